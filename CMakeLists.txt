@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(accelscope VERSION 0.1.0 DESCRIPTION "A workbench for studying ML accelerators" LANGUAGES C CXX)
+
+option(ACCELSCOPE_GUI "Build the window and drawn figures, which need Qt" ON)
+option(ACCELSCOPE_TESTS "Build the tests and benchmarks" OFF)
+set(ACCELSCOPE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(Toolchain)
+include(Layers)
+
+add_subdirectory(core)
+add_subdirectory(simulators)
+
+if(ACCELSCOPE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

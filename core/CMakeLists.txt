@@ -1,0 +1,32 @@
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+find_package(Protobuf REQUIRED) # ONNX's package needs this one found first
+find_package(ONNX REQUIRED)
+
+accelscope_layer(core)
+target_link_libraries(accelscope_core
+    PUBLIC fmt::fmt Threads::Threads Eigen3::Eigen nlohmann_json::nlohmann_json
+    PRIVATE yaml-cpp PkgConfig::XXHASH PkgConfig::ZSTD onnx_proto protobuf::libprotobuf)
+
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS
+     "${PROJECT_SOURCE_DIR}/resources/presets/*" "${PROJECT_SOURCE_DIR}/resources/studies/*")
+# The list is a dependency too, so that a deleted resource leaves the program.
+file(CONFIGURE OUTPUT resources.list CONTENT "${resources}")
+add_custom_command(OUTPUT resources.cpp
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}/resources" -DOUTPUT=resources.cpp
+            -P "${PROJECT_SOURCE_DIR}/cmake/EmbedResources.cmake"
+    DEPENDS ${resources} "${CMAKE_CURRENT_BINARY_DIR}/resources.list"
+            "${PROJECT_SOURCE_DIR}/cmake/EmbedResources.cmake")
+add_custom_target(accelscope_build_info
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DVERSION=${PROJECT_VERSION}" -DOUTPUT=build_info.cpp
+            -P "${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake"
+    BYPRODUCTS build_info.cpp
+    COMMENT "Hashing the models' sources")
+target_sources(accelscope_core PRIVATE
+    "${CMAKE_CURRENT_BINARY_DIR}/resources.cpp" "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace accelscope {
+
+/// The largest input that is stored with an experiment.
+constexpr std::uint64_t maxInputBytes = std::uint64_t{512} << 20;
+
+/// Throws InputError if the file cannot be read or is larger than `limit`.
+[[nodiscard]] std::string readFile(const std::string& path, std::uint64_t limit = maxInputBytes);
+
+/// Writes the file whole or not at all, and makes its folder if need be.
+void writeFile(const std::string& path, std::string_view bytes);
+
+/// A name made safe to use as one part of a path.
+[[nodiscard]] std::string safeFileName(std::string_view name);
+
+} // namespace accelscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace accelscope {
+
+/// The content of a file or folder that a parameter names. Simulators never touch the file system.
+struct InputFile {
+    std::string name;    ///< without its folder; for a folder's member, its path inside that folder
+    std::string content; ///< the bytes as they are on disk: read text through decodeText, parseYaml or readTable
+    bool isFolder = false;
+    std::vector<InputFile> members; ///< of a folder, at any depth, sorted by name, without hidden files
+    std::string digest;             ///< of the content, or of the members' names and contents
+
+    [[nodiscard]] static InputFile fromBytes(std::string name, std::string content);
+    [[nodiscard]] static InputFile fromMembers(std::string name, std::vector<InputFile> members);
+
+    /// In lower case, with its dot; empty if it has none.
+    [[nodiscard]] std::string extension() const;
+};
+
+} // namespace accelscope

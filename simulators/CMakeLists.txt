@@ -1,0 +1,1 @@
+accelscope_layer(simulators USES core)

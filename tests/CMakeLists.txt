@@ -1,0 +1,46 @@
+# Every *_test.cpp is a Qt Test program, and every *_benchmark.cpp a Google Benchmark program, named after its file.
+# Other source files are helpers that they share.
+
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(benchmark REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+set(needs_gui "^(views|app/window|benchmarks/gui)/")
+set(gui_helpers ${sources})
+list(FILTER gui_helpers INCLUDE REGEX "${needs_gui}")
+list(FILTER gui_helpers EXCLUDE REGEX "_(test|benchmark)\\.cpp$")
+set(helpers ${sources})
+list(FILTER helpers EXCLUDE REGEX "${needs_gui}|_(test|benchmark)\\.cpp$")
+if(NOT ACCELSCOPE_GUI)
+    list(FILTER sources EXCLUDE REGEX "${needs_gui}")
+endif()
+
+add_library(accelscope_test_support STATIC ${helpers})
+target_link_libraries(accelscope_test_support PUBLIC accelscope_simulators)
+set(visible "${PROJECT_BINARY_DIR}/include/tests")
+file(MAKE_DIRECTORY "${visible}")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${visible}/tests" SYMBOLIC)
+target_include_directories(accelscope_test_support PUBLIC "${visible}")
+set_source_files_properties(support/reference.cpp PROPERTIES COMPILE_DEFINITIONS
+    "ACCELSCOPE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";ACCELSCOPE_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+add_custom_target(benchmarks)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    if(name MATCHES "_test$")
+        add_executable(${name} ${source})
+        set_target_properties(${name} PROPERTIES AUTOMOC ON)
+        target_compile_options(${name} PRIVATE -O0) # tests compile three times as fast, and the product is unchanged
+        target_link_libraries(${name} PRIVATE Qt6::Test rapidcheck)
+        add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1")
+    elseif(name MATCHES "_benchmark$")
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE benchmark::benchmark)
+        add_dependencies(benchmarks ${name})
+    else()
+        continue()
+    endif()
+    target_link_libraries(${name} PRIVATE accelscope_test_support)
+endforeach()
