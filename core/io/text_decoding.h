@@ -9,4 +9,7 @@ namespace accelscope {
 /// without its mark, and Windows-1252. Throws InputError, naming `fileName`, for a file that is not text.
 [[nodiscard]] std::string decodeText(std::string_view fileName, std::string_view bytes);
 
+/// Valid UTF-8 is returned as it is; in anything else, the stray bytes are taken as Windows-1252.
+[[nodiscard]] std::string validUtf8(std::string_view bytes);
+
 } // namespace accelscope

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "core/model/value.h"
+
+#include <bit>
+#include <stdexcept>
+
+namespace accelscope {
+
+/// Writes values as bytes that are the same on every machine.
+class ByteWriter {
+public:
+    /// Seven bits a byte, lowest first.
+    void count(std::uint64_t value)
+    {
+        for (; value >= 0x80; value >>= 7) {
+            m_bytes += static_cast<char>(value | 0x80);
+        }
+        m_bytes += static_cast<char>(value);
+    }
+    void integer(std::int64_t value)
+    {
+        count(static_cast<std::uint64_t>(value) << 1 ^ static_cast<std::uint64_t>(value >> 63));
+    }
+    void number(double value)
+    {
+        const auto bits = std::bit_cast<std::uint64_t>(value);
+        for (int shift = 0; shift < 64; shift += 8) {
+            m_bytes += static_cast<char>(bits >> shift);
+        }
+    }
+    void text(std::string_view value)
+    {
+        count(value.size());
+        m_bytes += value;
+    }
+    void texts(const std::vector<std::string>& values)
+    {
+        list(values, [this](const std::string& one) { text(one); });
+    }
+    void value(const Value& one);
+
+    template <typename T, typename Write>
+    void list(const std::vector<T>& items, const Write& write)
+    {
+        count(items.size());
+        for (const T& item : items) {
+            write(item);
+        }
+    }
+
+    [[nodiscard]] std::string take() { return std::move(m_bytes); }
+
+private:
+    std::string m_bytes;
+};
+
+/// Reads what ByteWriter wrote. Damaged bytes throw std::runtime_error.
+class ByteReader {
+public:
+    explicit ByteReader(std::string_view bytes) : m_bytes(bytes) {}
+
+    std::uint64_t count();
+    /// A number of items still to come, which cannot exceed the bytes left.
+    std::size_t length();
+    std::int64_t integer()
+    {
+        const std::uint64_t folded = count();
+        return static_cast<std::int64_t>(folded >> 1 ^ (0 - (folded & 1)));
+    }
+    /// An index below `size`, or -1 if `allowNone`.
+    int index(std::size_t size, bool allowNone);
+    double number();
+    std::string text() { return std::string(take(length())); }
+    std::vector<std::string> texts()
+    {
+        return list([this] { return text(); });
+    }
+    Value value();
+
+    template <typename Read>
+    auto list(const Read& read) -> std::vector<decltype(read())>
+    {
+        std::vector<decltype(read())> items;
+        for (std::size_t left = length(); left > 0; --left) {
+            items.push_back(read());
+        }
+        return items;
+    }
+
+    static void require(bool isSound)
+    {
+        if (!isSound) {
+            throw std::runtime_error("the stored data are damaged");
+        }
+    }
+
+private:
+    std::string_view take(std::size_t size);
+
+    std::string_view m_bytes;
+};
+
+} // namespace accelscope

@@ -1,0 +1,100 @@
+#include "core/study/input_library.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/io/files.h"
+#include "core/study/value_set.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace accelscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t maxReducibleBytes = std::uint64_t{2} << 30;
+constexpr std::size_t maxFolderMembers = 20'000;
+
+InputFile readOne(const Parameter& parameter, const std::string& path, std::string name)
+{
+    InputFile file{.name = std::move(name),
+                   .content = readFile(path, parameter.reduce ? maxReducibleBytes : maxInputBytes)};
+    if (parameter.reduce) {
+        file.content = parameter.reduce(file);
+    }
+    if (file.content.size() > maxInputBytes) {
+        throw InputError::inFile(path, 0, fmt::format("is larger than the limit of {} MiB", maxInputBytes >> 20));
+    }
+    return InputFile::fromBytes(std::move(file.name), std::move(file.content));
+}
+
+InputFile readFolder(const Parameter& parameter, const std::string& path)
+{
+    std::vector<InputFile> members;
+    std::uint64_t bytes = 0;
+    for (fs::recursive_directory_iterator entry(path), end; entry != end; ++entry) {
+        if (entry->path().filename().string().starts_with('.')) {
+            entry.disable_recursion_pending();
+        } else if (entry->is_regular_file()) {
+            members.push_back(
+                readOne(parameter, entry->path().string(), entry->path().lexically_relative(path).generic_string()));
+            bytes += members.back().content.size();
+        }
+        if (members.size() > maxFolderMembers || bytes > maxInputBytes) {
+            throw InputError::inFile(
+                path, 0,
+                fmt::format("holds more than the limit of {} files or {} MiB", maxFolderMembers, maxInputBytes >> 20));
+        }
+    }
+    return InputFile::fromMembers(inputName(path), std::move(members));
+}
+
+InputFile read(const Parameter& parameter, const std::string& path)
+{
+    if (!fs::exists(path)) {
+        std::vector<std::string> words;
+        for (const Choice& choice : parameter.choices) {
+            words.push_back(choice.name);
+        }
+        const std::string nearest = nearestWord(inputName(path), words);
+        throw InputError(fmt::format("there is no file {}.{} Give {}", inQuotes(path),
+                                     nearest.empty() ? "" : " Did you mean '" + nearest + "'?",
+                                     allowedValues(parameter)));
+    }
+    if (!fs::is_directory(path)) {
+        return readOne(parameter, path, inputName(path));
+    }
+    if (!parameter.allowsFolder) {
+        throw InputError(fmt::format("{} is a folder. Give {}", inQuotes(path), allowedValues(parameter)));
+    }
+    return readFolder(parameter, path);
+}
+
+} // namespace
+
+std::shared_ptr<const InputFile> InputLibrary::load(const Parameter& parameter, const std::string& path)
+{
+    if (const auto found = m_files.find(path); found != m_files.end()) {
+        return found->second;
+    }
+    try {
+        auto file = std::make_shared<const InputFile>(read(parameter, path));
+        m_files.emplace(path, file);
+        return file;
+    } catch (const InputError& error) {
+        throw InputError::inParameter(parameter.name, error.what());
+    } catch (const fs::filesystem_error& error) {
+        throw InputError::inParameter(parameter.name,
+                                      fmt::format("{} cannot be read: {}", inQuotes(path), error.code().message()));
+    }
+}
+
+std::string inputName(const std::string& path)
+{
+    const fs::path whole(path);
+    return (whole.has_filename() ? whole.filename() : whole.parent_path().filename()).string();
+}
+
+} // namespace accelscope

@@ -1,0 +1,205 @@
+#include "core/study/resolver.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/study/value_set.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace accelscope {
+namespace {
+
+/// Gathers a spec's parameters without copying a name that the previous spec has in the same place.
+class RecordBuilder {
+public:
+    void add(const std::string& name, const Value& value)
+    {
+        m_names.push_back(&name);
+        m_values.push_back(value);
+    }
+
+    Record finish(const Record& like)
+    {
+        const auto same = [](const std::string* a, const std::string& b) { return *a == b; };
+        if (like.names() &&
+            std::equal(m_names.begin(), m_names.end(), like.names()->begin(), like.names()->end(), same)) {
+            return {like.names(), std::move(m_values)};
+        }
+        auto names = std::make_shared<std::vector<std::string>>();
+        for (const std::string* name : m_names) {
+            names->push_back(*name);
+        }
+        return {std::move(names), std::move(m_values)};
+    }
+
+    [[nodiscard]] std::size_t size() const { return m_values.size(); }
+
+private:
+    std::vector<const std::string*> m_names;
+    std::vector<Value> m_values;
+};
+
+void addFamily(const Parameter& family, const Record& given, RecordBuilder& builder)
+{
+    std::map<std::string_view, std::size_t> members;
+    for (std::size_t index = 0; index < given.size(); ++index) {
+        if (given.nameAt(index).starts_with(family.name)) {
+            members[given.nameAt(index)] = index;
+        }
+    }
+    for (const auto& member : members) {
+        builder.add(given.nameAt(member.second), given.valueAt(member.second));
+    }
+}
+
+} // namespace
+
+Resolver::Resolver(const Descriptor& descriptor, InputLibrary& inputs) : m_descriptor(descriptor), m_inputs(inputs)
+{
+    for (const Parameter& parameter : descriptor.parameters) {
+        m_fallbacks.push_back(parameter.fallback.isMissing()
+                                  ? Value()
+                                  : parseValue(parameter, parameter.name, parameter.fallback.toString()));
+        std::vector<std::size_t> subjects;
+        for (const Condition& condition : parameter.appliesWhen) {
+            subjects.push_back(indexOf(condition.parameter));
+            if (subjects.back() >= m_conditionSubjects.size()) {
+                throw std::logic_error(
+                    fmt::format("{} must be declared before {}", condition.parameter, parameter.name));
+            }
+        }
+        m_conditionSubjects.push_back(std::move(subjects));
+    }
+}
+
+RunSpec Resolver::resolve(const Record& given, std::vector<Provenance>* origins)
+{
+    const std::vector<Parameter>& declared = m_descriptor.parameters;
+    std::vector<const Implied*> implied(declared.size());
+    std::vector<const Value*> values(declared.size());
+    RecordBuilder builder;
+    RunSpec spec;
+    for (std::size_t index = 0; index < declared.size(); ++index) {
+        const Parameter& parameter = declared[index];
+        if (!applies(index, values, spec)) {
+            continue;
+        }
+        if (parameter.isFamily()) {
+            addFamily(parameter, given, builder);
+            continue;
+        }
+        const Value* value = &given[parameter.name];
+        const Provenance* origin = nullptr;
+        if (value->isMissing()) {
+            value = implied[index] != nullptr ? &implied[index]->value : &m_fallbacks[index];
+            origin = implied[index] != nullptr ? &implied[index]->provenance : &parameter.provenance;
+        }
+        if (value->isMissing()) {
+            continue;
+        }
+        values[index] = value;
+        builder.add(parameter.name, *value);
+        if (origins != nullptr && origin != nullptr) {
+            origins->resize(builder.size());
+            origins->back() = *origin;
+        }
+        if (parameter.kind == ParameterKind::File && parameter.findChoice(value->text()) == nullptr) {
+            spec.files.emplace(parameter.name, m_inputs.load(parameter, value->text()));
+        }
+        for (const Implied& setting : impliedBy(index, *value, spec.file(parameter.name))) {
+            implied[setting.target] = &setting;
+        }
+    }
+    if (origins != nullptr) {
+        origins->resize(builder.size());
+    }
+    spec.parameters = builder.finish(m_last);
+    if (spec.parameters.names() != m_last.names()) {
+        m_last = spec.parameters;
+    }
+    return spec;
+}
+
+bool Resolver::applies(std::size_t index, const std::vector<const Value*>& values, const RunSpec& spec) const
+{
+    const std::vector<Condition>& conditions = m_descriptor.parameters[index].appliesWhen;
+    for (std::size_t at = 0; at < conditions.size(); ++at) {
+        const Condition& condition = conditions[at];
+        bool holds = false;
+        if (const Value* value = values[m_conditionSubjects[index][at]]) {
+            const std::string word = spec.file(condition.parameter) != nullptr ? Condition::anyFile : value->toString();
+            holds = std::find(condition.values.begin(), condition.values.end(), word) != condition.values.end();
+        }
+        if (holds == condition.negated) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const std::vector<Resolver::Implied>& Resolver::impliedBy(std::size_t index, const Value& value, const InputFile* file)
+{
+    static const std::vector<Implied> nothing;
+    const Parameter& parameter = m_descriptor.parameters[index];
+    const Choice* choice = value.isText() ? parameter.findChoice(value.text()) : nullptr;
+    if (file != nullptr ? !parameter.fileSettings : choice == nullptr || choice->settings.empty()) {
+        return nothing;
+    }
+    auto key = std::pair(index, value.text());
+    if (const auto found = m_implied.find(key); found != m_implied.end()) {
+        return found->second;
+    }
+    std::vector<Implied> all;
+    try {
+        for (const Setting& setting : file != nullptr ? parameter.fileSettings(*file) : choice->settings) {
+            const std::size_t target = indexOf(setting.parameter);
+            if (target <= index) {
+                throw std::logic_error(fmt::format("{} must be declared after {}", setting.parameter, parameter.name));
+            }
+            all.push_back({target,
+                           parseValue(m_descriptor.parameters[target], setting.parameter, setting.value.toString()),
+                           setting.provenance});
+        }
+    } catch (const InputError& error) {
+        const std::string message = error.what();
+        const bool namesFile = file != nullptr && message.starts_with(file->name);
+        throw InputError::inParameter(parameter.name, namesFile ? value.text() + message.substr(file->name.size())
+                                                                : value.text() + ": " + message);
+    }
+    return m_implied.emplace(std::move(key), std::move(all)).first->second;
+}
+
+std::size_t Resolver::indexOf(std::string_view name) const
+{
+    const Parameter* parameter = m_descriptor.findParameter(name);
+    if (parameter == nullptr) {
+        throw std::logic_error(fmt::format("{} does not declare the parameter {}", m_descriptor.id, name));
+    }
+    return static_cast<std::size_t>(parameter - m_descriptor.parameters.data());
+}
+
+const Parameter& declaredParameter(const Descriptor& descriptor, std::string_view name)
+{
+    if (const Parameter* parameter = descriptor.findParameter(name)) {
+        return *parameter;
+    }
+    std::vector<std::string> names;
+    for (const Parameter& parameter : descriptor.parameters) {
+        names.push_back(parameter.isFamily() ? parameter.name + "NAME" : parameter.name);
+    }
+    throw InputError(unknownWord(descriptor.id + " parameter", name, names), std::string(name));
+}
+
+std::string conditionsInWords(const Parameter& parameter)
+{
+    std::vector<std::string> parts;
+    for (const Condition& condition : parameter.appliesWhen) {
+        parts.push_back(fmt::format("{} is {}{}", condition.parameter, condition.negated ? "not " : "",
+                                    replacedAll(joined(condition.values, " or "), Condition::anyFile, "a file")));
+    }
+    return joined(parts, " and ");
+}
+
+} // namespace accelscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/study/input_library.h"
+
+namespace accelscope {
+
+/// Turns the values that a user gave into a full run spec. Later wins: default, preset or file, the user's value.
+class Resolver {
+public:
+    Resolver(const Descriptor& descriptor, InputLibrary& inputs);
+
+    /// `given` holds values from parseValue. Those that do not apply are left out. If `origins` is not null, it gets
+    /// the provenance of each of the spec's parameters, in their order.
+    [[nodiscard]] RunSpec resolve(const Record& given, std::vector<Provenance>* origins = nullptr);
+
+private:
+    struct Implied {
+        std::size_t target = 0;
+        Value value;
+        Provenance provenance;
+    };
+
+    [[nodiscard]] bool applies(std::size_t index, const std::vector<const Value*>& values, const RunSpec& spec) const;
+    [[nodiscard]] const std::vector<Implied>& impliedBy(std::size_t index, const Value& value, const InputFile* file);
+    [[nodiscard]] std::size_t indexOf(std::string_view name) const;
+
+    const Descriptor& m_descriptor;
+    InputLibrary& m_inputs;
+    std::vector<Value> m_fallbacks;
+    std::vector<std::vector<std::size_t>> m_conditionSubjects;
+    std::map<std::pair<std::size_t, std::string>, std::vector<Implied>> m_implied;
+    Record m_last;
+};
+
+/// The declaration of a parameter that a user named. Throws InputError, with a suggestion, if there is none.
+[[nodiscard]] const Parameter& declaredParameter(const Descriptor& descriptor, std::string_view name);
+
+/// In words, as in "policy is ebatch"; empty for a parameter that always applies.
+[[nodiscard]] std::string conditionsInWords(const Parameter& parameter);
+
+} // namespace accelscope

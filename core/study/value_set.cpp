@@ -1,0 +1,256 @@
+#include "core/study/value_set.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace accelscope {
+namespace {
+
+std::vector<std::string> choiceNames(const Parameter& parameter)
+{
+    std::vector<std::string> names;
+    for (const Choice& choice : parameter.choices) {
+        names.push_back(choice.name);
+    }
+    return names;
+}
+
+std::string limitsInWords(const Parameter& parameter)
+{
+    const std::string unit = parameter.unit.empty() || parameter.unit == "share" ? "" : " " + parameter.unit;
+    if (parameter.maximum >= Parameter().maximum) {
+        return fmt::format("of at least {}{}", readableNumber(parameter.minimum, 9), unit);
+    }
+    return fmt::format("from {} to {}{}", readableNumber(parameter.minimum, 9), readableNumber(parameter.maximum, 9),
+                       unit);
+}
+
+InputError notAllowed(const Parameter& parameter, std::string_view name, std::string_view text)
+{
+    const std::string nearest = nearestWord(text, choiceNames(parameter));
+    return InputError::inParameter(name, fmt::format("{} is not allowed.{} Give {}", inQuotes(text),
+                                                     nearest.empty() ? "" : " Did you mean '" + nearest + "'?",
+                                                     allowedValues(parameter)));
+}
+
+Value parseBounded(const Parameter& parameter, std::string_view text)
+{
+    Value value;
+    if (parameter.kind == ParameterKind::Number) {
+        const std::optional<double> number = parseNumber(text);
+        value = number ? Value(*number) : Value();
+    } else if (const std::optional<std::int64_t> count = parseInteger(text)) {
+        value = *count;
+    }
+    const bool fits = value.isNumber() && value.number() >= parameter.minimum && value.number() <= parameter.maximum;
+    return fits ? value : Value();
+}
+
+Value parseFlag(std::string_view text)
+{
+    const std::string word = lowerCase(text);
+    if (word == "true" || word == "yes" || word == "on" || word == "1") {
+        return true;
+    }
+    return word == "false" || word == "no" || word == "off" || word == "0" ? Value(false) : Value();
+}
+
+/// Lists are kept with one space between items, whatever separated them.
+Value parseList(const Parameter& parameter, std::string_view text)
+{
+    std::string spaced(text);
+    const auto separates = [](char letter) { return std::string_view(",;[]{}\t\n").find(letter) != std::string::npos; };
+    std::replace_if(spaced.begin(), spaced.end(), separates, ' ');
+    std::vector<std::string> items;
+    for (const std::string_view item : split(spaced, ' ')) {
+        if (item.empty()) {
+            continue;
+        }
+        const Value number = parseBounded(parameter, item);
+        if (number.isMissing()) {
+            return {};
+        }
+        items.push_back(number.toString());
+    }
+    return joined(items, " ");
+}
+
+struct Range {
+    double first = 0;
+    double last = 0;
+    double step = 1;
+    bool multiplies = false;
+};
+
+Range parseRange(std::string_view name, std::string_view text)
+{
+    const std::size_t dots = text.find("..");
+    const std::size_t colon = std::min(text.find(':', dots), text.size());
+    std::string_view stepText = colon < text.size() ? trimmed(text.substr(colon + 1)) : "1";
+    const bool multiplies = stepText.starts_with('x') || stepText.starts_with('X') || stepText.starts_with('*');
+    stepText.remove_prefix(multiplies ? 1 : 0);
+    const auto first = parseNumber(text.substr(0, dots));
+    const auto last = parseNumber(text.substr(dots + 2, colon - dots - 2));
+    const auto step = parseNumber(stepText);
+    const auto refusal = [&](std::string_view why) {
+        return InputError::inParameter(name, fmt::format("the range {} {}", inQuotes(text), why));
+    };
+    if (!first || !last || !step || text.find("...") != std::string_view::npos) {
+        throw refusal("is not understood. Write it as 1..64, 100..900:200 or 8..256:x2");
+    }
+    if (*first > *last) {
+        throw refusal("runs backwards. Put the smaller end first");
+    }
+    if (multiplies ? *step <= 1 || *first <= 0 : *step <= 0) {
+        throw refusal(multiplies ? "must start above 0, with a factor above 1" : "needs a step above 0");
+    }
+    return {*first, *last, *step, multiplies};
+}
+
+InputError tooMany(std::string_view name, std::string_view text)
+{
+    return InputError::inParameter(name, fmt::format("{} has more than the limit of {} values. Use a larger step",
+                                                     inQuotes(text), readableNumber(maxValuesInSet)));
+}
+
+void appendRange(const Parameter& parameter, std::string_view name, std::string_view text, std::vector<Value>& values)
+{
+    const Range range = parseRange(name, text);
+    const bool isWhole = parameter.kind == ParameterKind::Integer;
+    if (!range.multiplies && (range.last - range.first) / range.step >= maxValuesInSet) {
+        throw tooMany(name, text);
+    }
+    // The slack and the rounding to 15 digits let 0.1..0.3:0.1 end on 0.3 exactly.
+    const double slack = (range.multiplies ? range.last : range.step) * 1e-9;
+    double count = 0;
+    for (double value = range.first; value - slack <= range.last;) {
+        if (values.size() >= maxValuesInSet) {
+            throw tooMany(name, text);
+        }
+        const double kept = isWhole && range.multiplies ? std::round(value) : value;
+        values.push_back(parseValue(parameter, name, isWhole ? Value(kept).toString() : fmt::format("{:.15g}", kept)));
+        count += 1;
+        value = range.multiplies ? value * range.step : range.first + count * range.step;
+    }
+}
+
+} // namespace
+
+Value parseValue(const Parameter& parameter, std::string_view name, std::string_view text)
+{
+    text = trimmed(text);
+    if (const Choice* choice = parameter.findChoice(text)) {
+        return choice->name;
+    }
+    Value value;
+    switch (parameter.kind) {
+    case ParameterKind::Integer:
+    case ParameterKind::Number:
+        value = parseBounded(parameter, text);
+        break;
+    case ParameterKind::Boolean:
+        value = parseFlag(text);
+        break;
+    case ParameterKind::List:
+        value = parseList(parameter, text);
+        break;
+    case ParameterKind::Text:
+    case ParameterKind::Tree:
+    case ParameterKind::File:
+        value = text.empty() && parameter.kind != ParameterKind::Text ? Value() : Value(text);
+        break;
+    case ParameterKind::Choice:
+        break;
+    }
+    if (value.isMissing()) {
+        throw notAllowed(parameter, name, text);
+    }
+    return value;
+}
+
+std::vector<Value> parseValueSet(const Parameter& parameter, std::string_view name, std::string_view text)
+{
+    const bool isBracketedList = parameter.kind == ParameterKind::List && trimmed(text).starts_with('[') &&
+                                 std::count(text.begin(), text.end(), '[') == 1;
+    if (parameter.kind == ParameterKind::Tree || isBracketedList) {
+        return {parseValue(parameter, name, replacedAll(text, "\\,", ","))};
+    }
+    const bool isNumeric = parameter.kind == ParameterKind::Integer || parameter.kind == ParameterKind::Number;
+    std::vector<Value> values;
+    for (const std::string& item : splitSet(text)) {
+        if (isNumeric && item.find("..") != std::string::npos) {
+            appendRange(parameter, name, item, values);
+        } else {
+            values.push_back(parseValue(parameter, name, item));
+        }
+    }
+    const auto isNotRising = [](const Value& a, const Value& b) { return !(a < b); };
+    if (std::adjacent_find(values.begin(), values.end(), isNotRising) != values.end()) {
+        std::set<Value> seen;
+        std::erase_if(values, [&](const Value& value) { return !seen.insert(value).second; });
+    }
+    return values;
+}
+
+std::vector<std::string> splitSet(std::string_view text)
+{
+    std::vector<std::string> items(1);
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text.substr(at, 2) == "\\,") {
+            items.back() += text[++at];
+        } else if (text[at] == ',') {
+            items.emplace_back();
+        } else {
+            items.back() += text[at];
+        }
+    }
+    for (std::string& item : items) {
+        item = std::string(trimmed(item));
+    }
+    if (items.size() > 1 && items.back().empty()) {
+        items.pop_back();
+    }
+    return items;
+}
+
+std::string joinSet(const std::vector<std::string>& items)
+{
+    std::vector<std::string> escaped;
+    for (const std::string& item : items) {
+        escaped.push_back(replacedAll(item, ",", "\\,"));
+    }
+    return joined(escaped, ",");
+}
+
+std::string allowedValues(const Parameter& parameter)
+{
+    const std::string words = joined(choiceNames(parameter), ", ");
+    const std::string orWords = words.empty() ? "" : (parameter.choices.size() > 1 ? ", or one of " : ", or ") + words;
+    switch (parameter.kind) {
+    case ParameterKind::Integer:
+        return "a whole number " + limitsInWords(parameter) + orWords;
+    case ParameterKind::Number:
+        return "a number " + limitsInWords(parameter) + orWords;
+    case ParameterKind::List:
+        return "a list, with spaces between, of whole numbers " + limitsInWords(parameter) + orWords;
+    case ParameterKind::Boolean:
+        return "true or false" + orWords;
+    case ParameterKind::File:
+        return (parameter.allowsFolder ? "a file or a folder" : "a file") + orWords;
+    case ParameterKind::Text:
+        return "text" + orWords;
+    case ParameterKind::Tree:
+        return "YAML text" + orWords;
+    case ParameterKind::Choice:
+        break;
+    }
+    return "one of " + words;
+}
+
+} // namespace accelscope

@@ -1,0 +1,47 @@
+#include "tests/support/simulate.h"
+
+#include "core/base/error.h"
+#include "core/study/local_context.h"
+#include "core/study/resolver.h"
+#include "core/study/value_set.h"
+#include "tests/support/conformance.h"
+
+namespace accelscope::testing {
+
+RunSpec makeSpec(const Simulator& simulator, const Arguments& arguments, const std::vector<InputFile>& files)
+{
+    InputFiles known;
+    for (const InputFile& file : files) {
+        known[file.name] = std::make_shared<const InputFile>(file);
+    }
+    Record given;
+    for (const std::string& argument : arguments) {
+        const std::size_t sign = argument.find('=');
+        const std::string name = argument.substr(0, sign);
+        given.set(name, parseValue(declaredParameter(simulator.descriptor(), name), name, argument.substr(sign + 1)));
+    }
+    InputLibrary inputs(std::move(known));
+    return Resolver(simulator.descriptor(), inputs).resolve(given);
+}
+
+Result simulate(const Simulator& simulator, const Arguments& arguments, const std::vector<InputFile>& files)
+{
+    LocalContext context({.details = true});
+    Result result = simulator.run(makeSpec(simulator, arguments, files), context);
+    if (const std::string fault = faultIn(result, simulator.descriptor()); !fault.empty()) {
+        throw std::logic_error(fault);
+    }
+    return result;
+}
+
+std::string inputErrorOf(const std::function<void()>& action)
+{
+    try {
+        action();
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "no error";
+}
+
+} // namespace accelscope::testing
