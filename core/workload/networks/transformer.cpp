@@ -1,0 +1,194 @@
+#include "core/workload/networks/transformer.h"
+
+#include "core/base/checked.h"
+#include "core/base/error.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace accelscope::networks {
+namespace {
+
+const char* normOf(const TransformerBlock& block)
+{
+    return block.isLlamaStyle ? "RMSNormalization" : "LayerNormalization";
+}
+
+/// Projects to batch, heads, tokens, head size.
+Operand projectHeads(NetworkBuilder& net, const std::string& name, const Operand& x, const TransformerBlock& block,
+                     std::int64_t heads, bool isRotated)
+{
+    const std::int64_t headSize = block.width / block.heads;
+    Operand y = net.dense(name, x, heads * headSize, !block.isLlamaStyle);
+    if (isRotated) {
+        y = net.activation(y, "RotaryEmbedding");
+    }
+    return net.transpose(net.reshape(y, {x.shape[0], x.shape[1], heads, headSize}), {0, 2, 1, 3});
+}
+
+Operand attention(NetworkBuilder& net, const std::string& name, const Operand& x, const TransformerBlock& block)
+{
+    const std::int64_t batch = x.shape[0];
+    const std::int64_t tokens = x.shape[1];
+    const std::int64_t kvHeads = block.kvHeads > 0 ? block.kvHeads : block.heads;
+    const std::int64_t headSize = block.width / block.heads;
+
+    Operand query = projectHeads(net, name + ".query", x, block, block.heads, block.isLlamaStyle);
+    Operand key = projectHeads(net, name + ".key", x, block, kvHeads, block.isLlamaStyle);
+    Operand value = projectHeads(net, name + ".value", x, block, kvHeads, false);
+    if (block.kvLength > 0) {
+        key = net.cache(key, {batch, kvHeads, headSize, block.kvLength});
+        value = net.cache(value, {batch, kvHeads, block.kvLength, headSize});
+    } else {
+        key = net.transpose(key, {0, 1, 3, 2});
+    }
+    if (kvHeads != block.heads) {
+        // The heads that share keys and values are rows of one product, so those are read once.
+        query = net.reshape(query, {batch, kvHeads, -1, headSize});
+    }
+    const Operand scores = net.softmax(name + ".softmax", net.matMul(name + ".scores", query, key));
+    Operand context = net.matMul(name + ".context", scores, value);
+    if (kvHeads != block.heads) {
+        context = net.reshape(context, {batch, block.heads, tokens, headSize});
+    }
+    context = net.reshape(net.transpose(context, {0, 2, 1, 3}), x.shape);
+    return net.dense(name + ".output", context, block.width, !block.isLlamaStyle);
+}
+
+Operand feedForward(NetworkBuilder& net, const std::string& name, const Operand& x, const TransformerBlock& block)
+{
+    const std::int64_t inner = block.ffnWidth > 0 ? block.ffnWidth : checkedMultiply(4, block.width);
+    if (!block.isLlamaStyle) {
+        return net.dense(name + ".down", net.activation(net.dense(name + ".up", x, inner), "Gelu"), block.width);
+    }
+    const Operand gate = net.activation(net.dense(name + ".gate", x, inner, false), "Silu");
+    const Operand up = net.dense(name + ".up", x, inner, false);
+    return net.dense(name + ".down", net.elementwise(name + ".mul", "Mul", gate, up), block.width, false);
+}
+
+Operand addBlocks(NetworkBuilder& net, Operand x, std::int64_t depth, const TransformerBlock& block)
+{
+    for (std::int64_t index = 0; index < depth; ++index) {
+        x = addTransformerBlock(net, fmt::format("block{}", index), x, block);
+    }
+    return x;
+}
+
+/// Adds the rows in use of a learned table of positions.
+Operand addPositions(NetworkBuilder& net, const Operand& x, std::int64_t tableRows)
+{
+    const Operand sum = net.add("positions", x, NetworkBuilder::constant({x.shape[1], x.shape[2]}));
+    net.layerOf(sum).otherParameters = checkedMultiply(std::max(tableRows, x.shape[1]), x.shape[2]);
+    return sum;
+}
+
+std::int64_t checkedKvLength(const TokenPass& pass)
+{
+    if (pass.kvLength > 0 && pass.kvLength < pass.tokens) {
+        throw InputError::inParameter(
+            "kv_length", fmt::format("{} is less than sequence_length, which is {}. It counts the new tokens too, so "
+                                     "raise it, or set sequence_length=1 for one step of decoding",
+                                     pass.kvLength, pass.tokens));
+    }
+    return pass.kvLength;
+}
+
+} // namespace
+
+Operand addTransformerBlock(NetworkBuilder& net, const std::string& name, const Operand& x,
+                            const TransformerBlock& block)
+{
+    Operand stream = x;
+    for (const bool isAttention : {true, false}) {
+        const std::string part = name + (isAttention ? ".attention" : ".ffn");
+        Operand y = block.normsFirst ? net.norm(part + ".norm", stream, normOf(block)) : stream;
+        y = isAttention ? attention(net, part, y, block) : feedForward(net, part, y, block);
+        y = net.add(part + ".add", y, stream);
+        stream = block.normsFirst ? y : net.norm(part + ".norm", y, normOf(block));
+    }
+    return stream;
+}
+
+/// Devlin et al., NAACL 2019: the encoder, without a task's head.
+Workload bert(std::string name, const TokenPass& pass, std::int64_t depth, std::int64_t width)
+{
+    NetworkBuilder net(std::move(name), pass.batch);
+    Operand x = addPositions(net, net.embedding("embedding", net.input({pass.tokens}), 30522, width), 512);
+    x = net.norm("embedding.norm", x, "LayerNormalization");
+    addBlocks(net, x, depth, {.width = width, .heads = width / 64, .normsFirst = false});
+    return net.finish();
+}
+
+/// Dosovitskiy et al., ICLR 2021: ViT-B/16 at 224, so 196 patches and a class token.
+Workload vitBase(std::int64_t batch)
+{
+    constexpr std::int64_t width = 768;
+    NetworkBuilder net("vit-b", batch);
+    Operand x = net.conv("patches", net.input({3, 224, 224}), width, {.kernel = {16}, .stride = {16}});
+    x = net.transpose(net.reshape(x, {batch, width, -1}), {0, 2, 1});
+    x = net.append("class_token", {.kind = LayerKind::Move,
+                                   .op = "Concat",
+                                   .inputs = {NetworkBuilder::constant({1, 1, width}), x},
+                                   .output = {batch, x.shape[1] + 1, width},
+                                   .otherParameters = width});
+    x = addBlocks(net, addPositions(net, x, x.shape[1]), 12, {.width = width, .heads = 12});
+    net.dense("head", net.move(net.norm("norm", x, "LayerNormalization"), "Slice", {batch, width}), 1000);
+    return net.finish();
+}
+
+/// Radford et al., 2019: the model of 124 million parameters.
+Workload gpt2(const TokenPass& pass)
+{
+    constexpr std::int64_t vocabulary = 50257;
+    NetworkBuilder net("gpt2", pass.batch);
+    Operand x = net.embedding("embedding", net.input({pass.tokens}), vocabulary, 768);
+    net.layerOf(x).otherParameters = 0; // the table is the head's weights
+    x = addBlocks(net, addPositions(net, x, 1024), 12, {.width = 768, .heads = 12, .kvLength = checkedKvLength(pass)});
+    net.dense("head", net.norm("norm", x, "LayerNormalization"), vocabulary, false);
+    return net.finish();
+}
+
+/// Grattafiori et al., 2024: the model of 8 billion parameters.
+Workload llama3(std::string name, const TokenPass& pass)
+{
+    constexpr std::int64_t vocabulary = 128256;
+    const TransformerBlock block{.width = 4096,
+                                 .heads = 32,
+                                 .kvHeads = 8,
+                                 .ffnWidth = 14336,
+                                 .isLlamaStyle = true,
+                                 .kvLength = std::max(checkedKvLength(pass), pass.tokens)};
+    NetworkBuilder net(std::move(name), pass.batch);
+    Operand x =
+        addBlocks(net, net.embedding("embedding", net.input({pass.tokens}), vocabulary, block.width), 32, block);
+    if (pass.tokens > 1) {
+        x = net.move(x, "Slice", {pass.batch, 1, block.width});
+    }
+    net.dense("head", net.norm("norm", x, normOf(block)), vocabulary, false);
+    return net.finish();
+}
+
+Workload transformer(const TokenPass& pass, std::int64_t depth, TransformerBlock block, std::int64_t vocabulary)
+{
+    if (block.width % block.heads != 0) {
+        throw InputError::inParameter("heads",
+                                      fmt::format("{} does not divide the width, {}", block.heads, block.width));
+    }
+    if (block.kvHeads > 0 && block.heads % block.kvHeads != 0) {
+        throw InputError::inParameter("kv_heads",
+                                      fmt::format("{} does not divide the {} heads", block.kvHeads, block.heads));
+    }
+    block.kvLength = checkedKvLength(pass);
+    NetworkBuilder net("transformer", pass.batch);
+    if (vocabulary == 0) {
+        addBlocks(net, net.input({pass.tokens, block.width}), depth, block);
+        return net.finish();
+    }
+    const Operand x =
+        addBlocks(net, net.embedding("embedding", net.input({pass.tokens}), vocabulary, block.width), depth, block);
+    net.dense("head", net.norm("norm", x, normOf(block)), vocabulary, false);
+    return net.finish();
+}
+
+} // namespace accelscope::networks
