@@ -1,0 +1,43 @@
+#pragma once
+
+#include "simulators/batching/engine/policy.h"
+
+namespace accelscope::batching {
+
+class TimelineRecorder;
+
+/// All of a run but its requests.
+struct System {
+    const RunSpec& spec;
+    const CostModel& costs;
+    const PolicyKind& policy;
+    const Trace& trace;
+    RunContext& context;
+};
+
+/// A stretch of the run that ends with a pass.
+struct Period {
+    std::int64_t endNs = 0;
+    std::size_t waiting = 0; ///< at its end
+    double stepsPerPass = 0;
+};
+
+/// What happened. Steps are counted for one layer, since all layers follow the same schedule.
+struct Outcome {
+    std::vector<std::int64_t> latenciesNs; ///< in order of completion
+    std::int64_t endNs = 0;
+    LayerPhases busy; ///< summed over the passes
+    std::int64_t passes = 0;
+    std::int64_t steps = 0;
+    std::int64_t usefulSteps = 0;  ///< over all lanes
+    std::int64_t paddingSteps = 0; ///< over all lanes
+    std::int64_t splits = 0;       ///< each is one save of a request's state, and one restore
+    std::vector<Period> periods;   ///< a few dozen, with about equal numbers of completions
+
+    [[nodiscard]] std::int64_t idleNs() const { return endNs - busy.stallNs - busy.computeNs - busy.stateNs; }
+};
+
+/// Runs the requests to completion, event by event. The time that it takes is linear in the number of segments.
+[[nodiscard]] Outcome serve(const System& system, const Requests& requests, TimelineRecorder* timeline = nullptr);
+
+} // namespace accelscope::batching

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "simulators/batching/load/requests.h"
+
+namespace accelscope::batching {
+
+/// Requests are numbered from 0 in order of arrival, so a lower number is older.
+using RequestId = std::uint32_t;
+
+/// Where each request stands. A policy reads it, and only for requests that it has been given.
+class RequestBook {
+public:
+    explicit RequestBook(const Requests& requests)
+        : m_requests(requests), m_remaining(requests.lengths), m_states(requests.size(), State::Absent)
+    {
+    }
+
+    [[nodiscard]] std::int64_t arrivalNs(RequestId request) const { return m_requests.arrivalNs[request]; }
+    [[nodiscard]] std::int32_t length(RequestId request) const { return m_requests.lengths[request]; }
+    /// Steps that no batch has taken yet.
+    [[nodiscard]] std::int32_t remaining(RequestId request) const { return m_remaining[request]; }
+
+    /// It has arrived, is unfinished, and is not in the batch.
+    [[nodiscard]] bool isWaiting(RequestId request) const
+    {
+        return request < m_states.size() && m_states[request] == State::Waiting;
+    }
+    [[nodiscard]] std::size_t waitingCount() const { return m_waitingCount; }
+
+    void markWaiting(RequestId request)
+    {
+        m_states[request] = State::Waiting;
+        ++m_waitingCount;
+    }
+    void take(RequestId request, std::int32_t steps)
+    {
+        m_states[request] = State::Absent;
+        --m_waitingCount;
+        m_remaining[request] -= steps;
+    }
+
+private:
+    enum class State : std::uint8_t { Absent, Waiting };
+
+    const Requests& m_requests;
+    std::vector<std::int32_t> m_remaining;
+    std::vector<State> m_states;
+    std::size_t m_waitingCount = 0;
+};
+
+} // namespace accelscope::batching
