@@ -1,39 +1,66 @@
 #include "core/workload/import/workload_file.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/io/files.h"
+#include "core/io/text_decoding.h"
+#include "core/workload/import/layer_list.h"
+#include "core/workload/import/onnx/onnx_import.h"
+#include "core/workload/import/onnx/onnx_inputs.h"
+#include "core/workload/import/topology_table.h"
 
 namespace accelscope {
+namespace {
 
-ImportOptions importOptionsOf(const RunSpec& spec)
+enum class Form { Onnx, LayerList, Topology };
+
+Form formOf(const InputFile& file)
 {
-    ImportOptions options{.batch = spec.integer("batch"),
-                          .skipsBadRows = spec.has("skip_bad_rows") && spec.boolean("skip_bad_rows")};
-    if (spec.has("sequence_length")) {
-        options.sequenceLength = spec.integer("sequence_length");
+    const std::string extension = file.extension();
+    // An ONNX file opens with field 1 as a number, which no text does.
+    if (extension == ".onnx" || file.content.starts_with('\x08')) {
+        return Form::Onnx;
     }
-    if (spec.has("kv_length")) {
-        options.kvLength = spec.integer("kv_length");
+    if (file.content.size() > maxInputBytes) {
+        throw InputError::inFile(file.name, 0, "only an ONNX file may be larger than 512 MiB");
     }
-    const Record bindings = spec.family("bind.");
-    for (std::size_t index = 0; index < bindings.size(); ++index) {
-        options.bindings[bindings.nameAt(index)] = bindings.valueAt(index).integer();
+    if (extension == ".cfg") {
+        throw InputError::inFile(file.name, 0, "this describes an array, not a network. Give it as config");
     }
-    return options;
+    if (extension == ".yaml" || extension == ".yml" || extension == ".csv" || extension == ".tsv") {
+        return extension.starts_with(".y") ? Form::LayerList : Form::Topology;
+    }
+    const std::string text = lowerCase(decodeText(file.name, file.content));
+    const bool hasLayers = text.find("layers:") != std::string::npos || text.find("\"layers\"") != std::string::npos;
+    return hasLayers ? Form::LayerList : Form::Topology;
 }
 
-Workload importWorkload(const InputFile& file, const ImportOptions& /*options*/)
+} // namespace
+
+Workload importWorkload(const InputFile& file, const ImportOptions& options)
 {
-    throw InputError::inFile(file.name, 0, "this is not a kind of workload file that can be read");
+    const Form form = formOf(file);
+    if (form == Form::Onnx) {
+        return importOnnx(file, options);
+    }
+    return form == Form::LayerList ? importLayerList(file, options) : importTopology(file, options);
 }
 
 std::string reduceWorkloadFile(const InputFile& file)
 {
-    return file.content;
+    return formOf(file) == Form::Onnx ? onnx_import::withoutWeights(file) : file.content;
 }
 
-std::vector<Setting> workloadFileSettings(const InputFile& /*file*/)
+std::vector<Setting> workloadFileSettings(const InputFile& file)
 {
-    return {};
+    const Form form = formOf(file);
+    std::int64_t batch = 1;
+    if (form == Form::Onnx) {
+        batch = onnx_import::savedBatch(onnx_import::parseGraph(file));
+    } else if (form == Form::Topology) {
+        batch = topologyBatch(file);
+    }
+    return batch == 1 ? std::vector<Setting>() : std::vector<Setting>{{.parameter = "batch", .value = batch}};
 }
 
 } // namespace accelscope

@@ -1,22 +1,10 @@
 #pragma once
 
 #include "core/model/descriptor.h"
-#include "core/model/run_spec.h"
+#include "core/workload/import/import_options.h"
 #include "core/workload/workload.h"
 
-#include <optional>
-
 namespace accelscope {
-
-struct ImportOptions {
-    std::int64_t batch = 1;
-    std::optional<std::int64_t> sequenceLength;
-    std::optional<std::int64_t> kvLength;
-    std::map<std::string, std::int64_t> bindings; ///< symbolic sizes by name
-    bool skipsBadRows = false;
-};
-
-[[nodiscard]] ImportOptions importOptionsOf(const RunSpec& spec);
 
 /// Reads ONNX, a SCALE-Sim topology or our YAML. Layers' precisions stay 0 unless the file gives them. Throws
 /// InputError, naming the line or node, for a file that cannot be read in full.

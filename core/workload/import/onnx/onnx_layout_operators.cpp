@@ -1,0 +1,390 @@
+// Operators that rearrange values or make them from shapes.
+
+#include "core/base/checked.h"
+#include "core/base/error.h"
+#include "core/workload/import/onnx/onnx_operator.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace accelscope::onnx_import {
+namespace {
+
+using Integers = std::vector<std::int64_t>;
+
+Outcome one(Tensor tensor)
+{
+    return {.outputs = {std::move(tensor)}};
+}
+
+Outcome ofShape(TensorShape shape)
+{
+    return one(tabulate(std::move(shape), false, false, {}));
+}
+
+/// The first input's values in their order, under another shape.
+Outcome renamed(const NodeView& view, TensorShape shape)
+{
+    Tensor tensor = view.tensor(0);
+    tensor.shape = std::move(shape);
+    return one(std::move(tensor));
+}
+
+/// Values picked from `source`: `locate` turns a position in the result into one in the source.
+Tensor picked(const Tensor& source, TensorShape shape, const std::function<TensorShape(TensorShape)>& locate)
+{
+    return tabulate(std::move(shape), source.values.has_value(), source.isInteger,
+                    [&](const TensorShape& position) { return valueAt(source, locate(position)); });
+}
+
+Integers firstAxes(std::size_t count)
+{
+    Integers axes(count);
+    std::iota(axes.begin(), axes.end(), 0);
+    return axes;
+}
+
+void requireCount(std::size_t found, std::size_t needed, std::string_view what)
+{
+    if (found != needed) {
+        throw InputError(fmt::format("it has {} {}, but needs {}", found, what, needed));
+    }
+}
+
+/// An index that may count from the end, held to the given range.
+std::int64_t clampedIndex(std::int64_t index, std::int64_t size, std::int64_t lowest, std::int64_t highest)
+{
+    return std::max(std::min(index < 0 ? index + size : index, highest), lowest);
+}
+
+Outcome constant(const NodeView& view)
+{
+    if (view.node().attributes.empty()) {
+        throw InputError("it has no value");
+    }
+    return one(view.node().attributes.front().tensor);
+}
+
+Outcome constantOfShape(const NodeView& view)
+{
+    const Attribute* given = view.node().find("value");
+    const Tensor fill = given != nullptr ? given->tensor : Tensor{.values = std::vector{0.0}};
+    return one(tabulate(view.integers(0), fill.values && !fill.values->empty(), fill.isInteger,
+                        [&](const TensorShape&) { return fill.values->front(); }));
+}
+
+Outcome shapeOf(const NodeView& view)
+{
+    const TensorShape& shape = view.shape(0);
+    const std::int64_t rank = std::ssize(shape);
+    const std::int64_t start = clampedIndex(view.integer("start", 0), rank, 0, rank);
+    const std::int64_t end = clampedIndex(view.integer("end", rank), rank, start, rank);
+    return one(tabulate({end - start}, true, true, [&](const TensorShape& position) {
+        return static_cast<double>(shape[static_cast<std::size_t>(start + position[0])]);
+    }));
+}
+
+Outcome sizeOf(const NodeView& view)
+{
+    return one({.values = std::vector{static_cast<double>(elementCount(view.shape(0)))}, .isInteger = true});
+}
+
+Outcome range(const NodeView& view)
+{
+    const double start = view.scalar(0);
+    const double step = view.scalar(2);
+    const std::int64_t count = step == 0 ? 0 : toInteger(std::ceil((view.scalar(1) - start) / step));
+    return one(tabulate({std::max<std::int64_t>(count, 0)}, true, view.tensor(0).isInteger,
+                        [&](const TensorShape& position) { return start + static_cast<double>(position[0]) * step; }));
+}
+
+Outcome reshape(const NodeView& view)
+{
+    TensorShape target = view.listOrInput("shape", 1);
+    for (std::size_t axis = 0; axis < std::min(target.size(), view.shape(0).size()); ++axis) {
+        if (target[axis] == 0 && view.integer("allowzero", 0) == 0) {
+            target[axis] = view.shape(0)[axis];
+        }
+    }
+    return renamed(view, reshapedShape(view.shape(0), target));
+}
+
+Outcome flatten(const NodeView& view)
+{
+    const TensorShape& shape = view.shape(0);
+    const auto cut = shape.begin() + clampedIndex(view.integer("axis", 1), std::ssize(shape), 0, std::ssize(shape));
+    return renamed(view, {elementCount({shape.begin(), cut}), elementCount({cut, shape.end()})});
+}
+
+Outcome squeeze(const NodeView& view)
+{
+    TensorShape shape = view.shape(0);
+    const Integers axes = view.listOrInput("axes", 1);
+    for (const std::int64_t axis : axes) {
+        shape[axisIndex(axis, shape.size())] = -1;
+    }
+    std::erase(shape, axes.empty() ? 1 : -1);
+    return renamed(view, reshapedShape(view.shape(0), shape));
+}
+
+Outcome unsqueeze(const NodeView& view)
+{
+    const Integers axes = view.listOrInput("axes", 1);
+    TensorShape shape(view.shape(0).size() + axes.size(), -1);
+    for (const std::int64_t axis : axes) {
+        shape[axisIndex(axis, shape.size())] = 1;
+    }
+    requireCount(static_cast<std::size_t>(std::ranges::count(shape, 1)), axes.size(), "different axes");
+    for (const std::int64_t size : view.shape(0)) {
+        *std::ranges::find(shape, -1) = size;
+    }
+    return renamed(view, shape);
+}
+
+Outcome transpose(const NodeView& view)
+{
+    Integers order = firstAxes(view.shape(0).size());
+    std::ranges::reverse(order);
+    order = view.list("perm", order);
+    return one(picked(view.tensor(0), permutedShape(view.shape(0), order), [&](const TensorShape& position) {
+        TensorShape source(position.size());
+        for (std::size_t axis = 0; axis < order.size(); ++axis) {
+            source[axisIndex(order[axis], order.size())] = position[axis];
+        }
+        return source;
+    }));
+}
+
+Outcome concat(const NodeView& view, std::size_t first, std::size_t step)
+{
+    std::vector<TensorShape> shapes;
+    bool isKnown = true;
+    for (std::size_t input = first; input < view.inputCount(); input += step) {
+        shapes.push_back(view.shape(input));
+        isKnown = isKnown && view.tensor(input).values;
+    }
+    const TensorShape shape = concatenatedShape(shapes, view.integer("axis", 0));
+    const std::size_t axis = axisIndex(view.integer("axis", 0), shape.size());
+    return one(tabulate(shape, isKnown, view.tensor(first).isInteger, [&](TensorShape position) {
+        std::size_t input = first;
+        for (; position[axis] >= view.shape(input)[axis]; input += step) {
+            position[axis] -= view.shape(input)[axis];
+        }
+        return valueAt(view.tensor(input), position);
+    }));
+}
+
+Outcome split(const NodeView& view)
+{
+    TensorShape shape = view.shape(0);
+    const std::size_t axis = axisIndex(view.integer("axis", 0), shape.size());
+    const std::int64_t total = shape[axis];
+    const Integers sizes = view.listOrInput("split", 1);
+    const std::size_t parts = view.node().outputs.size();
+    if (!sizes.empty()) {
+        requireCount(sizes.size(), parts, "sizes");
+    }
+    Outcome outcome;
+    std::int64_t start = 0;
+    for (std::size_t part = 0; part < parts; ++part) {
+        shape[axis] =
+            sizes.empty() ? std::min(ceilDiv(total, static_cast<std::int64_t>(parts)), total - start) : sizes[part];
+        outcome.outputs.push_back(picked(view.tensor(0), shape, [&](TensorShape position) {
+            position[axis] += start;
+            return position;
+        }));
+        start = checkedAdd(start, shape[axis]);
+    }
+    if (start != total) {
+        throw InputError(fmt::format("its parts add up to {}, but the axis has {}", start, total));
+    }
+    return outcome;
+}
+
+Outcome slice(const NodeView& view)
+{
+    const Integers starts = view.listOrInput("starts", 1);
+    const Integers ends = view.listOrInput("ends", 2);
+    Integers axes = view.listOrInput("axes", 3);
+    axes = axes.empty() ? firstAxes(starts.size()) : axes;
+    const Integers steps = view.has(4) ? view.integers(4) : Integers(starts.size(), 1);
+    for (const std::size_t count : {ends.size(), axes.size(), steps.size()}) {
+        requireCount(count, starts.size(), "ends, axes or steps");
+    }
+    TensorShape shape = view.shape(0);
+    Integers firsts(shape.size(), 0);
+    Integers strides(shape.size(), 1);
+    for (std::size_t index = 0; index < starts.size(); ++index) {
+        const std::size_t axis = axisIndex(axes[index], shape.size());
+        const std::int64_t size = shape[axis];
+        const std::int64_t step = steps[index];
+        if (step == 0) {
+            throw InputError("its step is 0");
+        }
+        const std::int64_t highest = step > 0 ? size : size - 1;
+        firsts[axis] = clampedIndex(starts[index], size, std::min<std::int64_t>(0, highest), highest);
+        strides[axis] = step;
+        const std::int64_t distance = clampedIndex(ends[index], size, step > 0 ? 0 : -1, highest) - firsts[axis];
+        shape[axis] = ceilDiv(std::max<std::int64_t>(step > 0 ? distance : -distance, 0), std::abs(step));
+    }
+    return one(picked(view.tensor(0), shape, [&](TensorShape position) {
+        for (std::size_t axis = 0; axis < position.size(); ++axis) {
+            position[axis] = firsts[axis] + position[axis] * strides[axis];
+        }
+        return position;
+    }));
+}
+
+Outcome gather(const NodeView& view)
+{
+    const Tensor& data = view.tensor(0);
+    const Tensor& indices = view.tensor(1);
+    const std::size_t axis = axisIndex(view.integer("axis", 0), data.shape.size());
+    const auto at = static_cast<std::ptrdiff_t>(axis);
+    TensorShape shape = data.shape;
+    shape.insert(shape.erase(shape.begin() + at), indices.shape.begin(), indices.shape.end());
+    return one(tabulate(shape, data.values && indices.values, data.isInteger, [&](TensorShape position) {
+        const auto first = position.begin() + at;
+        const auto last = first + std::ssize(indices.shape);
+        const std::int64_t index = toInteger(valueAt(indices, {first, last}));
+        position.insert(position.erase(first, last), index < 0 ? index + data.shape[axis] : index);
+        return valueAt(data, position);
+    }));
+}
+
+Outcome gatherNd(const NodeView& view)
+{
+    TensorShape shape = view.shape(1);
+    const std::int64_t used = checkedAdd(shape[axisIndex(-1, shape.size())], view.integer("batch_dims", 0));
+    if (used < 0 || used > std::ssize(view.shape(0))) {
+        throw InputError("its indices have more axes than its data");
+    }
+    shape.pop_back();
+    shape.insert(shape.end(), view.shape(0).begin() + used, view.shape(0).end());
+    return ofShape(shape);
+}
+
+Outcome expand(const NodeView& view)
+{
+    return one(picked(view.tensor(0), broadcastShapes(view.shape(0), view.integers(1)), std::identity()));
+}
+
+Outcome tile(const NodeView& view)
+{
+    TensorShape shape = view.integers(1);
+    requireCount(shape.size(), view.shape(0).size(), "repeats");
+    std::ranges::transform(shape, view.shape(0), shape.begin(), checkedMultiply);
+    return one(picked(view.tensor(0), shape, [&](TensorShape position) {
+        std::ranges::transform(position, view.shape(0), position.begin(), std::modulus());
+        return position;
+    }));
+}
+
+Outcome pad(const NodeView& view)
+{
+    TensorShape shape = view.shape(0);
+    const Integers pads = view.listOrInput("pads", 1);
+    const Integers axes = view.has(3) ? view.integers(3) : firstAxes(shape.size());
+    requireCount(pads.size(), 2 * axes.size(), "pads");
+    for (std::size_t index = 0; index < axes.size(); ++index) {
+        std::int64_t& size = shape[axisIndex(axes[index], shape.size())];
+        size = checkedAdd(size, pads[index] + pads[index + axes.size()]);
+    }
+    return ofShape(shape);
+}
+
+Outcome resize(const NodeView& view)
+{
+    TensorShape shape = view.shape(0);
+    const Integers axes = view.list("axes", firstAxes(shape.size()));
+    const bool hasSizes = view.has(3) && elementCount(view.shape(3)) > 0;
+    const Attribute* oldScales = view.node().find("scales");
+    const std::vector<double> given = oldScales != nullptr
+                                          ? oldScales->tensor.values.value_or(std::vector<double>())
+                                          : view.values(hasSizes ? 3 : (view.inputCount() == 2 ? 1 : 2));
+    requireCount(given.size(), axes.size(), "sizes or scales");
+    for (std::size_t index = 0; index < axes.size(); ++index) {
+        std::int64_t& size = shape[axisIndex(axes[index], shape.size())];
+        // Engines multiply in single precision, where 10 x 0.7 is 7.
+        size = toInteger(hasSizes ? given[index] : static_cast<float>(size) * static_cast<float>(given[index]));
+    }
+    return ofShape(shape);
+}
+
+Outcome moveBlocks(const NodeView& view)
+{
+    const TensorShape& shape = view.shape(0);
+    requireCount(shape.size(), 4, "axes");
+    const std::int64_t block = std::max<std::int64_t>(view.integer("blocksize", 1), 1);
+    const TensorShape target =
+        view.node().op == "DepthToSpace"
+            ? TensorShape{shape[0], -1, checkedMultiply(shape[2], block), checkedMultiply(shape[3], block)}
+            : TensorShape{shape[0], -1, shape[2] / block, shape[3] / block};
+    return ofShape(reshapedShape(shape, target));
+}
+
+Outcome gridSample(const NodeView& view)
+{
+    const TensorShape& grid = view.shape(1);
+    requireCount(view.shape(0).size(), std::max<std::size_t>(grid.size(), 3), "axes");
+    requireCount(grid.size(), view.shape(0).size(), "axes in its grid");
+    TensorShape shape{view.shape(0)[0], view.shape(0)[1]};
+    shape.insert(shape.end(), grid.begin() + 1, grid.end() - 1);
+    return ofShape(shape);
+}
+
+Outcome oneHot(const NodeView& view)
+{
+    TensorShape shape = view.shape(0);
+    const auto axis = static_cast<std::ptrdiff_t>(axisIndex(view.integer("axis", -1), shape.size() + 1));
+    shape.insert(shape.begin() + axis, toInteger(view.scalar(1)));
+    return ofShape(shape);
+}
+
+/// Dropout's mask has the shape of its output.
+Outcome identity(const NodeView& view)
+{
+    return {.outputs = {view.tensor(0), {.shape = view.shape(0)}}};
+}
+
+} // namespace
+
+std::vector<Operator> layoutOperators()
+{
+    using enum LayerKind;
+    return {
+        {{"Constant"}, View, constant},
+        {{"ConstantOfShape"}, View, constantOfShape},
+        {{"Shape"}, View, shapeOf},
+        {{"Size"}, View, sizeOf},
+        {{"Range"}, View, range},
+        {{"Identity", "Dropout"}, View, identity, {0}},
+        {{"Reshape"}, View, reshape, {0}},
+        {{"Flatten"}, View, flatten},
+        {{"Squeeze"}, View, squeeze, {0}},
+        {{"Unsqueeze"}, View, unsqueeze, {0}},
+        {{"Transpose"}, Move, transpose},
+        {{"Concat"}, Move, [](const NodeView& view) { return concat(view, 0, 1); }},
+        {{"QLinearConcat"}, Move, [](const NodeView& view) { return concat(view, 2, 3); }},
+        {{"Split"}, Move, split, {0}},
+        {{"Slice"}, Move, slice, {0}},
+        {{"Gather"}, Move, gather},
+        {{"GatherND"}, Move, gatherNd},
+        {{"GatherElements"}, Move, [](const NodeView& view) { return ofShape(view.shape(1)); }},
+        {{"ScatterND", "ScatterElements", "Scatter", "Trilu", "ReverseSequence", "EyeLike"},
+         Move,
+         [](const NodeView& view) { return ofShape(view.shape(0)); }},
+        {{"Expand"}, Move, expand, {0}},
+        {{"Tile"}, Move, tile, {0}},
+        {{"Pad"}, Move, pad, {0}},
+        {{"Resize", "Upsample"}, Move, resize, {0}},
+        {{"DepthToSpace", "SpaceToDepth"}, Move, moveBlocks},
+        {{"GridSample"}, Move, gridSample},
+        {{"OneHot"}, Move, oneHot, {0}},
+    };
+}
+
+} // namespace accelscope::onnx_import

@@ -1,0 +1,330 @@
+#include "core/workload/import/onnx/onnx_model.h"
+
+#include "core/base/error.h"
+#include "core/workload/workload.h"
+
+#include <google/protobuf/stubs/logging.h>
+#include <onnx/onnx_pb.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace accelscope::onnx_import {
+namespace {
+
+using onnx::TensorProto;
+
+constexpr std::int64_t maxKeptFloats = 64;
+constexpr int maxCallDepth = 32;
+
+onnx::ModelProto parseModel(const InputFile& file)
+{
+    if (file.content.starts_with("version https://git-lfs")) {
+        throw InputError::inFile(file.name, 0, "this is a Git LFS pointer, not the model. Run git lfs pull");
+    }
+    const google::protobuf::LogSilencer silencer;
+    onnx::ModelProto model;
+    if (!model.ParseFromString(file.content) || !model.has_graph()) {
+        throw InputError::inFile(file.name, 0, "this is not an ONNX model, or it is cut short or damaged");
+    }
+    return model;
+}
+
+bool isIndexType(int type)
+{
+    return type == TensorProto::INT64 || type == TensorProto::INT32 || type == TensorProto::BOOL;
+}
+
+/// Weights are of no use for shapes. Small floats may be scales, and integers may be sizes or indices.
+bool keepsValues(const TensorProto& tensor)
+{
+    const int type = tensor.data_type();
+    double count = 1;
+    for (const std::int64_t size : tensor.dims()) {
+        count *= static_cast<double>(size);
+    }
+    return isIndexType(type) ? count <= maxFoldedValues
+                             : (type == TensorProto::FLOAT || type == TensorProto::DOUBLE) && count <= maxKeptFloats;
+}
+
+std::vector<double> rawValues(const TensorProto& tensor)
+{
+    const int type = tensor.data_type();
+    const bool isWide = type == TensorProto::INT64 || type == TensorProto::DOUBLE;
+    const std::size_t width = type == TensorProto::BOOL ? 1 : (isWide ? 8 : 4);
+    const std::string& bytes = tensor.raw_data();
+    std::vector<double> values;
+    for (std::size_t start = 0; start + width <= bytes.size() && std::ssize(values) <= maxFoldedValues;
+         start += width) {
+        std::uint64_t bits = 0;
+        for (std::size_t byte = 0; byte < width; ++byte) {
+            bits |= std::uint64_t{static_cast<unsigned char>(bytes[start + byte])} << (8 * byte);
+        }
+        if (isIndexType(type)) {
+            values.push_back(isWide ? static_cast<double>(static_cast<std::int64_t>(bits))
+                                    : static_cast<std::int32_t>(bits));
+        } else {
+            values.push_back(isWide ? std::bit_cast<double>(bits)
+                                    : std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+        }
+    }
+    return values;
+}
+
+template <typename Numbers>
+void appendNumbers(std::vector<double>& values, const Numbers& numbers)
+{
+    for (const auto number : numbers) {
+        values.push_back(static_cast<double>(number));
+    }
+}
+
+Tensor shapeOnly(const google::protobuf::RepeatedField<std::int64_t>& dims)
+{
+    if (std::any_of(dims.begin(), dims.end(), [](std::int64_t size) { return size < 0; })) {
+        throw InputError("a stored tensor has a negative size");
+    }
+    return {.shape = {dims.begin(), dims.end()}};
+}
+
+Tensor convertTensor(const TensorProto& proto)
+{
+    Tensor tensor = shapeOnly(proto.dims());
+    tensor.isInteger = isIndexType(proto.data_type());
+    if (keepsValues(proto)) {
+        std::vector<double> values = rawValues(proto);
+        appendNumbers(values, proto.int64_data());
+        appendNumbers(values, proto.int32_data());
+        appendNumbers(values, proto.float_data());
+        appendNumbers(values, proto.double_data());
+        if (std::ssize(values) == elementCount(tensor.shape)) {
+            tensor.values = std::move(values);
+        }
+    }
+    return tensor;
+}
+
+Tensor numbersOf(const onnx::AttributeProto& proto)
+{
+    if (proto.has_t()) {
+        return convertTensor(proto.t());
+    }
+    if (proto.has_sparse_tensor()) {
+        return shapeOnly(proto.sparse_tensor().dims());
+    }
+    // Some writers leave out a field that is zero, and only its type tells that it is there.
+    if (proto.has_i() || proto.type() == onnx::AttributeProto::INT) {
+        return {.values = std::vector{static_cast<double>(proto.i())}, .isInteger = true};
+    }
+    if (proto.has_f() || proto.type() == onnx::AttributeProto::FLOAT) {
+        return {.values = std::vector<double>{proto.f()}};
+    }
+    std::vector<double> values;
+    appendNumbers(values, proto.ints());
+    appendNumbers(values, proto.floats());
+    return {.shape = {std::ssize(values)}, .values = values, .isInteger = proto.floats().empty()};
+}
+
+/// How the names inside one call of a function map to those of the whole graph.
+struct CallScope {
+    std::string prefix;
+    std::map<std::string, std::string> arguments;
+    std::vector<Attribute> attributes;
+    int depth = 0;
+
+    [[nodiscard]] std::string rename(const std::string& name) const
+    {
+        const auto found = arguments.find(name);
+        return found != arguments.end() ? found->second : (name.empty() ? name : prefix + name);
+    }
+};
+
+DeclaredTensor convertDeclared(const onnx::ValueInfoProto& proto, const CallScope& scope)
+{
+    DeclaredTensor declared{.name = scope.rename(proto.name())};
+    if (proto.type().tensor_type().has_shape()) {
+        declared.shape.emplace();
+        for (const auto& dim : proto.type().tensor_type().shape().dim()) {
+            declared.shape->push_back({.size = dim.has_dim_value() ? dim.dim_value() : -1, .symbol = dim.dim_param()});
+        }
+    }
+    return declared;
+}
+
+class Converter {
+public:
+    explicit Converter(const onnx::ModelProto& model)
+    {
+        for (const onnx::FunctionProto& function : model.functions()) {
+            m_functions[{function.domain(), function.name()}] = &function;
+        }
+    }
+
+    Graph convertGraph(const onnx::GraphProto& proto, const CallScope& scope)
+    {
+        Graph graph;
+        for (const TensorProto& tensor : proto.initializer()) {
+            graph.initializers[scope.rename(tensor.name())] = convertTensor(tensor);
+        }
+        for (const onnx::SparseTensorProto& tensor : proto.sparse_initializer()) {
+            graph.initializers[scope.rename(tensor.values().name())] = shapeOnly(tensor.dims());
+        }
+        for (const onnx::ValueInfoProto& input : proto.input()) {
+            if (!graph.initializers.contains(scope.rename(input.name()))) {
+                graph.inputs.push_back(convertDeclared(input, scope));
+            }
+        }
+        for (const onnx::ValueInfoProto& output : proto.output()) {
+            graph.outputs.push_back(convertDeclared(output, scope));
+        }
+        for (const onnx::ValueInfoProto& hint : proto.value_info()) {
+            graph.hints.push_back(convertDeclared(hint, scope));
+        }
+        for (const onnx::NodeProto& node : proto.node()) {
+            addNode(node, scope, graph);
+        }
+        return graph;
+    }
+
+private:
+    void addNode(const onnx::NodeProto& proto, const CallScope& scope, Graph& graph)
+    {
+        if (++m_nodeCount > maxWorkloadLayers || scope.depth > maxCallDepth) {
+            throw InputError("a graph may have at most " + std::to_string(maxWorkloadLayers) + " nodes, and calls " +
+                             std::to_string(maxCallDepth) + " deep");
+        }
+        Node node{.name = proto.name().empty() ? "" : scope.prefix + proto.name(), .op = proto.op_type()};
+        for (const std::string& input : proto.input()) {
+            node.inputs.push_back(scope.rename(input));
+        }
+        for (const std::string& output : proto.output()) {
+            node.outputs.push_back(scope.rename(output));
+        }
+        for (const onnx::AttributeProto& attribute : proto.attribute()) {
+            addAttribute(attribute, scope, node);
+        }
+        const auto function = m_functions.find({proto.domain(), proto.op_type()});
+        if (function == m_functions.end()) {
+            graph.nodes.push_back(std::move(node));
+        } else {
+            expandCall(*function->second, node, scope.depth + 1, graph);
+        }
+    }
+
+    void addAttribute(const onnx::AttributeProto& proto, const CallScope& scope, Node& node)
+    {
+        if (proto.ref_attr_name().empty()) {
+            node.attributes.push_back({.name = proto.name(), .tensor = numbersOf(proto), .text = proto.s()});
+            if (proto.has_g()) {
+                node.attributes.back().graphs.push_back(convertGraph(proto.g(), scope));
+            }
+            return;
+        }
+        const auto passed = std::ranges::find(scope.attributes, proto.ref_attr_name(), &Attribute::name);
+        if (passed != scope.attributes.end()) {
+            node.attributes.push_back(*passed);
+            node.attributes.back().name = proto.name();
+        }
+    }
+
+    void expandCall(const onnx::FunctionProto& function, const Node& call, int depth, Graph& graph)
+    {
+        CallScope inner{
+            .prefix = call.op + "_" + std::to_string(m_nodeCount) + "/", .attributes = call.attributes, .depth = depth};
+        std::size_t index = 0;
+        for (const std::string& input : function.input()) {
+            inner.arguments[input] = index < call.inputs.size() ? call.inputs[index++] : "";
+        }
+        index = 0;
+        for (const std::string& output : function.output()) {
+            if (index < call.outputs.size() && !call.outputs[index].empty()) {
+                inner.arguments[output] = call.outputs[index];
+            }
+            ++index;
+        }
+        for (const onnx::NodeProto& node : function.node()) {
+            addNode(node, inner, graph);
+        }
+    }
+
+    std::map<std::pair<std::string, std::string>, const onnx::FunctionProto*> m_functions;
+    std::size_t m_nodeCount = 0;
+};
+
+void stripTensor(TensorProto& tensor)
+{
+    if (keepsValues(tensor)) {
+        return;
+    }
+    TensorProto bare;
+    bare.set_name(tensor.name());
+    bare.set_data_type(tensor.data_type());
+    *bare.mutable_dims() = tensor.dims();
+    tensor.Swap(&bare);
+}
+
+void stripGraph(onnx::GraphProto& graph);
+
+void stripNode(onnx::NodeProto& node)
+{
+    node.clear_doc_string();
+    for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
+        if (attribute.has_t()) {
+            stripTensor(*attribute.mutable_t());
+        }
+        if (attribute.has_g()) {
+            stripGraph(*attribute.mutable_g());
+        }
+    }
+}
+
+void stripGraph(onnx::GraphProto& graph)
+{
+    graph.clear_doc_string();
+    for (TensorProto& tensor : *graph.mutable_initializer()) {
+        stripTensor(tensor);
+    }
+    for (onnx::SparseTensorProto& tensor : *graph.mutable_sparse_initializer()) {
+        stripTensor(*tensor.mutable_values());
+        tensor.clear_indices();
+    }
+    for (onnx::NodeProto& node : *graph.mutable_node()) {
+        stripNode(node);
+    }
+}
+
+} // namespace
+
+const Attribute* Node::find(std::string_view attribute) const
+{
+    const auto found = std::ranges::find(attributes, attribute, &Attribute::name);
+    return found == attributes.end() ? nullptr : &*found;
+}
+
+Graph parseGraph(const InputFile& file)
+{
+    const onnx::ModelProto model = parseModel(file);
+    try {
+        return Converter(model).convertGraph(model.graph(), {});
+    } catch (const InputError& error) {
+        throw InputError::inFile(file.name, 0, error.what());
+    }
+}
+
+std::string withoutWeights(const InputFile& file)
+{
+    onnx::ModelProto model = parseModel(file);
+    model.DiscardUnknownFields();
+    model.clear_doc_string();
+    model.clear_metadata_props();
+    model.clear_training_info();
+    stripGraph(*model.mutable_graph());
+    for (onnx::FunctionProto& function : *model.mutable_functions()) {
+        for (onnx::NodeProto& node : *function.mutable_node()) {
+            stripNode(node);
+        }
+    }
+    return model.SerializeAsString();
+}
+
+} // namespace accelscope::onnx_import

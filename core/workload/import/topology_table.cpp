@@ -1,0 +1,329 @@
+#include "core/workload/import/topology_table.h"
+
+#include "core/base/checked.h"
+#include "core/base/text.h"
+#include "core/io/table_reader.h"
+#include "core/workload/network_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace accelscope {
+namespace {
+
+using Names = std::vector<std::string>;
+using Column = std::optional<std::size_t>;
+
+constexpr std::size_t maxLinesListed = 20;
+
+/// The sizes of each form in SCALE-Sim's order, each with its spellings.
+const std::vector<Names>& sizeNames(bool isGemm)
+{
+    static const std::vector<Names> gemm{{"M"}, {"N"}, {"K"}};
+    static const std::vector<Names> conv{{"IFMAP Height", "IFMAP H", "Input Height"},
+                                         {"IFMAP Width", "IFMAP W", "Input Width"},
+                                         {"Filter Height", "Filter H", "Kernel Height"},
+                                         {"Filter Width", "Filter W", "Kernel Width"},
+                                         {"Channels", "Channel"},
+                                         {"Num Filter", "Num Filters", "Filters"},
+                                         {"Strides", "Stride", "Stride Height", "Stride H"}};
+    return isGemm ? gemm : conv;
+}
+
+TextTable readTopology(const InputFile& file)
+{
+    TableOptions options{.expectedColumns = {"Layer name", "Layer", "M", "N", "K"}, .headerIsOptional = true};
+    for (const Names& spellings : sizeNames(false)) {
+        options.expectedColumns.push_back(spellings.front());
+    }
+    return readTable(file.name, file.content, options);
+}
+
+Column findAny(const TextTable& table, const Names& spellings)
+{
+    for (const std::string& name : spellings) {
+        if (const Column column = table.findColumn(name)) {
+            return column;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Those of the form's sizes that the header names.
+std::vector<std::size_t> namedSizes(const TextTable& table, bool isGemm)
+{
+    std::vector<std::size_t> columns;
+    for (const Names& spellings : sizeNames(isGemm)) {
+        if (const Column column = findAny(table, spellings)) {
+            columns.push_back(*column);
+        }
+    }
+    return columns;
+}
+
+bool isGemmForm(const TextTable& table)
+{
+    const std::size_t convNames = namedSizes(table, false).size();
+    if (convNames >= 3 || namedSizes(table, true).size() == 3) {
+        return convNames < 3;
+    }
+    std::int64_t votes = 0;
+    for (std::size_t row = 0; row < table.rowCount(); ++row) {
+        votes += table.cellCount(row) == 1 ? 0 : (table.isNumber(row, 5) || table.isNumber(row, 6) ? -1 : 1);
+    }
+    return votes > 0;
+}
+
+struct Layout {
+    bool isGemm = false;
+    Column name;
+    std::vector<std::size_t> sizes;
+    Column batch;
+    Column secondStride;
+    Column padding;
+    Column groups;
+    Column dilation;
+
+    [[nodiscard]] bool uses(std::size_t column) const
+    {
+        const std::array others{name, batch, secondStride, padding, groups, dilation};
+        return std::ranges::count(sizes, column) + std::ranges::count(others, Column(column)) > 0;
+    }
+};
+
+/// SCALE-Sim goes by position, and published headers have slips. So names count only if all of them are there.
+Layout layoutOf(const TextTable& table)
+{
+    Layout layout{.isGemm = isGemmForm(table), .batch = findAny(table, {"Batch Size", "Batch"})};
+    layout.sizes = namedSizes(table, layout.isGemm);
+    if (layout.sizes.size() != sizeNames(layout.isGemm).size()) {
+        layout.sizes.clear();
+        for (std::size_t column = 1; column <= sizeNames(layout.isGemm).size(); ++column) {
+            layout.sizes.push_back(column);
+        }
+    }
+    if (!layout.isGemm) {
+        layout.secondStride = findAny(table, {"Stride Width", "Stride W", "Strides W", "Stride 2"});
+        const std::size_t next = layout.sizes.back() + 1;
+        if (next < table.columns().size() && lowerCase(table.columns()[next]).starts_with("stride")) {
+            layout.secondStride = next;
+        }
+        layout.padding = findAny(table, {"Padding", "Pad"});
+        layout.groups = findAny(table, {"Groups", "Group"});
+        layout.dilation = findAny(table, {"Dilation"});
+    }
+    layout.name = findAny(table, {"Layer name", "Layer", "Name"});
+    if (!layout.name && !layout.uses(0)) {
+        layout.name = 0;
+    }
+    return layout;
+}
+
+/// A lone cell, unless it holds a row's numbers with the wrong separator.
+bool isTitle(const TextTable& table, std::size_t row)
+{
+    const std::string spaced = replacedAll(replacedAll(replacedAll(table.cell(row, 0), ";", " "), ",", " "), "\t", " ");
+    const auto isNumber = [](std::string_view word) { return parseNumber(word).has_value(); };
+    return table.cellCount(row) == 1 && std::ranges::count_if(split(spaced, ' '), isNumber) < 3;
+}
+
+bool isSparsity(std::string_view cell)
+{
+    const std::vector<std::string_view> parts = split(cell, ':');
+    return parts.size() == 2 && parseInteger(trimmed(parts[0])) && parseInteger(trimmed(parts[1]));
+}
+
+std::int64_t sizeAt(const TextTable& table, std::size_t row, std::size_t column, std::int64_t minimum = 1)
+{
+    const std::int64_t value = table.integer(row, column);
+    if (value < minimum) {
+        throw table.error(row, column, fmt::format("must be at least {}", minimum));
+    }
+    return value;
+}
+
+std::int64_t optionalSize(const TextTable& table, std::size_t row, Column column, std::int64_t fallback)
+{
+    return column && !table.isMissing(row, *column) ? sizeAt(table, row, *column, fallback == 0 ? 0 : 1) : fallback;
+}
+
+/// The batch of all rows that give one, or 1 if they differ.
+std::int64_t commonBatch(const TextTable& table, const Layout& layout)
+{
+    std::set<std::int64_t> batches;
+    for (std::size_t row = 0; layout.batch && row < table.rowCount(); ++row) {
+        if (!isTitle(table, row)) {
+            batches.insert(parseInteger(table.cell(row, *layout.batch)).value_or(1));
+        }
+    }
+    return batches.size() == 1 ? std::max<std::int64_t>(*batches.begin(), 1) : 1;
+}
+
+Layer layerOfRow(const TextTable& table, std::size_t row, const Layout& layout, std::int64_t batch)
+{
+    std::vector<std::int64_t> sizes;
+    for (const std::size_t column : layout.sizes) {
+        sizes.push_back(sizeAt(table, row, column));
+    }
+    const std::string name(layout.name ? table.cell(row, *layout.name) : "");
+    const Window window = layout.isGemm
+                              ? Window()
+                              : Window{.kernel = {sizes[2], sizes[3]},
+                                       .stride = {sizes[6], optionalSize(table, row, layout.secondStride, sizes[6])},
+                                       .padding = {optionalSize(table, row, layout.padding, 0)},
+                                       .dilation = {optionalSize(table, row, layout.dilation, 1)}};
+    const std::int64_t groups = optionalSize(table, row, layout.groups, 1);
+    try {
+        Layer layer;
+        if (layout.isGemm) {
+            layer = matMulLayer({.shape = {checkedMultiply(batch, sizes[0]), sizes[2]}},
+                                NetworkBuilder::constant({sizes[2], sizes[1]}));
+        } else {
+            // SCALE-Sim makes a layer with "DP" in its name one layer for each channel, each with all the filters.
+            const bool isDepthwise = !layout.groups && name.find("DP") != std::string::npos;
+            layer = convLayer({.shape = {batch, sizes[4], sizes[0], sizes[1]}},
+                              checkedMultiply(sizes[5], isDepthwise ? sizes[4] : 1), window,
+                              isDepthwise ? sizes[4] : groups);
+        }
+        static_cast<void>(layer.macs());
+        layer.name = name;
+        return layer;
+    } catch (const InputError& error) {
+        throw table.error(row, fmt::format("layer {}: {}", inQuotes(name), error.what()));
+    }
+}
+
+std::string linesInWords(const std::vector<std::size_t>& lines)
+{
+    Names listed;
+    for (std::size_t index = 0; index < std::min(lines.size(), maxLinesListed); ++index) {
+        listed.push_back(std::to_string(lines[index]));
+    }
+    return fmt::format("line{} {}{}", lines.size() == 1 ? "" : "s", joined(listed, ", "),
+                       lines.size() > listed.size() ? fmt::format(" and {} more", lines.size() - listed.size()) : "");
+}
+
+class TopologyReader {
+public:
+    TopologyReader(const InputFile& file, const ImportOptions& options)
+        : m_options(options), m_table(readTopology(file)), m_layout(layoutOf(m_table)), m_net(file.name, options.batch),
+          m_commonBatch(commonBatch(m_table, m_layout))
+    {
+    }
+
+    Workload read()
+    {
+        if (m_table.rowCount() > maxWorkloadLayers) {
+            throw m_table.error(maxWorkloadLayers,
+                                fmt::format("a workload may have at most {} layers", maxWorkloadLayers));
+        }
+        for (std::size_t row = 0; row < m_table.rowCount(); ++row) {
+            readRow(row);
+        }
+        refuseBadRows();
+        Workload workload = m_net.finish();
+        workload.warnings = m_skipped;
+        if (m_badLines.size() > m_skipped.size()) {
+            workload.warnings.push_back(
+                fmt::format("{} more bad rows were skipped", m_badLines.size() - m_skipped.size()));
+        }
+        if (!m_sparseLines.empty()) {
+            workload.warnings.push_back(fmt::format(
+                "N:M sparsity ({}) is not modelled: those layers are costed as dense", linesInWords(m_sparseLines)));
+        }
+        if (!m_surplusLines.empty()) {
+            workload.warnings.push_back(
+                fmt::format("the number after the layer's sizes ({}) is ignored. If it is a batch "
+                            "or a second stride, name its column Batch or Stride Width",
+                            linesInWords(m_surplusLines)));
+        }
+        return workload;
+    }
+
+private:
+    void readRow(std::size_t row)
+    {
+        if (isTitle(m_table, row)) {
+            return;
+        }
+        try {
+            const std::int64_t own = optionalSize(m_table, row, m_layout.batch, 1) / m_commonBatch;
+            Layer layer = layerOfRow(m_table, row, m_layout, checkedMultiply(own, m_options.batch));
+            const std::string name = layer.name;
+            m_net.append(name, std::move(layer));
+            ++m_goodRows;
+            noteFurtherCells(row);
+        } catch (const InputError& error) {
+            m_firstError = m_badLines.empty() ? error.what() : m_firstError;
+            m_badLines.push_back(m_table.line(row));
+            if (m_skipped.size() < maxLinesListed) {
+                // Without the file's name, which a result must not depend on.
+                const std::string place = fmt::format("{}:{}: ", m_table.fileName(), m_table.line(row));
+                m_skipped.push_back(
+                    fmt::format("line {} was skipped: {}", m_table.line(row), replacedAll(error.what(), place, "")));
+            }
+        }
+    }
+
+    void noteFurtherCells(std::size_t row)
+    {
+        const std::size_t next = std::ranges::max(m_layout.sizes) + 1;
+        if (!m_layout.uses(next) && m_table.isNumber(row, next)) {
+            m_surplusLines.push_back(m_table.line(row));
+        }
+        for (std::size_t column = 0; column < m_table.cellCount(row); ++column) {
+            if (!m_layout.uses(column) && isSparsity(m_table.cell(row, column))) {
+                m_sparseLines.push_back(m_table.line(row));
+                break;
+            }
+        }
+    }
+
+    void refuseBadRows() const
+    {
+        const std::string expected = m_layout.isGemm ? "a name, M, N and K"
+                                                     : "a name, the input's height and width, the filter's height and "
+                                                       "width, channels, filters and stride";
+        if (m_badLines.empty() && m_goodRows == 0) {
+            throw InputError::inFile(m_table.fileName(), 0,
+                                     "there are no layers; expected a header, then a row a layer");
+        }
+        if (!m_badLines.empty() && (m_goodRows == 0 || !m_options.skipsBadRows)) {
+            throw InputError(
+                fmt::format("{}. A row is {}. Bad: {}. {}", m_firstError, expected, linesInWords(m_badLines),
+                            m_goodRows == 0 ? "No row is a layer" : "skip_bad_rows=true leaves bad rows out"));
+        }
+    }
+
+    const ImportOptions& m_options;
+    TextTable m_table;
+    Layout m_layout;
+    NetworkBuilder m_net;
+    std::int64_t m_commonBatch;
+    std::size_t m_goodRows = 0;
+    std::string m_firstError;
+    std::vector<std::string> m_skipped;
+    std::vector<std::size_t> m_badLines;
+    std::vector<std::size_t> m_sparseLines;
+    std::vector<std::size_t> m_surplusLines;
+};
+
+} // namespace
+
+Workload importTopology(const InputFile& file, const ImportOptions& options)
+{
+    const SymbolTable symbols(options);
+    symbols.refuseUnusedBindings();
+    Workload workload = TopologyReader(file, options).read();
+    symbols.warnOfUnusedLengths(workload.warnings);
+    return workload;
+}
+
+std::int64_t topologyBatch(const InputFile& file)
+{
+    const TextTable table = readTopology(file);
+    return commonBatch(table, layoutOf(table));
+}
+
+} // namespace accelscope
