@@ -1,0 +1,60 @@
+#pragma once
+
+#include "simulators/spatial/model/architecture.h"
+#include "simulators/spatial/model/cost.h"
+#include "simulators/spatial/model/links.h"
+
+namespace accelscope::spatial {
+
+/// Costs schedules of one layer on one architecture by Timeloop's rules, in closed form. With links off, an evaluation
+/// allocates nothing, and its time depends only on the numbers of levels and loops. For one thread at a time.
+class CostModel {
+public:
+    /// The problem has passed checkLimits, and the architecture has no structural fault and outlives the model.
+    CostModel(const Architecture& architecture, const Problem& problem, bool hasLinks = false);
+
+    /// The schedule has an entry for each level, with factors of 1 or more, and its outermost level keeps every
+    /// tensor. The answer holds until the next call.
+    const Cost& evaluate(const Schedule& schedule);
+
+private:
+    struct LevelState {
+        std::int64_t capacity = 0;
+        FanOut fanOut;
+        int blockShift = -1; ///< the block size's logarithm, if that is whole
+        Extents tile = unitExtents;
+        std::int64_t children = 1;
+        std::int64_t spreadX = 1;
+        std::int64_t outputs = 1;  ///< different ones that an instance ever holds: their first use needs no read
+        std::size_t firstLoop = 0; ///< in m_loops, of this level's own
+    };
+
+    [[nodiscard]] bool findTiles(const Schedule& schedule);
+    [[nodiscard]] bool checkResources(const Schedule& schedule);
+    void listLoops(const Schedule& schedule);
+    void countWords(const Schedule& schedule, Tensor tensor);
+    void countWordsWithLinks(const Schedule& schedule, Tensor tensor);
+    void addUp(const Schedule& schedule);
+
+    [[nodiscard]] const Extents& childTile(std::size_t level) const
+    {
+        return level == 0 ? unitExtents : m_levels[level - 1].tile;
+    }
+    /// The loops of this level and all higher ones.
+    [[nodiscard]] Loops loopsFrom(std::size_t level) const
+    {
+        return Loops(m_loops.data(), m_loopCount)
+            .subspan(level < m_levels.size() ? m_levels[level].firstLoop : m_loopCount);
+    }
+
+    const Architecture& m_architecture;
+    Problem m_problem;
+    bool m_hasLinks;
+    std::vector<LevelState> m_levels;
+    std::vector<Loop> m_loops;
+    std::size_t m_loopCount = 0;
+    LinkCounter m_links;
+    Cost m_cost;
+};
+
+} // namespace accelscope::spatial

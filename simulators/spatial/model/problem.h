@@ -1,0 +1,131 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace accelscope::spatial {
+
+/// The loops of a convolution: an R x S filter, a P x Q output, C input and K output channels in each of G groups,
+/// and a batch of N. A matrix product has R = S = Q = 1.
+enum Dimension : std::uint8_t { R, S, P, Q, C, K, N, G };
+constexpr std::size_t dimensionCount = 8;
+constexpr std::array<Dimension, dimensionCount> allDimensions{R, S, P, Q, C, K, N, G};
+
+enum Tensor : std::uint8_t { Weights, Inputs, Outputs };
+constexpr std::size_t tensorCount = 3;
+constexpr std::array<Tensor, tensorCount> allTensors{Weights, Inputs, Outputs};
+constexpr std::array<const char*, tensorCount> tensorNames{"Weights", "Inputs", "Outputs"};
+
+/// A set of dimensions or of tensors, with a bit for each.
+using Mask = unsigned;
+constexpr Mask everyDimension = 0xff;
+constexpr Mask everyTensor = 7;
+
+[[nodiscard]] constexpr Mask bit(unsigned index)
+{
+    return 1U << index;
+}
+
+[[nodiscard]] constexpr bool contains(Mask mask, unsigned index)
+{
+    return (mask >> index & 1U) != 0;
+}
+
+/// The dimensions along which a tensor does not change, so that their loops reuse it.
+constexpr std::array<Mask, tensorCount> unusedDimensions{bit(P) | bit(Q) | bit(N), bit(K), bit(R) | bit(S) | bit(C)};
+
+[[nodiscard]] constexpr bool uses(Tensor tensor, Dimension dimension)
+{
+    return !contains(unusedDimensions[tensor], dimension);
+}
+
+/// R and P both move along the input's width, and S and Q along its height.
+[[nodiscard]] constexpr bool isWindowDimension(Dimension dimension)
+{
+    return dimension <= Q;
+}
+
+/// 0 for the width and 1 for the height. For window dimensions.
+[[nodiscard]] constexpr std::size_t windowAxis(Dimension dimension)
+{
+    return dimension & 1U;
+}
+
+/// The other dimension of the same axis. For window dimensions.
+[[nodiscard]] constexpr Dimension windowPartner(Dimension dimension)
+{
+    return static_cast<Dimension>(dimension ^ 2U);
+}
+
+/// A size or a trip count for each dimension.
+using Extents = std::array<std::int64_t, dimensionCount>;
+constexpr Extents unitExtents{1, 1, 1, 1, 1, 1, 1, 1};
+
+[[nodiscard]] constexpr std::int64_t volume(const Extents& e)
+{
+    return e[R] * e[S] * e[P] * e[Q] * e[C] * e[K] * e[N] * e[G];
+}
+
+/// The product over the dimensions that the tensor does not use.
+[[nodiscard]] constexpr std::int64_t unusedVolume(Tensor tensor, const Extents& e)
+{
+    if (tensor == Inputs) {
+        return e[K];
+    }
+    return tensor == Weights ? e[P] * e[Q] * e[N] : e[R] * e[S] * e[C];
+}
+
+constexpr void multiplyBy(Extents& extents, const Extents& factors)
+{
+    for (const Dimension dimension : allDimensions) {
+        extents[dimension] *= factors[dimension];
+    }
+}
+
+/// One layer, without padding.
+struct Problem {
+    Extents sizes = unitExtents;
+    /// How far one step of each dimension moves in the input: the dilation for R and S, and the stride for P and Q.
+    Extents pitch = unitExtents;
+
+    [[nodiscard]] std::int64_t macs() const { return volume(sizes); }
+
+    /// The width or height of the input under a tile.
+    [[nodiscard]] std::int64_t inputSide(std::size_t axis, const Extents& tile) const
+    {
+        return (tile[R + axis] - 1) * pitch[R + axis] + (tile[P + axis] - 1) * pitch[P + axis] + 1;
+    }
+
+    /// The words in the bounding box of what a tile touches.
+    [[nodiscard]] std::int64_t tileWords(Tensor tensor, const Extents& tile) const
+    {
+        if (tensor == Inputs) {
+            return inputSide(0, tile) * inputSide(1, tile) * tile[C] * tile[N] * tile[G];
+        }
+        return tile[K] * tile[G] * (tensor == Weights ? tile[R] * tile[S] * tile[C] : tile[P] * tile[Q] * tile[N]);
+    }
+
+    [[nodiscard]] std::int64_t keptWords(Mask kept, const Extents& tile) const
+    {
+        return (contains(kept, Weights) ? tileWords(Weights, tile) : 0) +
+               (contains(kept, Inputs) ? tileWords(Inputs, tile) : 0) +
+               (contains(kept, Outputs) ? tileWords(Outputs, tile) : 0);
+    }
+
+    friend bool operator==(const Problem&, const Problem&) = default;
+};
+
+/// What a problem file calls the dimensions and tensors. Its mappings and constraints use the same names.
+struct ProblemNames {
+    std::array<std::string, dimensionCount> dimensions{"R", "S", "P", "Q", "C", "K", "N", "G"};
+    std::array<std::string, tensorCount> tensors{"Weights", "Inputs", "Outputs"};
+    std::array<Dimension, dimensionCount> order = allDimensions; ///< as declared: it completes a partial permutation
+};
+
+constexpr std::int64_t maxDimensionSize = std::int64_t{1} << 31;
+
+/// Throws InputError, naming `layer`, unless every count of every schedule fits in 64 bits. The model relies on it.
+void checkLimits(const Problem& problem, const std::string& layer);
+
+} // namespace accelscope::spatial

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "simulators/spatial/model/problem.h"
+
+#include <vector>
+
+namespace accelscope::spatial {
+
+/// Every dimension once, innermost first. Loops of factor 1 have no effect, wherever they stand.
+using LoopOrder = std::array<Dimension, dimensionCount>;
+
+/// The loops of one storage level. The spatial ones lie inside the temporal ones, and spread work over its children.
+struct LevelSchedule {
+    Extents temporal = unitExtents;
+    Extents spatial = unitExtents;
+    LoopOrder order = allDimensions;
+    LoopOrder spatialOrder = allDimensions; ///< it numbers the children, and so matters only to links
+    Mask alongY = 0;                        ///< the other spatial loops lie along X
+    Mask kept = everyTensor;                ///< the other tensors bypass the level
+
+    [[nodiscard]] std::int64_t spatialX() const { return spatialProduct(~alongY); }
+    [[nodiscard]] std::int64_t spatialY() const { return spatialProduct(alongY); }
+    [[nodiscard]] std::int64_t spatialProduct(Mask dimensions) const
+    {
+        std::int64_t product = 1;
+        for (const Dimension dimension : allDimensions) {
+            product *= contains(dimensions, dimension) ? spatial[dimension] : 1;
+        }
+        return product;
+    }
+
+    friend bool operator==(const LevelSchedule&, const LevelSchedule&) = default;
+};
+
+/// Innermost level first.
+using Schedule = std::vector<LevelSchedule>;
+
+/// The order that starts with `innermost`, in which no dimension may repeat, and goes on as `rest` does.
+[[nodiscard]] inline LoopOrder orderStartingWith(const std::vector<Dimension>& innermost,
+                                                 const LoopOrder& rest = allDimensions)
+{
+    LoopOrder order{};
+    std::size_t count = 0;
+    Mask placed = 0;
+    for (const Dimension dimension : innermost) {
+        order[count++] = dimension;
+        placed |= bit(dimension);
+    }
+    for (const Dimension dimension : rest) {
+        if (!contains(placed, dimension)) {
+            order[count++] = dimension;
+        }
+    }
+    return order;
+}
+
+/// Moves the loop at one position to another, and the loops between them up by one.
+inline void moveLoop(LoopOrder& order, std::size_t from, std::size_t to)
+{
+    for (; from < to; ++from) {
+        std::swap(order[from], order[from + 1]);
+    }
+    for (; from > to; --from) {
+        std::swap(order[from], order[from - 1]);
+    }
+}
+
+} // namespace accelscope::spatial

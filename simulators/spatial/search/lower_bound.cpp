@@ -1,0 +1,88 @@
+#include "simulators/spatial/search/lower_bound.h"
+
+#include "simulators/spatial/model/reuse.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace accelscope::spatial {
+namespace {
+
+/// The numbers up to `limit` that the spatial factors of these dimensions might multiply to.
+std::vector<std::int64_t> sideLengths(const SearchSpace& space, std::size_t level, Mask dimensions, std::int64_t limit)
+{
+    std::vector<std::int64_t> primes;
+    for (const Dimension dimension : allDimensions) {
+        if (contains(dimensions, dimension)) {
+            const std::vector<std::int64_t> more = space.isFree({level, true}, dimension)
+                                                       ? space.freePrimes(dimension)
+                                                       : primeFactors(space.start()[level].spatial[dimension]);
+            primes.insert(primes.end(), more.begin(), more.end());
+        }
+    }
+    std::sort(primes.begin(), primes.end());
+    return divisorsUpTo(primes, limit);
+}
+
+std::vector<std::int64_t> productsDividing(const std::vector<std::int64_t>& left,
+                                           const std::vector<std::int64_t>& right, std::int64_t whole)
+{
+    std::vector<std::int64_t> products;
+    for (const std::int64_t a : left) {
+        for (const std::int64_t b : right) {
+            if (whole % (a * b) == 0) {
+                products.push_back(a * b);
+            }
+        }
+    }
+    std::sort(products.begin(), products.end());
+    products.erase(std::unique(products.begin(), products.end()), products.end());
+    return products;
+}
+
+} // namespace
+
+std::int64_t compulsoryWords(const Problem& problem, Tensor tensor)
+{
+    return distinctTiles(problem, tensor, unitExtents, problem.sizes);
+}
+
+std::vector<std::int64_t> possibleSpreads(const SearchSpace& space, std::size_t firstLevel)
+{
+    const std::int64_t macs = space.problem().macs();
+    std::vector<std::int64_t> spreads{1};
+    for (std::size_t level = firstLevel; level < space.levelCount(); ++level) {
+        const LevelConstraints& rules = space.rules(level);
+        spreads = productsDividing(spreads, sideLengths(space, level, rules.mayLieAlongX, space.fanOut(level).x), macs);
+        spreads = productsDividing(spreads, sideLengths(space, level, rules.mayLieAlongY, space.fanOut(level).y), macs);
+    }
+    return spreads;
+}
+
+Performance simpleBound(const SearchSpace& space)
+{
+    const Problem& problem = space.problem();
+    const Architecture& architecture = space.architecture();
+    const std::int64_t computeCycles = problem.macs() / possibleSpreads(space, 0).back();
+    Performance bound{.cycles = static_cast<double>(computeCycles),
+                      .energyPj = static_cast<double>(problem.macs()) * architecture.arithmetic.energyPj};
+    for (std::size_t index = 0; index < space.levelCount(); ++index) {
+        double reads = 0;
+        double writes = 0;
+        for (const Tensor tensor : allTensors) {
+            if (contains(space.rules(index).mustKeep, tensor)) {
+                const auto words = static_cast<double>(compulsoryWords(problem, tensor));
+                reads += tensor == Outputs ? 0 : words;
+                writes += tensor == Outputs || index != architecture.top() ? words : 0;
+            }
+        }
+        const Level& level = architecture.levels[index];
+        const auto instances = static_cast<double>(level.instances);
+        bound.energyPj += (reads + writes) * level.wordEnergyPj();
+        bound.cycles = std::max(bound.cycles, std::ceil(level.transferCycles(reads / instances, writes / instances) *
+                                                        (1 - proofTolerance)));
+    }
+    return bound;
+}
+
+} // namespace accelscope::spatial

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "simulators/spatial/search/objective.h"
+#include "simulators/spatial/search/search_space.h"
+
+namespace accelscope::spatial {
+
+/// The different words of a tensor that the layer touches.
+[[nodiscard]] std::int64_t compulsoryWords(const Problem& problem, Tensor tensor);
+
+/// Every number of children over which the levels from `firstLevel` up might together spread the layer, ascending.
+/// It may list numbers that no schedule reaches, but misses none.
+[[nodiscard]] std::vector<std::int64_t> possibleSpreads(const SearchSpace& space, std::size_t firstLevel);
+
+/// No buildable schedule does better with links off: every MAC unit that exact factors can occupy is busy, and every
+/// word passes once through each level that must keep it.
+[[nodiscard]] Performance simpleBound(const SearchSpace& space);
+
+} // namespace accelscope::spatial

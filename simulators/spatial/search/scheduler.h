@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/model/descriptor.h"
+#include "core/model/run_spec.h"
+#include "simulators/spatial/search/search.h"
+
+namespace accelscope::spatial {
+
+/// A way to find a good schedule. docs/new-scheduler.md shows how to add one.
+struct Scheduler {
+    std::string name; ///< the value of the `scheduler` parameter
+    std::string label;
+    std::string help;
+    std::int64_t defaultSteps = 1; ///< for each layer
+    bool usesChance = true;        ///< false if the seed and the budget make no difference to it
+
+    /// Offers schedules to the search until that is over, or there is nothing more to try. It runs on several layers at
+    /// once, so it keeps no state outside the call. It may not read a clock: then a search limited by seconds replays
+    /// by steps. `spec` has its own parameters.
+    std::function<void(Search& search, const RunSpec& spec)> run;
+
+    std::vector<Parameter> parameters; ///< its own; they apply only when it is chosen
+    /// Whether this run hands Search::lesson from layer to layer. If this is empty, no run does.
+    std::function<bool(const RunSpec& spec)> passesLessons;
+};
+
+[[nodiscard]] const std::vector<Scheduler>& allSchedulers();
+
+/// Throws std::logic_error if there is none.
+[[nodiscard]] const Scheduler& schedulerNamed(std::string_view name);
+
+} // namespace accelscope::spatial

@@ -1,0 +1,277 @@
+#include "simulators/spatial/search/search_space.h"
+
+#include "core/base/text.h"
+#include "simulators/spatial/model/diagnosis.h"
+#include "simulators/spatial/model/reuse.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace accelscope::spatial {
+
+std::vector<std::int64_t> primeFactors(std::int64_t number)
+{
+    std::vector<std::int64_t> primes;
+    for (std::int64_t prime = 2; prime * prime <= number; ++prime) {
+        for (; number % prime == 0; number /= prime) {
+            primes.push_back(prime);
+        }
+    }
+    if (number > 1) {
+        primes.push_back(number);
+    }
+    return primes;
+}
+
+std::vector<std::int64_t> divisorsUpTo(const std::vector<std::int64_t>& primes, std::int64_t limit)
+{
+    std::vector<std::int64_t> divisors{1};
+    std::size_t newest = 0; // a repeated prime multiplies only the divisors that it made last
+    for (std::size_t index = 0; index < primes.size(); ++index) {
+        const std::size_t end = divisors.size();
+        for (std::size_t at = index > 0 && primes[index] == primes[index - 1] ? newest : 0; at < end; ++at) {
+            if (divisors[at] <= limit / primes[index]) {
+                divisors.push_back(divisors[at] * primes[index]);
+            }
+        }
+        newest = end;
+    }
+    std::sort(divisors.begin(), divisors.end());
+    return divisors;
+}
+
+SearchSpace::SearchSpace(const Architecture& architecture, const Problem& problem, Constraints constraints,
+                         ProblemNames names)
+    : m_architecture(architecture), m_problem(problem), m_constraints(std::move(constraints)),
+      m_names(std::move(names)), m_start(architecture.levels.size()), m_obstacle(m_constraints.contradiction)
+{
+    for (std::size_t level = 0; level < m_start.size(); ++level) {
+        m_capacities.push_back(architecture.levels[level].capacity());
+        m_fanOuts.push_back(architecture.fanOut(level));
+        m_start[level].kept = rules(level).mustKeep;
+        m_start[level].order = orderStartingWith(rules(level).innermost);
+    }
+    for (const Dimension dimension : allDimensions) {
+        if (m_obstacle.empty()) {
+            placeFactors(dimension);
+        }
+    }
+    if (m_obstacle.empty()) {
+        m_obstacle = findObstacle();
+    }
+    if (!m_obstacle.empty()) {
+        return;
+    }
+    for (const Dimension dimension : allDimensions) {
+        for (const std::int64_t prime : m_freePrimes[dimension]) {
+            factorsAt(m_start, m_freeSlots[dimension].back())[dimension] *= prime;
+        }
+    }
+    (void)findOverflow(m_start);
+}
+
+Mask SearchSpace::spreadable(std::size_t level) const
+{
+    return (fanOut(level).x > 1 ? rules(level).mayLieAlongX : 0) |
+           (fanOut(level).y > 1 ? rules(level).mayLieAlongY : 0);
+}
+
+bool SearchSpace::isFree(Slot slot, Dimension dimension) const
+{
+    return rule(slot).fixed[dimension] == 0 && rule(slot).most[dimension] > 1 &&
+           (!slot.isSpatial || contains(spreadable(slot.level), dimension));
+}
+
+void SearchSpace::placeFactors(Dimension dimension)
+{
+    const std::string& name = m_names.dimensions[dimension];
+    std::int64_t left = m_problem.sizes[dimension];
+    for (std::size_t index = 0; index < 2 * m_start.size(); ++index) {
+        const Slot slot{.level = index / 2, .isSpatial = index % 2 == 0};
+        const std::int64_t fixed = rule(slot).fixed[dimension];
+        if (isFree(slot, dimension)) {
+            m_freeSlots[dimension].push_back(slot);
+            m_hasLimits = m_hasLimits || rule(slot).most[dimension] < m_problem.sizes[dimension];
+        } else if (fixed > 0 && (left % fixed != 0 || fixed > rule(slot).most[dimension])) {
+            m_obstacle = fmt::format(
+                "the constraints fix {} = {} at {}, which with their other factors of {} does not fit "
+                "the layer's {} = {}",
+                name, fixed, m_architecture.levels[slot.level].name, name, name, m_problem.sizes[dimension]);
+            return;
+        } else if (fixed > 0) {
+            left /= fixed;
+            factorsAt(m_start, slot)[dimension] = fixed;
+        }
+    }
+    m_freePrimes[dimension] = primeFactors(left);
+    if (left > 1 && m_freeSlots[dimension].empty()) {
+        m_obstacle =
+            fmt::format("the constraints fix every factor of {}, and leave {} of the layer's {} without a place", name,
+                        left, m_problem.sizes[dimension]);
+    }
+}
+
+/// While m_start has only the fixed factors.
+std::string SearchSpace::findObstacle() const
+{
+    Extents tile = unitExtents;
+    for (std::size_t level = 0; level < levelCount(); ++level) {
+        const LevelSchedule& loops = m_start[level];
+        const std::string& name = m_architecture.levels[level].name;
+        if (!layOut(level, loops.spatial)) {
+            return fmt::format(
+                "the constraints spread {} over the children of {}, but its fan-out of {} x {} has no room for "
+                "that",
+                loopList(loops.spatial, allDimensions, m_names), name, fanOut(level).x, fanOut(level).y);
+        }
+        multiplyBy(tile, loops.spatial);
+        multiplyBy(tile, loops.temporal);
+        for (const Dimension dimension : allDimensions) {
+            if (!m_freeSlots[dimension].empty() && m_freeSlots[dimension].back().level == level) {
+                for (const std::int64_t prime : m_freePrimes[dimension]) {
+                    tile[dimension] *= prime;
+                }
+            }
+        }
+        if (const std::int64_t words = m_problem.keptWords(loops.kept, tile); words > capacity(level)) {
+            return fmt::format(
+                "{} is too small for any tile: it must keep {}, which takes at least {} words, but its capacity "
+                "is {}. Enlarge it{}",
+                name, tensorList(loops.kept, m_names), words, capacity(level),
+                level + 1 == levelCount() ? "" : ", or change the constraints");
+        }
+    }
+    return {};
+}
+
+std::optional<Mask> SearchSpace::layOut(std::size_t level, const Extents& spatial) const
+{
+    const FanOut limit = fanOut(level);
+    const std::int64_t total = volume(spatial);
+    if (total > limit.total()) {
+        return std::nullopt;
+    }
+    Mask spread = 0;
+    for (const Dimension dimension : allDimensions) {
+        spread |= spatial[dimension] > 1 ? bit(dimension) : 0;
+    }
+    const Mask forced = spread & ~rules(level).mayLieAlongX;
+    const Mask optional = limit.y > 1 ? spread & ~forced & rules(level).mayLieAlongY : 0;
+    if ((forced & ~rules(level).mayLieAlongY) != 0) {
+        return std::nullopt;
+    }
+    for (Mask chosen = 0;; chosen = (chosen - optional) & optional) { // every subset, ascending
+        std::int64_t y = 1;
+        for (Mask rest = chosen | forced; rest != 0; rest &= rest - 1) {
+            y *= spatial[static_cast<std::size_t>(std::countr_zero(rest))];
+        }
+        if (y <= limit.y && total <= y * limit.x) {
+            return chosen | forced;
+        }
+        if (chosen == optional) {
+            return std::nullopt;
+        }
+    }
+}
+
+std::optional<Slot> SearchSpace::findOverflow(Schedule& schedule) const
+{
+    const auto breaksLimit = [&](Slot slot) {
+        return m_hasLimits && std::ranges::any_of(allDimensions, [&](Dimension dimension) {
+                   return factorsAt(schedule, slot)[dimension] > rule(slot).most[dimension];
+               });
+    };
+    Extents tile = unitExtents;
+    for (std::size_t level = 0; level < schedule.size(); ++level) {
+        LevelSchedule& loops = schedule[level];
+        if (fanOut(level).total() > 1) {
+            const std::optional<Mask> alongY = layOut(level, loops.spatial);
+            if (!alongY || breaksLimit({level, true})) {
+                return Slot{level, true};
+            }
+            loops.alongY = *alongY;
+            multiplyBy(tile, loops.spatial);
+        }
+        multiplyBy(tile, loops.temporal);
+        if (m_problem.keptWords(loops.kept, tile) > capacity(level) || breaksLimit({level, false})) {
+            return Slot{level, false};
+        }
+    }
+    return std::nullopt;
+}
+
+std::string SearchSpace::findBreach(const Schedule& schedule) const
+{
+    for (std::size_t level = 0; level < schedule.size(); ++level) {
+        if (const std::string breach = findBreach(schedule[level], level); !breach.empty()) {
+            return breach + " at " + m_architecture.levels[level].name;
+        }
+    }
+    return {};
+}
+
+std::string SearchSpace::findBreach(const LevelSchedule& loops, std::size_t level) const
+{
+    const LevelConstraints& limits = rules(level);
+    if ((loops.kept & limits.mustBypass) != 0 || (limits.mustKeep & ~loops.kept) != 0) {
+        return "the tensors kept";
+    }
+    for (const Dimension dimension : allDimensions) {
+        if (!limits.temporal.allows(dimension, loops.temporal[dimension]) ||
+            !limits.spatial.allows(dimension, loops.spatial[dimension])) {
+            return "the factors of " + m_names.dimensions[dimension];
+        }
+        const Mask allowed = contains(loops.alongY, dimension) ? limits.mayLieAlongY : limits.mayLieAlongX;
+        if (loops.spatial[dimension] > 1 && !contains(allowed, dimension)) {
+            return "the axis of " + m_names.dimensions[dimension];
+        }
+    }
+    const auto runs = [&](Dimension dimension) { return loops.temporal[dimension] > 1; };
+    const auto* next = loops.order.begin();
+    for (const Dimension dimension : limits.innermost) {
+        if (runs(dimension)) {
+            next = std::find_if(next, loops.order.end(), runs);
+            if (*next++ != dimension) {
+                return "the order of the loops";
+            }
+        }
+    }
+    return {};
+}
+
+bool SearchSpace::hasFalseReuse(const Schedule& schedule) const
+{
+    const Extents& sizes = m_problem.sizes;
+    if ((sizes[R] == 1 || sizes[P] == 1) && (sizes[S] == 1 || sizes[Q] == 1)) {
+        return false;
+    }
+    // Counts of passes do not bear on it, so they stay 1.
+    std::vector<Loop> loops;
+    loops.reserve(2 * dimensionCount);
+    Extents tile = unitExtents;
+    for (const LevelSchedule& level : schedule) {
+        multiplyBy(tile, level.spatial);
+        for (const Dimension dimension : level.order) {
+            if (level.temporal[dimension] > 1) {
+                loops.push_back({.dimension = dimension, .factor = level.temporal[dimension], .step = tile[dimension]});
+            }
+        }
+        multiplyBy(tile, level.temporal);
+    }
+    Loops above(loops);
+    tile = unitExtents;
+    for (const LevelSchedule& level : schedule) {
+        multiplyBy(tile, level.spatial);
+        multiplyBy(tile, level.temporal);
+        above = above.subspan(dimensionCount - static_cast<std::size_t>(std::ranges::count(level.temporal, 1)));
+        if (contains(level.kept, Inputs) &&
+            inputArrivals(m_problem, tile, m_problem.tileWords(Inputs, tile), above).hasFalseReuse) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace accelscope::spatial

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "simulators/spatial/model/architecture.h"
+#include "simulators/spatial/model/constraints.h"
+#include "simulators/spatial/model/schedule.h"
+
+#include <optional>
+
+namespace accelscope::spatial {
+
+/// A place for one factor of each dimension: the spatial or the temporal loops of a level.
+struct Slot {
+    std::size_t level = 0;
+    bool isSpatial = false;
+
+    friend bool operator==(const Slot&, const Slot&) = default;
+};
+
+[[nodiscard]] inline Extents& factorsAt(Schedule& schedule, Slot slot)
+{
+    return slot.isSpatial ? schedule[slot.level].spatial : schedule[slot.level].temporal;
+}
+
+[[nodiscard]] inline const Extents& factorsAt(const Schedule& schedule, Slot slot)
+{
+    return slot.isSpatial ? schedule[slot.level].spatial : schedule[slot.level].temporal;
+}
+
+/// `factor` must divide the factor at `from`.
+inline void moveFactor(Schedule& schedule, Dimension dimension, std::int64_t factor, Slot from, Slot to)
+{
+    factorsAt(schedule, from)[dimension] /= factor;
+    factorsAt(schedule, to)[dimension] *= factor;
+}
+
+/// Ascending, each as often as it divides the number.
+[[nodiscard]] std::vector<std::int64_t> primeFactors(std::int64_t number);
+/// The products of some of `primes`, which are sorted, up to `limit`. Ascending.
+[[nodiscard]] std::vector<std::int64_t> divisorsUpTo(const std::vector<std::int64_t>& primes, std::int64_t limit);
+
+/// The schedules of one layer on one architecture that the constraints allow.
+class SearchSpace {
+public:
+    /// The architecture must outlive the space.
+    SearchSpace(const Architecture& architecture, const Problem& problem, Constraints constraints,
+                ProblemNames names = {});
+
+    [[nodiscard]] const Architecture& architecture() const { return m_architecture; }
+    [[nodiscard]] const Problem& problem() const { return m_problem; }
+    [[nodiscard]] const ProblemNames& names() const { return m_names; }
+    [[nodiscard]] const Constraints& constraints() const { return m_constraints; }
+    [[nodiscard]] std::size_t levelCount() const { return m_capacities.size(); }
+    [[nodiscard]] std::int64_t capacity(std::size_t level) const { return m_capacities[level]; }
+    [[nodiscard]] FanOut fanOut(std::size_t level) const { return m_fanOuts[level]; }
+    [[nodiscard]] const LevelConstraints& rules(std::size_t level) const { return m_constraints.levels[level]; }
+    [[nodiscard]] const FactorRule& rule(Slot slot) const
+    {
+        return slot.isSpatial ? rules(slot.level).spatial : rules(slot.level).temporal;
+    }
+    /// The tensors that a level may either keep or bypass.
+    [[nodiscard]] Mask optionalTensors(std::size_t level) const
+    {
+        return everyTensor & ~rules(level).mustKeep & ~rules(level).mustBypass;
+    }
+    /// The dimensions that may have a spatial loop at a level.
+    [[nodiscard]] Mask spreadable(std::size_t level) const;
+
+    /// Why no schedule can exist, if that is plain without a search. If there is a reason, nothing below may be used.
+    [[nodiscard]] const std::string& obstacle() const { return m_obstacle; }
+
+    /// Where a dimension's factor is a choice, innermost first. The last is its home, where start() leaves all of it.
+    [[nodiscard]] const std::vector<Slot>& freeSlots(Dimension dimension) const { return m_freeSlots[dimension]; }
+    [[nodiscard]] bool isFree(Slot slot, Dimension dimension) const;
+    /// The prime factors of what the fixed factors leave of a dimension.
+    [[nodiscard]] const std::vector<std::int64_t>& freePrimes(Dimension dimension) const
+    {
+        return m_freePrimes[dimension];
+    }
+    /// The fixed factors in their places, the rest at home, and only what must be kept. Its tiles are the smallest.
+    [[nodiscard]] const Schedule& start() const { return m_start; }
+
+    /// The loops to lay along Y so that these spatial factors fit the level's fan-out, if they can.
+    [[nodiscard]] std::optional<Mask> layOut(std::size_t level, const Extents& spatial) const;
+    /// Lays out the spatial loops. Returns the innermost slot whose fan-out, limits or level's capacity is exceeded.
+    [[nodiscard]] std::optional<Slot> findOverflow(Schedule& schedule) const;
+    /// The first constraint on factors, orders, axes or bypass that the schedule breaks, in words, or nothing.
+    [[nodiscard]] std::string findBreach(const Schedule& schedule) const;
+    [[nodiscard]] bool hasFalseReuse(const Schedule& schedule) const;
+
+private:
+    void placeFactors(Dimension dimension);
+    [[nodiscard]] std::string findObstacle() const;
+    [[nodiscard]] std::string findBreach(const LevelSchedule& loops, std::size_t level) const;
+
+    const Architecture& m_architecture;
+    Problem m_problem;
+    Constraints m_constraints;
+    ProblemNames m_names;
+    std::vector<std::int64_t> m_capacities;
+    std::vector<FanOut> m_fanOuts;
+    std::array<std::vector<Slot>, dimensionCount> m_freeSlots;
+    std::array<std::vector<std::int64_t>, dimensionCount> m_freePrimes;
+    bool m_hasLimits = false; ///< some free factor has a largest value
+    Schedule m_start;
+    std::string m_obstacle;
+};
+
+} // namespace accelscope::spatial

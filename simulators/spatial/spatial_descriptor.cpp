@@ -1,0 +1,238 @@
+#include "simulators/spatial/spatial_descriptor.h"
+
+#include "simulators/spatial/hardware.h"
+#include "simulators/spatial/layers.h"
+#include "simulators/spatial/search/scheduler.h"
+
+#include <fmt/core.h>
+
+namespace accelscope::spatial {
+namespace {
+
+constexpr const char* figures = R"(
+- {name: energy, title: Energy by level and tensor, kind: stacked, table: energy, x: level, y: energy_pj, series: tensor}
+- name: roofline
+  title: Roofline
+  kind: scatter
+  table: layers
+  x: intensity
+  y: macs_per_cycle
+  log_x: true
+  log_y: true
+  overlays: [{mark: line, label: Roof, table: roof, x: intensity, y: macs_per_cycle}]
+- {name: totals, title: Latency and energy, kind: bar, y: [latency_ms, energy_pj]}
+- {name: loops, title: Loop nest, tab: Schedule, kind: diagram, table: loops}
+- {name: hierarchy, title: Buffers and their traffic, tab: Hardware, kind: diagram, table: hierarchy}
+- {name: array, title: The array in use, tab: Hardware, kind: diagram, table: array}
+- {name: layers, title: Cycles by layer, tab: Layers, kind: bar, table: layers, filter: distinct, x: layer, y: cycles, top: 32}
+- {name: utilization, title: Utilisation by layer, tab: Layers, kind: bar, table: layers, filter: distinct, x: layer, y: utilization, top: 32}
+)";
+
+Parameter schedulerParameter()
+{
+    Parameter parameter{.name = "scheduler",
+                        .label = "Scheduler",
+                        .help = "How each layer gets its schedule.",
+                        .kind = ParameterKind::Choice,
+                        .fallback = allSchedulers().front().name};
+    for (const Scheduler& scheduler : allSchedulers()) {
+        parameter.choices.push_back({scheduler.name, scheduler.label, scheduler.help});
+    }
+    parameter.choices.push_back({"given", "Given", "The schedules of `mapping`, as they are."});
+    return parameter;
+}
+
+std::vector<Parameter> searchParameters()
+{
+    Condition hasBudget{"scheduler"};
+    std::string defaults;
+    for (const Scheduler& scheduler : allSchedulers()) {
+        if (scheduler.usesChance) {
+            hasBudget.values.push_back(scheduler.name);
+            defaults += fmt::format("{} {} for {}", defaults.empty() ? " Without either limit:" : ",",
+                                    scheduler.defaultSteps, scheduler.name);
+        }
+    }
+    std::vector<Parameter> parameters{
+        {.name = "mapping",
+         .label = "Mapping",
+         .help = "A Timeloop mapping, as YAML or as its printed loop nest, or a folder with one for each layer. It "
+                 "makes the "
+                 "scheduler `given`.",
+         .kind = ParameterKind::File,
+         .group = "Search",
+         .extensions = {".yaml", ".yml", ".txt"},
+         .allowsFolder = true,
+         .fileSettings = [](const InputFile&) { return std::vector<Setting>{{"scheduler", "given"}}; }},
+        schedulerParameter(),
+        {.name = "objective",
+         .label = "Objective",
+         .help = "What the scheduler minimises, layer by layer.",
+         .kind = ParameterKind::Choice,
+         .fallback = "latency",
+         .choices = {{"latency", "Latency", "Cycles; ties go to the lower energy."},
+                     {"energy", "Energy", "Energy, however long it takes."},
+                     {"edp", "EDP", "The product of energy and cycles."}},
+         .appliesWhen = {{"scheduler", {"given"}, true}}},
+        constraintsParameter(),
+        {.name = "steps",
+         .label = "Steps",
+         .help = "The most cost evaluations for each layer." + defaults + (defaults.empty() ? "" : "."),
+         .minimum = 1,
+         .maximum = 1e15,
+         .appliesWhen = {hasBudget},
+         .group = "Search"},
+        {.name = "seconds",
+         .label = "Time",
+         .help =
+             "The most processor time for each layer. The run records the steps that it reached, and replays by them.",
+         .kind = ParameterKind::Number,
+         .minimum = 1e-4,
+         .maximum = 1e6,
+         .unit = "s",
+         .appliesWhen = {hasBudget},
+         .group = "Search"},
+        {.name = "seed",
+         .label = "Seed",
+         .help = "Of the search's random numbers.",
+         .fallback = 1,
+         .appliesWhen = {hasBudget},
+         .group = "Search",
+         .isReplicate = true},
+        {.name = "schedule",
+         .label = "Schedule",
+         .help = "A schedule for every layer, in place of the scheduler's: a Timeloop mapping, or the short form of "
+                 "the table "
+                 "`layers`, as in {DRAM: {temporal: P8 K2}, GlobalBuffer: {x: C4}}.",
+         .kind = ParameterKind::Tree,
+         .group = "Search"},
+        {.name = "schedule.",
+         .label = "Schedule of a layer",
+         .help = "As `schedule`, for the layer of that name alone. Edits of the loop nest set it.",
+         .kind = ParameterKind::Tree,
+         .group = "Search"}};
+    for (const Scheduler& scheduler : allSchedulers()) {
+        for (Parameter parameter : scheduler.parameters) {
+            parameter.appliesWhen.push_back({"scheduler", {scheduler.name}});
+            parameter.group = "Search";
+            parameters.push_back(std::move(parameter));
+        }
+    }
+    return parameters;
+}
+
+std::vector<Metric> metrics()
+{
+    return {
+        {"latency_ms", "Latency", "ms", "Of all layers, one after another.", Better::Lower, true},
+        {"cycles", "Cycles", "cycles", "For each layer, those of the MAC units or of the slowest level.", Better::Lower,
+         true},
+        {"energy_pj", "Energy", "pJ", "Of the MACs and of every access to a level. Wires are free.", Better::Lower,
+         true},
+        {"edp", "Energy-delay product", "pJ x cycles", "Energy times cycles.", Better::Lower},
+        {"utilization", "Utilisation", "share", "MACs over all MAC units times cycles.", Better::Higher, true},
+        {"macs", "MACs", "", "Multiply-accumulates."},
+        {"dram_words", "DRAM traffic", "words", "Read from and written to the outermost level.", Better::Lower},
+        {"evaluations", "Evaluations", "",
+         "Steps of all searches: schedules costed, or for `exact`, also partial ones."},
+        {"optimality_gap", "Optimality gap", "share",
+         "How far the objective lies above a proved lower bound, as a share of that bound: 0 when it is proved best. A "
+         "given schedule has none.",
+         Better::Lower, true}};
+}
+
+std::vector<TableDeclaration> tables(const Descriptor& descriptor)
+{
+    const auto metric = [&](std::string_view name) { return *descriptor.findMetric(name); };
+    const Metric layer{"layer", "Layer", "", "The layer's name."};
+    const Metric level{"level", "Level", "", "The storage level, or the MAC units."};
+    const Metric tensor{"tensor", "Tensor", "", "Weights, Inputs or Outputs."};
+    const Metric intensity{"intensity", "Intensity", "MACs/word", "MACs for each word to or from the outermost level."};
+    const Metric rate{"macs_per_cycle", "Throughput", "MACs/cycle", "MACs over cycles.", Better::Higher};
+    const Metric best{"best", "Best so far", "",
+                      "The objective, in cycles, pJ or their product, summed over the layers.", Better::Lower};
+    const Metric bound{"bound", "Lower bound", "", "No schedule does better, as far as the search had proved by then."};
+    return {
+        {"layers",
+         "Layers",
+         "Each compute layer with its schedule.",
+         {layer,
+          metric("macs"),
+          metric("cycles"),
+          metric("energy_pj"),
+          metric("edp"),
+          metric("utilization"),
+          {"limited_by", "Limited by", "", "The level whose bandwidth sets the cycles, or else the MAC units."},
+          intensity,
+          rate,
+          metric("optimality_gap"),
+          {"distinct", "Distinct", "", "False if an earlier layer has the same shape and schedule."},
+          {"loop_nest", "Schedule", "", "In the short form that the parameter `schedule` takes."}}},
+        {"levels",
+         "Levels",
+         "Timeloop's counts, for one instance. A tensor that bypasses a level has no row.",
+         {layer,
+          level,
+          tensor,
+          {"tile", "Tile", "words", "The tensor's words that the level holds at one time."},
+          {"instances", "Instances", "", "Of the level that are in use."},
+          {"reads", "Reads", "words", "For the levels below, and of partial sums to add to.", Better::Lower},
+          {"fills", "Fills", "words", "Written from above.", Better::Lower},
+          {"updates", "Updates", "words", "Partial sums written from below.", Better::Lower},
+          {"energy_pj", "Energy", "pJ", "Of all instances.", Better::Lower}},
+         3},
+        {"energy",
+         "Energy",
+         "By level and tensor, over all layers.",
+         {level,
+          tensor,
+          metric("energy_pj"),
+          {"estimated", "Estimated", "",
+           "The architecture file gave no energy here, so it comes from our table by size."}},
+         2},
+        {"roof", "Roof", "The most that the MAC units and the outermost level's bandwidth allow.", {intensity, rate}},
+        {"progress",
+         "Progress by steps",
+         "The best so far, after so many steps for each layer.",
+         {{"step", "Steps", "", "For each layer."}, best, bound}},
+        {"progress_time",
+         "Progress by time",
+         "The best so far, after so much processor time for each layer. It does not replay.",
+         {{"time_s", "Time", "s", "Processor time for each layer."}, best, bound}}};
+}
+
+Descriptor makeDescriptor()
+{
+    Descriptor descriptor{
+        .id = "spatial",
+        .title = "Spatial arrays",
+        .question = "How should each layer's loops be tiled, ordered and spread over the array, and at what cost?",
+        .modelVersion = 1,
+        .parameters = {architectureParameter()},
+        .metrics = metrics(),
+        .figures = figures};
+    for (const std::vector<Parameter>& more : {networkParameters(), searchParameters(), hardwareParameters()}) {
+        descriptor.parameters.insert(descriptor.parameters.end(), more.begin(), more.end());
+    }
+    descriptor.tables = tables(descriptor);
+    return descriptor;
+}
+
+} // namespace
+
+const Descriptor& spatialDescriptor()
+{
+    static const Descriptor descriptor = makeDescriptor();
+    return descriptor;
+}
+
+Table emptyTable(std::string_view name)
+{
+    std::vector<std::string> columns;
+    for (const Metric& column : spatialDescriptor().findTable(name)->columns) {
+        columns.push_back(column.name);
+    }
+    return {std::string(name), std::move(columns)};
+}
+
+} // namespace accelscope::spatial

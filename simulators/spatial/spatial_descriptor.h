@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/model/descriptor.h"
+#include "core/model/result.h"
+
+namespace accelscope::spatial {
+
+[[nodiscard]] const Descriptor& spatialDescriptor();
+
+/// With the columns that the descriptor declares.
+[[nodiscard]] Table emptyTable(std::string_view name);
+
+} // namespace accelscope::spatial

@@ -1,0 +1,44 @@
+#include "simulators/spatial/spatial_simulator.h"
+
+#include "simulators/spatial/network_search.h"
+#include "simulators/spatial/report/report.h"
+#include "simulators/spatial/spatial_descriptor.h"
+
+namespace accelscope::spatial {
+namespace {
+
+class SpatialSimulator final : public Simulator {
+public:
+    [[nodiscard]] const Descriptor& descriptor() const override { return spatialDescriptor(); }
+
+    [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
+    {
+        Plan plan(spec, context);
+        if (plan.obstacle.empty() && plan.isSearched) {
+            searchNetwork(plan, spec, context);
+        }
+        if (!plan.obstacle.empty()) {
+            return Result::infeasible(plan.obstacle);
+        }
+        const bool wasCut = plan.isSearched && context.isCancelled();
+        std::vector<SearchOutcome> outcomes;
+        outcomes.reserve(plan.tasks.size());
+        for (Task& task : plan.tasks) {
+            outcomes.push_back(std::move(task.outcome));
+        }
+        Result result = report(plan, outcomes, context.wantsDetails());
+        if (wasCut && result.status == Status::Ok) {
+            result.status = Status::Partial;
+        }
+        return result;
+    }
+};
+
+} // namespace
+
+std::unique_ptr<Simulator> makeSimulator()
+{
+    return std::make_unique<SpatialSimulator>();
+}
+
+} // namespace accelscope::spatial

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "simulators/spatial/timeloop/directives.h"
+
+#include <optional>
+
+namespace accelscope::spatial {
+
+/// An architecture with the constraints that come with it.
+struct Hardware {
+    Architecture architecture;
+    std::vector<Directive> constraints;
+    std::optional<double> clockMhz;
+};
+
+/// From a Timeloop document: the flat form, the tree of v0.2 and v0.3, or the nodes of v0.4.
+[[nodiscard]] Hardware readHardware(const YamlNode& root);
+
+} // namespace accelscope::spatial

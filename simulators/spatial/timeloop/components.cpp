@@ -1,0 +1,206 @@
+#include "simulators/spatial/timeloop/components.h"
+
+#include "core/base/text.h"
+#include "simulators/spatial/timeloop/document.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace accelscope::spatial {
+namespace {
+
+constexpr std::int64_t maxEntries = std::int64_t{1} << 50;
+constexpr std::int64_t maxBits = 1 << 20;
+constexpr double maxEnergyPj = 1e12;
+
+const Keys storageKeys{"name",
+                       "instances",
+                       "meshX",
+                       "meshY",
+                       "entries",
+                       "sizeKB",
+                       "depth",
+                       "memory_depth",
+                       "data_storage_depth",
+                       "width",
+                       "memory_width",
+                       "data_storage_width",
+                       "word-bits",
+                       "datawidth",
+                       "block-size",
+                       "multiple-buffering",
+                       "bandwidth",
+                       "read_bandwidth",
+                       "write_bandwidth",
+                       "shared_bandwidth",
+                       "vector-access-energy",
+                       "technology",
+                       "addr-gen-energy",
+                       "min-utilization",
+                       "allow_overbooking",
+                       "reduction_supported",
+                       "network_fill_latency",
+                       "network_drain_latency"};
+
+/// These feed only Timeloop's and Accelergy's estimates of area and energy, or its free wires.
+const Keys descriptiveKeys{"type",
+                           "cluster-size",
+                           "num-ports",
+                           "num-banks",
+                           "n_banks",
+                           "n_ports",
+                           "n_rd_ports",
+                           "n_wr_ports",
+                           "n_rdwr_ports",
+                           "n_buffets",
+                           "network-word-bits",
+                           "update_fifo_depth",
+                           "area",
+                           "area_scale",
+                           "cluster-area",
+                           "latency",
+                           "global_cycle_seconds",
+                           "cycle_seconds",
+                           "technology",
+                           "num_pipeline_stages",
+                           "has_power_gating",
+                           "voltage"};
+
+class Attributes {
+public:
+    Attributes(const YamlNode& own, const YamlNode& inherited) : m_own(own), m_inherited(inherited) {}
+
+    [[nodiscard]] const YamlNode* find(Keys spellings) const
+    {
+        const YamlNode* found = findKey(m_own, spellings);
+        found = found != nullptr ? found : findKey(m_inherited, spellings);
+        return found != nullptr && !found->isNull() ? found : nullptr;
+    }
+    [[nodiscard]] std::int64_t integer(Keys spellings, std::int64_t fallback, std::int64_t most) const
+    {
+        const YamlNode* found = find(spellings);
+        return found != nullptr ? integerFrom(*found, 1, most) : fallback;
+    }
+    [[nodiscard]] double bandwidth(Keys spellings, double fallback) const
+    {
+        const YamlNode* found = find(spellings);
+        return found != nullptr ? numberFrom(*found, 1e-3, 1e15) : fallback;
+    }
+
+private:
+    const YamlNode& m_own;
+    const YamlNode& m_inherited;
+};
+
+/// Our table by size. It follows the presets: about 1.8 pJ a byte at 64 KiB, and 8 pJ a bit for DRAM.
+double estimatedAccessPj(const Level& level, bool isDram)
+{
+    constexpr double dramPjPerByte = 64;
+    constexpr double smallestPjPerByte = 0.044;
+    const double wordBytes = static_cast<double>(level.wordBits) / 8;
+    const double bytes = std::max(1.0, static_cast<double>(level.entries) * wordBytes);
+    const double pjPerByte = isDram || level.entries == unlimitedWords
+                                 ? dramPjPerByte
+                                 : std::min(dramPjPerByte, smallestPjPerByte * energyGrowth(bytes));
+    return pjPerByte * wordBytes * static_cast<double>(level.blockSize);
+}
+
+/// A multiplier's energy grows with the square of its width.
+double estimatedMacPj(std::int64_t wordBits)
+{
+    constexpr double eightBitPj = 0.25;
+    return eightBitPj * static_cast<double>(wordBits * wordBits) / 64;
+}
+
+void refuseFeatures(const Attributes& attributes)
+{
+    for (const std::string_view key :
+         {"addr-gen-energy", "min-utilization", "network_fill_latency", "network_drain_latency"}) {
+        if (const YamlNode* node = attributes.find({key}); node != nullptr && node->number() != 0) {
+            throw notModelled(*node, fmt::format("{} other than 0", inQuotes(node->key)));
+        }
+    }
+    if (const YamlNode* node = attributes.find({"allow_overbooking"}); node != nullptr && node->boolean()) {
+        throw notModelled(*node, inQuotes(node->key));
+    }
+    if (const YamlNode* node = attributes.find({"reduction_supported"}); node != nullptr && !node->boolean()) {
+        throw notModelled(*node, "'reduction_supported: false'");
+    }
+}
+
+std::int64_t readEntries(const Attributes& attributes, const Level& level, std::int64_t rowWords)
+{
+    if (const YamlNode* entries = attributes.find({"entries"})) {
+        return integerFrom(*entries, 0, maxEntries);
+    }
+    if (const YamlNode* depth = attributes.find({"depth", "memory_depth", "data_storage_depth"})) {
+        return integerFrom(*depth, 0, maxEntries / rowWords) * rowWords;
+    }
+    if (const YamlNode* size = attributes.find({"sizeKB"})) {
+        return static_cast<std::int64_t>(numberFrom(*size, 0, 1e11) * 8192) / level.wordBits;
+    }
+    return unlimitedWords;
+}
+
+} // namespace
+
+Level readStorage(std::string name, const YamlNode& attributes, const YamlNode& inherited, bool isDram)
+{
+    checkKeys(attributes, storageKeys, descriptiveKeys);
+    const Attributes given(attributes, inherited);
+    refuseFeatures(given);
+
+    Level level;
+    level.name = std::move(name);
+    const Keys widthKeys{"width", "memory_width", "data_storage_width"};
+    const std::int64_t width = given.integer(widthKeys, 0, maxBits);
+    const std::int64_t blockSize = given.integer({"block-size"}, 0, maxBits);
+    constexpr std::int64_t timeloopWordBits = 16;
+    level.wordBits = given.integer({"word-bits", "datawidth"},
+                                   width > 0 ? std::max<std::int64_t>(1, width / std::max<std::int64_t>(1, blockSize))
+                                             : timeloopWordBits,
+                                   maxBits);
+    if (width % level.wordBits != 0) {
+        throw given.find(widthKeys)->error(fmt::format(
+            "{} is {} bits wide, which is not a whole number of its {}-bit words", level.name, width, level.wordBits));
+    }
+    level.blockSize = blockSize > 0 ? blockSize : std::max<std::int64_t>(1, width / level.wordBits);
+    level.entries = readEntries(given, level, level.blockSize);
+    if (const YamlNode* buffering = given.find({"multiple-buffering"})) {
+        level.multipleBuffering = numberFrom(*buffering, 1, 1e6);
+    }
+    const double eachWay = given.bandwidth({"bandwidth"}, 0) / 2;
+    level.readBandwidth = given.bandwidth({"read_bandwidth"}, eachWay);
+    level.writeBandwidth = given.bandwidth({"write_bandwidth"}, eachWay);
+    level.sharedBandwidth = given.bandwidth({"shared_bandwidth"}, 0);
+
+    const YamlNode* technology = given.find({"technology"});
+    isDram = isDram || (technology != nullptr && equalIgnoringCase(technology->text(), "DRAM"));
+    const YamlNode* energy = given.find({"vector-access-energy"});
+    level.isEnergyEstimated = energy == nullptr;
+    level.energyPj = energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj) : estimatedAccessPj(level, isDram);
+    return level;
+}
+
+Units readArithmetic(std::string name, const YamlNode& attributes, const YamlNode& inherited)
+{
+    checkKeys(attributes,
+              {"name", "instances", "meshX", "meshY", "word-bits", "datawidth", "width", "multiplier_width",
+               "adder_width", "energy"},
+              descriptiveKeys);
+    const Attributes given(attributes, inherited);
+    Units units{.name = std::move(name),
+                .wordBits = given.integer({"word-bits", "datawidth", "multiplier_width", "width"}, 16, maxBits)};
+    const YamlNode* energy = given.find({"energy"});
+    units.isEnergyEstimated = energy == nullptr;
+    units.energyPj = energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj) : estimatedMacPj(units.wordBits);
+    return units;
+}
+
+void checkSharedAttributes(const YamlNode& attributes)
+{
+    checkKeys(attributes, storageKeys, descriptiveKeys);
+}
+
+} // namespace accelscope::spatial

@@ -1,0 +1,167 @@
+#include "simulators/spatial/timeloop/writer.h"
+
+#include "core/base/text.h"
+#include "core/io/yaml.h"
+#include "simulators/spatial/model/diagnosis.h"
+
+#include <fmt/core.h>
+
+namespace accelscope::spatial {
+namespace {
+
+/// Timeloop wants a decimal point where it expects a real number.
+std::string decimal(double value)
+{
+    const std::string text = fmt::format("{}", value);
+    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+std::string levelText(const Level& level)
+{
+    std::string text = fmt::format("    - name: {}\n      instances: {}\n      meshX: {}\n", yamlScalar(level.name),
+                                   level.instances, level.meshX);
+    const auto add = [&](std::string_view key, const auto& value) {
+        text += fmt::format("      {}: {}\n", key, value);
+    };
+    if (level.entries == unlimitedWords) {
+        add("technology", "DRAM");
+    } else {
+        add("entries", level.entries);
+    }
+    if (level.multipleBuffering != 1) {
+        add("multiple-buffering", decimal(level.multipleBuffering));
+    }
+    add("word-bits", level.wordBits);
+    add("block-size", level.blockSize);
+    const auto addBandwidth = [&](std::string_view key, double words) {
+        if (words > 0) {
+            add(key, decimal(words));
+        }
+    };
+    addBandwidth("read_bandwidth", level.readBandwidth);
+    addBandwidth("write_bandwidth", level.writeBandwidth);
+    addBandwidth("shared_bandwidth", level.sharedBandwidth);
+    add("vector-access-energy", decimal(level.energyPj) + (level.isEnergyEstimated ? " # estimated" : ""));
+    add("addr-gen-energy", "0.0");
+    return text;
+}
+
+std::string architectureText(const Architecture& architecture)
+{
+    const Units& macs = architecture.arithmetic;
+    std::string text = fmt::format(
+        "arch:\n  arithmetic: {{name: {}, instances: {}, meshX: {}, word-bits: {}, energy: {}}}{}\n  storage:\n",
+        yamlScalar(macs.name), macs.instances, macs.meshX, macs.wordBits, decimal(macs.energyPj),
+        macs.isEnergyEstimated ? " # estimated" : "");
+    for (const Level& level : architecture.levels) {
+        text += levelText(level);
+    }
+    return text;
+}
+
+std::string problemText(const Problem& problem, bool hasGroups)
+{
+    const Extents& size = problem.sizes;
+    return fmt::format(R"(problem:
+  shape:
+    name: convolution
+    dimensions: [R, S, P, Q, C, K, N{0}]
+    coefficients:
+      - {{name: Wstride, default: 1}}
+      - {{name: Hstride, default: 1}}
+      - {{name: Wdilation, default: 1}}
+      - {{name: Hdilation, default: 1}}
+    data-spaces:
+      - name: Weights
+        projection: [{1}[[C]], [[K]], [[R]], [[S]]]
+      - name: Inputs
+        projection: [{1}[[N]], [[C]], [[R, Wdilation], [P, Wstride]], [[S, Hdilation], [Q, Hstride]]]
+      - name: Outputs
+        projection: [{1}[[N]], [[K]], [[Q]], [[P]]]
+        read-write: True
+)",
+                       hasGroups ? ", G" : "", hasGroups ? "[[G]], " : "") +
+           fmt::format("  instance: {{R: {}, S: {}, P: {}, Q: {}, C: {}, K: {}, N: {}{}, Wstride: {}, Hstride: {}, "
+                       "Wdilation: {}, Hdilation: {}}}\n",
+                       size[R], size[S], size[P], size[Q], size[C], size[K], size[N],
+                       hasGroups ? fmt::format(", G: {}", size[G]) : "", problem.pitch[P], problem.pitch[Q],
+                       problem.pitch[R], problem.pitch[S]);
+}
+
+std::string letters(const LoopOrder& order, Mask dimensions)
+{
+    std::string text;
+    for (const Dimension dimension : order) {
+        text += contains(dimensions, dimension) ? ProblemNames().dimensions[dimension] : "";
+    }
+    return text;
+}
+
+std::string factorText(const Extents& factors, Mask dimensions)
+{
+    std::vector<std::string> parts;
+    for (const Dimension dimension : allDimensions) {
+        if (contains(dimensions, dimension)) {
+            parts.push_back(fmt::format("{}{}", ProblemNames().dimensions[dimension], factors[dimension]));
+        }
+    }
+    return joined(parts, " ");
+}
+
+std::string mappingText(const Architecture& architecture, const Schedule& schedule, Mask dimensions)
+{
+    std::string text = "mapping:\n";
+    for (std::size_t index = 0; index < schedule.size(); ++index) {
+        const LevelSchedule& level = schedule[index];
+        const std::string start = fmt::format("  - {{target: {}, type: ", yamlScalar(architecture.levels[index].name));
+        text += fmt::format("{}datatype, keep: [{}], bypass: [{}]}}\n", start, tensorList(level.kept),
+                            tensorList(~level.kept));
+        if (architecture.fanOut(index).total() > 1 || volume(level.spatial) > 1) {
+            const std::string alongX = letters(level.spatialOrder, dimensions & ~level.alongY);
+            text += fmt::format("{}spatial, factors: {}, permutation: {}{}, split: {}}}\n", start,
+                                factorText(level.spatial, dimensions), alongX,
+                                letters(level.spatialOrder, dimensions & level.alongY), alongX.size());
+        }
+        text += fmt::format("{}temporal, factors: {}, permutation: {}}}\n", start,
+                            factorText(level.temporal, dimensions), letters(level.order, dimensions));
+    }
+    return text;
+}
+
+} // namespace
+
+std::string timeloopInput(const Architecture& architecture, const Problem& problem, const Schedule& schedule,
+                          const std::vector<std::string>& comments)
+{
+    std::string text;
+    for (const std::string& comment : comments) {
+        text += "# " + replacedAll(replacedAll(comment, "\n", " "), "\r", " ") + "\n";
+    }
+    const bool hasGroups = problem.sizes[G] > 1;
+    return text + architectureText(architecture) + problemText(problem, hasGroups) +
+           mappingText(architecture, schedule, hasGroups ? everyDimension : everyDimension & ~bit(G));
+}
+
+std::string shortForm(const Architecture& architecture, const ProblemNames& names, const Schedule& schedule)
+{
+    std::vector<std::string> levels;
+    for (std::size_t index = schedule.size(); index-- > 0;) {
+        const LevelSchedule& level = schedule[index];
+        std::vector<std::string> parts;
+        if (index != architecture.top()) {
+            parts.push_back("keep: [" + tensorList(level.kept, names) + "]");
+        }
+        const auto add = [&](const std::string& key, const std::string& loops) {
+            if (!loops.empty()) {
+                parts.push_back(key + loops);
+            }
+        };
+        add("temporal: ", loopList(level.temporal, level.order, names));
+        add("x: ", loopList(level.spatial, level.spatialOrder, names, ~level.alongY));
+        add("y: ", loopList(level.spatial, level.spatialOrder, names, level.alongY));
+        levels.push_back(yamlScalar(architecture.levels[index].name) + ": {" + joined(parts, ", ") + "}");
+    }
+    return "{" + joined(levels, ", ") + "}";
+}
+
+} // namespace accelscope::spatial

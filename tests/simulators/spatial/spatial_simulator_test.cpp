@@ -1,0 +1,259 @@
+// Does the simulator take what users give it, and tell them what to change when it cannot?
+
+#include "core/base/text.h"
+#include "tests/simulators/spatial/spatial_examples.h"
+#include "tests/support/reference.h"
+
+#include <QTest>
+
+#include <algorithm>
+
+using namespace accelscope;
+using namespace accelscope::testing;
+
+#define VERIFY_SAYS(text, part)                                                                                        \
+    do {                                                                                                               \
+        const std::string said = (text);                                                                               \
+        QVERIFY2(said.find(part) != std::string::npos, said.c_str());                                                  \
+    } while (false)
+
+namespace {
+
+const std::string tiny = R"(arch:
+  arithmetic: {name: MAC, instances: 4, energy: 1}
+  storage:
+    - {name: Buffer, entries: 64, vector-access-energy: 2}
+    - {name: DRAM, technology: DRAM, vector-access-energy: 100}
+problem: {P: 8, C: 2, K: 4}
+mapping:
+  - {target: Buffer, type: spatial, factors: K4}
+  - {target: Buffer, type: temporal, factors: C2}
+  - {target: DRAM, type: temporal, factors: P8}
+)";
+
+Result runText(const std::string& text, Arguments arguments = {"mapping=t.yaml"})
+{
+    arguments.insert(arguments.begin(), {"arch=t.yaml", "workload=t.yaml"});
+    return runSpatial(arguments, {InputFile::fromBytes("t.yaml", text)});
+}
+
+std::string errorOf(const std::string& text, const Arguments& arguments = {"mapping=t.yaml"})
+{
+    return inputErrorOf([&] { (void)runText(text, arguments); });
+}
+
+std::string withProblem(const std::string& problem)
+{
+    return tiny.substr(0, tiny.find("problem:")) + problem;
+}
+
+const Diagram& diagramOf(const Result& result, std::string_view name)
+{
+    return *std::ranges::find(result.details.diagrams, name, &Diagram::name);
+}
+
+InputFile folderOf(const Result& result)
+{
+    std::vector<InputFile> members;
+    for (const OutputFile& file : result.details.files) {
+        members.push_back(InputFile::fromBytes(file.name, file.content));
+    }
+    return InputFile::fromMembers("maps", members);
+}
+
+} // namespace
+
+class SpatialSimulatorTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aProductCanBeCheckedOnPaper()
+    {
+        // 16 cycles of 4 MACs. Buffer: 64 + 8 weights, 16 + 16 inputs, 64 + 32 outputs. DRAM: 8 + 16 + 32.
+        const Result result = runText(tiny, {"mapping=t.yaml", "links=false", "clock_mhz=1"});
+        QCOMPARE(result.metrics["cycles"].integer(), 16);
+        QCOMPARE(result.metrics["latency_ms"].number(), 0.016);
+        QCOMPARE(result.metrics["energy_pj"].number(), 64.0 + 2 * 200 + 100 * 56);
+        QCOMPARE(result.metrics["utilization"].number(), 1.0);
+        QCOMPARE(countsOf(result, "Buffer", "Outputs").c_str(), "4 1 32 0 64");
+    }
+
+    void messagesSayWhatToChange()
+    {
+        VERIFY_SAYS(errorOf(replacedAll(tiny, "target: DRAM", "target: DRMA")),
+                    "t.yaml:10: unknown level 'DRMA'. Did you mean 'DRAM'?");
+        VERIFY_SAYS(runText(replacedAll(tiny, "factors: P8", "factors: P4")).reason,
+                    "the factors of P (4 at DRAM) multiply to 4, but the layer has P = 8. Multiply one of them by 2");
+        VERIFY_SAYS(runText(replacedAll(tiny, "entries: 64", "entries: 13")).reason,
+                    "Buffer needs a capacity of 14 words (Weights 8, Inputs 2, Outputs 4), but has 13. Move a factor");
+        const std::string cramped = replacedAll(tiny, "entries: 64", "entries: 2");
+        VERIFY_SAYS(runText(cramped).reason, "too small for any tile");
+        VERIFY_SAYS(
+            runText(cramped + "constraints: [{target: Buffer, type: bypass, keep: [Weights, Inputs, Outputs]}]", {})
+                .reason,
+            "Buffer is too small for any tile: it must keep Weights, Inputs, Outputs, which takes at least 3 words");
+        VERIFY_SAYS(errorOf(replacedAll(tiny, "entries", "entires")),
+                    "t.yaml:4: unknown key 'entires'. Did you mean 'entries'?");
+        VERIFY_SAYS(errorOf(replacedAll(tiny, "K4", "Z4")), "unknown dimension 'Z'");
+        VERIFY_SAYS(errorOf(replacedAll(tiny, "entries: 64", "entries: 64, instances: 3")), "do not divide evenly");
+        VERIFY_SAYS(errorOf(replacedAll(tiny, "P: 8, C: 2", "P: 2000000000, C: 2000000000")), "too large");
+        VERIFY_SAYS(inputErrorOf([] { (void)runSpatial({"scheduler=given"}); }), "Set mapping");
+        VERIFY_SAYS(inputErrorOf([] { (void)runSpatial({"schedule.conv_1={}"}); }), "Did you mean 'conv1'?");
+    }
+
+    void whatIsNotModelledIsRefusedByName()
+    {
+        VERIFY_SAYS(errorOf(tiny + "sparse_optimizations: {targets: [{name: DRAM}]}"),
+                    "'sparse_optimizations' is not modelled");
+        VERIFY_SAYS(errorOf(replacedAll(tiny, "K: 4}", "K: 4, densities: {Weights: 0.5}}")), "'densities'");
+        VERIFY_SAYS(errorOf(replacedAll(tiny, "entries: 64", "entries: 64, addr-gen-energy: 0.1")),
+                    "'addr-gen-energy' other than 0");
+        VERIFY_SAYS(errorOf(replacedAll(tiny, "K4}", "K4, no_link_transfer: [Inputs]}")),
+                    "'no_link_transfer' is not modelled");
+        VERIFY_SAYS(errorOf(replacedAll(tiny, "factors: P8", "factors: 'P=3,2'")), "a factor with a remainder");
+        VERIFY_SAYS(errorOf(replacedAll(tiny, "type: spatial", "type: skew")), "'skew' is not modelled");
+    }
+
+    void aMatrixProductKeepsItsOwnNames()
+    {
+        const std::string product = withProblem(R"(problem:
+  shape:
+    dimensions: [M, N, K]
+    data_spaces:
+      - {name: B, projection: [[[N]], [[K]]]}
+      - {name: A, projection: [[[M]], [[K]]]}
+      - {name: Z, projection: [[[M]], [[N]]], read_write: true}
+  instance: {M: 8, N: 4, K: 2}
+)");
+        const Result result =
+            runText(product, {"schedule={DRAM: {temporal: M8}, Buffer: {keep: [A, B, Z], temporal: K2, x: N4}}"});
+        QCOMPARE(result.metrics["energy_pj"], runText(tiny).metrics["energy_pj"]);
+        VERIFY_SAYS(result.findTable("layers")->at(0, "loop_nest").text(), "temporal: M8");
+        VERIFY_SAYS(errorOf(replacedAll(product, "[[[M]], [[N]]]", "[[[M], [N]]]"), {}), "a shape other than");
+    }
+
+    void batchSetsATimeloopProblemsN()
+    {
+        const std::string three = replacedAll(tiny, "K: 4}", "K: 4, N: 3}");
+        QCOMPARE(runText(three, {"scheduler=greedy"}).metrics["macs"].integer(), 64 * 3);
+        QCOMPARE(runText(three, {"scheduler=greedy", "batch=5"}).metrics["macs"].integer(), 64 * 5);
+    }
+
+    void presetsAreTheReferenceArchitectures()
+    {
+        REQUIRE_REFERENCE_DATA();
+        const std::vector<std::pair<std::string, Arguments>> pairs{
+            {"simba", {"arch=simba"}}, {"simba64", {"arch=simba", "scale=64"}}, {"eyeriss", {"arch=eyeriss"}}};
+        for (auto [name, arguments] : pairs) {
+            arguments.emplace_back("scheduler=greedy");
+            const Result preset = runSpatial(arguments);
+            const Result file =
+                runSpatial({"arch=" + referencePath("timeloop/arch/" + name + ".yaml"), "scheduler=greedy"});
+            QCOMPARE(preset.metrics["cycles"], file.metrics["cycles"]);
+            QCOMPARE(preset.metrics["energy_pj"], file.metrics["energy_pj"]);
+            QVERIFY(preset.warnings.empty() && hasWarning(file, "links as off"));
+        }
+    }
+
+    void publishedConstraintsShapeTheSchedule()
+    {
+        REQUIRE_REFERENCE_DATA();
+        const std::string folder = referencePath("timeloop/public/");
+        const Result eyeriss =
+            runSpatial({"arch=" + folder + "v0.3/eyeriss.arch.yaml", "workload=" + folder + "v0.3/eyeriss.prob.yaml",
+                        "constraints=" + folder + "v0.3/eyeriss.constraints.yaml", "scheduler=greedy"});
+        const std::string nest = eyeriss.findTable("layers")->at(0, "loop_nest").text();
+        VERIFY_SAYS(nest, "DummyBuffer: {keep: [], y: S3");
+        VERIFY_SAYS(nest, "ifmap_spad: {keep: [Inputs]}");
+        const Result later =
+            runSpatial({"arch=" + folder + "v0.4/eyeriss.arch.yaml", "workload=alexnet", "scheduler=greedy"});
+        QCOMPARE(countsOf(later, "ifmap_spad", "Weights").c_str(), "bypassed");
+        const Result simba = runSpatial({"arch=" + folder + "cosa/simba.arch.yaml",
+                                         "constraints=" + folder + "cosa/simba.mapspace.yaml", "scheduler=greedy"});
+        QCOMPARE(countsOf(simba, "GlobalBuffer", "Weights").c_str(), "bypassed");
+    }
+
+    void rowStationaryKeepsAFilterRowInEachElement()
+    {
+        const Result result =
+            runSpatial({"arch=eyeriss", "workload=alexnet", "constraints=row-stationary", "scheduler=greedy"});
+        const std::string nest = result.findTable("layers")->at(0, "loop_nest").text();
+        VERIFY_SAYS(nest, "y: S11");
+        VERIFY_SAYS(nest, "WeightSpad: {keep: [Weights], temporal: R11}");
+        VERIFY_SAYS(runSpatial({"constraints=row-stationary"}).reason, "arch=eyeriss");
+    }
+
+    void layersOfOneShapeAreCostedOnce()
+    {
+        const Result result = runSpatial({"scheduler=greedy"});
+        const Table& layers = *result.findTable("layers");
+        QCOMPARE(layers.rowCount(), 54U);
+        QCOMPARE(result.metrics["evaluations"].integer(), 24);
+        std::int64_t cycles = 0;
+        for (std::size_t row = 0; row < layers.rowCount(); ++row) {
+            cycles += layers.at(row, "cycles").integer();
+        }
+        QCOMPARE(cycles, result.metrics["cycles"].integer());
+    }
+
+    void exportedFilesCostTheSameWhenReadBack()
+    {
+        const Result first = runSpatial({"arch=eyeriss", "workload=mobilenetv2", "scheduler=greedy"});
+        InputFile folder = folderOf(first);
+        QCOMPARE(runSpatial({"arch=eyeriss", "workload=mobilenetv2", "mapping=maps"}, {folder}).metrics["edp"],
+                 first.metrics["edp"]);
+
+        const InputFile& depthwise = folder.members[1];
+        VERIFY_SAYS(depthwise.content, "G: 32");
+        QCOMPARE(runText(depthwise.content, {"mapping=t.yaml", "links=false"}).metrics["energy_pj"],
+                 first.findTable("layers")->at(1, "energy_pj"));
+    }
+
+    void aFolderIsMatchedBySizesWhenNamesDoNotHelp()
+    {
+        const Result first = runSpatial({"workload=alexnet", "scheduler=greedy"});
+        std::vector<InputFile> members{InputFile::fromBytes("notes.txt", "from another tool")};
+        for (const OutputFile& file : first.details.files) {
+            members.push_back(InputFile::fromBytes(std::to_string(members.size()) + "/map_16.yaml",
+                                                   file.content.substr(file.content.find("mapping:"))));
+        }
+        const auto run = [&] {
+            return runSpatial({"workload=alexnet", "mapping=maps"}, {InputFile::fromMembers("maps", members)});
+        };
+        QCOMPARE(run().metrics["edp"], first.metrics["edp"]);
+        members.pop_back();
+        VERIFY_SAYS(inputErrorOf(run), "none of the folder's 7 mappings is for layer");
+    }
+
+    void everyEditDoesWhatItsLabelSays()
+    {
+        const Arguments base{"arch=eyeriss", "workload=t.yaml", "scheduler=greedy"};
+        const InputFile layer = InputFile::fromBytes("t.yaml", "problem: {R: 3, P: 12, C: 16, K: 32}");
+        const Result first = runSpatial(base, {layer});
+        int edits = 0;
+        for (const TreeNode& node : diagramOf(first, "loops").nodes) {
+            for (const DiagramEdit& edit : node.edits) {
+                Arguments arguments = base;
+                arguments.push_back(edit.assignments[0].first + "=" + edit.assignments[0].second);
+                const Result edited = runSpatial(arguments, {layer});
+                QCOMPARE(edited.status, Status::Ok);
+                QCOMPARE(edit.label.ends_with("energy same)"),
+                         edited.metrics["energy_pj"] == first.metrics["energy_pj"]);
+                QCOMPARE(edited.findTable("layers")->at(0, "loop_nest").text(), edit.assignments[0].second);
+                ++edits;
+            }
+        }
+        QVERIFY(edits > 20);
+    }
+
+    void diagramsShowOccupancyAndTheUnitsInUse()
+    {
+        const Result result = runText(replacedAll(replacedAll(tiny, "K4", "K2"), "P8", "P8 K2"));
+        QCOMPARE(diagramOf(result, "array").cells, (std::vector<int>{0, 0, -1, -1}));
+        const std::vector<TreeNode>& nodes = diagramOf(result, "hierarchy").nodes;
+        QCOMPARE(std::ranges::find(nodes, "Buffer", &TreeNode::label)->fill, 8.0 / 64);
+    }
+};
+
+QTEST_APPLESS_MAIN(SpatialSimulatorTest)
+#include "spatial_simulator_test.moc"

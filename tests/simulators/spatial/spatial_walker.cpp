@@ -1,0 +1,204 @@
+#include "tests/simulators/spatial/spatial_walker.h"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+namespace accelscope::testing {
+
+using namespace spatial;
+
+namespace {
+
+using Element = std::array<std::int64_t, 5>;
+using Elements = std::set<Element>;
+
+struct NestLoop {
+    Dimension dimension = R;
+    std::int64_t factor = 1;
+    std::int64_t step = 1;
+    std::size_t level = 0;
+    bool isSpatial = false;
+};
+
+using Nest = std::vector<NestLoop>; ///< innermost first
+using Indices = std::vector<std::int64_t>;
+
+Nest nestOf(const Schedule& schedule)
+{
+    Nest nest;
+    Extents steps = unitExtents;
+    for (std::size_t level = 0; level < schedule.size(); ++level) {
+        for (const bool isSpatial : {true, false}) {
+            for (const Dimension dimension : schedule[level].order) {
+                const std::int64_t factor = (isSpatial ? schedule[level].spatial : schedule[level].temporal)[dimension];
+                if (factor > 1) {
+                    nest.push_back({dimension, factor, steps[dimension], level, isSpatial});
+                    steps[dimension] *= factor;
+                }
+            }
+        }
+    }
+    return nest;
+}
+
+Nest select(const Nest& nest, const std::function<bool(const NestLoop&)>& isWanted)
+{
+    Nest selected;
+    std::ranges::copy_if(nest, std::back_inserter(selected), isWanted);
+    return selected;
+}
+
+/// In the order of execution.
+std::vector<Indices> iterationsOf(const Nest& nest)
+{
+    std::vector<Indices> all;
+    Indices indices(nest.size());
+    for (std::size_t carry = 0; all.empty() || carry < nest.size();) {
+        all.push_back(indices);
+        for (carry = 0; carry < nest.size() && ++indices[carry] == nest[carry].factor; ++carry) {
+            indices[carry] = 0;
+        }
+    }
+    return all;
+}
+
+Extents pointAt(const Nest& nest, const Indices& indices, Extents point = {})
+{
+    for (std::size_t loop = 0; loop < nest.size(); ++loop) {
+        point[nest[loop].dimension] += indices[loop] * nest[loop].step;
+    }
+    return point;
+}
+
+class Walker {
+public:
+    Walker(const Problem& problem, Tensor tensor) : m_problem(problem), m_tensor(tensor) {}
+
+    [[nodiscard]] Element elementAt(const Extents& at) const
+    {
+        const Extents& pitch = m_problem.pitch;
+        if (m_tensor == Inputs) {
+            return {at[R] * pitch[R] + at[P] * pitch[P], at[S] * pitch[S] + at[Q] * pitch[Q], at[C], at[N], at[G]};
+        }
+        return m_tensor == Weights ? Element{at[R], at[S], at[C], at[K], at[G]}
+                                   : Element{at[P], at[Q], at[N], at[K], at[G]};
+    }
+
+    /// What the inner loops touch from `origin`, with the gaps of strides and dilations filled in.
+    [[nodiscard]] Elements tileAt(const Nest& inner, const Extents& origin) const
+    {
+        Elements touched;
+        for (const Indices& indices : iterationsOf(inner)) {
+            touched.insert(elementAt(pointAt(inner, indices, origin)));
+        }
+        Elements box;
+        for (Element element : touched) {
+            for (element[0] = (*touched.begin())[0]; element[0] <= (*touched.rbegin())[0]; ++element[0]) {
+                for (element[1] = (*touched.begin())[1]; element[1] <= (*touched.rbegin())[1]; ++element[1]) {
+                    box.insert(element);
+                }
+            }
+        }
+        return box;
+    }
+
+    void countFills(const Nest& inner, const Nest& outer, Walked& walked, Elements& everHeld) const
+    {
+        Elements held;
+        bool hasMoved = false;
+        for (const Indices& indices : iterationsOf(outer)) {
+            const Elements tile = tileAt(inner, pointAt(outer, indices));
+            const auto fresh =
+                std::ranges::count_if(tile, [&](const Element& element) { return !held.contains(element); });
+            walked.tile = static_cast<std::int64_t>(tile.size());
+            walked.fills += fresh;
+            hasMoved = hasMoved || (!held.empty() && tile != held);
+            walked.keepsWordsAcrossAnOuterLoop |= hasMoved && indices[0] == 0 && fresh < walked.tile;
+            held = tile;
+            everHeld.insert(tile.begin(), tile.end());
+        }
+    }
+
+    /// The words that the children newly need, each once in a time step. MAC units hold nothing from step to step.
+    [[nodiscard]] std::int64_t countDemand(const Nest& inner, const Nest& spread, const Nest& outer,
+                                           bool childrenHold) const
+    {
+        const std::vector<Indices> children = iterationsOf(spread);
+        std::vector<Elements> held(children.size());
+        std::int64_t demand = 0;
+        for (const Indices& time : iterationsOf(outer)) {
+            Elements sent;
+            for (std::size_t child = 0; child < children.size(); ++child) {
+                Elements tile = tileAt(inner, pointAt(spread, children[child], pointAt(outer, time)));
+                std::ranges::set_difference(tile, held[child], std::inserter(sent, sent.end()));
+                held[child] = childrenHold ? std::move(tile) : Elements();
+            }
+            demand += static_cast<std::int64_t>(sent.size());
+        }
+        return demand;
+    }
+
+    /// Whether two children hold the same element, though some fan-out between them sends them different tiles.
+    [[nodiscard]] bool hasHalo(const Nest& inner, const Nest& spread, std::size_t levels) const
+    {
+        std::set<std::vector<Element>> routes;
+        Elements all;
+        std::size_t separately = 0;
+        for (const Indices& child : iterationsOf(spread)) {
+            std::vector<Element> route;
+            for (std::size_t level = 0; level < levels; ++level) {
+                Indices own = child;
+                for (std::size_t loop = 0; loop < spread.size(); ++loop) {
+                    own[loop] = spread[loop].level == level ? own[loop] : 0;
+                }
+                route.push_back(elementAt(pointAt(spread, own)));
+            }
+            if (routes.insert(route).second) {
+                const Elements tile = tileAt(inner, pointAt(spread, child));
+                all.insert(tile.begin(), tile.end());
+                separately += tile.size();
+            }
+        }
+        return all.size() < separately;
+    }
+
+private:
+    const Problem& m_problem;
+    Tensor m_tensor;
+};
+
+} // namespace
+
+Walked walk(const Problem& problem, const Schedule& schedule, std::size_t level, Tensor tensor)
+{
+    const Nest nest = nestOf(schedule);
+    const Walker walker(problem, tensor);
+    const auto below = [&](std::size_t end) {
+        return select(nest, [&](const NestLoop& loop) { return loop.level < end; });
+    };
+    const auto inTimeFrom = [&](std::size_t first) {
+        return select(nest, [&](const NestLoop& loop) { return loop.level >= first && !loop.isSpatial; });
+    };
+    Walked walked;
+    Elements everHeld;
+    walker.countFills(below(level + 1), inTimeFrom(level + 1), walked, everHeld);
+
+    std::size_t childLevels = level; // those up to the next that keeps the tensor
+    while (childLevels > 0 && !contains(schedule[childLevels - 1].kept, tensor)) {
+        --childLevels;
+    }
+    const Nest spread = select(
+        nest, [&](const NestLoop& loop) { return loop.isSpatial && loop.level >= childLevels && loop.level <= level; });
+    walked.reads = walker.countDemand(below(childLevels), spread, inTimeFrom(childLevels), childLevels > 0);
+    walked.childrenShareAHalo = walker.hasHalo(below(childLevels), spread, schedule.size());
+    if (tensor == Outputs) {
+        walked.updates = walked.reads;
+        walked.reads -= static_cast<std::int64_t>(everHeld.size());
+        walked.fills -= static_cast<std::int64_t>(everHeld.size());
+    }
+    walked.fills = level + 1 == schedule.size() ? 0 : walked.fills;
+    return walked;
+}
+
+} // namespace accelscope::testing
