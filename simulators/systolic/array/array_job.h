@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/workload/layer.h"
+#include "simulators/systolic/array_timing.h"
+
+namespace accelscope::systolic {
+
+/// A compute layer as the array sees it. It does not depend on the hardware.
+struct ArrayJob {
+    Gemm gemm;
+    std::int64_t groups = 1; ///< products with operands of their own: groups, heads or directions
+    std::int64_t steps = 1;  ///< of each group: products with the same weights, each waiting for the one before
+    std::int64_t inputWords =
+        1; ///< that one product touches; a convolution's windows share words, and padding has none
+    std::int64_t outputWords = 1; ///< that one product leaves; a recurrent layer's gates never leave the chip
+    int inputBits = 8;
+    int filterBits = 8;
+    int outputBits = 8;
+
+    [[nodiscard]] std::int64_t products() const { return checkedMultiply(groups, steps); }
+
+    friend auto operator<=>(const ArrayJob&, const ArrayJob&) = default;
+};
+
+/// Under SCALE-Sim's convention, a convolution's output size rounds up.
+[[nodiscard]] ArrayJob lowerLayer(const Layer& layer, Convention convention);
+
+/// How many of the input's positions along the axis lie under some tap of some window.
+[[nodiscard]] std::int64_t coveredPositions(const WindowAxis& axis);
+
+} // namespace accelscope::systolic

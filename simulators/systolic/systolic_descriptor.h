@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/model/descriptor.h"
+
+namespace accelscope::systolic {
+
+[[nodiscard]] Descriptor makeDescriptor();
+
+} // namespace accelscope::systolic
