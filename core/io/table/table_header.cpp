@@ -22,9 +22,13 @@ struct RowShape {
     std::size_t expected = 0; ///< names that the caller expects
 };
 
+/// A failed number is a value too, so that it is reported as one and not taken for a name.
 bool isValue(std::string_view cell)
 {
-    return readNumberCell(cell).isNumber() || parseDateTimeNs(cell, DateOrder::DayFirst) ||
+    static const std::vector<std::string_view> failures = split("nan inf infinity n/a null #n/a", ' ');
+    const bool isFailure = (cell.starts_with('#') && cell.ends_with('!')) ||
+                           std::ranges::find(failures, lowerCase(cell)) != failures.end();
+    return isFailure || readNumberCell(cell).isNumber() || parseDateTimeNs(cell, DateOrder::DayFirst) ||
            parseDateTimeNs(cell, DateOrder::MonthFirst);
 }
 
@@ -41,10 +45,14 @@ RowShape shapeOf(const std::vector<std::string>& cells, const std::vector<std::s
 {
     RowShape shape{.width = cells.size()};
     for (const std::string& cell : cells) {
-        if (!cell.empty()) {
-            ++shape.filled;
-            shape.values += isValue(cell) ? 1U : 0U;
-            shape.expected += std::ranges::find(expectedKeys, columnKey(cell)) != expectedKeys.end() ? 1U : 0U;
+        if (cell.empty()) {
+            continue;
+        }
+        ++shape.filled;
+        if (isValue(cell)) {
+            ++shape.values;
+        } else if (std::ranges::find(expectedKeys, columnKey(cell)) != expectedKeys.end()) {
+            ++shape.expected;
         }
     }
     return shape;

@@ -39,9 +39,8 @@ void addEnergy(Result& result, const CostModel& costs, const Outcome& outcome)
     const double idleSteps = steps * costs.lanes - real(outcome.usefulSteps + outcome.paddingSteps);
     const double powered = real(outcome.usefulSteps) + (costs.gatesPadding ? 0 : real(outcome.paddingSteps)) +
                            (costs.gatesIdleLanes ? 0 : idleSteps);
-    constexpr double pjPerWattNs = 1000;
     const std::initializer_list<std::pair<const char*, double>> parts{
-        {"static", costs.staticW * real(outcome.endNs) * pjPerWattNs},
+        {"static", costs.staticPj(real(outcome.endNs))},
         {"compute", powered * each.laneComputePj},
         {"lanes", powered * each.laneOperandPj},
         {"sram", steps * each.stepSramPj},

@@ -4,6 +4,8 @@
 
 namespace accelscope::batching {
 
+constexpr double pjPerWattNs = 1000;
+
 /// The times of `count` equal layers in a row, each.
 struct LayerTiming {
     std::int64_t count = 1;
@@ -44,6 +46,7 @@ struct CostModel {
     [[nodiscard]] LayerPhases phases(const LayerTiming& layer, std::int64_t steps, std::int64_t stateMoves) const;
     /// Of a whole pass through the network.
     [[nodiscard]] LayerPhases passPhases(std::int64_t steps, std::int64_t stateMoves) const;
+    [[nodiscard]] double staticPj(double ns) const { return staticW * ns * pjPerWattNs; }
     /// From the start of a pass to its first step. An overlapped load delays only the end of its layer.
     [[nodiscard]] std::int64_t leadNs() const { return overlapsLoads ? 0 : layers.front().loadNs; }
 };

@@ -97,7 +97,9 @@ Network readNetwork(const InputFile& file, const ImportOptions& options)
             return readStack(root);
         }
     }
-    return recurrentPartOf(importWorkload(file, options));
+    Workload workload = importWorkload(file, options);
+    std::erase_if(workload.warnings, [](const std::string& warning) { return warning.starts_with("sequence_length"); });
+    return recurrentPartOf(workload);
 }
 
 } // namespace
@@ -114,7 +116,7 @@ Network loadNetwork(const RunSpec& spec, RunContext& context)
     if (file == nullptr) {
         return uniformStack(*findCell(spec.text("cell")), spec.integer("depth"), spec.integer("width"));
     }
-    ImportOptions options;
+    ImportOptions options{.sequenceLength = 100}; // any will do, as each request brings its own
     std::string key = "batching network\n" + file->digest + file->name;
     const Record bindings = spec.family("bind.");
     for (std::size_t index = 0; index < bindings.size(); ++index) {

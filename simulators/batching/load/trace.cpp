@@ -118,7 +118,8 @@ std::vector<std::int64_t> readArrivals(const TextTable& table, std::size_t colum
 
 Trace readTrace(const InputFile& file, const RunSpec& spec)
 {
-    TableOptions options{.headerIsOptional = true};
+    TableOptions options{.expectedColumns = spec.has("length_column") ? Names() : usualLengthNames(),
+                         .headerIsOptional = true};
     for (const char* parameter : {"length_column", "arrival_column"}) {
         if (spec.has(parameter)) {
             options.expectedColumns.push_back(spec.text(parameter));

@@ -20,7 +20,7 @@ public:
     {
         QueuePolicy::enqueue(request);
         if (m_controller) {
-            m_controller->observeArrival(requests().arrivalNs(request), requests().length(request));
+            m_controller->observeArrival(requests().length(request));
         }
     }
 

@@ -78,6 +78,12 @@ private slots:
         QCOMPARE(table.number(2, 0), 2.25);
     }
 
+    void aFirstRowOfDataIsNeverTakenForTheHeader()
+    {
+        QCOMPARE(read("ms\nNaN\n2\n").rowCount(), 2U);
+        QCOMPARE(read("1,2\n3,4\n", {.expectedColumns = {"1", "2"}, .headerIsOptional = true}).rowCount(), 2U);
+    }
+
     void aHeaderMayBeOptional()
     {
         const TextTable table = read("My network\nconv,3,4\nfc,5,6,#note\nend\n", {.headerIsOptional = true});
