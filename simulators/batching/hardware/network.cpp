@@ -93,7 +93,7 @@ Network readNetwork(const InputFile& file, const ImportOptions& options)
     if (extension == ".yaml" || extension == ".yml" || extension == ".json") {
         const YamlNode root = parseYaml(file.name, file.content);
         const YamlNode* layers = root.isMap() ? root.find("layers") : nullptr;
-        if (root.isMap() && (layers == nullptr || layers->isScalar())) {
+        if (!root.isSequence() && (layers == nullptr || layers->isScalar())) {
             return readStack(root);
         }
     }

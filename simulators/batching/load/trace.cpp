@@ -95,7 +95,7 @@ std::int32_t lengthAt(const TextTable& table, std::size_t row, std::size_t colum
 /// From the earliest, for every row.
 std::vector<std::int64_t> readArrivals(const TextTable& table, std::size_t column, const RunSpec& spec)
 {
-    if (!table.isNumber(0, column)) {
+    if (!table.isNumber(0, column) && !table.isNumber(table.rowCount() - 1, column)) {
         return table.elapsedNs(column);
     }
     const std::string& unit = spec.text("arrival_unit");
@@ -132,7 +132,13 @@ Trace readTrace(const InputFile& file, const RunSpec& spec)
     const std::size_t column = chooseColumn(table, spec, "length_column", usualLengthNames());
     std::vector<std::int64_t> arrivals;
     if (spec.is("arrivals", "trace")) {
-        arrivals = readArrivals(table, chooseColumn(table, spec, "arrival_column", usualArrivalNames()), spec);
+        const std::size_t timeColumn = chooseColumn(table, spec, "arrival_column", usualArrivalNames());
+        if (timeColumn == column) {
+            throw InputError::inFile(file.name, table.headerLine(),
+                                     "a trace needs one column of times and another of lengths; see arrival_column "
+                                     "and length_column");
+        }
+        arrivals = readArrivals(table, timeColumn, spec);
     }
 
     Trace trace;

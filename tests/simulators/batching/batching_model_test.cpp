@@ -373,6 +373,7 @@ private slots:
         QVERIFY(lengths({}, "length\n").contains("no rows"));
         QVERIFY(lengths({"arrivals=trace"}, "time,length\n0,1\nsoon,2\n").contains("t.csv:3: column 'time': 'soon'"));
         QVERIFY(lengths({"arrivals=trace"}, "time,length\n0,1\n1e15,2\n").contains("arrival_unit"));
+        QVERIFY(lengths({"arrivals=trace"}, "time\n1\n2\n").contains("another of lengths"));
         QVERIFY(lengths({"requests=1000000"}, "1000000\n").contains("the limit is"));
         QVERIFY(errorWithFile({"arrivals=trace"}, "", "").contains("lengths=FILE"));
         QVERIFY(errorWithFile({"load_rps=0.001", "requests=5000000"}, "", "").contains("126 years"));
