@@ -199,11 +199,11 @@ private slots:
     void exportedFilesCostTheSameWhenReadBack()
     {
         const Result first = runSpatial({"arch=eyeriss", "workload=mobilenetv2", "scheduler=greedy"});
-        InputFile folder = folderOf(first);
+        const InputFile folder = folderOf(first);
         QCOMPARE(runSpatial({"arch=eyeriss", "workload=mobilenetv2", "mapping=maps"}, {folder}).metrics["edp"],
                  first.metrics["edp"]);
 
-        const InputFile& depthwise = folder.members[1];
+        const OutputFile& depthwise = first.details.files[1];
         VERIFY_SAYS(depthwise.content, "G: 32");
         QCOMPARE(runText(depthwise.content, {"mapping=t.yaml", "links=false"}).metrics["energy_pj"],
                  first.findTable("layers")->at(1, "energy_pj"));
