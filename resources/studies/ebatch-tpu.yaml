@@ -23,7 +23,7 @@ figures:
      filter: not overloaded, y_min: 0, lines: [{y: latency_target_ms, label: Target}]}
   - {name: gains, title: Gain over padding with each policy saturated, kind: bar, case: saturated, x: policy,
      y: [throughput_rps, requests_per_joule], normalize: true, values: true}
-  - {name: max-load, title: Highest load within the latency target, kind: bar, case: target, x: policy,
+  - {name: max-load, title: "Highest load within the target, over 3,000 requests", kind: bar, case: target, x: policy,
      y: max_load_rps, values: true}
   - {name: latency-distribution, title: "Latency distribution at 1,500 requests/s", kind: distribution, case: target,
      table: latency, x: latency_ms, y: quantile}

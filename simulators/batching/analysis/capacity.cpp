@@ -10,8 +10,8 @@ namespace accelscope::batching {
 namespace {
 
 // Requests for each lane in a saturated trial. A short trial ends on partial batches, so it errs on the low side.
-constexpr double roughTrial = 32;
-constexpr double fullTrial = 512;
+constexpr double roughTrial = 16;
+constexpr double fullTrial = 256;
 
 /// Equal for runs that differ only in the `ignored` parameters.
 std::string keyWithout(const RunSpec& spec, std::string_view purpose, std::initializer_list<std::string_view> ignored)
@@ -34,7 +34,7 @@ double capacityStepsPerSecond(const System& system, double requestsPerLane)
         constexpr double mostRequests = 1 << 18;
         constexpr double mostSteps = 1e8;
         const double lanes = system.costs.lanes;
-        const double wanted = std::max(lanes, 16.0) * requestsPerLane;
+        const double wanted = std::max(lanes, 128.0) * requestsPerLane;
         const double count = std::max(std::min({wanted, mostRequests, mostSteps / system.trace.meanLength}), 4 * lanes);
         const Outcome outcome = serve(system, saturatedRequests(system.trace, static_cast<std::size_t>(count), 0));
         return static_cast<double>(outcome.usefulSteps) * nsPerSecond / static_cast<double>(outcome.endNs);

@@ -42,8 +42,8 @@ public:
     void enqueue(RequestId request) override { m_queue.push(request); }
     void requeue(std::span<const RequestId> requests) override
     {
-        for (auto request = requests.rbegin(); request != requests.rend(); ++request) {
-            m_queue.putBack(*request);
+        for (std::size_t count = requests.size(); count > 0; --count) { // youngest first, so that none moves far
+            m_queue.putBack(requests[count - 1]);
         }
     }
     [[nodiscard]] std::int64_t startNs(std::int64_t nowNs) const override
