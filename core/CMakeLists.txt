@@ -5,14 +5,13 @@ find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 find_package(Protobuf REQUIRED) # ONNX's package needs this one found first
 find_package(ONNX REQUIRED)
 
 accelscope_layer(core)
 target_link_libraries(accelscope_core
     PUBLIC fmt::fmt Threads::Threads Eigen3::Eigen nlohmann_json::nlohmann_json
-    PRIVATE yaml-cpp PkgConfig::XXHASH PkgConfig::ZSTD onnx_proto protobuf::libprotobuf)
+    PRIVATE yaml-cpp PkgConfig::XXHASH onnx_proto protobuf::libprotobuf)
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS
      "${PROJECT_SOURCE_DIR}/resources/presets/*" "${PROJECT_SOURCE_DIR}/resources/studies/*")

@@ -1,7 +1,7 @@
 #include "core/study/local_context.h"
 
-#include "core/study/shared_values.h"
-#include "core/study/worker_pool.h"
+#include "core/run/shared_values.h"
+#include "core/run/worker_pool.h"
 
 #include <chrono>
 

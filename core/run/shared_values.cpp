@@ -1,4 +1,4 @@
-#include "core/study/shared_values.h"
+#include "core/run/shared_values.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/study/worker_pool.h"
+#include "core/run/worker_pool.h"
 
 #include <sched.h>
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/compare/comparison.h"
+#include "core/io/terms.h"
+
+namespace accelscope {
+
+/// For each run, the selected run that matches it on the axes that the selector leaves open. Selected runs of the same
+/// case are preferred, and a selected run is its own baseline. An axis that one of the two lacks is not compared.
+[[nodiscard]] std::vector<std::optional<std::size_t>> matchBaselines(const Comparison& comparison,
+                                                                     const std::vector<Term>& selector);
+
+} // namespace accelscope

@@ -1,0 +1,328 @@
+#include "core/compare/comparison.h"
+
+#include "core/base/text.h"
+#include "core/compare/baseline.h"
+#include "core/io/table_writers.h"
+#include "core/io/terms.h"
+#include "core/io/yaml.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace accelscope {
+namespace {
+
+bool contains(const std::vector<std::string>& names, const std::string& name)
+{
+    return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+void addName(std::vector<std::string>& names, const std::string& name)
+{
+    if (!contains(names, name)) {
+        names.push_back(name);
+    }
+}
+
+void addNamesOf(const Record& record, const Record& previous, std::vector<std::string>& names)
+{
+    if (record.names() != previous.names()) {
+        for (std::size_t index = 0; index < record.size(); ++index) {
+            addName(names, record.nameAt(index));
+        }
+    }
+}
+
+FieldInfo infoOf(const Metric& metric)
+{
+    return {metric.label.empty() ? metric.name : metric.label, metric.unit, metric.help, metric.better};
+}
+
+} // namespace
+
+Comparison::Comparison(std::shared_ptr<const Experiment> experiment, const Catalog& catalog)
+    : m_experiment(std::move(experiment))
+{
+    if (m_experiment->cases.size() > 1) {
+        m_axes.emplace_back("case");
+    }
+    for (const CaseSummary& one : m_experiment->cases) {
+        const Simulator* simulator = catalog.find(one.simulator);
+        if (simulator != nullptr &&
+            std::count(m_descriptors.begin(), m_descriptors.end(), &simulator->descriptor()) == 0) {
+            m_descriptors.push_back(&simulator->descriptor());
+        }
+        for (const std::string& axis : one.axes) {
+            addName(m_axes, axis);
+        }
+    }
+    gatherNames();
+    chooseBaseline();
+}
+
+void Comparison::gatherNames()
+{
+    for (const Descriptor* descriptor : m_descriptors) {
+        for (const Parameter& parameter : descriptor->parameters) {
+            if (!parameter.isFamily()) {
+                addName(m_parameterNames, parameter.name);
+            }
+        }
+        for (const Metric& metric : descriptor->metrics) {
+            addName(m_metricNames, metric.name);
+        }
+    }
+    std::vector<Case> cases = m_experiment->study.cases;
+    cases.push_back({.parameters = m_experiment->study.parameters});
+    for (const Case& one : cases) {
+        for (const Assignment& assignment : one.parameters) {
+            addName(m_parameterNames, assignment.name); // a family's members
+        }
+    }
+    const Run blank;
+    const Run* previous = &blank;
+    for (const Run& run : runs()) {
+        addNamesOf(run.parameters, previous->parameters, m_parameterNames);
+        addNamesOf(run.metrics, previous->metrics, m_metricNames);
+        previous = &run;
+    }
+    m_fieldNames = m_metricNames;
+    for (const auto& names : {m_parameterNames, {"case", "simulator", "status", "run", "model_version"}, m_axes}) {
+        for (const std::string& name : names) {
+            addName(m_fieldNames, name);
+        }
+    }
+    for (const Assignment& derived : m_experiment->study.derived) {
+        if (contains(m_fieldNames, derived.name)) {
+            throw InputError(fmt::format("the derived metric {} needs a name of its own", inQuotes(derived.name)),
+                             "derived");
+        }
+        try {
+            m_derived.emplace_back(derived.name, Expression(derived.text, m_fieldNames));
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("the derived metric {}: {}", inQuotes(derived.name), error.what()), "derived");
+        }
+        m_metricNames.push_back(derived.name);
+        m_fieldNames.push_back(derived.name);
+    }
+}
+
+std::string Comparison::defaultSelector() const
+{
+    for (const std::string& axis : m_axes) {
+        for (std::size_t run = 0; run < runs().size() && axis != "case"; ++run) {
+            if (const Value value = field(run, axis); !value.isMissing()) {
+                if (!value.isNumber()) {
+                    return equalityTerm(axis, value.toString());
+                }
+                break;
+            }
+        }
+    }
+    return m_experiment->cases.size() > 1 ? equalityTerm("case", m_experiment->cases.front().name) : "";
+}
+
+void Comparison::chooseBaseline()
+{
+    m_baselineSelector = m_experiment->study.baseline.empty() ? defaultSelector() : m_experiment->study.baseline;
+    if (m_baselineSelector.empty() || m_baselineSelector == "none") {
+        return;
+    }
+    const std::vector<Term> terms = parseTerms(m_baselineSelector);
+    for (const Term& term : terms) {
+        if (term.relation != "=") {
+            throw InputError::inParameter(
+                "baseline",
+                fmt::format("{} is not a selector such as policy=padding, or none", inQuotes(m_baselineSelector)));
+        }
+        if (!contains(m_fieldNames, term.name)) {
+            throw InputError::inParameter("baseline", unknownWord("parameter", term.name, m_parameterNames));
+        }
+    }
+    m_baselines = matchBaselines(*this, terms);
+    const auto matched = std::find_if(m_baselines.begin(), m_baselines.end(), [](auto run) { return run.has_value(); });
+    std::vector<std::string> words;
+    for (std::size_t index = 0; matched != m_baselines.end() && index < terms.size(); ++index) {
+        words.push_back(standaloneLabel(terms[index].name, field(**matched, terms[index].name)));
+    }
+    m_baselineLabel = joined(words, ", ");
+}
+
+const std::vector<Figure>& Comparison::figures() const
+{
+    return m_experiment->study.figures.empty() ? m_experiment->defaultFigures : m_experiment->study.figures;
+}
+
+Value Comparison::field(std::size_t run, const std::string& name) const
+{
+    const Run& one = runs()[run];
+    if (name == "case" && !one.parameters.has(name)) {
+        return m_experiment->cases[one.caseIndex].name;
+    }
+    for (const Record* record : {&one.metrics, &one.parameters}) {
+        if (const Value& value = (*record)[name]; !value.isMissing()) {
+            return value;
+        }
+    }
+    for (const auto& derived : m_derived) {
+        if (derived.first == name) {
+            return derived.second.evaluate([&](const std::string& part) { return field(run, part); });
+        }
+    }
+    if (name == "simulator" || name == "status") {
+        return name == "status" ? Value(statusName(one.status)) : Value(one.simulator);
+    }
+    if (name == "run" || name == "model_version") {
+        return name == "run" ? Value(run + 1) : Value(one.modelVersion);
+    }
+    return {};
+}
+
+std::vector<std::string> Comparison::headlineMetrics() const
+{
+    std::vector<std::string> names;
+    for (const std::string& name : m_metricNames) {
+        bool isDeclared = false;
+        bool isHeadline = false;
+        for (const Descriptor* descriptor : m_descriptors) {
+            const Metric* metric = descriptor->findMetric(name);
+            isDeclared = isDeclared || metric != nullptr;
+            isHeadline = isHeadline || (metric != nullptr && metric->isHeadline);
+        }
+        if (isHeadline || !isDeclared) {
+            names.push_back(name);
+        }
+    }
+    return names;
+}
+
+FieldInfo Comparison::info(const std::string& name, const std::string& table) const
+{
+    if (const TableDeclaration* declared = findTable(table)) {
+        for (const Metric& column : declared->columns) {
+            if (column.name == name) {
+                return infoOf(column);
+            }
+        }
+    }
+    for (const Descriptor* descriptor : m_descriptors) {
+        if (const Metric* metric = descriptor->findMetric(name)) {
+            return infoOf(*metric);
+        }
+    }
+    if (const Parameter* parameter = findParameter(name); parameter != nullptr && !parameter->isFamily()) {
+        return {parameter->label.empty() ? name : parameter->label, parameter->unit, parameter->help};
+    }
+    const Assignment* derived = findAssignment(m_experiment->study.derived, name);
+    return {.label = name == "case" ? "Case" : name, .help = derived != nullptr ? derived->text : ""};
+}
+
+const Parameter* Comparison::findParameter(const std::string& name) const
+{
+    for (const Descriptor* descriptor : m_descriptors) {
+        if (const Parameter* parameter = descriptor->findParameter(name)) {
+            return parameter;
+        }
+    }
+    return nullptr;
+}
+
+const TableDeclaration* Comparison::findTable(const std::string& name) const
+{
+    for (const Descriptor* descriptor : m_descriptors) {
+        if (const TableDeclaration* table = descriptor->findTable(name)) {
+            return table;
+        }
+    }
+    return nullptr;
+}
+
+std::string Comparison::valueLabel(const std::string& field, const Value& value) const
+{
+    const Parameter* parameter = value.isText() ? findParameter(field) : nullptr;
+    if (parameter == nullptr) {
+        return value.isNumber() && !value.isInteger() ? readableNumber(value.number(), 6) : readableValue(value);
+    }
+    if (const Choice* choice = parameter->findChoice(value.text())) {
+        return choice->label.empty() ? choice->name : choice->label;
+    }
+    return parameter->kind == ParameterKind::File ? inputName(value.text()) : readableValue(value);
+}
+
+std::string Comparison::standaloneLabel(const std::string& field, const Value& value) const
+{
+    const Parameter* parameter = findParameter(field);
+    const bool isNumeric =
+        parameter != nullptr && (parameter->kind == ParameterKind::Integer || parameter->kind == ParameterKind::Number);
+    if (value.isMissing() || (value.isText() && !isNumeric)) {
+        return valueLabel(field, value);
+    }
+    const FieldInfo about = info(field);
+    if (value.isBoolean()) {
+        return about.label + (value.boolean() ? " on" : " off");
+    }
+    const bool hasUnit = value.isNumber() && !about.unit.empty() && about.unit != "share" &&
+                         lowerCase(about.label).find(lowerCase(about.unit)) == std::string::npos;
+    return about.label + " " + valueLabel(field, value) + (hasUnit ? " " + about.unit : "");
+}
+
+bool Comparison::isAxisOf(std::size_t run, const std::string& name) const
+{
+    return name == "case" ? m_experiment->cases.size() > 1
+                          : contains(m_experiment->cases[runs()[run].caseIndex].axes, name);
+}
+
+std::string Comparison::runLabel(std::size_t run) const
+{
+    std::vector<std::string> parts;
+    for (const std::string& axis : m_axes) {
+        parts.push_back(isAxisOf(run, axis) ? standaloneLabel(axis, field(run, axis)) : "");
+    }
+    std::erase(parts, "");
+    return parts.empty() ? fmt::format("Run {}", run + 1) : joined(parts, ", ");
+}
+
+std::string Comparison::selectorOf(std::size_t run) const
+{
+    std::vector<std::string> terms;
+    for (const std::string& axis : m_axes) {
+        if (const Value value = field(run, axis); isAxisOf(run, axis) && !value.isMissing()) {
+            terms.push_back(equalityTerm(axis, value.toString()));
+        }
+    }
+    return terms.empty() ? fmt::format("run={}", run + 1) : joined(terms, " ");
+}
+
+std::optional<std::size_t> Comparison::baselineOf(std::size_t run) const
+{
+    return m_baselines.empty() ? std::nullopt : m_baselines[run];
+}
+
+Value Comparison::ratio(std::size_t run, const std::string& metric) const
+{
+    const std::optional<std::size_t> baseline = baselineOf(run);
+    const Value own = baseline ? field(run, metric) : Value();
+    const Value base = own.isNumber() ? field(*baseline, metric) : Value();
+    return base.isNumber() ? Value(own.number() / base.number()) : Value();
+}
+
+std::vector<Figure> defaultFiguresFor(const Experiment& experiment, const Catalog& catalog)
+{
+    const Comparison comparison(
+        std::make_shared<const Experiment>(Experiment{.cases = experiment.cases, .runs = experiment.runs}), catalog);
+    const std::vector<const Descriptor*>& descriptors = comparison.descriptors();
+    if (descriptors.size() == 1) {
+        return readFigures(parseYaml(descriptors[0]->id + " figures", descriptors[0]->figures));
+    }
+    std::vector<Figure> figures;
+    for (const std::string& metric : comparison.headlineMetrics()) {
+        const auto declaresIt = [&](const Descriptor* descriptor) { return descriptor->findMetric(metric) != nullptr; };
+        if (descriptors.empty() || std::count_if(descriptors.begin(), descriptors.end(), declaresIt) > 1) {
+            figures.push_back({.name = metric, .title = comparison.info(metric).label, .kind = "bar", .y = {metric}});
+        }
+    }
+    return figures;
+}
+
+} // namespace accelscope

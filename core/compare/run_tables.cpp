@@ -1,0 +1,306 @@
+#include "core/compare/run_tables.h"
+
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace accelscope {
+namespace {
+
+std::string heading(const Comparison& comparison, const std::string& name, Headings headings)
+{
+    const FieldInfo about = comparison.info(name);
+    if (headings == Headings::Names) {
+        return name;
+    }
+    return about.unit.empty() || about.unit == "share" ? about.label : fmt::format("{} ({})", about.label, about.unit);
+}
+
+bool anyRun(const Comparison& comparison, const std::function<bool(std::size_t)>& holds)
+{
+    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+        if (holds(run)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// The axes on which runs of the two experiments are matched: those that both sweep, over at least one common value.
+std::vector<std::string> commonAxes(const Comparison& a, const Comparison& b)
+{
+    std::vector<std::string> axes = a.axes();
+    axes.insert(axes.end(), b.axes().begin(), b.axes().end());
+    std::erase_if(axes, [&](const std::string& axis) {
+        std::vector<Value> values;
+        for (std::size_t run = 0; run < a.runs().size(); ++run) {
+            values.push_back(a.field(run, axis));
+        }
+        std::sort(values.begin(), values.end());
+        return std::count(a.axes().begin(), a.axes().end(), axis) + std::count(b.axes().begin(), b.axes().end(), axis) <
+                   2 ||
+               !anyRun(
+                   b,
+                   [&](std::size_t run) {
+                       return std::binary_search(values.begin(), values.end(), b.field(run, axis));
+                   });
+    });
+    return axes;
+}
+
+std::vector<Value> valuesOn(const Comparison& comparison, std::size_t run, const std::vector<std::string>& axes)
+{
+    std::vector<Value> values;
+    for (const std::string& axis : axes) {
+        values.push_back(comparison.field(run, axis));
+    }
+    return values;
+}
+
+void addDifferences(Table& table, const std::string& label, const char* kind, const Record& a, const Record& b)
+{
+    Record both = a;
+    for (std::size_t index = 0; index < b.size(); ++index) {
+        both.set(b.nameAt(index), {});
+    }
+    for (std::size_t index = 0; index < both.size(); ++index) {
+        const std::string& name = both.nameAt(index);
+        if (a[name] != b[name]) {
+            const bool hasRatio = a[name].isNumber() && b[name].isNumber();
+            table.addRow(
+                {label, kind, name, a[name], b[name], hasRatio ? b[name].number() / a[name].number() : Value()});
+        }
+    }
+}
+
+Record about(const Run& run)
+{
+    Record record;
+    record.set("simulator", run.simulator);
+    record.set("model_version", run.modelVersion);
+    record.set("status", statusName(run.status));
+    return record;
+}
+
+struct LinedRow {
+    std::vector<Value> cells;
+    double difference = 0;
+};
+
+void addRowsOf(const Table& table, const std::vector<std::string>& keys, const std::string& column, std::size_t place,
+               std::size_t width, std::map<std::vector<Value>, std::size_t>& byKey, std::vector<LinedRow>& rows)
+{
+    std::map<std::vector<Value>, std::size_t> seen;
+    for (std::size_t row = 0; row < table.rowCount() && table.findColumn(column); ++row) {
+        std::vector<Value> key;
+        for (const std::string& name : keys) {
+            key.push_back(table.findColumn(name) ? table.at(row, name) : Value());
+        }
+        LinedRow fresh{key};
+        fresh.cells.resize(width);
+        key.emplace_back(seen[key]++); // rows of one key pair off in their order
+        const auto [found, isNew] = byKey.emplace(std::move(key), rows.size());
+        if (isNew) {
+            rows.push_back(std::move(fresh));
+        }
+        rows[found->second].cells[place] = table.at(row, column);
+    }
+}
+
+} // namespace
+
+std::string ratioText(const Value& ratio)
+{
+    if (!ratio.isNumber()) {
+        return {};
+    }
+    const double size = std::abs(ratio.number());
+    return (size >= 0.1 && size < 10 ? fmt::format("{:.2f}", ratio.number()) : readableNumber(ratio.number(), 3)) + "×";
+}
+
+Table summaryTable(const Comparison& comparison, const std::vector<std::string>& metrics, Headings headings)
+{
+    struct Column {
+        std::string field;
+        bool isRatio = false;
+    };
+    std::vector<Column> columns;
+    if (headings == Headings::Names) {
+        columns.push_back({"run"});
+    }
+    for (const std::string& axis : comparison.axes()) {
+        columns.push_back({axis});
+    }
+    if (anyRun(comparison, [&](std::size_t run) { return comparison.runs()[run].status != Status::Ok; })) {
+        columns.push_back({"status"});
+    }
+    for (const std::string& metric : metrics) {
+        if (anyRun(comparison, [&](std::size_t run) { return !comparison.field(run, metric).isMissing(); })) {
+            columns.push_back({metric});
+        }
+        if (comparison.info(metric).better != Better::Neither &&
+            anyRun(comparison, [&](std::size_t run) { return comparison.ratio(run, metric).isNumber(); })) {
+            columns.push_back({metric, true});
+        }
+    }
+    std::vector<std::string> names;
+    for (const Column& column : columns) {
+        names.push_back(column.isRatio ? "ratio" : heading(comparison, column.field, headings));
+    }
+    Table table("runs", std::move(names));
+    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+        std::vector<Value> cells;
+        for (const Column& column : columns) {
+            Value cell = comparison.field(run, column.field);
+            if (column.isRatio) {
+                cell = comparison.baselineOf(run) == run ? "base" : ratioText(comparison.ratio(run, column.field));
+            } else if (cell.isText() && headings == Headings::Labels) {
+                cell = comparison.valueLabel(column.field, cell);
+            }
+            cells.push_back(std::move(cell));
+        }
+        table.addRow(std::move(cells));
+    }
+    return table;
+}
+
+Table differences(const Comparison& a, const Comparison& b)
+{
+    const std::vector<std::string> axes = commonAxes(a, b);
+    std::map<std::vector<Value>, std::pair<std::vector<std::size_t>, std::size_t>> candidates;
+    for (std::size_t run = 0; run < a.runs().size(); ++run) {
+        candidates[valuesOn(a, run, axes)].first.push_back(run);
+    }
+    Table table("differences", {"run", "kind", "name", "a", "b", "ratio"});
+    std::vector<bool> isMatched(a.runs().size());
+    for (std::size_t run = 0; run < b.runs().size(); ++run) {
+        const std::string label = b.runLabel(run);
+        const auto found = candidates.find(valuesOn(b, run, axes));
+        if (found == candidates.end()) {
+            table.addRow({label, "run", "present", false, true, {}});
+            continue;
+        }
+        // A twin is the best match. Failing that, runs pair off in their order, and a lone one serves for all.
+        const std::vector<std::size_t>& runs = found->second.first;
+        const auto twin = std::find_if(runs.begin(), runs.end(), [&](std::size_t other) {
+            return a.runs()[other].parameters == b.runs()[run].parameters;
+        });
+        const std::size_t match = twin != runs.end() ? *twin : runs[found->second.second++ % runs.size()];
+        isMatched[match] = true;
+        const Run& left = a.runs()[match];
+        const Run& right = b.runs()[run];
+        addDifferences(table, label, "run", about(left), about(right));
+        addDifferences(table, label, "parameter", left.parameters, right.parameters);
+        addDifferences(table, label, "file", left.inputs, right.inputs);
+        addDifferences(table, label, "metric", left.metrics, right.metrics);
+    }
+    for (std::size_t run = 0; run < a.runs().size(); ++run) {
+        if (!isMatched[run]) {
+            table.addRow({a.runLabel(run), "run", "present", true, false, {}});
+        }
+    }
+    return table;
+}
+
+Table linedUp(const TableDeclaration& declared, const std::string& column,
+              const std::vector<std::pair<std::string, const Table*>>& runs)
+{
+    std::vector<std::string> keys;
+    for (std::size_t index = 0; index < std::min(declared.keyColumns, declared.columns.size()); ++index) {
+        keys.push_back(declared.columns[index].name);
+    }
+    std::vector<std::string> names = keys;
+    std::map<std::vector<Value>, std::size_t> byKey;
+    std::vector<LinedRow> rows;
+    for (const auto& [label, table] : runs) {
+        addRowsOf(*table, keys, column, names.size(), keys.size() + runs.size(), byKey, rows);
+        names.push_back(label);
+    }
+    if (runs.size() > 1) {
+        names.insert(names.end(), {"difference", "share"});
+        const auto amount = [](const Value& value) { return value.isNumber() ? value.number() : 0; };
+        double total = 0;
+        for (LinedRow& row : rows) {
+            row.difference = amount(row.cells.back()) - amount(row.cells[keys.size()]);
+            total += std::abs(row.difference);
+        }
+        std::stable_sort(rows.begin(), rows.end(), [](const LinedRow& x, const LinedRow& y) {
+            return std::abs(x.difference) > std::abs(y.difference);
+        });
+        for (LinedRow& row : rows) {
+            row.cells.insert(row.cells.end(), {row.difference, std::abs(row.difference) / total});
+        }
+    }
+    Table table(declared.name, std::move(names));
+    for (LinedRow& row : rows) {
+        table.addRow(std::move(row.cells));
+    }
+    return table;
+}
+
+Table stacked(const TableDeclaration& declared, const std::vector<std::pair<std::string, const Table*>>& runs)
+{
+    std::vector<std::string> names(runs.size() > 1 ? 1 : 0, "run");
+    for (const Metric& column : declared.columns) {
+        if (std::any_of(runs.begin(), runs.end(),
+                        [&](const auto& run) { return run.second->findColumn(column.name); })) {
+            names.push_back(column.name);
+        }
+    }
+    Table all(declared.name, names);
+    for (const auto& [label, table] : runs) {
+        for (std::size_t row = 0; row < table->rowCount(); ++row) {
+            std::vector<Value> cells(runs.size() > 1 ? 1 : 0, label);
+            while (cells.size() < names.size()) {
+                const std::optional<std::size_t> column = table->findColumn(names[cells.size()]);
+                cells.push_back(column ? table->at(row, *column) : Value());
+            }
+            all.addRow(std::move(cells));
+        }
+    }
+    return all;
+}
+
+Table metricsOfRun(const Comparison& comparison, std::size_t run)
+{
+    Table table("metrics", {"metric", "value", "unit", "meaning"});
+    for (const std::string& name : comparison.metricNames()) {
+        if (const Value value = comparison.field(run, name); !value.isMissing()) {
+            table.addRow({name, value, comparison.info(name).unit, comparison.info(name).label});
+        }
+    }
+    return table;
+}
+
+std::vector<std::string> everyColumn(const Comparison& comparison)
+{
+    std::vector<std::string> columns;
+    for (const auto& names : {{"run", "case", "simulator", "status"},
+                              comparison.parameterNames(),
+                              comparison.metricNames(),
+                              {"reason", "warnings", "digest"}}) {
+        std::copy_if(names.begin(), names.end(), std::back_inserter(columns),
+                     [&](const std::string& name) { return std::count(columns.begin(), columns.end(), name) == 0; });
+    }
+    return columns;
+}
+
+std::vector<Value> everyCell(const Comparison& comparison, std::size_t run, const std::vector<std::string>& columns)
+{
+    const Run& one = comparison.runs()[run];
+    Record remarks;
+    remarks.set("reason", one.reason);
+    remarks.set("warnings", joined(one.warnings, " "));
+    remarks.set("digest", one.digest);
+    std::vector<Value> cells;
+    for (const std::string& name : columns) {
+        Value value = comparison.field(run, name);
+        cells.push_back(value.isMissing() ? remarks[name] : std::move(value));
+    }
+    return cells;
+}
+
+} // namespace accelscope

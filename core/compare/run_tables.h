@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/compare/comparison.h"
+
+// Tables that set runs beside one another, for the terminal, the window and LaTeX alike.
+namespace accelscope {
+
+/// A ratio as people read it, as in "1.85×"; empty if it is missing.
+[[nodiscard]] std::string ratioText(const Value& ratio);
+
+enum class Headings { Names, Labels };
+
+/// One row a run: its axes, then each metric with its ratio to the baseline, if there is one.
+[[nodiscard]] Table summaryTable(const Comparison& comparison, const std::vector<std::string>& metrics,
+                                 Headings headings);
+
+/// The columns run, kind, name, a, b and ratio: one row for each parameter or metric that differs between two runs that
+/// match on their axes, and one for each run that has no match.
+[[nodiscard]] Table differences(const Comparison& a, const Comparison& b);
+
+/// One column of a table, lined up across runs by the table's key columns. With two runs or more, it ends with the last
+/// run's difference from the first and that difference's share of all, and rows are sorted by that share.
+[[nodiscard]] Table linedUp(const TableDeclaration& declared, const std::string& column,
+                            const std::vector<std::pair<std::string, const Table*>>& runs);
+
+/// The rows of several runs' tables under one another, with the run's label first if there is more than one.
+[[nodiscard]] Table stacked(const TableDeclaration& declared,
+                            const std::vector<std::pair<std::string, const Table*>>& runs);
+
+/// One row for each metric of a run, with its unit and label.
+[[nodiscard]] Table metricsOfRun(const Comparison& comparison, std::size_t run);
+
+/// The columns of a full CSV, starting with "run". They depend only on the study, unless runs were imported.
+[[nodiscard]] std::vector<std::string> everyColumn(const Comparison& comparison);
+[[nodiscard]] std::vector<Value> everyCell(const Comparison& comparison, std::size_t run,
+                                           const std::vector<std::string>& columns);
+
+} // namespace accelscope

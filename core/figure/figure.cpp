@@ -1,0 +1,260 @@
+#include "core/figure/figure.h"
+
+#include "core/base/text.h"
+#include "core/io/yaml.h"
+#include "core/model/value.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace accelscope {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string oneOf(const YamlNode& node, const Words& words)
+{
+    std::string word = lowerCase(node.text());
+    if (word == "yes" || word == "no") {
+        word = word == "yes" ? "true" : "false";
+    }
+    if (std::find(words.begin(), words.end(), word) == words.end()) {
+        throw node.error(unknownWord(node.key, node.text(), words));
+    }
+    return word;
+}
+
+void read(const YamlNode& node, const FigureKey& key, std::string& text)
+{
+    text = key.words.empty() ? node.text() : oneOf(node, key.words);
+}
+
+void read(const YamlNode& node, const FigureKey& /*key*/, Words& texts)
+{
+    texts = node.texts();
+}
+
+void read(const YamlNode& node, const FigureKey& /*key*/, bool& flag)
+{
+    flag = node.boolean();
+}
+
+void read(const YamlNode& node, const FigureKey& /*key*/, std::optional<double>& number)
+{
+    number = node.number();
+}
+
+std::string written(const std::string& text)
+{
+    return yamlScalar(text);
+}
+
+std::string written(const Words& texts)
+{
+    Words scalars;
+    std::transform(texts.begin(), texts.end(), std::back_inserter(scalars), yamlScalar);
+    return scalars.size() == 1 ? scalars[0] : "[" + joined(scalars, ", ") + "]";
+}
+
+std::string written(bool flag)
+{
+    return flag ? "true" : "false";
+}
+
+std::string written(const std::optional<double>& number)
+{
+    return Value(number.value_or(0)).toString();
+}
+
+const std::vector<std::pair<std::string, std::string Overlay::*>>& overlayTexts()
+{
+    static const std::vector<std::pair<std::string, std::string Overlay::*>> texts{
+        {"label", &Overlay::label},   {"table", &Overlay::table}, {"case", &Overlay::caseName},
+        {"filter", &Overlay::filter}, {"x", &Overlay::x},         {"y", &Overlay::y}};
+    return texts;
+}
+
+Overlay readOverlay(const YamlNode& node)
+{
+    node.allowOnly({"mark", "label", "table", "case", "filter", "x", "y", "series"});
+    Overlay overlay;
+    for (const auto& [name, member] : overlayTexts()) {
+        if (const YamlNode* entry = node.find(name)) {
+            overlay.*member = entry->text();
+        }
+    }
+    if (const YamlNode* mark = node.find("mark")) {
+        overlay.mark = oneOf(*mark, {"line", "dashed", "points"});
+    }
+    if (const YamlNode* series = node.find("series")) {
+        overlay.series = series->texts();
+    }
+    return overlay;
+}
+
+std::string written(const Overlay& overlay)
+{
+    std::string text = "{mark: " + overlay.mark;
+    for (const auto& [name, member] : overlayTexts()) {
+        text += (overlay.*member).empty() ? "" : fmt::format(", {}: {}", name, written(overlay.*member));
+    }
+    return text + (overlay.series.empty() ? "" : ", series: " + written(overlay.series)) + "}";
+}
+
+ReferenceLine readLine(const YamlNode& node)
+{
+    node.allowOnly({"x", "y", "label"});
+    const bool isVertical = node.find("x") != nullptr;
+    if (isVertical && node.find("y") != nullptr) {
+        throw node.error("a reference line takes x or y, not both");
+    }
+    const YamlNode* label = node.find("label");
+    return {isVertical, node.at(isVertical ? "x" : "y").text(), label != nullptr ? label->text() : ""};
+}
+
+std::string written(const ReferenceLine& line)
+{
+    return fmt::format("{{{}: {}{}}}", line.isVertical ? "x" : "y", written(line.value),
+                       line.label.empty() ? "" : ", label: " + written(line.label));
+}
+
+Figure readFigure(const YamlNode& node)
+{
+    Words names{"overlays", "lines"};
+    Figure figure;
+    for (const FigureKey& key : figureKeys()) {
+        names.push_back(key.name);
+        if (const YamlNode* entry = node.find(key.name); entry != nullptr && !entry->isNull()) {
+            std::visit([&](auto member) { read(*entry, key, figure.*member); }, key.member);
+        }
+    }
+    node.allowOnly(names);
+    if (const YamlNode* overlays = node.find("overlays")) {
+        std::transform(overlays->items().begin(), overlays->items().end(), std::back_inserter(figure.overlays),
+                       readOverlay);
+    }
+    if (const YamlNode* lines = node.find("lines")) {
+        std::transform(lines->items().begin(), lines->items().end(), std::back_inserter(figure.lines), readLine);
+    }
+    if (figure.y.empty() && figure.kind != "timeline" && figure.kind != "diagram") {
+        throw node.error(fmt::format("a {} figure needs 'y', the field to plot", figure.kind));
+    }
+    if (figure.kind == "heatmap" && (figure.x.empty() || figure.z.empty())) {
+        throw node.error("a heat map needs 'x' and 'y' for its columns and rows, and 'z' for its colour");
+    }
+    return figure;
+}
+
+template <typename Item>
+void appendList(Words& lines, const std::string& key, const std::vector<Item>& items)
+{
+    if (!items.empty()) {
+        lines.push_back(key + ":");
+    }
+    for (const Item& item : items) {
+        lines.push_back("  - " + written(item));
+    }
+}
+
+} // namespace
+
+const std::vector<FigureKey>& figureKeys()
+{
+    using enum FigureKey::Role;
+    static const Words charts{"line", "bar", "stacked", "scatter", "distribution", "heatmap"};
+    static const Words axes{"line", "bar", "stacked", "scatter", "distribution"};
+    static const Words curves{"line", "scatter", "distribution"};
+    static const Words bars{"bar", "stacked"};
+    static const Words switches{"auto", "true", "false"};
+    static const std::vector<FigureKey> keys{
+        {"name", "Name", &Figure::name},
+        {"title", "Title", &Figure::title},
+        {"tab", "Tab", &Figure::tab},
+        {"kind",
+         "Kind",
+         &Figure::kind,
+         Plain,
+         {"line", "bar", "stacked", "scatter", "distribution", "heatmap", "timeline", "diagram"}},
+        {"table", "Rows from", &Figure::table, Table},
+        {"case", "Case", &Figure::caseName, Case},
+        {"filter", "Filter", &Figure::filter},
+        {"x", "X", &Figure::x, Field, {}, charts},
+        {"y", "Y", &Figure::y, Field, {}, charts},
+        {"z", "Colour", &Figure::z, Field, {}, {"heatmap"}},
+        {"overlay_y", "Several Y in one panel", &Figure::overlayY, Plain, {}, {"line", "bar", "scatter"}},
+        {"series", "Series", &Figure::series, Field, {}, axes},
+        {"panels", "Panels", &Figure::panels, Field, {}, charts},
+        {"over", "Aggregate over", &Figure::over, Field, {}, charts},
+        {"aggregate",
+         "Aggregate by",
+         &Figure::aggregate,
+         Plain,
+         {"mean", "geomean", "median", "min", "max", "sum"},
+         charts},
+        {"along", "Join points along", &Figure::along, Field, {}, {"line"}},
+        {"normalize", "Relative to baseline", &Figure::normalize, Plain, {"false", "true", "speedup"}, charts},
+        {"summary", "Geometric mean group", &Figure::summary, Plain, {}, {"bar"}},
+        {"hollow", "Draw open when", &Figure::hollow, Plain, {}, axes},
+        {"hollow_label", "Open means", &Figure::hollowLabel, Plain, {}, axes},
+        {"order", "Order", &Figure::order, Plain, {}, bars},
+        {"top", "Keep the largest", &Figure::top, Plain, {}, bars},
+        {"pareto", "Pareto front", &Figure::pareto, Plain, {}, {"scatter"}},
+        {"log_x", "Logarithmic X", &Figure::logX, Plain, switches, curves},
+        {"log_y", "Logarithmic Y", &Figure::logY, Plain, switches, charts},
+        {"x_label", "X label", &Figure::xLabel, Plain, {}, charts},
+        {"y_label", "Y label", &Figure::yLabel, Plain, {}, charts},
+        {"x_min", "X from", &Figure::xMin, Plain, {}, {"line", "scatter", "distribution", "timeline"}},
+        {"x_max", "X to", &Figure::xMax, Plain, {}, {"line", "scatter", "distribution", "timeline"}},
+        {"y_min", "Y from", &Figure::yMin, Plain, {}, axes},
+        {"y_max", "Y to", &Figure::yMax, Plain, {}, axes},
+        {"steps", "Staircase", &Figure::steps, Plain, {}, {"line", "distribution"}},
+        {"errors", "Confidence", &Figure::errors, Plain, {"bars", "band", "none"}, {"line", "bar", "scatter"}},
+        {"values", "Write values", &Figure::values, Plain, {}, {"bar", "stacked", "heatmap"}},
+        {"point_labels", "Point labels", &Figure::pointLabels, Field, {}, {"line", "scatter"}},
+        {"legend", "Legend", &Figure::legend, Plain, {"top", "bottom", "right", "none"}},
+        {"columns", "Panels to a row", &Figure::columns, Plain, {}, charts},
+    };
+    return keys;
+}
+
+std::vector<Figure> readFigures(const YamlNode& list)
+{
+    std::vector<Figure> figures;
+    std::set<std::string> names;
+    for (const YamlNode& node : list.items()) {
+        Figure figure = readFigure(node);
+        if (figure.name.empty()) {
+            figure.name = fmt::format("figure-{}", figures.size() + 1);
+        }
+        if (!names.insert(figure.name).second) {
+            throw node.error(fmt::format("two figures are named {}", inQuotes(figure.name)));
+        }
+        figures.push_back(std::move(figure));
+    }
+    return figures;
+}
+
+std::string writeFigures(const std::vector<Figure>& figures, const std::string& indent)
+{
+    const Figure plain;
+    std::string text;
+    for (const Figure& figure : figures) {
+        Words lines;
+        for (const FigureKey& key : figureKeys()) {
+            const auto append = [&](auto member) {
+                if (figure.*member != plain.*member || key.name == "kind") {
+                    lines.push_back(key.name + ": " + written(figure.*member));
+                }
+            };
+            std::visit(append, key.member);
+        }
+        appendList(lines, "overlays", figure.overlays);
+        appendList(lines, "lines", figure.lines);
+        text += indent + "- " + joined(lines, "\n" + indent + "  ") + "\n";
+    }
+    return text;
+}
+
+} // namespace accelscope

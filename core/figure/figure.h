@@ -1,0 +1,100 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace accelscope {
+
+struct YamlNode;
+
+/// More marks on a figure's axes. An empty `x` or `y` is the figure's own.
+struct Overlay {
+    std::string mark = "line";
+    std::string label;
+    std::string table;
+    std::string caseName;
+    std::string filter;
+    std::string x;
+    std::string y;
+    std::vector<std::string> series;
+
+    friend bool operator==(const Overlay&, const Overlay&) = default;
+};
+
+struct ReferenceLine {
+    bool isVertical = false;
+    std::string value; ///< an expression
+    std::string label;
+
+    friend bool operator==(const ReferenceLine&, const ReferenceLine&) = default;
+};
+
+/// A description of what to draw from an experiment's runs. figureKeys() and docs/figures.md explain the members.
+struct Figure {
+    std::string name;
+    std::string title;
+    std::string tab = "Overview";
+    std::string kind = "line";
+    std::string table;
+    std::string caseName;
+    std::string filter;
+    std::string x;
+    std::vector<std::string> y;
+    std::string z;
+    bool overlayY = false;
+    std::vector<std::string> series;
+    std::string panels;
+    std::vector<std::string> over;
+    std::string aggregate = "mean";
+    std::string along;
+    std::string normalize = "false";
+    bool summary = false;
+    std::string hollow;
+    std::string hollowLabel;
+    std::vector<std::string> order;
+    std::optional<double> top;
+    bool pareto = false;
+    std::string logX = "auto";
+    std::string logY = "auto";
+    std::string xLabel;
+    std::string yLabel;
+    std::optional<double> xMin;
+    std::optional<double> xMax;
+    std::optional<double> yMin;
+    std::optional<double> yMax;
+    bool steps = false;
+    std::string errors = "bars";
+    bool values = false;
+    std::string pointLabels;
+    std::string legend = "top";
+    std::optional<double> columns;
+    std::vector<Overlay> overlays;
+    std::vector<ReferenceLine> lines;
+
+    friend bool operator==(const Figure&, const Figure&) = default;
+};
+
+/// One key of a figure's YAML. The reader, the writer and the window's editor all work from this list.
+struct FigureKey {
+    enum class Role { Plain, Field, Table, Case };
+
+    std::string name;
+    std::string label;
+    std::variant<std::string Figure::*, std::vector<std::string> Figure::*, bool Figure::*,
+                 std::optional<double> Figure::*>
+        member;
+    Role role = Role::Plain;
+    std::vector<std::string> words; ///< if not empty, the only values allowed
+    std::vector<std::string> kinds; ///< if not empty, the only kinds of figure that it affects
+};
+
+[[nodiscard]] const std::vector<FigureKey>& figureKeys();
+
+/// Figures without a name get one, and no two share a name.
+[[nodiscard]] std::vector<Figure> readFigures(const YamlNode& list);
+/// A YAML list, each line of it after `indent`. Keys at their default are left out.
+[[nodiscard]] std::string writeFigures(const std::vector<Figure>& figures, const std::string& indent = {});
+
+} // namespace accelscope

@@ -1,0 +1,153 @@
+#include "core/io/table_writers.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <map>
+
+namespace accelscope {
+namespace {
+
+std::string csvCell(const Value& value)
+{
+    std::string text = value.toString();
+    if (!value.isText()) {
+        return text;
+    }
+    const std::string_view start = trimmed(text).substr(0, 1);
+    if (!start.empty() && std::string_view("=+-@").find(start) != std::string_view::npos && !parseNumber(text)) {
+        text.insert(0, 1, '\'');
+    }
+    return text.find_first_of(",;\"\n\r\t") == std::string::npos ? text : '"' + replacedAll(text, "\"", "\"\"") + '"';
+}
+
+std::size_t displayWidth(std::string_view text)
+{
+    return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
+/// Text that starts with a digit, such as "2.1x", counts as a number.
+bool isNumericColumn(const Table& table, std::size_t column)
+{
+    bool hasNumber = false;
+    for (std::size_t row = 0; row < table.rowCount(); ++row) {
+        const Value& cell = table.at(row, column);
+        const bool isNumeric = cell.isNumber() || cell.toString().find_first_of("0123456789") == 0;
+        if (!isNumeric && cell.toString().size() > 8) {
+            return false;
+        }
+        hasNumber = hasNumber || isNumeric;
+    }
+    return hasNumber;
+}
+
+std::vector<std::vector<std::string>> readableRows(const Table& table, bool withHeader)
+{
+    std::vector<std::vector<std::string>> rows;
+    if (withHeader) {
+        rows.push_back(table.columns());
+    }
+    for (std::size_t row = 0; row < table.rowCount(); ++row) {
+        rows.emplace_back();
+        for (std::size_t column = 0; column < table.columns().size(); ++column) {
+            rows.back().push_back(readableValue(table.at(row, column)));
+        }
+    }
+    return rows;
+}
+
+std::string latexText(std::string_view text)
+{
+    static const std::map<char, std::string> named{{'\\', "\\textbackslash{}"},
+                                                   {'~', "\\textasciitilde{}"},
+                                                   {'^', "\\textasciicircum{}"},
+                                                   {'<', "\\textless{}"},
+                                                   {'>', "\\textgreater{}"},
+                                                   {'|', "\\textbar{}"},
+                                                   {'[', "{[}"},
+                                                   {'*', "{*}"}};
+    std::string escaped;
+    for (const char letter : text) {
+        if (const auto found = named.find(letter); found != named.end()) {
+            escaped += found->second;
+            continue;
+        }
+        escaped += std::string_view("&%$#_{}").find(letter) != std::string_view::npos ? "\\" : "";
+        escaped += letter;
+    }
+    escaped = replacedAll(replacedAll(escaped, "--", "-{}-"), "×", "$\\times$");
+    return replacedAll(replacedAll(escaped, "µ", "\\textmu{}"), "±", "$\\pm$");
+}
+
+} // namespace
+
+std::string csvLine(const std::vector<Value>& cells)
+{
+    std::vector<std::string> texts;
+    std::transform(cells.begin(), cells.end(), std::back_inserter(texts), csvCell);
+    return joined(texts, ",") + "\n";
+}
+
+std::string toCsv(const Table& table)
+{
+    std::vector<Value> cells(table.columns().begin(), table.columns().end());
+    std::string text = csvLine(cells);
+    for (std::size_t row = 0; row < table.rowCount(); ++row) {
+        for (std::size_t column = 0; column < cells.size(); ++column) {
+            cells[column] = table.at(row, column);
+        }
+        text += csvLine(cells);
+    }
+    return text;
+}
+
+std::string readableValue(const Value& value)
+{
+    if (value.isNumber()) {
+        const bool isShortCount = value.isInteger() && value.integer() > -10'000 && value.integer() < 10'000;
+        return isShortCount ? value.toString() : readableNumber(value.number());
+    }
+    std::string text = value.toString();
+    std::replace_if(text.begin(), text.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
+    return text;
+}
+
+std::string TextLayout::format(const Table& table, bool withHeader)
+{
+    const std::vector<std::vector<std::string>> rows = readableRows(table, withHeader);
+    m_widths.resize(table.columns().size());
+    std::vector<bool> isNumeric;
+    for (std::size_t column = 0; column < m_widths.size(); ++column) {
+        isNumeric.push_back(isNumericColumn(table, column));
+        for (const auto& row : rows) {
+            m_widths[column] = std::max(m_widths[column], displayWidth(row[column]));
+        }
+    }
+    std::string text;
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const std::string padding(m_widths[column] - displayWidth(row[column]), ' ');
+            line += (isNumeric[column] ? padding + row[column] : row[column] + padding) + "  ";
+        }
+        text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+    }
+    return text;
+}
+
+std::string toLatex(const Table& table)
+{
+    std::string text = "% Needs \\usepackage{booktabs}\n\\begin{tabular}{";
+    for (std::size_t column = 0; column < table.columns().size(); ++column) {
+        text += isNumericColumn(table, column) ? 'r' : 'l';
+    }
+    text += "}\n\\toprule\n";
+    std::vector<std::vector<std::string>> rows = readableRows(table, true);
+    for (auto& row : rows) {
+        std::transform(row.begin(), row.end(), row.begin(), latexText);
+        text += joined(row, " & ") + (&row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n");
+    }
+    return text + "\\bottomrule\n\\end{tabular}\n";
+}
+
+} // namespace accelscope

@@ -1,0 +1,198 @@
+#include "core/plot/chart.h"
+#include "core/plot/units.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace accelscope::plot {
+namespace {
+
+/// Every number of a panel that lies on one of its axes.
+std::vector<double*> numbersOn(Panel& panel, bool isX)
+{
+    std::vector<double*> numbers;
+    for (Series& series : panel.series) {
+        for (PlotPoint& point : series.points) {
+            if (isX) {
+                numbers.push_back(&point.x);
+            } else {
+                numbers.insert(numbers.end(), {&point.y, &point.low, &point.high, &point.base});
+            }
+        }
+    }
+    for (Guide& guide : panel.guides) {
+        if (guide.isVertical == isX) {
+            numbers.push_back(&guide.value);
+        }
+    }
+    return numbers;
+}
+
+struct Extent {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
+    double leastPositive = std::numeric_limits<double>::infinity();
+
+    void add(double value)
+    {
+        low = std::fmin(low, value);
+        high = std::fmax(high, value);
+        leastPositive = value > 0 ? std::fmin(leastPositive, value) : leastPositive;
+    }
+
+    void add(const Panel& panel, bool isX)
+    {
+        for (const Series& series : panel.series) {
+            for (const PlotPoint& point : series.points) {
+                add(isX ? point.x : point.base + point.y);
+                // With few seeds an interval can be far wider than the data, which must stay legible.
+                add(isX || std::isnan(point.high) ? noNumber : std::min(point.high, point.y + std::abs(point.y)));
+                add(isX || std::isnan(point.low) ? noNumber : std::max(point.low, point.y - std::abs(point.y) / 2));
+            }
+        }
+        for (const Guide& guide : panel.guides) {
+            add(guide.isVertical == isX ? guide.value : noNumber);
+        }
+    }
+};
+
+struct Limits {
+    std::optional<double> low;
+    std::optional<double> high;
+    bool startsAtZero = false; ///< always, as bars must; otherwise only if the data come near it
+    bool mayTurnLogarithmic = false;
+    bool isColour = false;
+};
+
+void setSpan(PlotAxis& axis, const Extent& extent, const Limits& limits)
+{
+    constexpr double logarithmicSpread = 200;
+    if (limits.mayTurnLogarithmic && extent.low > 0 && extent.high > logarithmicSpread * extent.low) {
+        axis.isLogarithmic = true;
+    }
+    axis.isLogarithmic = axis.isLogarithmic && extent.high > 0;
+    axis.low = axis.isLogarithmic ? extent.leastPositive / (limits.startsAtZero ? 2 : 1) : extent.low;
+    axis.high = extent.high;
+    if (!axis.isLogarithmic && !limits.isColour &&
+        (limits.startsAtZero || (axis.low >= 0 && axis.low < 0.4 * axis.high))) {
+        axis.isLowFixed = axis.low >= 0;
+        axis.low = std::min(axis.low, 0.0);
+        axis.high = std::max(axis.high, 0.0);
+    }
+    if (limits.low && (!axis.isLogarithmic || *limits.low > 0)) {
+        axis.low = *limits.low;
+        axis.isLowFixed = true;
+    }
+    if (limits.high && *limits.high > axis.low) {
+        axis.high = *limits.high;
+        axis.isHighFixed = true;
+    }
+    if (axis.high - axis.low <= std::abs(axis.low) * 1e-9) {
+        const double half = axis.low == 0 ? 1 : std::abs(axis.low) / 10;
+        axis.high = axis.low + half;
+        axis.low -= axis.isLowFixed ? 0 : half;
+    }
+}
+
+void finishAxis(const std::vector<Panel*>& panels, PlotAxis Panel::* member, const Limits& limits, bool hasOwnLabel)
+{
+    const bool isX = member == &Panel::x;
+    Extent extent;
+    for (const Panel* panel : panels) {
+        extent.add(*panel, isX);
+    }
+    if (extent.low > extent.high) {
+        extent.add(1);
+    }
+    for (Panel* panel : panels) {
+        PlotAxis& axis = panel->*member;
+        setSpan(axis, extent, limits);
+        // A label that the user wrote may name the declared unit, so the numbers stay in it.
+        const bool namesUnit = hasOwnLabel && axis.label.find('(') != std::string::npos && axis.unit != "share";
+        const double typical = axis.isLogarithmic ? std::sqrt(axis.low * axis.high) : std::max(-axis.low, axis.high);
+        const ScaledUnit scaled = namesUnit ? ScaledUnit() : readableUnit(axis.unit, typical);
+        axis.unit = hasOwnLabel && axis.label.find('(') != std::string::npos ? "" : scaled.unit;
+        std::vector<double*> numbers = numbersOn(*panel, isX);
+        numbers.insert(numbers.end(), {&axis.low, &axis.high});
+        for (double& value : axis.sweptValues) {
+            numbers.push_back(&value);
+        }
+        for (double* number : numbers) {
+            *number *= scaled.factor;
+        }
+    }
+}
+
+} // namespace
+
+void finishAxes(Plot& plot)
+{
+    const Figure& figure = plot.figure;
+    const bool isHeat = figure.kind == "heatmap";
+    const bool isBars = figure.kind == "bar" || figure.kind == "stacked";
+    PlotAxis Panel::* const valueAxis = isHeat ? &Panel::colour : &Panel::y;
+    std::vector<Panel*> all;
+    std::map<std::string, std::vector<Panel*>> byQuantity;
+    for (Panel& panel : plot.panels) {
+        all.push_back(&panel);
+        byQuantity[(panel.*valueAxis).title()].push_back(&panel);
+    }
+    for (const auto& quantity : byQuantity) {
+        finishAxis(quantity.second, valueAxis,
+                   {figure.yMin, figure.yMax, isBars, figure.logY == "auto" && !isBars, isHeat},
+                   !isHeat && !figure.yLabel.empty());
+    }
+    if (all.front()->x.categories.empty()) {
+        const bool mayTurn = figure.logX == "auto" && figure.kind != "line";
+        finishAxis(all, &Panel::x, {figure.xMin, figure.xMax, false, mayTurn}, !figure.xLabel.empty());
+    }
+    for (Panel* panel : all) {
+        for (PlotAxis* axis : {&panel->x, &panel->y}) {
+            if (!axis->categories.empty()) {
+                axis->low = -0.5;
+                axis->high = static_cast<double>(axis->categories.size()) - 0.5;
+                axis->isLowFixed = axis->isHighFixed = true;
+            }
+        }
+    }
+}
+
+bool isGeometric(const std::vector<double>& rising)
+{
+    if (rising.size() < 4 || rising.front() <= 0) {
+        return false;
+    }
+    for (std::size_t index = 1; index < rising.size(); ++index) {
+        if (rising[index] < 1.3 * rising[index - 1]) {
+            return false;
+        }
+    }
+    return rising.back() >= 8 * rising.front();
+}
+
+std::vector<PlotPoint> paretoFront(const Panel& panel, Better x, Better y)
+{
+    const double xSign = x == Better::Higher ? -1 : 1;
+    const double ySign = y == Better::Higher ? -1 : 1;
+    std::vector<PlotPoint> points;
+    for (const Series& series : panel.series) {
+        if (series.shape == Shape::Points) {
+            points.insert(points.end(), series.points.begin(), series.points.end());
+        }
+    }
+    std::stable_sort(points.begin(), points.end(), [&](const PlotPoint& a, const PlotPoint& b) {
+        return std::pair(xSign * a.x, ySign * a.y) < std::pair(xSign * b.x, ySign * b.y);
+    });
+    std::vector<PlotPoint> front;
+    for (const PlotPoint& point : points) {
+        if (front.empty() || ySign * point.y < ySign * front.back().y) {
+            front.push_back({.x = point.x, .y = point.y, .run = point.run});
+        }
+    }
+    if (xSign < 0) {
+        std::reverse(front.begin(), front.end());
+    }
+    return front;
+}
+
+} // namespace accelscope::plot

@@ -1,0 +1,270 @@
+#include "core/plot/cells.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace accelscope::plot {
+namespace {
+
+auto position(const Cell& cell)
+{
+    return std::tuple(cell.panel, cell.value, cell.series, cell.place);
+}
+
+bool samePosition(const Cell& a, const Cell& b)
+{
+    return position(a) == position(b);
+}
+
+void sortByPosition(std::vector<Cell>& cells)
+{
+    const auto before = [](const Cell& a, const Cell& b) {
+        return std::pair(position(a), a.group) < std::pair(position(b), b.group);
+    };
+    if (!std::is_sorted(cells.begin(), cells.end(), before)) {
+        std::stable_sort(cells.begin(), cells.end(), before);
+    }
+}
+
+class Gatherer {
+public:
+    Gatherer(const Comparison& comparison, const Figure& figure, const Roles& roles, ResultSource& source, Cells& cells)
+        : m_comparison(comparison), m_figure(figure), m_roles(roles), m_source(source), m_cells(cells),
+          m_known(fieldsOffered(comparison, figure.table)), m_x(compile(roles.x)), m_values(compile(roles.values)),
+          m_series(compile(roles.series)), m_panels(compile(roles.panels)), m_along(compile({figure.along})),
+          m_filter(compile({figure.filter})), m_hollow(compile({figure.hollow})), m_label(compile({figure.pointLabels}))
+    {
+    }
+
+    /// The cells of one run, normalised if the figure asks for it.
+    std::vector<Cell> ofRun(std::size_t run)
+    {
+        std::vector<Cell> own = read(run, run);
+        if (m_figure.normalize == "false") {
+            return own;
+        }
+        const std::optional<std::size_t> baseline = m_comparison.baselineOf(run);
+        // A stack is divided by the baseline's whole stack, so that its parts still add up.
+        const auto matching = [&](const Cell& cell) {
+            return m_figure.kind == "stacked" ? std::tuple(cell.panel, std::size_t{0}, std::size_t{0}, cell.place)
+                                              : position(cell);
+        };
+        std::map<decltype(position(Cell())), double> bases;
+        for (const Cell& cell : baseline ? read(run, *baseline) : std::vector<Cell>()) {
+            bases[matching(cell)] += cell.point.y;
+        }
+        for (Cell& cell : own) {
+            const auto base = bases.find(matching(cell));
+            const double divisor = base == bases.end() ? noNumber : base->second;
+            cell.point.y = m_figure.normalize == "speedup" ? divisor / cell.point.y : cell.point.y / divisor;
+        }
+        std::erase_if(own, [](const Cell& cell) { return !std::isfinite(cell.point.y); });
+        return own;
+    }
+
+private:
+    struct Row {
+        std::size_t run = 0;
+        const Table* table = nullptr;
+        std::size_t index = 0;
+    };
+
+    [[nodiscard]] std::vector<Expression> compile(const Names& texts) const
+    {
+        std::vector<Expression> expressions;
+        for (const std::string& text : texts) {
+            if (!text.empty()) {
+                expressions.emplace_back(text, m_known);
+            }
+        }
+        return expressions;
+    }
+
+    [[nodiscard]] Expression::Fields fieldsOf(const Row& row) const
+    {
+        return [this, &row](const std::string& name) {
+            const std::optional<std::size_t> column = row.table != nullptr ? row.table->findColumn(name) : std::nullopt;
+            return column ? row.table->at(row.index, *column) : m_comparison.field(row.run, name);
+        };
+    }
+
+    static Key evaluated(const std::vector<Expression>& expressions, const Expression::Fields& fields)
+    {
+        Key key;
+        for (const Expression& expression : expressions) {
+            key.push_back(expression.evaluate(fields));
+        }
+        return key;
+    }
+
+    /// An axis that was added to a role names a series only in the cases that sweep it.
+    [[nodiscard]] Key keyOf(const std::vector<Expression>& expressions, const Names& names, const Row& row) const
+    {
+        Key key = evaluated(expressions, fieldsOf(row));
+        for (std::size_t index = 0; index < key.size(); ++index) {
+            const std::string& name = names[index];
+            const bool isAsked = name == m_figure.x || name == m_figure.panels || m_figure.kind == "heatmap" ||
+                                 std::count(m_figure.series.begin(), m_figure.series.end(), name) > 0;
+            if (!isAsked && key.size() > 1 && !m_comparison.isAxisOf(row.run, name)) {
+                key[index] = {};
+            }
+        }
+        return key;
+    }
+
+    std::size_t groupOf(std::size_t run, const Names& ignored)
+    {
+        Key key;
+        for (const std::string& axis : m_comparison.axes()) {
+            const bool counts = std::count(m_roles.replicates.begin(), m_roles.replicates.end(), axis) == 0 &&
+                                std::count(ignored.begin(), ignored.end(), axis) == 0;
+            key.push_back(counts ? m_comparison.field(run, axis) : Value());
+        }
+        return m_groups.indexOf(key);
+    }
+
+    std::size_t placeOf(const Row& row, const Key& x)
+    {
+        constexpr int rowBits = 32;
+        if (m_figure.kind == "scatter") {
+            const bool isAlone = m_roles.replicates.empty() && m_figure.over.empty();
+            return (isAlone ? row.run : groupOf(row.run, m_figure.over)) << rowBits | row.index;
+        }
+        if (m_figure.kind == "distribution") {
+            return row.index;
+        }
+        return m_cells.places.indexOf(m_along.empty() ? x : evaluated(m_along, fieldsOf(row)));
+    }
+
+    void addRow(const Row& row, const Row& measured, std::size_t group, std::vector<Cell>& cells)
+    {
+        const Expression::Fields fields = fieldsOf(row);
+        if (!m_filter.empty() && !m_filter[0].holds(fields)) {
+            return;
+        }
+        const Key x = keyOf(m_x, m_roles.x, row);
+        const Key values = evaluated(m_values, fieldsOf(measured));
+        if ((x.size() == 1 && x[0].isMissing()) ||
+            std::none_of(values.begin(), values.end(), [](const Value& value) { return value.isNumber(); })) {
+            return;
+        }
+        Cell cell{.panel = m_cells.panels.indexOf(keyOf(m_panels, m_roles.panels, row)),
+                  .series = m_cells.series.indexOf(keyOf(m_series, m_roles.series, row)),
+                  .place = placeOf(row, x),
+                  .group = group,
+                  .x = x.empty() ? Value() : x[0],
+                  .point = {.run = row.run, .isHollow = !m_hollow.empty() && m_hollow[0].holds(fields)}};
+        if (!m_label.empty()) {
+            cell.label = m_comparison.valueLabel(m_figure.pointLabels, m_label[0].evaluate(fields));
+        }
+        for (; cell.value < values.size(); ++cell.value) {
+            if (values[cell.value].isNumber()) {
+                cell.point.y = values[cell.value].number();
+                cells.push_back(cell);
+            }
+        }
+    }
+
+    /// Places cells as `run` would, with the numbers and the table of `measured`.
+    std::vector<Cell> read(std::size_t run, std::size_t measured)
+    {
+        std::vector<Cell> cells;
+        const std::size_t group = m_roles.replicates.empty() ? run : groupOf(run, {});
+        if (m_figure.table.empty()) {
+            addRow({run}, {measured}, group, cells);
+            return cells;
+        }
+        const std::shared_ptr<const Result> result = m_source.withTables(m_comparison.runs()[measured]);
+        const Table* table = result->findTable(m_figure.table);
+        for (std::size_t index = 0; table != nullptr && index < table->rowCount(); ++index) {
+            addRow({run, table, index}, {measured, table, index}, group, cells);
+        }
+        sortByPosition(cells);
+        combineCells(cells, m_figure.aggregate, false, samePosition);
+        return cells;
+    }
+
+    const Comparison& m_comparison;
+    const Figure& m_figure;
+    const Roles& m_roles;
+    ResultSource& m_source;
+    Cells& m_cells;
+    Names m_known;
+    std::vector<Expression> m_x;
+    std::vector<Expression> m_values;
+    std::vector<Expression> m_series;
+    std::vector<Expression> m_panels;
+    std::vector<Expression> m_along;
+    std::vector<Expression> m_filter;
+    std::vector<Expression> m_hollow;
+    std::vector<Expression> m_label;
+    KeyList m_groups;
+};
+
+/// Staircases of several runs step at different places. Reads each of them at common places, so that they can combine.
+void appendResampled(const std::map<std::size_t, std::vector<Cell>>& byRun, KeyList& places, std::vector<Cell>& out)
+{
+    constexpr std::size_t mostPlaces = 120;
+    Value start;
+    Key grid;
+    for (const auto& stairs : byRun) {
+        start = std::max(start, stairs.second.front().x);
+        for (const Cell& cell : stairs.second) {
+            grid.push_back(cell.x);
+        }
+    }
+    std::erase_if(grid, [&](const Value& x) { return x < start; });
+    std::sort(grid.begin(), grid.end());
+    grid.erase(std::unique(grid.begin(), grid.end()), grid.end());
+    const std::size_t stride = grid.size() / mostPlaces + 1;
+    for (std::size_t at = (grid.size() - 1) % stride; at < grid.size(); at += stride) {
+        for (const auto& stairs : byRun) {
+            const auto after = std::upper_bound(stairs.second.begin(), stairs.second.end(), grid[at],
+                                                [](const Value& x, const Cell& cell) { return x < cell.x; });
+            out.push_back(*(after - 1));
+            out.back().x = grid[at];
+            out.back().place = places.indexOf({grid[at]});
+        }
+    }
+}
+
+void alignStaircases(Cells& cells)
+{
+    std::stable_sort(cells.all.begin(), cells.all.end(), [](const Cell& a, const Cell& b) { return a.x < b.x; });
+    std::map<std::tuple<std::size_t, std::size_t, std::size_t>, std::map<std::size_t, std::vector<Cell>>> lines;
+    for (Cell& cell : std::exchange(cells.all, {})) {
+        lines[{cell.panel, cell.value, cell.series}][cell.point.run].push_back(std::move(cell));
+    }
+    for (const auto& line : lines) {
+        appendResampled(line.second, cells.places, cells.all);
+    }
+}
+
+} // namespace
+
+Cells gatherCells(const Comparison& comparison, const Figure& figure, const Roles& roles,
+                  const std::vector<std::size_t>& runs, ResultSource& source)
+{
+    Cells cells;
+    Gatherer gatherer(comparison, figure, roles, source, cells);
+    cells.all.reserve(runs.size());
+    for (const std::size_t run : runs) {
+        std::vector<Cell> own = gatherer.ofRun(run);
+        cells.all.insert(cells.all.end(), std::make_move_iterator(own.begin()), std::make_move_iterator(own.end()));
+    }
+    if (figure.steps && figure.kind == "line" && !figure.table.empty() &&
+        !(roles.replicates.empty() && figure.over.empty())) {
+        alignStaircases(cells);
+    }
+    sortByPosition(cells.all);
+    if (!roles.replicates.empty()) {
+        const bool isAverage = figure.aggregate == "geomean" || figure.aggregate == "median";
+        combineCells(cells.all, isAverage ? figure.aggregate : "mean", figure.errors != "none",
+                     [](const Cell& a, const Cell& b) { return samePosition(a, b) && a.group == b.group; });
+    }
+    combineCells(cells.all, figure.aggregate, false, samePosition);
+    return cells;
+}
+
+} // namespace accelscope::plot

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/plot/selection.h"
+
+namespace accelscope::plot {
+
+/// One plotted number, in its field's declared unit.
+struct Cell {
+    std::size_t panel = 0;  ///< index into Cells::panels
+    std::size_t value = 0;  ///< index into Roles::values
+    std::size_t series = 0; ///< index into Cells::series
+    std::size_t place = 0;  ///< index into Cells::places; for points that stand for themselves, any distinct number
+    std::size_t group = 0;  ///< equal for runs that differ only in their seed
+    Value x;                ///< the first x field
+    PlotPoint point;        ///< without its x
+    std::string label;
+};
+
+struct Cells {
+    KeyList panels;
+    KeyList series;
+    KeyList places;        ///< the values of the x fields, or of `along`
+    std::vector<Cell> all; ///< sorted by panel, value, series and place
+};
+
+/// Rows combine in three steps: within a run, then over seeds, which gives the confidence interval, then over the other
+/// runs that fall on the same point. Normalising comes after the first.
+[[nodiscard]] Cells gatherCells(const Comparison& comparison, const Figure& figure, const Roles& roles,
+                                const std::vector<std::size_t>& runs, ResultSource& source);
+
+/// Replaces each stretch of neighbours that `together` joins by one cell (aggregation.cpp).
+void combineCells(std::vector<Cell>& cells, const std::string& aggregate, bool withInterval,
+                  const std::function<bool(const Cell&, const Cell&)>& together);
+
+} // namespace accelscope::plot

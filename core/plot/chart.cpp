@@ -1,0 +1,429 @@
+#include "core/plot/chart.h"
+
+#include "core/base/text.h"
+#include "core/plot/styles.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace accelscope::plot {
+namespace {
+
+constexpr std::size_t mostSeries = 24;
+constexpr std::size_t mostPanels = 12;
+constexpr std::size_t mostCategories = 1000;
+
+/// The indexes that cells use, in rising order of their keys if these are all numbers, else as they first came.
+std::vector<std::size_t> usedIndexes(const Cells& cells, std::size_t Cell::* member, const KeyList* sortBy = nullptr)
+{
+    std::set<std::size_t> used;
+    for (const Cell& cell : cells.all) {
+        used.insert(cell.*member);
+    }
+    std::vector<std::size_t> indexes(used.begin(), used.end());
+    const auto isNumber = [&](std::size_t index) {
+        return (*sortBy)[index].size() == 1 && (*sortBy)[index][0].isNumber();
+    };
+    if (sortBy != nullptr && std::all_of(indexes.begin(), indexes.end(), isNumber)) {
+        std::sort(indexes.begin(), indexes.end(),
+                  [&](std::size_t a, std::size_t b) { return (*sortBy)[a] < (*sortBy)[b]; });
+    }
+    return indexes;
+}
+
+void requireAtMost(std::size_t count, std::size_t most, const char* what)
+{
+    if (count > most) {
+        throw NothingToDraw(fmt::format("it would have {} {}, and at most {} can be read. Set a filter, or aggregate "
+                                        "with 'over'",
+                                        count, what, most));
+    }
+}
+
+bool isSameCurve(const Series& a, const Series& b)
+{
+    return std::equal(a.points.begin(), a.points.end(), b.points.begin(), b.points.end(),
+                      [](const PlotPoint& p, const PlotPoint& q) { return p.x == q.x && p.y == q.y; });
+}
+
+class ChartBuilder {
+public:
+    ChartBuilder(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source, Plot& plot)
+        : m_comparison(comparison), m_source(source), m_plot(plot), m_figure(plot.figure), m_styles(comparison),
+          m_roles(assignRoles(comparison, m_figure, runs)),
+          m_cells(gatherCells(comparison, m_figure, m_roles, runs, source)),
+          m_isBars(m_figure.kind == "bar" || m_figure.kind == "stacked"), m_isHeat(m_figure.kind == "heatmap"),
+          m_sharesPanel(m_roles.values.size() > 1 && (m_figure.overlayY || m_figure.kind == "stacked"))
+    {
+    }
+
+    void build()
+    {
+        if (m_cells.all.empty()) {
+            throw NothingToDraw(m_figure.normalize != "false" && m_comparison.baselineLabel().empty()
+                                    ? "it needs a baseline, and no run is one"
+                                    : "no run has the fields that it plots");
+        }
+        makeXAxis();
+        makeSeries();
+        makePanels();
+        for (const Overlay& overlay : m_figure.overlays) {
+            addOverlay(overlay);
+        }
+        if (m_isBars) {
+            arrangeBars(m_plot);
+        }
+        for (std::size_t index = 0; index < m_plot.panels.size(); ++index) {
+            addGuides(m_plot.panels[index]);
+            addFront(m_plot.panels[index], m_panelKeys[index].second);
+        }
+        if (std::any_of(m_cells.all.begin(), m_cells.all.end(), [](const Cell& cell) { return cell.point.isHollow; })) {
+            addLegend({m_figure.hollowLabel.empty() ? info(m_figure.hollow).label : m_figure.hollowLabel,
+                       {.hue = -1},
+                       m_isBars ? Shape::Bars : Shape::Points,
+                       true});
+        }
+        finishAxes(m_plot);
+    }
+
+private:
+    [[nodiscard]] FieldInfo info(const std::string& field) const { return m_comparison.info(field, m_figure.table); }
+
+    [[nodiscard]] std::string label(const Names& fields, const Key& key, bool standalone = true) const
+    {
+        return keyLabel(m_comparison, m_figure.table, fields, key, standalone);
+    }
+
+    void addLegend(const LegendEntry& entry)
+    {
+        if (!entry.label.empty() && std::count(m_plot.legend.begin(), m_plot.legend.end(), entry) == 0) {
+            m_plot.legend.push_back(entry);
+        }
+    }
+
+    [[nodiscard]] Shape shape() const
+    {
+        if (m_isBars || m_figure.kind == "scatter") {
+            return m_isBars ? Shape::Bars : Shape::Points;
+        }
+        if (m_figure.steps) {
+            return Shape::Steps;
+        }
+        return m_figure.kind == "distribution" ? Shape::Curve : Shape::Line;
+    }
+
+    void makeXAxis()
+    {
+        if (m_roles.x.size() == 1) {
+            m_x = {.label = info(m_roles.x[0]).label, .unit = info(m_roles.x[0]).unit};
+        }
+        std::set<double> numbers;
+        for (const Cell& cell : m_cells.all) {
+            if (cell.x.isNumber() && numbers.size() <= mostSeries) {
+                numbers.insert(cell.x.number());
+            }
+        }
+        if (m_isBars || m_isHeat || (numbers.empty() && m_figure.kind == "line" && m_figure.along.empty())) {
+            makeCategories();
+            m_x.label = numbers.empty() && !m_isHeat ? "" : m_x.label; // words speak for themselves
+            m_x.unit = m_x.label.empty() || m_x.unit == "share" ? "" : m_x.unit;
+        } else if (std::erase_if(m_cells.all, [](const Cell& cell) { return !cell.x.isNumber(); }) > 0) {
+            m_plot.notes.push_back(fmt::format("Runs whose {} is not a number are left out.", m_roles.x[0]));
+        }
+        const std::size_t distinct = std::max(m_x.categories.size(), numbers.size());
+        if (distinct < (m_isBars || m_figure.kind == "scatter" ? 1 : 2)) {
+            throw NothingToDraw(fmt::format("it needs several values of {}", joined(m_roles.x, ", ")));
+        }
+        if (m_x.categories.empty() && numbers.size() <= mostSeries) {
+            m_x.sweptValues.assign(numbers.begin(), numbers.end());
+        }
+        m_x.isLogarithmic = m_x.categories.empty() &&
+                            (m_figure.logX == "true" || (m_figure.logX == "auto" && isGeometric(m_x.sweptValues)));
+        m_x.label = m_figure.xLabel.empty() ? m_x.label : m_figure.xLabel;
+    }
+
+    void makeCategories()
+    {
+        for (const std::size_t place : usedIndexes(m_cells, &Cell::place, &m_cells.places)) {
+            m_categoryOf[m_cells.places[place]] = static_cast<double>(m_x.categories.size());
+            m_x.categories.push_back(label(m_roles.x, m_cells.places[place], m_roles.x.size() > 1));
+        }
+        requireAtMost(m_figure.top ? 0 : m_x.categories.size(), mostCategories, "categories");
+    }
+
+    /// With several y in one panel, which y it is counts as one more field of a series.
+    [[nodiscard]] std::pair<std::size_t, std::size_t> seriesIdOf(const Cell& cell) const
+    {
+        return {cell.series, m_sharesPanel ? cell.value : 0};
+    }
+
+    void makeSeries()
+    {
+        std::set<std::pair<std::size_t, std::size_t>> used;
+        for (const Cell& cell : m_cells.all) {
+            used.insert(seriesIdOf(cell));
+        }
+        std::vector<Key> keys;
+        for (const std::size_t index : usedIndexes(m_cells, &Cell::series, &m_cells.series)) {
+            for (auto id = used.lower_bound({index, 0}); id != used.end() && id->first == index; ++id) {
+                m_seriesOf[*id] = keys.size();
+                keys.push_back(m_cells.series[index]);
+                keys.back().emplace_back(m_sharesPanel ? info(m_roles.values[id->second]).label : "");
+            }
+        }
+        requireAtMost(keys.size(), m_isHeat ? mostCategories : mostSeries, "series");
+        if (m_isHeat && keys.size() < 2) {
+            throw NothingToDraw("it needs several values of " + m_roles.series[0]);
+        }
+        Names fields = m_roles.series;
+        fields.emplace_back();
+        const std::vector<Style> styles = m_styles.ofKeys(fields, keys);
+        for (std::size_t index = 0; index < keys.size(); ++index) {
+            m_series.push_back({label(fields, keys[index], !m_isHeat), styles[index], shape()});
+            m_seriesKeys.push_back(keys[index]);
+            if (!m_isHeat && (keys.size() > 1 || !m_figure.overlays.empty() || !m_figure.series.empty())) {
+                addLegend({m_series.back().label, styles[index], shape()});
+            }
+        }
+    }
+
+    [[nodiscard]] PlotAxis valueAxis(std::size_t value) const
+    {
+        const FieldInfo about = info(m_roles.values[value]);
+        PlotAxis axis{
+            .label = m_sharesPanel ? "" : about.label, .unit = about.unit, .isLogarithmic = m_figure.logY == "true"};
+        if (m_figure.normalize != "false") {
+            axis.unit.clear();
+            const std::string& baseline = m_comparison.baselineLabel();
+            const bool isSpeed = about.unit.ends_with('s') || axis.label.empty() || axis.label.ends_with("ycles");
+            axis.label = m_figure.normalize == "speedup"
+                             ? (isSpeed ? "Speed-up" : axis.label + " gain") + " over " + baseline
+                             : (axis.label.empty() ? "Relative to " : axis.label + " relative to ") + baseline;
+        }
+        if (!m_isHeat && !m_figure.yLabel.empty()) {
+            axis.label = m_figure.yLabel;
+        }
+        return axis;
+    }
+
+    void makePanels()
+    {
+        std::map<std::pair<std::size_t, std::size_t>, std::size_t> panelOf;
+        for (const std::size_t value :
+             m_sharesPanel ? std::vector<std::size_t>{0} : usedIndexes(m_cells, &Cell::value)) {
+            for (const std::size_t index : usedIndexes(m_cells, &Cell::panel, &m_cells.panels)) {
+                panelOf[{index, value}] = m_plot.panels.size();
+                m_panelKeys.emplace_back(m_cells.panels[index], value);
+                m_plot.panels.push_back({label(m_roles.panels, m_cells.panels[index]), m_x, valueAxis(value)});
+                m_plot.panels.back().series = m_series;
+                requireAtMost(m_plot.panels.size(), mostPanels, "panels or more");
+            }
+        }
+        for (const Cell& cell : ordered(m_cells, !m_figure.along.empty())) {
+            Panel& panel = m_plot.panels[panelOf.at({cell.panel, m_sharesPanel ? 0 : cell.value})];
+            addPoint(panel.series[m_seriesOf.at(seriesIdOf(cell))], cell, m_cells);
+        }
+        for (Panel& panel : m_plot.panels) {
+            if (m_isHeat) {
+                turnIntoHeatMap(panel);
+            } else if (m_figure.kind == "bar" && m_series.size() == 1 && m_plot.legend.empty()) {
+                colourByCategory(panel);
+            }
+        }
+    }
+
+    /// Lines run along x, or along the field given for that.
+    std::vector<Cell>& ordered(Cells& cells, bool isAlong) const
+    {
+        if (m_figure.kind == "line" || &cells != &m_cells) {
+            std::stable_sort(cells.all.begin(), cells.all.end(), [&](const Cell& a, const Cell& b) {
+                return isAlong ? cells.places[a.place] < cells.places[b.place] : m_x.categories.empty() && a.x < b.x;
+            });
+        }
+        return cells.all;
+    }
+
+    void addPoint(Series& series, const Cell& cell, const Cells& cells) const
+    {
+        PlotPoint point = cell.point;
+        if (m_x.categories.empty() && cell.x.isNumber()) {
+            point.x = cell.x.number();
+        } else if (const auto found = m_categoryOf.find(cells.places[cell.place]); found != m_categoryOf.end()) {
+            point.x = found->second;
+        } else {
+            return;
+        }
+        series.points.push_back(point);
+        if (!m_figure.pointLabels.empty()) {
+            series.pointLabels.push_back(cell.label);
+        }
+    }
+
+    void turnIntoHeatMap(Panel& panel) const
+    {
+        panel.colour = std::exchange(panel.y, {});
+        const FieldInfo about = info(m_roles.series[0]);
+        panel.y = {.label = m_figure.yLabel.empty() ? about.label : m_figure.yLabel, .unit = about.unit};
+        for (const Series& row : panel.series) {
+            panel.y.categories.push_back(row.label);
+        }
+    }
+
+    /// Bars that stand for runs take those runs' colours.
+    void colourByCategory(Panel& panel) const
+    {
+        const std::string leading = m_styles.leadingAxis();
+        if (std::count(m_roles.x.begin(), m_roles.x.end(), leading) == 0 || m_x.categories.size() > mostPanels) {
+            return;
+        }
+        const Series whole = std::exchange(panel.series, {}).front();
+        for (const PlotPoint& point : whole.points) {
+            panel.series.push_back(
+                {.style = m_styles.ofRun(point.run), .shape = Shape::Bars, .points = {point}, .slots = 0});
+        }
+    }
+
+    void addOverlay(const Overlay& overlay)
+    {
+        Figure figure = m_figure;
+        figure.kind =
+            overlay.mark == "points" && m_x.categories.empty() && m_figure.kind == "scatter" ? "scatter" : "line";
+        figure.table = overlay.table;
+        figure.caseName = overlay.caseName.empty() ? m_figure.caseName : overlay.caseName;
+        figure.filter = overlay.filter;
+        figure.along = figure.hollow = figure.pointLabels = "";
+        figure.errors = "none";
+        figure.steps = false;
+        Roles roles{overlay.x.empty() ? m_roles.x : Names{overlay.x},
+                    overlay.y.empty() ? m_roles.values : Names{overlay.y}, overlay.series, m_roles.panels,
+                    m_roles.replicates};
+        const Names known = fieldsOffered(m_comparison, figure.table);
+        const auto isUnknown = [&](const std::string& name) {
+            return std::count(known.begin(), known.end(), name) == 0;
+        };
+        if (roles.series.empty()) {
+            std::remove_copy_if(m_roles.series.begin(), m_roles.series.end(), std::back_inserter(roles.series),
+                                isUnknown);
+        }
+        std::erase_if(roles.panels, isUnknown);
+        Cells cells = gatherCells(m_comparison, figure, roles, selectRuns(m_comparison, figure), m_source);
+        if (m_x.categories.empty()) {
+            std::erase_if(cells.all, [](const Cell& cell) { return !cell.x.isNumber(); });
+        }
+        ordered(cells, false);
+        for (std::size_t index = 0; index < m_plot.panels.size(); ++index) {
+            std::map<std::size_t, Series> parts;
+            for (const Cell& cell : cells.all) {
+                const bool isHere =
+                    roles.panels != m_roles.panels || cells.panels[cell.panel] == m_panelKeys[index].first;
+                if (isHere && cell.value == m_panelKeys[index].second) {
+                    addPoint(parts[cell.series], cell, cells);
+                }
+            }
+            addOverlayParts(overlay, roles.series, cells, parts, m_plot.panels[index]);
+        }
+    }
+
+    /// A part takes the style of the series that it belongs to. Parts that all coincide are drawn once, in neutral ink.
+    void addOverlayParts(const Overlay& overlay, const Names& fields, const Cells& cells,
+                         std::map<std::size_t, Series>& parts, Panel& panel)
+    {
+        const Shape mark =
+            overlay.mark == "points" ? Shape::Points : (overlay.mark == "dashed" ? Shape::Dashed : Shape::Curve);
+        const bool isOne = std::all_of(parts.begin(), parts.end(), [&](const auto& part) {
+            return isSameCurve(part.second, parts.begin()->second);
+        });
+        const Style neutral{.hue = -1, .variant = 5 * static_cast<int>(&overlay - m_figure.overlays.data())};
+        for (auto& [index, series] : parts) {
+            const Key& key = cells.series[index];
+            const auto owner = std::find_if(m_seriesKeys.begin(), m_seriesKeys.end(), [&](const Key& known) {
+                return std::all_of(key.begin(), key.end(),
+                                   [&](const Value& v) { return std::count(known.begin(), known.end(), v) > 0; });
+            });
+            series.shape = mark;
+            series.style = neutral;
+            series.label = overlay.label;
+            if (!isOne && owner == m_seriesKeys.end()) {
+                series.style = {.hue = static_cast<int>(m_series.size() + index)};
+                series.label = keyLabel(m_comparison, overlay.table, fields, key, true);
+                addLegend({series.label, series.style, mark});
+            } else {
+                addLegend({overlay.label, neutral, mark});
+            }
+            if (!isOne && owner != m_seriesKeys.end()) {
+                const Series& owning = m_series[static_cast<std::size_t>(owner - m_seriesKeys.begin())];
+                series.style = owning.style;
+                series.label += ", " + owning.label;
+            }
+            panel.series.push_back(series);
+            if (isOne) {
+                break;
+            }
+        }
+    }
+
+    void addGuides(Panel& panel) const
+    {
+        if (m_figure.normalize != "false" && !m_isHeat) {
+            panel.guides.push_back({.value = 1});
+        }
+        for (const ReferenceLine& line : m_figure.lines) {
+            const Expression expression(line.value, m_comparison.fieldNames());
+            std::set<double> values;
+            for (const Series& series : panel.series) {
+                for (std::size_t at = 0; at < series.points.size() && values.size() < 2; ++at) {
+                    const std::size_t run = series.points[at].run;
+                    const Value value = expression.evaluate([&](const std::string& name) {
+                        return run == noRun ? Value() : m_comparison.field(run, name);
+                    });
+                    if (value.isNumber()) {
+                        values.insert(value.number());
+                    }
+                }
+            }
+            if (values.size() == 1 && (!line.isVertical || m_x.categories.empty())) {
+                panel.guides.push_back({line.isVertical, *values.begin(), line.label});
+            }
+        }
+    }
+
+    void addFront(Panel& panel, std::size_t value)
+    {
+        if (m_figure.pareto && m_figure.kind == "scatter") {
+            const Better y = m_figure.normalize == "speedup" ? Better::Higher : info(m_roles.values[value]).better;
+            const Series front{
+                "Pareto front", {.hue = -1}, Shape::Dashed, paretoFront(panel, info(m_roles.x[0]).better, y)};
+            panel.series.insert(panel.series.begin(), front);
+            addLegend({front.label, front.style, front.shape});
+        }
+    }
+
+    const Comparison& m_comparison;
+    ResultSource& m_source;
+    Plot& m_plot;
+    const Figure& m_figure;
+    StyleBook m_styles;
+    Roles m_roles;
+    Cells m_cells;
+    bool m_isBars;
+    bool m_isHeat;
+    bool m_sharesPanel;
+    PlotAxis m_x;
+    std::map<Key, double> m_categoryOf;
+    std::vector<Series> m_series; ///< without points
+    std::vector<Key> m_seriesKeys;
+    std::map<std::pair<std::size_t, std::size_t>, std::size_t> m_seriesOf;
+    std::vector<std::pair<Key, std::size_t>> m_panelKeys; ///< for each panel, its key and which y it shows
+};
+
+} // namespace
+
+void buildChart(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source, Plot& plot)
+{
+    ChartBuilder(comparison, runs, source, plot).build();
+}
+
+} // namespace accelscope::plot

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/plot/cells.h"
+
+namespace accelscope::plot {
+
+/// Lines, bars, scatter plots and heat maps (chart.cpp).
+void buildChart(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source, Plot& plot);
+
+/// Timelines and diagrams (run_panels.cpp).
+void buildRunPanels(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source,
+                    const std::string& subject, Plot& plot);
+
+/// Arranges a bar chart's categories and bars: order, top, the summary group, slots and stacks (bars.cpp).
+void arrangeBars(Plot& plot);
+
+/// The points that no other beats on both axes, in order of x (axes.cpp).
+[[nodiscard]] std::vector<PlotPoint> paretoFront(const Panel& panel, Better x, Better y);
+
+/// Rescales each axis to a readable unit, and gives panels that share a quantity the same span (axes.cpp).
+void finishAxes(Plot& plot);
+
+/// Whether numbers step by about a constant factor, and so belong on a logarithmic axis (axes.cpp).
+[[nodiscard]] bool isGeometric(const std::vector<double>& rising);
+
+} // namespace accelscope::plot

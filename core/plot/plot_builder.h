@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/compare/comparison.h"
+#include "core/plot/plot.h"
+
+namespace accelscope {
+
+/// Gives the parts of a run's result that are loaded only when needed.
+class ResultSource {
+public:
+    virtual ~ResultSource() = default;
+
+    [[nodiscard]] virtual std::shared_ptr<const Result> withTables(const Run& run) = 0;
+    /// Null if they were not stored and cannot be computed.
+    [[nodiscard]] virtual std::shared_ptr<const Details> details(const Run& run) = 0;
+};
+
+/// What the user is looking at. It matters where a figure cannot show every run.
+struct PlotFocus {
+    std::vector<std::size_t> runs;
+    std::string subject;
+};
+
+/// Selects, aggregates and normalises. A figure that has no data, or names an unknown field, gets a Plot::problem.
+[[nodiscard]] Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource& source,
+                             const PlotFocus& focus = {});
+
+/// Throws InputError if the figure names a field, table or case that does not exist. It needs no runs.
+void checkFigure(const Comparison& comparison, const Figure& figure);
+
+/// Those of the runs, and the columns of the table if one is named.
+[[nodiscard]] std::vector<std::string> fieldsOffered(const Comparison& comparison, const std::string& table);
+
+} // namespace accelscope

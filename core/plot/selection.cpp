@@ -1,0 +1,223 @@
+#include "core/plot/selection.h"
+
+#include "core/base/text.h"
+#include "core/plot/styles.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace accelscope::plot {
+namespace {
+
+bool contains(const Names& names, const std::string& name)
+{
+    return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+bool isReplicate(const Comparison& comparison, const std::string& axis)
+{
+    const Parameter* parameter = comparison.findParameter(axis);
+    return parameter != nullptr && parameter->isReplicate;
+}
+
+bool isNumeric(const Comparison& comparison, const std::vector<std::size_t>& runs, const std::string& axis)
+{
+    return std::any_of(runs.begin(), runs.end(),
+                       [&](std::size_t run) { return comparison.field(run, axis).isNumber(); });
+}
+
+/// Whether every run sweeps this axis, and no two cases share a value of it. Then naming the case adds nothing.
+bool tellsCase(const Comparison& comparison, const std::vector<std::size_t>& runs, const std::string& axis)
+{
+    std::map<Value, std::size_t> cases;
+    return axis != "case" && comparison.experiment().cases.size() > 1 &&
+           std::all_of(runs.begin(), runs.end(), [&](std::size_t run) {
+               const std::size_t own = comparison.runs()[run].caseIndex;
+               const Value value = comparison.field(run, axis);
+               return comparison.isAxisOf(run, axis) && value.isText() &&
+                      cases.emplace(value, own).first->second == own;
+           });
+}
+
+/// Takes out of `axes` those that the figure's own fields read. A table's column hides an axis of the same name.
+void dropUsed(const Comparison& comparison, const Figure& figure, Names& axes)
+{
+    Names texts = figure.series;
+    texts.insert(texts.end(), figure.over.begin(), figure.over.end());
+    texts.insert(texts.end(), {figure.x, figure.panels, figure.along});
+    texts.push_back(figure.kind == "heatmap" ? figure.y.front() : "");
+    std::erase(texts, "");
+    for (const std::string& text : texts) {
+        for (const std::string& name : Expression(text, fieldsOffered(comparison, figure.table)).fields()) {
+            std::erase(axes, name);
+        }
+    }
+}
+
+void chooseDefaultX(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs,
+                    Names& spare, Roles& roles)
+{
+    const std::string leading = StyleBook(comparison).leadingAxis();
+    if (figure.kind == "bar" || figure.kind == "stacked") {
+        roles.x = spare;
+        if (figure.kind == "bar" && figure.series.empty() && spare.size() > 1) {
+            std::erase(roles.x, leading); // it becomes the series
+        }
+        std::erase_if(spare, [&](const std::string& axis) { return contains(roles.x, axis); });
+        return;
+    }
+    const auto numeric = std::find_if(spare.rbegin(), spare.rend(),
+                                      [&](const std::string& axis) { return isNumeric(comparison, runs, axis); });
+    if (numeric == spare.rend()) {
+        throw NothingToDraw("it needs an x, or a number that is swept");
+    }
+    roles.x = {*numeric};
+    std::erase(spare, roles.x[0]);
+}
+
+} // namespace
+
+std::size_t KeyList::indexOf(const Key& key)
+{
+    const auto [found, isNew] = m_indexes.try_emplace(key, m_keys.size());
+    if (isNew) {
+        m_keys.push_back(key);
+    }
+    return found->second;
+}
+
+bool isTableColumn(const Comparison& comparison, const std::string& table, const std::string& name)
+{
+    const TableDeclaration* declared = comparison.findTable(table);
+    return declared != nullptr && std::any_of(declared->columns.begin(), declared->columns.end(),
+                                              [&](const Metric& column) { return column.name == name; });
+}
+
+std::vector<std::size_t> selectRuns(const Comparison& comparison, const Figure& figure)
+{
+    std::optional<Expression> filter;
+    if (!figure.filter.empty()) {
+        filter.emplace(figure.filter, fieldsOffered(comparison, figure.table));
+        for (const std::string& name : filter->fields()) {
+            if (isTableColumn(comparison, figure.table, name)) {
+                filter.reset();
+                break;
+            }
+        }
+    }
+    std::vector<std::size_t> runs;
+    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+        // Imported numbers join the figures of every case, unless they have a column that names one.
+        const Run& one = comparison.runs()[run];
+        const bool joinsAll = one.simulator == externalSimulator && !one.parameters.has("case");
+        if ((figure.caseName.empty() || joinsAll || comparison.field(run, "case") == figure.caseName) &&
+            (!filter || filter->holds([&](const std::string& name) { return comparison.field(run, name); }))) {
+            runs.push_back(run);
+        }
+    }
+    return runs;
+}
+
+Names varyingAxes(const Comparison& comparison, const std::vector<std::size_t>& runs)
+{
+    Names axes = comparison.axes();
+    std::erase_if(axes, [&](const std::string& axis) {
+        std::optional<Value> first;
+        for (const std::size_t run : runs) {
+            if (Value value = comparison.field(run, axis); !value.isMissing() && comparison.isAxisOf(run, axis)) {
+                if (first && *first != value) {
+                    return false;
+                }
+                first = std::move(value);
+            }
+        }
+        return true;
+    });
+    if (std::any_of(axes.begin(), axes.end(),
+                    [&](const std::string& axis) { return tellsCase(comparison, runs, axis); })) {
+        std::erase(axes, "case");
+    }
+    return axes;
+}
+
+Roles assignRoles(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs)
+{
+    Roles roles{.x = {figure.x}, .values = figure.y, .series = figure.series, .panels = {figure.panels}};
+    std::erase(roles.x, "");
+    std::erase(roles.panels, "");
+    Names spare = varyingAxes(comparison, runs);
+    dropUsed(comparison, figure, spare);
+    std::copy_if(spare.begin(), spare.end(), std::back_inserter(roles.replicates),
+                 [&](const std::string& axis) { return isReplicate(comparison, axis); });
+    std::erase_if(spare, [&](const std::string& axis) { return contains(roles.replicates, axis); });
+    if (roles.x.empty()) {
+        chooseDefaultX(comparison, figure, runs, spare, roles);
+    }
+
+    Names* home = &roles.series;
+    if (figure.kind == "heatmap") {
+        roles.values = {figure.z};
+        roles.series = {figure.y.front()};
+        home = &roles.panels;
+    } else if (figure.kind == "stacked") {
+        home = isTableColumn(comparison, figure.table, figure.x) ? &roles.panels : &roles.x;
+    } else if (figure.kind == "scatter") {
+        std::erase_if(spare, [&](const std::string& axis) { return isNumeric(comparison, runs, axis); });
+    }
+    home->insert(home->end(), spare.begin(), spare.end());
+    return roles;
+}
+
+std::vector<std::size_t> fewRuns(const Comparison& comparison, const std::vector<std::size_t>& runs,
+                                 const PlotFocus& focus, std::vector<std::string>& notes)
+{
+    constexpr std::size_t most = 6;
+    std::vector<std::size_t> few = runs;
+    std::erase_if(few, [&](std::size_t run) { return comparison.runs()[run].status == Status::Infeasible; });
+    const std::size_t offered = few.size();
+    if (offered <= most) {
+        return few;
+    }
+    if (focus.runs.empty()) {
+        const std::size_t middle = few[offered / 2];
+        Names fixed = varyingAxes(comparison, few);
+        const std::string leading = StyleBook(comparison).leadingAxis();
+        std::erase(fixed, contains(fixed, leading) || fixed.empty() ? leading : fixed.back());
+        std::erase_if(few, [&](std::size_t run) {
+            return std::any_of(fixed.begin(), fixed.end(), [&](const std::string& axis) {
+                const Value own = comparison.field(run, axis);
+                const Value wanted = comparison.field(middle, axis);
+                return !own.isMissing() && !wanted.isMissing() && own != wanted;
+            });
+        });
+    } else {
+        few = focus.runs;
+    }
+    few.resize(std::min(few.size(), most));
+    notes.push_back(
+        fmt::format("Shows {} of {} runs. Select runs, or set a filter, to see others.", few.size(), offered));
+    return few;
+}
+
+std::string keyLabel(const Comparison& comparison, const std::string& table, const Names& fields, const Key& key,
+                     bool standalone)
+{
+    Names parts;
+    for (std::size_t index = 0; index < fields.size(); ++index) {
+        const Value& value = key[index];
+        if (!standalone || value.isMissing()) {
+            parts.push_back(comparison.valueLabel(fields[index], value));
+        } else if (!value.isText() && isTableColumn(comparison, table, fields[index])) {
+            const std::string label = comparison.info(fields[index], table).label;
+            parts.push_back(value.isBoolean() ? (value.boolean() ? label : "Not " + lowerCase(label))
+                                              : label + " " + comparison.valueLabel(fields[index], value));
+        } else {
+            parts.push_back(comparison.standaloneLabel(fields[index], value));
+        }
+    }
+    std::erase(parts, "");
+    return joined(parts, ", ");
+}
+
+} // namespace accelscope::plot

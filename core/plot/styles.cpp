@@ -1,0 +1,116 @@
+#include "core/plot/styles.h"
+
+#include <algorithm>
+#include <array>
+
+namespace accelscope {
+namespace {
+
+constexpr std::array<std::uint32_t, 10> hues{0x0072B2, 0xE69F00, 0x009E73, 0xD55E00, 0x56B4E9,
+                                             0x882255, 0xCC79A7, 0x332288, 0x999933, 0x777777};
+constexpr int hueCount = hues.size();
+
+std::uint32_t mixed(std::uint32_t colour, std::uint32_t other, std::uint32_t percent)
+{
+    std::uint32_t result = 0;
+    for (const int shift : {16, 8, 0}) {
+        result |= ((colour >> shift & 0xFF) * (100 - percent) + (other >> shift & 0xFF) * percent) / 100 << shift;
+    }
+    return result;
+}
+
+int rankIn(std::map<Value, int>& ranks, const Value& value)
+{
+    return ranks.emplace(value, static_cast<int>(ranks.size())).first->second;
+}
+
+} // namespace
+
+std::uint32_t colourOf(Style style)
+{
+    const std::uint32_t colour = style.hue < 0 ? 0x333333 : hues[static_cast<std::size_t>(style.hue % hueCount)];
+    const int shade = (style.variant + std::max(style.hue, 0) / hueCount) % 5;
+    if (shade == 0) {
+        return colour;
+    }
+    return mixed(colour, shade % 2 == 1 ? 0xFFFFFF : 0x000000, shade <= 2 ? 38 : 58);
+}
+
+int patternOf(Style style)
+{
+    return std::max(style.hue, 0) + 3 * style.variant;
+}
+
+int dashOf(Style style)
+{
+    return style.variant;
+}
+
+StyleBook::StyleBook(const Comparison& comparison) : m_comparison(comparison)
+{
+    constexpr std::size_t mostRanked = 64;
+    for (const std::string& axis : comparison.axes()) {
+        const Parameter* parameter = comparison.findParameter(axis);
+        std::map<Value, int> ranks;
+        for (std::size_t run = 0; run < comparison.runs().size() && ranks.size() < mostRanked; ++run) {
+            if (const Value value = comparison.field(run, axis); !value.isMissing()) {
+                rankIn(ranks, value);
+            }
+        }
+        if (!ranks.empty() && (parameter == nullptr || !parameter->isReplicate)) {
+            m_ranked.emplace_back(axis, std::move(ranks));
+        }
+    }
+    const auto priority = [&](const auto& axis) {
+        if (axis.first == "case") {
+            return 2;
+        }
+        if (comparison.baselineSelector().starts_with(axis.first + "=")) {
+            return 0; // what the study compares
+        }
+        return axis.second.begin()->first.isNumber() ? 3 : 1;
+    };
+    std::stable_sort(m_ranked.begin(), m_ranked.end(),
+                     [&](const auto& a, const auto& b) { return priority(a) < priority(b); });
+}
+
+Style StyleBook::ofRun(std::size_t run) const
+{
+    if (m_ranked.empty()) {
+        return {};
+    }
+    const auto& [axis, ranks] = m_ranked.front();
+    const auto found = ranks.find(m_comparison.field(run, axis));
+    return {.hue = found == ranks.end() ? static_cast<int>(ranks.size()) : found->second};
+}
+
+std::vector<Style> StyleBook::ofKeys(const std::vector<std::string>& fields,
+                                     const std::vector<std::vector<Value>>& keys) const
+{
+    if (fields.empty()) {
+        return std::vector<Style>(keys.size());
+    }
+    std::size_t leading = 0;
+    std::map<Value, int> ranks;
+    for (const auto& axis : m_ranked) {
+        if (const auto found = std::find(fields.begin(), fields.end(), axis.first); found != fields.end()) {
+            leading = static_cast<std::size_t>(found - fields.begin());
+            ranks = axis.second;
+            break;
+        }
+    }
+    std::map<int, int> uses;
+    std::vector<Style> styles;
+    for (const std::vector<Value>& key : keys) {
+        const int hue = rankIn(ranks, key[leading]);
+        styles.push_back({hue, uses[hue]++});
+    }
+    if (uses.size() == 1 && keys.size() > 1) {
+        for (Style& style : styles) {
+            style = {.hue = style.hue + style.variant}; // shades of one hue would waste the palette
+        }
+    }
+    return styles;
+}
+
+} // namespace accelscope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/compare/comparison.h"
+#include "core/plot/plot.h"
+
+namespace accelscope {
+
+/// As 0xRRGGBB, for a white page. The hues are those of Okabe and Ito's and Paul Tol's palettes for colour-blind
+/// readers, ordered so that neighbours differ in lightness too.
+[[nodiscard]] std::uint32_t colourOf(Style style);
+
+/// These count from 0; each painter has its own list of markers, dashes and hatches.
+[[nodiscard]] int patternOf(Style style);
+[[nodiscard]] int dashOf(Style style);
+
+/// Gives a value of a swept parameter one hue in every figure and table of an experiment.
+class StyleBook {
+public:
+    explicit StyleBook(const Comparison& comparison);
+
+    /// The axis that colours a run: the first that holds words, else the case, else the first. May be empty.
+    [[nodiscard]] std::string leadingAxis() const { return m_ranked.empty() ? "" : m_ranked.front().first; }
+    [[nodiscard]] Style ofRun(std::size_t run) const;
+
+    /// A style for each key, which holds a value for each of the fields. No two keys get the same.
+    [[nodiscard]] std::vector<Style> ofKeys(const std::vector<std::string>& fields,
+                                            const std::vector<std::vector<Value>>& keys) const;
+
+private:
+    const Comparison& m_comparison;
+    std::vector<std::pair<std::string, std::map<Value, int>>> m_ranked; ///< axes, with the hue of each value
+};
+
+} // namespace accelscope
