@@ -1,0 +1,6 @@
+find_package(SQLite3 3.38 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+
+accelscope_layer(database USES core)
+target_link_libraries(accelscope_database PRIVATE SQLite::SQLite3 PkgConfig::ZSTD)

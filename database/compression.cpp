@@ -1,0 +1,34 @@
+#include "database/compression.h"
+
+#include "core/model/bytes.h"
+
+#include <zstd.h>
+
+namespace accelscope {
+
+std::string compress(std::string_view bytes)
+{
+    // Setting a context up costs more than packing a small table.
+    thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+    const std::size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
+    if (ZSTD_isError(size) != 0) {
+        throw std::runtime_error(std::string("cannot compress: ") + ZSTD_getErrorName(size));
+    }
+    frame.resize(size);
+    return frame;
+}
+
+std::string decompress(std::string_view frame)
+{
+    thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    const unsigned long long size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+    ByteReader::require(size <= 1ULL << 30); // the codes for an unknown or bad size are larger too
+    std::string bytes(size, '\0');
+    ByteReader::require(ZSTD_decompressDCtx(context.get(), bytes.data(), size, frame.data(), frame.size()) == size);
+    return bytes;
+}
+
+} // namespace accelscope

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "core/run/experiment.h"
+
+#include <limits>
+
+namespace accelscope {
+
+namespace sql {
+class Connection;
+}
+
+struct HistoryQuery {
+    /// Words to find in names, notes and parameters, and conditions that one run must meet: `tpu latency_p99_ms<50`.
+    std::string search;
+    bool latestOnly = false;  ///< one entry for each study: its last revision
+    std::int64_t lineage = 0; ///< if not 0, the revisions of this study
+    std::int64_t limit = std::numeric_limits<std::int64_t>::max();
+};
+
+/// The store of experiments: one SQLite file, which several programs may use at once. An object serves one thread at a
+/// time. Whatever a call writes is stored whole or not at all.
+class Database {
+public:
+    enum class Open { OrCreate, Existing };
+
+    explicit Database(const std::string& path, Open how = Open::OrCreate);
+    ~Database();
+
+    [[nodiscard]] const std::string& path() const;
+
+    // Writing an experiment (experiment_writing.cpp)
+
+    /// Stores the summary, study and cases, in the state "running", and returns the new number. With a lineage in the
+    /// summary, it is a further revision of that study.
+    [[nodiscard]] std::int64_t beginExperiment(const Experiment& experiment);
+    /// Runs without a resultId need their whole result, and get one. `inputs` holds their files.
+    void addRuns(std::int64_t experiment, std::vector<Run>& runs, const InputFiles& inputs);
+    void finishExperiment(std::int64_t experiment, bool isComplete);
+    /// Gives the experiment a study with the same runs. One that is frozen stays as it is, and a new revision is made.
+    /// Returns the number of the experiment that has the study.
+    [[nodiscard]] std::int64_t restyle(std::int64_t experiment, const Study& study);
+    /// From now on the experiment never changes. A read-only database is left alone.
+    void freeze(std::int64_t experiment);
+    void addDetails(const Run& run, const Details& details);
+
+    // Reading (experiment_reading.cpp)
+
+    /// From a number, or the start of a digest. Throws InputError if there is no such experiment.
+    [[nodiscard]] std::int64_t findExperiment(std::string_view numberOrDigest);
+    /// Everything but the runs.
+    [[nodiscard]] Experiment loadHeader(std::int64_t experiment);
+    /// Runs come without their tables.
+    [[nodiscard]] Experiment load(std::int64_t experiment);
+    [[nodiscard]] std::vector<Run> loadRuns(std::int64_t experiment, std::int64_t first, std::int64_t count);
+    [[nodiscard]] Result loadResult(const Run& run);
+    [[nodiscard]] std::optional<Details> loadDetails(const Run& run);
+    /// Whether its study and its runs' digests still give the digest that it was stored with.
+    [[nodiscard]] bool matchesDigest(std::int64_t experiment);
+    /// By the paths that its runs know them by.
+    [[nodiscard]] InputFiles loadInputs(std::int64_t experiment);
+    /// Fills in the stored result that `run`'s reuse key names, if there is one and it matches its digest.
+    [[nodiscard]] bool reuse(Run& run);
+
+    // The history (history.cpp)
+
+    /// Newest first.
+    [[nodiscard]] std::vector<ExperimentSummary> list(const HistoryQuery& query = {});
+    [[nodiscard]] ExperimentSummary summary(std::int64_t experiment);
+    /// A name freezes the experiment. Later revisions inherit name and notes.
+    void annotate(std::int64_t experiment, const std::string& name, const std::string& notes);
+    /// Hides an experiment, or brings it back. Only purge() destroys it.
+    void setDeleted(std::int64_t experiment, bool isDeleted);
+    /// Destroys the deleted experiments and whatever only they used, and returns their number.
+    std::int64_t purge();
+
+    // Between databases (transfer.cpp)
+
+    /// Returns its number here, and whether it was new. An experiment with the same digest is not copied again.
+    std::pair<std::int64_t, bool> copyFrom(Database& source, std::int64_t experiment);
+    /// Writes a new database with these experiments alone, as one file, and freezes them.
+    void bundle(const std::vector<std::int64_t>& experiments, const std::string& path);
+    /// An experiment with this digest, or failing that one that included its runs; 0 if there is none.
+    [[nodiscard]] std::int64_t findHolder(const std::string& digest);
+
+private:
+    [[nodiscard]] sql::Connection& writer();
+    void storeResult(Run& run);
+    void storeInputs(const Run& run, const InputFiles& inputs);
+    void updateDigest(std::int64_t experiment);
+
+    std::unique_ptr<sql::Connection> m_connection;
+    bool m_hasChosenJournal = false;
+};
+
+} // namespace accelscope

@@ -1,0 +1,224 @@
+#include "core/base/digest.h"
+#include "core/base/text.h"
+#include "core/io/json.h"
+#include "core/io/yaml.h"
+#include "core/model/bytes.h"
+#include "core/model/result_codec.h"
+#include "core/study/study_file.h"
+#include "database/compression.h"
+#include "database/database.h"
+#include "database/sqlite.h"
+
+#include <fmt/core.h>
+
+namespace accelscope {
+namespace {
+
+constexpr const char* resultColumns = "s.id, s.simulator, s.model_version, s.status, s.reason, s.digest, s.metrics, "
+                                      "s.warnings, s.inputs, s.steps, s.seconds, s.program_version, s.program_commit, "
+                                      "s.reuse_key";
+constexpr int firstOtherColumn = 14;
+
+Status statusNamed(std::string_view name)
+{
+    for (const Status status : {Status::Infeasible, Status::Partial}) {
+        if (name == statusName(status)) {
+            return status;
+        }
+    }
+    ByteReader::require(name == statusName(Status::Ok));
+    return Status::Ok;
+}
+
+/// `like` is a run whose names it will probably share.
+void readResultColumns(const sql::Query& row, const Run& like, Run& run)
+{
+    run.resultId = row.integer(0);
+    run.simulator = row.view(1);
+    run.modelVersion = static_cast<int>(row.integer(2));
+    run.status = statusNamed(row.view(3));
+    run.reason = row.view(4);
+    run.digest = row.view(5);
+    run.metrics = recordFromJson(row.view(6), like.metrics);
+    run.warnings = textsFromJson(row.view(7));
+    run.inputs = recordFromJson(row.view(8), like.inputs);
+    const Record steps = recordFromJson(row.view(9));
+    for (std::size_t index = 0; index < steps.size(); ++index) {
+        ByteReader::require(steps.valueAt(index).isInteger());
+        run.steps[steps.nameAt(index)] = steps.valueAt(index).integer();
+    }
+    run.seconds = row.number(10);
+    run.programVersion = row.view(11);
+    run.programCommit = row.view(12);
+    run.reuseKey = row.view(13);
+}
+
+std::vector<Table> unpacked(std::string_view frame)
+{
+    return frame.empty() ? std::vector<Table>() : decodeTables(decompress(frame));
+}
+
+} // namespace
+
+std::int64_t Database::findExperiment(std::string_view numberOrDigest)
+{
+    constexpr std::size_t shortestDigest = 8;
+    const std::string text = lowerCase(trimmed(numberOrDigest));
+    std::int64_t id = 0;
+    if (text.size() >= shortestDigest) {
+        id = m_connection->scalar(
+            "SELECT max(id) FROM experiment WHERE digest BETWEEN ?1 AND ?1 || 'z' AND NOT deleted", {text});
+    } else if (const std::optional<std::int64_t> number = parseInteger(text)) {
+        if (m_connection->scalar("SELECT deleted FROM experiment WHERE id = ?", {*number}) != 0) {
+            throw InputError(
+                fmt::format("experiment {0} was deleted. 'accelscope delete --undo {0}' restores it", *number));
+        }
+        id = m_connection->scalar("SELECT id FROM experiment WHERE id = ?", {*number});
+    }
+    if (id == 0) {
+        throw InputError(fmt::format("there is no experiment {} in {}. 'accelscope list' shows their numbers",
+                                     inQuotes(numberOrDigest), path()));
+    }
+    return id;
+}
+
+Experiment Database::loadHeader(std::int64_t experiment)
+{
+    Experiment loaded{.summary = summary(experiment)};
+    const std::string source = fmt::format("{} (experiment {})", path(), experiment);
+    sql::Query study =
+        m_connection->query("SELECT study, default_figures FROM experiment_study WHERE experiment = ?", {experiment});
+    ByteReader::require(study.next());
+    loaded.study = parseStudy(source, study.view(0));
+    loaded.defaultFigures = readFigures(parseYaml(source, study.view(1)));
+    sql::Query cases = m_connection->query(
+        "SELECT name, simulator, axes, origin FROM experiment_case WHERE experiment = ? ORDER BY number", {experiment});
+    while (cases.next()) {
+        loaded.cases.push_back({cases.text(0), cases.text(1), textsFromJson(cases.view(2)), cases.text(3)});
+    }
+    return loaded;
+}
+
+Experiment Database::load(std::int64_t experiment)
+{
+    Experiment loaded = loadHeader(experiment);
+    loaded.runs = loadRuns(experiment, 0, loaded.summary.runCount);
+    return loaded;
+}
+
+std::vector<Run> Database::loadRuns(std::int64_t experiment, std::int64_t first, std::int64_t count)
+{
+    constexpr std::int64_t mostReserved = 1'000'000;
+    const std::int64_t cases =
+        m_connection->scalar("SELECT count(*) FROM experiment_case WHERE experiment = ?", {experiment});
+    sql::Query rows = m_connection->query(
+        fmt::format(
+            "SELECT {}, r.case_number, r.parameters FROM experiment_run r LEFT JOIN result s ON s.id = r.result "
+            "WHERE r.experiment = ? AND r.number > ? ORDER BY r.number LIMIT ?",
+            resultColumns),
+        {experiment, first, count});
+    std::vector<Run> runs;
+    runs.reserve(static_cast<std::size_t>(std::clamp<std::int64_t>(count, 0, mostReserved)));
+    const Run blank;
+    try {
+        while (rows.next()) {
+            const Run& like = runs.empty() ? blank : runs.back();
+            Run run;
+            readResultColumns(rows, like, run);
+            ByteReader::require(rows.integer(firstOtherColumn) >= 0 && rows.integer(firstOtherColumn) < cases);
+            run.caseIndex = static_cast<std::size_t>(rows.integer(firstOtherColumn));
+            run.parameters = recordFromJson(rows.view(firstOtherColumn + 1), like.parameters);
+            runs.push_back(std::move(run));
+        }
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(fmt::format("{}: experiment {}, run {}: {}", path(), experiment,
+                                             first + static_cast<std::int64_t>(runs.size()) + 1, error.what()));
+    }
+    return runs;
+}
+
+Result Database::loadResult(const Run& run)
+{
+    Result result{.status = run.status, .reason = run.reason, .metrics = run.metrics, .warnings = run.warnings};
+    if (sql::Query row =
+            m_connection->query("SELECT tables, timings FROM result_tables WHERE result = ?", {run.resultId});
+        row.next()) {
+        result.tables = unpacked(row.view(0));
+        result.timings = unpacked(row.view(1));
+    }
+    return result;
+}
+
+std::optional<Details> Database::loadDetails(const Run& run)
+{
+    sql::Query row = m_connection->query("SELECT details FROM result_details WHERE result = ?", {run.resultId});
+    return row.next() ? std::optional(decodeDetails(decompress(row.view(0)))) : std::nullopt;
+}
+
+bool Database::matchesDigest(std::int64_t experiment)
+{
+    // One statement, so that an experiment that is still running is seen at one moment.
+    sql::Query rows = m_connection->query("SELECT 0, s.digest, NULL, r.number FROM experiment_run r JOIN result s ON "
+                                          "s.id = r.result WHERE experiment = ?1 "
+                                          "UNION ALL SELECT 1, study || default_figures, digest, 0 FROM experiment "
+                                          "JOIN experiment_study ON experiment = id "
+                                          "WHERE id = ?1 ORDER BY 1, 4",
+                                          {experiment});
+    std::string chain;
+    while (rows.next()) {
+        chain = digestOf(chain + rows.text(1));
+        if (rows.integer(0) == 1) {
+            return chain == rows.view(2);
+        }
+    }
+    return false;
+}
+
+InputFiles Database::loadInputs(std::int64_t experiment)
+{
+    InputFiles files;
+    sql::Query used = m_connection->query(
+        "SELECT DISTINCT json_extract(r.parameters, '$.\"' || file.key || '\"'), file.value FROM experiment_run r "
+        "JOIN result s ON s.id = r.result AND s.inputs != '{}', json_each(s.inputs) AS file WHERE r.experiment = ?",
+        {experiment});
+    while (used.next()) {
+        const std::string path = used.text(0);
+        sql::Query row = m_connection->query("SELECT is_folder, content FROM input WHERE digest = ?", {used.view(1)});
+        ByteReader::require(row.next());
+        std::string content = decompress(row.view(1));
+        auto file = std::make_shared<const InputFile>(
+            row.integer(0) != 0 ? InputFile::fromMembers(inputName(path), decodeFolder(content))
+                                : InputFile::fromBytes(inputName(path), std::move(content)));
+        ByteReader::require(file->digest == used.view(1));
+        // Included runs may know another content under the same path, so each file is also found by its digest.
+        files.emplace(inputKey(path, file->digest), file);
+        files.emplace(path, std::move(file));
+    }
+    return files;
+}
+
+bool Database::reuse(Run& run)
+{
+    static const std::string statement =
+        fmt::format("SELECT {} FROM result s WHERE reuse_key = ? ORDER BY id DESC LIMIT 1", resultColumns);
+    sql::Query row = m_connection->query(statement, {run.reuseKey});
+    if (!row.next()) {
+        return false;
+    }
+    try {
+        Run stored = run;
+        readResultColumns(row, run, stored);
+        stored.setResult(loadResult(stored));
+        if (stored.digest != row.view(5) || stored.identity() != run.identity()) {
+            return false;
+        }
+        run = std::move(stored);
+        return true;
+    } catch (const std::runtime_error&) {
+        return false; // a damaged result is simply computed again
+    }
+}
+
+} // namespace accelscope

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "core/model/value.h"
+
+#include <map>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+// A thin layer over SQLite's C interface. Errors become exceptions that name the file and say what to do.
+namespace accelscope::sql {
+
+class Connection;
+
+struct Blob {
+    std::string_view bytes;
+};
+
+/// One execution of a prepared statement.
+class Query {
+public:
+    ~Query();
+    Query(const Query&) = delete;
+    Query& operator=(const Query&) = delete;
+
+    /// Moves to the next row. False at the end.
+    bool next();
+
+    [[nodiscard]] bool isNull(int column) const;
+    [[nodiscard]] std::int64_t integer(int column) const;
+    [[nodiscard]] double number(int column) const;
+    /// Text or a blob. The view lasts until next().
+    [[nodiscard]] std::string_view view(int column) const;
+    [[nodiscard]] std::string text(int column) const { return std::string(view(column)); }
+
+private:
+    friend class Connection;
+    using Argument = std::variant<Value, Blob>;
+
+    Query(Connection& connection, sqlite3_stmt* statement, const std::vector<Argument>& arguments);
+
+    Connection& m_connection;
+    sqlite3_stmt* m_statement;
+};
+
+/// For one thread at a time.
+class Connection {
+public:
+    using Arguments = std::vector<Query::Argument>;
+    enum class Mode { Create, Existing, Immutable };
+
+    Connection(std::string path, Mode mode);
+    ~Connection();
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+
+    /// Statements are prepared once and kept, so one must not be started again while its Query lives. A Blob's bytes
+    /// must outlive the Query.
+    [[nodiscard]] Query query(const std::string& statement, const Arguments& arguments = {});
+    void run(const std::string& statement, const Arguments& arguments = {});
+    /// The first column of the first row, or 0.
+    [[nodiscard]] std::int64_t scalar(const std::string& statement, const Arguments& arguments = {});
+    /// Runs an INSERT, and gives the new row's id.
+    [[nodiscard]] std::int64_t insert(const std::string& statement, const Arguments& arguments);
+    void runScript(const char* statements);
+    /// For a statement that may be refused without harm.
+    bool attempt(const char* statement);
+
+    [[nodiscard]] const std::string& path() const { return m_path; }
+    [[nodiscard]] bool isReadOnly() const;
+    [[nodiscard]] bool isInTransaction() const;
+
+private:
+    friend class Query;
+    [[noreturn]] void fail(int code) const;
+
+    std::string m_path;
+    sqlite3* m_handle = nullptr;
+    std::map<std::string, sqlite3_stmt*> m_statements;
+};
+
+/// Rolls back unless committed. Inside another transaction it does nothing of its own.
+class Transaction {
+public:
+    /// Takes the write lock at once, since a reader that later turns writer cannot wait for it.
+    explicit Transaction(Connection& connection);
+    ~Transaction();
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+
+    void commit();
+
+private:
+    Connection& m_connection;
+    bool m_isOpen;
+};
+
+} // namespace accelscope::sql

@@ -1,0 +1,86 @@
+#include "core/base/error.h"
+#include "database/database.h"
+#include "database/sqlite.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+namespace accelscope {
+
+std::pair<std::int64_t, bool> Database::copyFrom(Database& source, std::int64_t experiment)
+{
+    constexpr std::int64_t batchSize = 64;
+    Experiment header = source.loadHeader(experiment);
+    sql::Transaction transaction(writer());
+    if (const std::int64_t known = m_connection->scalar(
+            "SELECT max(id) FROM experiment WHERE digest = ? AND NOT deleted", {header.summary.digest})) {
+        return {known, false};
+    }
+    header.summary.lineage = 0;
+    const std::int64_t id = beginExperiment(header);
+    // The digest covers the study's very text, which a later release may write differently.
+    sql::Query study = source.m_connection->query(
+        "SELECT study, default_figures FROM experiment_study WHERE experiment = ?", {experiment});
+    study.next();
+    m_connection->run("UPDATE experiment_study SET study = ?, default_figures = ? WHERE experiment = ?",
+                      {study.view(0), study.view(1), id});
+
+    const InputFiles inputs = source.loadInputs(experiment);
+    for (std::int64_t first = 0; first < header.summary.runCount; first += batchSize) {
+        std::vector<Run> runs = source.loadRuns(experiment, first, batchSize);
+        for (Run& run : runs) {
+            Result result = source.loadResult(run);
+            std::optional<Details> details = source.loadDetails(run);
+            run.hasDetails = details.has_value();
+            result.details = std::move(details).value_or(Details());
+            run.whole = std::make_shared<const Result>(std::move(result));
+            run.resultId = m_connection->scalar("SELECT id FROM result WHERE reuse_key = ? AND digest = ?",
+                                                {run.reuseKey, run.digest});
+        }
+        addRuns(id, runs, inputs);
+    }
+    finishExperiment(id, header.summary.state == "complete");
+    freeze(id);
+    transaction.commit();
+    return {id, true};
+}
+
+void Database::bundle(const std::vector<std::int64_t>& experiments, const std::string& path)
+{
+    namespace fs = std::filesystem;
+    std::error_code error;
+    if (fs::equivalent(path, this->path(), error)) {
+        throw InputError::inFile(path, 0, "is the database itself. Give the bundle another name");
+    }
+    // A database in use may hold years of work; an earlier bundle holds nothing that is not frozen.
+    if (fs::exists(path, error) && fs::file_size(path, error) > 0 &&
+        Database(path, Open::Existing).m_connection->scalar("SELECT count(*) FROM experiment WHERE NOT frozen") > 0) {
+        throw InputError::inFile(path, 0, "is a database in use, not an earlier bundle. Give the bundle another name");
+    }
+    const std::string draft = fmt::format("{}.{}.part", path, getpid());
+    try {
+        Database target(draft);
+        for (const std::int64_t experiment : experiments) {
+            target.copyFrom(*this, experiment);
+        }
+        target.m_connection->runScript("PRAGMA journal_mode = DELETE; VACUUM");
+    } catch (...) {
+        fs::remove(draft, error);
+        throw;
+    }
+    fs::rename(draft, path);
+    for (const std::int64_t experiment : experiments) {
+        freeze(experiment);
+    }
+}
+
+std::int64_t Database::findHolder(const std::string& digest)
+{
+    return m_connection->scalar("SELECT coalesce((SELECT max(id) FROM experiment WHERE digest = ?1), "
+                                "(SELECT max(experiment) FROM experiment_case WHERE origin = ?1))",
+                                {digest});
+}
+
+} // namespace accelscope
