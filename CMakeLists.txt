@@ -11,6 +11,8 @@ include(Layers)
 
 add_subdirectory(core)
 add_subdirectory(simulators)
+add_subdirectory(database)
+add_subdirectory(app)
 
 if(ACCELSCOPE_TESTS)
     enable_testing()

@@ -3,6 +3,7 @@
 // One line a simulator, in the order of the gallery: its folder and namespace, which defines makeSimulator().
 // clang-format off
 #define SIMULATORS(ENTRY) \
+    ENTRY(batching) \
     /* end of the list */
 // clang-format on
 

@@ -1,0 +1,18 @@
+find_package(CLI11 REQUIRED)
+
+if(ACCELSCOPE_GUI)
+    accelscope_layer(app USES core simulators database views EXCLUDE "main.cpp|measure/|no_gui.cpp")
+    set_target_properties(accelscope_app PROPERTIES AUTOMOC ON)
+else()
+    accelscope_layer(app USES core simulators database EXCLUDE "main.cpp|measure/|window/")
+endif()
+target_link_libraries(accelscope_app PRIVATE CLI11::CLI11)
+
+add_executable(accelscope main.cpp)
+target_compile_options(accelscope PRIVATE ${ACCELSCOPE_WARNINGS})
+target_link_libraries(accelscope PRIVATE accelscope_app)
+set_target_properties(accelscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/measure/CMakeLists.txt")
+    add_subdirectory(measure)
+endif()

@@ -1,0 +1,34 @@
+#include "app/commands/command.h"
+#include "app/workbench/exporting.h"
+#include "core/base/error.h"
+
+namespace accelscope {
+namespace {
+
+int bundle(const Invocation& invocation)
+{
+    const std::string output = invocation.value("--output");
+    if (output.empty()) {
+        throw InputError("say where to write the bundle: -o FILE");
+    }
+    Database database(invocation.databasePath(), Database::Open::Existing);
+    std::vector<std::int64_t> ids;
+    for (const std::string& argument : invocation.arguments) {
+        ids.push_back(findExperimentOrFigure(database, argument));
+    }
+    database.bundle(ids, output);
+    note("Wrote " + output + ". Anyone can verify it with: accelscope replay --all --figures DIR --db " + output);
+    Invocation listing{.options = {{"--db", {output}}}, .format = invocation.format};
+    return listCommand().run(listing);
+}
+
+} // namespace
+
+Command bundleCommand()
+{
+    return {"bundle", "ID... -o FILE", "Write a database with those experiments alone",
+            1,        anyNumber,       {{"-o,--output", "FILE", "The new database"}},
+            bundle};
+}
+
+} // namespace accelscope

@@ -1,0 +1,129 @@
+#include "app/commands/command.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/io/json.h"
+#include "core/io/table_writers.h"
+#include "core/io/text_decoding.h"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+
+namespace accelscope {
+namespace {
+
+std::atomic<bool> isInterrupted = false;
+
+void onInterrupt(int number)
+{
+    isInterrupted = true;
+    std::signal(number, SIG_DFL); // a second one ends the program at once
+}
+
+std::string variable(const char* name)
+{
+    const char* text = std::getenv(name);
+    return text != nullptr ? text : "";
+}
+
+} // namespace
+
+std::string Invocation::value(const std::string& option) const
+{
+    const std::vector<std::string> all = values(option);
+    return all.empty() ? "" : all.back();
+}
+
+std::vector<std::string> Invocation::values(const std::string& option) const
+{
+    return has(option) ? options.at(option) : std::vector<std::string>();
+}
+
+std::int64_t Invocation::count(const std::string& option, std::int64_t least, std::int64_t most) const
+{
+    const std::optional<std::int64_t> number = parseInteger(value(option));
+    if (!number || *number < least || *number > most) {
+        throw InputError::inParameter(option, fmt::format("{} is not allowed. Give a whole number from {} to {}",
+                                                          inQuotes(value(option)), least, most));
+    }
+    return *number;
+}
+
+std::string Invocation::databasePath() const
+{
+    if (!value("--db").empty()) {
+        return value("--db");
+    }
+    std::filesystem::path data = variable("XDG_DATA_HOME");
+    if (data.empty()) {
+        if (variable("HOME").empty()) {
+            throw InputError("there is no home folder for the database. Name a file with --db");
+        }
+        data = std::filesystem::path(variable("HOME")) / ".local/share";
+    }
+    return (data / "accelscope/experiments.db").string();
+}
+
+RunnerOptions Invocation::runnerOptions() const
+{
+    constexpr std::int64_t mostJobs = 1024;
+    const int jobs = has("--jobs") ? static_cast<int>(count("--jobs", 1, mostJobs)) : 0;
+    std::signal(SIGINT, onInterrupt);
+    std::signal(SIGTERM, onInterrupt);
+    return {.jobs = jobs, .cancel = &isInterrupted};
+}
+
+PageSize Invocation::pageSize() const
+{
+    return has("--size") ? parsePageSize(value("--size")) : PageSize();
+}
+
+Comparison Invocation::compare(Experiment experiment) const
+{
+    return {std::make_shared<const Experiment>(std::move(experiment)), *catalog};
+}
+
+void Invocation::print(const std::vector<Table>& tables) const
+{
+    if (format == Format::Csv) {
+        say(toCsv(tables.front()));
+        return;
+    }
+    std::vector<std::string> parts;
+    for (const Table& table : tables) {
+        if (format == Format::Json) {
+            parts.push_back(toJson(Value(table.name())) + ":" + toJson(table));
+        } else if (table.rowCount() > 0) {
+            parts.push_back(TextLayout().format(table));
+        }
+    }
+    say(format == Format::Json ? "{" + joined(parts, ",\n") + "}\n" : joined(parts, "\n"));
+}
+
+Option jobsOption()
+{
+    return {"-j,--jobs", "N", "Threads to compute on; all cores by default"};
+}
+
+Option sizeOption()
+{
+    return {"--size", "PRESET", joined(pageSizeNames(), ", ") + ", or inches as in 3.5x2in; the first by default"};
+}
+
+void say(std::string_view text)
+{
+    const std::string valid = validUtf8(text);
+    if (std::fwrite(valid.data(), 1, valid.size(), stdout) != valid.size() || std::fflush(stdout) != 0) {
+        throw std::runtime_error("standard output cannot be written");
+    }
+}
+
+void note(std::string_view line)
+{
+    std::fputs((validUtf8(line) + "\n").c_str(), stderr);
+}
+
+} // namespace accelscope

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/compare/comparison.h"
+#include "core/figure/page_size.h"
+#include "core/run/runner.h"
+#include "database/database.h"
+
+namespace accelscope {
+
+enum class Format { Table, Json, Csv };
+
+struct Option {
+    std::string names;     ///< as in "-o,--output"; the last is the one to ask for
+    std::string valueName; ///< empty for a flag
+    std::string help;
+};
+
+/// A command line, taken apart. Results go to standard output; progress and warnings go to standard error.
+struct Invocation {
+    std::vector<std::string> arguments;
+    std::map<std::string, std::vector<std::string>> options;
+    Format format = Format::Table;
+    const Catalog* catalog = nullptr;
+    bool isBare = false; ///< no command was named, so the first one runs
+
+    [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
+    /// The last value given, or empty.
+    [[nodiscard]] std::string value(const std::string& option) const;
+    [[nodiscard]] std::vector<std::string> values(const std::string& option) const;
+    /// Throws InputError unless it is a whole number within the limits.
+    [[nodiscard]] std::int64_t count(const std::string& option, std::int64_t least, std::int64_t most) const;
+
+    /// From --db, or else in the user's data folder.
+    [[nodiscard]] std::string databasePath() const;
+    /// From --jobs. From now on, Ctrl-C cancels the work and lets the command end in good order.
+    [[nodiscard]] RunnerOptions runnerOptions() const;
+    [[nodiscard]] PageSize pageSize() const;
+    [[nodiscard]] Comparison compare(Experiment experiment) const;
+
+    /// In the chosen format. JSON is one object, with a list of rows under each table's name; CSV has the first table.
+    void print(const std::vector<Table>& tables) const;
+};
+
+struct Command {
+    std::string name;
+    std::string usage; ///< of the arguments that are not options
+    std::string summary;
+    std::size_t leastArguments = 0;
+    std::size_t mostArguments = 0;
+    std::vector<Option> options;
+    int (*run)(const Invocation&) = nullptr; ///< returns the exit status
+};
+
+constexpr std::size_t anyNumber = std::numeric_limits<std::size_t>::max();
+
+[[nodiscard]] Option jobsOption();
+[[nodiscard]] Option sizeOption();
+
+/// Both make any stray bytes valid UTF-8. `say` throws if standard output cannot take the text.
+void say(std::string_view text);
+void note(std::string_view line);
+
+[[nodiscard]] Command openCommand();
+[[nodiscard]] Command runCommand();
+[[nodiscard]] Command evaluateCommand();
+[[nodiscard]] Command importCommand();
+[[nodiscard]] Command describeCommand();
+[[nodiscard]] Command workloadCommand();
+[[nodiscard]] Command listCommand();
+[[nodiscard]] Command showCommand();
+[[nodiscard]] Command diffCommand();
+[[nodiscard]] Command replayCommand();
+[[nodiscard]] Command exportCommand();
+[[nodiscard]] Command annotateCommand();
+[[nodiscard]] Command deleteCommand();
+[[nodiscard]] Command bundleCommand();
+[[nodiscard]] Command mergeCommand();
+
+} // namespace accelscope

@@ -1,0 +1,105 @@
+#include "app/commands/run_printer.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/io/json.h"
+#include "core/io/yaml.h"
+#include "core/run/shared_values.h"
+#include "core/run/worker_pool.h"
+#include "core/study/resolver.h"
+#include "core/study/value_set.h"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+namespace accelscope {
+namespace {
+
+class Evaluator {
+public:
+    explicit Evaluator(const Invocation& invocation)
+        : m_simulator(invocation.catalog->at(invocation.arguments[0])), m_resolver(m_simulator.descriptor(), m_inputs)
+    {
+        for (auto argument = invocation.arguments.begin() + 1; argument != invocation.arguments.end(); ++argument) {
+            const Assignment assignment = parseAssignment(*argument);
+            set(m_fixed, assignment.name, replacedAll(assignment.text, "\\,", ","));
+        }
+        static_cast<void>(m_resolver.resolve(m_fixed));
+        m_fixedFiles = m_inputs.files();
+    }
+
+    /// A line is a JSON object, and so it is YAML too.
+    std::string answer(const std::string& line)
+    {
+        const YamlNode object = parseYaml("standard input", line);
+        if (!object.isMap() || !trimmed(line).starts_with('{')) {
+            throw InputError(R"(each line must be a JSON object of parameters, as in {"seed": 2})");
+        }
+        Record given = m_fixed;
+        bool namesFile = false;
+        for (const YamlNode& entry : object.children) {
+            namesFile = set(given, entry.key, entry.isScalar() ? entry.scalar : entry.flow()) || namesFile;
+        }
+        // An optimiser may write the same file again and again, so one that a line names is read each time.
+        InputLibrary fresh(namesFile ? m_fixedFiles : InputFiles());
+        RunSpec spec = namesFile ? Resolver(m_simulator.descriptor(), fresh).resolve(given) : m_resolver.resolve(given);
+        const Run run = runJob(Job(m_simulator, std::move(spec), false), {.pool = &m_pool, .shared = m_shared});
+        return runJson(run, run.metrics, *run.whole, {});
+    }
+
+private:
+    /// Returns whether the value is a path.
+    bool set(Record& record, const std::string& name, const std::string& text) const
+    {
+        const Parameter& parameter = declaredParameter(m_simulator.descriptor(), name);
+        record.set(name, parseValue(parameter, name, text));
+        return parameter.kind == ParameterKind::File && parameter.findChoice(text) == nullptr;
+    }
+
+    const Simulator& m_simulator;
+    InputLibrary m_inputs;
+    Resolver m_resolver;
+    Record m_fixed;
+    InputFiles m_fixedFiles;
+    std::shared_ptr<SharedValues> m_shared = std::make_shared<SharedValues>();
+    WorkerPool m_pool{0};
+};
+
+/// Every line gets one answer at once, even a bad line, so that the program at the other end never waits in vain.
+int evaluate(const Invocation& invocation)
+{
+    Evaluator evaluator(invocation);
+    int status = 0;
+    std::int64_t number = 0;
+    for (std::string line; std::getline(std::cin, line);) {
+        ++number;
+        if (line.starts_with("\xEF\xBB\xBF")) {
+            line.erase(0, 3);
+        }
+        try {
+            say(trimmed(line).empty() ? "" : evaluator.answer(line) + "\n");
+        } catch (const InputError& error) {
+            const std::string reason =
+                fmt::format("line {}: {}", number, replacedAll(error.what(), "standard input:1: ", ""));
+            note("accelscope: " + reason);
+            say(fmt::format("{{\"status\":\"error\",\"reason\":{}}}\n", toJson(Value(reason))));
+            status = 2;
+        }
+    }
+    return status;
+}
+
+} // namespace
+
+Command evaluateCommand()
+{
+    return {"evaluate",
+            "SIMULATOR [key=value ...]",
+            "Read JSON Lines of parameters and write results, storing nothing",
+            1,
+            anyNumber,
+            {},
+            evaluate};
+}
+
+} // namespace accelscope

@@ -1,0 +1,67 @@
+#include "app/commands/command.h"
+#include "app/workbench/exporting.h"
+#include "app/workbench/stored_results.h"
+#include "core/base/error.h"
+
+namespace accelscope {
+namespace {
+
+int exportExperiment(const Invocation& invocation)
+{
+    const std::string output = invocation.value("--output");
+    if (output.empty() && !invocation.has("--files") && !invocation.has("--figures")) {
+        throw InputError("say where to write: -o FILE for one figure, --figures DIR for all, or --files DIR");
+    }
+    const PageSize size = invocation.pageSize();
+    Database database(invocation.databasePath(), Database::Open::Existing);
+    const std::int64_t id = findExperimentOrFigure(database, invocation.arguments[0]);
+    database.freeze(id);
+    const Comparison comparison = invocation.compare(database.load(id));
+    StoredResults results(database, *invocation.catalog, id);
+
+    Table written("files", {"file"});
+    const auto record = [&](const std::vector<std::string>& paths) {
+        for (const std::string& path : paths) {
+            written.addRow({path});
+        }
+    };
+    if (!output.empty() && invocation.has("--runs")) {
+        exportRunTable(comparison, output);
+        record({output});
+    } else if (!output.empty()) {
+        const Plot plot = plotToExport(comparison, results, invocation.value("--figure"));
+        for (const std::string& remark : plot.notes) {
+            note("warning: " + remark);
+        }
+        exportPlot(plot, comparison.experiment().summary.digest, size, output);
+        record({output});
+    }
+    if (invocation.has("--figures")) {
+        record(exportAllFigures(comparison, results, size, invocation.value("--figures") + "/"));
+    }
+    if (invocation.has("--files")) {
+        record(exportFiles(comparison, results, invocation.value("--files")));
+    }
+    invocation.print({written});
+    return 0;
+}
+
+} // namespace
+
+Command exportCommand()
+{
+    return {"export",
+            "ID -o FILE",
+            "Write a figure, a table, or files for other tools",
+            1,
+            1,
+            {{"-o,--output", "FILE", "Ends in .pdf, .svg, .png, .csv, .tex or .py; for a timeline also .json"},
+             {"--figure", "NAME", "Which figure; the first that has data by default"},
+             {"--runs", "", "The table of runs instead of a figure, as .tex or .csv"},
+             {"--figures", "DIR", "Write every figure there"},
+             {"--files", "DIR", "Write the runs' files for other tools, and their traces, there"},
+             sizeOption()},
+            exportExperiment};
+}
+
+} // namespace accelscope

@@ -1,0 +1,176 @@
+#include "app/commands/run_printer.h"
+#include "app/workbench/execution.h"
+#include "app/workbench/exporting.h"
+#include "app/workbench/stored_results.h"
+#include "core/base/error.h"
+#include "core/study/study_file.h"
+#include "core/study/value_set.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <utility>
+
+namespace accelscope {
+namespace {
+
+void applyOptions(const Invocation& invocation, Study& study)
+{
+    if (invocation.has("--baseline")) {
+        study.baseline = invocation.value("--baseline");
+    }
+    for (const std::string& constraint : invocation.values("--where")) {
+        study.constraints.push_back(constraint);
+    }
+    for (const std::string& metric : invocation.values("--derive")) {
+        assign(study.derived, parseAssignment(metric));
+    }
+    if (invocation.has("--sample")) {
+        study.samplePoints = invocation.count("--sample", 1, maxSweepPoints);
+    }
+    for (const std::string& other : invocation.values("--with")) {
+        study.included.push_back(other);
+    }
+}
+
+/// `database` is open only with --from: otherwise a bad study must not leave a new, empty database behind.
+ExecutionRequest requestFrom(const Invocation& invocation, Database* database)
+{
+    ExecutionRequest request{.name = invocation.value("--name"), .isFresh = invocation.has("--fresh")};
+    auto argument = invocation.arguments.begin();
+    if (database != nullptr) {
+        const Experiment earlier = database->loadHeader(findExperimentOrFigure(*database, invocation.value("--from")));
+        request.study = studyToRepeat(earlier);
+        request.knownInputs = database->loadInputs(earlier.summary.id);
+        request.lineage = request.name.empty() ? earlier.summary.lineage : 0;
+    } else if (argument != invocation.arguments.end()) {
+        request.study = findStudy(*argument++, *invocation.catalog);
+    } else if (!invocation.has("--with")) {
+        throw InputError("name a study to run: a YAML file, or one that 'accelscope describe' lists");
+    }
+    for (; argument != invocation.arguments.end(); ++argument) {
+        const Assignment assignment = parseAssignment(*argument);
+        overrideParameter(request.study, assignment);
+        for (const std::string& path : splitSet(assignment.text)) {
+            if (std::error_code error; std::filesystem::exists(path, error)) {
+                request.knownInputs.erase(path); // a file that is named again is read again
+            }
+        }
+    }
+    applyOptions(invocation, request.study);
+    static_cast<void>(effectiveCases(request.study, *invocation.catalog));
+    request.runner = invocation.runnerOptions();
+    return request;
+}
+
+/// A line on a terminal that rewrites itself. Elsewhere it prints nothing.
+class ProgressLine {
+public:
+    void show(double done, std::int64_t total)
+    {
+        if (isatty(STDERR_FILENO) != 0) {
+            m_isShown = true;
+            fmt::print(stderr, "\r{:.0f}% of {} runs\033[K",
+                       100 * done / static_cast<double>(std::max<std::int64_t>(total, 1)), total);
+        }
+    }
+
+    void clear()
+    {
+        if (std::exchange(m_isShown, false)) {
+            fmt::print(stderr, "\r\033[K");
+        }
+    }
+
+private:
+    bool m_isShown = false;
+};
+
+ExecutionOutcome executeAndPrint(const Invocation& invocation, Database& database, const ExecutionRequest& request)
+{
+    std::optional<RunPrinter> printer;
+    ProgressLine progress;
+    const auto finish = [&] {
+        progress.clear();
+        if (printer) {
+            printer->finish();
+        }
+    };
+    const ExecutionObserver observer{
+        .begun = [&](const Experiment& header) { printer.emplace(invocation, database, header); },
+        .stored =
+            [&](const std::vector<Run>& runs) {
+                progress.clear();
+                printer->add(runs);
+            },
+        .progress = [&](const std::vector<Run>& /*underWay*/, double done,
+                        std::int64_t total) { progress.show(done, total); }};
+    ExecutionOutcome outcome;
+    try {
+        outcome = execute(database, *invocation.catalog, request, observer);
+    } catch (...) {
+        finish();
+        throw;
+    }
+    finish();
+    return outcome;
+}
+
+int run(const Invocation& invocation)
+{
+    const PageSize size = invocation.pageSize();
+    std::optional<Database> database;
+    if (invocation.has("--from")) {
+        database.emplace(invocation.databasePath(), Database::Open::Existing);
+    }
+    const ExecutionRequest request = requestFrom(invocation, database ? &*database : nullptr);
+    if (!database) {
+        database.emplace(invocation.databasePath());
+    }
+    const ExecutionOutcome outcome = executeAndPrint(invocation, *database, request);
+    for (const std::string& warning : outcome.warnings) {
+        note("warning: " + warning);
+    }
+    if (!outcome.isComplete) {
+        note(fmt::format("Stopped with {} runs stored. The same command takes up the rest.", outcome.runs));
+        return 1;
+    }
+    note(fmt::format("Stored as experiment {}: {} computed, {} reused.", outcome.experiment,
+                     outcome.runs - outcome.reused, outcome.reused));
+    if (invocation.has("--figures")) {
+        database->freeze(outcome.experiment);
+        StoredResults results(*database, *invocation.catalog, outcome.experiment);
+        for (const std::string& path : exportAllFigures(invocation.compare(database->load(outcome.experiment)), results,
+                                                        size, invocation.value("--figures") + "/")) {
+            note("Wrote " + path);
+        }
+    }
+    return 0;
+}
+
+} // namespace
+
+Command runCommand()
+{
+    return {"run",
+            "STUDY [key=value ...]",
+            "Run a YAML study, a bundled study or a simulator, and store it",
+            0,
+            anyNumber,
+            {{"--from", "ID|FIGURE", "Start from a stored experiment, or from a figure exported from one"},
+             {"--with", "ID", "Set a stored experiment's runs beside these; with no STUDY, only compare stored ones"},
+             {"--baseline", "SELECTOR", "The runs that others are compared with, as in policy=padding"},
+             {"--where", "CONDITION", "Run only the points that meet it, as in 'rows*cols<=16384'"},
+             {"--sample", "N", "Run N random points of the sweep"},
+             {"--derive", "NAME=FORMULA", "Add a metric, as in 'edp=energy_pj*latency_ms'"},
+             {"--name", "TEXT", "Name the experiment"},
+             {"--fresh", "", "Compute every run, even those already stored"},
+             {"--figures", "DIR", "Write every figure there"},
+             sizeOption(),
+             jobsOption()},
+            run};
+}
+
+} // namespace accelscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/commands/command.h"
+#include "core/io/table_writers.h"
+
+#include <set>
+
+namespace accelscope {
+
+/// One run as the JSON object of `run`, `show` and `evaluate`. `metrics` may add derived ones to the run's own.
+[[nodiscard]] std::string runJson(const Run& run, const Record& metrics, const Result& whole,
+                                  const std::string& caseName);
+
+/// Prints an experiment's runs as they come, holding only a few. A table is held back while it is short, so that it
+/// can show ratios to the baseline.
+class RunPrinter {
+public:
+    RunPrinter(const Invocation& invocation, Database& database, Experiment header);
+
+    void add(const std::vector<Run>& runs);
+    void finish();
+
+private:
+    void warn(const Run& run);
+    void printJson(const Comparison& comparison);
+    void printCsv(const Comparison& comparison);
+    void printTable(const Comparison& comparison, bool isWhole);
+    void flush(bool isWhole);
+
+    const Invocation& m_invocation;
+    Database& m_database;
+    Experiment m_held;
+    std::size_t m_printed = 0;
+    std::vector<std::string> m_columns;
+    TextLayout m_layout;
+    std::set<std::string> m_warnings;
+};
+
+void printStored(const Invocation& invocation, Database& database, std::int64_t experiment);
+
+} // namespace accelscope

@@ -1,0 +1,53 @@
+#include "app/commands/command.h"
+#include "core/base/text.h"
+#include "core/io/json.h"
+#include "core/study/resolver.h"
+#include "core/study/value_set.h"
+#include "core/workload/workload_report.h"
+
+namespace accelscope {
+namespace {
+
+int describeWorkload(const Invocation& invocation)
+{
+    const std::unique_ptr<Simulator> report = makeWorkloadReport();
+    Assignments assignments{{"workload", invocation.arguments[0]}};
+    std::transform(invocation.arguments.begin() + 1, invocation.arguments.end(), std::back_inserter(assignments),
+                   parseAssignment);
+    Record given;
+    for (const Assignment& one : assignments) {
+        given.set(one.name, parseValue(declaredParameter(report->descriptor(), one.name), one.name, one.text));
+    }
+    InputLibrary inputs;
+    const Run run = runJob(Job(*report, Resolver(report->descriptor(), inputs).resolve(given), false), {});
+    for (const std::string& warning : run.warnings) {
+        note("warning: " + warning);
+    }
+    if (invocation.format == Format::Json) {
+        std::string json = toJson(run.metrics);
+        json.back() = ',';
+        json += "\"parameters\":" + toJson(run.parameters) + ",\"warnings\":" + toJson(run.warnings);
+        for (const Table& table : run.whole->tables) {
+            json += ",\n" + toJson(Value(table.name())) + ":" + toJson(table);
+        }
+        say(json + "}\n");
+        return 0;
+    }
+    std::vector<Table> tables = run.whole->tables;
+    tables.emplace_back("totals", std::vector<std::string>{"total", "value"});
+    for (std::size_t index = 0; index < run.metrics.size(); ++index) {
+        tables.back().addRow({run.metrics.nameAt(index), run.metrics.valueAt(index)});
+    }
+    invocation.print(tables);
+    return 0;
+}
+
+} // namespace
+
+Command workloadCommand()
+{
+    return {"workload",      "NAME|FILE [key=value ...]", "Show a network's layers and MACs", 1, anyNumber, {},
+            describeWorkload};
+}
+
+} // namespace accelscope

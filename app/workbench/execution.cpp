@@ -1,0 +1,194 @@
+#include "app/workbench/execution.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/plot/plot_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace accelscope {
+namespace {
+
+/// A title for a study that has none: its simulator, and what it compares.
+std::string madeUpTitle(const Experiment& experiment, const Catalog& catalog)
+{
+    std::vector<std::string> names;
+    for (const CaseSummary& one : experiment.cases) {
+        names.push_back(one.name);
+    }
+    if (names.size() != 1 || !names[0].empty()) {
+        return joined(names, " vs ");
+    }
+    const CaseSummary& only = experiment.cases.front();
+    const Simulator* simulator = catalog.find(only.simulator);
+    return (simulator != nullptr ? simulator->descriptor().title : only.simulator) +
+           (only.axes.empty() ? "" : " by " + joined(only.axes, ", "));
+}
+
+class Execution {
+public:
+    Execution(Database& database, const Catalog& catalog, const ExecutionRequest& request,
+              const ExecutionObserver& observer)
+        : m_database(database), m_catalog(catalog), m_request(request), m_observer(observer),
+          m_inputs(request.knownInputs), m_sweep(request.study, catalog, m_inputs)
+    {
+        m_header = {.summary = {.lineage = request.lineage, .name = request.name, .title = request.study.title},
+                    .study = request.study,
+                    .cases = m_sweep.cases()};
+        if (m_header.summary.title.empty() && request.study.included.empty()) {
+            m_header.summary.title = madeUpTitle(m_header, catalog);
+        }
+        if (m_header.cases.size() == 1 && m_header.cases[0].name.empty() && !request.study.included.empty()) {
+            m_header.cases[0].name = catalog.at(m_header.cases[0].simulator).descriptor().title;
+        }
+        for (std::string& reference : m_header.study.included) {
+            reference = include(reference);
+        }
+        if (m_header.summary.title.empty()) {
+            m_header.summary.title = madeUpTitle(m_header, catalog);
+        }
+        checkPresentation();
+    }
+
+    ExecutionOutcome run()
+    {
+        RunnerHooks hooks{.next = [this] { return next(); },
+                          .deliver = [this](std::vector<Run>& runs) { store(runs); }};
+        if (m_observer.progress) {
+            hooks.preview = [this](const std::vector<Run>& underWay, double work) {
+                m_observer.progress(underWay, static_cast<double>(m_outcome.runs) + work,
+                                    m_sweep.expectedPoints() + static_cast<std::int64_t>(m_included.size()));
+            };
+        }
+        try {
+            m_outcome.isComplete = runJobs(m_request.runner, hooks);
+        } catch (...) {
+            markInterrupted();
+            throw;
+        }
+        m_outcome.warnings = m_outcome.isComplete ? m_sweep.warnings() : std::vector<std::string>();
+        if (m_outcome.experiment != 0) {
+            m_database.finishExperiment(m_outcome.experiment, m_outcome.isComplete);
+        } else if (m_outcome.isComplete) {
+            throw InputError(m_outcome.warnings.empty() ? "the study has no runs" : m_outcome.warnings.front(),
+                             "constraints");
+        }
+        return m_outcome;
+    }
+
+private:
+    /// Takes in a stored experiment's cases and runs, and returns its digest, by which the study then names it.
+    std::string include(const std::string& reference)
+    {
+        const std::int64_t holder = m_database.findHolder(reference);
+        const Experiment other = m_database.load(holder != 0 ? holder : m_database.findExperiment(reference));
+        const bool isSecondHand = holder != 0 && other.summary.digest != reference;
+        std::string digest = isSecondHand ? reference : other.summary.digest;
+        m_database.freeze(other.summary.id);
+
+        std::map<std::size_t, std::size_t> caseNumbers;
+        for (std::size_t index = 0; index < other.cases.size(); ++index) {
+            CaseSummary one = other.cases[index];
+            if (isSecondHand && one.origin != reference) {
+                continue;
+            }
+            if (!isSecondHand) {
+                one.name = other.summary.shownName() + (other.cases.size() > 1 ? ": " + one.name : "");
+            }
+            const auto hasSameName = [&](const CaseSummary& known) { return known.name == one.name; };
+            for (const std::string plain = one.name;
+                 std::any_of(m_header.cases.begin(), m_header.cases.end(), hasSameName);) {
+                one.name = one.name == plain ? fmt::format("{} (#{})", plain, other.summary.id) : one.name + "'";
+            }
+            one.origin = digest;
+            caseNumbers[index] = m_header.cases.size();
+            m_header.cases.push_back(std::move(one));
+        }
+        for (const Run& run : other.runs) {
+            if (const auto found = caseNumbers.find(run.caseIndex); found != caseNumbers.end()) {
+                m_included.push_back(run);
+                m_included.back().caseIndex = found->second;
+            }
+        }
+        return digest;
+    }
+
+    /// A slip in a figure or the baseline is reported now, not after a long sweep.
+    void checkPresentation()
+    {
+        const auto sample = std::make_shared<Experiment>(m_header);
+        sample->runs = m_included;
+        const Comparison comparison(sample, m_catalog);
+        for (const Figure& figure : m_header.study.figures) {
+            checkFigure(comparison, figure);
+        }
+        m_header.defaultFigures = defaultFiguresFor(*sample, m_catalog);
+    }
+
+    std::optional<Job> next()
+    {
+        std::optional<SweepPoint> point = m_sweep.next();
+        if (!point) {
+            return m_nextIncluded < m_included.size() ? std::optional(Job(m_included[m_nextIncluded++])) : std::nullopt;
+        }
+        Job job(*point->simulator, std::move(point->spec), point->wantsDetails);
+        job.run.caseIndex = point->caseIndex;
+        if (!m_request.isFresh && m_database.reuse(job.run)) {
+            ++m_outcome.reused;
+            job.simulator = nullptr;
+        }
+        return job;
+    }
+
+    void store(std::vector<Run>& runs)
+    {
+        const bool isFirst = m_outcome.experiment == 0;
+        if (isFirst) {
+            m_outcome.experiment = m_database.beginExperiment(m_header);
+        }
+        m_database.addRuns(m_outcome.experiment, runs, m_inputs.files());
+        m_outcome.runs += static_cast<std::int64_t>(runs.size());
+        if (isFirst && m_observer.begun) {
+            m_header.summary = m_database.summary(m_outcome.experiment);
+            m_observer.begun(m_header);
+        }
+        if (m_observer.stored) {
+            m_observer.stored(runs);
+        }
+    }
+
+    void markInterrupted()
+    {
+        try {
+            if (m_outcome.experiment != 0) {
+                m_database.finishExperiment(m_outcome.experiment, false);
+            }
+        } catch (const std::runtime_error&) {
+            return; // the first error is the one to report, and an experiment whose program has ended reads as
+                    // interrupted
+        }
+    }
+
+    Database& m_database;
+    const Catalog& m_catalog;
+    const ExecutionRequest& m_request;
+    const ExecutionObserver& m_observer;
+    InputLibrary m_inputs;
+    Sweep m_sweep;
+    Experiment m_header;
+    std::vector<Run> m_included;
+    std::size_t m_nextIncluded = 0;
+    ExecutionOutcome m_outcome;
+};
+
+} // namespace
+
+ExecutionOutcome execute(Database& database, const Catalog& catalog, const ExecutionRequest& request,
+                         const ExecutionObserver& observer)
+{
+    return Execution(database, catalog, request, observer).run();
+}
+
+} // namespace accelscope

@@ -1,0 +1,185 @@
+#include "app/workbench/exporting.h"
+
+#include "app/gui.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/compare/run_tables.h"
+#include "core/io/files.h"
+#include "core/io/table_writers.h"
+#include "core/plot/plot_formats.h"
+#include "core/plot/stamp.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace accelscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string extensionOf(const std::string& path)
+{
+    return lowerCase(fs::path(path).extension().string());
+}
+
+std::string traceOf(const Plot& plot)
+{
+    std::vector<std::pair<std::string, const Timeline*>> timelines;
+    for (const Panel& panel : plot.panels) {
+        if (!panel.timeline) {
+            throw InputError("only a timeline can be exported as .json. For the runs, use 'show --format json'");
+        }
+        timelines.emplace_back(panel.title.empty() ? panel.timeline->name : panel.title, panel.timeline.get());
+    }
+    return chromeTrace(timelines);
+}
+
+std::string bytesOf(const Plot& plot, const std::string& digest, const PageSize& size, const std::string& path)
+{
+    const std::string extension = extensionOf(path);
+    if (extension == ".pdf" || extension == ".svg" || extension == ".png") {
+        return gui::draw(plot, size, extension, digest);
+    }
+    if (extension == ".csv") {
+        return toCsv(plottedNumbers(plot));
+    }
+    if (extension == ".tex") {
+        return "% " + stampFor(digest) + "\n" + toLatex(pivotedNumbers(plot));
+    }
+    if (extension == ".py") {
+        const double height = size.height > 0 ? size.height : 160;
+        return matplotlibScript(plot, size.width / 72.0, height / 72, stampFor(digest));
+    }
+    if (extension == ".json") {
+        return traceOf(plot);
+    }
+    throw InputError::inFile(
+        path, 0, unknownWord("extension", extension, {".pdf", ".svg", ".png", ".csv", ".tex", ".py", ".json"}));
+}
+
+/// A simulator names its files after layers, whose names the user gave.
+fs::path safeRelativePath(const std::string& name)
+{
+    fs::path path;
+    for (const std::string_view part : split(name, '/')) {
+        path /= safeFileName(part);
+    }
+    return path;
+}
+
+} // namespace
+
+Plot plotToExport(const Comparison& comparison, ResultSource& source, const std::string& figureName)
+{
+    std::vector<std::string> names;
+    std::string problem = "this experiment has no figures";
+    for (const Figure& figure : comparison.figures()) {
+        names.push_back(figure.name);
+        if (figureName.empty() || equalIgnoringCase(figure.name, figureName)) {
+            Plot plot = buildPlot(comparison, figure, source);
+            if (plot.problem.empty()) {
+                return plot;
+            }
+            if (!figureName.empty()) {
+                throw InputError(plot.problem);
+            }
+            problem = names.size() == 1 ? plot.problem : problem;
+        }
+    }
+    throw InputError(figureName.empty() ? problem : unknownWord("figure", figureName, names));
+}
+
+void exportPlot(const Plot& plot, const std::string& experimentDigest, const PageSize& size, const std::string& path)
+{
+    writeFile(path, bytesOf(plot, experimentDigest, size, path));
+}
+
+void exportRunTable(const Comparison& comparison, const std::string& path)
+{
+    if (extensionOf(path) == ".tex") {
+        writeFile(path, "% " + stampFor(comparison.experiment().summary.digest) + "\n" +
+                            toLatex(summaryTable(comparison, comparison.headlineMetrics(), Headings::Labels)));
+    } else if (extensionOf(path) == ".csv") {
+        const std::vector<std::string> columns = everyColumn(comparison);
+        std::string text = csvLine({columns.begin(), columns.end()});
+        for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+            text += csvLine(everyCell(comparison, run, columns));
+        }
+        writeFile(path, text);
+    } else {
+        throw InputError::inFile(path, 0, "the table of runs is exported as .tex or .csv");
+    }
+}
+
+std::vector<std::string> exportAllFigures(const Comparison& comparison, ResultSource& source, const PageSize& size,
+                                          const std::string& prefix)
+{
+    std::vector<std::string> paths;
+    for (const Figure& figure : comparison.figures()) {
+        if (const Plot plot = buildPlot(comparison, figure, source); plot.problem.empty()) {
+            paths.push_back(prefix + safeFileName(figure.name) + (gui::canDraw() ? ".pdf" : ".csv"));
+            exportPlot(plot, comparison.experiment().summary.digest, size, paths.back());
+        }
+    }
+    return paths;
+}
+
+std::vector<std::string> exportFiles(const Comparison& comparison, ResultSource& source, const std::string& folder)
+{
+    std::vector<std::string> paths;
+    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+        const std::shared_ptr<const Details> details = source.details(comparison.runs()[run]);
+        if (!details) {
+            continue;
+        }
+        fs::path home = folder;
+        if (comparison.runs().size() > 1) {
+            home /= safeFileName(fmt::format("run-{}-{}", run + 1, replacedAll(comparison.selectorOf(run), "=", "-")));
+        }
+        const auto write = [&](const std::string& name, const std::string& content) {
+            paths.push_back((home / safeRelativePath(name)).string());
+            writeFile(paths.back(), content);
+        };
+        for (const OutputFile& file : details->files) {
+            write(file.name, file.content);
+        }
+        for (const Timeline& timeline : details->timelines) {
+            write(timeline.name + ".trace.json", chromeTrace({{comparison.runLabel(run), &timeline}}));
+        }
+    }
+    if (paths.empty()) {
+        throw InputError("the runs of this experiment have no files for other tools");
+    }
+    return paths;
+}
+
+std::int64_t findExperimentOrFigure(Database& database, const std::string& reference)
+{
+    if (extensionOf(reference).empty()) {
+        return database.findExperiment(reference);
+    }
+    const std::string digest = digestInStamp(readFile(reference));
+    if (digest.empty()) {
+        throw InputError::inFile(reference, 0, "was not exported by accelscope, or has lost its mark in editing");
+    }
+    try {
+        return database.findExperiment(digest);
+    } catch (const InputError&) {
+        throw InputError::inFile(reference, 0,
+                                 fmt::format("comes from experiment {}, which is not in {}. Give its database with "
+                                             "--db, or merge its bundle",
+                                             digest, database.path()));
+    }
+}
+
+Study studyToRepeat(const Experiment& experiment)
+{
+    Study study = experiment.study;
+    if (study.simulator.empty() && study.cases.empty() && study.included.empty()) {
+        study.included = {experiment.summary.digest};
+    }
+    return study;
+}
+
+} // namespace accelscope

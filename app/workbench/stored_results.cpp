@@ -1,0 +1,86 @@
+#include "app/workbench/stored_results.h"
+
+#include "core/base/error.h"
+#include "core/run/shared_values.h"
+#include "core/run/worker_pool.h"
+#include "core/study/resolver.h"
+#include "core/study/value_set.h"
+
+namespace accelscope {
+
+Job jobToRepeat(const Run& run, const InputFiles& inputs, const Catalog& catalog, bool wantsDetails)
+{
+    Job job(run);
+    job.simulator = &catalog.at(run.simulator);
+    job.wantsDetails = wantsDetails;
+
+    // Resolving again checks values that may come from a stranger, and fills in parameters that later releases added.
+    const Descriptor& descriptor = job.simulator->descriptor();
+    Record given;
+    InputFiles files;
+    for (std::size_t index = 0; index < run.parameters.size(); ++index) {
+        const std::string& name = run.parameters.nameAt(index);
+        const Parameter& parameter = declaredParameter(descriptor, name);
+        const Value value = parseValue(parameter, name, run.parameters.valueAt(index).toString());
+        if (parameter.kind == ParameterKind::File && parameter.findChoice(value.text()) == nullptr) {
+            files[value.text()] = run.input(inputs, name);
+        }
+        given.set(name, value);
+    }
+    InputLibrary library(std::move(files));
+    job.spec = Resolver(descriptor, library).resolve(given);
+    return job;
+}
+
+StoredResults::StoredResults(Database& database, const Catalog& catalog, std::int64_t experiment, Mode mode,
+                             const std::atomic<bool>* cancel)
+    : m_database(database), m_catalog(catalog), m_experiment(experiment), m_mode(mode), m_cancel(cancel),
+      m_recent(std::make_shared<SharedValues>())
+{
+}
+
+std::shared_ptr<const Result> StoredResults::withTables(const Run& run)
+{
+    if (run.whole) {
+        return run.whole;
+    }
+    return std::static_pointer_cast<const Result>(m_recent->find("tables of " + std::to_string(run.resultId), [&] {
+        return std::make_shared<const Result>(m_database.loadResult(run));
+    }));
+}
+
+std::shared_ptr<const Details> StoredResults::details(const Run& run)
+{
+    if (run.whole && run.hasDetails) {
+        return {run.whole, &run.whole->details};
+    }
+    return std::static_pointer_cast<const Details>(m_recent->find("details of " + std::to_string(run.resultId), [&] {
+        std::optional<Details> found = m_database.loadDetails(run);
+        if (!found) {
+            found = compute(run);
+        }
+        return found ? std::make_shared<const Details>(std::move(*found)) : nullptr;
+    }));
+}
+
+std::optional<Details> StoredResults::compute(const Run& run)
+{
+    if (run.status == Status::Partial || m_catalog.find(run.simulator) == nullptr) {
+        return std::nullopt;
+    }
+    if (!m_inputs) {
+        m_inputs = m_database.loadInputs(m_experiment);
+    }
+    WorkerPool pool(0);
+    const Run again =
+        runJob(jobToRepeat(run, *m_inputs, m_catalog, true), {.cancel = m_cancel, .pool = &pool, .shared = m_recent});
+    if (again.digest != run.digest) {
+        return std::nullopt; // they would not be the details of the stored numbers
+    }
+    if (m_mode == Mode::KeepDetails) {
+        m_database.addDetails(run, again.whole->details);
+    }
+    return again.whole->details;
+}
+
+} // namespace accelscope
