@@ -237,6 +237,20 @@ private slots:
                  20);
     }
 
+    void aResizeCanKeepItsAspectRatio()
+    {
+        const auto resized = [](const std::string& policy) {
+            const std::string attributes = integers("axes", {2, 3}) + text("keep_aspect_ratio_policy", policy);
+            return importWorkload(model(input("x", {"1", "1", "2", "4"}) + indices("sizes", {6, 6}) +
+                                        node("Resize", {"x", "", "", "sizes"}, {"y"}, attributes)))
+                .layers[0]
+                .output;
+        };
+        QCOMPARE(resized("stretch"), (TensorShape{1, 1, 6, 6}));
+        QCOMPARE(resized("not_larger"), (TensorShape{1, 1, 3, 6}));
+        QCOMPARE(resized("not_smaller"), (TensorShape{1, 1, 6, 12}));
+    }
+
     void publicTopologiesBehaveAsExpected()
     {
         REQUIRE_REFERENCE_DATA();

@@ -296,6 +296,21 @@ Outcome pad(const NodeView& view)
     return ofShape(shape);
 }
 
+/// The axes under one common scale: the largest that stays within the sizes, or the smallest that reaches them.
+TensorShape scaledAlike(TensorShape shape, const Integers& axes, const std::vector<double>& sizes, bool staysWithin)
+{
+    double scale = 0;
+    for (std::size_t index = 0; index < axes.size(); ++index) {
+        const double own = sizes[index] / static_cast<double>(shape[axisIndex(axes[index], shape.size())]);
+        scale = index == 0 || (own < scale) == staysWithin ? own : scale;
+    }
+    for (const std::int64_t axis : axes) {
+        std::int64_t& size = shape[axisIndex(axis, shape.size())];
+        size = toInteger(std::round(scale * static_cast<double>(size)));
+    }
+    return shape;
+}
+
 Outcome resize(const NodeView& view)
 {
     TensorShape shape = view.shape(0);
@@ -306,6 +321,9 @@ Outcome resize(const NodeView& view)
                                           ? oldScales->tensor.values.value_or(std::vector<double>())
                                           : view.values(hasSizes ? 3 : (view.inputCount() == 2 ? 1 : 2));
     requireCount(given.size(), axes.size(), "sizes or scales");
+    if (const std::string policy = view.text("keep_aspect_ratio_policy"); hasSizes && policy.starts_with("not_")) {
+        return ofShape(scaledAlike(shape, axes, given, policy == "not_larger"));
+    }
     for (std::size_t index = 0; index < axes.size(); ++index) {
         std::int64_t& size = shape[axisIndex(axes[index], shape.size())];
         // Engines multiply in single precision, where 10 x 0.7 is 7.
