@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace accelscope::mobile_gpu {
+
+constexpr std::size_t maxKernels = 50'000;
+/// Of all kernels together, or of any one cost: about 28 hours. No sum or multiple in the model can then overflow.
+constexpr double maxTimeNs = 1e14;
+
+struct Kernel {
+    std::string name;
+    std::int64_t timeNs = 0;     ///< as a profiler reports it
+    bool endsLayer = true;       ///< false for all but the last kernel of a layer that the engine splits
+    std::int64_t workGroups = 0; ///< 0 if unknown
+};
+
+/// One inference as the engine launches it.
+struct KernelList {
+    std::vector<Kernel> kernels;
+    std::int64_t inputBytes = 0;
+    std::int64_t outputBytes = 0;
+    std::vector<std::string> warnings;
+};
+
+} // namespace accelscope::mobile_gpu

@@ -1,0 +1,151 @@
+#include "simulators/mobile_gpu/launch/simulation.h"
+
+#include <algorithm>
+
+namespace accelscope::mobile_gpu {
+namespace {
+
+/// In the order of the timeline's categories.
+enum class Activity { Kernel, Enqueue, Flush, BatchStart, Copy, Fixed, Wait };
+
+/// The host or the GPU: it does one thing at a time, and keeps its own clock.
+class Processor {
+public:
+    Processor(Track* track, std::size_t maxSpans) : m_track(track), m_maxSpans(maxSpans) {}
+
+    [[nodiscard]] std::int64_t nowNs() const { return m_nowNs; }
+    [[nodiscard]] bool isCut() const { return m_isCut; }
+    void idleUntil(std::int64_t timeNs) { m_nowNs = std::max(m_nowNs, timeNs); }
+
+    void work(Activity activity, std::int64_t durationNs, std::int32_t item = -1)
+    {
+        if (m_track != nullptr && durationNs > 0) {
+            record({m_nowNs, m_nowNs + durationNs, static_cast<std::int32_t>(activity), item});
+        }
+        m_nowNs += durationNs;
+    }
+
+private:
+    void record(const Span& span)
+    {
+        if (m_track->spans.size() < m_maxSpans) {
+            m_track->spans.push_back(span);
+        } else {
+            m_isCut = true;
+        }
+    }
+
+    Track* m_track;
+    std::size_t m_maxSpans;
+    std::int64_t m_nowNs = 0;
+    bool m_isCut = false;
+};
+
+/// A batch depends only on the host's past and on earlier batches, so events are handled in causal order without a
+/// calendar: each flush is followed at once by the GPU's side of it, which may lie in the host's future.
+class Pipeline {
+public:
+    Pipeline(const Inference& inference, Processor& host, Processor& gpu)
+        : m_inference(inference), m_costs(inference.costs()), m_host(host), m_gpu(gpu)
+    {
+    }
+
+    Latency run(const FlushSchedule& schedule)
+    {
+        m_host.work(Activity::Fixed, m_costs.fixedNs);
+        m_host.work(Activity::Copy, m_costs.inputCopyNs);
+        std::size_t first = 0;
+        for (const std::size_t end : schedule.points) {
+            launchBatch(first, end);
+            if (schedule.blocks || end == m_inference.kernelCount()) {
+                waitForGpu();
+            }
+            first = end;
+        }
+        m_host.work(Activity::Copy, m_costs.outputCopyNs);
+
+        m_latency.totalNs = m_host.nowNs();
+        m_latency.kernelNs = m_inference.profiledNs();
+        m_latency.slowdownNs = m_inference.elapsedNs().back() - m_inference.profiledNs();
+        m_latency.fixedNs = m_costs.fixedNs;
+        m_latency.copyNs = m_costs.inputCopyNs + m_costs.outputCopyNs;
+        return m_latency;
+    }
+
+private:
+    void launchBatch(std::size_t first, std::size_t end)
+    {
+        for (std::size_t kernel = first; kernel < end; ++kernel) {
+            m_host.work(Activity::Enqueue, m_costs.enqueueNs, static_cast<std::int32_t>(kernel));
+        }
+        const auto size = static_cast<std::int64_t>(end - first);
+        const std::int64_t flushNs = m_costs.flushNs + size * m_costs.flushPerKernelNs;
+        m_host.work(Activity::Flush, flushNs);
+
+        const std::int64_t visibleNs = m_host.nowNs() + m_costs.submitNs;
+        chargeIdleTime(visibleNs - m_gpu.nowNs(), size * m_costs.enqueueNs, flushNs);
+        m_gpu.idleUntil(visibleNs);
+        m_gpu.work(Activity::BatchStart, m_costs.batchNs);
+        m_latency.batchNs += m_costs.batchNs;
+        for (std::size_t kernel = first; kernel < end; ++kernel) {
+            m_gpu.work(Activity::Kernel, m_inference.kernelNs(kernel), static_cast<std::int32_t>(kernel));
+        }
+    }
+
+    /// An empty pipeline exposes all that it takes to launch a batch. A running one has paid the submit latency
+    /// already, and its gap is shared between queueing and flushing as the host's time was.
+    void chargeIdleTime(std::int64_t gapNs, std::int64_t enqueueNs, std::int64_t flushNs)
+    {
+        if (m_isDrained) {
+            m_latency.enqueueNs += enqueueNs;
+            m_latency.flushNs += flushNs;
+            m_latency.submitNs += m_costs.submitNs;
+            m_isDrained = false;
+        } else if (gapNs > 0) {
+            const auto queueingNs =
+                static_cast<std::int64_t>(static_cast<__int128_t>(gapNs) * enqueueNs / (enqueueNs + flushNs));
+            m_latency.enqueueNs += queueingNs;
+            m_latency.flushNs += gapNs - queueingNs;
+        }
+    }
+
+    void waitForGpu()
+    {
+        m_host.work(Activity::Wait, m_gpu.nowNs() + m_costs.waitNs - m_host.nowNs());
+        m_latency.waitNs += m_costs.waitNs;
+        m_isDrained = true;
+    }
+
+    const Inference& m_inference;
+    const LaunchCosts m_costs;
+    Processor& m_host;
+    Processor& m_gpu;
+    Latency m_latency;
+    bool m_isDrained = true;
+};
+
+} // namespace
+
+Latency simulateInference(const Inference& inference, const FlushSchedule& schedule)
+{
+    Processor host(nullptr, 0);
+    Processor gpu(nullptr, 0);
+    return Pipeline(inference, host, gpu).run(schedule);
+}
+
+Timeline traceInference(const Inference& inference, const FlushSchedule& schedule, std::size_t maxSpans)
+{
+    Timeline timeline{
+        .name = "inference",
+        .categories =
+            {{"Kernel"}, {"Enqueue"}, {"Flush"}, {"Batch start"}, {"Copy"}, {"Fixed cost", true}, {"Wait", true}},
+        .tracks = {{"Host"}, {"GPU"}},
+        .itemNoun = "kernel"};
+    Processor host(&timeline.tracks.front(), maxSpans / 2);
+    Processor gpu(&timeline.tracks.back(), maxSpans / 2);
+    Pipeline(inference, host, gpu).run(schedule);
+    timeline.isCut = host.isCut() || gpu.isCut();
+    return timeline;
+}
+
+} // namespace accelscope::mobile_gpu

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/model/details.h"
+#include "simulators/mobile_gpu/launch/inference.h"
+
+namespace accelscope::mobile_gpu {
+
+/// Latency and its parts, which add up to it exactly. The host's work counts only while the GPU idles for it.
+struct Latency {
+    std::int64_t totalNs = 0;
+    std::int64_t kernelNs = 0;   ///< as profiled
+    std::int64_t slowdownNs = 0; ///< what the kernel factor adds
+    std::int64_t fixedNs = 0;
+    std::int64_t copyNs = 0;
+    std::int64_t enqueueNs = 0;
+    std::int64_t flushNs = 0;
+    std::int64_t submitNs = 0;
+    std::int64_t batchNs = 0;
+    std::int64_t waitNs = 0;
+};
+
+/// Plays one inference, kernel by kernel, through the host, the driver's queue and the GPU. One host thread feeds one
+/// in-order queue, and the driver submits nothing until it is told to.
+[[nodiscard]] Latency simulateInference(const Inference& inference, const FlushSchedule& schedule);
+
+/// The same run as tracks of the host and the GPU, each cut at half of `maxSpans`. Items count kernels from 0.
+[[nodiscard]] Timeline traceInference(const Inference& inference, const FlushSchedule& schedule, std::size_t maxSpans);
+
+} // namespace accelscope::mobile_gpu

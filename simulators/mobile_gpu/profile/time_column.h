@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace accelscope::mobile_gpu {
+
+/// For "ns", "us", "ms", "s" and their longer spellings, in any letter case.
+[[nodiscard]] std::optional<double> nanosecondsIn(std::string_view unit);
+
+/// A column's name as words, such as "time" and "ms" from "Time (ms)", "time_ms" or "timeMs".
+class ColumnName {
+public:
+    explicit ColumnName(std::string_view name);
+
+    [[nodiscard]] bool hasAnyOf(std::initializer_list<std::string_view> words) const;
+    /// Empty if the name holds no unit of time.
+    [[nodiscard]] std::optional<double> unitNs() const;
+
+private:
+    std::vector<std::string> m_words;
+};
+
+} // namespace accelscope::mobile_gpu
