@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/model/descriptor.h"
+
+namespace accelscope::ipu {
+
+[[nodiscard]] Descriptor makeDescriptor();
+
+} // namespace accelscope::ipu

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "simulators/ipu/model/design.h"
+
+#include <array>
+#include <functional>
+
+// IPUs move in lock step. A pipeline cycle has two slots, whose lengths are fixed when the program is compiled: each
+// lasts as long as the slowest pass that any IPU runs in it, also while the pipeline fills and drains.
+namespace accelscope::ipu {
+
+/// Of one micro-batch on one IPU, with the sending of its result.
+struct PassTimes {
+    std::int64_t forwardNs = 0;
+    std::int64_t backwardNs = 0; ///< with recomputation; 0 in inference
+};
+
+/// The slot of a cycle, 0 or 1, in which an IPU runs forward passes. Its backward passes take the other.
+[[nodiscard]] inline std::size_t forwardSlot(const Design& design, std::size_t stage)
+{
+    return design.isTraining && design.schedule == Schedule::Interleaved ? stage % 2 : 0;
+}
+
+// Closed forms, for the search.
+
+/// The stages that a micro-batch passes: the last forward and the first backward one count as one.
+[[nodiscard]] std::int64_t pipelineDepth(const Design& design);
+/// How many micro-batches an IPU holds at once.
+[[nodiscard]] std::int64_t stashDepth(const Design& design, std::size_t stage);
+/// The time of a step's micro-batches, if the slots of a cycle last `cycleNs` together.
+[[nodiscard]] std::int64_t pipelineNs(const Design& design, std::int64_t cycleNs);
+/// Both slots; when sharded, all passes of one micro-batch.
+[[nodiscard]] std::int64_t cycleNs(const Design& design, const std::vector<PassTimes>& stages);
+
+// The simulation, for the result.
+
+struct Pass {
+    std::size_t stage = 0;
+    std::int64_t microBatch = 0;
+    bool isBackward = false;
+    std::int64_t startNs = 0;
+    std::int64_t slotNs = 0; ///< it waits for the rest of this
+};
+
+struct PipelineRun {
+    std::int64_t totalNs = 0;
+    std::int64_t firstResultNs = 0; ///< when the first micro-batch's last forward pass has had its slot
+    std::int64_t slots = 0;
+    std::int64_t passes = 0;               ///< on all IPUs
+    std::vector<std::int64_t> occupiedNs;  ///< for each IPU, the slots in which it had a pass
+    std::vector<std::int64_t> stashDepths; ///< the most micro-batches between their forward and backward pass
+
+    /// The share of all IPUs' slots that hold a pass.
+    [[nodiscard]] double utilization() const;
+};
+
+/// Plays a step: in each slot an IPU runs the pass that the slot is for, if its input has arrived. `onPass`, which may
+/// be empty, hears of them in order of time.
+[[nodiscard]] PipelineRun simulatePipeline(const Design& design, const std::vector<PassTimes>& stages,
+                                           const std::function<void(const Pass&)>& onPass = {});
+
+} // namespace accelscope::ipu

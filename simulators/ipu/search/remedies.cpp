@@ -1,0 +1,204 @@
+#include "simulators/ipu/search/remedies.h"
+
+#include "core/base/checked.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace accelscope::ipu {
+namespace {
+
+std::string mib(std::int64_t bytes)
+{
+    return readableNumber(static_cast<double>(bytes) / bytesPerMib);
+}
+
+/// A changed request, with the change as a user would type it.
+struct Remedy {
+    Request request;
+    std::string words;
+
+    void note(const std::string& assignment) { words += (words.empty() ? "" : " ") + assignment; }
+};
+
+// Each of these changes one thing, unless it is so already.
+
+void recompute(Remedy& remedy)
+{
+    Request& request = remedy.request;
+    if (request.design.isTraining && !request.design.recomputes && !request.choosesRecomputation) {
+        request.design.recomputes = true;
+        remedy.note("recompute=true");
+    }
+}
+
+void freeOptimizerState(Remedy& remedy)
+{
+    Request& request = remedy.request;
+    if (request.design.isTraining && !request.choosesPlacement && request.design.placement != Placement::Streamed) {
+        request.choosesPlacement = true;
+        remedy.note("optimizer_state=auto");
+    }
+}
+
+void freeSplit(Remedy& remedy)
+{
+    if (!remedy.request.stageLayers.empty()) {
+        remedy.request.stageLayers.clear();
+        remedy.note("split=auto");
+    }
+}
+
+void interleave(Remedy& remedy)
+{
+    if (remedy.request.design.isTraining && remedy.request.design.schedule == Schedule::Grouped) {
+        remedy.request.design.schedule = Schedule::Interleaved;
+        remedy.note("schedule=interleaved");
+    }
+}
+
+void shard(Remedy& remedy)
+{
+    if (remedy.request.design.schedule != Schedule::Sharded) {
+        remedy.request.design.schedule = Schedule::Sharded;
+        remedy.note("schedule=sharded");
+    }
+}
+
+Remedy withMicroBatch(Remedy remedy, std::int64_t microBatch)
+{
+    if (microBatch != remedy.request.design.microBatch) {
+        remedy.request.design.microBatch = microBatch;
+        remedy.note(fmt::format("micro_batch={}", microBatch));
+    }
+    return remedy;
+}
+
+/// Raises the IPUs and the accumulation too, if those stages need it.
+Remedy withMoreStages(Remedy remedy, std::int64_t stages)
+{
+    freeSplit(remedy);
+    Request& request = remedy.request;
+    request.choosesStages = false;
+    request.design.stages = stages;
+    remedy.note(fmt::format("stages={}", stages));
+    if (request.design.ipus % stages != 0) {
+        request.design.ipus = ceilDiv(request.design.ipus, stages) * stages;
+        remedy.note(fmt::format("ipus={}", request.design.ipus));
+    }
+    const std::int64_t depth = pipelineDepth(request.design);
+    if (request.design.isTraining && withStages(request, stages).accumulation < depth) {
+        request.globalBatch = 0;
+        request.design.accumulation = depth + (request.design.schedule == Schedule::Grouped ? 1 : 0);
+        remedy.note(fmt::format("accumulation={}", request.design.accumulation));
+    }
+    return remedy;
+}
+
+class RemedySearch {
+public:
+    RemedySearch(const System& system, const ProfileSource& profileAt, const RunContext& context)
+        : m_system(system), m_profileAt(profileAt), m_context(context)
+    {
+    }
+
+    /// Changes of one thing or, failing those, of several.
+    std::vector<std::string> find(const Request& request)
+    {
+        const Remedy unchanged{request, ""};
+        for (const auto change : {recompute, freeOptimizerState, freeSplit, interleave, shard}) {
+            Remedy remedy = unchanged;
+            change(remedy);
+            keepIfFits(remedy);
+        }
+        // Nothing fits if the least does not, which saves loading the network at each size between.
+        if (fits(withMicroBatch(unchanged, 1))) {
+            std::int64_t microBatch = request.design.microBatch / 2;
+            while (microBatch > 0 && !keepIfFits(withMicroBatch(unchanged, microBatch))) {
+                microBatch /= 2;
+            }
+        }
+        tryMoreStages(unchanged);
+
+        Remedy frugal = withMicroBatch(unchanged, 1);
+        recompute(frugal);
+        freeOptimizerState(frugal);
+        if (m_found.empty() && !keepIfFits(frugal)) {
+            tryMoreStages(frugal);
+        }
+        if (m_found.empty()) {
+            shard(frugal);
+            tryMoreStages(frugal);
+        }
+        return m_found;
+    }
+
+private:
+    [[nodiscard]] bool fits(const Remedy& remedy) const
+    {
+        if (remedy.words.empty()) {
+            return false;
+        }
+        std::shared_ptr<const NetworkProfile> network;
+        try {
+            network = m_profileAt(remedy.request.design.microBatch);
+        } catch (const InputError&) {
+            return false; // a file may fix its batch
+        }
+        return setUpFault(*network, remedy.request).empty() &&
+               bestPlan({*network, m_system.hardware, m_system.costs}, remedy.request, m_context).has_value();
+    }
+
+    bool keepIfFits(const Remedy& remedy)
+    {
+        const bool isGood = fits(remedy);
+        if (isGood) {
+            m_found.push_back(remedy.words);
+        }
+        return isGood;
+    }
+
+    void tryMoreStages(const Remedy& from)
+    {
+        const std::int64_t given = from.request.choosesStages ? 1 : from.request.design.stages;
+        for (std::int64_t stages = 2; stages <= maxIpus; stages *= 2) {
+            if (stages > given && keepIfFits(withMoreStages(from, stages))) {
+                return;
+            }
+        }
+    }
+
+    const System& m_system;
+    const ProfileSource& m_profileAt;
+    const RunContext& m_context;
+    std::vector<std::string> m_found;
+};
+
+} // namespace
+
+std::string explainExcess(const System& system, const Request& request, const Plan& leanest,
+                          const ProfileSource& profileAt, const RunContext& context)
+{
+    const std::vector<StageMemory> memory = StageModel(system, leanest.design).memory(leanest.split);
+    const auto fullest = std::ranges::max_element(memory, {}, &StageMemory::total);
+    const std::string under = leanest.design.stages > 1 && request.stageLayers.empty()
+                                  ? fmt::format(", even under the leanest split over {} IPUs", leanest.design.stages)
+                                  : "";
+    const std::vector<std::string> remedies = RemedySearch(system, profileAt, context).find(request);
+    const std::string advice =
+        remedies.empty() ? fmt::format("No split over up to {} IPUs fits, even at micro_batch=1: lower weight_bits, "
+                                       "activation_bits or sequence_length, or use a smaller workload",
+                                       maxIpus)
+                         : "It fits with " + joined(remedies, ", or with ");
+    return fmt::format(
+        "IPU {} needs {} MiB of memory, which is {} MiB over its {} MiB{} (weights and gradients {}, "
+        "optimiser state {}, stashed activations {}, live activations {}, code and buffers {}). {}",
+        fullest - memory.begin(), mib(fullest->total()), mib(fullest->total() - system.hardware.memoryBytes),
+        mib(system.hardware.memoryBytes), under, mib(fullest->weights + fullest->gradients), mib(fullest->optimizer),
+        mib(fullest->stashedInputs + fullest->stashedOther), mib(fullest->live), mib(fullest->reserved), advice);
+}
+
+} // namespace accelscope::ipu
