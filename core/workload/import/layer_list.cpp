@@ -241,6 +241,9 @@ public:
 
     Workload read(const YamlNode& root)
     {
+        if (root.isNull() || root.isSequence()) {
+            throw root.error("expected `input`, the shape of one sample, and `layers`, a list");
+        }
         root.allowOnly({"name", "description", "input", "layers"});
         if (const YamlNode* input = root.find("input")) {
             m_previous = {m_net.input(Entry{root, m_net, m_symbols}.sizesOf(*input))};

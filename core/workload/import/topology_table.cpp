@@ -120,12 +120,23 @@ Layout layoutOf(const TextTable& table)
     return layout;
 }
 
-/// A lone cell, unless it holds a row's numbers with the wrong separator.
-bool isTitle(const TextTable& table, std::size_t row)
+/// A row without sizes, unless its first cell is a whole row with the wrong separator.
+bool isTitle(const TextTable& table, std::size_t row, const Layout& layout)
 {
-    const std::string spaced = replacedAll(replacedAll(replacedAll(table.cell(row, 0), ";", " "), ",", " "), "\t", " ");
-    const auto isNumber = [](std::string_view word) { return parseNumber(word).has_value(); };
-    return table.cellCount(row) == 1 && std::ranges::count_if(split(spaced, ' '), isNumber) < 3;
+    const auto isBlank = [&](std::size_t column) { return table.cell(row, column).empty(); };
+    if (table.cellCount(row) > 1 || table.isNumber(row, 0)) {
+        return std::ranges::all_of(layout.sizes, isBlank);
+    }
+    std::string spaced(table.cell(row, 0));
+    std::ranges::replace_if(spaced, [](char letter) { return letter == ',' || letter == ';' || letter == '\t'; }, ' ');
+    int numbersInARow = 0;
+    for (const std::string_view word : split(spaced, ' ')) {
+        numbersInARow = parseNumber(word) ? numbersInARow + 1 : (word.empty() ? numbersInARow : 0);
+        if (numbersInARow == 3) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool isSparsity(std::string_view cell)
@@ -153,7 +164,7 @@ std::int64_t commonBatch(const TextTable& table, const Layout& layout)
 {
     std::set<std::int64_t> batches;
     for (std::size_t row = 0; layout.batch && row < table.rowCount(); ++row) {
-        if (!isTitle(table, row)) {
+        if (!isTitle(table, row, layout)) {
             batches.insert(parseInteger(table.cell(row, *layout.batch)).value_or(1));
         }
     }
@@ -244,7 +255,7 @@ public:
 private:
     void readRow(std::size_t row)
     {
-        if (isTitle(m_table, row)) {
+        if (isTitle(m_table, row, m_layout)) {
             return;
         }
         try {

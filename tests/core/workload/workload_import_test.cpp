@@ -288,6 +288,12 @@ private slots:
         QCOMPARE(result.findTable("layers")->at(0, "name").text(), "a");
     }
 
+    void aTitleInAnyColumnIsNotALayer()
+    {
+        QCOMPARE(macsOf(csv("M,N,K,name\n,,,Block 1\n2,3,4,a\n")), 24);
+        QCOMPARE(macsOf(csv("name,M,N,K\nBlock 1 of 12 in 2 parts\na,2,3,4\n")), 24);
+    }
+
     void dpInANameMakesALayerDepthwise()
     {
         QCOMPARE(macsOf(csv(convHeader + "\nConv_DP,10,10,3,3,4,1,1,\n")), 2304);
