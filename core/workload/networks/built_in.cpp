@@ -31,6 +31,11 @@ auto ofSequence(Workload (*define)(std::int64_t, std::int64_t))
     return [define](const RunSpec& spec) { return define(spec.integer("batch"), spec.integer("sequence_length")); };
 }
 
+Workload llamaDecode(const RunSpec& spec)
+{
+    return llama3("llama3-8b-decode", {.batch = spec.integer("batch"), .kvLength = spec.integer("kv_length")});
+}
+
 Workload genericTransformer(const RunSpec& spec)
 {
     return transformer(passOf(spec), spec.integer("depth"),
@@ -65,7 +70,7 @@ const std::vector<BuiltInNetwork>& builtInNetworks()
         {"llama3-8b-prefill", "Llama-3-8B prefill", "Reads a prompt, fills the cache, and gives the first token.",
          [](const RunSpec& spec) { return llama3("llama3-8b-prefill", passOf(spec)); }, 2048, true},
         {"llama3-8b-decode", "Llama-3-8B decode", "One step, which attends to kv_length positions of the cache.",
-         [](const RunSpec& spec) { return llama3("llama3-8b-decode", passOf(spec)); }, 1, true, 2048},
+         llamaDecode, 0, true, 2048},
         {"deepspeech2", "DeepSpeech2", "Two convolutions and five bidirectional GRU layers of 800, on frames of 10 ms.",
          ofSequence(deepSpeech2), 700},
         {"gnmt", "GNMT", "MLPerf's size: four encoder and four decoder LSTM layers of 1024.", ofSequence(gnmt), 50},

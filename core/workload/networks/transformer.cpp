@@ -83,15 +83,22 @@ Operand addPositions(NetworkBuilder& net, const Operand& x, std::int64_t tableRo
     return sum;
 }
 
-std::int64_t checkedKvLength(const TokenPass& pass)
+/// The cache holds at least the new tokens. 0 stays 0, for no cache.
+std::int64_t kvLengthOf(const TokenPass& pass)
 {
-    if (pass.kvLength > 0 && pass.kvLength < pass.tokens) {
-        throw InputError::inParameter(
-            "kv_length", fmt::format("{} is less than sequence_length, which is {}. It counts the new tokens too, so "
-                                     "raise it, or set sequence_length=1 for one step of decoding",
-                                     pass.kvLength, pass.tokens));
+    return pass.kvLength > 0 ? std::max(pass.kvLength, pass.tokens) : 0;
+}
+
+Workload finishPass(NetworkBuilder& net, const TokenPass& pass)
+{
+    Workload workload = net.finish();
+    if (kvLengthOf(pass) != pass.kvLength) {
+        workload.warnings.push_back(
+            fmt::format("kv_length counts the new tokens too, so {} is raised to the sequence_length of {}. For one "
+                        "step of decoding, set sequence_length=1",
+                        pass.kvLength, pass.tokens));
     }
-    return pass.kvLength;
+    return workload;
 }
 
 } // namespace
@@ -144,9 +151,9 @@ Workload gpt2(const TokenPass& pass)
     NetworkBuilder net("gpt2", pass.batch);
     Operand x = net.embedding("embedding", net.input({pass.tokens}), vocabulary, 768);
     net.layerOf(x).otherParameters = 0; // the table is the head's weights
-    x = addBlocks(net, addPositions(net, x, 1024), 12, {.width = 768, .heads = 12, .kvLength = checkedKvLength(pass)});
+    x = addBlocks(net, addPositions(net, x, 1024), 12, {.width = 768, .heads = 12, .kvLength = kvLengthOf(pass)});
     net.dense("head", net.norm("norm", x, "LayerNormalization"), vocabulary, false);
-    return net.finish();
+    return finishPass(net, pass);
 }
 
 /// Grattafiori et al., 2024: the model of 8 billion parameters.
@@ -158,7 +165,7 @@ Workload llama3(std::string name, const TokenPass& pass)
                                  .kvHeads = 8,
                                  .ffnWidth = 14336,
                                  .isLlamaStyle = true,
-                                 .kvLength = std::max(checkedKvLength(pass), pass.tokens)};
+                                 .kvLength = std::max(pass.kvLength, pass.tokens)};
     NetworkBuilder net(std::move(name), pass.batch);
     Operand x =
         addBlocks(net, net.embedding("embedding", net.input({pass.tokens}), vocabulary, block.width), 32, block);
@@ -166,7 +173,7 @@ Workload llama3(std::string name, const TokenPass& pass)
         x = net.move(x, "Slice", {pass.batch, 1, block.width});
     }
     net.dense("head", net.norm("norm", x, normOf(block)), vocabulary, false);
-    return net.finish();
+    return finishPass(net, pass);
 }
 
 Workload transformer(const TokenPass& pass, std::int64_t depth, TransformerBlock block, std::int64_t vocabulary)
@@ -179,16 +186,16 @@ Workload transformer(const TokenPass& pass, std::int64_t depth, TransformerBlock
         throw InputError::inParameter("kv_heads",
                                       fmt::format("{} does not divide the {} heads", block.kvHeads, block.heads));
     }
-    block.kvLength = checkedKvLength(pass);
+    block.kvLength = kvLengthOf(pass);
     NetworkBuilder net("transformer", pass.batch);
     if (vocabulary == 0) {
         addBlocks(net, net.input({pass.tokens, block.width}), depth, block);
-        return net.finish();
+        return finishPass(net, pass);
     }
     const Operand x =
         addBlocks(net, net.embedding("embedding", net.input({pass.tokens}), vocabulary, block.width), depth, block);
     net.dense("head", net.norm("norm", x, normOf(block)), vocabulary, false);
-    return net.finish();
+    return finishPass(net, pass);
 }
 
 } // namespace accelscope::networks

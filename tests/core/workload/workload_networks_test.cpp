@@ -133,7 +133,15 @@ private slots:
     {
         QVERIFY(inputErrorOf([] { load("transformer", {{"heads", 7}}); }).starts_with("heads: 7"));
         QVERIFY(inputErrorOf([] { load("transformer", {{"kv_heads", 5}}); }).starts_with("kv_heads: 5"));
-        QVERIFY(inputErrorOf([] { load("gpt2", {{"kv_length", 8}}); }).starts_with("kv_length: 8"));
+    }
+
+    void aCacheHoldsAtLeastTheNewTokens()
+    {
+        const Workload raised = load("gpt2", {{"kv_length", 8}});
+        QCOMPARE(raised.macs(), load("gpt2").macs());
+        QCOMPARE(raised.warnings.size(), 1U);
+        QCOMPARE(load("llama3-8b-prefill", {{"sequence_length", 1}, {"kv_length", 2048}}).macs(),
+                 load("llama3-8b-decode").macs());
     }
 
     void countsPast63BitsAreRefused()
