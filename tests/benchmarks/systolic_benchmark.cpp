@@ -36,7 +36,9 @@ Usage runProgram(Arguments arguments)
     pointers.push_back(nullptr);
     const pid_t child = fork();
     if (child == 0) {
-        dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+        const int nowhere = open("/dev/null", O_WRONLY);
+        dup2(nowhere, STDOUT_FILENO);
+        dup2(nowhere, STDERR_FILENO);
         execv(pointers.front(), pointers.data());
         _exit(127);
     }

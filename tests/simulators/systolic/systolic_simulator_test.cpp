@@ -376,7 +376,6 @@ private slots:
             const Result result = runYaml("{input: [2048], layers: [{type: dense, outputs: 2048, repeat: 12}]}",
                                           {"config=tpu-v1", "batch=" + std::to_string(intensity)});
             const double share = result.metrics["tops"].number() / std::min(92.0, 2 * intensity * 0.034);
-            qInfo("%d MACs a weight byte: %.1f TOPS", intensity, result.metrics["tops"].number());
             QVERIFY(share > 0.85 && share <= 1);
         }
     }
