@@ -135,6 +135,7 @@ constexpr const char* defaultFigures = R"(
     - {mark: points, label: Engine's rule, table: rules, filter: rule=engine, x: flush_period, y: simulated_ms}
     - {mark: points, label: Best period, table: rules, filter: rule=best, x: flush_period, y: simulated_ms}
     - {mark: points, label: Measured, table: calibration, filter: sweep=network, x: flush_period, y: measured_ms}
+- {name: latency, title: Latency, kind: line, y: latency_ms}
 - {name: timeline, title: Host and GPU, kind: timeline, table: inference}
 - {name: overhead, title: Overhead by cause, kind: stacked, table: overheads, y: time_ms, series: cause}
 - name: speedup

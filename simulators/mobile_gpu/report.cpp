@@ -120,14 +120,11 @@ Table kernelTable(const std::vector<Kernel>& kernels, const FlushSchedule& sched
 /// Empty unless there is little to lose or to gain. The bounds are about the spread of repeated runs on a phone.
 std::string verdictOf(const Comparison& all)
 {
-    constexpr double littleToLose = 0.05;
-    constexpr double littleToGain = 0.02;
-    if (const double loss = all.curve().worstLoss(); loss <= littleToLose) {
-        return fmt::format("The period hardly matters here: every period is within {:.1f}% of the best.", 100 * loss);
+    if (all.curve().worstLoss() <= 0.05) {
+        return "The period hardly matters: every period is within 5% of the best.";
     }
-    if (const double loss = all.curve().loss(all.engine().period); loss <= littleToGain) {
-        return fmt::format(
-            "Tuning the period hardly matters here: the engine's own rule is within {:.1f}% of the best.", 100 * loss);
+    if (all.curve().loss(all.engine().period) <= 0.02) {
+        return "Tuning the period hardly matters: the engine's own rule is within 2% of the best.";
     }
     return {};
 }

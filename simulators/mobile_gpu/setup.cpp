@@ -29,7 +29,7 @@ std::string kernelsKey(const RunSpec& spec)
     if (spec.has("profile")) {
         return "profile" + keyOf(spec, {"profile", "profile_column", "profile_unit", "gpu", "input_kib", "output_kib"});
     }
-    return workloadKey(spec) + keyOf(spec, {"engine", "gpu_family", "compute_speed", "memory_speed"});
+    return workloadKey(spec) + keyOf(spec, {"engine", "gpu_family", "compute_speed", "memory_speed", "bandwidth_gbs"});
 }
 
 KernelList profiledKernels(const RunSpec& spec)
@@ -45,7 +45,7 @@ KernelList profiledKernels(const RunSpec& spec)
 KernelList predictedKernels(const RunSpec& spec, const Workload& workload, GpuFamily family)
 {
     return predictKernels(workload, {spec.is("engine", "acl") ? Engine::Acl : Engine::TfLite, family},
-                          fittedGpu(family).kernelTimes, {spec.number("compute_speed"), spec.number("memory_speed")});
+                          fittedGpu(family).kernelTimes, gpuSpeed(spec));
 }
 
 std::int64_t copyNs(const RunSpec& spec, std::int64_t bytes)
@@ -74,6 +74,11 @@ LaunchCosts givenCosts(const RunSpec& spec, const KernelList& list)
             .inputCopyNs = copyNs(spec, list.inputBytes),
             .outputCopyNs = copyNs(spec, list.outputBytes),
             .kernelFactor = spec.number("kernel_factor")};
+}
+
+GpuSpeed gpuSpeed(const RunSpec& spec)
+{
+    return {spec.number("compute_speed"), spec.number("memory_speed"), spec.number("bandwidth_gbs")};
 }
 
 Setup loadSetup(const RunSpec& spec, RunContext& context)

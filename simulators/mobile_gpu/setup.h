@@ -17,6 +17,9 @@ struct Setup {
 
 [[nodiscard]] Setup loadSetup(const RunSpec& spec, RunContext& context);
 
+/// Of a run that has a workload.
+[[nodiscard]] GpuSpeed gpuSpeed(const RunSpec& spec);
+
 /// As the parameters give them, before any calibration.
 [[nodiscard]] LaunchCosts givenCosts(const RunSpec& spec, const KernelList& list);
 

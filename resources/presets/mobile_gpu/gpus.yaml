@@ -6,7 +6,8 @@ adreno650:
   values:
     gpu_family: adreno
     compute_speed: {value: 1.5, estimated: "Half as many arithmetic units again as Adreno 640, at the same clock (AnandTech's preview of Snapdragon 865)"}
-    memory_speed: {value: 1, estimated: "With LPDDR4X, Snapdragon 865 has 33.4 GB/s, about as much as its forerunner"}
+    memory_speed: {value: 1, estimated: "Its bandwidth is about that of Adreno 640"}
+    bandwidth_gbs: {value: 33.4, published: "AnandTech's preview of Snapdragon 865, with LPDDR4X"}
     submit_us: {value: 100, estimated: "As for Adreno 640"}
     batch_us: {value: 15, estimated: "As for Adreno 640"}
     wait_us: {value: 100, estimated: "As for Adreno 640"}
@@ -15,6 +16,7 @@ adreno640:
   help: Snapdragon 855, as in the Pixel 4.
   values:
     gpu_family: adreno
+    bandwidth_gbs: {value: 30.06, published: "microsoft/ArchProbe at 53aff57, the report of the Pixel 4"}
     submit_us: {value: 100, estimated: "clpeak's launch latency is 67 us on Adreno 730, and 135 to 296 us on older ones"}
     batch_us: {value: 15, estimated: "A small part of the launch latency; no measurement was found"}
     wait_us: {value: 100, estimated: "Waking the host is taken to last as long as waking the GPU"}
@@ -23,6 +25,7 @@ malig76:
   help: Exynos 9820, as in the Galaxy S10.
   values:
     gpu_family: mali
+    bandwidth_gbs: {value: 21.65, estimated: "A clpeak result of uncertain origin, for a G76 with ten cores"}
     submit_us: {value: 125, estimated: "clpeak's launch latency is 41 to 233 us on other Mali GPUs, with a median of 125 us"}
     batch_us: {value: 30, estimated: "A small part of the launch latency; no measurement was found"}
     wait_us: {value: 125, estimated: "Waking the host is taken to last as long as waking the GPU"}

@@ -153,7 +153,9 @@ Sweep readSweep(const InputFile& file, const std::vector<Kernel>& kernels)
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         const SeriesKey key = seriesOf(table, row, columns, kernels.size());
         const std::size_t period = periodOf(table, row, columns.period, key.first);
-        const double latencyNs = table.number(row, columns.latency) * columns.unitNs.value_or(1e6);
+        const std::optional<double> withUnit = leadingTimeNs(table.cell(row, columns.latency));
+        const double latencyNs =
+            withUnit ? *withUnit : table.number(row, columns.latency) * columns.unitNs.value_or(1e6);
         if (latencyNs < 1 || latencyNs > 1e12) {
             throw table.error(row, columns.latency, "is not a latency from 1 ns to 1,000 s");
         }

@@ -1,8 +1,10 @@
 #include "simulators/mobile_gpu/kernels/kernel_time_model.h"
 
+#include <algorithm>
+
 namespace accelscope::mobile_gpu {
 
-double KernelTimeModel::timeNs(const KernelWork& work, const RelativeSpeed& speed) const
+double KernelTimeModel::timeNs(const KernelWork& work, const GpuSpeed& speed) const
 {
     const std::optional<Terms>& costs = costsNs[static_cast<std::size_t>(work.kernelClass)];
     if (!costs && work.kernelClass == KernelClass::Winograd) {
@@ -19,7 +21,7 @@ double KernelTimeModel::timeNs(const KernelWork& work, const RelativeSpeed& spee
     for (std::size_t term = 0; term < counts.size(); ++term) {
         ns += counts[term] * costs.value()[term] / speedOfTerm[term];
     }
-    return ns;
+    return std::max(ns, work.weightBytes / speed.bandwidthGbs);
 }
 
 } // namespace accelscope::mobile_gpu

@@ -27,17 +27,19 @@ struct KernelWork {
     [[nodiscard]] Terms terms() const { return {1, macs, steps, inputBytes, outputBytes, weightBytes}; }
 };
 
-/// How much faster a GPU is than the one that was measured.
-struct RelativeSpeed {
-    double compute = 1;
-    double memory = 1;
+struct GpuSpeed {
+    double compute = 1; ///< relative to the GPU that was measured
+    double memory = 1;  ///< likewise
+    /// No kernel is faster than reading its weights at this rate, which keeps layers far larger than the measured ones
+    /// within physics.
+    double bandwidthGbs = 1e9;
 };
 
 struct KernelTimeModel {
     /// By class. Only Winograd may be absent, for a GPU on which none was measured.
     std::array<std::optional<Terms>, kernelClassNames.size()> costsNs;
 
-    [[nodiscard]] double timeNs(const KernelWork& work, const RelativeSpeed& speed = {}) const;
+    [[nodiscard]] double timeNs(const KernelWork& work, const GpuSpeed& speed = {}) const;
 };
 
 } // namespace accelscope::mobile_gpu

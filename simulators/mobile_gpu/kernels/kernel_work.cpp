@@ -58,7 +58,8 @@ KernelWork productWork(const Layer& layer, GpuFamily family, KernelWork work)
     } else {
         const std::int64_t taps = layer.kind == LayerKind::Conv ? layer.conv.kernelSize() : 1;
         work.steps = static_cast<double>(taps) * inWholeSlices(product.k / taps);
-        work.macs = count * rows * work.steps * inWholeSlices(product.n);
+        // A dense layer uses each weight once, so its bytes already count its arithmetic.
+        work.macs = work.kernelClass == KernelClass::Dense ? 0 : count * rows * work.steps * inWholeSlices(product.n);
     }
     // A second operand that is an activation is read as weights are.
     work.weightBytes =

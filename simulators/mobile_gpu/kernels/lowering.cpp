@@ -32,7 +32,7 @@ bool isOneOf(const std::string& op, std::initializer_list<std::string_view> ops)
 /// Goes through the layers in order, and gives each its kernels or fuses it into an earlier one.
 class Lowering {
 public:
-    Lowering(const Workload& workload, const Target& target, const KernelTimeModel& model, const RelativeSpeed& speed)
+    Lowering(const Workload& workload, const Target& target, const KernelTimeModel& model, const GpuSpeed& speed)
         : m_workload(workload), m_target(target), m_model(model), m_speed(speed), m_consumers(workload.consumers())
     {
     }
@@ -200,7 +200,7 @@ private:
     const Workload& m_workload;
     Target m_target;
     const KernelTimeModel& m_model;
-    RelativeSpeed m_speed;
+    GpuSpeed m_speed;
     std::vector<std::vector<int>> m_consumers;
     std::vector<Writer> m_writers; ///< by layer
     std::vector<Kernel> m_kernels;
@@ -238,7 +238,7 @@ bool isLikeTheMeasuredNetworks(const Workload& workload)
 } // namespace
 
 KernelList predictKernels(const Workload& workload, const Target& target, const KernelTimeModel& model,
-                          const RelativeSpeed& speed)
+                          const GpuSpeed& speed)
 {
     KernelList list{.kernels = Lowering(workload, target, model, speed).run(), .warnings = workload.warnings};
     if (list.kernels.empty()) {

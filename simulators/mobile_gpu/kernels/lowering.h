@@ -24,6 +24,6 @@ struct Target {
 /// The kernels that the engine launches for a network, after fusing and splitting its layers, with predicted times.
 /// Throws InputError if there are none, or if they pass maxKernels or maxTimeNs.
 [[nodiscard]] KernelList predictKernels(const Workload& workload, const Target& target, const KernelTimeModel& model,
-                                        const RelativeSpeed& speed = {});
+                                        const GpuSpeed& speed = {});
 
 } // namespace accelscope::mobile_gpu

@@ -20,7 +20,7 @@ struct TimeColumns {
 bool holdsNumbers(const TextTable& table, std::size_t column)
 {
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        if (table.isNumber(row, column)) {
+        if (table.isNumber(row, column) || leadingTimeNs(table.cell(row, column))) {
             return true;
         }
     }
@@ -115,6 +115,33 @@ double guessUnitNs(std::vector<double> times, std::vector<std::string>& warnings
     return nanosecondsIn(unit).value();
 }
 
+/// By row. A cell may carry a unit of its own.
+std::vector<double> readTimesNs(const TextTable& table, const TimeColumns& columns, const ProfileOptions& options,
+                                std::vector<std::string>& warnings)
+{
+    const std::optional<double> unitNs = statedUnitNs(table, columns.time, options);
+    if (columns.start && statedUnitNs(table, *columns.start, options) != unitNs) {
+        throw InputError::inFile(table.fileName(), table.headerLine(), "the start and the end must have the same unit");
+    }
+    std::vector<double> timesNs(table.rowCount());
+    std::vector<std::size_t> bareRows;
+    std::vector<double> bareTimes;
+    for (std::size_t row = 0; row < table.rowCount(); ++row) {
+        if (const std::optional<double> ns = leadingTimeNs(table.cell(row, columns.time)); ns && !columns.start) {
+            timesNs[row] = *ns;
+        } else {
+            bareRows.push_back(row);
+            bareTimes.push_back(table.number(row, columns.time));
+            bareTimes.back() -= columns.start ? table.number(row, *columns.start) : 0;
+        }
+    }
+    const double scale = unitNs || bareRows.empty() ? unitNs.value_or(1) : guessUnitNs(bareTimes, warnings);
+    for (std::size_t index = 0; index < bareRows.size(); ++index) {
+        timesNs[bareRows[index]] = bareTimes[index] * scale;
+    }
+    return timesNs;
+}
+
 std::vector<std::size_t> rowsInLaunchOrder(const TextTable& table, const TimeColumns& columns)
 {
     std::vector<std::size_t> rows(table.rowCount());
@@ -155,24 +182,14 @@ KernelList readKernelTable(const InputFile& file, const ProfileOptions& options)
     refuseSeveralNetworks(table);
 
     KernelList list;
-    const std::optional<double> unitNs = statedUnitNs(table, columns.time, options);
-    if (columns.start && statedUnitNs(table, *columns.start, options) != unitNs) {
-        throw InputError::inFile(file.name, table.headerLine(), "the start and the end must have the same unit");
-    }
-    std::vector<double> times;
-    for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        times.push_back(table.number(row, columns.time));
-        times.back() -= columns.start ? table.number(row, *columns.start) : 0;
-    }
-    const double scale = unitNs ? *unitNs : guessUnitNs(times, list.warnings);
-
+    const std::vector<double> timesNs = readTimesNs(table, columns, options, list.warnings);
     const std::optional<std::size_t> name = findNameColumn(table);
     const std::optional<std::size_t> layer = table.findColumn("layer");
     const std::optional<std::size_t> workGroups = table.findColumn("work_groups");
     std::vector<std::string> layers;
     for (const std::size_t row : rowsInLaunchOrder(table, columns)) {
         list.kernels.push_back({.name = name ? std::string(table.cell(row, *name)) : fmt::format("kernel {}", row + 1),
-                                .timeNs = checkedKernelNs(times[row] * scale, file.name, table.line(row)),
+                                .timeNs = checkedKernelNs(timesNs[row], file.name, table.line(row)),
                                 .workGroups = workGroups ? table.integer(row, *workGroups) : 0});
         layers.emplace_back(layer ? table.cell(row, *layer) : "");
     }

@@ -21,20 +21,39 @@ InputError delegateError(std::string_view fileName)
                                     "--enable_op_profiling prints it, so the profile has no kernels");
 }
 
+/// Undoes what terminals and word processors do to a report: colour codes, hard spaces and long dashes.
+std::string plainText(std::string_view text)
+{
+    std::string plain;
+    while (!text.empty()) {
+        const std::size_t code = std::min(text.find("\x1b["), text.size());
+        plain += text.substr(0, code);
+        text.remove_prefix(std::min(text.find_first_not_of("0123456789;", code + 2), text.size() - 1) + 1);
+    }
+    return replacedAll(replacedAll(replacedAll(plain, "\u00a0", " "), "\u2013", "-"), "\u2014", "-");
+}
+
+/// A row for a whole delegated graph. "Delegate/conv" is rather one of the kernels inside it.
+bool isWholeGraph(const Kernel& kernel)
+{
+    const std::string name = lowerCase(kernel.name);
+    return mentions(name, "delegate") && !mentions(name, "delegate/");
+}
+
 KernelList readAnyForm(const InputFile& file, const ProfileOptions& options)
 {
-    const std::string text = decodeText(file.name, file.content);
+    const std::string text = plainText(decodeText(file.name, file.content));
     if (trimmed(text).empty()) {
         throw noKernelsError(file.name, "the profile is empty, so it has no kernels");
+    }
+    const std::string lower = lowerCase(text);
+    if (mentions(lower, "tflitegpudelegate") && !mentions(lower, "per kernel timing")) {
+        throw delegateError(file.name);
     }
     for (const auto read : {readAclReport, readTfLiteReport}) {
         if (KernelList list = read(file.name, text); !list.kernels.empty()) {
             return list;
         }
-    }
-    const std::string lower = lowerCase(text);
-    if (mentions(lower, "tflitegpudelegate")) {
-        throw delegateError(file.name);
     }
     if (mentions(lower, "calledtimes") || mentions(lower, "accumulated time per operation type")) {
         throw noKernelsError(file.name, "the profile has sums by type of operator, but no kernels in their order");
@@ -57,7 +76,7 @@ KernelList readProfile(const InputFile& file, const ProfileOptions& options)
     double delegateNs = 0;
     for (const Kernel& kernel : list.kernels) {
         totalNs += static_cast<double>(kernel.timeNs);
-        delegateNs += mentions(lowerCase(kernel.name), "delegate") ? static_cast<double>(kernel.timeNs) : 0;
+        delegateNs += isWholeGraph(kernel) ? static_cast<double>(kernel.timeNs) : 0;
     }
     if (delegateNs > totalNs / 2) {
         throw delegateError(file.name);

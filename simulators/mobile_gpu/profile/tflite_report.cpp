@@ -22,17 +22,6 @@ struct TimedName {
     double ns = 0;
 };
 
-/// Reads "1.04 ms" from the start of the text. Under some locales the tool prints a decimal comma.
-std::optional<double> leadingTimeNs(std::string_view text)
-{
-    text = trimmed(text.substr(0, 64));
-    const std::size_t gap = std::min(text.find_first_not_of("0123456789.,eE+-"), text.size());
-    const std::string_view rest = trimmed(text.substr(gap));
-    const std::optional<double> number = parseNumber(replacedAll(text.substr(0, gap), ",", "."));
-    const std::optional<double> unitNs = nanosecondsIn(rest.substr(0, rest.find_first_of(",; \t")));
-    return number && unitNs ? std::optional(*number * *unitNs) : std::nullopt;
-}
-
 std::optional<TimedName> parseKernelLine(std::string_view line)
 {
     const auto isBlank = [](char letter) { return letter == ' ' || letter == '\t'; };

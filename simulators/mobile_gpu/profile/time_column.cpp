@@ -24,6 +24,16 @@ std::optional<double> nanosecondsIn(std::string_view unit)
     return std::nullopt;
 }
 
+std::optional<double> leadingTimeNs(std::string_view text)
+{
+    text = trimmed(text.substr(0, 64));
+    const std::size_t gap = std::min(text.find_first_not_of("0123456789.,eE+-"), text.size());
+    const std::string_view rest = trimmed(text.substr(gap));
+    const std::optional<double> number = parseNumber(replacedAll(text.substr(0, gap), ",", "."));
+    const std::optional<double> unitNs = nanosecondsIn(rest.substr(0, rest.find_first_of(",; \t")));
+    return number && unitNs ? std::optional(*number * *unitNs) : std::nullopt;
+}
+
 ColumnName::ColumnName(std::string_view name) : m_words(1)
 {
     const auto isLower = [](char letter) { return letter >= 'a' && letter <= 'z'; };

@@ -10,6 +10,9 @@ namespace accelscope::mobile_gpu {
 /// For "ns", "us", "ms", "s" and their longer spellings, in any letter case.
 [[nodiscard]] std::optional<double> nanosecondsIn(std::string_view unit);
 
+/// Reads a time with its unit, such as "1.04 ms" or "1,04ms", from the start of the text.
+[[nodiscard]] std::optional<double> leadingTimeNs(std::string_view text);
+
 /// A column's name as words, such as "time" and "ms" from "Time (ms)", "time_ms" or "timeMs".
 class ColumnName {
 public:

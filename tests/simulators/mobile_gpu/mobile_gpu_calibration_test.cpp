@@ -214,7 +214,7 @@ private slots:
     {
         for (const std::string csv :
              {"period,latency_ms\n4,9.5\n96,12\n", "Flush period;Latency (us)\nend;12000\n4;9500\n", "4,9.5\n0,12\n",
-              "latency,period\n9.5,4\n9,4\n70,4\n12,500\n"}) {
+              "period,latency\n4,9500 us\n96,12 ms\n", "latency,period\n9.5,4\n9,4\n70,4\n12,500\n"}) {
             const Sweep sweep = readSweep(InputFile::fromBytes("s.csv", csv), kernelsAround(70'000));
             const std::vector<SweepSeries::Point>& points = sweep.series.at(0).points;
             QCOMPARE(points.size(), 2U);

@@ -90,6 +90,8 @@ private slots:
             << "OpenCLTimer/pool #1:  AVG=20.0 us, STDDEV=1.0 %\nOpenCLTimer/conv #0:  AVG=1.5 ms\n";
         QTest::newRow("CSV") << "name,time_us\nconv,1500\npool,20\n";
         QTest::newRow("spreadsheet") << "My profile\n\nKernel;Duration (ms);GB/s\nconv;1,5;3\npool;0,02;4\n";
+        QTest::newRow("units in cells") << "name,time\nconv,1.5 ms\npool,20us\n";
+        QTest::newRow("pasted") << "\x1b[1;32m" + QString(plain).replace(" - ", "\u00a0\u2013 ") + "\x1b[0m";
         QTest::newRow("numbered") << "index,op,avgUs,max_us\n2,pool,20,99\n1,conv,1500,9999\n";
         QTest::newRow("start and end") << "name,start_ms,end_ms\npool,4,4.02\nconv,1,2.5\n";
     }
@@ -112,6 +114,11 @@ private slots:
                                     "OpenCLTimer/C1/im2col GWS[2,64,1] #0: AVG=1 us\n");
         QCOMPARE(described(acl), "C1/im2col=1000+|C1/gemm=2000");
         QCOMPARE(acl.kernels[1].workGroups, 6272);
+    }
+
+    void kernelsInsideADelegateAreKernels()
+    {
+        QCOMPARE(described(read("name,time_us\nDelegate/conv,8\n")), "Delegate/conv=8000");
     }
 
     void doubtfulProfilesAreReadWithAWarning()
@@ -231,6 +238,7 @@ private slots:
         const KernelWork work{KernelClass::Conv, 100, 10, 20, 30, 40};
         QCOMPARE(model.timeNs(work), 1000.0 + 200 + 30 + 80 + 150 + 240);
         QCOMPARE(model.timeNs(work, {.compute = 2, .memory = 10}), 1000.0 + 100 + 30 + 8 + 15 + 24);
+        QCOMPARE(model.timeNs(work, {.bandwidthGbs = 0.01}), 4000.0);
     }
 };
 

@@ -143,6 +143,14 @@ private slots:
         }
     }
 
+    void aLargeModelIsNoFasterThanItsWeightsArrive()
+    {
+        // Llama-3-8B multiplies 7.5 billion weights of two bytes, and Adreno 640 reads 30.06 GB/s.
+        const double wideMs = metric(run({"gpu=adreno640", "workload=llama3-8b-decode"}), "kernel_ms");
+        QVERIFY(wideMs >= 15'000 / 30.06);
+        QVERIFY(metric(run({"gpu=adreno640", "workload=llama3-8b-decode", "weight_bits=4"}), "kernel_ms") < wideMs / 2);
+    }
+
     void thePresetsEqualARefitAndMeetTheErrorBounds()
     {
         REQUIRE_REFERENCE_DATA();

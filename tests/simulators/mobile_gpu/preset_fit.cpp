@@ -122,8 +122,10 @@ ErrorSummary summarize(std::vector<double> errors)
 
 Refit refit(const std::string& gpu, const Arguments& changes)
 {
-    Arguments arguments{"gpu=" + gpu, "engine=tflite", "profile=any.txt"};
+    Arguments arguments{"gpu=" + gpu, "engine=tflite"};
     arguments.insert(arguments.end(), changes.begin(), changes.end());
+    const GpuSpeed speed = gpuSpeed(makeSpec(*makeSimulator(), arguments));
+    arguments.emplace_back("profile=any.txt");
     const RunSpec spec = makeSpec(*makeSimulator(), arguments, {InputFile::fromBytes("any.txt", "")});
     const LatencyFitter fitter(spec);
 
@@ -148,7 +150,7 @@ Refit refit(const std::string& gpu, const Arguments& changes)
                 return fitter.latencyNs(list, fitted.kernelFactor, fitted.fixedUs) / network.latencyNs - 1;
             };
             const KernelList predicted =
-                predictKernels(network.workload, {Engine::TfLite, fitter.family()}, fitted.kernelTimes);
+                predictKernels(network.workload, {Engine::TfLite, fitter.family()}, fitted.kernelTimes, speed);
             fromProfile.push_back(errorOf(network.profile));
             fromShapes.push_back(errorOf(predicted));
             kernelSum.push_back(kernelSumNs(predicted) / kernelSumNs(network.profile) - 1);
