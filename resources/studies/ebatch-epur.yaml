@@ -20,7 +20,7 @@ cases:
 baseline: policy=padding
 figures:
   - {name: latency-load, title: Tail latency against load, kind: line, case: loaded, x: load_rps, y: latency_p99_ms,
-     filter: not overloaded, y_min: 0, lines: [{y: latency_target_ms, label: Target}]}
+     log_y: true, hollow: overloaded, hollow_label: Overloaded, lines: [{y: latency_target_ms, label: Target}]}
   - {name: gains, title: Gain over padding with each policy saturated, kind: bar, case: saturated, x: policy,
      y: [throughput_rps, requests_per_joule], normalize: true, values: true}
   - {name: max-load, title: "Highest load within the target, over 3,000 requests", kind: bar, case: target, x: policy,

@@ -83,7 +83,7 @@ constexpr const char* figures = R"(
    y: time_share}
 - {name: timeline, title: Lanes over time, tab: Timeline, kind: timeline, table: lanes}
 - {name: history, title: Queue and pass length over time, tab: History, kind: distribution, table: history, x: time_s,
-   y: [waiting, pass_steps], filter: seed=1}
+   y: [waiting, pass_steps]}
 )";
 
 } // namespace

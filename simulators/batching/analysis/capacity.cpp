@@ -81,9 +81,9 @@ double searchHighestLoad(const System& system)
 
 std::optional<double> exceededCapacityRps(const System& system, const Requests& requests, const Outcome& outcome)
 {
-    // A few timestamps are a schedule, not a load; and an accelerator that often stands idle keeps up.
+    // A few requests are a schedule, not a load; and an accelerator that often stands idle keeps up.
     const bool isTrace = system.spec.is("arrivals", "trace");
-    if ((isTrace && requests.size() < 100) || outcome.idleNs() > outcome.endNs / 2) {
+    if (requests.size() < 50 || outcome.idleNs() > outcome.endNs / 2) {
         return std::nullopt;
     }
     const double meanLength = meanLengthOf(system, requests);
