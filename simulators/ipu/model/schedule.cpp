@@ -7,17 +7,6 @@
 namespace accelscope::ipu {
 namespace {
 
-std::array<std::int64_t, 2> slotLengths(const Design& design, const std::vector<PassTimes>& stages)
-{
-    std::array<std::int64_t, 2> lengths{};
-    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
-        const std::size_t slot = forwardSlot(design, stage);
-        lengths[slot] = std::max(lengths[slot], stages[stage].forwardNs);
-        lengths[1 - slot] = std::max(lengths[1 - slot], stages[stage].backwardNs);
-    }
-    return lengths;
-}
-
 class Player {
 public:
     Player(const Design& design, const std::vector<PassTimes>& stages, const std::function<void(const Pass&)>& onPass)
@@ -132,6 +121,17 @@ std::int64_t stashDepth(const Design& design, std::size_t stage)
 std::int64_t pipelineNs(const Design& design, std::int64_t cycleNs)
 {
     return checkedMultiply(design.accumulation + pipelineDepth(design) - 1, cycleNs);
+}
+
+std::array<std::int64_t, 2> slotLengths(const Design& design, const std::vector<PassTimes>& stages)
+{
+    std::array<std::int64_t, 2> lengths{};
+    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+        const std::size_t slot = forwardSlot(design, stage);
+        lengths[slot] = std::max(lengths[slot], stages[stage].forwardNs);
+        lengths[1 - slot] = std::max(lengths[1 - slot], stages[stage].backwardNs);
+    }
+    return lengths;
 }
 
 std::int64_t cycleNs(const Design& design, const std::vector<PassTimes>& stages)

@@ -29,6 +29,7 @@ struct PassTimes {
 [[nodiscard]] std::int64_t stashDepth(const Design& design, std::size_t stage);
 /// The time of a step's micro-batches, if the slots of a cycle last `cycleNs` together.
 [[nodiscard]] std::int64_t pipelineNs(const Design& design, std::int64_t cycleNs);
+[[nodiscard]] std::array<std::int64_t, 2> slotLengths(const Design& design, const std::vector<PassTimes>& stages);
 /// Both slots; when sharded, all passes of one micro-batch.
 [[nodiscard]] std::int64_t cycleNs(const Design& design, const std::vector<PassTimes>& stages);
 

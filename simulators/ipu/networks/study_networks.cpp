@@ -33,7 +33,26 @@ Operand transformerStage(NetworkBuilder& net, const std::string& name, Operand x
     return x;
 }
 
-Operand generator(NetworkBuilder& net, const std::string& name, const Operand& images)
+/// The stage on one pass after another, with the same weights, so that only one attention matrix is alive at a time.
+Operand stageByPasses(NetworkBuilder& net, const std::string& name, const Operand& x, int depth, std::int64_t passes)
+{
+    if (passes == 1) {
+        return transformerStage(net, name, x, depth);
+    }
+    std::vector<Operand> results;
+    for (std::int64_t pass = 0; pass < passes; ++pass) {
+        const Operand slice = net.move(x, "Slice", {x.shape[0] / passes, x.shape[1], x.shape[2]});
+        results.push_back(transformerStage(net, name, slice, depth));
+        for (int index = slice.producer; pass > 0 && index <= results.back().producer; ++index) {
+            Layer& layer = net.layerOf({.producer = index});
+            layer.sharesWeights = true;
+            layer.otherParameters = 0;
+        }
+    }
+    return net.concat(name + ".join", results, 0);
+}
+
+Operand generator(NetworkBuilder& net, const std::string& name, const Operand& images, std::int64_t passes)
 {
     const std::int64_t batch = images.shape[0];
     Operand x = patchTokens(net, name + ".patch", images, 4, 1024);
@@ -41,7 +60,7 @@ Operand generator(NetworkBuilder& net, const std::string& name, const Operand& i
         if (stage > 1) {
             x = net.move(x, "DepthToSpace", {batch, x.shape[1] * 4, x.shape[2] / 4});
         }
-        x = transformerStage(net, fmt::format("{}.stage{}", name, stage), x, 6 - stage);
+        x = stageByPasses(net, fmt::format("{}.stage{}", name, stage), x, 6 - stage, stage == 3 ? passes : 1);
     }
     x = net.reshape(net.transpose(x, {0, 2, 1}), {batch, -1, imageSide, imageSide});
     return net.conv(name + ".to_rgb", x, 3, {});
@@ -124,7 +143,7 @@ Workload transCycleGan(std::int64_t batch)
     NetworkBuilder net("transcyclegan", batch);
     Operand pair = net.reshape(net.input({2, 3, imageSide, imageSide}), {-1, 3, imageSide, imageSide});
     for (const std::string side : {"a", "b"}) {
-        pair = generator(net, "generator_" + side, pair);
+        pair = generator(net, "generator_" + side, pair, 2);
         discriminator(net, "discriminator_" + side, net.move(pair, "Concat", {3 * batch, 3, imageSide, imageSide}));
     }
     return net.finish();
@@ -133,7 +152,7 @@ Workload transCycleGan(std::int64_t batch)
 Workload transCycleGanGenerator(std::int64_t batch)
 {
     NetworkBuilder net("transcyclegan-generator", batch);
-    generator(net, "generator", net.input({3, imageSide, imageSide}));
+    generator(net, "generator", net.input({3, imageSide, imageSide}), 1);
     return net.finish();
 }
 

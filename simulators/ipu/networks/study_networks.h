@@ -7,7 +7,8 @@
 namespace accelscope::ipu {
 
 /// One training iteration of ch0n9waiu/TransCycleGAN on pairs of 64 x 64 images: two generators with two passes each,
-/// and two discriminators with three. A network's passes run side by side, so that its weights lie in one place.
+/// and two discriminators with three. A network's passes run side by side, so that its weights lie in one place;
+/// only a generator's last stage, with few weights and huge activations, runs them in turn.
 [[nodiscard]] Workload transCycleGan(std::int64_t batch);
 
 /// One pass of one generator, which is all that inference needs.

@@ -148,10 +148,21 @@ double throughputBound(const System& system, const StageModel& model)
     return samplesPerSecond(design, stepTime(system, design, pipelineNs(design, cycle)));
 }
 
-std::optional<Split> fittingSplit(const System& system, const Request& request, const StageModel& model)
+/// The design has that throughput only with a cycle shorter than this.
+std::int64_t cycleLimitNs(const System& system, const Design& design, double samplesPerS)
+{
+    const double stepNs = samplesPerS > 0 ? design.samplesPerStep() * 1e9 / samplesPerS : 1e19;
+    if (stepNs > 1e18) {
+        return noLimit;
+    }
+    return (static_cast<std::int64_t>(stepNs) - stepTime(system, design, 0).busyNs()) / pipelineNs(design, 1) + 1;
+}
+
+/// It may be empty if no split beats `rivalPerS`.
+std::optional<Split> fittingSplit(const System& system, const Request& request, const StageModel& model, double rivalPerS)
 {
     if (request.stageLayers.empty()) {
-        return bestSplit(model);
+        return bestSplit(model, cycleLimitNs(system, model.design(), rivalPerS));
     }
     const Split split = givenSplit(system.network, request.stageLayers);
     return model.peakBytes(split) <= model.capacityBytes() ? std::optional(split) : std::nullopt;
@@ -193,7 +204,7 @@ std::optional<Plan> bestPlan(const System& system, const Request& request, const
         if (!beatsBest(throughputBound(system, model))) {
             continue;
         }
-        if (const std::optional<Split> split = fittingSplit(system, request, model)) {
+        if (const std::optional<Split> split = fittingSplit(system, request, model, bestRate)) {
             if (const double rate = samplesPerSecond(design, stepTime(system, design, *split)); beatsBest(rate)) {
                 bestRate = rate;
                 best = {design, *split};

@@ -8,14 +8,12 @@
 
 #include <QTest>
 
-#include <limits>
-
 using namespace accelscope;
 using namespace accelscope::ipu;
 
 namespace {
 
-constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+constexpr std::int64_t never = noLimit;
 constexpr std::array schedules{Schedule::Sharded, Schedule::Grouped, Schedule::Interleaved};
 
 /// A cycle takes a nanosecond, and a link sends a byte in one.
