@@ -14,7 +14,7 @@ cases:
     parameters: {accumulation: auto, global_batch: 1024}
 figures:
   - {name: throughput, title: Predicted throughput by patches an update, kind: line, x: ipus, y: samples_per_s,
-     series: case, log_y: true, y_label: Predicted patches/s}
+     series: case, log_y: true, y_label: Predicted throughput}
   - {name: efficiency, title: Predicted parallel efficiency, kind: line, x: ipus, y: parallel_efficiency, series: case,
      y_min: 0, y_max: 1}
   - {name: time, title: Time by cause at 1024 patches an update, kind: stacked, case: 1024 in all, table: time, x: ipus,

@@ -15,13 +15,13 @@ cases:
     parameters: {ipus: 16, stages: 4, accumulation: 8}
 figures:
   - {name: throughput, title: Predicted throughput, kind: line, case: scaling, x: ipus, y: samples_per_s,
-     log_y: true, y_label: Predicted image pairs/s}
+     log_y: true, y_label: Predicted throughput}
   - {name: efficiency, title: Predicted parallel efficiency, kind: line, case: scaling, x: ipus,
      y: parallel_efficiency, y_min: 0, y_max: 1}
   - {name: time, title: Time by cause on GC200, kind: stacked, case: scaling, filter: chip=gc200, table: time, x: ipus,
      series: cause, y: time_share}
   - {name: depth, title: Pipeline depth on 16 IPUs, kind: bar, case: depth, x: stages, y: samples_per_s, values: true,
-     y_label: Predicted image pairs/s}
+     y_label: Predicted throughput}
   - {name: memory, title: Memory of each IPU of a replica, tab: Memory, kind: stacked, case: scaling,
      filter: "chip=gc200 ipus=1,2,16", table: memory, x: ipu, panels: ipus, series: part, y: size_mib,
      lines: [{y: tiles * tile_kib / 1024, label: Capacity}]}

@@ -60,12 +60,16 @@ BENCHMARK_CAPTURE(design, resnet50, {"workload=resnet50"})->Apply(inMilliseconds
 BENCHMARK_CAPTURE(design, autoencoder, {"workload=hier-autoencoder"})->Apply(inMilliseconds);
 BENCHMARK_CAPTURE(design, transcyclegan, {"workload=transcyclegan"})->Apply(inMilliseconds);
 BENCHMARK_CAPTURE(design, bert, {"workload=bert-large"})->Apply(inMilliseconds);
-BENCHMARK_CAPTURE(design, bert_64_stages, {"workload=bert-large", "stages=64", "accumulation=128"})->Apply(inMilliseconds);
-BENCHMARK_CAPTURE(design, bert_all_open, {"workload=bert-large", "recompute=auto", "accumulation=512"})->Apply(inMilliseconds);
-BENCHMARK_CAPTURE(design, gan_all_open, {"workload=transcyclegan", "recompute=auto", "accumulation=512"})->Apply(inMilliseconds);
+BENCHMARK_CAPTURE(design, bert_64_stages, {"workload=bert-large", "stages=64", "accumulation=128"})
+    ->Apply(inMilliseconds);
+BENCHMARK_CAPTURE(design, bert_all_open, {"workload=bert-large", "recompute=auto", "accumulation=512"})
+    ->Apply(inMilliseconds);
+BENCHMARK_CAPTURE(design, gan_all_open, {"workload=transcyclegan", "recompute=auto", "accumulation=512"})
+    ->Apply(inMilliseconds);
 BENCHMARK_CAPTURE(design, gan_interleaved, {"workload=transcyclegan", "schedule=interleaved"})->Apply(inMilliseconds);
 BENCHMARK_CAPTURE(design, gan_sharded, {"workload=transcyclegan", "schedule=sharded"})->Apply(inMilliseconds);
-BENCHMARK_CAPTURE(design, gan_interleaved_32, {"workload=transcyclegan", "schedule=interleaved", "stages=32"})->Apply(inMilliseconds);
+BENCHMARK_CAPTURE(design, gan_interleaved_32, {"workload=transcyclegan", "schedule=interleaved", "stages=32"})
+    ->Apply(inMilliseconds);
 BENCHMARK_CAPTURE(design, bert_interleaved, {"workload=bert-large", "schedule=interleaved"})->Apply(inMilliseconds);
 BENCHMARK_CAPTURE(design, bert_inference, {"workload=bert-large", "mode=inference"})->Apply(inMilliseconds);
 BENCHMARK_CAPTURE(design, bert_calibrated, {"workload=bert-large", "series=mlperf-v1.1-bert"})->Apply(inMilliseconds);

@@ -159,7 +159,8 @@ std::int64_t cycleLimitNs(const System& system, const Design& design, double sam
 }
 
 /// It may be empty if no split beats `rivalPerS`.
-std::optional<Split> fittingSplit(const System& system, const Request& request, const StageModel& model, double rivalPerS)
+std::optional<Split> fittingSplit(const System& system, const Request& request, const StageModel& model,
+                                  double rivalPerS)
 {
     if (request.stageLayers.empty()) {
         return bestSplit(model, cycleLimitNs(system, model.design(), rivalPerS));

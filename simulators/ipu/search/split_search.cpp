@@ -129,6 +129,9 @@ private:
             if (leastCost(range, memory, stage) >= best.bottleneck) {
                 return index + 1 == usable ? std::nullopt : std::optional(best);
             }
+            if (begins[index].bottleneck >= best.bottleneck) {
+                continue;
+            }
             const std::int64_t own = cost(m_model.times(range, stage), memory.total(), stage);
             if (const std::int64_t worst = std::max(own, begins[index].bottleneck); worst < best.bottleneck) {
                 best = {end, worst, index};
@@ -170,7 +173,7 @@ std::optional<Split> shortestCycle(const StageModel& model, std::int64_t cycleLi
         const std::int64_t to = std::min(intervals.back()[1], cycleLimitNs);
         intervals.pop_back();
         BottleneckSearch search(model, fitting(model, {to, cycleLimitNs - from}), Goal::ShortestSecondSlot);
-        if (to - from > cycleLimitNs / 128 + 1) { // too loose to search quickly
+        if (to - from > cycleLimitNs / 32 + 1) { // too loose to search quickly
             if (search.mayExist()) {
                 bisect(from, to);
             }
