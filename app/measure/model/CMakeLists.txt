@@ -1,0 +1,45 @@
+find_package(CLI11 REQUIRED)
+
+set(ONNXRUNTIME_ROOT "" CACHE PATH "A folder with ONNX Runtime's include/ and lib/, if scripts/install-onnxruntime is not used")
+set(cache "$ENV{XDG_CACHE_HOME}")
+if(NOT cache)
+    set(cache "$ENV{HOME}/.cache")
+endif()
+set(installed "${cache}/accelscope/onnxruntime")
+
+# The glob makes the next build configure again once the script has installed it, and nothing found is cached.
+file(GLOB watched CONFIGURE_DEPENDS "${installed}/lib/libonnxruntime.*")
+find_path(onnxruntime_include onnxruntime_c_api.h NO_CACHE
+          HINTS "${ONNXRUNTIME_ROOT}/include" "${installed}/include"
+          PATH_SUFFIXES onnxruntime onnxruntime/core/session)
+find_library(onnxruntime_library onnxruntime NO_CACHE HINTS "${ONNXRUNTIME_ROOT}/lib" "${installed}/lib")
+
+add_library(accelscope_measure_model STATIC
+    accuracy.cpp model_command.cpp model_report.cpp power_meter.cpp timing.cpp)
+target_compile_options(accelscope_measure_model PRIVATE ${ACCELSCOPE_WARNINGS})
+target_link_libraries(accelscope_measure_model PRIVATE accelscope_simulators CLI11::CLI11)
+
+if(onnxruntime_include AND onnxruntime_library)
+    message(STATUS "Found ONNX Runtime: ${onnxruntime_library}")
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(STB IMPORTED_TARGET stb)
+    target_sources(accelscope_measure_model PRIVATE onnx_runtime.cpp)
+    target_include_directories(accelscope_measure_model SYSTEM PRIVATE "${onnxruntime_include}")
+    target_link_libraries(accelscope_measure_model PRIVATE ${CMAKE_DL_LIBS})
+    set_source_files_properties(onnx_runtime.cpp PROPERTIES COMPILE_DEFINITIONS
+        "ACCELSCOPE_ONNXRUNTIME=\"${onnxruntime_library}\"")
+    # The library is opened at run time, so the other commands work without it. conda-forge's build needs the newer
+    # libstdc++ that lies beside it, and a process has only one, so the program must start with that one.
+    cmake_path(GET onnxruntime_library PARENT_PATH folder)
+    target_link_options(accelscope_measure_model INTERFACE "LINKER:-rpath,${folder}")
+else()
+    message(STATUS "ONNX Runtime was not found, so 'accelscope-measure model' will only say how to get it")
+    target_sources(accelscope_measure_model PRIVATE no_onnx_runtime.cpp)
+endif()
+
+if(STB_FOUND AND onnxruntime_library)
+    target_sources(accelscope_measure_model PRIVATE stb_images.cpp)
+    target_link_libraries(accelscope_measure_model PRIVATE PkgConfig::STB)
+else()
+    target_sources(accelscope_measure_model PRIVATE no_images.cpp)
+endif()
