@@ -1,0 +1,17 @@
+title: Engines on a Jetson Orin and an M1
+question: Which engine runs my network fastest on an edge device?
+description: Three networks' latencies are predicted from fits to ETBench's early FP32 logs, each with its left-out error.
+simulator: edge
+parameters:
+  measurements: etbench
+  workload: [mobilenetv2, resnet18, resnet50]
+figures:
+  - {name: predictions, title: Predicted latency, kind: bar, table: predictions, x: setup, y: latency_ms,
+     series: [workload], order: ascending, log_y: true, hollow: latency_ms > 0, hollow_label: predicted}
+  - {name: trust, title: How far to trust each prediction, kind: bar, table: series, x: setup,
+     y: [model_out_error, family_out_error], overlay_y: true, over: [workload], y_label: Median error}
+  - {name: pareto, title: "ETBench's models on the Orin's CPU with ONNX Runtime", tab: Models, kind: scatter,
+     table: estimates, filter: "engine='onnxruntime-cpp' workload=resnet50", x: latency_ms, y: top1, series: [family],
+     over: [workload], pareto: true, log_x: true, hollow: latency_ms > 0, hollow_label: predicted}
+  - {name: macs, title: MACs by operator class, tab: Models, kind: stacked, table: models, filter: workload=resnet50,
+     x: model, y: [macs_conv, macs_pwconv, macs_dwconv, macs_linear, macs_matmul], over: [workload], y_label: MACs}
