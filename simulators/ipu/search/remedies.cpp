@@ -177,6 +177,21 @@ private:
     std::vector<std::string> m_found;
 };
 
+/// When no change of the design helps.
+std::string lastResort(const System& system, const Design& design)
+{
+    const Block& heaviest = *std::ranges::max_element(system.network.blocks, {}, &Block::weightBytes);
+    const std::int64_t bytes = heaviest.weightBytes * (design.isTraining ? 2 : 1);
+    if (bytes > system.hardware.memoryBytes - system.hardware.reservedBytes) {
+        return fmt::format("The weights{} at {} alone take {} MiB, and a layer is never divided among IPUs: lower "
+                           "weight_bits, or use a smaller workload",
+                           design.isTraining ? " and gradients" : "", inQuotes(heaviest.firstLayer), mib(bytes));
+    }
+    return fmt::format("No split over up to {} IPUs fits, even at micro_batch=1: lower weight_bits, activation_bits or "
+                       "sequence_length, or use a smaller workload",
+                       maxIpus);
+}
+
 } // namespace
 
 std::string explainExcess(const System& system, const Request& request, const Plan& leanest,
@@ -189,10 +204,7 @@ std::string explainExcess(const System& system, const Request& request, const Pl
                                   : "";
     const std::vector<std::string> remedies = RemedySearch(system, profileAt, context).find(request);
     const std::string advice =
-        remedies.empty() ? fmt::format("No split over up to {} IPUs fits, even at micro_batch=1: lower weight_bits, "
-                                       "activation_bits or sequence_length, or use a smaller workload",
-                                       maxIpus)
-                         : "It fits with " + joined(remedies, ", or with ");
+        remedies.empty() ? lastResort(system, request.design) : "It fits with " + joined(remedies, ", or with ");
     return fmt::format(
         "IPU {} needs {} MiB of memory, which is {} MiB over its {} MiB{} (weights and gradients {}, "
         "optimiser state {}, stashed activations {}, live activations {}, code and buffers {}). {}",

@@ -72,7 +72,7 @@ private slots:
         for (const Choice& network : simulator().descriptor().findParameter("workload")->choices) {
             const std::string words = "workload=" + network.name;
             if (network.name.starts_with("llama")) {
-                VERIFY_CONTAINS(run(words).reason, "MiB over its 897 MiB");
+                VERIFY_CONTAINS(run(words).reason, "a layer is never divided among IPUs: lower weight_bits");
                 QVERIFY(metric(words + " mode=inference ipus=256 micro_batch=1 sequence_length=64 weight_bits=8") > 0);
             } else {
                 QVERIFY2(metric(words + " mode=inference") >= metric(words), words.c_str());
