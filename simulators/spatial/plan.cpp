@@ -68,11 +68,13 @@ Plan::Plan(const RunSpec& spec, RunContext& context)
         const Mapping* mapping = given.find(layer, warnings);
         const auto [entry, isNew] = known.try_emplace({problem.sizes, problem.pitch, mapping}, tasks.size());
         if (isNew) {
-            context.throwIfCancelled();
             tasks.push_back({.space = {architecture, problem,
                                        bindConstraints(hardware.constraints, architecture, problem, layer.shape.names),
                                        layer.shape.names},
                              .isGiven = mapping != nullptr});
+        }
+        if (constexpr std::size_t manyTasks = 1000; tasks.size() > manyTasks) { // fewer take no time to set up
+            context.throwIfCancelled();
         }
         Task& task = tasks[entry->second];
         task.layers.push_back(&layer);

@@ -26,6 +26,41 @@ constexpr const char* figures = R"(
 - {name: array, title: The array in use, tab: Hardware, kind: diagram, table: array}
 - {name: layers, title: Cycles by layer, tab: Layers, kind: bar, table: layers, filter: distinct, x: layer, y: cycles, top: 32}
 - {name: utilization, title: Utilisation by layer, tab: Layers, kind: bar, table: layers, filter: distinct, x: layer, y: utilization, top: 32}
+- name: speedup
+  title: Speed-up by layer
+  tab: Layers
+  kind: bar
+  table: layers
+  filter: distinct
+  x: layer
+  y: cycles
+  normalize: speedup
+  summary: true
+- name: progress
+  title: Best so far, by steps
+  tab: Search
+  kind: line
+  table: progress
+  x: step
+  y: best
+  steps: true
+  errors: band
+  log_x: true
+  log_y: true
+  overlays: [{mark: dashed, label: Lower bound, table: progress, x: step, y: bound}]
+- name: progress-time
+  title: Best so far, by time
+  tab: Search
+  kind: line
+  table: progress_time
+  x: time_s
+  y: best
+  steps: true
+  errors: band
+  log_x: true
+  log_y: true
+  overlays: [{mark: dashed, label: Lower bound, table: progress_time, x: time_s, y: bound}]
+- {name: space, title: The space before and after bounds, tab: Search, kind: bar, table: space, x: layer, y: log10_schedules, series: cut, top: 12}
 )";
 
 Parameter schedulerParameter()
@@ -191,6 +226,13 @@ std::vector<TableDeclaration> tables(const Descriptor& descriptor)
            "The architecture file gave no energy here, so it comes from our table by size."}},
          2},
         {"roof", "Roof", "The most that the MAC units and the outermost level's bandwidth allow.", {intensity, rate}},
+        {"space",
+         "Size of the space",
+         "How many schedules `ceiba` chooses among, estimated from 200 random episodes.",
+         {layer,
+          {"cut", "Bounds", "", "Which bounds cut the space."},
+          {"log10_schedules", "Schedules (log10)", "", "The common logarithm of their number."}},
+         2},
         {"progress",
          "Progress by steps",
          "The best so far, after so many steps for each layer.",

@@ -2,10 +2,27 @@
 
 #include "simulators/spatial/network_search.h"
 #include "simulators/spatial/report/report.h"
+#include "simulators/spatial/search/scheduler.h"
 #include "simulators/spatial/spatial_descriptor.h"
 
 namespace accelscope::spatial {
 namespace {
+
+void addSpaceSizes(const Plan& plan, const Scheduler& scheduler, const RunContext& context, Result& result)
+{
+    if (!scheduler.measureSpace) {
+        return;
+    }
+    Table sizes = emptyTable("space");
+    for (const Task& task : plan.tasks) {
+        if (context.isCancelled()) {
+            result.status = Status::Partial;
+        } else if (!task.isGiven) {
+            scheduler.measureSpace(task.space, plan.objective, task.name(), sizes);
+        }
+    }
+    result.tables.push_back(std::move(sizes));
+}
 
 class SpatialSimulator final : public Simulator {
 public:
@@ -27,6 +44,9 @@ public:
             outcomes.push_back(std::move(task.outcome));
         }
         Result result = report(plan, outcomes, context.wantsDetails());
+        if (plan.isSearched && !wasCut && result.status == Status::Ok) {
+            addSpaceSizes(plan, schedulerNamed(spec.text("scheduler")), context, result);
+        }
         if (wasCut && result.status == Status::Ok) {
             result.status = Status::Partial;
         }

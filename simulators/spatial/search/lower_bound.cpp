@@ -59,7 +59,20 @@ std::vector<std::int64_t> possibleSpreads(const SearchSpace& space, std::size_t 
     return spreads;
 }
 
-Performance simpleBound(const SearchSpace& space)
+Traffic compulsoryTraffic(const SearchSpace& space, std::size_t level)
+{
+    Traffic traffic;
+    for (const Tensor tensor : allTensors) {
+        if (contains(space.rules(level).mustKeep, tensor)) {
+            const auto words = static_cast<double>(compulsoryWords(space.problem(), tensor));
+            traffic.reads += tensor == Outputs ? 0 : words;
+            traffic.writes += tensor == Outputs || level != space.architecture().top() ? words : 0;
+        }
+    }
+    return traffic;
+}
+
+Performance simpleBound(const SearchSpace& space, std::size_t firstLevel)
 {
     const Problem& problem = space.problem();
     const Architecture& architecture = space.architecture();
@@ -67,20 +80,12 @@ Performance simpleBound(const SearchSpace& space)
     Performance bound{.cycles = static_cast<double>(computeCycles),
                       .energyPj = static_cast<double>(problem.macs()) * architecture.arithmetic.energyPj};
     for (std::size_t index = 0; index < space.levelCount(); ++index) {
-        double reads = 0;
-        double writes = 0;
-        for (const Tensor tensor : allTensors) {
-            if (contains(space.rules(index).mustKeep, tensor)) {
-                const auto words = static_cast<double>(compulsoryWords(problem, tensor));
-                reads += tensor == Outputs ? 0 : words;
-                writes += tensor == Outputs || index != architecture.top() ? words : 0;
-            }
-        }
         const Level& level = architecture.levels[index];
-        const auto instances = static_cast<double>(level.instances);
-        bound.energyPj += (reads + writes) * level.wordEnergyPj();
-        bound.cycles = std::max(bound.cycles, std::ceil(level.transferCycles(reads / instances, writes / instances) *
-                                                        (1 - proofTolerance)));
+        const Traffic traffic = compulsoryTraffic(space, index);
+        const double cycles =
+            level.transferCycles(traffic.reads, traffic.writes) / static_cast<double>(level.instances);
+        bound.energyPj += index >= firstLevel ? (traffic.reads + traffic.writes) * level.wordEnergyPj() : 0;
+        bound.cycles = std::max(bound.cycles, std::ceil(cycles * (1 - proofTolerance)));
     }
     return bound;
 }

@@ -8,12 +8,20 @@ namespace accelscope::spatial {
 /// The different words of a tensor that the layer touches.
 [[nodiscard]] std::int64_t compulsoryWords(const Problem& problem, Tensor tensor);
 
+struct Traffic {
+    double reads = 0;
+    double writes = 0;
+};
+
+/// Over all instances of a level, for the tensors that it must keep.
+[[nodiscard]] Traffic compulsoryTraffic(const SearchSpace& space, std::size_t level);
+
 /// Every number of children over which the levels from `firstLevel` up might together spread the layer, ascending.
 /// It may list numbers that no schedule reaches, but misses none.
 [[nodiscard]] std::vector<std::int64_t> possibleSpreads(const SearchSpace& space, std::size_t firstLevel);
 
 /// No buildable schedule does better with links off: every MAC unit that exact factors can occupy is busy, and every
-/// word passes once through each level that must keep it.
-[[nodiscard]] Performance simpleBound(const SearchSpace& space);
+/// word passes once through each level that must keep it. The energy leaves out the levels below `firstLevel`.
+[[nodiscard]] Performance simpleBound(const SearchSpace& space, std::size_t firstLevel = 0);
 
 } // namespace accelscope::spatial

@@ -6,6 +6,11 @@
 // One line a scheduler: the function that describes it. The first is the default.
 // clang-format off
 #define SCHEDULERS(ENTRY) \
+    ENTRY(exactScheduler) \
+    ENTRY(ceibaScheduler) \
+    ENTRY(annealingScheduler) \
+    ENTRY(geneticScheduler) \
+    ENTRY(randomScheduler) \
     ENTRY(greedyScheduler) \
     /* end of the list */
 // clang-format on

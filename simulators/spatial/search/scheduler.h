@@ -22,6 +22,9 @@ struct Scheduler {
     std::vector<Parameter> parameters; ///< its own; they apply only when it is chosen
     /// Whether this run hands Search::lesson from layer to layer. If this is empty, no run does.
     std::function<bool(const RunSpec& spec)> passesLessons;
+    /// Adds a layer's rows to the table `space`, for a scheduler that cuts its space down. It may be empty.
+    std::function<void(const SearchSpace& space, Objective objective, const std::string& layer, Table& sizes)>
+        measureSpace;
 };
 
 [[nodiscard]] const std::vector<Scheduler>& allSchedulers();

@@ -1,0 +1,96 @@
+#include "simulators/spatial/schedulers/exact/lattice.h"
+
+#include <algorithm>
+
+namespace accelscope::spatial {
+namespace {
+
+void addSpreads(const SearchSpace& space, const Lattice& lattice, std::size_t level, const Spread& partial,
+                std::size_t next, std::vector<Spread>& all)
+{
+    if (next == dimensionCount) {
+        if (const std::optional<Mask> alongY = space.layOut(level, partial.factors)) {
+            all.push_back(partial);
+            all.back().alongY = *alongY;
+        }
+        return;
+    }
+    const Dimension dimension = allDimensions[next];
+    for (const Lattice::Divisor& divisor : lattice.divisors(dimension)) {
+        if (partial.children * divisor.value <= space.fanOut(level).total() &&
+            space.rules(level).spatial.allows(dimension, divisor.value)) {
+            Spread wider = partial;
+            wider.factors[dimension] = divisor.value;
+            wider.children *= divisor.value;
+            wider.index += divisor.index;
+            wider.bits |= divisor.bits;
+            addSpreads(space, lattice, level, wider, next + 1, all);
+        }
+    }
+}
+
+} // namespace
+
+double Lattice::sizeFor(const Problem& problem)
+{
+    double size = 1;
+    for (const std::int64_t extent : problem.sizes) {
+        size *= static_cast<double>(divisorsUpTo(primeFactors(extent), extent).size());
+    }
+    return size;
+}
+
+Lattice::Lattice(const Problem& problem)
+{
+    unsigned nextBit = 0; // a layer has fewer than 64 prime factors
+    for (const Dimension dimension : allDimensions) {
+        std::vector<Divisor>& divisors = m_divisors[dimension];
+        divisors.push_back({.rest = problem.sizes[dimension]});
+        std::size_t block = 1; // the divisors made of smaller primes alone
+        std::int64_t previous = 1;
+        for (const std::int64_t prime : primeFactors(problem.sizes[dimension])) {
+            block = prime == previous ? block : divisors.size();
+            previous = prime;
+            for (std::size_t count = 0; count < block; ++count) {
+                const Divisor lower = divisors[divisors.size() - block];
+                divisors.push_back({.value = lower.value * prime,
+                                    .rest = lower.rest / prime,
+                                    .index = static_cast<Index>(divisors.size()) * m_size,
+                                    .bits = lower.bits | std::uint64_t{1} << nextBit});
+            }
+            ++nextBit;
+        }
+        m_size *= static_cast<Index>(divisors.size());
+    }
+}
+
+Lattice::Tile Lattice::tileAt(Index index) const
+{
+    Tile tile;
+    for (const Dimension dimension : allDimensions) {
+        const std::vector<Divisor>& divisors = m_divisors[dimension];
+        const auto count = static_cast<Index>(divisors.size());
+        const Index digit = index % count;
+        index /= count;
+        tile.extents[dimension] = divisors[digit].value;
+        tile.rest[dimension] = divisors[digit].rest;
+        tile.bits |= divisors[digit].bits;
+        tile.restBits |= divisors[count - 1 - digit].bits;
+    }
+    return tile;
+}
+
+const Lattice::Divisor& Lattice::divisor(Dimension dimension, std::int64_t value) const
+{
+    return *std::ranges::find(m_divisors[dimension], value, &Divisor::value);
+}
+
+std::vector<Spread> allSpreads(const SearchSpace& space, const Lattice& lattice, std::size_t level)
+{
+    std::vector<Spread> all;
+    addSpreads(space, lattice, level, {}, 0, all);
+    std::ranges::stable_sort(all, std::greater(), &Spread::children);
+    return all;
+}
+
+} // namespace accelscope::spatial

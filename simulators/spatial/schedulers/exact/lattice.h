@@ -1,0 +1,56 @@
+#pragma once
+
+#include "simulators/spatial/search/search_space.h"
+
+namespace accelscope::spatial {
+
+/// Numbers every tile whose extents divide the layer's. The number of a product of tiles is the sum of theirs, so a
+/// tile comes after all that divide it.
+class Lattice {
+public:
+    using Index = std::uint32_t;
+
+    /// One extent of one dimension.
+    struct Divisor {
+        std::int64_t value = 1;
+        std::int64_t rest = 1;  ///< the layer's size over it
+        Index index = 0;        ///< of the tile that has only this extent
+        std::uint64_t bits = 0; ///< its primes' powers in unary, so that one divides another if its bits are a subset
+    };
+
+    struct Tile {
+        Extents extents = unitExtents;
+        Extents rest = unitExtents;
+        std::uint64_t bits = 0;
+        std::uint64_t restBits = 0;
+    };
+
+    [[nodiscard]] static double sizeFor(const Problem& problem);
+
+    /// Its size must be below 2^32.
+    explicit Lattice(const Problem& problem);
+
+    [[nodiscard]] Index size() const { return m_size; }
+    [[nodiscard]] Tile tileAt(Index index) const;
+    /// In the order of their indices.
+    [[nodiscard]] const std::vector<Divisor>& divisors(Dimension dimension) const { return m_divisors[dimension]; }
+    [[nodiscard]] const Divisor& divisor(Dimension dimension, std::int64_t value) const;
+
+private:
+    std::array<std::vector<Divisor>, dimensionCount> m_divisors;
+    Index m_size = 1;
+};
+
+/// A choice of one level's spatial factors.
+struct Spread {
+    Extents factors = unitExtents;
+    std::int64_t children = 1;
+    Mask alongY = 0;
+    Lattice::Index index = 0;
+    std::uint64_t bits = 0;
+};
+
+/// All that the fan-out and the constraints allow, the widest first.
+[[nodiscard]] std::vector<Spread> allSpreads(const SearchSpace& space, const Lattice& lattice, std::size_t level);
+
+} // namespace accelscope::spatial

@@ -1,0 +1,262 @@
+#include "simulators/spatial/search/mutator.h"
+
+#include <algorithm>
+
+namespace accelscope::spatial {
+namespace {
+
+constexpr int usualRepairs = 4;
+
+} // namespace
+
+Mutator::Mutator(const SearchSpace& space, Random& random) : m_space(space), m_random(random)
+{
+    for (const Dimension dimension : allDimensions) {
+        if (space.freeSlots(dimension).size() > 1) {
+            m_movable.insert(m_movable.end(), space.freePrimes(dimension).size(), dimension);
+        }
+    }
+    for (std::size_t level = 0; level < space.levelCount(); ++level) {
+        if (space.fanOut(level).total() > 1) {
+            m_spreadLevels.push_back(level);
+        }
+        for (const Tensor tensor : allTensors) {
+            if (contains(space.optionalTensors(level), tensor)) {
+                m_optional.emplace_back(level, tensor);
+            }
+        }
+    }
+}
+
+template <typename IsWanted>
+std::optional<Mutator::Holding> Mutator::pickHolding(const Schedule& schedule, Mask dimensions,
+                                                     const IsWanted& isWanted)
+{
+    m_holdings.clear();
+    for (const Dimension dimension : allDimensions) {
+        if (!contains(dimensions, dimension) || m_space.freePrimes(dimension).empty()) {
+            continue;
+        }
+        for (const Slot slot : m_space.freeSlots(dimension)) {
+            if (isWanted(slot) && factorsAt(schedule, slot)[dimension] > 1) {
+                m_holdings.push_back({dimension, slot});
+            }
+        }
+    }
+    return m_holdings.empty() ? std::nullopt : std::optional(m_holdings[m_random.below(m_holdings.size())]);
+}
+
+template <typename IsWanted>
+std::optional<Slot> Mutator::pickSlot(Dimension dimension, const IsWanted& isWanted)
+{
+    const std::vector<Slot>& slots = m_space.freeSlots(dimension);
+    const auto count = static_cast<std::uint64_t>(std::ranges::count_if(slots, isWanted));
+    std::uint64_t skipped = count == 0 ? 0 : m_random.below(count);
+    for (const Slot slot : slots) {
+        if (isWanted(slot) && skipped-- == 0) {
+            return slot;
+        }
+    }
+    return std::nullopt;
+}
+
+std::int64_t Mutator::pickPrime(const Schedule& schedule, Holding holding)
+{
+    const std::vector<std::int64_t>& primes = m_space.freePrimes(holding.dimension);
+    const std::int64_t factor = factorsAt(schedule, holding.slot)[holding.dimension];
+    std::size_t index = m_random.below(primes.size());
+    while (factor % primes[index] != 0) {
+        index = index + 1 == primes.size() ? 0 : index + 1;
+    }
+    return primes[index];
+}
+
+void Mutator::move(Schedule& schedule, Holding from, std::int64_t factor, Slot to)
+{
+    // A new loop most often belongs at an end: innermost to add reuse, or outermost to disturb none.
+    LoopOrder& order = schedule[to.level].order;
+    const std::size_t firstFree = m_space.rules(to.level).innermost.size();
+    const auto position = static_cast<std::size_t>(std::ranges::find(order, from.dimension) - order.begin());
+    if (!to.isSpatial && schedule[to.level].temporal[from.dimension] == 1 && position >= firstFree) {
+        const std::uint64_t choice = m_random.below(3);
+        if (choice < 2) {
+            moveLoop(order, position, choice == 0 ? firstFree : dimensionCount - 1);
+        }
+    }
+    moveFactor(schedule, from.dimension, factor, from.slot, to);
+}
+
+bool Mutator::mutate(Schedule& schedule)
+{
+    if (!m_optional.empty() && m_random.chance(0.08)) {
+        return toggleBypass(schedule);
+    }
+    const double draw = m_random.uniform();
+    if (draw < 0.15 || m_movable.empty()) {
+        return reorder(schedule);
+    }
+    if (draw < 0.3 && !m_spreadLevels.empty()) {
+        return respread(schedule);
+    }
+    return draw < 0.55 ? exchangeFactors(schedule) : shiftFactor(schedule);
+}
+
+bool Mutator::shiftFactor(Schedule& schedule)
+{
+    const Dimension dimension = m_movable[m_random.below(m_movable.size())];
+    const Holding from = pickHolding(schedule, bit(dimension), [](Slot) { return true; }).value_or(Holding());
+    const Slot to = pickSlot(dimension, [&](Slot slot) { return slot != from.slot; }).value_or(Slot());
+    const std::int64_t factor =
+        m_random.chance(0.3) ? factorsAt(schedule, from.slot)[dimension] : pickPrime(schedule, from);
+    move(schedule, from, factor, to);
+    if (from.slot.isSpatial && m_random.chance(0.8)) {
+        topUp(schedule, from.slot.level, ~bit(dimension));
+    }
+    return repair(schedule, usualRepairs, bit(dimension));
+}
+
+bool Mutator::exchangeFactors(Schedule& schedule)
+{
+    const auto anywhere = [](Slot) { return true; };
+    const Holding first = pickHolding(schedule, everyDimension, anywhere).value_or(Holding());
+    const std::optional<Holding> second =
+        pickHolding(schedule, ~bit(first.dimension), [&](Slot slot) { return slot != first.slot; });
+    if (!second || !m_space.isFree(second->slot, first.dimension) || !m_space.isFree(first.slot, second->dimension)) {
+        return false;
+    }
+    const bool isWhole = m_random.chance(0.3);
+    const std::int64_t there = isWhole ? factorsAt(schedule, first.slot)[first.dimension] : pickPrime(schedule, first);
+    const std::int64_t back =
+        isWhole ? factorsAt(schedule, second->slot)[second->dimension] : pickPrime(schedule, *second);
+    move(schedule, first, there, second->slot);
+    move(schedule, *second, back, first.slot);
+    return repair(schedule, usualRepairs);
+}
+
+bool Mutator::respread(Schedule& schedule)
+{
+    const Slot array{.level = m_spreadLevels[m_random.below(m_spreadLevels.size())], .isSpatial = true};
+    for (std::uint64_t count = 1 + m_random.below(3); count > 0; --count) {
+        const std::optional<Holding> holding =
+            pickHolding(schedule, everyDimension, [&](Slot slot) { return slot == array; });
+        const std::optional<Slot> to =
+            holding ? pickSlot(holding->dimension, [](Slot slot) { return !slot.isSpatial; }) : std::nullopt;
+        if (holding && to) {
+            move(schedule, *holding, factorsAt(schedule, array)[holding->dimension], *to);
+        }
+    }
+    topUp(schedule, array.level, everyDimension);
+    return repair(schedule, 2 * usualRepairs);
+}
+
+void Mutator::topUp(Schedule& schedule, std::size_t level, Mask dimensions)
+{
+    const Slot array{.level = level, .isSpatial = true};
+    Extents& spatial = schedule[level].spatial;
+    for (int misses = 0; misses < 4 && 2 * volume(spatial) <= m_space.fanOut(level).total();) {
+        const std::optional<Holding> holding =
+            pickHolding(schedule, dimensions & m_space.spreadable(level), [](Slot slot) { return !slot.isSpatial; });
+        if (!holding) {
+            return;
+        }
+        const std::int64_t prime = pickPrime(schedule, *holding);
+        Extents larger = spatial;
+        larger[holding->dimension] *= prime;
+        if (m_space.isFree(array, holding->dimension) && m_space.layOut(level, larger)) {
+            move(schedule, *holding, prime, array);
+        } else {
+            ++misses;
+        }
+    }
+}
+
+bool Mutator::reorder(Schedule& schedule)
+{
+    // The innermost level's order changes nothing.
+    const std::size_t level = schedule.size() == 1 ? 0 : 1 + m_random.below(schedule.size() - 1);
+    LevelSchedule& loops = schedule[level];
+    const std::size_t firstFree = m_space.rules(level).innermost.size();
+    std::array<std::size_t, dimensionCount> positions{};
+    std::size_t count = 0;
+    for (std::size_t position = firstFree; position < dimensionCount; ++position) {
+        positions[count] = position;
+        count += loops.temporal[loops.order[position]] > 1 ? 1 : 0;
+    }
+    if (count < 2) {
+        return false;
+    }
+    const Dimension leader = loops.order[positions[1 + m_random.below(count - 1)]];
+    const auto positionOf = [&](Dimension dimension) {
+        return static_cast<std::size_t>(std::ranges::find(loops.order, dimension) - loops.order.begin());
+    };
+    if (m_random.chance(0.3)) {
+        moveLoop(loops.order, positionOf(leader), positions[m_random.below(count)]);
+        return true;
+    }
+    for (const Mask kind : unusedDimensions) {
+        for (const Dimension other : allDimensions) {
+            if (contains(kind, leader) && contains(kind, other) && positionOf(other) >= firstFree) {
+                moveLoop(loops.order, positionOf(other), firstFree);
+            }
+        }
+    }
+    moveLoop(loops.order, positionOf(leader), firstFree);
+    return true;
+}
+
+bool Mutator::toggleBypass(Schedule& schedule)
+{
+    const auto [level, tensor] = m_optional[m_random.below(m_optional.size())];
+    schedule[level].kept ^= bit(tensor);
+    return repair(schedule, 3 * usualRepairs);
+}
+
+bool Mutator::repair(Schedule& schedule, int moves, Mask spared)
+{
+    for (;; --moves) {
+        const std::optional<Slot> overflow = m_space.findOverflow(schedule);
+        if (!overflow) {
+            return true;
+        }
+        if (moves == 0 || !relieve(schedule, *overflow, spared)) {
+            return false;
+        }
+    }
+}
+
+bool Mutator::relieve(Schedule& schedule, Slot overflow, Mask spared)
+{
+    Mask tooLarge = 0;
+    Mask used = 0;
+    for (const Dimension dimension : allDimensions) {
+        tooLarge |=
+            factorsAt(schedule, overflow)[dimension] > m_space.rule(overflow).most[dimension] ? bit(dimension) : 0;
+    }
+    for (const Tensor tensor : allTensors) {
+        used |= contains(schedule[overflow.level].kept, tensor) ? ~unusedDimensions[tensor] : 0;
+    }
+    // A fan-out or a limit is relieved by taking a factor out of the slot, and a buffer by lifting one above it.
+    const bool isOfSlot = overflow.isSpatial || tooLarge != 0;
+    const std::optional<Holding> holding =
+        isOfSlot
+            ? pickHolding(schedule, tooLarge != 0 ? tooLarge : ~spared, [&](Slot slot) { return slot == overflow; })
+            : pickHolding(schedule, used & ~spared,
+                          [&](Slot slot) { return slot.level <= overflow.level && !slot.isSpatial; });
+    if (!holding) {
+        return false;
+    }
+    const std::size_t highest = !isOfSlot && m_random.chance(0.5) ? overflow.level + 1 : schedule.size();
+    std::optional<Slot> to = pickSlot(holding->dimension, [&](Slot slot) {
+        return !slot.isSpatial && slot != overflow &&
+               (isOfSlot || (slot.level > overflow.level && slot.level <= highest));
+    });
+    to = to ? to : pickSlot(holding->dimension, [&](Slot slot) {
+        return isOfSlot ? slot != overflow : slot.level > overflow.level;
+    });
+    if (to) {
+        move(schedule, *holding, pickPrime(schedule, *holding), *to);
+    }
+    return to.has_value();
+}
+
+} // namespace accelscope::spatial
