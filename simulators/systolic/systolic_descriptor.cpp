@@ -34,7 +34,7 @@ constexpr const char* figures = R"(
 - {name: layer-utilization, title: Utilisation per layer, tab: Utilisation, kind: stacked, table: layers, x: layer,
    y: [utilization, lost_unused_cells, lost_fill_drain, lost_stalls], y_label: Share of the cells' time}
 - {name: traffic, title: DRAM traffic per layer, tab: Memory and area, kind: stacked, table: layers, x: layer,
-   y: [dram_ifmap_reads, dram_filter_reads, dram_ofmap_writes, dram_ofmap_reads], y_label: Words, top: 60}
+   y: [dram_ifmap_reads, dram_filter_reads, dram_ofmap_writes, dram_ofmap_reads], y_label: DRAM traffic, top: 60}
 - {name: area, title: Area by component, tab: Memory and area, kind: stacked, table: area, y: area_mm2,
    series: component}
 )";
