@@ -7,6 +7,12 @@
 namespace accelscope::ipu {
 namespace {
 
+/// The slot of a cycle, 0 or 1, in which an IPU runs forward passes. Its backward passes take the other.
+std::size_t forwardSlot(const Design& design, std::size_t stage)
+{
+    return design.isTraining && design.schedule == Schedule::Interleaved ? stage % 2 : 0;
+}
+
 class Player {
 public:
     Player(const Design& design, const std::vector<PassTimes>& stages, const std::function<void(const Pass&)>& onPass)
@@ -126,10 +132,9 @@ std::int64_t pipelineNs(const Design& design, std::int64_t cycleNs)
 std::array<std::int64_t, 2> slotLengths(const Design& design, const std::vector<PassTimes>& stages)
 {
     std::array<std::int64_t, 2> lengths{};
-    for (std::size_t stage = 0; stage < stages.size(); ++stage) {
-        const std::size_t slot = forwardSlot(design, stage);
-        lengths[slot] = std::max(lengths[slot], stages[stage].forwardNs);
-        lengths[1 - slot] = std::max(lengths[1 - slot], stages[stage].backwardNs);
+    for (const PassTimes& stage : stages) {
+        const std::array<std::int64_t, 2> own = slotsFor(design, stage);
+        lengths = {std::max(lengths[0], own[0]), std::max(lengths[1], own[1])};
     }
     return lengths;
 }

@@ -2,11 +2,12 @@
 
 #include "simulators/ipu/model/design.h"
 
+#include <algorithm>
 #include <array>
 #include <functional>
 
 // IPUs move in lock step. A pipeline cycle has two slots, whose lengths are fixed when the program is compiled: each
-// lasts as long as the slowest pass that any IPU runs in it, also while the pipeline fills and drains.
+// has room for the slowest pass of the kinds that it holds, also while the pipeline fills and drains.
 namespace accelscope::ipu {
 
 /// Of one micro-batch on one IPU, with the sending of its result.
@@ -15,10 +16,15 @@ struct PassTimes {
     std::int64_t backwardNs = 0; ///< with recomputation; 0 in inference
 };
 
-/// The slot of a cycle, 0 or 1, in which an IPU runs forward passes. Its backward passes take the other.
-[[nodiscard]] inline std::size_t forwardSlot(const Design& design, std::size_t stage)
+/// How long the two slots must be for one stage. Interleaved, each holds forward and backward passes, so they are
+/// equal.
+[[nodiscard]] inline std::array<std::int64_t, 2> slotsFor(const Design& design, const PassTimes& times)
 {
-    return design.isTraining && design.schedule == Schedule::Interleaved ? stage % 2 : 0;
+    if (design.isTraining && design.schedule == Schedule::Interleaved && design.stages > 1) {
+        const std::int64_t longerNs = std::max(times.forwardNs, times.backwardNs);
+        return {longerNs, longerNs};
+    }
+    return {times.forwardNs, times.backwardNs};
 }
 
 // Closed forms, for the search.

@@ -15,12 +15,6 @@ struct Limits {
 
 enum class Goal { ShortestSecondSlot, LeastMemory };
 
-std::array<std::int64_t, 2> bySlot(const Design& design, const PassTimes& times, std::size_t stage)
-{
-    return forwardSlot(design, stage) == 0 ? std::array{times.forwardNs, times.backwardNs}
-                                           : std::array{times.backwardNs, times.forwardNs};
-}
-
 /// Dynamic programming for the split, within limits, whose worst stage is best. The tighter the limits, the fewer
 /// places each cut can take, and the faster it is.
 class BottleneckSearch {
@@ -63,9 +57,9 @@ private:
         std::size_t previous = 0; ///< among the cuts of the stage before
     };
 
-    [[nodiscard]] std::int64_t cost(const PassTimes& times, std::int64_t bytes, std::size_t stage) const
+    [[nodiscard]] std::int64_t cost(const PassTimes& times, std::int64_t bytes) const
     {
-        const std::array<std::int64_t, 2> slots = bySlot(m_model.design(), times, stage);
+        const std::array<std::int64_t, 2> slots = slotsFor(m_model.design(), times);
         if (bytes >= m_limits.bytes || slots[0] >= m_limits.slotNs[0] || slots[1] >= m_limits.slotNs[1]) {
             return never;
         }
@@ -73,9 +67,9 @@ private:
     }
 
     /// No range that holds this one costs less: it leaves out all that depends on where the cuts lie.
-    [[nodiscard]] std::int64_t leastCost(const BlockRange& range, const StageMemory& memory, std::size_t stage) const
+    [[nodiscard]] std::int64_t leastCost(const BlockRange& range, const StageMemory& memory) const
     {
-        return cost(range.onChip, memory.total() - memory.stashedInputs, stage);
+        return cost(range.onChip, memory.total() - memory.stashedInputs);
     }
 
     /// Fills the stages greedily from the last. If a stage began sooner, the rest could not hold what follows.
@@ -86,7 +80,7 @@ private:
             earliest[stage] = earliest[stage + 1];
             for (BlockRange range{.begin = earliest[stage], .end = earliest[stage]}; range.begin > 0;) {
                 m_model.prepend(range);
-                if (leastCost(range, m_model.memory(range, stage), stage) == never) {
+                if (leastCost(range, m_model.memory(range, stage)) == never) {
                     break;
                 }
                 earliest[stage] = range.begin;
@@ -126,13 +120,13 @@ private:
                 m_model.prepend(range);
             }
             const StageMemory memory = m_model.memory(range, stage);
-            if (leastCost(range, memory, stage) >= best.bottleneck) {
+            if (leastCost(range, memory) >= best.bottleneck) {
                 return index + 1 == usable ? std::nullopt : std::optional(best);
             }
             if (begins[index].bottleneck >= best.bottleneck) {
                 continue;
             }
-            const std::int64_t own = cost(m_model.times(range, stage), memory.total(), stage);
+            const std::int64_t own = cost(m_model.times(range, stage), memory.total());
             if (const std::int64_t worst = std::max(own, begins[index].bottleneck); worst < best.bottleneck) {
                 best = {end, worst, index};
             }

@@ -147,6 +147,8 @@ private slots:
             QVERIFY(metric(base + "schedule=interleaved", name) > metric(base + "schedule=sharded", name));
             QVERIFY(metric(base, name) > metric(base + "recompute=true", name));
         }
+        const std::string large = "workload=bert-large stages=4 micro_batch=1 schedule=";
+        QVERIFY(metric(large + "interleaved", "memory_peak_mib") < metric(large + "grouped", "memory_peak_mib"));
         QCOMPARE(metric(base + "recompute=auto"), metric(base));
         QCOMPARE(metric(base + "recompute=auto micro_batch=16", "recomputes"), 1.0);
     }
