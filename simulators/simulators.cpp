@@ -4,6 +4,11 @@
 // clang-format off
 #define SIMULATORS(ENTRY) \
     ENTRY(batching) \
+    ENTRY(systolic) \
+    ENTRY(spatial) \
+    ENTRY(mobile_gpu) \
+    ENTRY(edge) \
+    ENTRY(ipu) \
     /* end of the list */
 // clang-format on
 
