@@ -11,6 +11,7 @@
 namespace accelscope::edge {
 namespace {
 
+/// Writes only to this series and its own comparisons, so series may be fitted in parallel.
 void fitSeries(Evidence& evidence, Series& series)
 {
     std::vector<Sample> samples;
@@ -141,10 +142,10 @@ Evidence analyse(MeasurementSet set, RunContext& context)
     for (std::size_t index = 0; index < evidence.set.measurements.size(); ++index) {
         evidence.series[evidence.set.measurements[index].setup].measurements.push_back(index);
     }
-    for (Series& series : evidence.series) {
+    context.parallelFor(evidence.series.size(), [&](std::size_t setup) {
         context.throwIfCancelled();
-        fitSeries(evidence, series);
-    }
+        fitSeries(evidence, evidence.series[setup]);
+    });
     comparePrecisions(evidence);
     compareThreads(evidence);
     return evidence;

@@ -58,7 +58,7 @@ Model withKnownFacts(Model model)
 
 std::string_view pluralOf(Collector::Topic topic)
 {
-    constexpr std::array<std::string_view, 9> plurals{"models without a complete timing line",
+    constexpr std::array<std::string_view, 10> plurals{"measurements that are cut off",
                                                       "repeated measurements",
                                                       "bad rows",
                                                       "rows without a latency",
@@ -66,7 +66,7 @@ std::string_view pluralOf(Collector::Topic topic)
                                                       "notes on accuracy",
                                                       "files that hold no measurements",
                                                       "series that were kept apart",
-                                                      "names with two definitions"};
+                                                      "names with two definitions", "columns that are not read"};
     return plurals.at(static_cast<std::size_t>(topic));
 }
 

@@ -25,7 +25,7 @@ struct Reading {
 class Collector {
 public:
     /// Warnings of one topic are counted, and only the first few are spelt out.
-    enum class Topic { CutOff, Repeated, BadRow, NoLatency, Power, Accuracy, OtherFile, SplitSeries, Conflict };
+    enum class Topic { CutOff, Repeated, BadRow, NoLatency, Power, Accuracy, OtherFile, SplitSeries, Conflict, Column };
 
     explicit Collector(ImportSettings settings) : m_settings(std::move(settings)) {}
 

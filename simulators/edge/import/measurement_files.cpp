@@ -37,7 +37,11 @@ std::optional<std::string> logText(const InputFile& file)
     if (isTableByName(file)) {
         return std::nullopt;
     }
-    std::string text = decodeText(file.name, file.content);
+    // A board that loses power leaves zeros where the end of its log should be. UTF-16 has zeros throughout.
+    const std::string_view bytes = file.content;
+    const std::size_t zeros = bytes.find('\0');
+    const bool isPadded = zeros != std::string_view::npos && bytes.find_first_not_of('\0', zeros) == std::string_view::npos;
+    std::string text = decodeText(file.name, isPadded ? bytes.substr(0, zeros) : bytes);
     return file.extension() == ".log" || looksLikeLog(text) ? std::optional(std::move(text)) : std::nullopt;
 }
 
@@ -119,7 +123,7 @@ void collectMember(const InputFile& file, Collector& collector)
     if (log) {
         collectLogOfFolder(file, *log, collector);
     } else if (holdsMeasurements(*table)) {
-        collectTable(*table, collector);
+        collectTable(*table, file.content, collector);
     } else {
         collector.warn(Topic::OtherFile, 0, "it lacks the column model or latency_ms, and is passed over");
     }
@@ -138,7 +142,7 @@ void collectFile(const InputFile& file, Collector& collector)
             collector.add(reading);
         }
     } else {
-        collectTable(readMeasurementCells(file.name, file.content), collector);
+        collectTable(readMeasurementCells(file.name, file.content), file.content, collector);
     }
 }
 

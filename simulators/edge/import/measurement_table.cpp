@@ -87,10 +87,16 @@ public:
         m_unitsPerMs = latency != nullptr ? latency->unitsPerMs : 1;
     }
 
-    void collect()
+    void collect(bool endsInNumber)
     {
-        for (std::size_t row = 0; row < m_table.rowCount(); ++row) {
+        warnOfMisspeltColumns();
+        const bool isCut = endsInNumber && lastRowStopsAtLatency();
+        const std::size_t rows = m_table.rowCount() - (isCut ? 1 : 0);
+        for (std::size_t row = 0; row < rows; ++row) {
             collectRow(m_collector, [&] { return read(row); });
+        }
+        if (isCut) {
+            m_collector.warn(Topic::CutOff, m_table.line(rows), "the file is cut off in this row's latency, so the row is left out");
         }
         if (m_largestPercent > 0 && m_largestPercent <= 1) {
             m_collector.warn(Topic::Accuracy, 0,
@@ -100,6 +106,26 @@ public:
     }
 
 private:
+    [[nodiscard]] bool lastRowStopsAtLatency() const
+    {
+        const std::size_t rows = m_table.rowCount();
+        return rows > 1 && m_table.cellCount(rows - 1) == m_latency + 1 && m_table.cellCount(rows - 2) > m_latency + 1;
+    }
+
+    /// Tables may have any other columns, so a slip would silently merge series.
+    void warnOfMisspeltColumns()
+    {
+        std::vector<std::string> absent{"device", "processor", "engine", "precision", "threads", "power_w"};
+        std::erase_if(absent, [&](const std::string& name) { return m_table.findColumn(name).has_value(); });
+        for (std::size_t column = 0; column < m_table.columns().size(); ++column) {
+            const std::string& name = m_table.columns()[column];
+            if (const std::string meant = nearestWord(name, absent); !meant.empty() && column != m_power && column != m_threads) {
+                m_collector.warn(Topic::Column, m_table.headerLine(),
+                                 fmt::format("the column {} is not read. Did you mean '{}'?", inQuotes(name), meant));
+            }
+        }
+    }
+
     [[nodiscard]] bool isStated(std::size_t row, Column column) const
     {
         return column && !m_table.isMissing(row, *column) && !equalIgnoringCase(m_table.cell(row, *column), notStated);
@@ -132,7 +158,7 @@ private:
             throw m_table.error(row, *m_top1, "is not a percentage from 0 to 100");
         }
         m_largestPercent = std::max(m_largestPercent, *percent);
-        return *percent / 100;
+        return shareOfPercent(*percent);
     }
 
     [[nodiscard]] std::optional<double> powerW(std::size_t row, double latency) const
@@ -288,12 +314,12 @@ bool holdsMeasurements(const TextTable& table)
     return findModel(table) && (findLatency(table) != nullptr || isWide(table));
 }
 
-void collectTable(const TextTable& table, Collector& collector)
+void collectTable(const TextTable& table, std::string_view bytes, Collector& collector)
 {
     if (findLatency(table) == nullptr && isWide(table)) {
         collectWideTable(table, collector);
     } else {
-        TidyReader(table, collector).collect();
+        TidyReader(table, collector).collect(bytes.find_last_of("0123456789.") == bytes.size() - 1);
     }
 }
 

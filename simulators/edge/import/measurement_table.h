@@ -12,7 +12,7 @@ namespace accelscope::edge {
 [[nodiscard]] bool holdsMeasurements(const TextTable& table);
 
 /// Takes a tidy table with a measurement to a row, ETBench's summary, or mobile-ml-benchmark's tables, which have a
-/// column named "device|cores|format|mean" for each setup.
-void collectTable(const TextTable& table, Collector& collector);
+/// column named "device|cores|format|mean" for each setup. `bytes` are the file's, and show whether it was cut off.
+void collectTable(const TextTable& table, std::string_view bytes, Collector& collector);
 
 } // namespace accelscope::edge

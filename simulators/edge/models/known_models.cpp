@@ -23,7 +23,7 @@ std::vector<Model> readSuite()
                           .family = text("family"),
                           .kind = text("kind"),
                           .counts = counts.read(row),
-                          .publishedTop1 = table.number(row, table.column("top1")) / 100,
+                          .publishedTop1 = shareOfPercent(table.number(row, table.column("top1"))),
                           .baselineMs = table.optionalNumber(row, table.column("baseline_ms"))});
     }
     return models;
@@ -143,6 +143,11 @@ Workload importAsSaved(const InputFile& file, const std::map<std::string, std::i
         }
     }
     return importWorkload(file, options);
+}
+
+double shareOfPercent(double percent)
+{
+    return std::round(percent * 1e8) / 1e10;
 }
 
 bool isSameSize(const OperatorCounts& a, const OperatorCounts& b)

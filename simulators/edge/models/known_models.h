@@ -44,6 +44,9 @@ struct Model {
 /// Imports a network at the batch that it was saved with. Throws InputError as importWorkload does.
 [[nodiscard]] Workload importAsSaved(const InputFile& file, const std::map<std::string, std::int64_t>& bindings = {});
 
+/// Without the binary residue of the division, which tables would print.
+[[nodiscard]] double shareOfPercent(double percent);
+
 /// Whether two sets of counts can be of the same network, allowing for differences between exporters.
 [[nodiscard]] bool isSameSize(const OperatorCounts& a, const OperatorCounts& b);
 

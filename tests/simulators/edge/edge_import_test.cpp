@@ -178,6 +178,27 @@ private slots:
                       "a.log: it holds no measurement (a.log:1: the log is cut off");
     }
 
+    void aLogThatEndsInZerosKeepsItsMeasurements()
+    {
+        const Result result = runEdgeOn("a.log", run("EMO_1M", "10") + "Creating ncnn net: EMO_2M\n" + std::string(500, '\0'));
+        QCOMPARE(latencies(result), "EMO_1M,10"s);
+        VERIFY_STARTS(warningWith(result, "cut off"), "a.log:3:");
+    }
+
+    void aTableCutInsideALatencyLosesThatRow()
+    {
+        const std::string csv = "model,latency_ms,statistic\nEMO_1M,10.5,median\nEMO_2M,2";
+        QCOMPARE(latencies(runEdgeOn("a.csv", csv)), "EMO_1M,10.5"s);
+        VERIFY_STARTS(warningWith(runEdgeOn("a.csv", csv), "cut off"), "a.csv:3:");
+        QCOMPARE(latencies(runEdgeOn("a.csv", csv + "\n")), "EMO_1M,10.5; EMO_2M,2"s);
+    }
+
+    void aMisspeltColumnIsPointedOut()
+    {
+        QCOMPARE(warningWith(runEdgeOn("a.csv", "model,precison,latency_ms\nEMO_1M,int8,10\n"), "not read"),
+                 "a.csv:1: the column 'precison' is not read. Did you mean 'precision'?"s);
+    }
+
     void aRunThatFailedDoesNotTakeTheNextOnesTiming()
     {
         const Result result =
