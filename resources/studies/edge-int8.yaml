@@ -4,6 +4,7 @@ description: Latencies that Li, Paolieri and Golubchik (EdgeSys 2024) published 
 simulator: edge
 parameters:
   measurements: phones
+  workload: mobilevit_x_small
 figures:
   - {name: speedup, title: "Median speed-up of INT8 over FP32 (measured by Li et al., EdgeSys 2024)", kind: bar,
      table: speedups, x: engine, y: speedup, series: [kind], values: true, y_label: INT8 speed-up over FP32,

@@ -60,6 +60,13 @@ std::vector<Parameter> fileParameters()
 std::vector<Parameter> networkParameters()
 {
     std::vector<Parameter> parameters = workloadParameters({.bits = workloadBits});
+    Parameter& workload = parameters.front();
+    for (const Model& model : suiteModels()) {
+        if (workload.findChoice(model.name) == nullptr) {
+            workload.choices.push_back(
+                {.name = model.name, .help = "One of ETBench's models, known by its operator counts."});
+        }
+    }
     for (Parameter& parameter : parameters) {
         if (parameter.name == "skip_bad_rows") {
             parameter.appliesWhen.clear(); // it serves the measurements too

@@ -1,5 +1,6 @@
 #include "simulators/edge/edge_simulator.h"
 
+#include "core/base/checked.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/workload/workload_parameters.h"
@@ -86,17 +87,33 @@ Record metricsOf(const Evidence& evidence, const Slice& slice, const std::vector
     return metrics;
 }
 
-void warnOfWorkload(const Workload& workload, const RunSpec& spec, std::vector<std::string>& warnings)
+Model inBatch(Model model, std::int64_t batch)
 {
-    warnings.insert(warnings.end(), workload.warnings.begin(), workload.warnings.end());
-    if (std::ranges::all_of(workload.layers, &Layer::isCompute)) {
-        warnings.emplace_back("the workload lists only compute layers, so the predictions leave out its activations "
-                              "and norms, and are too low. An ONNX file has them");
+    for (const CountColumn& column : countColumns) {
+        if (column.member != &OperatorCounts::operators && column.member != &OperatorCounts::parameters) {
+            (*model.counts).*column.member = checkedMultiply((*model.counts).*column.member, batch);
+        }
     }
+    return model;
+}
+
+Model countWorkload(const RunSpec& spec, RunContext& context, std::vector<std::string>& warnings)
+{
     if (spec.integer("weight_bits") != workloadBits || spec.integer("activation_bits") != workloadBits) {
         warnings.emplace_back("weight_bits and activation_bits change nothing here: each prediction is for the "
                               "precision that its series was measured in. Select one with only_precision");
     }
+    const auto ofSuite = std::ranges::find(suiteModels(), spec.text("workload"), &Model::name);
+    if (spec.file("workload") == nullptr && ofSuite != suiteModels().end()) {
+        return inBatch(*ofSuite, spec.integer("batch"));
+    }
+    const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);
+    warnings.insert(warnings.end(), workload->warnings.begin(), workload->warnings.end());
+    if (std::ranges::all_of(workload->layers, &Layer::isCompute)) {
+        warnings.emplace_back("the workload lists only compute layers, so the predictions leave out its activations "
+                              "and norms, and are too low. An ONNX file has them");
+    }
+    return modelOf(*workload);
 }
 
 void warnOfPredictions(const Evidence& evidence, const Slice& slice, const std::vector<Prediction>& predictions,
@@ -144,12 +161,10 @@ public:
             return Result::infeasible("nothing was measured with this combination of the only_ parameters, and a "
                                       "setup without measurements cannot be predicted. Leave one of them out");
         }
-        const std::shared_ptr<const Workload> network = loadWorkload(spec, context);
-        const Model workload = modelOf(*network);
+        Result result{.warnings = evidence.set.warnings};
+        const Model workload = countWorkload(spec, context, result.warnings);
         const std::vector<Prediction> predictions = predict(evidence, slice, workload);
-
-        Result result{.metrics = metricsOf(evidence, slice, predictions, workload), .warnings = evidence.set.warnings};
-        warnOfWorkload(*network, spec, result.warnings);
+        result.metrics = metricsOf(evidence, slice, predictions, workload);
         warnOfPredictions(evidence, slice, predictions, result.warnings);
         const auto maxRows = static_cast<std::size_t>(spec.integer("max_rows"));
         if (slice.measurements.size() > maxRows) {

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/io/text_decoding.h"
+#include "core/workload/import/onnx/onnx_model.h"
 
 #include <fmt/core.h>
 
@@ -50,16 +51,29 @@ Workload importWithItsBindings(const InputFile& file, std::map<std::string, std:
     }
 }
 
-std::string quantisedFormat(const Workload& workload)
+/// What the operators show; empty for plain floating point.
+std::string formatOfGraph(const onnx_import::Graph& graph)
 {
     const auto has = [&](std::string_view part) {
-        return std::ranges::any_of(workload.layers,
-                                   [part](const Layer& layer) { return layer.op.find(part) != std::string::npos; });
+        return std::ranges::any_of(
+            graph.nodes, [part](const onnx_import::Node& node) { return node.op.find(part) != std::string::npos; });
     };
     if (has("DynamicQuantize")) {
         return "int8 (dynamic)";
     }
-    return has("QuantizeLinear") || has("QLinear") || has("Integer") ? "int8" : "";
+    if (has("QuantizeLinear") || has("QLinear") || has("Integer")) {
+        return "int8";
+    }
+    if (has("DequantizeLinear") || has("MatMulNBits")) {
+        return "fp32 (quantised weights)";
+    }
+    // Converters to FP16 often keep the inputs in FP32, and cast them.
+    const auto castsToHalf = [](const onnx_import::Node& node) {
+        constexpr double float16 = 10; // in ONNX's TensorProto.DataType
+        const onnx_import::Attribute* type = node.op == "Cast" ? node.find("to") : nullptr;
+        return type != nullptr && type->tensor.values == std::vector{float16};
+    };
+    return std::ranges::any_of(graph.nodes, castsToHalf) ? "fp16" : "";
 }
 
 /// What a name such as "resnet18.fp16" says.
@@ -85,9 +99,8 @@ ReportRow describeModel(const std::string& path, const std::map<std::string, std
     ReportRow row{.source = file.filename().string()};
     try {
         const InputFile input{.name = row.source, .content = readFile(path, maxOnnxBytes)};
-        const Workload workload = importWithItsBindings(input, bindings);
-        row.model = edge::modelOf(workload);
-        row.setup.precision = quantisedFormat(workload);
+        row.setup.precision = formatOfGraph(onnx_import::parseGraph(input));
+        row.model = edge::modelOf(importWithItsBindings(input, bindings));
     } catch (const InputError& error) {
         row.note = fmt::format("its operators were not counted: {}", error.what());
     }

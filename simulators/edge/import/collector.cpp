@@ -59,14 +59,15 @@ Model withKnownFacts(Model model)
 std::string_view pluralOf(Collector::Topic topic)
 {
     constexpr std::array<std::string_view, 10> plurals{"measurements that are cut off",
-                                                      "repeated measurements",
-                                                      "bad rows",
-                                                      "rows without a latency",
-                                                      "notes on power",
-                                                      "notes on accuracy",
-                                                      "files that hold no measurements",
-                                                      "series that were kept apart",
-                                                      "names with two definitions", "columns that are not read"};
+                                                       "repeated measurements",
+                                                       "bad rows",
+                                                       "rows without a latency",
+                                                       "notes on power",
+                                                       "notes on accuracy",
+                                                       "files that hold no measurements",
+                                                       "series that were kept apart",
+                                                       "names with two definitions",
+                                                       "columns that are not read"};
     return plurals.at(static_cast<std::size_t>(topic));
 }
 

@@ -40,7 +40,8 @@ std::optional<std::string> logText(const InputFile& file)
     // A board that loses power leaves zeros where the end of its log should be. UTF-16 has zeros throughout.
     const std::string_view bytes = file.content;
     const std::size_t zeros = bytes.find('\0');
-    const bool isPadded = zeros != std::string_view::npos && bytes.find_first_not_of('\0', zeros) == std::string_view::npos;
+    const bool isPadded =
+        zeros != std::string_view::npos && bytes.find_first_not_of('\0', zeros) == std::string_view::npos;
     std::string text = decodeText(file.name, isPadded ? bytes.substr(0, zeros) : bytes);
     return file.extension() == ".log" || looksLikeLog(text) ? std::optional(std::move(text)) : std::nullopt;
 }

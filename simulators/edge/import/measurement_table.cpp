@@ -96,7 +96,8 @@ public:
             collectRow(m_collector, [&] { return read(row); });
         }
         if (isCut) {
-            m_collector.warn(Topic::CutOff, m_table.line(rows), "the file is cut off in this row's latency, so the row is left out");
+            m_collector.warn(Topic::CutOff, m_table.line(rows),
+                             "the file is cut off in this row's latency, so the row is left out");
         }
         if (m_largestPercent > 0 && m_largestPercent <= 1) {
             m_collector.warn(Topic::Accuracy, 0,
@@ -119,7 +120,8 @@ private:
         std::erase_if(absent, [&](const std::string& name) { return m_table.findColumn(name).has_value(); });
         for (std::size_t column = 0; column < m_table.columns().size(); ++column) {
             const std::string& name = m_table.columns()[column];
-            if (const std::string meant = nearestWord(name, absent); !meant.empty() && column != m_power && column != m_threads) {
+            if (const std::string meant = nearestWord(name, absent);
+                !meant.empty() && column != m_power && column != m_threads) {
                 m_collector.warn(Topic::Column, m_table.headerLine(),
                                  fmt::format("the column {} is not read. Did you mean '{}'?", inQuotes(name), meant));
             }
@@ -133,7 +135,7 @@ private:
 
     [[nodiscard]] std::string text(std::size_t row, Column column) const
     {
-        return isStated(row, column) ? std::string(m_table.cell(row, *column)) : std::string();
+        return isStated(row, column) ? replacedAll(m_table.cell(row, *column), "\u00A0", " ") : std::string();
     }
 
     [[nodiscard]] std::int64_t count(std::size_t row, Column column) const

@@ -153,6 +153,16 @@ private slots:
         QCOMPARE(rowsOf(result, "measurements", {"model", "precision"}), "slim,fp32; slim,int8; slim (2),fp32"s);
     }
 
+    void theGraphShowsItsNumberFormat()
+    {
+        const std::string x = input("x", {"1", "4"}) + output("z");
+        writeModel("half.onnx", x + node("Cast", {"x"}, {"y"}, integer("to", 10)) + node("Relu", {"y"}, {"z"}));
+        writeModel("bytes.onnx", x + weights("scale", {}) + node("QuantizeLinear", {"x", "scale"}, {"y"}) +
+                                     node("DequantizeLinear", {"y", "scale"}, {"z"}));
+        const Result result = runEdgeOn("out.csv", measure({"half.onnx", "bytes.onnx"}).csv);
+        QCOMPARE(rowsOf(result, "measurements", {"precision"}), "fp16; int8"s);
+    }
+
     void accuracyCountsTheImagesWhoseMiddleIsClassifiedRightly()
     {
         const std::string red = "\x00\x00\xFF"s;

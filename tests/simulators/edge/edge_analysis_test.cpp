@@ -162,6 +162,13 @@ private slots:
         QCOMPARE(result.findTable("measurements")->rowCount(), 0U);
     }
 
+    void theSuitesModelsAreWorkloadsByName()
+    {
+        const Result result = runEdge({"workload=emo_1m", "batch=2", "only_model=LeViT_128"});
+        QCOMPARE(rowsOf(result, "models", {"model", "macs", "nodes"}),
+                 "LeViT_128,405321728,495; EMO_1M (workload),510475344,428"s);
+    }
+
     void aNetworkUnlikeTheMeasuredOnesIsFlagged()
     {
         const Result result = runEdge({"workload=bert-large"});

@@ -180,7 +180,8 @@ private slots:
 
     void aLogThatEndsInZerosKeepsItsMeasurements()
     {
-        const Result result = runEdgeOn("a.log", run("EMO_1M", "10") + "Creating ncnn net: EMO_2M\n" + std::string(500, '\0'));
+        const Result result =
+            runEdgeOn("a.log", run("EMO_1M", "10") + "Creating ncnn net: EMO_2M\n" + std::string(500, '\0'));
         QCOMPARE(latencies(result), "EMO_1M,10"s);
         VERIFY_STARTS(warningWith(result, "cut off"), "a.log:3:");
     }
