@@ -1,0 +1,21 @@
+title: Schedulers at larger batches
+question: Do the schedulers keep up as the batch grows from 1 to 64?
+description: Four searches get 300 steps for each layer of ResNet-18 at batches of 1 to 64, against the proved optimum.
+simulator: spatial
+parameters:
+  arch: [simba, eyeriss]
+  workload: resnet18
+  objective: edp
+  batch: 1..64:x8
+cases:
+  - name: searches
+    parameters: {scheduler: [random, genetic, annealing, ceiba], steps: 300}
+  - name: proof
+    parameters: {scheduler: exact}
+baseline: scheduler=exact
+figures:
+  - {name: edp, title: EDP over the optimum's, kind: line, table: layers, x: batch, y: edp, series: scheduler, panels: arch,
+     normalize: true, aggregate: geomean}
+  - {name: cycles, title: Cycles over those of the best EDP, kind: line, table: layers, x: batch, y: cycles,
+     series: scheduler, panels: arch, normalize: true, aggregate: geomean}
+  - {name: optimum, title: The optimum, kind: line, case: proof, x: batch, y: [utilization, energy_pj / macs], series: arch}

@@ -1,0 +1,21 @@
+title: Schedulers on larger arrays
+question: Do the schedulers keep up as the hardware grows 64-fold?
+description: Four searches get 300 steps for each layer of ResNet-18 on 1 to 64 times the hardware, against the proved optimum.
+simulator: spatial
+parameters:
+  arch: [simba, eyeriss]
+  workload: resnet18
+  objective: edp
+  scale: 1..64:x4
+cases:
+  - name: searches
+    parameters: {scheduler: [random, genetic, annealing, ceiba], steps: 300}
+  - name: proof
+    parameters: {scheduler: exact}
+baseline: scheduler=exact
+figures:
+  - {name: edp, title: EDP over the optimum's, kind: line, table: layers, x: scale, y: edp, series: scheduler, panels: arch,
+     normalize: true, aggregate: geomean}
+  - {name: cycles, title: Cycles over those of the best EDP, kind: line, table: layers, x: scale, y: cycles,
+     series: scheduler, panels: arch, normalize: true, aggregate: geomean}
+  - {name: optimum, title: The optimum, kind: line, case: proof, x: scale, y: [utilization, energy_pj / macs], series: arch}
