@@ -1,5 +1,12 @@
 # accelscope-measure runs on the device under test, so it needs no Qt. Each command is a library in its own folder.
 
+# For a phone, this folder also builds alone, with `flush` only. It then needs just CLI11's headers and OpenCL.
+cmake_minimum_required(VERSION 3.25)
+if(NOT TARGET accelscope_simulators)
+    project(accelscope-measure LANGUAGES CXX)
+    set(CMAKE_CXX_STANDARD 20)
+endif()
+
 find_package(CLI11 REQUIRED)
 
 # As for the layers, the include path shows this folder alone.
@@ -15,7 +22,7 @@ target_compile_options(accelscope-measure PRIVATE ${ACCELSCOPE_WARNINGS})
 add_subdirectory(flush)
 target_link_libraries(accelscope-measure PRIVATE accelscope_measure_flush)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/model/CMakeLists.txt")
+if(TARGET accelscope_simulators)
     add_subdirectory(model)
     target_link_libraries(accelscope-measure PRIVATE accelscope_measure_model)
     target_compile_definitions(accelscope-measure PRIVATE ACCELSCOPE_MEASURE_MODEL)
