@@ -8,5 +8,7 @@ namespace accelscope::edge {
 constexpr int workloadBits = 32;
 
 [[nodiscard]] const Descriptor& edgeDescriptor();
+/// For Descriptor::figures.
+[[nodiscard]] std::string defaultFigures();
 
 } // namespace accelscope::edge

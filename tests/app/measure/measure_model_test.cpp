@@ -156,7 +156,9 @@ private slots:
     void theGraphShowsItsNumberFormat()
     {
         const std::string x = input("x", {"1", "4"}) + output("z");
-        writeModel("half.onnx", x + node("Cast", {"x"}, {"y"}, integer("to", 10)) + node("Relu", {"y"}, {"z"}));
+        // With its type, which the engine requires: name "to", value 10, type INT.
+        const std::string toFloat16 = "\x2A\x09\x0A\x02to\x18\x0A\xA0\x01\x02";
+        writeModel("half.onnx", x + node("Cast", {"x"}, {"y"}, toFloat16) + node("Relu", {"y"}, {"z"}));
         writeModel("bytes.onnx", x + weights("scale", {}) + node("QuantizeLinear", {"x", "scale"}, {"y"}) +
                                      node("DequantizeLinear", {"y", "scale"}, {"z"}));
         const Result result = runEdgeOn("out.csv", measure({"half.onnx", "bytes.onnx"}).csv);
