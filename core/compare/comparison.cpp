@@ -309,8 +309,9 @@ Value Comparison::ratio(std::size_t run, const std::string& metric) const
 
 std::vector<Figure> defaultFiguresFor(const Experiment& experiment, const Catalog& catalog)
 {
-    const Comparison comparison(
-        std::make_shared<const Experiment>(Experiment{.cases = experiment.cases, .runs = experiment.runs}), catalog);
+    const Comparison comparison(std::make_shared<const Experiment>(
+                                    Experiment{.cases = experiment.cases, .runs = oneOfEachShape(experiment.runs)}),
+                                catalog);
     const std::vector<const Descriptor*>& descriptors = comparison.descriptors();
     if (descriptors.size() == 1) {
         return readFigures(parseYaml(descriptors[0]->id + " figures", descriptors[0]->figures));

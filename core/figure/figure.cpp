@@ -138,12 +138,6 @@ Figure readFigure(const YamlNode& node)
     if (const YamlNode* lines = node.find("lines")) {
         std::transform(lines->items().begin(), lines->items().end(), std::back_inserter(figure.lines), readLine);
     }
-    if (figure.y.empty() && figure.kind != "timeline" && figure.kind != "diagram") {
-        throw node.error(fmt::format("a {} figure needs 'y', the field to plot", figure.kind));
-    }
-    if (figure.kind == "heatmap" && (figure.x.empty() || figure.z.empty())) {
-        throw node.error("a heat map needs 'x' and 'y' for its columns and rows, and 'z' for its colour");
-    }
     return figure;
 }
 

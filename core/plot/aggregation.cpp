@@ -23,8 +23,9 @@ void average(std::span<const Cell> cells, bool isGeometric, bool withInterval, P
     const auto count = static_cast<double>(cells.size());
     double mean = 0;
     for (const Cell& cell : cells) {
-        mean += into(cell) / count;
+        mean += into(cell);
     }
+    mean /= count;
     point.y = back(mean);
     if (withInterval) {
         double squares = 0;

@@ -111,7 +111,7 @@ void placeBars(Panel& panel, bool isStacked)
 {
     std::vector<Series*> bars;
     for (Series& series : panel.series) {
-        if (series.shape == Shape::Bars && std::exchange(series.slots, 1) != 0) {
+        if (series.shape == Shape::Bars && std::exchange(series.slotCount, 1) != 0) {
             bars.push_back(&series);
         }
     }
@@ -119,7 +119,7 @@ void placeBars(Panel& panel, bool isStacked)
     for (std::size_t index = 0; index < bars.size(); ++index) {
         if (!isStacked) {
             bars[index]->slot = static_cast<int>(index);
-            bars[index]->slots = static_cast<int>(bars.size());
+            bars[index]->slotCount = static_cast<int>(bars.size());
             continue;
         }
         for (PlotPoint& point : bars[index]->points) {

@@ -282,7 +282,7 @@ private:
         const Series whole = std::exchange(panel.series, {}).front();
         for (const PlotPoint& point : whole.points) {
             panel.series.push_back(
-                {.style = m_styles.ofRun(point.run), .shape = Shape::Bars, .points = {point}, .slots = 0});
+                {.style = m_styles.ofRun(point.run), .shape = Shape::Bars, .points = {point}, .slotCount = 0});
         }
     }
 

@@ -140,7 +140,7 @@ std::string seriesLiteral(const Series& series)
              "low": {}, "high": {}, "base": {}, "open": {}, "labels": {}}},
 )",
         literal(series.label), shapes.at(static_cast<std::size_t>(series.shape)), colourOf(series.style),
-        patternOf(series.style), dashOf(series.style), series.slot, series.slots, column(series, &PlotPoint::x),
+        patternOf(series.style), dashOf(series.style), series.slot, series.slotCount, column(series, &PlotPoint::x),
         column(series, &PlotPoint::y), column(series, &PlotPoint::low), column(series, &PlotPoint::high),
         column(series, &PlotPoint::base), column(series, &PlotPoint::isHollow), toJson(series.pointLabels));
 }

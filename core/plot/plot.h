@@ -45,8 +45,8 @@ struct Series {
     Shape shape = Shape::Line;
     std::vector<PlotPoint> points;
     std::vector<std::string> pointLabels; ///< empty, or one for each point
-    int slot = 0;                         ///< a bar's place among the `slots` of its group
-    int slots = 1;
+    int slot = 0;                         ///< a bar's place among the `slotCount` of its group
+    int slotCount = 1;
 };
 
 struct PlotAxis {
@@ -105,6 +105,7 @@ struct Plot {
     std::vector<std::string> notes;    ///< what a reader should know: runs left out, mixed model versions
     std::vector<std::string> subjects; ///< what else the diagram could be of
     std::string subject;
+    bool followsFocus = false; ///< it would change with the selected runs or the subject
 };
 
 } // namespace accelscope

@@ -145,7 +145,9 @@ Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource&
         std::vector<std::size_t> runs = plot::selectRuns(comparison, ofRuns);
         addNotes(comparison, runs, plot);
         if (showsRuns(figure) || isTooMany(comparison, figure, runs)) {
+            const std::size_t notes = plot.notes.size();
             runs = plot::fewRuns(comparison, runs, focus, plot.notes);
+            plot.followsFocus = plot.notes.size() > notes || figure.kind == "diagram";
         }
         if (showsRuns(figure)) {
             plot::buildRunPanels(comparison, runs, source, focus.subject, plot);

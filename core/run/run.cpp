@@ -2,6 +2,8 @@
 
 #include "core/model/result_codec.h"
 
+#include <algorithm>
+
 namespace accelscope {
 
 void Run::setResult(Result result)
@@ -34,6 +36,22 @@ std::shared_ptr<const InputFile> Run::input(const InputFiles& files, const std::
 std::string inputKey(const std::string& path, const std::string& digest)
 {
     return path + '\0' + digest;
+}
+
+std::vector<Run> oneOfEachShape(const std::vector<Run>& runs)
+{
+    const auto haveSameNames = [](const Record& a, const Record& b) {
+        return a.names() == b.names() || (a.names() && b.names() && *a.names() == *b.names());
+    };
+    std::vector<Run> few;
+    for (const Run& run : runs) {
+        if (std::none_of(few.begin(), few.end(), [&](const Run& known) {
+                return haveSameNames(known.parameters, run.parameters) && haveSameNames(known.metrics, run.metrics);
+            })) {
+            few.push_back(run);
+        }
+    }
+    return few;
 }
 
 } // namespace accelscope

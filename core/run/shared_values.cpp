@@ -7,7 +7,7 @@ namespace accelscope {
 std::shared_ptr<const void> SharedValues::find(const std::string& key,
                                                const std::function<std::shared_ptr<const void>()>& make)
 {
-    constexpr std::size_t capacity = 64;
+    constexpr std::size_t capacity = 256;
     std::shared_ptr<Entry> entry;
     {
         const std::lock_guard lock(m_mutex);

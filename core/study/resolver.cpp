@@ -41,6 +41,16 @@ private:
     std::vector<Value> m_values;
 };
 
+/// `value` is that of the condition's parameter, or null if the run has none.
+bool holds(const Condition& condition, const Value* value, const RunSpec& spec)
+{
+    if (value == nullptr) {
+        return condition.negated;
+    }
+    const std::string word = spec.file(condition.parameter) != nullptr ? Condition::anyFile : value->toString();
+    return (std::count(condition.values.begin(), condition.values.end(), word) > 0) != condition.negated;
+}
+
 void addFamily(const Parameter& family, const Record& given, RecordBuilder& builder)
 {
     std::map<std::string_view, std::size_t> members;
@@ -126,13 +136,7 @@ bool Resolver::applies(std::size_t index, const std::vector<const Value*>& value
 {
     const std::vector<Condition>& conditions = m_descriptor.parameters[index].appliesWhen;
     for (std::size_t at = 0; at < conditions.size(); ++at) {
-        const Condition& condition = conditions[at];
-        bool holds = false;
-        if (const Value* value = values[m_conditionSubjects[index][at]]) {
-            const std::string word = spec.file(condition.parameter) != nullptr ? Condition::anyFile : value->toString();
-            holds = std::find(condition.values.begin(), condition.values.end(), word) != condition.values.end();
-        }
-        if (holds == condition.negated) {
+        if (!holds(conditions[at], values[m_conditionSubjects[index][at]], spec)) {
             return false;
         }
     }
@@ -200,6 +204,11 @@ std::string conditionsInWords(const Parameter& parameter)
                                     replacedAll(joined(condition.values, " or "), Condition::anyFile, "a file")));
     }
     return joined(parts, " and ");
+}
+
+bool holdsIn(const RunSpec& spec, const Condition& condition)
+{
+    return holds(condition, spec.has(condition.parameter) ? &spec.parameters[condition.parameter] : nullptr, spec);
 }
 
 } // namespace accelscope

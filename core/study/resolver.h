@@ -38,4 +38,6 @@ private:
 /// In words, as in "policy is ebatch"; empty for a parameter that always applies.
 [[nodiscard]] std::string conditionsInWords(const Parameter& parameter);
 
+[[nodiscard]] bool holdsIn(const RunSpec& spec, const Condition& condition);
+
 } // namespace accelscope

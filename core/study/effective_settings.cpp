@@ -1,0 +1,62 @@
+#include "core/study/effective_settings.h"
+
+#include "core/study/resolver.h"
+#include "core/study/value_set.h"
+
+#include <algorithm>
+
+namespace accelscope {
+namespace {
+
+void addRun(const Descriptor& descriptor, Resolver& resolver, const Record& given, EffectiveSettings& settings)
+{
+    std::vector<Provenance> origins;
+    const RunSpec spec = resolver.resolve(given, &origins);
+    for (std::size_t index = 0; index < spec.parameters.size(); ++index) {
+        EffectiveSetting& setting = settings[spec.parameters.nameAt(index)];
+        if (std::count(setting.values.begin(), setting.values.end(), spec.parameters.valueAt(index)) == 0) {
+            setting.values.push_back(spec.parameters.valueAt(index));
+            // Of several presets' marks, the weakest is the honest one.
+            setting.provenance = origins[index].mark > setting.provenance.mark ? origins[index] : setting.provenance;
+        }
+    }
+    for (const Parameter& parameter : descriptor.parameters) {
+        if (std::all_of(parameter.appliesWhen.begin(), parameter.appliesWhen.end(),
+                        [&](const Condition& condition) { return holdsIn(spec, condition); })) {
+            settings.try_emplace(parameter.name); // optional parameters apply without having a value
+        }
+    }
+}
+
+} // namespace
+
+std::vector<EffectiveSettings> effectiveSettings(const Study& study, const Catalog& catalog, InputLibrary& inputs)
+{
+    constexpr std::size_t mostTried = 24;
+    std::vector<EffectiveSettings> all;
+    for (const Case& one : effectiveCases(study, catalog)) {
+        const Descriptor& descriptor = catalog.at(one.simulator).descriptor();
+        Record first;
+        std::vector<std::pair<std::string, Value>> others;
+        for (const Assignment& assignment : one.parameters) {
+            const std::vector<Value> values =
+                parseValueSet(declaredParameter(descriptor, assignment.name), assignment.name, assignment.text);
+            first.set(assignment.name, values.front());
+            for (std::size_t index = 1; index < values.size(); ++index) {
+                if (index < mostTried || index + 1 == values.size()) {
+                    others.emplace_back(assignment.name, values[index]);
+                }
+            }
+        }
+        Resolver resolver(descriptor, inputs);
+        addRun(descriptor, resolver, first, all.emplace_back());
+        for (const auto& [name, value] : others) {
+            Record given = first;
+            given.set(name, value);
+            addRun(descriptor, resolver, given, all.back());
+        }
+    }
+    return all;
+}
+
+} // namespace accelscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/study/input_library.h"
+#include "core/study/study.h"
+
+namespace accelscope {
+
+struct EffectiveSetting {
+    std::vector<Value> values; ///< a few of those that it takes; several if presets differ
+    Provenance provenance;     ///< if the user did not give it
+};
+
+/// By name, the parameters that apply to some run of a case.
+using EffectiveSettings = std::map<std::string, EffectiveSetting>;
+
+/// One for each effective case, for the form. It varies one parameter at a time, so it is quick for any sweep.
+[[nodiscard]] std::vector<EffectiveSettings> effectiveSettings(const Study& study, const Catalog& catalog,
+                                                               InputLibrary& inputs);
+
+} // namespace accelscope
