@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/figure/page_size.h"
+#include "core/plot/plot.h"
+
+#include <QDialog>
+
+#include <functional>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+
+namespace accelscope {
+
+/// Shows a figure at its true printed size, and saves or copies it.
+class ExportDialog final : public QDialog {
+    Q_OBJECT
+
+public:
+    /// Writes the file, or throws with a message for the user.
+    using Writer = std::function<void(const PageSize&, const std::string& path)>;
+
+    ExportDialog(std::shared_ptr<const Plot> plot, Writer write, QWidget* parent);
+
+private:
+    [[nodiscard]] std::optional<PageSize> pageSize();
+    void updatePreview();
+    void browse();
+    void copy();
+    void save();
+
+    std::shared_ptr<const Plot> m_plot;
+    Writer m_write;
+    QComboBox* m_size;
+    QComboBox* m_format;
+    QLineEdit* m_path;
+    QLabel* m_preview;
+    QLabel* m_caption;
+    QString m_mayReplace; ///< a file that the user has agreed to overwrite
+};
+
+} // namespace accelscope

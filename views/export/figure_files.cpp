@@ -1,0 +1,130 @@
+#include "views/export/figure_files.h"
+
+#include "core/plot/stamp.h"
+#include "views/plot/plot_canvas.h"
+#include "views/text.h"
+
+#include <QBuffer>
+#include <QPdfWriter>
+#include <QRegularExpression>
+#include <QSvgGenerator>
+
+namespace accelscope {
+namespace {
+
+// Qt sizes fonts in whole pixels, and its point sizes follow the screen. Laid out at ten pixels a point, an 8-point
+// label is exactly 8 points.
+constexpr int pixelsPerPoint = 10;
+constexpr int layoutDpi = 72 * pixelsPerPoint;
+
+Theme themeFor(const PageSize& size)
+{
+    return Theme::forPaper(qRound(size.fontSize * pixelsPerPoint));
+}
+
+PlotLayout pageLayout(const Plot& plot, const PageSize& size)
+{
+    PlotLayout layout =
+        layOut(plot, wholeViews(plot), QSizeF(size.width, size.height) * pixelsPerPoint, themeFor(size));
+    layout.size.setHeight(std::ceil(layout.size.height() / pixelsPerPoint) * pixelsPerPoint);
+    return layout;
+}
+
+/// Cuts the date out of the document's first object, and mends the offsets of all that follows.
+QByteArray withoutDate(QByteArray pdf)
+{
+    constexpr int offsetDigits = 10;
+    constexpr qsizetype entrySize = 20;
+    const qsizetype start = pdf.indexOf("/CreationDate");
+    const qsizetype length = pdf.indexOf(')', start) + 1 - start;
+    const qsizetype pointer = pdf.lastIndexOf("startxref\n") + 10;
+    const qsizetype pointerLength = pdf.indexOf('\n', pointer) - pointer;
+    const qsizetype table = pdf.mid(pointer, pointerLength).trimmed().toLongLong();
+    if (start < 0 || pdf.mid(table, 4) != "xref") {
+        return pdf;
+    }
+    pdf.replace(pointer, pointerLength, QByteArray::number(table - length));
+    for (qsizetype entry = pdf.indexOf('\n', table + 5) + 1; entry < pdf.size() && pdf[entry] != 't';
+         entry += entrySize) {
+        if (const qsizetype offset = pdf.mid(entry, offsetDigits).toLongLong(); offset > start) {
+            pdf.replace(entry, offsetDigits, QByteArray::number(offset - length).rightJustified(offsetDigits, '0'));
+        }
+    }
+    return pdf.remove(start, length);
+}
+
+} // namespace
+
+QSize printedSize(const Plot& plot, const PageSize& size)
+{
+    return (pageLayout(plot, size).size / pixelsPerPoint).toSize();
+}
+
+void printFigure(QPaintDevice& device, const Plot& plot, const PageSize& size, double dotsPerInch)
+{
+    PlotCanvas canvas;
+    canvas.scene() = {.plot = {std::shared_ptr<void>(), &plot}, .theme = themeFor(size)};
+    canvas.paintOn(device, pageLayout(plot, size), dotsPerInch / layoutDpi);
+}
+
+std::string figureAsPdf(const Plot& plot, const PageSize& size, const std::string& digest)
+{
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    {
+        QPdfWriter writer(&buffer);
+        writer.setResolution(layoutDpi);
+        writer.setPageSize(QPageSize(printedSize(plot, size), {}, QPageSize::ExactMatch));
+        writer.setPageMargins({});
+        writer.setCreator(toQt(stampFor(digest)));
+        writer.setTitle(toQt(plot.figure.title.empty() ? plot.figure.name : plot.figure.title));
+        printFigure(writer, plot, size, layoutDpi);
+    }
+    return withoutDate(buffer.data()).toStdString();
+}
+
+std::string figureAsSvg(const Plot& plot, const PageSize& size, const std::string& digest)
+{
+    const QSize points = printedSize(plot, size);
+    QBuffer buffer;
+    QSvgGenerator generator;
+    generator.setOutputDevice(&buffer);
+    generator.setSize(points);
+    generator.setViewBox(QRect({}, points * pixelsPerPoint));
+    generator.setTitle(toQt(plot.figure.title).toHtmlEscaped()); // Qt writes it as it is
+    generator.setDescription(toQt(stampFor(digest)));
+    printFigure(generator, plot, size, layoutDpi);
+
+    QString svg = QString::fromUtf8(buffer.data());
+    svg.replace(QRegularExpression(R"(<svg width="[^"]*" height="[^"]*")"),
+                QString(R"(<svg width="%1pt" height="%2pt")").arg(points.width()).arg(points.height()));
+    // Arial has the same widths. Groups that hold nothing carry the desktop's font, which would change the bytes.
+    svg.replace(QRegularExpression(R"(<g [^>]*>\s*</g>\s*)"), {});
+    svg.replace(QRegularExpression(
+                    R"((<g [^>]*?)font-family="[^"]*" font-size="[^"]*" font-weight="[^"]*" font-style="[^"]*")"),
+                "\\1");
+    svg.replace(R"(font-family="Liberation Sans")", R"(font-family="Liberation Sans, Arial, Helvetica, sans-serif")");
+    return svg.toStdString();
+}
+
+QImage figureAsImage(const Plot& plot, const PageSize& size, double dotsPerInch)
+{
+    QImage image((QSizeF(printedSize(plot, size)) * dotsPerInch / 72).toSize(), QImage::Format_RGB32);
+    image.fill(Qt::white);
+    printFigure(image, plot, size, dotsPerInch);
+    image.setDotsPerMeterX(qRound(dotsPerInch / 0.0254));
+    image.setDotsPerMeterY(image.dotsPerMeterX());
+    return image;
+}
+
+std::string figureAsPng(const Plot& plot, const PageSize& size, const std::string& digest)
+{
+    QImage image = figureAsImage(plot, size, 300);
+    image.setText(stampKey, toQt(digest));
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    image.save(&buffer, "PNG");
+    return buffer.data().toStdString();
+}
+
+} // namespace accelscope

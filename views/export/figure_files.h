@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/figure/page_size.h"
+#include "core/plot/plot.h"
+
+#include <QImage>
+
+// A figure at its printed size. The same plot always gives the same bytes, which carry the experiment's digest.
+namespace accelscope {
+
+[[nodiscard]] std::string figureAsPdf(const Plot& plot, const PageSize& size, const std::string& digest);
+[[nodiscard]] std::string figureAsSvg(const Plot& plot, const PageSize& size, const std::string& digest);
+/// At 300 dots an inch.
+[[nodiscard]] std::string figureAsPng(const Plot& plot, const PageSize& size, const std::string& digest);
+[[nodiscard]] QImage figureAsImage(const Plot& plot, const PageSize& size, double dotsPerInch);
+
+/// In whole points, with the height that the figure chose if it was left open.
+[[nodiscard]] QSize printedSize(const Plot& plot, const PageSize& size);
+/// Paints the page on any device, which has `dotsPerInch`.
+void printFigure(QPaintDevice& device, const Plot& plot, const PageSize& size, double dotsPerInch);
+
+} // namespace accelscope

@@ -1,0 +1,220 @@
+#include "views/figures/figure_board.h"
+
+#include "views/look.h"
+#include "views/text.h"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QTabBar>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace accelscope {
+
+FigureBoard::FigureBoard(QWidget* parent)
+    : QWidget(parent), m_tabs(new QTabBar), m_scroll(new QScrollArea), m_grid(new QGridLayout),
+      m_empty(
+          makeLabel("No figure has anything to draw yet. Give a parameter several values, or add a figure.", "quiet"))
+{
+    m_tabs->setObjectName("figureTabs");
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    m_tabs->setDocumentMode(true);
+    QToolButton* add = makeFlatButton("+ Figure", "addFigure", "Add a figure to this tab");
+    auto* header = new QHBoxLayout;
+    header->setContentsMargins(8, 0, 8, 0);
+    header->addWidget(m_tabs);
+    header->addWidget(add);
+    header->addStretch();
+
+    auto* page = new QWidget;
+    page->setLayout(m_grid);
+    m_grid->setContentsMargins(8, 6, 8, 6);
+    m_grid->setSpacing(8);
+    m_empty->setParent(page);
+    m_empty->setAlignment(Qt::AlignCenter);
+    m_empty->hide();
+    m_scroll->setWidget(page);
+    m_scroll->setWidgetResizable(true);
+    m_scroll->setFrameShape(QFrame::NoFrame);
+    m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addLayout(header);
+    column->addWidget(m_scroll);
+
+    connect(add, &QToolButton::clicked, this, &FigureBoard::addRequested);
+    connect(m_tabs, &QTabBar::currentChanged, this,
+            [this](int index) { showTab(m_tabs->tabData(index).toString().toStdString()); });
+}
+
+void FigureBoard::setPlots(std::vector<Figure> figures, std::vector<std::shared_ptr<const Plot>> plots)
+{
+    m_figures = std::move(figures);
+    m_plots = std::move(plots);
+    const std::string before = m_tab;
+    updateTabs();
+    updateCards();
+    if (m_tab != before) {
+        emit tabShown();
+    }
+}
+
+void FigureBoard::setSelection(const std::vector<bool>& selected)
+{
+    m_selected = selected;
+    for (FigureCard* card : m_shown) {
+        card->view()->setSelection(selected);
+    }
+}
+
+void FigureBoard::setEdited(const std::string& figure)
+{
+    m_edited = figure;
+    for (const auto& [name, card] : m_cards) {
+        card->setCurrent(name == figure);
+    }
+}
+
+void FigureBoard::showTab(const std::string& tab)
+{
+    m_tab = tab;
+    if (!m_figures.empty()) {
+        updateTabs();
+        updateCards();
+        emit tabShown();
+    }
+}
+
+std::shared_ptr<const Plot> FigureBoard::currentPlot() const
+{
+    const auto used = std::find_if(m_shown.begin(), m_shown.end(), [&](const FigureCard* card) {
+        return card->view()->hasFocus() || card->plot()->figure.name == m_edited;
+    });
+    if (used != m_shown.end()) {
+        return (*used)->plot();
+    }
+    return m_shown.empty() ? nullptr : m_shown.front()->plot();
+}
+
+void FigureBoard::resizeEvent(QResizeEvent* /*event*/)
+{
+    arrange();
+}
+
+bool FigureBoard::isOffered(std::size_t index) const
+{
+    return !m_plots[index] || m_plots[index]->problem.empty() || m_figures[index].name == m_edited;
+}
+
+void FigureBoard::updateTabs()
+{
+    QStringList names;
+    for (std::size_t index = 0; index < m_figures.size(); ++index) {
+        // The figure being edited may have been moved to another tab.
+        m_tab = m_figures[index].name == m_edited && m_cards.contains(m_edited) &&
+                        m_cards[m_edited]->plot()->figure.tab == m_tab
+                    ? m_figures[index].tab
+                    : m_tab;
+        if (isOffered(index) && !names.contains(toQt(m_figures[index].tab))) {
+            names << toQt(m_figures[index].tab);
+        }
+    }
+    if (!names.contains(toQt(m_tab)) && !names.empty()) {
+        m_tab = names.front().toStdString();
+    }
+    const QSignalBlocker quiet(m_tabs);
+    while (m_tabs->count() > names.size()) {
+        m_tabs->removeTab(m_tabs->count() - 1);
+    }
+    for (int index = 0; index < names.size(); ++index) {
+        if (index == m_tabs->count()) {
+            m_tabs->addTab({});
+        }
+        m_tabs->setTabText(index, buttonText(names[index].toStdString()));
+        m_tabs->setTabData(index, names[index]);
+    }
+    m_tabs->setCurrentIndex(static_cast<int>(names.indexOf(toQt(m_tab))));
+}
+
+FigureCard* FigureBoard::cardFor(const std::string& name)
+{
+    FigureCard*& card = m_cards[name];
+    if (card == nullptr) {
+        card = new FigureCard(m_scroll->widget());
+        card->setCurrent(name == m_edited);
+        connect(card, &FigureCard::editRequested, this, [this, name] { emit editRequested(name); });
+        connect(card, &FigureCard::exportRequested, this,
+                [this, name] { emit exportRequested(m_cards[name]->plot()); });
+        connect(card, &FigureCard::subjectChosen, this, &FigureBoard::subjectChosen);
+        connect(card->view(), &PlotView::runsPicked, this, &FigureBoard::runsPicked);
+        connect(card->view(), &PlotView::runOpened, this, &FigureBoard::runOpened);
+        connect(card->view(), &PlotView::editChosen, this, &FigureBoard::editChosen);
+    }
+    return card;
+}
+
+void FigureBoard::updateCards()
+{
+    m_shown.clear();
+    bool isWaiting = false;
+    for (std::size_t index = 0; index < m_figures.size(); ++index) {
+        const Figure& figure = m_figures[index];
+        if (figure.tab != m_tab || !isOffered(index)) {
+            continue;
+        }
+        isWaiting = isWaiting || !m_plots[index];
+        // Until its new plot is built, a card keeps the old one, so that nothing flickers.
+        if (m_plots[index] || m_cards.contains(figure.name)) {
+            m_shown.push_back(cardFor(figure.name));
+            m_shown.back()->view()->setSelection(m_selected);
+            m_shown.back()->setPlot(m_plots[index] ? m_plots[index] : m_shown.back()->plot());
+        }
+    }
+    std::erase_if(m_cards, [this](const auto& entry) {
+        const bool isGone = std::count(m_shown.begin(), m_shown.end(), entry.second) == 0;
+        if (isGone) {
+            entry.second->hide();
+            entry.second->setObjectName({});
+            entry.second->deleteLater();
+        }
+        return isGone;
+    });
+    m_empty->setVisible(m_shown.empty() && !isWaiting && !m_figures.empty());
+    arrange();
+}
+
+void FigureBoard::arrange()
+{
+    while (m_grid->count() > 0) {
+        delete m_grid->takeAt(0);
+    }
+    const int room = width() - 2 * m_grid->contentsMargins().left() - 16;
+    const bool hasTwoColumns = room >= 52 * fontInfo().pixelSize();
+    std::vector<FigureCard*> waiting = m_shown;
+    for (int row = 0; !waiting.empty(); ++row) {
+        FigureCard* left = waiting.front();
+        waiting.erase(waiting.begin());
+        const auto right =
+            std::find_if(waiting.begin(), waiting.end(), [](const FigureCard* card) { return !card->isWide(); });
+        const bool isPair = hasTwoColumns && !left->isWide() && right != waiting.end();
+        m_grid->addWidget(left, row, 0, 1, isPair ? 1 : 2);
+        left->fitTo(isPair ? room / 2 : room);
+        left->show();
+        if (isPair) {
+            m_grid->addWidget(*right, row, 1);
+            (*right)->fitTo(room / 2);
+            (*right)->show();
+            waiting.erase(right);
+        }
+    }
+    m_grid->addWidget(m_empty, 0, 0, 1, 2);
+    m_grid->setColumnStretch(0, 1);
+    m_grid->setColumnStretch(1, 1);
+}
+
+} // namespace accelscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "views/figures/figure_card.h"
+
+#include <map>
+
+class QGridLayout;
+class QScrollArea;
+class QTabBar;
+
+namespace accelscope {
+
+/// An experiment's figures, on tabs.
+class FigureBoard final : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit FigureBoard(QWidget* parent = nullptr);
+
+    /// One plot for each figure, or null for one that is not built yet. A figure with nothing to draw is left out,
+    /// unless it is the one being edited.
+    void setPlots(std::vector<Figure> figures, std::vector<std::shared_ptr<const Plot>> plots);
+    void setSelection(const std::vector<bool>& selected);
+    void setEdited(const std::string& figure);
+    void showTab(const std::string& tab);
+
+    [[nodiscard]] const std::string& currentTab() const { return m_tab; }
+    /// The figure that was edited or used last, or else the first in view. Null if there is none.
+    [[nodiscard]] std::shared_ptr<const Plot> currentPlot() const;
+
+signals:
+    void tabShown();
+    void addRequested();
+    void editRequested(const std::string& figure);
+    void exportRequested(const std::shared_ptr<const accelscope::Plot>& plot);
+    void subjectChosen(const std::string& subject);
+    void runsPicked(const std::vector<std::size_t>& runs, bool adds);
+    void runOpened(std::size_t run);
+    void editChosen(const accelscope::DiagramEdit& edit, std::size_t run);
+
+private:
+    void resizeEvent(QResizeEvent* event) override;
+
+    [[nodiscard]] bool isOffered(std::size_t index) const;
+    [[nodiscard]] FigureCard* cardFor(const std::string& name);
+    void updateTabs();
+    void updateCards();
+    void arrange();
+
+    std::vector<Figure> m_figures;
+    std::vector<std::shared_ptr<const Plot>> m_plots;
+    std::vector<bool> m_selected;
+    std::string m_tab;
+    std::string m_edited;
+    std::map<std::string, FigureCard*> m_cards;
+    std::vector<FigureCard*> m_shown;
+    QTabBar* m_tabs;
+    QScrollArea* m_scroll;
+    QGridLayout* m_grid;
+    QLabel* m_empty;
+};
+
+} // namespace accelscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "views/figures/plot_view.h"
+
+#include <QFrame>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+
+namespace accelscope {
+
+/// One figure in the window, with its title, its notes and its buttons.
+class FigureCard final : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit FigureCard(QWidget* parent = nullptr);
+
+    void setPlot(const std::shared_ptr<const Plot>& plot);
+    void setCurrent(bool isCurrent);
+
+    [[nodiscard]] const std::shared_ptr<const Plot>& plot() const { return m_plot; }
+    [[nodiscard]] PlotView* view() const { return m_view; }
+    /// Whether it needs the whole width of the page.
+    [[nodiscard]] bool isWide() const;
+    /// Sets its least height for that width.
+    void fitTo(int width);
+
+signals:
+    void editRequested();
+    void exportRequested();
+    void subjectChosen(const std::string& subject);
+
+private:
+    std::shared_ptr<const Plot> m_plot;
+    QLabel* m_title;
+    QComboBox* m_subjects;
+    QLineEdit* m_search;
+    PlotView* m_view;
+    QLabel* m_notes;
+    QLabel* m_report;
+};
+
+} // namespace accelscope

@@ -1,0 +1,253 @@
+#include "views/figures/figure_editor.h"
+
+#include "core/base/text.h"
+#include "core/io/terms.h"
+#include "core/plot/plot_builder.h"
+#include "views/look.h"
+#include "views/text.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace accelscope {
+namespace {
+
+using Words = std::vector<std::string>;
+
+QString shown(const std::string& text)
+{
+    return toQt(text);
+}
+
+QString shown(const Words& words)
+{
+    return toQt(joined(words, ", "));
+}
+
+QString shown(bool flag)
+{
+    return flag ? "true" : "";
+}
+
+QString shown(const std::optional<double>& number)
+{
+    return number ? toQt(Value(*number).toString()) : QString();
+}
+
+void parse(const std::string& text, std::string& into)
+{
+    into = text;
+}
+
+/// Commas inside brackets belong to a formula.
+void parse(const std::string& text, Words& into)
+{
+    into.assign(1, {});
+    int depth = 0;
+    for (const char letter : text) {
+        depth += (letter == '(' ? 1 : 0) - (letter == ')' ? 1 : 0);
+        if (letter == ',' && depth == 0) {
+            into.emplace_back();
+        } else {
+            into.back() += letter;
+        }
+    }
+    for (std::string& word : into) {
+        word = std::string(trimmed(word));
+    }
+    std::erase(into, "");
+}
+
+void parse(const std::string& text, bool& into)
+{
+    into = !text.empty();
+}
+
+void parse(const std::string& text, std::optional<double>& into)
+{
+    into = parseNumber(text);
+}
+
+Words suggestions(const FigureKey& key, const Figure& figure, const Comparison& comparison)
+{
+    Words words{""};
+    if (key.role == FigureKey::Role::Field) {
+        const bool wantsMetric = key.name == "y" || key.name == "z";
+        words.insert(words.end(), comparison.axes().begin(),
+                     wantsMetric ? comparison.axes().begin() : comparison.axes().end());
+        for (const std::string& name : fieldsOffered(comparison, figure.table)) {
+            if (std::count(words.begin(), words.end(), name) == 0) {
+                words.push_back(name);
+            }
+        }
+    } else if (key.role == FigureKey::Role::Case) {
+        for (const CaseSummary& one : comparison.experiment().cases) {
+            words.insert(words.end(), one.name.empty() ? 0 : 1, one.name);
+        }
+    } else {
+        for (const Descriptor* descriptor : comparison.descriptors()) {
+            for (const TableDeclaration& table : descriptor->tables) {
+                words.push_back(table.name);
+            }
+        }
+    }
+    return words;
+}
+
+void show(QWidget& editor, const QString& text, const Words& offered)
+{
+    const QSignalBlocker quiet(editor);
+    if (auto* box = qobject_cast<QCheckBox*>(&editor)) {
+        box->setChecked(!text.isEmpty());
+    } else if (auto* line = qobject_cast<QLineEdit*>(&editor)) {
+        line->setText(text);
+    } else if (auto* combo = qobject_cast<QComboBox*>(&editor)) {
+        combo->clear();
+        for (const std::string& word : offered) {
+            combo->addItem(toQt(word));
+        }
+        combo->setCurrentText(text);
+    }
+}
+
+} // namespace
+
+FigureEditor::FigureEditor(QWidget* parent)
+    : QScrollArea(parent), m_form(new QFormLayout), m_lines(new QLineEdit), m_problem(makeLabel({}, "error"))
+{
+    m_form->setVerticalSpacing(3);
+    m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    for (const FigureKey& key : figureKeys()) {
+        m_editors.push_back(makeEditor(key));
+        m_editors.back()->setObjectName("key:" + toQt(key.name));
+        if (std::holds_alternative<bool Figure::*>(key.member)) {
+            m_form->addRow(m_editors.back());
+        } else {
+            QLabel* label = makeLabel(toQt(key.label));
+            label->setFixedWidth(7 * fontInfo().pixelSize());
+            m_form->addRow(label, m_editors.back());
+        }
+    }
+    m_lines->setObjectName("key:lines");
+    m_lines->setPlaceholderText("y=50 Target; x=8");
+    m_form->addRow("Lines", m_lines);
+    auto* duplicate = new QPushButton("Duplicate");
+    auto* remove = new QPushButton("Remove");
+    remove->setObjectName("removeFigure");
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(duplicate);
+    buttons->addWidget(remove);
+
+    auto* page = new QWidget;
+    auto* column = new QVBoxLayout(page);
+    column->addWidget(m_problem);
+    column->addLayout(m_form);
+    column->addLayout(buttons);
+    column->addStretch();
+    m_problem->hide();
+    setWidget(page);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+
+    connect(m_lines, &QLineEdit::editingFinished, this, [this] { takeLines(m_lines->text()); });
+    connect(duplicate, &QPushButton::clicked, this, &FigureEditor::duplicateRequested);
+    connect(remove, &QPushButton::clicked, this, &FigureEditor::removeRequested);
+}
+
+QWidget* FigureEditor::makeEditor(const FigureKey& key)
+{
+    if (std::holds_alternative<bool Figure::*>(key.member)) {
+        auto* box = new QCheckBox(toQt(key.label));
+        connect(box, &QCheckBox::toggled, this, [this, &key](bool isOn) { take(key, shown(isOn)); });
+        return box;
+    }
+    if (key.words.empty() && key.role == FigureKey::Role::Plain) {
+        auto* line = new QLineEdit;
+        connect(line, &QLineEdit::editingFinished, this, [this, &key, line] { take(key, line->text()); });
+        return line;
+    }
+    auto* combo = new QComboBox;
+    combo->setEditable(key.words.empty());
+    combo->setInsertPolicy(QComboBox::NoInsert);
+    combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    combo->setMinimumContentsLength(6);
+    // Queued, because taking the text refills the very list that it was picked from.
+    connect(
+        combo, &QComboBox::textActivated, this, [this, &key](const QString& text) { take(key, text); },
+        Qt::QueuedConnection);
+    if (combo->isEditable()) {
+        connect(combo->lineEdit(), &QLineEdit::editingFinished, this,
+                [this, &key, combo] { take(key, combo->currentText()); });
+    }
+    return combo;
+}
+
+void FigureEditor::setFigure(const Figure& figure, const Comparison& comparison)
+{
+    const bool isSame = figure == m_figure;
+    m_figure = figure;
+    for (std::size_t index = 0; index < m_editors.size(); ++index) {
+        const FigureKey& key = figureKeys()[index];
+        if (!isSame || !m_editors[index]->hasFocus()) {
+            accelscope::show(*m_editors[index],
+                             std::visit([&](auto member) { return shown(figure.*member); }, key.member),
+                             key.role == FigureKey::Role::Plain ? key.words : suggestions(key, figure, comparison));
+        }
+        m_form->setRowVisible(m_editors[index],
+                              key.kinds.empty() || std::count(key.kinds.begin(), key.kinds.end(), figure.kind) > 0);
+    }
+    Words lines;
+    for (const ReferenceLine& line : figure.lines) {
+        lines.emplace_back(trimmed(equalityTerm(line.isVertical ? "x" : "y", line.value) + " " + line.label));
+    }
+    m_lines->setText(toQt(joined(lines, "; ")));
+}
+
+void FigureEditor::setProblem(const std::string& problem)
+{
+    m_problem->setText(toQt(problem.substr(0, problem.find(" Allowed:"))));
+    m_problem->setVisible(!problem.empty());
+}
+
+void FigureEditor::take(const FigureKey& key, const QString& text)
+{
+    Figure changed = m_figure;
+    const std::string typed = text.trimmed().toStdString();
+    std::visit([&](auto member) { parse(typed, changed.*member); }, key.member);
+    if (std::holds_alternative<std::optional<double> Figure::*>(key.member) && !typed.empty() && !parseNumber(typed)) {
+        setProblem(key.label + " takes a number, not " + inQuotes(typed));
+        return;
+    }
+    offer(changed);
+}
+
+void FigureEditor::takeLines(const QString& text)
+{
+    Figure changed = m_figure;
+    changed.lines.clear();
+    for (const QString& part : text.split(';', Qt::SkipEmptyParts)) {
+        const std::vector<Term> terms = parseTerms(part.toStdString());
+        if (terms.empty() || (terms[0].name != "x" && terms[0].name != "y")) {
+            setProblem("Write each line as y=50 or x=8, then its label");
+            return;
+        }
+        Words label;
+        std::transform(terms.begin() + 1, terms.end(), std::back_inserter(label),
+                       [](const Term& term) { return term.name + term.relation + term.value; });
+        changed.lines.push_back({terms[0].name == "x", terms[0].value, joined(label, " ")});
+    }
+    offer(changed);
+}
+
+void FigureEditor::offer(const Figure& changed)
+{
+    if (changed != m_figure) {
+        emit edited(changed);
+    }
+}
+
+} // namespace accelscope

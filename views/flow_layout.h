@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QLayout>
+
+namespace accelscope {
+
+/// Sets widgets in a row, and wraps them like words.
+class FlowLayout final : public QLayout {
+public:
+    explicit FlowLayout(int gap, QWidget* parent = nullptr);
+    ~FlowLayout() override;
+
+    void addItem(QLayoutItem* item) override { m_items.push_back(item); }
+    [[nodiscard]] int count() const override { return static_cast<int>(m_items.size()); }
+    [[nodiscard]] QLayoutItem* itemAt(int index) const override { return m_items.value(index); }
+    QLayoutItem* takeAt(int index) override { return index >= 0 && index < count() ? m_items.takeAt(index) : nullptr; }
+
+    [[nodiscard]] Qt::Orientations expandingDirections() const override { return {}; }
+    [[nodiscard]] bool hasHeightForWidth() const override { return true; }
+    [[nodiscard]] int heightForWidth(int width) const override { return flow({0, 0, width, 0}, false); }
+    [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }
+    [[nodiscard]] QSize minimumSize() const override;
+    void setGeometry(const QRect& rect) override;
+
+private:
+    /// Returns the height.
+    int flow(const QRect& rect, bool moves) const;
+
+    QList<QLayoutItem*> m_items;
+};
+
+} // namespace accelscope

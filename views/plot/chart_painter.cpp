@@ -1,0 +1,394 @@
+#include "core/base/text.h"
+#include "core/plot/units.h"
+#include "views/plot/marks.h"
+#include "views/plot/panel_painters.h"
+#include "views/text.h"
+
+#include <algorithm>
+#include <map>
+
+namespace accelscope {
+namespace {
+
+constexpr std::size_t mostMarkersOnLine = 40;
+constexpr std::size_t mostFullMarkers = 1500;
+
+QRectF barRect(const Frame& frame, const Series& series, const PlotPoint& point)
+{
+    const double group = series.slotCount > 1 ? 0.82 : 0.68;
+    const double left = point.x - group / 2 + group * series.slot / series.slotCount;
+    const auto within = [&](double y) { return std::clamp(y, frame.rect.top(), frame.rect.bottom()); };
+    const auto across = [&](double x) { return std::clamp(frame.across(x), frame.rect.left(), frame.rect.right()); };
+    return QRectF(QPointF(across(left), within(frame.up(point.base + point.y))),
+                  QPointF(across(left + group / series.slotCount), within(frame.up(point.base))))
+        .normalized();
+}
+
+QPolygonF pathOf(const Frame& frame, const Series& series, double PlotPoint::* height)
+{
+    QPolygonF path;
+    for (const PlotPoint& point : series.points) {
+        const QPointF at(frame.across(point.x), frame.up(std::isnan(point.*height) ? point.y : point.*height));
+        if (series.shape == Shape::Steps && !path.empty()) {
+            path << QPointF(at.x(), path.back().y());
+        }
+        if (path.empty() || (at - path.back()).manhattanLength() > 0.5) {
+            path << at;
+        }
+    }
+    return path;
+}
+
+class ChartPainter {
+public:
+    ChartPainter(QPainter& painter, const PanelView& view)
+        : m_painter(painter), m_view(view), m_frame(view.frame), m_theme(view.theme),
+          m_reach(view.frame.rect.adjusted(-1, -1, 1, 1)), m_labels(painter, view.theme, m_reach)
+    {
+        for (const Series& series : view.panel.series) {
+            m_points += series.shape == Shape::Points ? series.points.size() : 0;
+        }
+    }
+
+    void paint()
+    {
+        for (const Series& series : m_view.panel.series) {
+            if (m_view.plot.figure.errors == "band" || series.shape == Shape::Steps) {
+                paintBand(series);
+            }
+        }
+        for (const Guide& guide : m_view.panel.guides) {
+            paintGuide(guide);
+        }
+        for (const Series& series : m_view.panel.series) {
+            if (series.shape == Shape::Bars) {
+                paintBars(series);
+            } else {
+                paintLine(series);
+                paintMarkers(series);
+            }
+        }
+        writeLabels();
+    }
+
+private:
+    void paintBand(const Series& series)
+    {
+        if (series.shape == Shape::Bars || series.shape == Shape::Points ||
+            std::all_of(series.points.begin(), series.points.end(),
+                        [](const PlotPoint& point) { return std::isnan(point.low); })) {
+            return;
+        }
+        QPolygonF band = pathOf(m_frame, series, &PlotPoint::low);
+        std::reverse(band.begin(), band.end());
+        band += pathOf(m_frame, series, &PlotPoint::high);
+        for (QPointF& corner : band) {
+            corner = {std::clamp(corner.x(), m_reach.left(), m_reach.right()),
+                      std::clamp(corner.y(), m_reach.top(), m_reach.bottom())};
+        }
+        QColor tint = m_theme.colour(series.style);
+        tint.setAlphaF(0.16F);
+        m_painter.setPen(Qt::NoPen);
+        m_painter.setBrush(tint);
+        m_painter.drawPolygon(band);
+    }
+
+    [[nodiscard]] QLineF lineOf(const Guide& guide) const
+    {
+        const QRectF& rect = m_frame.rect;
+        return guide.isVertical
+                   ? QLineF(m_frame.across(guide.value), rect.top(), m_frame.across(guide.value), rect.bottom())
+                   : QLineF(rect.left(), m_frame.up(guide.value), rect.right(), m_frame.up(guide.value));
+    }
+
+    void paintGuide(const Guide& guide)
+    {
+        QPen pen = plainPen(m_theme.quiet, 0.55 * m_theme.unit);
+        pen.setDashPattern({4, 3});
+        m_painter.setPen(pen);
+        drawClipped(m_painter, QList{lineOf(guide).p1(), lineOf(guide).p2()}, m_reach);
+    }
+
+    void paintInterval(const PlotPoint& point, double x, const QColor& colour)
+    {
+        const double low = m_frame.up(point.low);
+        const double high = m_frame.up(point.high);
+        const double cap = 1.3 * m_theme.unit;
+        if (!std::isnan(point.low) && low - high > 2 * m_theme.unit) {
+            m_painter.setPen(plainPen(colour, 0.55 * m_theme.unit));
+            for (const QLineF& line :
+                 {QLineF(x, low, x, high), {x - cap, low, x + cap, low}, {x - cap, high, x + cap, high}}) {
+                drawClipped(m_painter, QList{line.p1(), line.p2()}, m_reach);
+            }
+        }
+    }
+
+    void paintBars(const Series& series)
+    {
+        for (const PlotPoint& point : series.points) {
+            const QRectF rect = barRect(m_frame, series, point);
+            if (rect.isEmpty()) {
+                continue;
+            }
+            drawBar(m_painter, m_theme, rect, series.style, point.isHollow);
+            paintInterval(point, rect.center().x(), m_theme.ink);
+            m_labels.reserve(rect);
+            if (m_view.isSelected(point.run)) {
+                m_painter.setPen(plainPen(m_theme.ink, std::min(1.3 * m_theme.unit, rect.width() / 4)));
+                m_painter.setBrush(Qt::NoBrush);
+                m_painter.drawRect(rect);
+            }
+        }
+    }
+
+    /// Whether the whole series is one selected run, as the rows of its table are.
+    [[nodiscard]] bool isOneSelectedRun(const Series& series) const
+    {
+        return series.points.size() > 1 && series.points.front().run == series.points.back().run &&
+               m_view.isSelected(series.points.front().run);
+    }
+
+    void paintLine(const Series& series)
+    {
+        if (series.shape == Shape::Points) {
+            return;
+        }
+        QPen pen = linePen(m_theme, series.style, series.shape);
+        pen.setWidthF(pen.widthF() * (isOneSelectedRun(series) && series.style.hue >= 0 ? 2 : 1));
+        m_painter.setPen(pen);
+        const QPolygonF path = pathOf(m_frame, series, &PlotPoint::y);
+        drawClipped(m_painter, path, m_reach);
+        for (qsizetype index = 1; index < path.size() && path.size() < 300; ++index) {
+            constexpr int probes = 8;
+            for (int probe = 0; probe < probes; ++probe) {
+                const QPointF at = QLineF(path[index - 1], path[index]).pointAt(static_cast<double>(probe) / probes);
+                m_labels.reserve({at, QSizeF(1, 1)});
+            }
+        }
+    }
+
+    /// A crowd is drawn as dots, and only one to a spot.
+    void paintCrowd(const Series& series)
+    {
+        const double size = 1.6 * m_theme.unit;
+        const double spot = size * 0.6;
+        const auto columns = static_cast<std::size_t>(m_reach.width() / spot) + 1;
+        std::vector<bool> isTaken(columns * (static_cast<std::size_t>(m_reach.height() / spot) + 1));
+        const QColor colour = m_theme.colour(series.style);
+        m_painter.setRenderHint(QPainter::Antialiasing, m_theme.isPaper);
+        for (const bool selectedOnes : {false, true}) {
+            for (const PlotPoint& point : series.points) {
+                if (m_view.isSelected(point.run) != selectedOnes || !m_reach.contains(m_frame.at(point))) {
+                    continue;
+                }
+                const QPointF at = m_frame.at(point);
+                const std::size_t place = static_cast<std::size_t>((at.y() - m_reach.top()) / spot) * columns +
+                                          static_cast<std::size_t>((at.x() - m_reach.left()) / spot);
+                if (!isTaken[place]) {
+                    isTaken[place] = true;
+                    m_painter.fillRect(QRectF(at.x() - size / 2, at.y() - size / 2, size, size),
+                                       selectedOnes ? m_theme.ink : colour);
+                }
+            }
+            isTaken.assign(isTaken.size(), false);
+        }
+        m_painter.setRenderHint(QPainter::Antialiasing);
+    }
+
+    void paintMarkers(const Series& series)
+    {
+        if (series.shape == Shape::Points && m_points > mostFullMarkers) {
+            paintCrowd(series);
+            return;
+        }
+        const bool isLone = series.points.size() == 1 && series.style.hue >= 0;
+        if (series.shape != Shape::Points && series.shape != Shape::Line && !isLone) {
+            return;
+        }
+        const std::size_t stride =
+            series.shape == Shape::Line && series.points.size() > mostMarkersOnLine ? series.points.size() / 10 : 1;
+        const double ring = 3.6 * m_theme.unit;
+        for (std::size_t index = 0; index < series.points.size(); ++index) {
+            const PlotPoint& point = series.points[index];
+            const QPointF at = m_frame.at(point);
+            const bool isRinged = m_view.isSelected(point.run) && !isOneSelectedRun(series);
+            if (!m_reach.contains(at) || (index % stride != 0 && !isRinged)) {
+                continue;
+            }
+            if (m_view.plot.figure.errors == "bars") {
+                paintInterval(point, at.x(), m_theme.colour(series.style));
+            }
+            drawMarker(m_painter, m_theme, at, series.style, point.isHollow, m_points > 150 ? 0.7 : 1);
+            m_labels.reserve(QRectF(at.x() - ring / 2, at.y() - ring / 2, ring, ring));
+            if (isRinged) {
+                m_painter.setPen(plainPen(m_theme.ink, 0.8 * m_theme.unit));
+                m_painter.setBrush(Qt::NoBrush);
+                m_painter.drawEllipse(at, ring, ring);
+            }
+        }
+    }
+
+    void writeGuideLabel(const Guide& guide)
+    {
+        const QString text = toQt(guide.label);
+        const QSizeF half = m_labels.sizeOf(text) / 2 + QSizeF(m_theme.unit, m_theme.unit / 2);
+        const QRectF room = m_frame.rect.adjusted(half.width(), half.height(), -half.width(), -half.height());
+        const QPointF on = lineOf(guide).p1();
+        std::vector<QPointF> centres;
+        for (const double along : {0.0, 1.0, 0.25, 0.75, 0.5}) {
+            for (const double side : {1.0, -1.0}) {
+                centres.push_back(guide.isVertical
+                                      ? QPointF(on.x() + side * half.width(), room.top() + along * room.height())
+                                      : QPointF(room.right() - along * room.width(), on.y() - side * half.height()));
+            }
+        }
+        m_labels.write(text, centres, m_theme.quiet);
+    }
+
+    /// Either every bar gets its value or none does, since a few stray numbers look like a fault.
+    void writeValues()
+    {
+        std::map<std::pair<double, int>, std::pair<QRectF, double>> tops;
+        for (const Series& series : m_view.panel.series) {
+            for (const PlotPoint& point : series.shape == Shape::Bars ? series.points : std::vector<PlotPoint>()) {
+                QRectF rect = barRect(m_frame, series, point);
+                rect.setTop(std::isnan(point.high) ? rect.top() : std::min(rect.top(), m_frame.up(point.high)));
+                rect.adjust(-rect.width() * (series.slotCount > 1 ? 0.02 : 0.2), 0,
+                            rect.width() * (series.slotCount > 1 ? 0.02 : 0.2), 0);
+                tops[{point.x, series.slot}] = {rect, point.base + point.y};
+            }
+        }
+        const auto textOf = [&](double value) {
+            return m_view.plot.figure.normalize != "false" && std::abs(value) < 10 ? QString::number(value, 'f', 2)
+                                                                                   : compactNumber(value);
+        };
+        if (std::all_of(tops.begin(), tops.end(), [&](const auto& top) {
+                return m_labels.sizeOf(textOf(top.second.second)).width() <=
+                       top.second.first.width() + m_theme.unit / 2;
+            })) {
+            LabelPlacer values(m_painter, m_theme, m_reach.adjusted(0, -2 * m_theme.unit, 0, 0));
+            for (const auto& top : tops) {
+                const auto& [rect, value] = top.second;
+                QRectF label({}, values.sizeOf(textOf(value)));
+                label.moveCenter({rect.center().x(), rect.top() - label.height() / 2 - m_theme.unit / 3});
+                if (value != 0 && m_view.plot.figure.kind == "bar") {
+                    m_painter.fillRect(label.adjusted(0, m_theme.unit, 0, -m_theme.unit), m_theme.background);
+                }
+                values.write(textOf(value), {label.center()}, m_theme.ink);
+                m_labels.reserve(label);
+            }
+        }
+    }
+
+    void writeLabels()
+    {
+        constexpr std::size_t mostLabelled = 200;
+        if (m_view.plot.figure.values) {
+            writeValues();
+        }
+        for (const Guide& guide : m_view.panel.guides) {
+            if (!guide.label.empty()) {
+                writeGuideLabel(guide);
+            }
+        }
+        for (const Series& series : m_view.panel.series) {
+            for (std::size_t index = 0; index < std::min(series.pointLabels.size(), mostLabelled); ++index) {
+                const QString text = toQt(series.pointLabels[index]);
+                const QSizeF away = m_labels.sizeOf(text) / 2 + QSizeF(2, 2) * m_theme.unit;
+                std::vector<QPointF> centres;
+                for (const QPointF& side :
+                     {QPointF(1, 0), {0, -1}, {0, 1}, {-1, 0}, {1, -0.8}, {1, 0.8}, {-1, -0.8}, {-1, 0.8}}) {
+                    centres.push_back(m_frame.at(series.points[index]) +
+                                      QPointF(side.x() * away.width(), side.y() * away.height()));
+                }
+                if (m_reach.contains(m_frame.at(series.points[index]))) {
+                    m_labels.write(text, centres, m_theme.ink);
+                }
+            }
+        }
+    }
+
+    QPainter& m_painter;
+    const PanelView& m_view;
+    const Frame& m_frame;
+    const Theme& m_theme;
+    QRectF m_reach;
+    LabelPlacer m_labels;
+    std::size_t m_points = 0;
+};
+
+std::string describe(const Panel& panel, const Series& series, std::size_t index)
+{
+    constexpr int digits = 7;
+    const PlotPoint& point = series.points[index];
+    const auto line = [](const PlotAxis& axis, const std::string& value) {
+        return axis.label.empty() ? value : axis.label + ": " + value;
+    };
+    std::vector<std::string> lines{series.label, series.pointLabels.empty() ? "" : series.pointLabels[index],
+                                   line(panel.x, panel.x.categories.empty()
+                                                     ? readableQuantity(point.x, panel.x.unit, digits)
+                                                     : panel.x.categories[static_cast<std::size_t>(point.x)]),
+                                   line(panel.y, readableQuantity(point.y, panel.y.unit, digits))};
+    if (!std::isnan(point.low)) {
+        lines.push_back("95% interval: " + readableQuantity(point.low, panel.y.unit) + " to " +
+                        readableQuantity(point.high, panel.y.unit));
+    }
+    std::erase(lines, "");
+    return joined(lines, "\n");
+}
+
+} // namespace
+
+void paintChart(QPainter& painter, const PanelView& view)
+{
+    ChartPainter(painter, view).paint();
+}
+
+std::optional<Hit> hitChart(const PanelView& view, QPointF at)
+{
+    const double ring = 3.6 * view.theme.unit;
+    double nearest = 3 * ring;
+    const Series* best = nullptr;
+    std::size_t bestIndex = 0;
+    QRectF outline;
+    for (const Series& series : view.panel.series) {
+        for (std::size_t index = 0; index < series.points.size(); ++index) {
+            const bool isBar = series.shape == Shape::Bars;
+            const QRectF rect =
+                isBar ? barRect(view.frame, series, series.points[index])
+                      : QRectF(view.frame.at(series.points[index]) - QPointF(ring, ring), QSizeF(2 * ring, 2 * ring));
+            const double distance = isBar ? (rect.adjusted(0, -2, 0, 0).contains(at) ? ring : 4 * ring)
+                                          : (rect.center() - at).manhattanLength();
+            if (distance <= nearest) {
+                nearest = distance;
+                best = &series;
+                bestIndex = index;
+                outline = rect;
+            }
+        }
+    }
+    return best == nullptr
+               ? std::nullopt
+               : std::optional(Hit{describe(view.panel, *best, bestIndex), best->points[bestIndex].run, outline});
+}
+
+std::vector<std::size_t> runsWithin(const PanelView& view, const QRectF& area)
+{
+    std::vector<std::size_t> runs;
+    for (std::size_t row = 0; row < view.panel.series.size(); ++row) {
+        const Series& series = view.panel.series[row];
+        for (PlotPoint point : series.points) {
+            point.y = view.plot.figure.kind == "heatmap" ? static_cast<double>(row) : point.y;
+            const bool isInside = series.shape == Shape::Bars ? area.intersects(barRect(view.frame, series, point))
+                                                              : area.contains(view.frame.at(point));
+            if (isInside && point.run != noRun) {
+                runs.push_back(point.run);
+            }
+        }
+    }
+    std::sort(runs.begin(), runs.end());
+    runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
+    return runs;
+}
+
+} // namespace accelscope

@@ -1,0 +1,195 @@
+#include "views/plot/plot_canvas.h"
+
+#include "views/plot/marks.h"
+
+#include <qcustomplot.h>
+
+namespace accelscope {
+namespace {
+
+/// Lets a function draw on one of the plot's layers.
+class Drawing final : public QCPLayerable {
+public:
+    Drawing(QCustomPlot* plot, const QString& layer, std::function<void(QPainter&)> draw)
+        : QCPLayerable(plot, layer), m_draw(std::move(draw))
+    {
+    }
+
+private:
+    void applyDefaultAntialiasingHint(QCPPainter* painter) const override
+    {
+        painter->setRenderHint(QPainter::Antialiasing);
+    }
+    void draw(QCPPainter* painter) override { m_draw(*painter); }
+
+    std::function<void(QPainter&)> m_draw;
+};
+
+/// Leaves each panel where PlotLayout put it.
+class FixedLayout final : public QCPLayoutInset {
+    void updateLayout() override {}
+};
+
+void configure(QCPAxis& axis, const Scale& scale, const Ticks& ticks, bool showsLabels, const Theme& theme)
+{
+    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    for (const auto& [value, label] : ticks.marks) {
+        ticker->addTick(value, label);
+    }
+    axis.setTicker(ticker);
+    axis.setScaleType(QCPAxis::stLinear);
+    axis.setRange(std::min(scale.low, scale.high), std::max(scale.low, scale.high));
+    axis.setScaleType(scale.isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    axis.setRangeReversed(scale.low > scale.high);
+    axis.setNumberFormat("g"); // or a label such as "conv1e2" would be set as a power of ten
+    axis.setSubTicks(false);
+    axis.setTickLabels(showsLabels);
+    axis.setTickLabelRotation(ticks.rotation);
+    axis.setTickLabelFont(theme.font);
+    axis.setTickLabelColor(theme.ink);
+    axis.setTickLength(0, qRound(2 * theme.unit));
+    axis.setTickLabelPadding(qRound(1.6 * theme.unit));
+    const QPen pen(theme.isPaper ? theme.ink : theme.quiet, theme.isPaper ? 0.5 * theme.unit : 1);
+    axis.setBasePen(pen);
+    axis.setTickPen(pen);
+    axis.grid()->setPen(plainPen(theme.grid, theme.isPaper ? 0.4 * theme.unit : 1));
+    axis.grid()->setZeroLinePen(Qt::NoPen);
+}
+
+void write(QPainter& painter, const PlacedText& text)
+{
+    painter.save();
+    QRectF rect = text.rect;
+    if (text.isTurned) {
+        painter.translate(rect.bottomLeft());
+        painter.rotate(-90);
+        rect = {{}, rect.size().transposed()};
+    }
+    painter.drawText(rect, static_cast<int>(text.alignment) | Qt::TextDontClip, text.text);
+    painter.restore();
+}
+
+} // namespace
+
+class PlotCanvas::Widget final : public QCustomPlot {
+public:
+    Widget(PlotCanvas& canvas, QWidget* parent) : QCustomPlot(parent), m_canvas(canvas), m_panels(new FixedLayout)
+    {
+        plotLayout()->clear();
+        plotLayout()->addElement(0, 0, m_panels);
+        setPlottingHint(QCP::phCacheLabels, false);
+        setAttribute(Qt::WA_TransparentForMouseEvents);
+        setFocusPolicy(Qt::NoFocus);
+        new Drawing(this, "main", [this](QPainter& painter) { paintScene(painter); });
+        new Drawing(this, "overlay", [this](QPainter& painter) {
+            if (m_canvas.m_scene.overlay && m_canvas.m_scene.plot) {
+                m_canvas.m_scene.overlay(painter);
+            }
+        });
+        connect(this, &QCustomPlot::beforeReplot, this, [this] {
+            const Scene& scene = m_canvas.m_scene;
+            arrange(scene.plot && height() > 0 ? layOut(*scene.plot, scene.views, size(), scene.theme) : PlotLayout());
+        });
+    }
+
+    void arrange(PlotLayout layout)
+    {
+        const Scene& scene = m_canvas.m_scene;
+        m_canvas.m_layout = std::move(layout);
+        const std::vector<PlacedPanel>& panels = m_canvas.m_layout.panels;
+        const int count = scene.plot && scene.plot->figure.kind != "diagram" ? static_cast<int>(panels.size()) : 0;
+        setBackground(scene.theme.background);
+        while (m_panels->elementCount() > count) {
+            m_panels->removeAt(count);
+        }
+        while (m_panels->elementCount() < count) {
+            m_panels->addElement(new QCPAxisRect(this), QRectF());
+        }
+        for (int index = 0; index < count; ++index) {
+            const PlacedPanel& placed = panels[static_cast<std::size_t>(index)];
+            const Panel& panel = scene.plot->panels[static_cast<std::size_t>(index)];
+            auto& rect = *static_cast<QCPAxisRect*>(m_panels->elementAt(index));
+            rect.setAutoMargins(QCP::msNone);
+            rect.setMargins({});
+            rect.setOuterRect(placed.frame.rect.toRect());
+            for (QCPAxis* axis : rect.axes()) {
+                axis->setLayer("axes");
+                axis->grid()->setLayer("grid");
+            }
+            configure(*rect.axis(QCPAxis::atBottom), placed.frame.x, placed.x, placed.showsX, scene.theme);
+            configure(*rect.axis(QCPAxis::atLeft), placed.frame.y, placed.y, placed.showsY, scene.theme);
+            rect.axis(QCPAxis::atBottom)->grid()->setVisible(panel.x.categories.empty() && !panel.timeline);
+            rect.axis(QCPAxis::atLeft)->grid()->setVisible(panel.y.categories.empty());
+        }
+    }
+
+private:
+    void paintScene(QPainter& painter)
+    {
+        const Scene& scene = m_canvas.m_scene;
+        const PlotLayout& layout = m_canvas.m_layout;
+        for (std::size_t index = 0; index < layout.panels.size(); ++index) {
+            const PanelView view = m_canvas.view(index);
+            if (view.panel.timeline) {
+                paintTimeline(painter, view, scene.search);
+            } else if (view.panel.diagram) {
+                paintDiagram(painter, view);
+            } else if (scene.plot->figure.kind == "heatmap") {
+                paintHeatMap(painter, view);
+            } else {
+                paintChart(painter, view);
+            }
+        }
+        if (!layout.colourBar.isEmpty()) {
+            paintColourBar(painter, scene.plot->panels.front().colour, layout, scene.theme);
+        }
+        for (const PlacedLegendEntry& entry : layout.legend) {
+            drawLegendIcon(painter, scene.theme, entry.icon, scene.plot->legend[entry.entry]);
+        }
+        painter.setFont(scene.theme.font);
+        painter.setPen(scene.theme.ink);
+        for (const PlacedText& text : layout.texts) {
+            write(painter, text);
+        }
+    }
+
+    PlotCanvas& m_canvas;
+    FixedLayout* m_panels;
+};
+
+PlotCanvas::PlotCanvas(QWidget* parent) : m_widget(std::make_unique<Widget>(*this, parent)) {}
+
+PlotCanvas::~PlotCanvas() = default;
+
+QWidget* PlotCanvas::widget() const
+{
+    return m_widget.get();
+}
+
+PanelView PlotCanvas::view(std::size_t panel) const
+{
+    return {*m_scene.plot, m_scene.plot->panels[panel], m_layout.panels[panel].frame, m_scene.theme, m_scene.selected};
+}
+
+void PlotCanvas::repaint()
+{
+    m_widget->replot(QCustomPlot::rpQueuedRefresh);
+}
+
+void PlotCanvas::repaintOverlay()
+{
+    m_widget->layer("overlay")->replot();
+}
+
+void PlotCanvas::paintOn(QPaintDevice& device, PlotLayout layout, double scale)
+{
+    const QSize size = layout.size.toSize();
+    m_widget->arrange(std::move(layout));
+    QCPPainter painter(&device);
+    painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching);
+    painter.scale(scale, scale);
+    m_widget->setAntialiasedElements(QCP::aeAll);
+    m_widget->toPainter(&painter, size.width(), size.height());
+}
+
+} // namespace accelscope

@@ -1,0 +1,269 @@
+#include "views/plot/plot_layout.h"
+
+#include "views/plot/panel_painters.h"
+#include "views/text.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace accelscope {
+namespace {
+
+/// Margins depend on labels, and labels on the room that the margins leave, so the two are settled in a few rounds.
+class Grid {
+public:
+    Grid(const Plot& plot, const std::vector<Frame>& views, QRectF area, bool choosesHeight, const Theme& theme,
+         PlotLayout& layout)
+        : m_plot(plot), m_theme(theme), m_layout(layout), m_area(area), m_choosesHeight(choosesHeight),
+          m_em(8 * theme.unit), m_tickRoom(4 * theme.unit), m_hasAxes(plot.figure.kind != "diagram"),
+          m_columns(chooseColumns()), m_rows((plot.panels.size() + m_columns - 1) / m_columns),
+          m_data(area.width() / static_cast<double>(m_columns) - 3 * m_em, 10 * m_em)
+    {
+        for (std::size_t index = 0; index < views.size(); ++index) {
+            const bool sharesY =
+                index % m_columns > 0 && plot.panels[index].y.title() == plot.panels[index - 1].y.title();
+            layout.panels.push_back({.frame = views[index],
+                                     .showsX = m_hasAxes && index + m_columns >= views.size(),
+                                     .showsY = m_hasAxes && !sharesY});
+        }
+    }
+
+    /// Returns the height that the panels take.
+    double settle()
+    {
+        for (int round = 0; round < 3; ++round) {
+            settleAcross();
+            settleDown();
+        }
+        settleAcross(false);
+        place();
+        return total(m_above) + total(m_below) + m_data.height() * static_cast<double>(m_rows);
+    }
+
+private:
+    static double total(const std::vector<double>& parts) { return std::accumulate(parts.begin(), parts.end(), 0.0); }
+
+    [[nodiscard]] std::size_t chooseColumns() const
+    {
+        const std::size_t count = m_plot.panels.size();
+        const Panel& first = m_plot.panels.front();
+        if (m_plot.figure.columns || first.timeline) {
+            return static_cast<std::size_t>(
+                std::clamp(m_plot.figure.columns.value_or(1), 1.0, static_cast<double>(count)));
+        }
+        const double slotCount = first.series.empty() ? 1 : first.series.front().slotCount;
+        double needed =
+            std::max(14.0, 4 + static_cast<double>(first.x.categories.size()) * std::max(1.3, 0.55 * slotCount)) * m_em;
+        if (first.diagram) {
+            needed = (first.diagram->gridColumns > 0 ? 10 : 22) * m_em;
+        }
+        const auto fitting =
+            static_cast<std::size_t>(std::clamp(m_area.width() / needed, 1.0, static_cast<double>(count)));
+        const std::size_t rows = (count + fitting - 1) / fitting;
+        return (count + rows - 1) / rows;
+    }
+
+    [[nodiscard]] double suitableHeight() const
+    {
+        double height = std::clamp(m_data.width() * 0.6, (m_rows > 1 ? 8 : 10) * m_em, (m_rows > 1 ? 10 : 14.5) * m_em);
+        const auto rows = static_cast<double>(m_plot.panels.front().y.categories.size());
+        if (m_plot.figure.kind == "timeline") {
+            height = std::clamp(rows * 1.3, 2.6, m_rows > 2 ? 6.0 : 10.0) * m_em;
+        } else if (m_plot.figure.kind == "heatmap") {
+            height = std::clamp(rows * 1.5, 6.0, 42.0) * m_em;
+        } else if (!m_hasAxes) {
+            height = 0;
+            for (const Panel& panel : m_plot.panels) {
+                height = std::max(height, diagramHeight(*panel.diagram, m_data.width(), m_theme));
+            }
+        }
+        return height;
+    }
+
+    [[nodiscard]] QString yTitle(std::size_t index) const
+    {
+        return m_theme.wrapped(m_layout.panels[index].y.title, m_data.height() + m_theme.lineHeight * 0.8, 3);
+    }
+
+    [[nodiscard]] QString xTitle(std::size_t index) const
+    {
+        return m_theme.wrapped(m_layout.panels[index].x.title, m_data.width() + m_em, 2);
+    }
+
+    [[nodiscard]] QString heading(std::size_t index) const
+    {
+        QString text = toQt(m_plot.panels[index].title);
+        if (m_theme.isPaper && m_plot.panels.size() > 1) {
+            text.prepend(QString("(%1) ").arg(QChar('a' + static_cast<int>(index))));
+        }
+        return m_theme.wrapped(text, m_data.width(), 2);
+    }
+
+    [[nodiscard]] QString colourTitle() const
+    {
+        return m_theme.wrapped(m_layout.colourTicks.title, m_data.height() + m_theme.lineHeight * 0.8, 3);
+    }
+
+    void settleAcross(bool choosesX = true)
+    {
+        m_left.assign(m_columns, 0);
+        m_right.assign(m_columns, m_columns > 1 ? m_em : m_theme.unit);
+        m_right.back() = 2 * m_theme.unit;
+        for (std::size_t index = 0; m_hasAxes && index < m_layout.panels.size(); ++index) {
+            PlacedPanel& placed = m_layout.panels[index];
+            placed.y = chooseTicks(m_plot.panels[index].y, placed.frame.y, Qt::Vertical, m_data.height(),
+                                   m_area.width() * 0.3, m_theme);
+            double& left = m_left[index % m_columns];
+            if (placed.showsY) {
+                left = std::max(left, m_tickRoom + placed.y.depth + 2 * m_theme.unit + m_theme.heightOf(yTitle(index)));
+            }
+            if (placed.showsX) {
+                left = std::max(left, placed.x.overhangLow + m_theme.unit);
+                m_right[index % m_columns] =
+                    std::max(m_right[index % m_columns], placed.x.overhangHigh + 2 * m_theme.unit);
+            }
+        }
+        if (m_plot.figure.kind == "heatmap") {
+            const PlotAxis& colour = m_plot.panels.front().colour;
+            m_layout.colourTicks =
+                chooseTicks(colour, Scale::of(colour, 0, 0), Qt::Vertical, m_data.height(), 0, m_theme);
+            m_right.back() = 2.2 * m_em + m_layout.colourTicks.depth + m_theme.heightOf(colourTitle());
+        }
+        m_data.setWidth(
+            std::max(m_em, (m_area.width() - total(m_left) - total(m_right)) / static_cast<double>(m_columns)));
+        const double mostDepth = m_choosesHeight ? 9 * m_em : std::min(9 * m_em, m_area.height() * 0.32);
+        for (std::size_t index = 0; choosesX && m_hasAxes && index < m_layout.panels.size(); ++index) {
+            PlacedPanel& placed = m_layout.panels[index];
+            placed.x =
+                chooseTicks(m_plot.panels[index].x, placed.frame.x, Qt::Horizontal, m_data.width(), mostDepth, m_theme);
+        }
+    }
+
+    void settleDown()
+    {
+        const double slack = m_theme.lineHeight / 2; // for the labels at the ends of the y axis
+        m_above.assign(m_rows, slack);
+        m_below.assign(m_rows, slack);
+        for (std::size_t index = 0; index < m_layout.panels.size(); ++index) {
+            const std::size_t row = index / m_columns;
+            m_above[row] = std::max(m_above[row], m_theme.heightOf(heading(index)) + 2 * m_theme.unit);
+            if (m_layout.panels[index].showsX) {
+                m_below[row] = std::max(m_below[row], m_tickRoom + m_layout.panels[index].x.depth + m_theme.unit +
+                                                          m_theme.heightOf(xTitle(index)));
+            }
+        }
+        const double left = (m_area.height() - total(m_above) - total(m_below)) / static_cast<double>(m_rows);
+        m_data.setHeight(m_choosesHeight ? suitableHeight() : std::max(m_em, left));
+    }
+
+    void addText(const QRectF& rect, const QString& text, Qt::Alignment alignment, bool isTurned = false)
+    {
+        if (!text.isEmpty()) {
+            m_layout.texts.push_back({rect, text, alignment, isTurned});
+        }
+    }
+
+    void addTexts(std::size_t index, const QRectF& rect)
+    {
+        const PlacedPanel& placed = m_layout.panels[index];
+        const double above = m_above[index / m_columns];
+        addText({rect.left(), rect.top() - above, rect.width(), above - 2 * m_theme.unit}, heading(index),
+                Qt::AlignLeft | Qt::AlignBottom);
+        if (placed.showsY) {
+            addText(
+                {rect.left() - m_left[index % m_columns], rect.top(), m_theme.heightOf(yTitle(index)), rect.height()},
+                yTitle(index), Qt::AlignCenter, true);
+        }
+        if (placed.showsX) {
+            addText({rect.left(), rect.bottom() + m_tickRoom + placed.x.depth + m_theme.unit, rect.width(),
+                     m_theme.heightOf(xTitle(index))},
+                    xTitle(index), Qt::AlignCenter);
+        }
+        if (m_plot.figure.kind == "heatmap" && index + 1 == m_columns) {
+            m_layout.colourBar = {rect.right() + 0.7 * m_em, rect.top(), 0.8 * m_em, rect.height()};
+            const double width = m_theme.heightOf(colourTitle());
+            addText({m_area.right() - width, rect.top(), width, rect.height()}, colourTitle(), Qt::AlignCenter, true);
+        }
+    }
+
+    void place()
+    {
+        QPointF corner = m_area.topLeft();
+        for (std::size_t index = 0; index < m_layout.panels.size(); ++index) {
+            const std::size_t row = index / m_columns;
+            const std::size_t column = index % m_columns;
+            const QRectF rect = QRectF(corner + QPointF(m_left[column], m_above[row]), m_data).toRect();
+            m_layout.panels[index].frame.rect = rect;
+            addTexts(index, rect);
+            corner.rx() += m_left[column] + m_data.width() + m_right[column];
+            if (column + 1 == m_columns) {
+                corner = {m_area.left(), corner.y() + m_above[row] + m_data.height() + m_below[row]};
+            }
+        }
+    }
+
+    const Plot& m_plot;
+    const Theme& m_theme;
+    PlotLayout& m_layout;
+    QRectF m_area;
+    bool m_choosesHeight;
+    double m_em;
+    double m_tickRoom;
+    bool m_hasAxes;
+    std::size_t m_columns;
+    std::size_t m_rows;
+    QSizeF m_data; ///< the same for every panel
+    std::vector<double> m_left;
+    std::vector<double> m_right;
+    std::vector<double> m_above;
+    std::vector<double> m_below;
+};
+
+} // namespace
+
+std::vector<Frame> wholeViews(const Plot& plot)
+{
+    const bool hasLabels = plot.figure.values || !plot.figure.pointLabels.empty();
+    std::vector<Frame> views;
+    for (const Panel& panel : plot.panels) {
+        views.push_back({{},
+                         Scale::of(panel.x, 0.04, plot.figure.pointLabels.empty() ? 0.04 : 0.1),
+                         Scale::of(panel.y, 0.06, hasLabels ? 0.14 : 0.06)});
+        if (panel.timeline) {
+            std::swap(views.back().y.low, views.back().y.high); // the first track is on top
+        }
+    }
+    return views;
+}
+
+PlotLayout layOut(const Plot& plot, const std::vector<Frame>& views, QSizeF size, const Theme& theme)
+{
+    constexpr double unbounded = 1e6;
+    const double edge = (theme.isPaper ? 1 : 4) * theme.unit;
+    const bool choosesHeight = size.height() == 0;
+    PlotLayout layout{.size = size};
+    if (plot.panels.empty()) {
+        return layout;
+    }
+    QRectF area(edge, edge, size.width() - 2 * edge, choosesHeight ? unbounded : size.height() - 2 * edge);
+    const double whole = area.height();
+    placeLegend(plot, theme, area, layout);
+    const double panels = Grid(plot, views, area, choosesHeight, theme, layout).settle();
+    if (!choosesHeight) {
+        return layout;
+    }
+    const double height = panels + (whole - area.height()) + 2 * edge;
+    if (plot.figure.legend == "bottom") { // it was placed at the foot of the unbounded area
+        const double shift = height - 2 * edge - unbounded;
+        for (PlacedText& text : layout.texts) {
+            text.rect.translate(0, text.rect.top() > height ? shift : 0);
+        }
+        for (PlacedLegendEntry& entry : layout.legend) {
+            entry.icon.translate(0, shift);
+        }
+    }
+    layout.size.setHeight(std::max(height, layout.legend.empty() ? 0 : layout.legend.back().icon.bottom() + edge));
+    return layout;
+}
+
+} // namespace accelscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/plot/plot.h"
+
+#include <QRectF>
+
+#include <cmath>
+
+namespace accelscope {
+
+/// The part of an axis that is in view.
+struct Scale {
+    double low = 0;
+    double high = 1;
+    bool isLogarithmic = false;
+
+    /// 0 at `low` and 1 at `high`. What a logarithm cannot place lies far below.
+    [[nodiscard]] double fraction(double value) const
+    {
+        if (!isLogarithmic) {
+            return (value - low) / (high - low);
+        }
+        return value > 0 ? std::log(value / low) / std::log(high / low) : -1000;
+    }
+    [[nodiscard]] double valueAt(double share) const
+    {
+        return isLogarithmic ? low * std::pow(high / low, share) : low + share * (high - low);
+    }
+
+    /// The axis's whole span, with a margin at each end that is not fixed.
+    [[nodiscard]] static Scale of(const PlotAxis& axis, double lowMargin, double highMargin)
+    {
+        const Scale tight{axis.low, axis.high, axis.isLogarithmic};
+        return {axis.isLowFixed ? axis.low : tight.valueAt(-lowMargin),
+                axis.isHighFixed ? axis.high : tight.valueAt(1 + highMargin), axis.isLogarithmic};
+    }
+};
+
+/// Where a panel's data are drawn.
+struct Frame {
+    QRectF rect;
+    Scale x;
+    Scale y;
+
+    [[nodiscard]] double across(double value) const { return rect.left() + x.fraction(value) * rect.width(); }
+    [[nodiscard]] double up(double value) const { return rect.bottom() - y.fraction(value) * rect.height(); }
+    [[nodiscard]] QPointF at(const PlotPoint& point) const { return {across(point.x), up(point.base + point.y)}; }
+};
+
+} // namespace accelscope

@@ -1,0 +1,114 @@
+#include "views/plot/theme.h"
+
+#include "core/plot/styles.h"
+
+#include <QFontDatabase>
+#include <QFontMetricsF>
+#include <QPalette>
+
+namespace accelscope {
+namespace {
+
+QString bundledFamily()
+{
+    static const QString family = [] {
+        QFontDatabase::addApplicationFont(":/accelscope/Bold.ttf");
+        return QFontDatabase::applicationFontFamilies(QFontDatabase::addApplicationFont(":/accelscope/Regular.ttf"))
+            .value(0);
+    }();
+    return family;
+}
+
+Theme sized(int fontPixels, QFont::HintingPreference hinting)
+{
+    Theme theme{.unit = fontPixels / 8.0, .font = QFont(bundledFamily())};
+    theme.font.setPixelSize(fontPixels);
+    theme.font.setHintingPreference(hinting);
+    theme.font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    theme.smallFont = theme.boldFont = theme.font;
+    theme.smallFont.setPixelSize(qRound(fontPixels * 0.875));
+    theme.boldFont.setBold(true);
+    theme.lineHeight = std::ceil(QFontMetricsF(theme.font).lineSpacing());
+    return theme;
+}
+
+} // namespace
+
+Theme Theme::forScreen(const QPalette& palette, int fontPixels)
+{
+    Theme theme = sized(fontPixels, QFont::PreferVerticalHinting);
+    theme.background = palette.color(QPalette::Active, QPalette::Base);
+    theme.ink = palette.color(QPalette::Active, QPalette::Text);
+    theme.quiet = theme.faded(theme.ink, 0.38);
+    theme.grid = theme.faded(theme.ink, 0.89);
+    return theme;
+}
+
+Theme Theme::forPaper(int fontPixels)
+{
+    Theme theme = sized(fontPixels, QFont::PreferNoHinting);
+    theme.background = Qt::white;
+    theme.ink = Qt::black;
+    theme.quiet = QColor(0x55, 0x55, 0x55);
+    theme.grid = QColor(0xE0, 0xE0, 0xE0);
+    theme.isPaper = true;
+    return theme;
+}
+
+QColor Theme::colour(Style style) const
+{
+    const QColor onWhite = QColor::fromRgb(colourOf(style));
+    if (background.lightness() >= 128) {
+        return onWhite;
+    }
+    const float least = style.hue < 0 ? 0.8F : 0.5F;
+    return QColor::fromHslF(onWhite.hslHueF(), onWhite.hslSaturationF() * 0.8F, std::max(onWhite.lightnessF(), least));
+}
+
+QColor Theme::faded(const QColor& colour, double share) const
+{
+    const auto mix = [&](int own, int other) { return qRound(own + (other - own) * share); };
+    return {mix(colour.red(), background.red()), mix(colour.green(), background.green()),
+            mix(colour.blue(), background.blue())};
+}
+
+double Theme::widthOf(const QString& text) const
+{
+    const QFontMetricsF metrics(font);
+    double widest = 0;
+    for (const QString& line : text.split('\n')) {
+        widest = std::max(widest, metrics.horizontalAdvance(line));
+    }
+    return widest;
+}
+
+QString Theme::wrapped(const QString& text, double width, int mostLines) const
+{
+    const QFontMetricsF metrics(font);
+    QStringList lines;
+    for (const QString& word : text.simplified().split(' ')) {
+        const bool joins = !lines.empty() &&
+                           (lines.size() >= mostLines || metrics.horizontalAdvance(lines.back() + ' ' + word) <= width);
+        if (joins) {
+            lines.back() += ' ' + word;
+        } else {
+            lines.push_back(word);
+        }
+    }
+    for (QString& line : lines) {
+        line = metrics.horizontalAdvance(line) <= width ? line : metrics.elidedText(line, Qt::ElideMiddle, width);
+    }
+    return lines.join('\n');
+}
+
+double Theme::heightOf(const QString& text) const
+{
+    return text.isEmpty() ? 0 : lineHeight * static_cast<double>(text.count('\n') + 1);
+}
+
+QColor inkOn(const QColor& fill)
+{
+    return qGray(fill.rgb()) > 140 ? Qt::black : Qt::white;
+}
+
+} // namespace accelscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/plot/plot.h"
+
+#include <QColor>
+#include <QFont>
+
+class QPalette;
+
+namespace accelscope {
+
+/// All that differs between a figure on screen and on paper. Lengths are in the painter's pixels.
+struct Theme {
+    double unit = 1; ///< an eighth of the font's size: one point in an 8-point figure
+    QFont font;
+    QFont smallFont;
+    QFont boldFont;
+    double lineHeight = 0;
+    QColor background;
+    QColor ink;
+    QColor quiet;
+    QColor grid;
+    bool isPaper = false;
+
+    [[nodiscard]] static Theme forScreen(const QPalette& palette, int fontPixels);
+    [[nodiscard]] static Theme forPaper(int fontPixels);
+
+    [[nodiscard]] QColor colour(Style style) const;
+    /// A colour on its way to the background: 0 leaves it as it is.
+    [[nodiscard]] QColor faded(const QColor& colour, double share) const;
+    [[nodiscard]] double widthOf(const QString& text) const;
+    /// Breaks between words into at most `mostLines` lines, and shortens what still does not fit.
+    [[nodiscard]] QString wrapped(const QString& text, double width, int mostLines) const;
+    [[nodiscard]] double heightOf(const QString& text) const;
+};
+
+/// Black or white, whichever reads better on that colour.
+[[nodiscard]] QColor inkOn(const QColor& fill);
+
+} // namespace accelscope

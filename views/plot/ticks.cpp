@@ -1,0 +1,241 @@
+#include "views/plot/ticks.h"
+
+#include "core/base/text.h"
+#include "core/plot/units.h"
+#include "views/text.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <functional>
+
+namespace accelscope {
+namespace {
+
+using Marks = std::vector<std::pair<double, QString>>;
+
+/// With the suffix that suits numbers of that `size`.
+QString numberLabel(double value, double size, int digits)
+{
+    constexpr std::array suffixes{"", "k", "M", "G", "T", "P"};
+    std::size_t step = 0;
+    for (; size >= (step == 0 ? 10'000 : 1000) && step + 1 < suffixes.size() && value != 0; ++step) {
+        size /= 1000;
+        value /= 1000;
+    }
+    return toQt(replacedAll(readableNumber(value, digits), ",", "") + suffixes.at(step)).replace('-', QChar(0x2212));
+}
+
+class NumberTicker {
+public:
+    NumberTicker(const PlotAxis& axis, const Scale& scale, bool isHorizontal, double length, double factor,
+                 const Theme& theme)
+        : m_axis(axis), m_scale(scale), m_isHorizontal(isHorizontal), m_length(length), m_factor(factor), m_theme(theme)
+    {
+    }
+
+    [[nodiscard]] Marks choose() const
+    {
+        if (m_scale.isLogarithmic) {
+            for (const Marks& marks : logarithmicCandidates()) {
+                if (marks.size() >= 2 && fit(marks, 0.7)) {
+                    return marks;
+                }
+            }
+        }
+        const bool isWhole =
+            !m_axis.sweptValues.empty() && std::all_of(m_axis.sweptValues.begin(), m_axis.sweptValues.end(),
+                                                       [](double value) { return value == std::floor(value); });
+        const double span = (m_scale.high - m_scale.low) * m_factor;
+        Marks tighter;
+        for (double decade = std::pow(10, std::floor(std::log10(span / 20))); decade > 0 && decade < span * 10;
+             decade *= 10) {
+            for (const double step : {decade, 2 * decade, 5 * decade}) {
+                Marks marks = isWhole && step < 1 ? Marks() : every(step);
+                if (marks.size() >= 2 && marks.size() <= 9 && fit(marks, 1.1)) {
+                    return marks.size() < 3 && !tighter.empty() ? tighter : marks;
+                }
+                tighter = marks.size() >= 2 && fit(marks, 0.3) ? marks : tighter;
+            }
+        }
+        return tighter;
+    }
+
+private:
+    [[nodiscard]] Marks every(double step) const
+    {
+        const double low = m_scale.low * m_factor;
+        const double high = m_scale.high * m_factor;
+        const double first = std::ceil(low / step - 1e-9);
+        const double count = std::min(std::floor(high / step + 1e-9) - first + 1, 300.0);
+        const double size = std::max(std::abs(first), std::abs(first + count - 1)) * step;
+        Marks marks;
+        for (int index = 0; index < count; ++index) {
+            const double value = (first + index) * step + 0.0;
+            marks.emplace_back(std::clamp(value / m_factor, m_scale.low, m_scale.high), numberLabel(value, size, 10));
+        }
+        return marks;
+    }
+
+    [[nodiscard]] Marks inView(const std::vector<double>& values, std::size_t stride) const
+    {
+        Marks marks;
+        for (std::size_t index = 0; index < values.size(); index += stride) {
+            if (const double value = values[index]; value >= m_scale.low && value <= m_scale.high) {
+                marks.emplace_back(value, numberLabel(value, value == std::round(value / 1000) * 1000 ? value : 0, 6));
+            }
+        }
+        return marks;
+    }
+
+    [[nodiscard]] std::vector<Marks> logarithmicCandidates() const
+    {
+        std::vector<double> decades;
+        std::vector<double> thirds;
+        std::vector<double> halves;
+        for (int power = static_cast<int>(std::floor(std::log10(m_scale.low))); power <= std::log10(m_scale.high);
+             ++power) {
+            const double decade = std::pow(10, power);
+            decades.push_back(decade);
+            halves.insert(halves.end(), {decade, 3 * decade});
+            thirds.insert(thirds.end(), {decade, 2 * decade, 5 * decade});
+        }
+        std::vector<Marks> candidates;
+        if (m_axis.sweptValues.size() >= 3 && m_scale.fraction(m_axis.sweptValues.front()) < 0.2 &&
+            m_scale.fraction(m_axis.sweptValues.back()) > 0.8) {
+            candidates = {inView(m_axis.sweptValues, 1), inView(m_axis.sweptValues, 2)};
+        }
+        if (m_scale.high > 4 * m_scale.low && inView(decades, 1).size() < 3) {
+            candidates.insert(candidates.end(), {inView(thirds, 1), inView(halves, 1)});
+        }
+        for (std::size_t stride = 1; stride < decades.size(); ++stride) {
+            candidates.push_back(inView(decades, stride));
+        }
+        return candidates;
+    }
+
+    /// `gap` is the least room between labels, in lines.
+    [[nodiscard]] bool fit(const Marks& marks, double gap) const
+    {
+        for (std::size_t index = 1; index < marks.size(); ++index) {
+            const double apart =
+                (m_scale.fraction(marks[index].first) - m_scale.fraction(marks[index - 1].first)) * m_length;
+            const double needed =
+                m_isHorizontal ? (m_theme.widthOf(marks[index].second) + m_theme.widthOf(marks[index - 1].second)) / 2
+                               : m_theme.lineHeight * 0.8;
+            if (apart < needed + gap * m_theme.lineHeight) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    const PlotAxis& m_axis;
+    const Scale& m_scale;
+    bool m_isHorizontal;
+    double m_length;
+    double m_factor;
+    const Theme& m_theme;
+};
+
+/// Every `stride`th category in view. Across, they count from the last, which may be a summary.
+Marks categoryMarks(const PlotAxis& axis, const Scale& scale, std::size_t stride, bool fromLast,
+                    const std::function<QString(const QString&)>& shape)
+{
+    Marks marks;
+    for (std::size_t index = 0; index < axis.categories.size(); ++index) {
+        const auto place = static_cast<double>(index);
+        const bool isInView = scale.fraction(place) >= 0 && scale.fraction(place) <= 1;
+        if (isInView && (fromLast ? axis.categories.size() - 1 - index : index) % stride == 0) {
+            marks.emplace_back(place, shape(toQt(axis.categories[index])));
+        }
+    }
+    return marks;
+}
+
+std::size_t strideFor(double needed, double slot)
+{
+    return static_cast<std::size_t>(std::clamp(std::ceil(needed / std::max(slot, 1e-6)), 1.0, 1e6));
+}
+
+void chooseCategoriesAcross(const PlotAxis& axis, const Scale& scale, double slot, double mostDepth, const Theme& theme,
+                            Ticks& ticks)
+{
+    const double room = slot - 2 * theme.unit;
+    const int mostLines = std::clamp(static_cast<int>(mostDepth / theme.lineHeight), 1, 3);
+    const auto fitsLevel = [&](const std::string& name) {
+        return theme.wrapped(toQt(name), room, mostLines).replace('\n', ' ') == toQt(name).simplified();
+    };
+    if (std::all_of(axis.categories.begin(), axis.categories.end(), fitsLevel)) {
+        ticks.marks = categoryMarks(axis, scale, 1, true,
+                                    [&](const QString& name) { return theme.wrapped(name, room, mostLines); });
+        return;
+    }
+    if (std::all_of(axis.categories.begin(), axis.categories.end(),
+                    [](const std::string& name) { return parseNumber(replacedAll(name, ",", "")).has_value(); })) {
+        double widest = 0;
+        for (const std::string& name : axis.categories) {
+            widest = std::max(widest, theme.widthOf(toQt(name)));
+        }
+        ticks.marks = categoryMarks(axis, scale, strideFor(widest + 3 * theme.unit, slot), false,
+                                    [](const QString& name) { return name; });
+        return;
+    }
+    const bool isSlanted = slot >= 1.42 * theme.lineHeight;
+    const double longest = isSlanted ? mostDepth * 1.41 - theme.lineHeight : mostDepth;
+    ticks.rotation = isSlanted ? -45 : -90;
+    ticks.marks = categoryMarks(axis, scale, strideFor(0.92 * theme.lineHeight, slot), true,
+                                [&](const QString& name) { return theme.wrapped(name, longest, 1); });
+}
+
+void measure(const Scale& scale, bool isHorizontal, double length, const Theme& theme, Ticks& ticks)
+{
+    constexpr double slant = 0.7072;
+    for (const auto& [value, label] : ticks.marks) {
+        const double width = theme.widthOf(label);
+        const bool liesAlong = isHorizontal && ticks.rotation == 0;
+        double depth = liesAlong ? theme.heightOf(label) : width;
+        double before = liesAlong ? width / 2 : theme.lineHeight / 2;
+        const double after = before;
+        if (ticks.rotation == -45) {
+            depth = (width + theme.lineHeight) * slant;
+            before = (width + theme.lineHeight / 2) * slant;
+        }
+        ticks.depth = std::max(ticks.depth, depth);
+        ticks.overhangLow = std::max(ticks.overhangLow, before - scale.fraction(value) * length);
+        ticks.overhangHigh = std::max(ticks.overhangHigh, after - (1 - scale.fraction(value)) * length);
+    }
+}
+
+} // namespace
+
+Ticks chooseTicks(const PlotAxis& axis, const Scale& scale, Qt::Orientation orientation, double length,
+                  double mostDepth, const Theme& theme)
+{
+    const bool isHorizontal = orientation == Qt::Horizontal;
+    const double slot = length / std::abs(scale.high - scale.low);
+    Ticks ticks{.title = toQt(axis.title())};
+    if (axis.categories.empty()) {
+        // Timelines stay in nanoseconds, and get the unit that suits the zoom.
+        const ScaledUnit unit =
+            axis.unit == "ns" && !scale.isLogarithmic ? readableUnit(axis.unit, scale.high) : ScaledUnit{axis.unit};
+        ticks.title = toQt(PlotAxis{axis.label, unit.unit}.title());
+        ticks.marks = NumberTicker(axis, scale, isHorizontal, length, unit.factor, theme).choose();
+    } else if (isHorizontal) {
+        chooseCategoriesAcross(axis, scale, slot, mostDepth, theme, ticks);
+    } else {
+        std::size_t stride = strideFor(0.92 * theme.lineHeight, slot);
+        stride = stride > 2 ? std::bit_ceil(strideFor(1.4 * theme.lineHeight, slot)) : stride;
+        ticks.marks = categoryMarks(axis, scale, stride, false,
+                                    [&](const QString& name) { return theme.wrapped(name, mostDepth, 1); });
+    }
+    measure(scale, isHorizontal, length, theme, ticks);
+    return ticks;
+}
+
+QString compactNumber(double value)
+{
+    return numberLabel(value, std::abs(value), 3);
+}
+
+} // namespace accelscope

@@ -1,0 +1,254 @@
+#include "core/base/text.h"
+#include "core/plot/plot_formats.h"
+#include "core/plot/units.h"
+#include "views/plot/marks.h"
+#include "views/plot/panel_painters.h"
+#include "views/text.h"
+
+#include <QImage>
+
+#include <algorithm>
+#include <utility>
+
+namespace accelscope {
+namespace {
+
+using SpanIterator = std::vector<Span>::const_iterator;
+
+/// The first span from `from` on that ends after `time`. It gallops, since the answer is usually near.
+SpanIterator firstEndingAfter(SpanIterator from, SpanIterator end, std::int64_t time)
+{
+    std::ptrdiff_t stride = 1;
+    for (; end - from > stride && from[stride - 1].endNs <= time; stride *= 2) {
+        from += stride;
+    }
+    return std::partition_point(from, from + std::min(stride, end - from),
+                                [&](const Span& span) { return span.endNs <= time; });
+}
+
+/// Matches a category's name, an item's name or an item's number.
+class SpanSearch {
+public:
+    SpanSearch(const Timeline& timeline, const QString& search) : m_isOn(!search.trimmed().isEmpty())
+    {
+        const QString wanted = search.trimmed();
+        for (std::size_t index = 0; m_isOn && index < timeline.categories.size(); ++index) {
+            m_categories.push_back(toQt(timeline.categories[index].name).contains(wanted, Qt::CaseInsensitive));
+        }
+        for (std::size_t index = 0; m_isOn && index < timeline.itemNames.size(); ++index) {
+            m_items.push_back(toQt(timeline.itemNames[index]).contains(wanted, Qt::CaseInsensitive));
+        }
+        m_number = parseInteger(QString(wanted).remove(toQt(timeline.itemNoun), Qt::CaseInsensitive).toStdString());
+    }
+
+    [[nodiscard]] bool matches(const Span& span) const
+    {
+        const auto item = static_cast<std::size_t>(span.item);
+        return !m_isOn || m_categories[static_cast<std::size_t>(span.category)] ||
+               (item < m_items.size() ? m_items[item] : m_number == span.item);
+    }
+
+private:
+    bool m_isOn;
+    std::vector<bool> m_categories;
+    std::vector<bool> m_items;
+    std::optional<std::int64_t> m_number;
+};
+
+/// Calls visit(first, end, span) for each stretch of `columns` that one span covers. A column shows the span at its
+/// middle, so a crowd of short spans appears in its true proportions.
+template <typename Visit>
+void sampleTrack(const Track& track, const Scale& scale, int columns, const Visit& visit)
+{
+    const double nsPerColumn = (scale.high - scale.low) / columns;
+    const double columnsPerNs = 1 / nsPerColumn;
+    const auto columnOf = [&](std::int64_t time) {
+        return static_cast<int>(std::clamp((static_cast<double>(time) - scale.low) * columnsPerNs + 0.5, 0.0,
+                                           static_cast<double>(columns)));
+    };
+    auto span = track.spans.begin();
+    for (int column = 0; column < columns;) {
+        const auto time = static_cast<std::int64_t>(std::clamp(scale.low + (column + 0.5) * nsPerColumn, -1.0, 9e18));
+        span = firstEndingAfter(span, track.spans.end(), time);
+        if (span == track.spans.end()) {
+            return;
+        }
+        const bool isCovered = span->startNs <= time;
+        const int next = std::max(column + 1, columnOf(isCovered ? span->endNs : span->startNs));
+        if (isCovered) {
+            visit(column, next, *span);
+        }
+        column = next;
+    }
+}
+
+QRectF trackRect(const Frame& frame, std::size_t track)
+{
+    const auto place = static_cast<double>(track);
+    const QRectF whole(QPointF(frame.rect.left(), frame.up(place - 0.5)),
+                       QPointF(frame.rect.right(), frame.up(place + 0.5)));
+    return whole & frame.rect;
+}
+
+class TimelinePainter {
+public:
+    TimelinePainter(QPainter& painter, const PanelView& view, const QString& search)
+        : m_painter(painter), m_view(view), m_timeline(*view.panel.timeline), m_search(m_timeline, search)
+    {
+        for (std::size_t index = 0; index < m_timeline.categories.size(); ++index) {
+            const QColor colour =
+                categoryColour(view.theme, view.panel.categoryStyles[index], m_timeline.categories[index].isWaste);
+            m_colours.push_back({colour.rgb(), view.theme.faded(colour, 0.88).rgb()});
+        }
+    }
+
+    /// Straight into an image, which is far faster than a call to the painter for each span.
+    void paintOnScreen()
+    {
+        const double ratio = m_painter.device()->devicePixelRatioF();
+        const QRectF& rect = m_view.frame.rect;
+        QImage image((rect.size() * ratio).toSize(), QImage::Format_RGB32);
+        image.fill(m_view.theme.background);
+        for (std::size_t track = 0; track < m_timeline.tracks.size(); ++track) {
+            const QRectF band = trackRect(m_view.frame, track);
+            const int top = std::max(0, qRound((band.top() - rect.top()) * ratio));
+            int bottom = std::min(image.height(), qRound((band.bottom() - rect.top()) * ratio));
+            bottom -= bottom - top >= 4 ? 1 + (bottom - top) / 8 : 0;
+            if (band.isEmpty() || bottom <= top) {
+                continue;
+            }
+            auto* row = reinterpret_cast<QRgb*>(image.scanLine(top));
+            sampleTrack(
+                m_timeline.tracks[track], m_view.frame.x, image.width(), [&](int first, int end, const Span& span) {
+                    std::fill(row + first, row + end - (end - first > 5 && span.item >= 0 ? 1 : 0), colourOf(span));
+                    remember(span,
+                             {rect.left() + first / ratio, band.top(), (end - first) / ratio, (bottom - top) / ratio});
+                });
+            for (int line = top + 1; line < bottom; ++line) {
+                std::copy_n(row, image.width(), reinterpret_cast<QRgb*>(image.scanLine(line)));
+            }
+        }
+        image.setDevicePixelRatio(ratio);
+        m_painter.drawImage(rect.topLeft(), image);
+    }
+
+    void paintOnPaper()
+    {
+        const double step = m_view.theme.unit / 4;
+        const int columns = std::max(1, static_cast<int>(m_view.frame.rect.width() / step));
+        for (std::size_t track = 0; track < m_timeline.tracks.size(); ++track) {
+            QRectF band = trackRect(m_view.frame, track);
+            // Thin tracks overlap a little, so that no viewer shows seams between them.
+            const bool isThin = band.height() < 2.5 * m_view.theme.unit;
+            band = band.adjusted(0, 0, 0, band.height() * (isThin ? 0.3 : -0.14)) & m_view.frame.rect;
+            QRectF pending;
+            QRgb pendingColour = 0;
+            sampleTrack(m_timeline.tracks[track], m_view.frame.x, columns, [&](int first, int end, const Span& span) {
+                const QRectF rect(band.left() + first * step, band.top(),
+                                  (end - first - (end - first > 8 && span.item >= 0 ? 1 : 0)) * step, band.height());
+                if (colourOf(span) != pendingColour || rect.left() - pending.right() > step / 2) {
+                    fill(std::exchange(pending, {}), std::exchange(pendingColour, colourOf(span)));
+                }
+                pending |= rect;
+                remember(span, rect);
+            });
+            fill(pending, pendingColour);
+        }
+    }
+
+    void writeNames()
+    {
+        for (const auto& [span, rect] : m_roomy) {
+            LabelPlacer placer(m_painter, m_view.theme, rect);
+            const QColor ink = inkOn(QColor::fromRgb(colourOf(*span)));
+            if (!placer.write(toQt(itemName(m_timeline, *span)), {rect.center()}, ink) &&
+                m_timeline.itemNames.empty()) {
+                placer.write(QString::number(span->item), {rect.center()}, ink);
+            }
+        }
+    }
+
+private:
+    void fill(const QRectF& rect, QRgb colour)
+    {
+        if (!rect.isEmpty()) {
+            m_painter.fillRect(rect, QColor::fromRgb(colour));
+        }
+    }
+
+    [[nodiscard]] QRgb colourOf(const Span& span) const
+    {
+        return m_colours[static_cast<std::size_t>(span.category)][m_search.matches(span) ? 0 : 1];
+    }
+
+    void remember(const Span& span, const QRectF& rect)
+    {
+        if (span.item >= 0 && rect.width() > 0.6 * m_view.theme.lineHeight &&
+            rect.height() >= 0.8 * m_view.theme.lineHeight) {
+            m_roomy.emplace_back(&span, rect);
+        }
+    }
+
+    QPainter& m_painter;
+    const PanelView& m_view;
+    const Timeline& m_timeline;
+    SpanSearch m_search;
+    std::vector<std::array<QRgb, 2>> m_colours; ///< by category: plain, and faded
+    std::vector<std::pair<const Span*, QRectF>> m_roomy;
+};
+
+} // namespace
+
+void paintTimeline(QPainter& painter, const PanelView& view, const QString& search)
+{
+    TimelinePainter timeline(painter, view, search);
+    if (view.theme.isPaper) {
+        timeline.paintOnPaper();
+    } else {
+        timeline.paintOnScreen();
+    }
+    timeline.writeNames();
+}
+
+std::optional<Hit> hitTimeline(const PanelView& view, QPointF at)
+{
+    const Timeline& timeline = *view.panel.timeline;
+    const Frame& frame = view.frame;
+    const double place = std::round(frame.y.valueAt((frame.rect.bottom() - at.y()) / frame.rect.height()));
+    const double time = frame.x.valueAt((at.x() - frame.rect.left()) / frame.rect.width());
+    if (place < 0 || place >= static_cast<double>(timeline.tracks.size()) || time < 0 || time > 9e18) {
+        return std::nullopt;
+    }
+    const Track& track = timeline.tracks[static_cast<std::size_t>(place)];
+    const auto span = firstEndingAfter(track.spans.begin(), track.spans.end(), static_cast<std::int64_t>(time));
+    if (span == track.spans.end() || static_cast<double>(span->startNs) > time) {
+        return std::nullopt;
+    }
+    const auto start = static_cast<double>(span->startNs);
+    const auto end = static_cast<double>(span->endNs);
+    QRectF outline = trackRect(frame, static_cast<std::size_t>(place));
+    outline.setLeft(std::max(frame.across(start), frame.rect.left()));
+    outline.setRight(std::min(frame.across(end), frame.rect.right()));
+    const std::string item = itemName(timeline, *span);
+    return Hit{track.name + ": " + timeline.categories[static_cast<std::size_t>(span->category)].name +
+                   (item.empty() ? "" : ", " + item) + "\nFrom " + readableQuantity(start, "ns", 8) + " for " +
+                   readableQuantity(end - start, "ns", 6),
+               view.panel.run, outline};
+}
+
+std::optional<Span> findSpan(const Timeline& timeline, const QString& search, double afterNs)
+{
+    const SpanSearch wanted(timeline, search);
+    std::optional<Span> first;
+    for (const Track& track : timeline.tracks) {
+        const auto found = std::find_if(track.spans.begin(), track.spans.end(), [&](const Span& span) {
+            return static_cast<double>(span.startNs) > afterNs && wanted.matches(span);
+        });
+        if (found != track.spans.end() && (!first || found->startNs < first->startNs)) {
+            first = *found;
+        }
+    }
+    return first;
+}
+
+} // namespace accelscope

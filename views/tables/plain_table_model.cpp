@@ -1,0 +1,165 @@
+#include "views/tables/plain_table_model.h"
+
+#include "core/io/table_writers.h"
+#include "core/plot/units.h"
+#include "views/look.h"
+#include "views/text.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QShortcut>
+#include <QTableView>
+
+#include <numeric>
+
+namespace accelscope {
+namespace {
+
+bool isScaledInCells(const std::string& unit)
+{
+    return unit == "share" || unit == "pJ" || unit == "B" || unit == "ns";
+}
+
+void copyRows(const QTableView& view)
+{
+    const QAbstractItemModel& model = *view.model();
+    const auto lineOf = [&](int row) {
+        QStringList cells;
+        for (int column = 0; column < model.columnCount(); ++column) {
+            const QString text =
+                (row < 0 ? model.headerData(column, Qt::Horizontal) : model.index(row, column).data()).toString();
+            cells << toQt(csvLine({text.simplified().toStdString()})).trimmed();
+        }
+        return cells.join('\t') + '\n';
+    };
+    QString text = lineOf(-1);
+    for (const QModelIndex& row : view.selectionModel()->selectedRows()) {
+        text += lineOf(row.row());
+    }
+    QGuiApplication::clipboard()->setText(text);
+}
+
+} // namespace
+
+QString cellText(const Value& value, const std::string& unit)
+{
+    return toQt(value.isNumber() && isScaledInCells(unit)
+                    ? readableQuantity(value.number(), unit, unit == "share" ? 3 : 4)
+                    : readableValue(value));
+}
+
+QString headerText(const FieldInfo& info)
+{
+    if (!info.unit.empty() && !isScaledInCells(info.unit)) {
+        return toQt(info.label + "\n" + readableUnit(info.unit, 0).unit);
+    }
+    QString text = toQt(info.label);
+    const qsizetype space = text.size() > 10 ? text.indexOf(' ', text.size() / 4) : -1;
+    return space < 0 ? text : text.replace(space, 1, '\n');
+}
+
+void PlainTableModel::setTable(AnnotatedTable table)
+{
+    beginResetModel();
+    m_content = std::move(table);
+    m_order.resize(m_content.table.rowCount());
+    std::iota(m_order.begin(), m_order.end(), 0);
+    endResetModel();
+}
+
+int PlainTableModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_order.size());
+}
+
+int PlainTableModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_content.columns.size());
+}
+
+QVariant PlainTableModel::data(const QModelIndex& index, int role) const
+{
+    const auto column = static_cast<std::size_t>(index.column());
+    const Value& value = m_content.table.at(m_order[static_cast<std::size_t>(index.row())], column);
+    const FieldInfo& info = m_content.columns[column];
+    if (role == Qt::ForegroundRole && m_content.table.columns()[column] == "difference" && value.isNumber() &&
+        value != 0 && info.better != Better::Neither) {
+        return ((value.number() > 0) == (info.better == Better::Higher) ? goodColour
+                                                                        : badColour)(QGuiApplication::palette());
+    }
+    switch (role) {
+    case Qt::DisplayRole:
+        return cellText(value, info.unit);
+    case Qt::ToolTipRole:
+        return tooltipText(value.toString() + " " + info.unit);
+    case Qt::TextAlignmentRole:
+        return static_cast<int>(Qt::AlignVCenter | (value.isNumber() ? Qt::AlignRight : Qt::AlignLeft));
+    default:
+        return {};
+    }
+}
+
+QVariant PlainTableModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount() ||
+        (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
+        return {};
+    }
+    const FieldInfo& info = m_content.columns[static_cast<std::size_t>(section)];
+    return role == Qt::DisplayRole
+               ? headerText(info)
+               : tooltipText(m_content.table.columns()[static_cast<std::size_t>(section)] + "\n" + info.help);
+}
+
+void PlainTableModel::sort(int column, Qt::SortOrder order)
+{
+    if (column < 0 || column >= columnCount()) {
+        return;
+    }
+    const auto cell = [&](std::size_t row) -> const Value& {
+        return m_content.table.at(row, static_cast<std::size_t>(column));
+    };
+    beginResetModel();
+    std::stable_sort(m_order.begin(), m_order.end(), [&](std::size_t a, std::size_t b) {
+        return order == Qt::AscendingOrder ? cell(a) < cell(b) : cell(b) < cell(a);
+    });
+    endResetModel();
+}
+
+QTableView* makeTableView(QAbstractItemModel* model)
+{
+    constexpr int rowsMeasured = 60;
+    auto* view = new QTableView;
+    model->setParent(view);
+    view->setModel(model);
+    view->setFrameShape(QFrame::NoFrame);
+    view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    view->setAlternatingRowColors(true);
+    view->setShowGrid(false);
+    view->setWordWrap(false);
+    view->setTabKeyNavigation(false);
+    view->verticalHeader()->hide();
+    view->verticalHeader()->setMinimumSectionSize(1);
+    view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 5);
+    view->horizontalHeader()->setHighlightSections(false);
+    view->horizontalHeader()->setResizeContentsPrecision(rowsMeasured);
+    view->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    view->setSortingEnabled(true);
+    new QShortcut(QKeySequence::Copy, view, [view] { copyRows(*view); }, Qt::WidgetShortcut);
+    return view;
+}
+
+void fitColumns(QTableView& view)
+{
+    QHeaderView& header = *view.horizontalHeader();
+    header.setSortIndicatorShown(false); // or every column would leave room for it
+    view.resizeColumnsToContents();
+    header.setSortIndicatorShown(true);
+    for (int column = 0; column < header.count(); ++column) {
+        header.resizeSection(column, std::min(header.sectionSize(column) + 6, 40 * view.fontInfo().pixelSize()));
+    }
+}
+
+} // namespace accelscope

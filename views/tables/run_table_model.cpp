@@ -1,0 +1,241 @@
+#include "views/tables/run_table_model.h"
+
+#include "core/base/text.h"
+#include "core/compare/run_tables.h"
+#include "core/plot/units.h"
+#include "views/look.h"
+#include "views/plot/marks.h"
+#include "views/tables/plain_table_model.h"
+#include "views/text.h"
+
+#include <QGuiApplication>
+#include <QPalette>
+#include <QPixmap>
+
+#include <numeric>
+
+namespace accelscope {
+namespace {
+
+QPixmap markerPixmap(Style style)
+{
+    constexpr int side = 14;
+    QPixmap pixmap(QSize(side, side) * 2);
+    pixmap.setDevicePixelRatio(2);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    drawMarker(painter, Theme::forScreen(QGuiApplication::palette(), side), {side / 2.0, side / 2.0}, style, false,
+               1.3);
+    return pixmap;
+}
+
+} // namespace
+
+void RunTableModel::setComparison(std::shared_ptr<const Comparison> comparison, Options options)
+{
+    beginResetModel();
+    m_comparison = std::move(comparison);
+    m_styles = std::make_unique<StyleBook>(*m_comparison);
+    m_options = options;
+    m_columns = {{"run", {.label = "Run"}}};
+    for (const std::string& axis : m_comparison->axes()) {
+        addColumn(axis, false);
+    }
+    const std::vector<Run>& runs = m_comparison->runs();
+    if (std::any_of(runs.begin(), runs.end(),
+                    [](const Run& run) { return run.status != Status::Ok || !run.warnings.empty(); })) {
+        m_columns.push_back({"status", {.label = "Status"}});
+    }
+    for (const std::string& metric :
+         options.showsEverything ? m_comparison->metricNames() : m_comparison->headlineMetrics()) {
+        addColumn(metric, true);
+    }
+    for (const std::string& name :
+         options.showsEverything ? m_comparison->parameterNames() : std::vector<std::string>()) {
+        addColumn(name, false);
+    }
+    sortRows();
+    endResetModel();
+}
+
+void RunTableModel::addColumn(const std::string& field, bool isMetric)
+{
+    if (std::any_of(m_columns.begin(), m_columns.end(), [&](const Column& column) { return column.field == field; })) {
+        return;
+    }
+    const Value first = m_comparison->runs().empty() ? Value() : m_comparison->field(0, field);
+    bool isWorthShowing = !first.isMissing() && !(m_options.hidesEqual && m_comparison->runs().size() > 1);
+    for (std::size_t run = 1; run < m_comparison->runs().size() && !isWorthShowing; ++run) {
+        isWorthShowing = m_comparison->field(run, field) != first;
+    }
+    if (isWorthShowing) {
+        m_columns.push_back({field, m_comparison->info(field)});
+        if (isMetric && !first.isBoolean() && !first.isText() && !m_comparison->baselineLabel().empty()) {
+            m_columns.push_back({field, m_comparison->info(field), true});
+        }
+    }
+}
+
+int RunTableModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_order.size());
+}
+
+int RunTableModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
+}
+
+Value RunTableModel::valueOf(std::size_t run, const Column& column) const
+{
+    if (!column.isChange) {
+        return m_comparison->field(run, column.field);
+    }
+    const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);
+    if (!m_options.showsDifferences || !baseline) {
+        return m_comparison->ratio(run, column.field);
+    }
+    const Value own = m_comparison->field(run, column.field);
+    const Value base = m_comparison->field(*baseline, column.field);
+    return own.isNumber() && base.isNumber() ? Value(own.number() - base.number()) : Value();
+}
+
+QString RunTableModel::textOf(std::size_t run, const Column& column) const
+{
+    const Value value = valueOf(run, column);
+    if (column.field == "status" && value == "ok") {
+        return m_comparison->runs()[run].warnings.empty() ? "" : "warning";
+    }
+    if (!column.isChange) {
+        return value.isText() ? toQt(m_comparison->valueLabel(column.field, value)) : cellText(value, column.info.unit);
+    }
+    if (m_comparison->baselineOf(run) == run) {
+        return "base";
+    }
+    return m_options.showsDifferences
+               ? (value.isNumber() && value.number() > 0 ? "+" : "") + cellText(value, column.info.unit)
+               : toQt(ratioText(value));
+}
+
+QVariant RunTableModel::colourOf(std::size_t run, const Column& column) const
+{
+    const QPalette palette = QGuiApplication::palette();
+    if (column.field == "status") {
+        return badColour(palette);
+    }
+    if (!column.isChange) {
+        return {};
+    }
+    const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);
+    const Value own = m_comparison->field(run, column.field);
+    const Value base = baseline ? m_comparison->field(*baseline, column.field) : own;
+    if (own == base || column.info.better == Better::Neither) {
+        return quietColour(palette);
+    }
+    return (base < own) == (column.info.better == Better::Higher) ? goodColour(palette) : badColour(palette);
+}
+
+QString RunTableModel::tipOf(std::size_t run, const Column& column) const
+{
+    const Run& one = m_comparison->runs()[run];
+    if (column.field == "status" || column.field == "run") {
+        return tooltipText(trimmed(m_comparison->runLabel(run) + "\n" + one.reason + joined(one.warnings, "\n")));
+    }
+    const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);
+    if (column.isChange) {
+        return baseline ? tooltipText("Against " + m_comparison->runLabel(*baseline)) : QString();
+    }
+    return tooltipText(valueOf(run, column).toString() + " " + column.info.unit);
+}
+
+QVariant RunTableModel::data(const QModelIndex& index, int role) const
+{
+    const std::size_t run = runAt(index.row());
+    const Column& column = m_columns[static_cast<std::size_t>(index.column())];
+    switch (role) {
+    case Qt::DisplayRole:
+        return textOf(run, column);
+    case Qt::ForegroundRole:
+        return colourOf(run, column);
+    case Qt::ToolTipRole:
+        return tipOf(run, column);
+    case Qt::DecorationRole:
+        return index.column() == 0 ? QVariant(markerPixmap(m_styles->ofRun(run))) : QVariant();
+    case Qt::TextAlignmentRole:
+        return static_cast<int>(Qt::AlignVCenter |
+                                (valueOf(run, column).isNumber() && !column.isChange ? Qt::AlignRight : Qt::AlignLeft));
+    default:
+        return {};
+    }
+}
+
+QVariant RunTableModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) {
+        return {};
+    }
+    const Column& column = m_columns[static_cast<std::size_t>(section)];
+    if (role == Qt::ToolTipRole) {
+        return tooltipText(column.isChange
+                               ? column.info.label + " against the baseline, " + m_comparison->baselineLabel()
+                               : column.field + "\n" + column.info.help);
+    }
+    if (role != Qt::DisplayRole) {
+        return {};
+    }
+    return column.isChange ? QString(m_options.showsDifferences ? "Δ" : "ratio") : headerText(column.info);
+}
+
+void RunTableModel::sortRows()
+{
+    std::vector<Value> keys;
+    std::vector<std::pair<double, std::size_t>> numbers; // sorting these is several times as fast as sorting Values
+    m_order.clear();
+    std::vector<std::size_t> missing;
+    const double sign = m_sortOrder == Qt::AscendingOrder ? 1 : -1;
+    for (std::size_t run = 0; run < m_comparison->runs().size(); ++run) {
+        Value key = m_sortedBy.field == "run" ? Value(run) : valueOf(run, m_sortedBy);
+        if (key.isNumber()) {
+            numbers.emplace_back(sign * key.number(), run);
+        } else if (key.isMissing()) {
+            missing.push_back(run);
+        } else {
+            keys.resize(m_comparison->runs().size());
+            keys[run] = std::move(key);
+            m_order.push_back(run);
+        }
+    }
+    std::stable_sort(m_order.begin(), m_order.end(),
+                     [&](std::size_t a, std::size_t b) { return sign > 0 ? keys[a] < keys[b] : keys[b] < keys[a]; });
+    std::sort(numbers.begin(), numbers.end());
+    m_order.insert(m_order.begin(), numbers.size(), 0);
+    std::transform(numbers.begin(), numbers.end(), m_order.begin(), [](const auto& number) { return number.second; });
+    m_order.insert(m_order.end(), missing.begin(), missing.end());
+}
+
+void RunTableModel::reorder(const std::function<void()>& change)
+{
+    beginResetModel();
+    change();
+    endResetModel();
+}
+
+void RunTableModel::sort(int column, Qt::SortOrder order)
+{
+    if (column >= 0 && column < columnCount()) {
+        m_sortedBy = m_columns[static_cast<std::size_t>(column)];
+        m_sortOrder = order;
+        reorder([this] { sortRows(); });
+    }
+}
+
+void RunTableModel::gather(const std::vector<bool>& runs)
+{
+    reorder([&] {
+        std::stable_partition(m_order.begin(), m_order.end(),
+                              [&](std::size_t run) { return run < runs.size() && runs[run]; });
+    });
+}
+
+} // namespace accelscope
