@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 if(ACCELSCOPE_GUI)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
     accelscope_layer(app USES core simulators database views EXCLUDE "main.cpp|measure/|no_gui.cpp")
     set_target_properties(accelscope_app PROPERTIES AUTOMOC ON)
 else()

@@ -56,6 +56,9 @@ public:
     {
         RunnerHooks hooks{.next = [this] { return next(); },
                           .deliver = [this](std::vector<Run>& runs) { store(runs); }};
+        if (m_observer.planned) {
+            m_observer.planned(m_header);
+        }
         if (m_observer.progress) {
             hooks.preview = [this](const std::vector<Run>& underWay, double work) {
                 m_observer.progress(underWay, static_cast<double>(m_outcome.runs) + work,
@@ -119,7 +122,7 @@ private:
     void checkPresentation()
     {
         const auto sample = std::make_shared<Experiment>(m_header);
-        sample->runs = m_included;
+        sample->runs = oneOfEachShape(m_included);
         const Comparison comparison(sample, m_catalog);
         for (const Figure& figure : m_header.study.figures) {
             checkFigure(comparison, figure);

@@ -16,6 +16,8 @@ struct ExecutionRequest {
 
 /// All are optional, and are called on the executing thread.
 struct ExecutionObserver {
+    /// Once the study is found sound, with what its experiment will be.
+    std::function<void(const Experiment&)> planned;
     /// Once, before the first runs. The experiment has its number, and no runs yet.
     std::function<void(const Experiment&)> begun;
     /// Runs that are now safely stored. Those that were computed or reused still have their whole result.

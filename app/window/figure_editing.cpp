@@ -1,0 +1,113 @@
+// The part of Workspace that turns the figure editor's changes into edits of the study.
+
+#include "app/window/workspace.h"
+#include "views/figures/figure_board.h"
+#include "views/figures/figure_editor.h"
+
+#include <algorithm>
+
+namespace accelscope {
+namespace {
+
+auto findFigure(std::vector<Figure>& figures, const std::string& name)
+{
+    return std::find_if(figures.begin(), figures.end(), [&](const Figure& figure) { return figure.name == name; });
+}
+
+/// A start that already shows something: two headline metrics of a large sweep against each other, or bars of one.
+Figure firstFigure(const Comparison& comparison)
+{
+    constexpr std::size_t mostBars = 24;
+    std::vector<std::string> metrics = comparison.headlineMetrics();
+    metrics.resize(std::max<std::size_t>(metrics.size(), 1), "run");
+    if (comparison.runs().size() > mostBars && metrics.size() > 1) {
+        return {.name = "figure", .kind = "scatter", .x = metrics[1], .y = {metrics[0]}, .pareto = true};
+    }
+    return {.name = "figure", .kind = "bar", .y = {metrics[0]}};
+}
+
+} // namespace
+
+std::vector<Figure> Workspace::figures() const
+{
+    // The first edit of a default figure makes them all the study's own.
+    return m_session.study().figures.empty() ? m_shown->experiment().defaultFigures : m_session.study().figures;
+}
+
+void Workspace::editFigure(const std::string& name)
+{
+    m_edited = name;
+    m_board->setEdited(name);
+    updateEditor();
+    emit editorWanted(!m_edited.empty());
+}
+
+void Workspace::stopEditing()
+{
+    m_edited.clear();
+    m_board->setEdited({});
+}
+
+void Workspace::updateEditor()
+{
+    if (m_edited.empty()) {
+        return;
+    }
+    std::vector<Figure> all = figures();
+    const auto figure = findFigure(all, m_edited);
+    if (figure == all.end()) {
+        editFigure({});
+        return;
+    }
+    m_editor->setFigure(*figure, *m_shown);
+    for (const std::shared_ptr<const Plot>& plot : m_feed.plots()) {
+        if (plot && plot->figure == *figure) {
+            m_editor->setProblem(plot->problem);
+        }
+    }
+}
+
+void Workspace::setFigures(std::vector<Figure> figures, const std::string& edited, const QString& what)
+{
+    Study study = m_session.study();
+    study.figures = std::move(figures);
+    m_session.edit(study, what);
+    editFigure(edited);
+}
+
+void Workspace::addFigure(std::optional<Figure> original)
+{
+    if (!m_shown) {
+        return;
+    }
+    std::vector<Figure> all = figures();
+    Figure added = original ? std::move(*original) : firstFigure(*m_shown);
+    added.tab = m_board->currentTab().empty() ? added.tab : m_board->currentTab();
+    const std::string stem = added.name;
+    for (int number = 2; findFigure(all, added.name) != all.end(); ++number) {
+        added.name = stem + "-" + std::to_string(number);
+    }
+    all.push_back(added);
+    setFigures(std::move(all), added.name, "add a figure");
+}
+
+void Workspace::changeFigure(const Figure& figure)
+{
+    std::vector<Figure> all = figures();
+    if (figure.name.empty() || figure.tab.empty() ||
+        (figure.name != m_edited && findFigure(all, figure.name) != all.end())) {
+        m_editor->setProblem("A figure needs a tab, and a name that no other has");
+    } else if (const auto old = findFigure(all, m_edited); old != all.end()) {
+        *old = figure;
+        setFigures(std::move(all), figure.name, "edit a figure");
+    }
+}
+
+void Workspace::removeFigure()
+{
+    std::vector<Figure> all = figures();
+    std::erase_if(all, [this](const Figure& figure) { return figure.name == m_edited; });
+    setFigures(std::move(all), {}, "remove a figure");
+}
+
+} // namespace accelscope

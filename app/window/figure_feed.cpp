@@ -1,0 +1,73 @@
+#include "app/window/figure_feed.h"
+
+#include "app/workbench/stored_results.h"
+
+#include <algorithm>
+
+namespace accelscope {
+
+FigureFeed::FigureFeed(const Catalog& catalog, const std::string& databasePath)
+    : m_catalog(catalog), m_lane(databasePath)
+{
+}
+
+void FigureFeed::setComparison(std::shared_ptr<const Comparison> comparison, const PlotFocus& focus,
+                               const std::string& tab)
+{
+    m_comparison = std::move(comparison);
+    m_focus = focus;
+    m_tab = tab;
+    m_plots.assign(m_comparison->figures().size(), nullptr);
+    build();
+}
+
+void FigureFeed::setFocus(const PlotFocus& focus)
+{
+    m_focus = focus;
+    std::replace_if(
+        m_plots.begin(), m_plots.end(), [](const auto& plot) { return plot && plot->followsFocus; }, nullptr);
+    build();
+}
+
+void FigureFeed::setTab(const std::string& tab)
+{
+    m_tab = tab;
+    build();
+}
+
+void FigureFeed::build()
+{
+    if (!m_comparison) {
+        return;
+    }
+    const std::vector<Figure>& figures = m_comparison->figures();
+    const bool hasTab =
+        std::any_of(figures.begin(), figures.end(), [this](const Figure& figure) { return figure.tab == m_tab; });
+    std::vector<std::vector<std::size_t>> rounds(2);
+    for (std::size_t index = 0; index < figures.size(); ++index) {
+        const bool isInView = figures[index].tab == (hasTab ? m_tab : figures.front().tab);
+        if (!m_plots[index] && (isInView || (figures[index].kind != "timeline" && figures[index].kind != "diagram"))) {
+            rounds[isInView ? 0 : 1].push_back(index);
+        }
+    }
+    if (rounds[0].empty() && rounds[1].empty() && !figures.empty()) {
+        return;
+    }
+    m_lane.supersede(
+        [this, rounds, comparison = m_comparison, focus = m_focus, plots = m_plots](const Lane::Task& task) mutable {
+            StoredResults results(task.database(), m_catalog, comparison->experiment().summary.id,
+                                  StoredResults::Mode::KeepDetails, task.cancel());
+            for (const std::vector<std::size_t>& round : rounds) {
+                for (std::size_t at = 0; at < round.size() && !*task.cancel(); ++at) {
+                    plots[round[at]] = std::make_shared<const Plot>(
+                        buildPlot(*comparison, comparison->figures()[round[at]], results, focus));
+                }
+                task.post([this, plots] {
+                    m_plots = plots;
+                    emit plotsChanged();
+                });
+            }
+        });
+}
+
+} // namespace accelscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/window/lane.h"
+#include "core/plot/plot_builder.h"
+
+namespace accelscope {
+
+/// Builds the plots of an experiment off the window's thread: first those in view, then the others. Timelines and
+/// diagrams wait until their tab is shown, since they may have to be computed.
+class FigureFeed final : public QObject {
+    Q_OBJECT
+
+public:
+    FigureFeed(const Catalog& catalog, const std::string& databasePath);
+
+    void setComparison(std::shared_ptr<const Comparison> comparison, const PlotFocus& focus, const std::string& tab);
+    void setFocus(const PlotFocus& focus);
+    void setTab(const std::string& tab);
+
+    /// One for each figure; null if it is not built yet.
+    [[nodiscard]] const std::vector<std::shared_ptr<const Plot>>& plots() const { return m_plots; }
+    [[nodiscard]] Lane& lane() { return m_lane; }
+
+signals:
+    void plotsChanged();
+
+private:
+    void build();
+
+    const Catalog& m_catalog;
+    std::shared_ptr<const Comparison> m_comparison;
+    PlotFocus m_focus;
+    std::string m_tab;
+    std::vector<std::shared_ptr<const Plot>> m_plots;
+    Lane m_lane;
+};
+
+} // namespace accelscope

@@ -1,0 +1,68 @@
+#include "app/gui.h"
+
+#include "app/window/main_window.h"
+#include "simulators/simulators.h"
+#include "views/export/figure_files.h"
+#include "views/look.h"
+
+#include <QApplication>
+#include <QSettings>
+
+#include <array>
+
+namespace accelscope::gui {
+namespace {
+
+/// Qt keeps the arguments by reference.
+std::unique_ptr<QApplication> startQt()
+{
+    static int count = 1;
+    static std::string name = "accelscope";
+    static std::array<char*, 2> arguments{name.data(), nullptr};
+    return std::make_unique<QApplication>(count, arguments.data());
+}
+
+} // namespace
+
+bool canDraw()
+{
+    return true;
+}
+
+bool canOpenWindow()
+{
+#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+#else
+    return true;
+#endif
+}
+
+std::string draw(const Plot& plot, const PageSize& size, const std::string& extension,
+                 const std::string& experimentDigest)
+{
+    if (QCoreApplication::instance() == nullptr) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        static QApplication* const application = startQt().release(); // Qt may not be torn down during exit
+        static_cast<void>(application);
+    }
+    if (extension == ".pdf") {
+        return figureAsPdf(plot, size, experimentDigest);
+    }
+    return extension == ".svg" ? figureAsSvg(plot, size, experimentDigest) : figureAsPng(plot, size, experimentDigest);
+}
+
+int runWindow(const std::string& databasePath, const std::string& file)
+{
+    static_cast<void>(Database(databasePath)); // one that cannot be used is refused before a window opens
+    const std::unique_ptr<QApplication> application = startQt();
+    QCoreApplication::setOrganizationName("accelscope");
+    QCoreApplication::setApplicationName("accelscope");
+    applyAppearance(static_cast<Appearance>(QSettings().value("window/appearance").toInt()));
+    MainWindow window(builtInCatalog(), databasePath);
+    window.show();
+    file.empty() ? window.resume() : window.openFile(QString::fromStdString(file));
+    return QApplication::exec();
+}
+
+} // namespace accelscope::gui

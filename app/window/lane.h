@@ -1,0 +1,65 @@
+#pragma once
+
+#include "database/database.h"
+
+#include <QObject>
+#include <QThreadPool>
+
+namespace accelscope {
+
+/// A queue of work on a thread of its own, with its own connection to the database. Work takes copies of what it needs,
+/// and hands results back through Task::post.
+class Lane final : public QObject {
+    Q_OBJECT
+
+    struct Ticket {
+        std::atomic<bool> isCancelled = false;
+        bool isStale = false; ///< touched only by the window's thread
+    };
+
+public:
+    class Task {
+    public:
+        [[nodiscard]] Database& database() const;
+        [[nodiscard]] const std::atomic<bool>* cancel() const { return &m_ticket->isCancelled; }
+        /// Runs on the window's thread, unless newer work has superseded this by then.
+        void post(std::function<void()> deliver) const;
+
+    private:
+        friend class Lane;
+        Task(Lane& lane, std::shared_ptr<Ticket> ticket) : m_lane(lane), m_ticket(std::move(ticket)) {}
+
+        Lane& m_lane;
+        std::shared_ptr<Ticket> m_ticket;
+    };
+    using Work = std::function<void(const Task&)>;
+
+    explicit Lane(std::string databasePath);
+    /// Cancels the work that can be, and waits for it to stop.
+    ~Lane() override;
+
+    /// Cancels the last work that was started this way, and drops its results.
+    void supersede(Work work);
+    /// Work that must not be dropped, such as a change to the history.
+    void append(Work work);
+    /// Asks the last superseding work to stop, and still takes its results.
+    void cancel();
+
+    [[nodiscard]] bool isBusy() const { return m_pending > 0; }
+
+signals:
+    /// `parameter` is the one at fault, or empty.
+    void failed(const QString& message, const QString& parameter);
+    void busyChanged();
+
+private:
+    void start(Work work, const std::shared_ptr<Ticket>& ticket);
+
+    std::string m_databasePath;
+    std::unique_ptr<Database> m_database;
+    std::shared_ptr<Ticket> m_latest = std::make_shared<Ticket>();
+    int m_pending = 0;
+    QThreadPool m_thread;
+};
+
+} // namespace accelscope

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "app/window/history_pane.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QProgressBar;
+class QStackedWidget;
+
+namespace accelscope {
+
+class ResultSource;
+class StudyForm;
+class Workspace;
+
+/// Puts the panes in their places, and connects them. Menus are in window_menus.cpp, and files in window_files.cpp.
+class MainWindow final : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow(const Catalog& catalog, std::string databasePath);
+    ~MainWindow() override;
+
+    /// Returns to the experiment that was open last, if this database has it.
+    void resume();
+    /// Opens a study or an exported figure, merges a database, gives a file to a parameter that takes it, or imports a
+    /// table, as its kind suggests.
+    void openFile(const QString& path);
+
+    [[nodiscard]] Session& session() { return m_session; }
+    [[nodiscard]] Workspace& workspace() { return *m_workspace; }
+    /// Whether any work is under way off the window's thread.
+    [[nodiscard]] bool isBusy() const;
+
+private:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+    void makeCentre();
+    QDockWidget* makeDock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
+    void makeDocks();
+    void makeStatusBar();
+    void connectSession();
+    void showGallery(bool isShown);
+    void showError(const QString& message, const QString& parameter = {});
+    void report(const QString& message);
+
+    void makeFileMenu();
+    void makeOtherMenus();
+
+    void saveStudy();
+    void importTable(const QString& path);
+    bool giveToParameter(const QString& path);
+    void measureModels();
+    /// Runs `write` on the stored experiment that is shown, after freezing it, and reports what it returns.
+    void exportWith(const std::function<QString(const Comparison&, ResultSource&)>& write);
+
+    const Catalog& m_catalog;
+    std::string m_databasePath;
+    Session m_session;
+    HistoryPane m_history;
+    Workspace* m_workspace;
+    StudyForm* m_form;
+    std::vector<Lane*> m_lanes;
+    QStackedWidget* m_pages = nullptr;
+    QLabel* m_question = nullptr;
+    QLabel* m_banner = nullptr;
+    QLabel* m_status = nullptr;
+    QProgressBar* m_progress = nullptr;
+    QAction* m_stop = nullptr;
+    QDockWidget* m_studyDock = nullptr;
+    QDockWidget* m_historyDock = nullptr;
+    QDockWidget* m_editorDock = nullptr;
+};
+
+} // namespace accelscope

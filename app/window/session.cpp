@@ -1,0 +1,244 @@
+#include "app/window/session.h"
+
+#include "app/workbench/execution.h"
+#include "app/workbench/exporting.h"
+#include "core/run/shared_values.h"
+#include "views/text.h"
+
+#include <QElapsedTimer>
+
+#include <filesystem>
+#include <utility>
+
+namespace accelscope {
+
+class Session::Change final : public QUndoCommand {
+public:
+    Change(Session& session, State next, const QString& what)
+        : QUndoCommand(what), m_session(session), m_other(std::move(next))
+    {
+    }
+
+    void redo() override { m_session.apply(std::exchange(m_other, m_session.m_state)); }
+    void undo() override { redo(); }
+
+private:
+    Session& m_session;
+    State m_other;
+};
+
+/// Gathers an execution's runs on the lane's thread, and shows them now and then.
+class Session::Progress {
+public:
+    Progress(Session& session, const Lane::Task& task, const Study& study) : m_session(session), m_task(task)
+    {
+        m_experiment.study = study;
+        m_sinceShown.start();
+    }
+
+    [[nodiscard]] ExecutionObserver observer()
+    {
+        return {.planned = [this](const Experiment& header) { m_experiment = header; },
+                .stored = [this](const std::vector<Run>& runs) { add(runs); },
+                .progress = [this](const std::vector<Run>& underWay, double done,
+                                   std::int64_t total) { report(underWay, done, total); }};
+    }
+
+    [[nodiscard]] Experiment take() { return std::move(m_experiment); }
+
+private:
+    void add(const std::vector<Run>& runs)
+    {
+        constexpr std::size_t mostKeptWhole = 300; // the others' tables are read back when they are needed
+        for (const Run& run : runs) {
+            m_experiment.runs.push_back(run);
+            if (m_experiment.runs.size() > mostKeptWhole) {
+                m_experiment.runs.back().whole.reset();
+            }
+        }
+    }
+
+    void report(const std::vector<Run>& underWay, double done, std::int64_t total)
+    {
+        m_task.post([&session = m_session, done, total] { emit session.progressed(done, total); });
+        // Showing copies every run, so it grows rarer as they grow many.
+        const qint64 intervalMs = 300 + static_cast<qint64>(m_experiment.runs.size() / 20);
+        if (m_sinceShown.elapsed() > intervalMs && m_experiment.runs.size() + underWay.size() > 0) {
+            Experiment soFar = m_experiment;
+            soFar.runs.insert(soFar.runs.end(), underWay.begin(), underWay.end());
+            m_session.show(m_task, std::move(soFar), std::nullopt);
+            m_sinceShown.start();
+        }
+    }
+
+    Session& m_session;
+    const Lane::Task& m_task;
+    Experiment m_experiment;
+    QElapsedTimer m_sinceShown;
+};
+
+Session::Session(const Catalog& catalog, const std::string& databasePath)
+    : m_catalog(catalog), m_shared(std::make_shared<SharedValues>()), m_lane(databasePath)
+{
+}
+
+std::int64_t Session::experiment() const
+{
+    return m_shownLineage ? m_comparison->experiment().summary.id : 0;
+}
+
+void Session::start(const Study& study)
+{
+    push({.study = study}, "open " + toQt(study.title.empty() ? study.simulator : study.title));
+}
+
+void Session::open(const std::string& reference, bool asFork)
+{
+    m_lane.supersede([this, reference, asFork](const Lane::Task& task) {
+        const Experiment header = task.database().loadHeader(findExperimentOrFigure(task.database(), reference));
+        State state{.study = asFork ? studyToRepeat(header) : header.study,
+                    .storedInputs = task.database().loadInputs(header.summary.id)};
+        if (asFork) {
+            state.study.title = header.summary.shownName() + " (fork)";
+        } else {
+            *state.lineage = header.summary.lineage;
+            state.experiment = header.summary.id;
+        }
+        task.post([this, state, name = toQt(header.summary.shownName())] { push(state, "open " + name); });
+    });
+}
+
+void Session::edit(const Study& study, const QString& what)
+{
+    if (study != m_state.study) {
+        push({study, m_state.storedInputs, m_state.lineage}, what);
+    }
+}
+
+void Session::runAgain(bool isFresh)
+{
+    std::erase_if(m_state.storedInputs, [](const auto& input) {
+        std::error_code error;
+        return std::filesystem::exists(input.first.c_str(), error);
+    });
+    m_state.experiment = 0;
+    m_state.study = m_comparison
+                        ? studyToRepeat({.summary = m_comparison->experiment().summary, .study = m_state.study})
+                        : m_state.study;
+    execute(isFresh);
+}
+
+void Session::push(State state, const QString& what)
+{
+    if (m_state.study == Study()) {
+        apply(std::move(state)); // there is nothing to go back to
+    } else {
+        m_undo.push(new Change(*this, std::move(state), what));
+    }
+}
+
+void Session::apply(State state)
+{
+    m_state = std::move(state);
+    emit studyChanged();
+    if (m_shownLineage == m_state.lineage && haveSameRuns(m_state.study, m_comparison->experiment().study)) {
+        restyle();
+    } else if (m_state.experiment != 0) {
+        load();
+    } else {
+        execute(false);
+    }
+}
+
+void Session::findSettings(const Lane::Task& task, const Study& study, InputLibrary& inputs)
+{
+    task.post([this, settings = effectiveSettings(study, m_catalog, inputs)] { emit settingsFound(settings); });
+}
+
+/// With a summary, the experiment is final.
+void Session::show(const Lane::Task& task, Experiment experiment, std::optional<QString> summary)
+{
+    auto comparison =
+        std::make_shared<const Comparison>(std::make_shared<const Experiment>(std::move(experiment)), m_catalog);
+    task.post([this, comparison = std::move(comparison), summary = std::move(summary)] {
+        m_comparison = comparison;
+        m_shownLineage = summary ? m_state.lineage : nullptr;
+        emit comparisonChanged();
+        if (summary) {
+            emit finished(*summary);
+        }
+    });
+}
+
+void Session::execute(bool isFresh)
+{
+    m_lane.supersede([this, state = m_state, isFresh](const Lane::Task& task) {
+        QElapsedTimer clock;
+        clock.start();
+        InputLibrary inputs(state.storedInputs);
+        findSettings(task, state.study, inputs);
+        Progress progress(*this, task, state.study);
+        const ExecutionOutcome outcome = accelscope::execute(task.database(), m_catalog,
+                                                             {.study = state.study,
+                                                              .knownInputs = inputs.files(),
+                                                              .lineage = *state.lineage,
+                                                              .isFresh = isFresh,
+                                                              .runner = {.cancel = task.cancel(), .shared = m_shared}},
+                                                             progress.observer());
+        if (outcome.experiment == 0) {
+            task.post([this] { emit finished("Stopped before any run had finished."); });
+            return;
+        }
+        Experiment experiment = progress.take();
+        experiment.summary = task.database().summary(outcome.experiment);
+        *state.lineage = experiment.summary.lineage;
+        QString summary = QString("%1 as experiment %2: %3 computed and %4 reused in %5 s.")
+                              .arg(outcome.isComplete ? "Stored" : "Stopped, and stored so far")
+                              .arg(outcome.experiment)
+                              .arg(outcome.runs - outcome.reused)
+                              .arg(outcome.reused)
+                              .arg(static_cast<double>(clock.elapsed()) / 1000, 0, 'f', 2);
+        for (const std::string& warning : outcome.warnings) {
+            summary += "  Note: " + toQt(warning) + ".";
+        }
+        show(task, std::move(experiment), summary);
+    });
+}
+
+void Session::restyle()
+{
+    m_lane.supersede([this, state = m_state, shown = m_comparison](const Lane::Task& task) {
+        Experiment experiment = shown->experiment();
+        const bool isChanged = std::exchange(experiment.study, state.study) != state.study;
+        // A bad baseline or derived metric is refused here, before it is stored.
+        static_cast<void>(
+            Comparison(std::make_shared<const Experiment>(Experiment{
+                           .study = state.study, .cases = experiment.cases, .runs = oneOfEachShape(experiment.runs)}),
+                       m_catalog));
+        if (isChanged) {
+            experiment.summary = task.database().summary(task.database().restyle(experiment.summary.id, state.study));
+        }
+        const QString summary = QString("Stored as experiment %1.").arg(experiment.summary.id);
+        show(task, std::move(experiment), summary);
+        InputLibrary inputs(state.storedInputs);
+        findSettings(task, state.study, inputs);
+    });
+}
+
+void Session::load()
+{
+    m_lane.supersede([this, state = m_state](const Lane::Task& task) {
+        Experiment experiment = task.database().load(state.experiment);
+        if (experiment.study != state.study) { // its figures were edited since, and that edit has been undone
+            experiment.study = state.study;
+            experiment.summary = task.database().summary(task.database().restyle(state.experiment, state.study));
+        }
+        const QString summary =
+            QString("Experiment %1, %2.").arg(experiment.summary.id).arg(toQt(experiment.summary.state));
+        show(task, std::move(experiment), summary);
+        InputLibrary inputs(state.storedInputs);
+        findSettings(task, state.study, inputs);
+    });
+}
+
+} // namespace accelscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "app/window/lane.h"
+#include "core/compare/comparison.h"
+#include "core/study/effective_settings.h"
+
+#include <QUndoStack>
+
+namespace accelscope {
+
+/// The study that the window is editing, and the experiment that it last gave. Every edit runs, off the window's
+/// thread, and is stored as a revision.
+class Session final : public QObject {
+    Q_OBJECT
+
+public:
+    Session(const Catalog& catalog, const std::string& databasePath);
+
+    [[nodiscard]] const Study& study() const { return m_state.study; }
+    /// Null until something has run. While a study runs, it holds the runs so far.
+    [[nodiscard]] const std::shared_ptr<const Comparison>& comparison() const { return m_comparison; }
+    /// The stored experiment that comparison() shows; 0 while a study runs.
+    [[nodiscard]] std::int64_t experiment() const;
+    [[nodiscard]] QUndoStack& undoStack() { return m_undo; }
+    [[nodiscard]] Lane& lane() { return m_lane; }
+
+    // Each of these can be undone.
+    /// Runs a study as a new entry of the history.
+    void start(const Study& study);
+    /// From an experiment's number or digest, or an exported figure. Edits continue its entry, or with `asFork` start a
+    /// new one.
+    void open(const std::string& reference, bool asFork = false);
+    void edit(const Study& study, const QString& what);
+
+    /// Reads the input files again and, if `isFresh`, computes even the runs that are stored.
+    void runAgain(bool isFresh);
+
+signals:
+    void studyChanged();
+    void settingsFound(const std::vector<accelscope::EffectiveSettings>& settings);
+    void comparisonChanged();
+    void progressed(double done, qint64 total);
+    /// The history has changed too.
+    void finished(const QString& summary);
+
+private:
+    struct State {
+        Study study;
+        InputFiles storedInputs; ///< of an experiment that was opened, in place of files that may be gone
+        /// Its entry in the history, once it has one. Only the lane's thread touches the number.
+        std::shared_ptr<std::int64_t> lineage = std::make_shared<std::int64_t>();
+        std::int64_t experiment = 0; ///< a stored experiment of exactly this study, which need not run again
+    };
+    class Change;
+    class Progress;
+
+    void push(State state, const QString& what);
+    void apply(State state);
+    void execute(bool isFresh);
+    void restyle();
+    void load();
+    void findSettings(const Lane::Task& task, const Study& study, InputLibrary& inputs);
+    void show(const Lane::Task& task, Experiment experiment, std::optional<QString> summary);
+
+    const Catalog& m_catalog;
+    State m_state;
+    std::shared_ptr<const Comparison> m_comparison;
+    std::shared_ptr<std::int64_t> m_shownLineage; ///< of the state that m_comparison is final for; null while running
+    std::shared_ptr<SharedValues> m_shared;
+    QUndoStack m_undo;
+    Lane m_lane; ///< last, so that its work ends first
+};
+
+} // namespace accelscope

@@ -1,0 +1,200 @@
+// The part of MainWindow that takes files in and gives them out.
+
+#include "app/window/main_window.h"
+#include "app/workbench/exporting.h"
+#include "app/workbench/importing.h"
+#include "app/workbench/stored_results.h"
+#include "core/base/error.h"
+#include "core/io/files.h"
+#include "core/io/yaml.h"
+#include "core/study/study_file.h"
+#include "core/study/value_set.h"
+#include "views/form/study_form.h"
+#include "views/text.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMenu>
+#include <QMimeData>
+#include <QProcess>
+#include <QStackedWidget>
+
+namespace accelscope {
+namespace {
+
+bool isStudyFile(const QString& path)
+{
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    if (suffix != "yaml" && suffix != "yml") {
+        return false;
+    }
+    const YamlNode root = parseYaml(path.toStdString(), readFile(path.toStdString(), maxYamlBytes), true);
+    return root.isMap() &&
+           (root.find("simulator") != nullptr || root.find("cases") != nullptr || root.find("include") != nullptr);
+}
+
+bool takes(const Parameter& parameter, const QFileInfo& file)
+{
+    const std::string extension = "." + file.suffix().toLower().toStdString();
+    return file.isDir() ? parameter.allowsFolder
+                        : std::count(parameter.extensions.begin(), parameter.extensions.end(), extension) > 0;
+}
+
+} // namespace
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    event->setAccepted(event->mimeData()->urls().value(0).isLocalFile());
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    openFile(event->mimeData()->urls().value(0).toLocalFile());
+}
+
+void MainWindow::openFile(const QString& path)
+{
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    try {
+        if (!QFileInfo::exists(path) || isStudyFile(path)) {
+            m_session.start(findStudy(path.toStdString(), m_catalog));
+        } else if (QStringList{"pdf", "svg", "png", "tex", "py"}.contains(suffix)) {
+            m_session.open(path.toStdString());
+        } else if (suffix == "db" || suffix == "sqlite") {
+            m_history.change([path](Database& database) {
+                Database source(path.toStdString(), Database::Open::Existing);
+                int added = 0;
+                for (const ExperimentSummary& one : source.list()) {
+                    added += database.copyFrom(source, one.id).second ? 1 : 0;
+                }
+                return QString("Added %1 experiments to the history.").arg(added);
+            });
+        } else if (!giveToParameter(path)) {
+            importTable(path);
+        }
+    } catch (const std::runtime_error& error) {
+        showError(error.what());
+    }
+}
+
+/// The open study's parameters come first; failing those, any simulator's. With several takers, the user chooses.
+bool MainWindow::giveToParameter(const QString& path)
+{
+    const std::string text = joinSet({path.toStdString()});
+    const QFileInfo file(path);
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const std::vector<const Descriptor*> open =
+        m_pages->currentIndex() == 0 ? std::vector<const Descriptor*>() : m_form->descriptors();
+    for (const Parameter& parameter : open.empty() ? std::vector<Parameter>() : open.front()->parameters) {
+        if (takes(parameter, file)) {
+            menu->addAction("Use as " + buttonText(parameter.label), this,
+                            [this, name = parameter.name, text] { m_form->setParameter(name, text); });
+        }
+    }
+    for (const auto& simulator :
+         menu->isEmpty() ? m_catalog.simulators() : std::vector<std::shared_ptr<const Simulator>>()) {
+        for (const Parameter& parameter : simulator->descriptor().parameters) {
+            if (takes(parameter, file)) {
+                const Study study{.simulator = simulator->descriptor().id, .parameters = {{parameter.name, text}}};
+                menu->addAction(buttonText(simulator->descriptor().title + ": " + parameter.label), this,
+                                [this, study] { m_session.start(study); });
+            }
+        }
+    }
+    const QList<QAction*> takers = menu->actions();
+    if (takers.size() > 1) {
+        menu->addSeparator();
+        menu->addAction("Import its rows as runs", this, [this, path] { importTable(path); })
+            ->setVisible(file.suffix().endsWith("sv", Qt::CaseInsensitive));
+        menu->popup(QCursor::pos());
+        return true;
+    }
+    menu->deleteLater();
+    if (!takers.empty()) {
+        takers.front()->trigger();
+    }
+    return !takers.empty();
+}
+
+void MainWindow::importTable(const QString& path)
+{
+    m_session.lane().append([this, path](const Lane::Task& task) {
+        const std::int64_t id = importRuns(task.database(), m_catalog, path.toStdString());
+        task.post([this, id] { m_session.open(std::to_string(id)); });
+    });
+}
+
+void MainWindow::saveStudy()
+{
+    const QString suggested =
+        toQt(safeFileName(m_session.study().title.empty() ? "study" : m_session.study().title)) + ".yaml";
+    const QString path = m_session.comparison()
+                             ? QFileDialog::getSaveFileName(this, "Save the study", suggested, "Studies (*.yaml)")
+                             : QString();
+    try {
+        if (!path.isEmpty()) {
+            saveStudyFile(
+                path.toStdString(),
+                studyToRepeat({.summary = m_session.comparison()->experiment().summary, .study = m_session.study()}),
+                m_catalog);
+            report("Wrote " + path);
+        }
+    } catch (const std::runtime_error& error) {
+        showError(error.what());
+    }
+}
+
+void MainWindow::exportWith(const std::function<QString(const Comparison&, ResultSource&)>& write)
+{
+    if (m_session.experiment() == 0 || m_session.lane().isBusy()) {
+        report("Run a study, and let it finish, before exporting.");
+        return;
+    }
+    try {
+        Database database(m_databasePath);
+        database.freeze(m_session.experiment());
+        StoredResults source(database, m_catalog, m_session.experiment());
+        report(write(*m_session.comparison(), source));
+    } catch (const std::runtime_error& error) {
+        showError(error.what());
+    }
+}
+
+void MainWindow::measureModels()
+{
+    const QStringList models =
+        QFileDialog::getOpenFileNames(this, "Models to measure on this machine", {}, "ONNX models (*.onnx)");
+    const QString output =
+        models.empty() ? QString() : QFileDialog::getSaveFileName(this, "Keep the measurements in", "measurements.csv");
+    if (output.isEmpty()) {
+        return;
+    }
+    auto* process = new QProcess(this);
+    const auto said = std::make_shared<QString>();
+    connect(process, &QProcess::readyReadStandardError, this, [this, process, said] {
+        *said += QString::fromUtf8(process->readAllStandardError());
+        report(said->trimmed().section('\n', -1));
+    });
+    connect(process, &QProcess::errorOccurred, this,
+            [this, process] { showError("accelscope-measure: " + process->errorString()); });
+    connect(process, &QProcess::finished, this,
+            [this, process, said, output, started = QDateTime::currentDateTime().addSecs(-1)](int status) {
+                process->deleteLater();
+                // It goes on past a model that the engine rejects, so a failure may still have left measurements.
+                if (QFileInfo(output).lastModified() >= started) {
+                    m_session.start(
+                        {.simulator = "edge", .parameters = {{"measurements", joinSet({output.toStdString()})}}});
+                }
+                if (status != 0) {
+                    showError(said->trimmed().right(1500));
+                }
+            });
+    report("Measuring…");
+    process->start(QCoreApplication::applicationDirPath() + "/accelscope-measure",
+                   QStringList{"model"} + models + QStringList{"-o", output});
+}
+
+} // namespace accelscope

@@ -1,0 +1,166 @@
+#include "app/window/workspace.h"
+
+#include "app/window/selection_tables.h"
+#include "app/workbench/exporting.h"
+#include "core/study/value_set.h"
+#include "views/export/export_dialog.h"
+#include "views/figures/figure_board.h"
+#include "views/figures/figure_editor.h"
+#include "views/text.h"
+
+#include <utility>
+
+namespace accelscope {
+
+Workspace::Workspace(Session& session, const Catalog& catalog, const std::string& databasePath)
+    : QSplitter(Qt::Vertical), m_session(session), m_catalog(catalog), m_databasePath(databasePath),
+      m_board(new FigureBoard), m_results(new ResultsPane), m_editor(new FigureEditor), m_feed(catalog, databasePath),
+      m_tables(databasePath)
+{
+    addWidget(m_board);
+    addWidget(m_results);
+    setSizes({700, 260});
+    setStretchFactor(0, 1);
+
+    connect(&session, &Session::comparisonChanged, this, &Workspace::showComparison);
+    connect(&m_feed, &FigureFeed::plotsChanged, this, &Workspace::showPlots);
+
+    connect(m_board, &FigureBoard::tabShown, this, [this] { m_feed.setTab(m_board->currentTab()); });
+    connect(m_board, &FigureBoard::runsPicked, this, &Workspace::select);
+    connect(m_board, &FigureBoard::runOpened, this, [this](std::size_t run) {
+        select({run}, false);
+        m_results->showSelectedRuns();
+    });
+    connect(m_board, &FigureBoard::subjectChosen, this, [this](const std::string& subject) {
+        m_focus.subject = subject;
+        m_feed.setFocus(m_focus);
+    });
+    connect(m_board, &FigureBoard::editChosen, this, &Workspace::applyDiagramEdit);
+    connect(m_board, &FigureBoard::exportRequested, this, &Workspace::exportFigure);
+    connect(m_board, &FigureBoard::editRequested, this, &Workspace::editFigure);
+    connect(m_board, &FigureBoard::addRequested, this, [this] { addFigure(std::nullopt); });
+
+    connect(m_editor, &FigureEditor::edited, this, &Workspace::changeFigure);
+    connect(m_editor, &FigureEditor::duplicateRequested, this, [this] { addFigure(m_editor->figure()); });
+    connect(m_editor, &FigureEditor::removeRequested, this, &Workspace::removeFigure);
+
+    connect(m_results, &ResultsPane::runsPicked, this, &Workspace::select);
+    connect(m_results, &ResultsPane::requestChanged, this, &Workspace::requestTable);
+    connect(m_results, &ResultsPane::baselinePinned, this, [this](const std::string& selector) {
+        Study study = m_session.study();
+        study.baseline = selector;
+        m_session.edit(study, "pin the baseline");
+    });
+}
+
+void Workspace::showComparison()
+{
+    const std::shared_ptr<const Comparison> before = std::exchange(m_shown, m_session.comparison());
+    // The selection holds for as long as its numbers still mean the same points.
+    const auto isSamePoint = [&](std::size_t run) {
+        return run < m_shown->runs().size() && before->selectorOf(run) == m_shown->selectorOf(run);
+    };
+    if (!std::all_of(m_focus.runs.begin(), m_focus.runs.end(), isSamePoint)) {
+        m_focus.runs.clear();
+        m_selected.clear();
+    }
+    m_feed.setComparison(m_shown, m_focus, m_board->currentTab());
+    m_results->setComparison(m_shown);
+    m_results->setSelection(m_selected);
+    m_board->setSelection(m_selected);
+}
+
+void Workspace::showPlots()
+{
+    m_board->setPlots(m_shown->figures(), m_feed.plots());
+    updateEditor();
+    emit plotsShown();
+}
+
+void Workspace::select(const std::vector<std::size_t>& runs, bool adds)
+{
+    if (!adds) {
+        m_selected.clear();
+    }
+    m_selected.resize(m_shown->runs().size());
+    for (const std::size_t run : runs) {
+        if (run < m_selected.size()) { // a plot of the last experiment may still be in view
+            m_selected[run] = !(adds && runs.size() == 1 && m_selected[run]);
+        }
+    }
+    m_focus.runs.clear();
+    for (std::size_t run = 0; run < m_selected.size(); ++run) {
+        m_focus.runs.insert(m_focus.runs.end(), m_selected[run] ? 1 : 0, run);
+    }
+    m_board->setSelection(m_selected);
+    m_results->setSelection(m_selected);
+    m_feed.setFocus(m_focus);
+    requestTable();
+}
+
+void Workspace::requestTable()
+{
+    m_tables.supersede(
+        [this, request = m_results->request(), shown = m_shown, runs = m_focus.runs](const Lane::Task& task) {
+            if (request.kind != TableRequest::Kind::Runs) {
+                task.post([this, table = tableFor(request, *shown, runs, task.database(), m_catalog)] {
+                    m_results->setTable(table);
+                });
+            }
+        });
+}
+
+void Workspace::applyDiagramEdit(const DiagramEdit& edit, std::size_t run)
+{
+    Study study = m_session.study();
+    const std::size_t caseIndex = run < m_shown->runs().size() ? m_shown->runs()[run].caseIndex : noRun;
+    if (caseIndex >= m_shown->experiment().cases.size() || !m_shown->experiment().cases[caseIndex].origin.empty()) {
+        emit reported("That run belongs to another experiment. Open that one to change it.");
+        return;
+    }
+    // In a sweep the edit would apply to every run, so it becomes a case of its own, beside the run that it came from.
+    const CaseSummary& origin = m_shown->experiment().cases[caseIndex];
+    Assignments* target = caseIndex < study.cases.size() ? &study.cases[caseIndex].parameters : &study.parameters;
+    if (!origin.axes.empty()) {
+        if (study.cases.empty()) {
+            study.cases.push_back({.name = "As swept"});
+        }
+        Case edited = study.cases.at(caseIndex);
+        edited.name = "Edit " + std::to_string(study.cases.size());
+        for (const std::string& axis : origin.axes) {
+            if (const Value value = m_shown->field(run, axis); !value.isMissing()) {
+                assign(edited.parameters, {axis, joinSet({value.toString()})});
+            }
+        }
+        for (Figure& figure : study.figures) {
+            figure.caseName = figure.kind == "diagram" && figure.caseName == origin.name ? "" : figure.caseName;
+        }
+        target = &study.cases.emplace_back(std::move(edited)).parameters;
+    }
+    for (const auto& [name, text] : edit.assignments) {
+        assign(*target, {name, joinSet({text})});
+    }
+    m_session.edit(study, toQt(edit.label));
+}
+
+void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
+{
+    plot = plot ? plot : m_board->currentPlot();
+    const std::int64_t experiment = m_session.experiment();
+    const bool isCurrent =
+        std::count(m_feed.plots().begin(), m_feed.plots().end(), plot) > 0 && !m_session.lane().isBusy();
+    if (!plot || !plot->problem.empty() || experiment == 0 || !isCurrent) {
+        emit reported(plot && plot->problem.empty() ? "Wait for the study to finish, or stop it, before exporting."
+                                                    : "There is no figure to export.");
+        return;
+    }
+    const auto write = [this, plot, experiment](const PageSize& size, const std::string& path) {
+        Database database(m_databasePath);
+        database.freeze(experiment);
+        exportPlot(*plot, database.summary(experiment).digest, size, path);
+        emit reported("Wrote " + toQt(path));
+    };
+    (new ExportDialog(plot, write, this))->open();
+}
+
+} // namespace accelscope
