@@ -37,4 +37,3 @@ figures:
     y: latency_ms
     series: dataflow
     pareto: true
-    log_x: true
