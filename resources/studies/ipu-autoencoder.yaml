@@ -8,16 +8,16 @@ parameters:
   recompute: auto
   ipus: 1..256:x2
 cases:
-  - name: 128 a replica
+  - name: Batch 128 each
     parameters: {accumulation: 32}
-  - name: 1024 in all
+  - name: Batch 1024 in all
     parameters: {accumulation: auto, global_batch: 1024}
 figures:
   - {name: throughput, title: Predicted throughput by patches an update, kind: line, x: ipus, y: samples_per_s,
      series: case, log_y: true, y_label: Predicted throughput}
   - {name: efficiency, title: Predicted parallel efficiency, kind: line, x: ipus, y: parallel_efficiency, series: case,
      y_min: 0, y_max: 1}
-  - {name: time, title: Time by cause at 1024 patches an update, kind: stacked, case: 1024 in all, table: time, x: ipus,
-     series: cause, y: time_share}
-  - {name: memory, title: Memory of an IPU, kind: stacked, case: 128 a replica, filter: ipu=0, table: memory, x: ipus,
-     series: part, y: size_mib, lines: [{y: tiles * tile_kib / 1024, label: Capacity}]}
+  - {name: time, title: Time by cause at 1024 patches an update, kind: stacked, case: Batch 1024 in all, table: time,
+     x: ipus, series: cause, y: time_share}
+  - {name: memory, title: Memory of an IPU, kind: stacked, case: Batch 128 each, filter: ipu=0, table: memory,
+     x: ipus, series: part, y: size_mib, lines: [{y: tiles * tile_kib / 1024, label: Capacity}]}

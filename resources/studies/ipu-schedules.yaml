@@ -6,7 +6,7 @@ parameters:
   workload: bert-base
   ipus: 4
   stages: 4
-  micro_batch: 2
+  micro_batch: 1
   recompute: false
   schedule: [sharded, grouped, interleaved]
 cases:
@@ -27,7 +27,7 @@ figures:
   - {name: time, title: Time by cause, kind: stacked, case: recomputation, filter: not recompute, table: time,
      x: schedule, series: cause, y: time_share}
   - {name: memory, title: Memory of each IPU, tab: Memory, kind: stacked, case: recomputation, filter: not recompute,
-     table: memory, x: ipu, panels: schedule, series: part, y: size_mib,
+     table: memory, x: ipu, panels: schedule, columns: 3, series: part, y: size_mib,
      lines: [{y: tiles * tile_kib / 1024, label: Capacity}]}
   - {name: pipeline, title: Eight micro-batches and an update, tab: Timeline, kind: timeline, case: close-up,
      table: pipeline}
