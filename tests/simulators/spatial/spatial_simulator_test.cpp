@@ -11,11 +11,7 @@
 using namespace accelscope;
 using namespace accelscope::testing;
 
-#define VERIFY_SAYS(text, part)                                                                                        \
-    do {                                                                                                               \
-        const std::string said = (text);                                                                               \
-        QVERIFY2(said.find(part) != std::string::npos, said.c_str());                                                  \
-    } while (false)
+#define VERIFY_SAYS(text, part) QCOMPARE(excerpt(text, part).c_str(), part)
 
 namespace {
 
@@ -30,6 +26,12 @@ mapping:
   - {target: Buffer, type: temporal, factors: C2}
   - {target: DRAM, type: temporal, factors: P8}
 )";
+
+/// The part, if the text has it, or else the whole text to show in its place.
+std::string excerpt(const std::string& text, const std::string& part)
+{
+    return text.find(part) != std::string::npos ? part : text;
+}
 
 Result runText(const std::string& text, Arguments arguments = {"mapping=t.yaml"})
 {

@@ -5,7 +5,8 @@
 namespace accelscope::spatial {
 namespace {
 
-constexpr std::size_t maxCores = (std::size_t{256} << 20) / sizeof(Core);
+// A count, not a size in bytes, so that every machine gives up at the same point. It comes to about 256 MiB.
+constexpr std::size_t maxCores = 1'750'000;
 
 } // namespace
 
@@ -92,80 +93,111 @@ void CoreTables::offer(Core& core, const Outlook& outlook, Site& site)
     }
 }
 
+/// The tiles that spreads have reached. They are reached in no order, so all their fronts are gathered at once.
+class CoreTables::Sites {
+public:
+    Sites(const Lattice& lattice, const Outlook& outlook)
+        : m_lattice(lattice), m_outlook(outlook), m_siteOfTile(lattice.size(), unseen), m_sites(2)
+    {
+    }
+
+    /// Null if the tile is too large for some level. It lasts until the next call.
+    Site* find(Lattice::Index index)
+    {
+        std::uint32_t& site = m_siteOfTile[index];
+        if (site == unseen) {
+            const Lattice::Tile tile = m_lattice.tileAt(index);
+            site = tooLarge;
+            if (m_outlook.holds(tile.extents)) {
+                site = static_cast<std::uint32_t>(m_sites.size());
+                m_sites.push_back({tile, m_outlook.view(tile)});
+                weight += 2;
+            }
+        }
+        return site == tooLarge ? nullptr : &m_sites[site];
+    }
+
+    CoreTable finish()
+    {
+        CoreTable table(m_lattice.size());
+        for (Lattice::Index index = 0; index < m_lattice.size(); ++index) {
+            table.set(index, std::exchange(m_sites[m_siteOfTile[index]].front, {}));
+        }
+        return table;
+    }
+
+    std::size_t weight = 0; ///< their memory, counted in cores
+
+private:
+    // These two sites stay empty.
+    static constexpr std::uint32_t unseen = 0;
+    static constexpr std::uint32_t tooLarge = 1;
+
+    const Lattice& m_lattice;
+    const Outlook& m_outlook;
+    std::vector<std::uint32_t> m_siteOfTile;
+    std::vector<Site> m_sites;
+};
+
+void CoreTables::addSpread(const std::vector<Candidate>& candidates, const Extents& child, const Spread& spread,
+                           const Outlook& outlook, Site& site)
+{
+    const auto children = static_cast<double>(spread.children);
+    std::array<double, tensorCount> shares{};
+    for (const Tensor tensor : allTensors) {
+        shares[tensor] =
+            static_cast<double>(distinctTiles(m_space.problem(), tensor, child, spread.factors)) / children;
+    }
+    for (const Candidate& candidate : candidates) {
+        Core core = *candidate.core;
+        core.cycles /= children;
+        core.creditPj *= static_cast<double>(unusedVolume(Outputs, spread.factors));
+        for (const Tensor tensor : allTensors) {
+            core.demand[tensor].settled *= shares[tensor];
+            core.demand[tensor].open *= shares[tensor];
+        }
+        offer(core, outlook, site);
+    }
+}
+
 CoreTable CoreTables::spread(const CoreTable& children, std::size_t level)
 {
-    const Problem& problem = m_space.problem();
     const Outlook before(m_space, level, level);
     const Outlook outlook(m_space, level, level + 1);
-    constexpr std::uint32_t unseen = 0;
-    constexpr std::uint32_t tooLarge = 1;
-    std::vector<std::uint32_t> siteOfTile(m_lattice.size(), unseen);
-    std::vector<Site> sites(2);
-    std::size_t pending = 0;
-    std::vector<std::pair<const Core*, double>> alive;
-    for (Lattice::Index index = 0; index < m_lattice.size() && proceed(pending); ++index) {
+    Sites sites(m_lattice, outlook);
+    std::vector<Candidate> candidates;
+    for (Lattice::Index index = 0; index < m_lattice.size() && proceed(sites.weight); ++index) {
         if (children.at(index).empty()) {
             continue;
         }
         const Lattice::Tile child = m_lattice.tileAt(index);
         const Outlook::View view = before.view(child);
-        const double mostAbove = 1 / outlook.view(child).leastTimeShare;
-        alive.clear();
+        const double leastTimeShare = outlook.view(child).leastTimeShare;
+        candidates.clear();
         for (const Core& core : children.at(index)) {
-            alive.emplace_back(&core, before.bound(core, view).energyPj);
+            candidates.push_back({&core, before.bound(core, view).energyPj});
         }
         std::int64_t width = 0;
         for (const Spread& spread : m_spreads[level]) {
             if (spread.children != width) { // narrower from here on, so a core that is too slow stays so
                 width = spread.children;
-                std::erase_if(alive, [&](const auto& entry) {
-                    const double cycles = entry.first->cycles / (static_cast<double>(width) * mostAbove);
-                    return !m_goal.admits({std::max(wholeAtLeast(cycles), outlook.leastCycles()), entry.second});
+                std::erase_if(candidates, [&](const Candidate& candidate) {
+                    const double cycles = candidate.core->cycles * leastTimeShare / static_cast<double>(width);
+                    return !m_goal.admits(
+                        {std::max(wholeAtLeast(cycles), outlook.leastCycles()), candidate.leastEnergyPj});
                 });
             }
-            if (alive.empty() || !proceed(pending)) {
+            if (candidates.empty() || !proceed(sites.weight)) {
                 break;
             }
-            if ((spread.bits & ~child.restBits) != 0) {
-                continue;
+            if (Site* site = (spread.bits & ~child.restBits) == 0 ? sites.find(index + spread.index) : nullptr) {
+                sites.weight -= 2 * site->front.size();
+                addSpread(candidates, child.extents, spread, outlook, *site);
+                sites.weight += 2 * site->front.size();
             }
-            std::uint32_t& site = siteOfTile[index + spread.index];
-            if (site == unseen) {
-                const Lattice::Tile tile = m_lattice.tileAt(index + spread.index);
-                site = tooLarge;
-                if (outlook.holds(tile.extents)) {
-                    site = static_cast<std::uint32_t>(sites.size());
-                    sites.push_back({tile, outlook.view(tile)});
-                    pending += 2;
-                }
-            }
-            if (site == tooLarge) {
-                continue;
-            }
-            std::array<double, tensorCount> shares{};
-            for (const Tensor tensor : allTensors) {
-                shares[tensor] = static_cast<double>(distinctTiles(problem, tensor, child.extents, spread.factors)) /
-                                 static_cast<double>(width);
-            }
-            pending -= sites[site].front.size();
-            for (const auto& entry : alive) {
-                Core core = *entry.first;
-                core.cycles /= static_cast<double>(width);
-                core.creditPj *= static_cast<double>(unusedVolume(Outputs, spread.factors));
-                for (const Tensor tensor : allTensors) {
-                    core.demand[tensor] = {core.demand[tensor].settled * shares[tensor],
-                                           core.demand[tensor].open * shares[tensor]};
-                }
-                offer(core, outlook, sites[site]);
-            }
-            pending += sites[site].front.size();
         }
     }
-    CoreTable table(m_lattice.size());
-    for (Lattice::Index index = 0; index < m_lattice.size(); ++index) {
-        table.set(index, std::exchange(sites[siteOfTile[index]].front, {}));
-    }
-    return table;
+    return sites.finish();
 }
 
 std::vector<CoreTables::Growth> CoreTables::growthsOf(std::size_t level) const

@@ -50,6 +50,14 @@ private:
         std::vector<Core> front;
     };
 
+    class Sites;
+
+    /// A core that some spread might still make good enough.
+    struct Candidate {
+        const Core* core = nullptr;
+        double leastEnergyPj = 0;
+    };
+
     /// One way for a temporal loop to grow a tile.
     struct Growth {
         Dimension dimension = R;
@@ -62,6 +70,8 @@ private:
     [[nodiscard]] CoreTable loop(const CoreTable& inner, std::size_t level);
     [[nodiscard]] CoreTable keep(const CoreTable& inner, std::size_t level);
 
+    void addSpread(const std::vector<Candidate>& candidates, const Extents& child, const Spread& spread,
+                   const Outlook& outlook, Site& site);
     [[nodiscard]] std::vector<Growth> growthsOf(std::size_t level) const;
     void grow(std::span<const Core> smaller, const Growth& growth, const Outlook& outlook, Site& site);
     void addKept(Core core, std::size_t level, Mask kept, const Outlook& outlook, Site& site);

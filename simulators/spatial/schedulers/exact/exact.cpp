@@ -8,6 +8,7 @@ namespace {
 
 constexpr double mostTiles = 1 << 20;
 constexpr std::int64_t warmUpSteps = 4000;
+constexpr std::int64_t fallbackSteps = 300'000; ///< for a layer too large to prove; annealing gains little beyond them
 
 bool exhaust(Effort& effort, const Lattice& lattice, bool breaksTie)
 {
@@ -23,7 +24,7 @@ void searchExactly(Search& search, const RunSpec& /*spec*/)
     annealer.run(warmUpSteps);
     Effort effort(search, &annealer);
     if (!proveOptimum(effort)) {
-        annealer.run(std::numeric_limits<std::int64_t>::max());
+        annealer.run(fallbackSteps);
     }
 }
 
