@@ -1,10 +1,10 @@
 title: Pipeline schedules on IPUs
 question: Should I shard, group or interleave?
-description: Three schedules train BERT base on four IPUs, compared by throughput, memory and their bubbles.
+description: Three schedules train BERT base on four replicas of four IPUs, compared by throughput, memory and their bubbles.
 simulator: ipu
 parameters:
   workload: bert-base
-  ipus: 4
+  ipus: 16
   stages: 4
   micro_batch: 1
   recompute: false
