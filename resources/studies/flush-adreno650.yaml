@@ -16,7 +16,7 @@ cases:
 figures:
   - name: curve
     title: Latency against flush period
-    kind: line
+    kind: distribution
     case: engines
     table: curve
     x: flush_period
@@ -31,8 +31,8 @@ figures:
   - {name: overhead, title: Overhead by cause under ARM Compute Library, kind: stacked, case: periods, table: overheads,
      x: period, y: time_ms, series: cause}
   - {name: speedup, title: Speed-up over the engine's rule, kind: bar, case: networks, table: rules,
-     filter: "rule=best,planned", x: workload, y: rule_speedup, series: rule_label, panels: engine, columns: 1,
-     summary: true, values: true, lines: [{y: 1}]}
+     filter: "rule=best,planned", x: workload, y: 100 * (rule_speedup - 1), series: rule_label, panels: engine,
+     columns: 1, y_label: Speed-up (%), values: true}
   - {name: rules, title: "Other engines' rules, at each engine's costs", tab: Rules, kind: bar, case: engines, table: rules,
      filter: "rule!=engine", x: rule_label, y: simulated_ms, series: engine}
   - {name: sensitivity, title: "The best period, and those within 1% of it, across plausible costs", tab: Costs, kind: bar,

@@ -121,10 +121,11 @@ std::vector<TableDeclaration> declareTables()
     return tables;
 }
 
+/// The curves are of the kind that has no markers, so that the marked periods and the measured points stand out.
 constexpr const char* defaultFigures = R"(
 - name: curve
   title: Latency against flush period
-  kind: line
+  kind: distribution
   table: curve
   x: flush_period
   y: simulated_ms
@@ -143,11 +144,11 @@ constexpr const char* defaultFigures = R"(
   kind: bar
   table: rules
   filter: rule=best,planned
-  y: rule_speedup
+  y: 100 * (rule_speedup - 1)
+  y_label: Speed-up (%)
   series: rule_label
   over: [period]
   values: true
-  lines: [{y: 1}]
 - name: rules
   title: Other engines' rules, at this engine's costs
   tab: Rules
@@ -171,10 +172,11 @@ constexpr const char* defaultFigures = R"(
 - name: calibration
   title: The measured sweep and the fitted model
   tab: Costs
-  kind: line
+  kind: distribution
   table: calibration
   x: flush_period
   y: fitted_ms
+  y_label: Latency (ms)
   series: sweep
   over: [period]
   log_x: true
