@@ -6,10 +6,10 @@ parameters:
   measurements: etbench
   workload: [mobilenetv2, resnet18, resnet50]
 figures:
-  - {name: predictions, title: Predicted latency, kind: bar, table: predictions, x: setup, y: latency_ms,
-     series: [workload], order: ascending, log_y: true, hollow: latency_ms > 0, hollow_label: predicted}
-  - {name: trust, title: How far to trust each prediction, kind: bar, table: series, x: setup,
-     y: [model_out_error, family_out_error], overlay_y: true, over: [workload], y_label: Median error}
+  - {name: predictions, title: Predicted latency, kind: bar, table: predictions, x: engine, y: latency_ms,
+     series: [variant], panels: workload, hollow: latency_ms > 0, hollow_label: predicted}
+  - {name: trust, title: How far to trust each prediction, kind: bar, table: predictions, x: engine,
+     y: family_out_error, series: [variant], over: [workload], values: true, y_label: Median error on a new family}
   - {name: pareto, title: "ETBench's models on the Orin's CPU with ONNX Runtime", tab: Models, kind: scatter,
      table: estimates, filter: "engine='onnxruntime-cpp' workload=resnet50", x: latency_ms, y: top1, series: [family],
      over: [workload], pareto: true, log_x: true, hollow: latency_ms > 0, hollow_label: predicted}

@@ -1,6 +1,6 @@
 title: INT8 on phones
 question: Does INT8 speed up a hybrid vision transformer as it does a CNN?
-description: Latencies that Li, Paolieri and Golubchik (EdgeSys 2024) published for one large core of five phones show ten of ETBench's hybrids mostly slower in INT8, and six CNNs mostly faster.
+description: Latencies that Li, Paolieri and Golubchik (EdgeSys 2024) published for one large core of five phones show seven of ETBench's hybrids mostly slower in INT8, and six CNNs mostly faster.
 simulator: edge
 parameters:
   measurements: phones

@@ -245,7 +245,8 @@ TableDeclaration predictionsTable(const SharedColumns& shared)
              shared.trust,
              {{"extrapolation", "Extrapolation", "", "How the workload lies outside the fitted models, if it does."},
               {"measured_ms", "Measured latency", "ms", "If the series has the workload itself.", Better::Lower},
-              shared.label}}),
+              {"rank", "Rank", "", "1 for the lowest prediction."},
+              {"variant", "Runs on", "", "A short name for the series, without its engine."}}}),
         5};
 }
 

@@ -6,27 +6,36 @@ std::string defaultFigures()
 {
     return R"(
 - name: predictions
-  title: Predicted latency of the workload
+  title: Predicted latency of the workload, on up to 16 of the fastest setups
   kind: bar
   table: predictions
-  x: setup
+  filter: rank <= 16
+  x: engine
   y: latency_ms
-  order: ascending
-  top: 30
+  series: [variant]
   values: true
   hollow: latency_ms > 0
   hollow_label: predicted
-  overlays: [{mark: points, label: measured, table: predictions, y: measured_ms}]
+  overlays: [{mark: points, label: measured, table: predictions, filter: rank <= 16, y: measured_ms}]
 - name: trust
-  title: How far to trust each prediction
+  title: How far to trust those predictions
   kind: bar
   table: predictions
-  x: setup
-  y: [model_out_error, family_out_error]
-  overlay_y: true
-  top: 30
-  y_label: Median error
+  filter: rank <= 16
+  x: engine
+  y: [family_out_error, model_out_error]
+  series: [variant]
+  values: true
 - {name: latency, title: Measured latency, kind: heatmap, table: measurements, x: model, y: setup, z: latency_ms}
+- name: latency-bars
+  title: Measured latency of each model
+  kind: bar
+  table: measurements
+  filter: series_count <= 4
+  x: model
+  y: latency_ms
+  series: [setup]
+  order: ascending
 - name: pareto
   title: Accuracy against measured latency
   kind: scatter
@@ -89,17 +98,29 @@ std::string defaultFigures()
   filter: on_front
   x: latency_ms
   y: energy_mj
-  series: [setup]
+  series: [precision]
+  panels: device
   point_labels: model
   log_x: true
   log_y: true
-- {name: scores, title: ETBench score, tab: Scores, kind: heatmap, table: scores, x: family, y: setup, z: score, values: true}
+- {name: scores, title: ETBench score, tab: Scores, kind: heatmap, table: scores,
+   filter: series_count > 4, x: family, y: setup, z: score, values: true}
+- name: score-bars
+  title: ETBench score of each family
+  tab: Scores
+  kind: bar
+  table: scores
+  filter: series_count <= 4
+  x: family
+  y: [score, score_per_watt]
+  series: [setup]
+  values: true
 - name: efficiency
   title: ETBench score per watt
   tab: Scores
   kind: heatmap
   table: scores
-  filter: score_per_watt > 0
+  filter: series_count > 4 and score_per_watt > 0
   x: family
   y: setup
   z: score_per_watt

@@ -172,7 +172,7 @@ public:
                                                   "{} rows; all else uses every row. Choose a slice, or raise max_rows",
                                                   maxRows, slice.measurements.size()));
         }
-        result.tables.push_back(predictionsTable(evidence, slice, predictions));
+        result.tables.push_back(predictionsTable(evidence, predictions));
         result.tables.push_back(measurementsTable(evidence, slice, maxRows));
         context.throwIfCancelled();
         result.tables.push_back(scoresTable(evidence, slice));

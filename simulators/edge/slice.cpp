@@ -87,6 +87,42 @@ void appendPart(std::string& label, std::string_view part)
     }
 }
 
+std::vector<std::string> labelDistinct(const std::vector<Setup>& setups)
+{
+    std::vector<std::string> labels(setups.size());
+    for (const SetupText& text : setupTexts) {
+        std::set<std::string_view> values;
+        for (const Setup& setup : setups) {
+            values.insert(setup.*text.member);
+        }
+        values.erase(notStated);
+        for (std::size_t index = 0; values.size() > 1 && index < setups.size(); ++index) {
+            appendPart(labels[index], setups[index].*text.member);
+        }
+    }
+    std::map<std::string, std::size_t> uses;
+    for (const std::string& label : labels) {
+        ++uses[label];
+    }
+    for (std::size_t index = 0; index < setups.size(); ++index) {
+        if (uses[labels[index]] > 1) {
+            appendPart(labels[index], threadsText(setups[index].threads));
+        }
+    }
+
+    // What is still nameless, or shares its name, gets the long form.
+    uses.clear();
+    for (const std::string& label : labels) {
+        ++uses[label];
+    }
+    for (std::size_t index = 0; index < setups.size(); ++index) {
+        if (labels[index].empty() || uses[labels[index]] > 1) {
+            labels[index] = setupName(setups[index]);
+        }
+    }
+    return labels;
+}
+
 } // namespace
 
 Slice selectSlice(const Evidence& evidence, const RunSpec& spec)
@@ -119,36 +155,13 @@ Slice selectSlice(const Evidence& evidence, const RunSpec& spec)
 
 std::vector<std::string> labelSetups(const std::vector<Setup>& setups)
 {
-    std::vector<std::string> labels(setups.size());
-    for (const SetupText& text : setupTexts) {
-        std::set<std::string_view> values;
-        for (const Setup& setup : setups) {
-            values.insert(setup.*text.member);
-        }
-        values.erase(notStated);
-        for (std::size_t index = 0; values.size() > 1 && index < setups.size(); ++index) {
-            appendPart(labels[index], setups[index].*text.member);
-        }
-    }
-    std::map<std::string, std::size_t> uses;
-    for (const std::string& label : labels) {
-        ++uses[label];
-    }
-    for (std::size_t index = 0; index < setups.size(); ++index) {
-        if (uses[labels[index]] > 1) {
-            appendPart(labels[index], threadsText(setups[index].threads));
-        }
-    }
-
-    // What is still nameless, or shares its name, gets the long form.
-    uses.clear();
-    for (const std::string& label : labels) {
-        ++uses[label];
-    }
-    for (std::size_t index = 0; index < setups.size(); ++index) {
-        if (labels[index].empty() || uses[labels[index]] > 1) {
-            labels[index] = setupName(setups[index]);
-        }
+    const std::set<Setup> sorted(setups.begin(), setups.end());
+    const std::vector<Setup> distinct(sorted.begin(), sorted.end());
+    const std::vector<std::string> names = labelDistinct(distinct);
+    std::vector<std::string> labels;
+    labels.reserve(setups.size());
+    for (const Setup& setup : setups) {
+        labels.push_back(names[static_cast<std::size_t>(std::ranges::lower_bound(distinct, setup) - distinct.begin())]);
     }
     return labels;
 }

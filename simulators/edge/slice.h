@@ -20,7 +20,7 @@ struct Slice {
 /// All that is stated of it, in words.
 [[nodiscard]] std::string setupName(const Setup& setup);
 
-/// Short names that tell the setups apart, without what they have in common.
+/// Short names that tell the setups apart, without what they have in common. Equal setups get equal names.
 [[nodiscard]] std::vector<std::string> labelSetups(const std::vector<Setup>& setups);
 
 } // namespace accelscope::edge

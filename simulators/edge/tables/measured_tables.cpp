@@ -185,19 +185,15 @@ Table scalingTable(const Evidence& evidence, const Slice& slice)
             groups.add(evidence.set.measurements[index].setup, *speedup);
         }
     }
-    std::map<Setup, std::size_t> lineOf;
     std::vector<Setup> lines;
     for (const auto& group : groups.all()) {
-        Setup line = withoutThreads(evidence.set.setups[group.first]);
-        if (lineOf.try_emplace(line, lines.size()).second) {
-            lines.push_back(std::move(line));
-        }
+        lines.push_back(withoutThreads(evidence.set.setups[group.first]));
     }
     const std::vector<std::string> labels = labelSetups(lines);
     Table table = declaredTable("scaling");
-    for (const auto& [index, speedups] : groups.all()) {
-        const Setup& setup = evidence.set.setups[index];
-        table.addRow(rowOf(setup, {labels[lineOf[withoutThreads(setup)]], cell(median(speedups)), speedups.size()}));
+    for (const auto& [setup, speedups] : groups.all()) {
+        table.addRow(
+            rowOf(evidence.set.setups[setup], {labels[table.rowCount()], cell(median(speedups)), speedups.size()}));
     }
     return table;
 }

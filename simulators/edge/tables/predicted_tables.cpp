@@ -61,14 +61,26 @@ std::vector<Prediction> predict(const Evidence& evidence, const Slice& slice, co
     return predictions;
 }
 
-Table predictionsTable(const Evidence& evidence, const Slice& slice, const std::vector<Prediction>& predictions)
+Table predictionsTable(const Evidence& evidence, const std::vector<Prediction>& predictions)
 {
+    std::vector<Setup> variants;
+    std::vector<double> latenciesMs;
+    for (const Prediction& prediction : predictions) {
+        variants.push_back(evidence.set.setups[prediction.setup]);
+        variants.back().engine.clear();
+        latenciesMs.push_back(prediction.latencyMs);
+    }
+    const std::vector<std::string> labels = labelSetups(variants);
+    std::ranges::sort(latenciesMs);
+
     Table table = declaredTable("predictions");
     for (const Prediction& prediction : predictions) {
         std::vector<Value> row = rowOf(evidence.set.setups[prediction.setup], {prediction.latencyMs});
         appendTrust(row, *evidence.series[prediction.setup].fit);
-        row.insert(row.end(), {prediction.excess.empty() ? Value() : Value(prediction.excess),
-                               cell(prediction.measuredMs), slice.labels[prediction.setup]});
+        row.insert(row.end(),
+                   {prediction.excess.empty() ? Value() : Value(prediction.excess), cell(prediction.measuredMs),
+                    std::ranges::lower_bound(latenciesMs, prediction.latencyMs) - latenciesMs.begin() + 1,
+                    labels[table.rowCount()]});
         table.addRow(std::move(row));
     }
     return table;

@@ -16,8 +16,7 @@ struct Prediction {
 /// One for each setup of the slice whose fit gives the workload's operators any cost.
 [[nodiscard]] std::vector<Prediction> predict(const Evidence& evidence, const Slice& slice, const Model& workload);
 
-[[nodiscard]] Table predictionsTable(const Evidence& evidence, const Slice& slice,
-                                     const std::vector<Prediction>& predictions);
+[[nodiscard]] Table predictionsTable(const Evidence& evidence, const std::vector<Prediction>& predictions);
 [[nodiscard]] Table seriesTable(const Evidence& evidence, const Slice& slice);
 /// Has rows only for fits that come without their measurements.
 [[nodiscard]] Table estimatesTable(const Evidence& evidence, const Slice& slice);

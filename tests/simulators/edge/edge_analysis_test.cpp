@@ -162,6 +162,12 @@ private slots:
         QCOMPARE(result.findTable("measurements")->rowCount(), 0U);
     }
 
+    void predictionsAreRankedAndNamedByWhatDiffers()
+    {
+        QCOMPARE(rowsOf(runEdge({"only_engine=pytorch"}), "predictions", {"engine", "variant", "rank"}),
+                 "pytorch-trace,CPU,2; pytorch-inductor,CPU,3; pytorch-trace,GPU CUDA,1"s);
+    }
+
     void theSuitesModelsAreWorkloadsByName()
     {
         const Result result = runEdge({"workload=emo_1m", "batch=2", "only_model=LeViT_128"});
