@@ -8,14 +8,17 @@ parameters:
   objective: edp
   batch: 1..64:x8
 cases:
-  - name: searches
+  - name: 300 steps
     parameters: {scheduler: [random, genetic, annealing, ceiba], steps: 300}
-  - name: proof
+  - name: to its proof
     parameters: {scheduler: exact}
 baseline: scheduler=exact
+derived: {pj_per_mac: energy_pj / macs}
 figures:
-  - {name: edp, title: EDP over the optimum's, kind: line, table: layers, x: batch, y: edp, series: scheduler, panels: arch,
-     normalize: true, aggregate: geomean}
+  - {name: edp, title: EDP over the optimum's, kind: line, table: layers, x: batch, y: edp, series: scheduler,
+     panels: arch, normalize: true, aggregate: geomean, log_x: true}
   - {name: cycles, title: Cycles over those of the best EDP, kind: line, table: layers, x: batch, y: cycles,
-     series: scheduler, panels: arch, normalize: true, aggregate: geomean}
-  - {name: optimum, title: The optimum, kind: line, case: proof, x: batch, y: [utilization, energy_pj / macs], series: arch}
+     series: scheduler, panels: arch, normalize: true, aggregate: geomean, log_x: true}
+  - {name: optimum, title: The optimum, kind: line, case: to its proof, x: batch, y: [utilization, pj_per_mac],
+     series: arch,
+     log_x: true}

@@ -8,14 +8,16 @@ parameters:
   objective: edp
   scale: 1..64:x4
 cases:
-  - name: searches
+  - name: 300 steps
     parameters: {scheduler: [random, genetic, annealing, ceiba], steps: 300}
-  - name: proof
+  - name: to its proof
     parameters: {scheduler: exact}
 baseline: scheduler=exact
+derived: {pj_per_mac: energy_pj / macs}
 figures:
-  - {name: edp, title: EDP over the optimum's, kind: line, table: layers, x: scale, y: edp, series: scheduler, panels: arch,
-     normalize: true, aggregate: geomean}
+  - {name: edp, title: EDP over the optimum's, kind: line, table: layers, x: scale, y: edp, series: scheduler,
+     panels: arch, normalize: true, aggregate: geomean}
   - {name: cycles, title: Cycles over those of the best EDP, kind: line, table: layers, x: scale, y: cycles,
      series: scheduler, panels: arch, normalize: true, aggregate: geomean}
-  - {name: optimum, title: The optimum, kind: line, case: proof, x: scale, y: [utilization, energy_pj / macs], series: arch}
+  - {name: optimum, title: The optimum, kind: line, case: to its proof, x: scale, y: [utilization, pj_per_mac],
+     series: arch}

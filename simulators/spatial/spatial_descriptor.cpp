@@ -160,7 +160,7 @@ std::vector<Metric> metrics()
 {
     return {
         {"latency_ms", "Latency", "ms", "Of all layers, one after another.", Better::Lower, true},
-        {"cycles", "Cycles", "cycles", "For each layer, those of the MAC units or of the slowest level.", Better::Lower,
+        {"cycles", "Cycles", "", "For each layer, those of the MAC units or of the slowest level.", Better::Lower,
          true},
         {"energy_pj", "Energy", "pJ", "Of the MACs and of every access to a level. Wires are free.", Better::Lower,
          true},

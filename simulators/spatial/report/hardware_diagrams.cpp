@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace accelscope::spatial {
 namespace {
 
@@ -130,8 +132,11 @@ Diagram arrayDiagram(const std::string& layer, const ScheduledProblem& subject)
         ++parent;
     }
     const Units& units = architecture.childOf(parent);
-    Diagram diagram{
-        .name = "array", .subject = layer, .categories = {units.name + " in use", "Idle, in a group that is in use"}};
+    Diagram diagram{.name = "array", .subject = layer, .categories = {units.name + " in use"}};
+    const auto isGroup = [&](const Level& level) { return level.instances > 1 && level.instances < units.instances; };
+    if (std::ranges::any_of(architecture.levels, isGroup)) {
+        diagram.categories.emplace_back("Idle, in a group that is in use");
+    }
     // An array that is still too large is shown by an even sample of its rows and columns.
     FanOut stride;
     while ((units.meshX / stride.x) * (units.meshY() / stride.y) > maxCells) {
