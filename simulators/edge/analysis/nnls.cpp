@@ -114,11 +114,14 @@ void descend(const ScaledProblem& problem, Vector& x, FreeSet& free)
 
 void NormalEquations::addRow(const Unknowns& row, double target)
 {
-    const Vector values(row.data());
+    const Unknowns values = row; // a copy cannot overlap the sums, so the loops can be unrolled and vectorised
     for (std::size_t i = 0; i < maxUnknowns; ++i) {
-        Eigen::Map<Vector>(gram[i].data()) += row[i] * values;
+#pragma GCC unroll 9
+        for (std::size_t j = 0; j < maxUnknowns; ++j) {
+            gram[i][j] += values[i] * values[j];
+        }
+        moment[i] += values[i] * target;
     }
-    Eigen::Map<Vector>(moment.data()) += target * values;
 }
 
 Unknowns solveNonNegative(const NormalEquations& equations, const Unknowns& start)

@@ -12,11 +12,12 @@ std::optional<double> quantile(std::vector<double> values, double share)
     if (values.empty()) {
         return std::nullopt;
     }
-    std::ranges::sort(values);
     const double position = share * static_cast<double>(values.size() - 1);
     const auto below = static_cast<std::size_t>(position);
-    const std::size_t above = std::min(below + 1, values.size() - 1);
-    return values[below] + (position - static_cast<double>(below)) * (values[above] - values[below]);
+    const auto low = values.begin() + static_cast<std::ptrdiff_t>(below);
+    std::ranges::nth_element(values, low);
+    const double high = low + 1 == values.end() ? *low : *std::min_element(low + 1, values.end());
+    return *low + (position - static_cast<double>(below)) * (high - *low);
 }
 
 std::optional<double> median(std::vector<double> values)

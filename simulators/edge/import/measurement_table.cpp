@@ -176,6 +176,22 @@ private:
         return column == m_power ? value : value / latency;
     }
 
+    /// Most rows repeat the setup of the one above, which is then not read again.
+    const Setup& setup(std::size_t row)
+    {
+        const auto isRepeated = [&](Column column) {
+            return !column || m_table.cell(row, *column) == m_table.cell(*m_setupRow, *column);
+        };
+        if (!m_setupRow ||
+            !std::ranges::all_of(std::array{m_device, m_processor, m_engine, m_precision, m_threads}, isRepeated)) {
+            const std::int64_t threads = count(row, m_threads);
+            m_setup = {text(row, m_device), text(row, m_processor), text(row, m_engine), text(row, m_precision),
+                       threads};
+            m_setupRow = row;
+        }
+        return m_setup;
+    }
+
     [[nodiscard]] Model model(std::size_t row) const
     {
         Model model{.name = std::string(nameOfModelFile(m_table.cell(row, m_model))),
@@ -203,8 +219,7 @@ private:
         if (!hasModel) {
             throw m_table.error(row, m_model, "names no model");
         }
-        Reading reading{.setup = {text(row, m_device), text(row, m_processor), text(row, m_engine),
-                                  text(row, m_precision), count(row, m_threads)},
+        Reading reading{.setup = setup(row),
                         .model = model(row),
                         .latencyMs = latencyMs(m_table, row, m_latency, m_unitsPerMs),
                         .top1 = top1(row),
@@ -232,6 +247,8 @@ private:
     Column m_kind = findAny(m_table, {"kind"});
     Column m_note = findAny(m_table, {"note"});
     double m_largestPercent = 0;
+    Setup m_setup;
+    std::optional<std::size_t> m_setupRow; ///< where m_setup is from
 };
 
 std::string phoneName(std::string_view word)
