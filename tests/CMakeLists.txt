@@ -1,7 +1,7 @@
 # Every *_test.cpp is a Qt Test program, and every *_benchmark.cpp a Google Benchmark program, named after its file.
 # Other source files are helpers that they share.
 
-find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(Qt6 REQUIRED COMPONENTS Test OPTIONAL_COMPONENTS Widgets)
 find_package(benchmark REQUIRED)
 find_package(rapidcheck REQUIRED)
 
@@ -25,6 +25,12 @@ target_include_directories(accelscope_test_support PUBLIC "${visible}")
 set_source_files_properties(support/reference.cpp PROPERTIES COMPILE_DEFINITIONS
     "ACCELSCOPE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";ACCELSCOPE_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 
+if(ACCELSCOPE_GUI)
+    add_library(accelscope_gui_test_support STATIC ${gui_helpers})
+    target_link_libraries(accelscope_gui_test_support PUBLIC accelscope_test_support accelscope_app Qt6::Test)
+    target_compile_options(accelscope_gui_test_support PRIVATE -O0)
+endif()
+
 add_custom_target(benchmarks)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
@@ -34,7 +40,7 @@ foreach(source IN LISTS sources)
         target_compile_options(${name} PRIVATE -O0) # tests compile three times as fast, and the product is unchanged
         target_link_libraries(${name} PRIVATE Qt6::Test rapidcheck)
         add_test(NAME ${name} COMMAND ${name})
-        set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;RC_PARAMS=seed=1")
+        set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_LOGGING_RULES=default.warning=false;RC_PARAMS=seed=1")
     elseif(name MATCHES "_benchmark$")
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE benchmark::benchmark)
@@ -43,7 +49,10 @@ foreach(source IN LISTS sources)
         continue()
     endif()
     target_link_libraries(${name} PRIVATE accelscope_test_support)
-    if(source MATCHES "^(app|database|views)/|^benchmarks/(gui|workbench)/")
+    if(source MATCHES "^(app/commands|database)/|^benchmarks/workbench/")
         target_link_libraries(${name} PRIVATE accelscope_app)
+    endif()
+    if(source MATCHES "${needs_gui}")
+        target_link_libraries(${name} PRIVATE accelscope_gui_test_support)
     endif()
 endforeach()

@@ -1,0 +1,218 @@
+#include "app/gui.h"
+#include "core/io/files.h"
+#include "tests/support/expectations.h"
+#include "tests/support/program.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QTemporaryDir>
+#include <QTest>
+
+#include <csignal>
+
+using namespace accelscope;
+using namespace accelscope::testing;
+using namespace std::string_literals;
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    [[nodiscard]] std::string at(const char* name) const { return m_folder->filePath(name).toStdString(); }
+
+    Finished call(const QString& line, const QByteArray& input = {})
+    {
+        return runProgram(QString::fromStdString(builtPath("accelscope")), QProcess::splitCommand(line),
+                          m_folder->path(), input);
+    }
+
+    std::string sql(const QString& statement)
+    {
+        return runProgram("sqlite3", {"data/accelscope/experiments.db", statement}, m_folder->path()).out;
+    }
+
+    /// Starts a long sweep, and returns once it has printed a few runs.
+    std::unique_ptr<QProcess> startSweep(const QString& line)
+    {
+        auto process = std::make_unique<QProcess>();
+        process->start(QString::fromStdString(builtPath("accelscope")),
+                       QProcess::splitCommand(line) << "--format" << "csv" << "--db" << m_folder->filePath("long.db"));
+        process->waitForReadyRead(-1);
+        return process;
+    }
+
+    std::unique_ptr<QTemporaryDir> m_folder;
+
+private slots:
+    void init() { m_folder = std::make_unique<QTemporaryDir>(); }
+
+    void runAndShowPrintTheSameJson()
+    {
+        const Finished ran = call("run batching policy=padding,ebatch lanes=8..16:x2 requests=300 --format json");
+        QCOMPARE(ran.status, 0);
+        QCOMPARE(ran.json()["experiment"].toInt(), 1);
+        const QJsonValue second = ran.json()["runs"][1];
+        QCOMPARE(second["status"].toString(), "ok");
+        QCOMPARE(second["parameters"]["policy"].toString(), "padding");
+        QCOMPARE(second["parameters"]["lanes"].toInt(), 16);
+        QVERIFY(second["tables"]["energy"][0]["energy_pj"].toDouble() > 0);
+        VERIFY_CONTAINS(ran.out, "\"completed\":300,");
+        QCOMPARE(call("show 1 --format json").out, ran.out);
+        QCOMPARE(call("show 1 --format csv").out, call("run --from 1 --format csv --jobs 1 --fresh").out);
+        QCOMPARE(sql("SELECT value FROM metrics WHERE experiment = 1 AND run = 2 AND name = 'completed'"), "300\n"s);
+        QCOMPARE(sql("SELECT value FROM parameters WHERE experiment = 2 AND run = 3 AND name = 'policy'"), "ebatch\n"s);
+        QCOMPARE(sql("PRAGMA journal_mode"), "wal\n"s);
+    }
+
+    void aPublishedTraceReplaysAfterItIsDeletedAndAnAlteredResultIsNamed()
+    {
+        REQUIRE_REFERENCE_DATA();
+        writeFile(at("trace.csv"), readFile(referencePath("batching/traces/AzureLLMInferenceTrace_conv.csv")));
+        const Finished ran =
+            call("run batching policy=padding,bucketing,cellular,ebatch arrivals=trace arrival_column=TIMESTAMP "
+                 "length_column=GeneratedTokens lengths=trace.csv --format json");
+        QCOMPARE(ran.json()["runs"][3]["metrics"]["completed"].toInt(), 19366);
+        QVERIFY(QFile::remove(m_folder->filePath("trace.csv")));
+        QCOMPARE(call("replay --all").status, 0);
+        QCOMPARE(call("run --from 1 lanes=8").status, 0);
+
+        sql("UPDATE result SET metrics = json_set(metrics, '$.throughput_rps', 9.0) WHERE id = 3");
+        const Finished replayed = call("replay --all");
+        QCOMPARE(replayed.status, 1);
+        VERIFY_CONTAINS(replayed.err, "experiment 1, run 3 (batching policy=cellular");
+    }
+
+    void badInputExitsWithTwoAndHarmsNothing_data()
+    {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<QString>("message");
+        const std::map<QString, QString> rows{{"rnu batching", "Did you mean 'run'?"},
+                                              {"run batchign", "Did you mean 'batching'?"},
+                                              {"run batching lanse=4", "Did you mean 'lanes'?"},
+                                              {"run batching lanes=0", "lanes: '0' is not allowed"},
+                                              {"run batching lanes", "key=value"},
+                                              {"run batching --jobs 0", "--jobs"},
+                                              {"run batching --frmat json", "Did you mean '--format'?"},
+                                              {"run batching lengths=in/bad.csv", "in/bad.csv:3"},
+                                              {"run in/bad.yaml", "in/bad.yaml:3"},
+                                              {"run batching --baseline lanse=4", "Did you mean 'lanes'?"},
+                                              {"show 7", "no experiment '7'"},
+                                              {"replay", "--all"},
+                                              {"replay --all --db none.db", "no such database"},
+                                              {"export 1 -o f.docx", "unknown extension"},
+                                              {"export 1 -o f.csv --figure enrgy", "Did you mean 'energy'?"},
+                                              {"export 1 -o f.pdf --size 0x2in", "from 1 to 40 inches"},
+                                              {"import in/bad.csv", "in/bad.csv:3"},
+                                              {"open", "window"}};
+        for (const auto& [line, message] : rows) {
+            QTest::newRow(qPrintable(line)) << line << message;
+        }
+    }
+
+    void badInputExitsWithTwoAndHarmsNothing()
+    {
+        QFETCH(QString, line);
+        QFETCH(QString, message);
+        writeFile(at("in/bad.csv"), "length\n5\nfive\n7\n");
+        writeFile(at("in/bad.yaml"), "simulator: batching\nparameters:\n  policy: paddin\n");
+        call("run batching requests=100");
+        const std::string before = sql(".dump result experiment_run");
+        const Finished refused = call(line);
+        QCOMPARE(refused.status, 2);
+        QCOMPARE(refused.out, ""s);
+        VERIFY_CONTAINS(refused.err, message.toStdString());
+        QCOMPARE(sql(".dump result experiment_run"), before);
+    }
+
+    void withNoDisplayItRunsTheFirstStudyAndWritesItsFigures()
+    {
+        const Finished ran = call("");
+        QCOMPARE(ran.status, 0);
+        VERIFY_CONTAINS(ran.out, "ebatch");
+        QVERIFY(QDir(m_folder->filePath("accelscope-figures")).entryList(QDir::Files).size() >= 6);
+    }
+
+    void anExportedFigureLeadsBackToItsExperimentOnAnotherMachine()
+    {
+        if (!gui::canDraw()) {
+            QSKIP("this build draws no figures");
+        }
+        call("run batching requests=200");
+        call("run batching policy=padding,ebatch requests=200");
+        QCOMPARE(call("bundle 2 -o paper.db").status, 0);
+        for (const QString file : {"f.pdf", "f.svg", "f.png", "f.tex", "f.py"}) {
+            QCOMPARE(call("export 2 --figure gains -o " + file).status, 0);
+            QCOMPARE(call("show " + file + " --format json").json()["experiment"].toInt(), 2);
+        }
+        QCOMPARE(call("replay --all --db paper.db --figures redrawn").status, 0);
+        QVERIFY(readFile(at("redrawn/1-gains.pdf")) == readFile(at("f.pdf")));
+        const Finished more = call("run --from f.pdf policy=padding,ebatch,cellular --db paper.db");
+        VERIFY_CONTAINS(more.err, "1 computed, 2 reused");
+    }
+
+    void importedNumbersServeAsTheBaseline()
+    {
+        writeFile(at("ours.csv"), "policy,throughput_rps\n=1+1,1\n");
+        QCOMPARE(call("import ours.csv --format json").json()["runs"][0]["simulator"].toString(), "external");
+        QCOMPARE(call("run batching policy=padding,ebatch requests=200 --with 1 --baseline case=ours").status, 0);
+        QCOMPARE(call("export 2 --figure gains -o gains.csv").status, 0);
+        VERIFY_CONTAINS(readFile(at("gains.csv")), ",'=1+1,Throughput relative to ours,1,");
+    }
+
+    void listDiffAnnotateAndDeleteManageTheHistory()
+    {
+        call("run batching lanes=8 requests=200");
+        call("run batching lanes=16 requests=200");
+        VERIFY_CONTAINS(call("diff 1 2 --format csv").out, "parameter,lanes,8,16,2\n");
+        call("annotate 1 --name thesis");
+        QCOMPARE(call("list thesis lanes<10 --format json").json()["experiments"].toArray().size(), 1);
+        call("delete 1");
+        QCOMPARE(call("list --format json").json()["experiments"][0]["experiment"].toInt(), 2);
+        call("delete --undo 1");
+        QCOMPARE(call("list --format json").json()["experiments"][0]["title"].toString(), "thesis");
+    }
+
+    void evaluateAnswersEveryLineAndStoresNothing()
+    {
+        const Finished ran = call("evaluate batching requests=100",
+                                  "{\"lanes\": 4}\n\n{\"lanse\": 4}\n{\"requests\":50,\"policy\":\"none\"}\n");
+        const QList<QByteArray> lines = QByteArray::fromStdString(ran.out).split('\n');
+        QCOMPARE(QJsonDocument::fromJson(lines.at(0))["metrics"]["completed"].toInt(), 100);
+        QCOMPARE(QJsonDocument::fromJson(lines.at(1))["status"].toString(), "error");
+        QCOMPARE(QJsonDocument::fromJson(lines.at(2))["metrics"]["completed"].toInt(), 50);
+        QCOMPARE(ran.status, 2);
+        QVERIFY(!QFile::exists(m_folder->filePath("data")));
+    }
+
+    void describeAndWorkloadPrintJson()
+    {
+        QCOMPARE(call("describe --format json").json()["simulators"][0]["simulator"].toString(), "batching");
+        QCOMPARE(call("describe batching --format json").json()["parameters"][0]["name"].toString(), "accelerator");
+        const QJsonDocument network = call("workload resnet18 batch=2 --format json").json();
+        QCOMPARE(network["layers"].toArray().size(), 21);
+        QCOMPARE(network["layers"][0]["macs"].toInteger(), 2 * 112 * 112 * 64 * 7 * 7 * 3);
+    }
+
+    void aStoppedSweepKeepsWhatItReportedAndResumes_data()
+    {
+        QTest::addColumn<int>("signal");
+        QTest::newRow("interrupted") << SIGINT;
+        QTest::newRow("killed") << SIGKILL;
+    }
+
+    void aStoppedSweepKeepsWhatItReportedAndResumes()
+    {
+        QFETCH(int, signal);
+        const auto sweep = startSweep("run batching requests=200 seed=1..900000");
+        kill(static_cast<pid_t>(sweep->processId()), signal);
+        QVERIFY(sweep->waitForFinished(-1));
+        const qsizetype reported = sweep->readAllStandardOutput().count('\n') - 1;
+        const QJsonValue stored = call("list --db long.db --format json").json()["experiments"][0];
+        QCOMPARE(stored["state"].toString(), "interrupted");
+        QVERIFY(reported > 0 && stored["runs"].toInteger() >= reported);
+        VERIFY_CONTAINS(call(QString("run batching requests=200 seed=1..%1 --db long.db").arg(reported)).err,
+                        " 0 computed");
+    }
+};
+
+QTEST_GUILESS_MAIN(CommandLineTest)
+#include "command_line_test.moc"

@@ -1,0 +1,104 @@
+#include "core/base/text.h"
+#include "core/io/json.h"
+#include "core/io/table_writers.h"
+#include "core/io/terms.h"
+#include "core/io/text_decoding.h"
+#include "core/io/yaml.h"
+#include "tests/support/expectations.h"
+
+#include <QTest>
+
+using namespace accelscope;
+using namespace std::string_literals;
+
+namespace {
+
+const std::vector<std::string> awkward{"",           " lead", "a: b",  "x #y", "[1, 2]", "it's \"so\"", "back\\slash",
+                                       "two\nlines", "null",  "-dash", "=1+1", "µ×",     "a_b & 50%",   "<b>x</b>",
+                                       "*star",      "~"};
+
+} // namespace
+
+class TextFormatsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyEncodingGivesTheSameText()
+    {
+        for (const std::string& bytes : {"µ\nb"s, "\xEF\xBB\xBFµ\r\nb"s, "\xB5\rb"s, "µ\r\r\nb\x1A"s,
+                                         "\xFF\xFE\xB5\0\n\0b\0"s, "\xFE\xFF\0\xB5\0\n\0b"s, "\xB5\0\n\0b\0"s}) {
+            QCOMPARE(decodeText("f", bytes), "µ\nb"s);
+        }
+        VERIFY_REFUSED(decodeText("book.xlsx", "PK\x03\x04 rest"), "book.xlsx: is a spreadsheet");
+    }
+
+    void anyTextSurvivesYamlJsonAndSelectors()
+    {
+        for (const std::string& text : awkward) {
+            QCOMPARE(parseYaml("f", "key: " + yamlScalar(text)).at("key").text(), text);
+            QCOMPARE(parseYaml("f", "[" + yamlScalar(text) + ", b]").items().at(0).text(), text);
+            QCOMPARE(textsFromJson(toJson(std::vector{text})).at(0), text);
+            QCOMPARE(parseTerms(equalityTerm("case", text) + " b=1").at(0).value, text);
+        }
+    }
+
+    void jsonKeepsEachValuesTypeAndBits()
+    {
+        Record record;
+        for (const Value& value : {Value(5), Value(5.0), Value(0.1 + 0.2), Value(1e300), Value(INT64_MAX), Value(true),
+                                   Value(), Value("5")}) {
+            record.set("v" + std::to_string(record.size()), value);
+        }
+        const Record back = recordFromJson(toJson(record));
+        QVERIFY(back == record);
+        QVERIFY(back["v0"].isInteger() && !back["v1"].isInteger());
+        QVERIFY(recordFromJson(toJson(record), back).names() == back.names());
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, static_cast<void>(recordFromJson("{\"a\":1")));
+    }
+
+    void yamlErrorsNameTheLine()
+    {
+        VERIFY_REFUSED(parseYaml("s.yaml", "a: 1\nb: 2\na: 3\n"), "s.yaml:3: the key 'a' is given twice");
+        VERIFY_REFUSED(parseYaml("s.yaml", "a: 1\nb: x\n").at("b").integer(),
+                       "s.yaml:2: 'b' must be a whole number, not 'x'");
+        VERIFY_REFUSED(parseYaml("s.yaml", "a: 1\nlnaes: 2\n").allowOnly({"a", "lanes"}),
+                       "s.yaml:2: unknown key 'lnaes'. Did you mean 'lanes'?");
+    }
+
+    void yamlMergesKeysAndRefusesRunawayDocuments()
+    {
+        const YamlNode merged = parseYaml("f", "base: &b {x: 1, y: 2}\nown: {<<: *b, y: 3}");
+        QCOMPARE(merged.at("own").flow(), "{y: 3, x: 1}"s);
+
+        std::string doubling = "a0: &a0 [x, x]\n";
+        for (int level = 1; level < 40; ++level) {
+            doubling += QString("a%1: &a%1 [*a%2, *a%2]\n").arg(level).arg(level - 1).toStdString();
+        }
+        VERIFY_REFUSED(parseYaml("f", doubling), "limit of 500000 entries");
+        VERIFY_REFUSED(parseYaml("f", std::string(500, '[') + std::string(500, ']')), "deeper than the limit of 64");
+        VERIFY_REFUSED(parseYaml("f", "&a [*a]"), "contains it");
+    }
+
+    void usersTextStaysTextInSpreadsheetsAndLatex()
+    {
+        QCOMPARE(csvLine({"=1+1", "a,b", -3, "-3", "@x", "say \"hi\""}),
+                 "'=1+1,\"a,b\",-3,-3,'@x,\"say \"\"hi\"\"\"\n"s);
+        Table table("t", {"name"});
+        table.addRow({"a_b & 50%"});
+        table.addRow({"<b>x</b>"});
+        VERIFY_CONTAINS(toLatex(table), "a\\_b \\& 50\\% \\\\\n\\textless{}b\\textgreater{}x");
+    }
+
+    void numbersReadAsPeopleWriteThem()
+    {
+        QCOMPARE(readableNumber(1234567.8), "1,234,568"s);
+        QCOMPARE(readableNumber(-0.0123456), "-0.01235"s);
+        QCOMPARE(readableNumber(100), "100"s);
+        QCOMPARE(readableNumber(2.5e14), "2.5e14"s);
+        QCOMPARE(parseInteger("1e6"), 1'000'000);
+        QVERIFY(!parseInteger("1.5") && !parseNumber("nan") && !parseInteger("9223372036854775808"));
+    }
+};
+
+QTEST_APPLESS_MAIN(TextFormatsTest)
+#include "text_formats_test.moc"

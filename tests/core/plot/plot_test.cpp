@@ -1,0 +1,200 @@
+#include "core/base/text.h"
+#include "core/compare/run_tables.h"
+#include "core/io/table_writers.h"
+#include "core/plot/plot_formats.h"
+#include "core/plot/styles.h"
+#include "tests/support/expectations.h"
+#include "tests/support/toy.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTest>
+
+using namespace accelscope;
+using namespace accelscope::testing;
+using namespace std::string_literals;
+
+namespace {
+
+Plot plotOf(const std::string& study, const std::string& figure, const PlotFocus& focus = {})
+{
+    const Comparison comparison = runInMemory("simulator: toy\n" + study + "\nfigures: [{" + figure + "}]");
+    WholeResults source;
+    return buildPlot(comparison, comparison.figures()[0], source, focus);
+}
+
+/// "label: y y y" for each series of a panel.
+std::string numbersOf(const Plot& plot, std::size_t panel = 0)
+{
+    std::vector<std::string> lines{plot.problem};
+    for (const Series& series : plot.problem.empty() ? plot.panels.at(panel).series : std::vector<Series>()) {
+        lines.push_back(series.label + ":");
+        for (const PlotPoint& point : series.points) {
+            lines.back() += " " + readableNumber(point.y);
+        }
+    }
+    std::erase(lines, "");
+    return joined(lines, "; ");
+}
+
+const std::string grid = "parameters: {kind: [plain, fancy], size: [2, 4]}";
+
+} // namespace
+
+class PlotTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void eachRunIsComparedWithTheBaselineThatMatchesItsOtherAxes()
+    {
+        const Comparison byKind = runInMemory(
+            "simulator: toy\nbaseline: kind=plain\nparameters: {kind: [plain, fancy], size: [2, 4], boost: [0, 1]}");
+        QCOMPARE(byKind.runLabel(5), "Fancy, Size 4, Boost 1"s);
+        QCOMPARE(byKind.baselineOf(5), 1U);
+        QCOMPARE(byKind.ratio(5, "cost").number(), 17.0 / 16);
+
+        const Comparison pinned = runInMemory("simulator: toy\nbaseline: " + byKind.selectorOf(0) + "\n" + grid);
+        QCOMPARE(pinned.ratio(3, "speed").number(), 4.0);
+        VERIFY_REFUSED(runInMemory("simulator: toy\nbaseline: knid=plain"), "Did you mean 'kind'?");
+    }
+
+    void aRunIsHeldToTheBaselineOfItsOwnCase()
+    {
+        const Comparison comparison = runInMemory(
+            "simulator: toy\nparameters: {kind: [plain, fancy]}\ncases: [{name: a}, {name: b, parameters: {size: 9}}]");
+        QCOMPARE(comparison.baselineSelector(), "kind=plain"s);
+        QCOMPARE(comparison.baselineOf(3), 2U);
+    }
+
+    void runsOfDifferentNetworksAreNotCompared()
+    {
+        const auto runOf = [](std::size_t caseIndex, const char* workload) {
+            Run run{.caseIndex = caseIndex};
+            run.parameters.set("workload", workload);
+            return run;
+        };
+        const Experiment experiment{.study = {.baseline = "case=a"},
+                                    .cases = {{"a"}, {"b", "", {"workload"}}},
+                                    .runs = {runOf(0, "x"), runOf(1, "x"), runOf(1, "y")}};
+        const Comparison comparison(std::make_shared<const Experiment>(experiment), toyCatalog());
+        QCOMPARE(comparison.baselineOf(1), 0U);
+        QVERIFY(!comparison.baselineOf(2));
+    }
+
+    void overlaysOfDifferentRunsAreNotAveraged()
+    {
+        QCOMPARE(
+            numbersOf(plotOf("parameters: {size: [2, 4]}",
+                             "kind: scatter, table: parts, x: gain, y: cost, filter: part=a, overlays: [{y: speed}]")),
+            "Size 2: 1; Size 4: 4; Size 2: 2; Size 4: 4"s);
+    }
+
+    void sweptParametersThatNothingUsesBecomeSeries()
+    {
+        QCOMPARE(numbersOf(plotOf(grid, "y: speed")), "Plain: 2 4; Fancy: 4 8"s);
+        QCOMPARE(numbersOf(plotOf(grid, "kind: bar, y: speed, normalize: true")), "Plain: 1 1; Fancy: 2 2"s);
+        QCOMPARE(numbersOf(plotOf(grid + "\nderived: {worth: speed/cost}", "y: worth*2, filter: kind=fancy")),
+                 ": 2 1"s);
+    }
+
+    void seedsGiveAMeanAndItsConfidenceInterval()
+    {
+        // Speeds 2, 3 and 4: a standard error of 1 / sqrt(3), and t = 4.303 for two degrees of freedom.
+        const PlotPoint point =
+            plotOf("parameters: {size: [2, 4], seed: 1..3}", "y: speed").panels.at(0).series.at(0).points.at(0);
+        QCOMPARE(point.y, 3.0);
+        QVERIFY(std::abs(point.high - 3 - 2.4843) < 1e-3 && std::abs(point.low - 3 + 2.4843) < 1e-3);
+    }
+
+    void theBestUnderALimitIsAFilterAndAMaximum()
+    {
+        const Plot plot = plotOf("parameters: {kind: [plain, fancy], size: 1..9, seed: 1..3}",
+                                 "kind: bar, x: kind, y: speed, over: size, aggregate: max, filter: cost<30");
+        QCOMPARE(numbersOf(plot), ": 6; : 11"s);
+    }
+
+    void theSummaryGroupIsTheGeometricMean()
+    {
+        const Plot plot = plotOf("parameters: {size: [2, 8]}", "kind: bar, y: speed, summary: true, order: descending");
+        QCOMPARE(joined(plot.panels.at(0).x.categories, " "), "8 2 Geomean"s);
+        QCOMPARE(plottedNumbers(plot).at(0, "value").number(), 4.0);
+    }
+
+    void aNormalisedStackStillAddsUp()
+    {
+        const Plot plot = plotOf("parameters: {size: [2, 4]}\nbaseline: size=2",
+                                 "kind: stacked, table: parts, series: part, y: cost, normalize: true");
+        QCOMPARE(numbersOf(plot), "a: 0.25 1; b: 0.75 3"s);
+        QCOMPARE(plot.panels[0].series[1].points[1].base, 1.0);
+    }
+
+    void theParetoFrontFollowsWhatIsBetter()
+    {
+        const Plot plot = plotOf("parameters: {kind: [plain, fancy], size: 1..3, boost: 1}",
+                                 "kind: scatter, x: cost, y: speed, pareto: true");
+        QCOMPARE(numbersOf(plot), "Pareto front: 1 2 4 6; Plain: 1 2 3; Fancy: 2 4 6"s);
+    }
+
+    void heatMapsAndPanelsShareOneScaleInAReadableUnit()
+    {
+        const Plot plot = plotOf("parameters: {kind: [plain, fancy], size: [100, 200], gain: [1, 2]}",
+                                 "kind: heatmap, x: size, y: gain, z: cost");
+        QCOMPARE(plot.panels.size(), 2U);
+        QCOMPARE(plot.panels[1].colour.title(), "Cost (nJ)"s);
+        QCOMPARE(numbersOf(plot, 1), "1: 10 40; 2: 10 40"s);
+    }
+
+    void aRunKeepsItsColourInEveryFigure()
+    {
+        const Style inLines = plotOf(grid, "y: speed").panels.at(0).series.at(1).style;
+        QVERIFY(plotOf(grid, "kind: bar, x: kind, y: cost, filter: size=4").panels.at(0).series.at(1).style == inLines);
+        QVERIFY(StyleBook(runInMemory("simulator: toy\n" + grid)).ofRun(3) == inLines);
+        QVERIFY(plotOf(grid, "y: speed, filter: kind=fancy").panels.at(0).series.at(0).style == inLines);
+    }
+
+    void aFigureWithoutDataSaysWhy()
+    {
+        VERIFY_CONTAINS(plotOf("", "x: size, y: speed").problem, "several values of size");
+        VERIFY_CONTAINS(plotOf(grid, "y: sped").problem, "Did you mean 'speed'?");
+        VERIFY_CONTAINS(plotOf("parameters: {size: 1..40, gain: 1..2}", "x: gain, y: speed").problem, "39 series");
+        VERIFY_CONTAINS(plotOf("parameters: {size: 12..14}", "y: speed").notes.at(0), "1 of 3 runs is infeasible");
+    }
+
+    void timelinesFollowTheSelectionAndExportAsTraces()
+    {
+        const Plot plot = plotOf("parameters: {size: 1..10}", "kind: timeline", {.runs = {8}});
+        QCOMPARE(plot.panels.size(), 1U);
+        const QJsonArray events = QJsonDocument::fromJson(QByteArray::fromStdString(
+            chromeTrace({{"a \"run\"", plot.panels[0].timeline.get()}})))["traceEvents"]
+                                      .toArray();
+        QCOMPARE(events.at(2)["name"].toString(), "Busy: job 7");
+        QCOMPARE(events.at(2)["dur"].toDouble(), 9.0);
+    }
+
+    void diagramsMarkOnlyWhatDiffers()
+    {
+        QVERIFY(plotOf("parameters: {size: [2, 4]}", "kind: diagram").panels.at(1).differs ==
+                std::vector({false, true}));
+    }
+
+    void tablesLineUpByTheirShareOfTheDifference()
+    {
+        const Comparison comparison = runInMemory("simulator: toy\nparameters: {size: [2, 4]}");
+        const Table lined = linedUp(
+            *comparison.findTable("parts"), "cost",
+            {{"two", comparison.runs()[0].whole->tables.data()}, {"four", comparison.runs()[1].whole->tables.data()}});
+        QCOMPARE(toCsv(lined), "part,two,four,difference,share\nb,3,12,9,0.75\na,1,4,3,0.25\n"s);
+    }
+
+    void differencesPairRunsOnTheirCommonAxes()
+    {
+        const Table table = differences(runInMemory("simulator: toy\nparameters: {size: [2, 4]}"),
+                                        runInMemory("simulator: toy\nparameters: {size: [4, 5], gain: 3}"));
+        QCOMPARE(toCsv(table), "run,kind,name,a,b,ratio\nSize 4,parameter,gain,1,3,3\nSize 4,metric,speed,4,12,3\n"
+                               "Size 5,run,present,false,true,\nSize 2,run,present,true,false,\n"s);
+    }
+};
+
+QTEST_APPLESS_MAIN(PlotTest)
+#include "plot_test.moc"

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tests/support/simulate.h"
+
+/// Checks that some text holds a phrase, and shows the text if it does not.
+#define VERIFY_CONTAINS(text, phrase)                                                                                  \
+    do {                                                                                                               \
+        const std::string whole = (text);                                                                              \
+        QVERIFY2(whole.find(phrase) != std::string::npos, whole.c_str());                                              \
+    } while (false)
+
+/// Checks that an expression throws an InputError whose message holds the phrase.
+#define VERIFY_REFUSED(expression, phrase)                                                                             \
+    VERIFY_CONTAINS(accelscope::testing::inputErrorOf([&] { static_cast<void>(expression); }), phrase)

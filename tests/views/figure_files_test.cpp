@@ -1,0 +1,190 @@
+#include "app/workbench/execution.h"
+#include "app/workbench/stored_results.h"
+#include "core/io/files.h"
+#include "core/study/study_file.h"
+#include "simulators/simulators.h"
+#include "tests/support/expectations.h"
+#include "tests/support/program.h"
+#include "tests/support/toy.h"
+#include "tests/views/text_recorder.h"
+#include "views/export/figure_files.h"
+
+#include <QPainter>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+#include <QTest>
+#include <QXmlStreamReader>
+
+using namespace accelscope;
+using namespace accelscope::testing;
+
+namespace {
+
+const std::string digest(32, 'a');
+
+QString textFault(const Plot& plot, const PageSize& size)
+{
+    TextRecorder page(printedSize(plot, size) * 10);
+    printFigure(page, plot, size, 720);
+    return page.texts().empty() && plot.figure.kind != "diagram" ? "it has no text" : page.fault();
+}
+
+Plot toyPlot(const std::string& yaml)
+{
+    const Comparison comparison = runInMemory("simulator: toy\n" + yaml);
+    WholeResults source;
+    return buildPlot(comparison, comparison.figures().at(0), source);
+}
+
+} // namespace
+
+class FigureFilesTest : public QObject {
+    Q_OBJECT
+
+    Finished inspect(const std::string& pdf, const QString& program, const QStringList& arguments)
+    {
+        writeFile(m_folder.filePath("f.pdf").toStdString(), pdf);
+        return runProgram(program, arguments, m_folder.path());
+    }
+
+    QTemporaryDir m_folder;
+
+private slots:
+    void everyBundledFigureIsFitToPrintAtEverySize_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const BundledStudy& bundled : bundledStudies(builtInCatalog())) {
+            QTest::newRow(bundled.name.c_str()) << QString::fromStdString(bundled.name);
+        }
+    }
+
+    void everyBundledFigureIsFitToPrintAtEverySize()
+    {
+        QFETCH(QString, name);
+        Database database(m_folder.filePath("a.db").toStdString());
+        const std::int64_t id =
+            execute(database, builtInCatalog(), {.study = findStudy(name.toStdString(), builtInCatalog())}).experiment;
+        const Comparison comparison(std::make_shared<const Experiment>(database.load(id)), builtInCatalog());
+        StoredResults source(database, builtInCatalog(), id);
+        QVERIFY(!comparison.experiment().study.question.empty() && !comparison.experiment().study.figures.empty());
+        QStringList faults;
+        for (const Figure& figure : comparison.figures()) {
+            const Plot plot = buildPlot(comparison, figure, source);
+            QCOMPARE(plot.problem, "");
+            for (const std::string& preset : pageSizeNames()) {
+                const PageSize size = parsePageSize(preset);
+                const QString pdf = QString::fromLatin1(QByteArray::fromStdString(figureAsPdf(plot, size, digest)));
+                QString fault = textFault(plot, size);
+                if (!pdf.contains(QString("/MediaBox [0 0 %1.000000 %2.000000]")
+                                      .arg(size.width)
+                                      .arg(printedSize(plot, size).height()))) {
+                    fault += " the page has the wrong size";
+                }
+                // Every font is embedded, and is ours: a missing glyph would bring in another.
+                if (pdf.count("/FontName") != pdf.count("/FontFile2") || pdf.contains("/Type3") ||
+                    pdf.count("/FontName") != pdf.count(QRegularExpression("/FontName /[A-Z]+\\+LiberationSans"))) {
+                    fault += " a font is wrong";
+                }
+                faults << QStringList(fault.isEmpty() ? 0 : 1,
+                                      QString::fromStdString(figure.name + " at " + preset + ": ") + fault);
+            }
+        }
+        QVERIFY2(faults.empty(), qPrintable(faults.join("; ")));
+    }
+
+    void theCheckOfTextCanFail()
+    {
+        TextRecorder page({100, 100});
+        QPainter painter(&page);
+        painter.drawText(10, 50, "one");
+        painter.drawText(12, 50, "two");
+        QCOMPARE(page.fault(), "'two' overlaps 'one'");
+        TextRecorder edge({100, 100});
+        QPainter(&edge).drawText(95, 50, "three");
+        QCOMPARE(edge.fault(), "'three' is clipped");
+    }
+
+    void manyPanelsStayOnAPageOrAreRefused()
+    {
+        const Plot plot =
+            toyPlot("parameters: {size: 20..60, gain: 1..12}\nfigures: [{kind: bar, x: size, y: speed, panels: gain}]");
+        QCOMPARE(printedSize(plot, {}).height(), 660);
+        QCOMPARE(textFault(plot, {}), "");
+        VERIFY_REFUSED(printedSize(plot, parsePageSize("2x1in")), "does not fit");
+    }
+
+    void longAndManyLabelsNeitherClipNorOverlap_data()
+    {
+        const QString names = "[" +
+                              QStringList{"A very long name for the first of several configurations",
+                                          "resnet50.layer4.2.conv3/weight/quantised", "B", "Short",
+                                          "Another rather long name, with a comma"}
+                                  .replaceInStrings(QRegularExpression("^|$"), "'")
+                                  .join(", ") +
+                              "]";
+        QTest::addColumn<QString>("study");
+        QTest::newRow("long categories") << "parameters: {tag: " + names +
+                                                "}\nfigures: [{kind: bar, y: [speed, cost], values: true}]";
+        QTest::newRow("many categories")
+            << "parameters: {size: 1000..1300}\nfigures: [{kind: bar, y: cost, summary: true}]";
+        QTest::newRow("long legend") << "parameters: {tag: " + names +
+                                            ", gain: 1..3, size: 1..9}\nfigures: [{y: speed, legend: bottom}]";
+        QTest::newRow("legend beside") << "parameters: {tag: " + names +
+                                              ", size: 1..9}\nfigures: [{y: speed, legend: right, point_labels: size}]";
+        QTest::newRow("long panel titles")
+            << "parameters: {tag: " + names + ", size: 1..500:x3}\nfigures: [{y: cost, panels: tag, normalize: true}]";
+        QTest::newRow("heat map")
+            << "parameters: {tag: " + names +
+                   ", size: 1..40}\nfigures: [{kind: heatmap, x: size, y: tag, z: cost, values: true}]";
+    }
+
+    void longAndManyLabelsNeitherClipNorOverlap()
+    {
+        QFETCH(QString, study);
+        const Plot plot = toyPlot(study.toStdString());
+        QCOMPARE(plot.problem, "");
+        for (const std::string& preset : pageSizeNames()) {
+            QCOMPARE(textFault(plot, parsePageSize(preset)), "");
+        }
+    }
+
+    void aPdfIsSoundAndItsTextHasItsTrueSize()
+    {
+        const std::string pdf =
+            figureAsPdf(toyPlot("parameters: {size: 1..3}\nfigures: [{y: speed}]"), parsePageSize("3.5x2in"), digest);
+        QCOMPARE(inspect(pdf, "qpdf", {"--check", "f.pdf"}).status, 0);
+        VERIFY_CONTAINS(inspect(pdf, "pdfinfo", {"f.pdf"}).out, "252 x 144 pts");
+        VERIFY_CONTAINS(inspect(pdf, "pdftohtml", {"-xml", "-stdout", "-zoom", "3", "f.pdf"}).out, "size=\"24\"");
+        QVERIFY(pdf.find("Date") == std::string::npos);
+    }
+
+    void theSamePlotGivesTheSameBytes()
+    {
+        const Plot plot = toyPlot("parameters: {size: 1..3, kind: [plain, fancy]}\nfigures: [{kind: bar, y: speed}]");
+        for (const auto form : {figureAsPdf, figureAsSvg, figureAsPng}) {
+            QVERIFY(form(plot, {}, digest) == form(plot, {}, digest));
+        }
+        QCOMPARE(QImage::fromData(QByteArray::fromStdString(figureAsPng(plot, {}, digest))).width(), 1050);
+    }
+
+    void usersNamesAppearAsTyped()
+    {
+        const QStringList names{"=1+1", "a_b & 50%", "<b>x</b>"};
+        const Plot plot = toyPlot("parameters: {size: 1..3, tag: ['" + names.join("', '").toStdString() +
+                                  "']}\nfigures: [{y: speed, title: <b>&}]");
+        QXmlStreamReader svg(QByteArray::fromStdString(figureAsSvg(plot, {}, digest)));
+        QStringList inSvg;
+        while (!svg.atEnd()) {
+            inSvg << (svg.readNext() == QXmlStreamReader::Characters ? svg.text().toString() : QString());
+        }
+        QVERIFY2(!svg.hasError(), qPrintable(svg.errorString()));
+        const std::string inPdf = inspect(figureAsPdf(plot, {}, digest), "pdftotext", {"-layout", "f.pdf", "-"}).out;
+        for (const QString& name : names) {
+            QVERIFY2(inSvg.contains(name), qPrintable(name));
+            VERIFY_CONTAINS(inPdf, name.toStdString());
+        }
+    }
+};
+
+QTEST_MAIN(FigureFilesTest)
+#include "figure_files_test.moc"
