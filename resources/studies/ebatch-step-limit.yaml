@@ -35,6 +35,8 @@ figures:
   - {name: efficiency, title: Energy efficiency against N, kind: line, case: fixed, x: max_steps,
      y: requests_per_joule, series: load_rps}
   - {name: energy, title: "Energy by component at 1,500 requests/s", kind: stacked, case: fixed, filter: load_rps=1500,
-     table: energy, x: max_steps, series: component, y: energy_per_request_mj}
+     table: energy, x: max_steps, series: component, y: energy_per_request_mj,
+     rename: [static=Static, compute=Compute, lanes=Lane operands, sram=SRAM, dram=DRAM, weight_loads=Weight loads,
+              state=State]}
   - {name: timeline, title: Twenty requests on six lanes and two layers, tab: Timeline, kind: timeline, case: close-up,
      table: lanes}

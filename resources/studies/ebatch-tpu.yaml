@@ -28,10 +28,14 @@ figures:
   - {name: latency-distribution, title: "Latency distribution at 1,500 requests/s", kind: distribution, case: target,
      table: latency, x: latency_ms, y: quantile}
   - {name: energy, title: "Energy by component at 1,500 requests/s", tab: Energy, kind: stacked, case: target,
-     table: energy, x: policy, series: component, y: energy_per_request_mj}
+     table: energy, x: policy, series: component, y: energy_per_request_mj,
+     rename: [static=Static, compute=Compute, lanes=Lane operands, sram=SRAM, dram=DRAM, weight_loads=Weight loads,
+              state=State]}
   - {name: efficiency-load, title: Energy efficiency against load, tab: Energy, kind: line, case: loaded, x: load_rps,
      y: requests_per_joule, hollow: overloaded, hollow_label: Overloaded}
   - {name: lane-time, title: What the lanes do when saturated, tab: Energy, kind: stacked, case: saturated,
-     table: lane_time, x: policy, series: activity, y: time_share}
+     table: lane_time, x: policy, series: activity, y: time_share,
+     rename: [useful=Useful, padding=Padding, idle_lanes=Idle lanes, weight_loads=Weight loads, state=State,
+              no_batch=No batch]}
   - {name: timeline, title: Twenty requests on six lanes and two layers, tab: Timeline, kind: timeline, case: close-up,
      table: lanes}

@@ -32,4 +32,4 @@ figures:
     log_x: true
     log_y: true
     overlays:
-      - {mark: line, label: Roof, table: roof, case: real, x: intensity, y: tops}
+      - {mark: line, label: Roof, table: roof, case: real, x: intensity, y: tops, series: config}

@@ -14,6 +14,8 @@ constexpr const char* timingGroup = "Timing";
 constexpr double maxSide = 1 << 20;
 
 constexpr const char* figures = R"(
+- {name: sweep, title: Latency and energy, kind: line, y: [latency_ms, energy_pj]}
+- {name: shapes, title: Cycles by array shape, kind: heatmap, x: cols, y: rows, z: total_cycles, values: true}
 - {name: cycles, title: Cycles per layer, kind: stacked, table: layers, x: layer,
    y: [compute_cycles, stall_cycles, vector_cycles], y_label: Cycles, top: 60}
 - name: roofline
@@ -27,8 +29,6 @@ constexpr const char* figures = R"(
   overlays:
     - {mark: line, label: Roof, table: roof, x: intensity, y: tops}
 - {name: energy, title: Energy by component, kind: stacked, table: energy, y: energy_pj, series: component}
-- {name: shapes, title: Cycles by array shape, kind: heatmap, x: cols, y: rows, z: total_cycles, values: true}
-- {name: sweep, title: Latency and energy, kind: line, y: [latency_ms, energy_pj]}
 - {name: utilization, title: Where the cells' time goes, tab: Utilisation, kind: stacked,
    y: [utilization, lost_unused_cells, lost_fill_drain, lost_stalls], y_label: Share of the cells' time}
 - {name: layer-utilization, title: Utilisation per layer, tab: Utilisation, kind: stacked, table: layers, x: layer,
