@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/model/result_codec.h"
 #include "database/database.h"
 #include "database/sqlite.h"
 
@@ -32,6 +33,12 @@ std::pair<std::int64_t, bool> Database::copyFrom(Database& source, std::int64_t 
         std::vector<Run> runs = source.loadRuns(experiment, first, batchSize);
         for (Run& run : runs) {
             Result result = source.loadResult(run);
+            if (resultDigest(run.identity(), result) != run.digest) {
+                throw std::runtime_error(
+                    fmt::format("{}: experiment {} holds a result that was altered or damaged, so it is not copied. "
+                                "'accelscope replay' names the run",
+                                source.path(), experiment));
+            }
             std::optional<Details> details = source.loadDetails(run);
             run.hasDetails = details.has_value();
             result.details = std::move(details).value_or(Details());

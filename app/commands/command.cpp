@@ -5,6 +5,8 @@
 #include "core/io/json.h"
 #include "core/io/table_writers.h"
 #include "core/io/text_decoding.h"
+#include "core/study/resolver.h"
+#include "core/study/study_file.h"
 
 #include <fmt/core.h>
 
@@ -103,6 +105,11 @@ void Invocation::print(const std::vector<Table>& tables) const
     say(format == Format::Json ? "{" + joined(parts, ",\n") + "}\n" : joined(parts, "\n"));
 }
 
+void Invocation::print(const Study& study) const
+{
+    say(format == Format::Json ? "{\"study\":" + toJson(Value(writeStudy(study))) + "}\n" : writeStudy(study));
+}
+
 Option jobsOption()
 {
     return {"-j,--jobs", "N", "Threads to compute on; all cores by default"};
@@ -124,6 +131,21 @@ void say(std::string_view text)
 void note(std::string_view line)
 {
     std::fputs((validUtf8(line) + "\n").c_str(), stderr);
+}
+
+void warn(const std::string& message)
+{
+    note("warning: " + message);
+}
+
+void warnOfIdleParameters(const Descriptor& descriptor, const Record& given, const RunSpec& spec)
+{
+    for (std::size_t index = 0; index < given.size(); ++index) {
+        if (const std::string& name = given.nameAt(index); !spec.has(name)) {
+            warn(name + " has no effect here: it applies when " +
+                 conditionsInWords(declaredParameter(descriptor, name)));
+        }
+    }
 }
 
 } // namespace accelscope

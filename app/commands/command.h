@@ -39,6 +39,8 @@ struct Invocation {
 
     /// In the chosen format. JSON is one object, with a list of rows under each table's name; CSV has the first table.
     void print(const std::vector<Table>& tables) const;
+    /// As YAML; in JSON, that text under "study".
+    void print(const Study& study) const;
 };
 
 struct Command {
@@ -59,6 +61,10 @@ constexpr std::size_t anyNumber = std::numeric_limits<std::size_t>::max();
 /// Both make any stray bytes valid UTF-8. `say` throws if standard output cannot take the text.
 void say(std::string_view text);
 void note(std::string_view line);
+void warn(const std::string& message);
+
+/// Warns of each given parameter that the run does not have.
+void warnOfIdleParameters(const Descriptor& descriptor, const Record& given, const RunSpec& spec);
 
 [[nodiscard]] Command openCommand();
 [[nodiscard]] Command runCommand();

@@ -109,7 +109,7 @@ int describe(const Invocation& invocation)
     }
     const Simulator* simulator = invocation.catalog->find(invocation.arguments[0]);
     if (simulator == nullptr) {
-        say(writeStudy(findStudy(invocation.arguments[0], *invocation.catalog)));
+        invocation.print(findStudy(invocation.arguments[0], *invocation.catalog));
         return 0;
     }
     std::vector<Table> tables = otherTables(simulator->descriptor());

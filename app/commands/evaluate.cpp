@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <iostream>
+#include <utility>
 
 namespace accelscope {
 namespace {
@@ -43,6 +44,9 @@ public:
         // An optimiser may write the same file again and again, so one that a line names is read each time.
         InputLibrary fresh(namesFile ? m_fixedFiles : InputFiles());
         RunSpec spec = namesFile ? Resolver(m_simulator.descriptor(), fresh).resolve(given) : m_resolver.resolve(given);
+        if (std::exchange(m_isFirst, false)) {
+            warnOfIdleParameters(m_simulator.descriptor(), given, spec);
+        }
         const Run run = runJob(Job(m_simulator, std::move(spec), false), {.pool = &m_pool, .shared = m_shared});
         return runJson(run, run.metrics, *run.whole, {});
     }
@@ -60,6 +64,7 @@ private:
     InputLibrary m_inputs;
     Resolver m_resolver;
     Record m_fixed;
+    bool m_isFirst = true;
     InputFiles m_fixedFiles;
     std::shared_ptr<SharedValues> m_shared = std::make_shared<SharedValues>();
     WorkerPool m_pool{0};
@@ -68,6 +73,9 @@ private:
 /// Every line gets one answer at once, even a bad line, so that the program at the other end never waits in vain.
 int evaluate(const Invocation& invocation)
 {
+    if (invocation.format == Format::Csv) {
+        throw InputError("evaluate answers in JSON Lines only. For CSV, use 'run --format csv'");
+    }
     Evaluator evaluator(invocation);
     int status = 0;
     std::int64_t number = 0;

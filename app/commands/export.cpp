@@ -12,6 +12,9 @@ int exportExperiment(const Invocation& invocation)
     if (output.empty() && !invocation.has("--files") && !invocation.has("--figures")) {
         throw InputError("say where to write: -o FILE for one figure, --figures DIR for all, or --files DIR");
     }
+    if (output.empty() && (invocation.has("--figure") || invocation.has("--runs"))) {
+        throw InputError("--figure and --runs need -o FILE");
+    }
     const PageSize size = invocation.pageSize();
     Database database(invocation.databasePath(), Database::Open::Existing);
     const std::int64_t id = findExperimentOrFigure(database, invocation.arguments[0]);
@@ -23,6 +26,7 @@ int exportExperiment(const Invocation& invocation)
     const auto record = [&](const std::vector<std::string>& paths) {
         for (const std::string& path : paths) {
             written.addRow({path});
+            say(invocation.format == Format::Table ? "Wrote " + path + "\n" : "");
         }
     };
     if (!output.empty() && invocation.has("--runs")) {
@@ -31,18 +35,20 @@ int exportExperiment(const Invocation& invocation)
     } else if (!output.empty()) {
         const Plot plot = plotToExport(comparison, results, invocation.value("--figure"));
         for (const std::string& remark : plot.notes) {
-            note("warning: " + remark);
+            warn(remark);
         }
         exportPlot(plot, comparison.experiment().summary.digest, size, output);
         record({output});
     }
     if (invocation.has("--figures")) {
-        record(exportAllFigures(comparison, results, size, invocation.value("--figures") + "/"));
+        record(exportAllFigures(comparison, results, size, invocation.value("--figures") + "/", warn));
     }
     if (invocation.has("--files")) {
         record(exportFiles(comparison, results, invocation.value("--files")));
     }
-    invocation.print({written});
+    if (invocation.format != Format::Table) {
+        invocation.print({written});
+    }
     return 0;
 }
 

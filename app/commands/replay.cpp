@@ -58,7 +58,7 @@ int replayAll(const Invocation& invocation)
             StoredResults results(database, *invocation.catalog, id, StoredResults::Mode::ReadOnly);
             const std::string prefix = fmt::format("{}/{}-", invocation.value("--figures"), id);
             for (const std::string& path :
-                 exportAllFigures(invocation.compare(database.load(id)), results, size, prefix)) {
+                 exportAllFigures(invocation.compare(database.load(id)), results, size, prefix, warn)) {
                 note("Wrote " + path);
             }
         }

@@ -16,6 +16,23 @@
 namespace accelscope {
 namespace {
 
+/// The study's axes keep their places, so that its figures keep their layout. Among the keys that are given, the last
+/// still varies fastest.
+void overrideAll(Study& study, const Assignments& given)
+{
+    Assignments places = study.parameters;
+    for (const Assignment& assignment : given) {
+        overrideParameter(study, assignment);
+        assign(places, assignment);
+    }
+    const auto isGiven = [&](const Assignment& one) { return findAssignment(given, one.name) != nullptr; };
+    auto next = std::find_if(study.parameters.begin(), study.parameters.end(), isGiven);
+    for (Assignment& place : places) {
+        place = isGiven(place) ? *next++ : place;
+    }
+    study.parameters = std::move(places);
+}
+
 void applyOptions(const Invocation& invocation, Study& study)
 {
     if (invocation.has("--baseline")) {
@@ -50,9 +67,10 @@ ExecutionRequest requestFrom(const Invocation& invocation, Database* database)
     } else if (!invocation.has("--with")) {
         throw InputError("name a study to run: a YAML file, or one that 'accelscope describe' lists");
     }
-    for (; argument != invocation.arguments.end(); ++argument) {
-        const Assignment assignment = parseAssignment(*argument);
-        overrideParameter(request.study, assignment);
+    Assignments given;
+    std::transform(argument, invocation.arguments.end(), std::back_inserter(given), parseAssignment);
+    overrideAll(request.study, given);
+    for (const Assignment& assignment : given) {
         for (const std::string& path : splitSet(assignment.text)) {
             if (std::error_code error; std::filesystem::exists(path, error)) {
                 request.knownInputs.erase(path); // a file that is named again is read again
@@ -131,7 +149,7 @@ int run(const Invocation& invocation)
     }
     const ExecutionOutcome outcome = executeAndPrint(invocation, *database, request);
     for (const std::string& warning : outcome.warnings) {
-        note("warning: " + warning);
+        warn(warning);
     }
     if (!outcome.isComplete) {
         note(fmt::format("Stopped with {} runs stored. The same command takes up the rest.", outcome.runs));
@@ -143,7 +161,7 @@ int run(const Invocation& invocation)
         database->freeze(outcome.experiment);
         StoredResults results(*database, *invocation.catalog, outcome.experiment);
         for (const std::string& path : exportAllFigures(invocation.compare(database->load(outcome.experiment)), results,
-                                                        size, invocation.value("--figures") + "/")) {
+                                                        size, invocation.value("--figures") + "/", warn)) {
             note("Wrote " + path);
         }
     }

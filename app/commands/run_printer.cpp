@@ -36,7 +36,8 @@ std::string runJson(const Run& run, const Record& metrics, const Result& whole, 
         out += R"(,"timings":)";
         appendTables(out, whole.timings);
     }
-    return out + '}';
+    out += '}';
+    return out;
 }
 
 RunPrinter::RunPrinter(const Invocation& invocation, Database& database, Experiment header)
@@ -51,7 +52,7 @@ void RunPrinter::add(const std::vector<Run>& runs)
 {
     constexpr std::size_t longestHeldBack = 2000;
     for (const Run& run : runs) {
-        warn(run);
+        warnOf(run);
         m_held.runs.push_back(run);
         if (m_invocation.format != Format::Json) {
             m_held.runs.back().whole.reset();
@@ -74,7 +75,7 @@ void RunPrinter::finish()
     }
 }
 
-void RunPrinter::warn(const Run& run)
+void RunPrinter::warnOf(const Run& run)
 {
     constexpr std::size_t mostShown = 12;
     for (const std::string& warning : run.warnings) {
@@ -114,7 +115,8 @@ void RunPrinter::printJson(const Comparison& comparison)
             metrics.set(derived.name, comparison.field(index, derived.name));
         }
         const auto whole = run.whole ? run.whole : std::make_shared<const Result>(m_database.loadResult(run));
-        say((m_printed + index == 0 ? "\n" : ",\n") + runJson(run, metrics, *whole, m_held.cases[run.caseIndex].name));
+        say(m_printed + index == 0 ? "\n" : ",\n");
+        say(runJson(run, metrics, *whole, m_held.cases[run.caseIndex].name));
     }
 }
 
@@ -157,11 +159,13 @@ void RunPrinter::printTable(const Comparison& comparison, bool isWhole)
         say(m_layout.format(metricsOfRun(comparison, 0)));
         return;
     }
-    say(m_layout.format(summaryTable(comparison, comparison.headlineMetrics(), Headings::Names)));
-    if (!comparison.baselineLabel().empty()) {
+    const Table summary = summaryTable(comparison, comparison.headlineMetrics(), Headings::Names);
+    say(m_layout.format(summary));
+    if (summary.findColumn("ratio")) {
         say(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n",
                         comparison.baselineSelector()));
-    } else if (!m_held.study.baseline.empty() && m_held.study.baseline != "none") {
+    } else if (comparison.baselineLabel().empty() && !m_held.study.baseline.empty() &&
+               m_held.study.baseline != "none") {
         note(fmt::format("warning: no run matches the baseline {}", m_held.study.baseline));
     }
     constexpr std::size_t mostReasons = 10;

@@ -21,7 +21,7 @@ public:
     void finish();
 
 private:
-    void warn(const Run& run);
+    void warnOf(const Run& run);
     void printJson(const Comparison& comparison);
     void printCsv(const Comparison& comparison);
     void printTable(const Comparison& comparison, bool isWhole);

@@ -3,7 +3,6 @@
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
 #include "core/compare/run_tables.h"
-#include "core/study/study_file.h"
 
 namespace accelscope {
 namespace {
@@ -11,7 +10,23 @@ namespace {
 /// Every run's rows of one table; or with a column, that column lined up across the runs.
 Table tableOf(const Comparison& comparison, ResultSource& source, const std::string& name, const std::string& column)
 {
-    checkFigure(comparison, {.name = "--table", .table = name, .y = {column.empty() ? "run" : column}});
+    std::vector<std::string> names;
+    for (const Descriptor* descriptor : comparison.descriptors()) {
+        for (const TableDeclaration& table : descriptor->tables) {
+            names.push_back(table.name);
+        }
+    }
+    if (comparison.findTable(name) == nullptr) {
+        throw InputError(unknownWord("table", name, names));
+    }
+    const TableDeclaration& declared = *comparison.findTable(name);
+    names.clear();
+    for (const Metric& one : declared.columns) {
+        names.push_back(one.name);
+    }
+    if (!column.empty() && std::count(names.begin(), names.end(), column) == 0) {
+        throw InputError(unknownWord("column", column, names));
+    }
     std::vector<std::shared_ptr<const Result>> results;
     std::vector<std::pair<std::string, const Table*>> tables;
     for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
@@ -20,7 +35,6 @@ Table tableOf(const Comparison& comparison, ResultSource& source, const std::str
             tables.emplace_back(comparison.runLabel(run), table);
         }
     }
-    const TableDeclaration& declared = *comparison.findTable(name);
     return column.empty() ? stacked(declared, tables) : linedUp(declared, column, tables);
 }
 
@@ -32,7 +46,7 @@ int show(const Invocation& invocation)
         const Experiment header = database.loadHeader(id);
         Study study = studyToRepeat(header);
         study.figures = study.figures.empty() ? header.defaultFigures : study.figures;
-        say(writeStudy(study));
+        invocation.print(study);
     } else if (!invocation.value("--table").empty()) {
         StoredResults results(database, *invocation.catalog, id);
         invocation.print({tableOf(invocation.compare(database.load(id)), results, invocation.value("--table"),

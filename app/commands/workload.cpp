@@ -19,9 +19,11 @@ int describeWorkload(const Invocation& invocation)
         given.set(one.name, parseValue(declaredParameter(report->descriptor(), one.name), one.name, one.text));
     }
     InputLibrary inputs;
-    const Run run = runJob(Job(*report, Resolver(report->descriptor(), inputs).resolve(given), false), {});
+    const RunSpec spec = Resolver(report->descriptor(), inputs).resolve(given);
+    warnOfIdleParameters(report->descriptor(), given, spec);
+    const Run run = runJob(Job(*report, spec, false), {});
     for (const std::string& warning : run.warnings) {
-        note("warning: " + warning);
+        warn(warning);
     }
     if (invocation.format == Format::Json) {
         std::string json = toJson(run.metrics);

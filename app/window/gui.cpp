@@ -6,6 +6,7 @@
 #include "views/look.h"
 
 #include <QApplication>
+#include <QLoggingCategory>
 #include <QSettings>
 
 #include <array>
@@ -43,6 +44,7 @@ std::string draw(const Plot& plot, const PageSize& size, const std::string& exte
 {
     if (QCoreApplication::instance() == nullptr) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        QLoggingCategory::setFilterRules("default.warning=false");    // it misses a desktop that is not needed
         static QApplication* const application = startQt().release(); // Qt may not be torn down during exit
         static_cast<void>(application);
     }

@@ -42,7 +42,7 @@ MainWindow::MainWindow(const Catalog& catalog, std::string databasePath)
     connectSession();
 
     const QSettings settings;
-    resize(QSize(1500, 920).boundedTo(screen()->availableSize()));
+    resize(QSize(1500, 920).boundedTo(screen()->availableSize() - QSize(8, 36)) /* its frame */);
     restoreGeometry(settings.value("window/geometry").toByteArray());
     restoreState(settings.value("window/docks").toByteArray());
     m_editorDock->hide();
@@ -115,6 +115,8 @@ void MainWindow::makeDocks()
     connect(m_workspace, &Workspace::editorWanted, this, [this](bool isWanted) {
         m_editorDock->setVisible(isWanted);
         m_editorDock->raise();
+        resizeDocks({isWanted ? m_editorDock : m_historyDock}, {(isWanted ? 23 : 17) * fontInfo().pixelSize()},
+                    Qt::Horizontal);
     });
     connect(m_editorDock->toggleViewAction(), &QAction::toggled, this, [this](bool isShown) {
         if (!isShown) {

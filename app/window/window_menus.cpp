@@ -74,9 +74,12 @@ void MainWindow::makeFileMenu()
             exportWith([&](const Comparison& comparison, ResultSource& source) {
                 const PageSize size =
                     parsePageSize(QSettings().value("export/size", "ieee-column").toString().toStdString());
-                return QString("Wrote %1 figures to ")
-                           .arg(exportAllFigures(comparison, source, size, folder.toStdString() + "/").size()) +
-                       folder;
+                QString remarks;
+                const std::size_t count =
+                    exportAllFigures(comparison, source, size, folder.toStdString() + "/",
+                                     [&](const std::string& remark) { remarks += "  " + toQt(remark); })
+                        .size();
+                return QString("Wrote %1 figures to ").arg(count) + folder + remarks;
             });
         });
     });

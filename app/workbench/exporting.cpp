@@ -113,13 +113,34 @@ void exportRunTable(const Comparison& comparison, const std::string& path)
 }
 
 std::vector<std::string> exportAllFigures(const Comparison& comparison, ResultSource& source, const PageSize& size,
-                                          const std::string& prefix)
+                                          const std::string& prefix,
+                                          const std::function<void(const std::string&)>& warn)
 {
     std::vector<std::string> paths;
+    std::map<std::string, int> uses;
     for (const Figure& figure : comparison.figures()) {
-        if (const Plot plot = buildPlot(comparison, figure, source); plot.problem.empty()) {
-            paths.push_back(prefix + safeFileName(figure.name) + (gui::canDraw() ? ".pdf" : ".csv"));
-            exportPlot(plot, comparison.experiment().summary.digest, size, paths.back());
+        const Plot plot = buildPlot(comparison, figure, source);
+        if (!plot.problem.empty()) {
+            if (!comparison.experiment().study.figures.empty()) {
+                warn(plot.problem);
+            }
+            continue;
+        }
+        const std::string stem = safeFileName(figure.name);
+        const int use = ++uses[lowerCase(stem)];
+        const std::string path =
+            prefix + stem + (use > 1 ? fmt::format("~{}", use) : "") + (gui::canDraw() ? ".pdf" : ".csv");
+        std::string bytes;
+        try {
+            bytes = bytesOf(plot, comparison.experiment().summary.digest, size, path);
+        } catch (const InputError& error) {
+            warn(error.what());
+            continue;
+        }
+        writeFile(path, bytes);
+        paths.push_back(path);
+        for (const std::string& remark : plot.notes) {
+            warn(figure.name + ": " + remark);
         }
     }
     return paths;

@@ -16,9 +16,11 @@ void exportPlot(const Plot& plot, const std::string& experimentDigest, const Pag
 /// The runs with their headline metrics and ratios as .tex, or with everything as .csv.
 void exportRunTable(const Comparison& comparison, const std::string& path);
 
-/// Every figure that has data, as PREFIX + NAME.pdf, or .csv in a build that cannot draw. Returns the paths.
+/// Every figure that has data, as PREFIX + NAME.pdf, or .csv in a build that cannot draw. Returns the paths. `warn` is
+/// told each figure's notes, and why one of the study's own was left out.
 std::vector<std::string> exportAllFigures(const Comparison& comparison, ResultSource& source, const PageSize& size,
-                                          const std::string& prefix);
+                                          const std::string& prefix,
+                                          const std::function<void(const std::string&)>& warn);
 
 /// The files that runs offer to other tools, and their timelines as traces. Several runs get a folder each.
 std::vector<std::string> exportFiles(const Comparison& comparison, ResultSource& source, const std::string& folder);

@@ -89,6 +89,7 @@ private:
                 report(m_number, run, "the stored result does not match its digest: it was altered or damaged");
                 return std::nullopt;
             }
+            static_cast<void>(m_database.loadDetails(run)); // they have a checksum of their own
             if (run.status == Status::Partial || run.simulator == externalSimulator) {
                 ++m_report.onlyChecked;
                 return std::nullopt;

@@ -55,12 +55,12 @@ std::string nearestWord(std::string_view word, const std::vector<std::string>& c
     const std::string typed = lowerCase(word.substr(0, longestCompared));
     const std::size_t tolerance = std::max<std::size_t>(1, typed.size() / 3);
     std::string nearest;
-    std::size_t least = tolerance + 1;
+    std::size_t least = 2 * tolerance + 2;
     for (const std::string& candidate : candidates) {
         const std::string known = lowerCase(std::string_view(candidate).substr(0, longestCompared));
-        std::size_t distance = editDistance(typed, known);
+        std::size_t distance = 2 * editDistance(typed, known);
         if (typed.size() >= 3 && known.find(typed) != std::string::npos) {
-            distance = std::min(distance, tolerance); // "load" for "load_rps"
+            distance = std::min(distance, 2 * tolerance + 1); // "load" for "load_rps", if no slip is as near
         }
         if (distance < least) {
             least = distance;

@@ -97,6 +97,11 @@ std::vector<std::optional<std::size_t>> matchBaselines(const Comparison& compari
         }
         const std::size_t caseIndex = runs[run].caseIndex;
         std::vector<std::string> open = comparison.experiment().cases[caseIndex].axes;
+        // A ratio between different networks means nothing, even if only the other case varies them.
+        if (std::count(comparison.axes().begin(), comparison.axes().end(), "workload") >
+            std::count(open.begin(), open.end(), "workload")) {
+            open.emplace_back("workload");
+        }
         std::erase_if(open, [&](const std::string& axis) {
             const auto fixesIt = [&](const Term& term) { return term.name == axis || term.name == "run"; };
             return !runs[run].parameters.has(axis) || std::any_of(selector.begin(), selector.end(), fixesIt);

@@ -255,7 +255,9 @@ std::string Comparison::standaloneLabel(const std::string& field, const Value& v
     const Parameter* parameter = findParameter(field);
     const bool isNumeric =
         parameter != nullptr && (parameter->kind == ParameterKind::Integer || parameter->kind == ParameterKind::Number);
-    if (value.isMissing() || (value.isText() && !isNumeric)) {
+    const Choice* word = isNumeric && value.isText() ? parameter->findChoice(value.text()) : nullptr;
+    if (value.isMissing() || (value.isText() && !isNumeric) ||
+        (word != nullptr && word->label.size() > word->name.size() + 1)) {
         return valueLabel(field, value);
     }
     const FieldInfo about = info(field);
@@ -313,15 +315,22 @@ std::vector<Figure> defaultFiguresFor(const Experiment& experiment, const Catalo
                                     Experiment{.cases = experiment.cases, .runs = oneOfEachShape(experiment.runs)}),
                                 catalog);
     const std::vector<const Descriptor*>& descriptors = comparison.descriptors();
-    if (descriptors.size() == 1) {
-        return readFigures(parseYaml(descriptors[0]->id + " figures", descriptors[0]->figures));
-    }
     std::vector<Figure> figures;
     for (const std::string& metric : comparison.headlineMetrics()) {
         const auto declaresIt = [&](const Descriptor* descriptor) { return descriptor->findMetric(metric) != nullptr; };
-        if (descriptors.empty() || std::count_if(descriptors.begin(), descriptors.end(), declaresIt) > 1) {
-            figures.push_back({.name = metric, .title = comparison.info(metric).label, .kind = "bar", .y = {metric}});
+        const auto importsIt = [&](const Run& run) {
+            return run.simulator == externalSimulator && run.metrics.has(metric);
+        };
+        if (std::count_if(descriptors.begin(), descriptors.end(), declaresIt) > 1 ||
+            std::any_of(comparison.runs().begin(), comparison.runs().end(), importsIt)) {
+            figures.push_back(
+                {.name = "all-" + metric, .title = comparison.info(metric).label, .kind = "bar", .y = {metric}});
         }
+    }
+    if (descriptors.size() == 1) {
+        const std::vector<Figure> own =
+            readFigures(parseYaml(descriptors[0]->id + " figures", descriptors[0]->figures));
+        figures.insert(figures.end(), own.begin(), own.end());
     }
     return figures;
 }

@@ -1,6 +1,7 @@
 #include "core/compare/run_tables.h"
 
 #include "core/base/text.h"
+#include "core/plot/units.h"
 
 #include <fmt/core.h>
 
@@ -10,13 +11,33 @@
 namespace accelscope {
 namespace {
 
-std::string heading(const Comparison& comparison, const std::string& name, Headings headings)
+/// For a paper, a column is rescaled to the unit that suits its largest number.
+ScaledUnit unitOf(const Comparison& comparison, const std::string& name, Headings headings)
 {
-    const FieldInfo about = comparison.info(name);
-    if (headings == Headings::Names) {
-        return name;
+    double largest = 0;
+    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+        const Value value = comparison.field(run, name);
+        largest = std::max(largest, value.isNumber() ? std::abs(value.number()) : 0);
     }
-    return about.unit.empty() || about.unit == "share" ? about.label : fmt::format("{} ({})", about.label, about.unit);
+    return headings == Headings::Names ? ScaledUnit() : readableUnit(comparison.info(name).unit, largest);
+}
+
+struct SummaryColumn {
+    std::string field;
+    bool isRatio = false;
+    ScaledUnit unit;
+};
+
+Value summaryCell(const Comparison& comparison, std::size_t run, const SummaryColumn& column, Headings headings)
+{
+    if (column.isRatio) {
+        return comparison.baselineOf(run) == run ? "base" : ratioText(comparison.ratio(run, column.field));
+    }
+    const Value cell = comparison.field(run, column.field);
+    if (cell.isText() && headings == Headings::Labels) {
+        return comparison.valueLabel(column.field, cell);
+    }
+    return cell.isNumber() && column.unit.factor != 1 ? Value(cell.number() * column.unit.factor) : cell;
 }
 
 bool anyRun(const Comparison& comparison, const std::function<bool(std::size_t)>& holds)
@@ -123,11 +144,7 @@ std::string ratioText(const Value& ratio)
 
 Table summaryTable(const Comparison& comparison, const std::vector<std::string>& metrics, Headings headings)
 {
-    struct Column {
-        std::string field;
-        bool isRatio = false;
-    };
-    std::vector<Column> columns;
+    std::vector<SummaryColumn> columns;
     if (headings == Headings::Names) {
         columns.push_back({"run"});
     }
@@ -147,20 +164,18 @@ Table summaryTable(const Comparison& comparison, const std::vector<std::string>&
         }
     }
     std::vector<std::string> names;
-    for (const Column& column : columns) {
-        names.push_back(column.isRatio ? "ratio" : heading(comparison, column.field, headings));
+    for (SummaryColumn& column : columns) {
+        column.unit = unitOf(comparison, column.field, headings);
+        const std::string label =
+            comparison.info(column.field).label + (column.unit.unit.empty() ? "" : " (" + column.unit.unit + ")");
+        const std::string& name = headings == Headings::Names ? column.field : label;
+        names.push_back(column.isRatio ? "ratio" : name);
     }
     Table table("runs", std::move(names));
     for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
         std::vector<Value> cells;
-        for (const Column& column : columns) {
-            Value cell = comparison.field(run, column.field);
-            if (column.isRatio) {
-                cell = comparison.baselineOf(run) == run ? "base" : ratioText(comparison.ratio(run, column.field));
-            } else if (cell.isText() && headings == Headings::Labels) {
-                cell = comparison.valueLabel(column.field, cell);
-            }
-            cells.push_back(std::move(cell));
+        for (const SummaryColumn& column : columns) {
+            cells.push_back(summaryCell(comparison, run, column, headings));
         }
         table.addRow(std::move(cells));
     }

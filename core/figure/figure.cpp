@@ -197,6 +197,7 @@ const std::vector<FigureKey>& figureKeys()
         {"pareto", "Pareto front", &Figure::pareto, Plain, {}, {"scatter"}},
         {"log_x", "Logarithmic X", &Figure::logX, Plain, switches, curves},
         {"log_y", "Logarithmic Y", &Figure::logY, Plain, switches, charts},
+        {"rename", "Rename", &Figure::rename},
         {"x_label", "X label", &Figure::xLabel, Plain, {}, charts},
         {"y_label", "Y label", &Figure::yLabel, Plain, {}, charts},
         {"x_min", "X from", &Figure::xMin, Plain, {}, {"line", "scatter", "distribution", "timeline"}},

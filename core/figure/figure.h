@@ -58,6 +58,7 @@ struct Figure {
     bool pareto = false;
     std::string logX = "auto";
     std::string logY = "auto";
+    std::vector<std::string> rename;
     std::string xLabel;
     std::string yLabel;
     std::optional<double> xMin;

@@ -2,7 +2,10 @@
 
 #include "core/base/text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace accelscope {
@@ -104,6 +107,9 @@ std::string toCsv(const Table& table)
 std::string readableValue(const Value& value)
 {
     if (value.isNumber()) {
+        if (!value.isInteger() && std::abs(value.number()) >= 1e9) {
+            return replacedAll(replacedAll(fmt::format("{:.3e}", value.number()), "e+0", "e"), "e+", "e");
+        }
         const bool isShortCount = value.isInteger() && value.integer() > -10'000 && value.integer() < 10'000;
         return isShortCount ? value.toString() : readableNumber(value.number());
     }

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/plot/chart.h"
 #include "core/plot/units.h"
 
@@ -112,6 +113,9 @@ void finishAxis(const std::vector<Panel*>& panels, PlotAxis Panel::* member, con
         const double typical = axis.isLogarithmic ? std::sqrt(axis.low * axis.high) : std::max(-axis.low, axis.high);
         const ScaledUnit scaled = namesUnit ? ScaledUnit() : readableUnit(axis.unit, typical);
         axis.unit = hasOwnLabel && axis.label.find('(') != std::string::npos ? "" : scaled.unit;
+        if (lowerCase(axis.label).ends_with(lowerCase(axis.unit)) && axis.unit.size() > 2) {
+            axis.unit.clear(); // not "Cycles (cycles)"
+        }
         std::vector<double*> numbers = numbersOn(*panel, isX);
         numbers.insert(numbers.end(), {&axis.low, &axis.high});
         for (double& value : axis.sweptValues) {

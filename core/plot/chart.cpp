@@ -69,6 +69,9 @@ public:
         }
         makeXAxis();
         makeSeries();
+        if (m_roles.x.empty() && m_series.size() == 1 && m_cells.panels.size() == 1) {
+            throw NothingToDraw("it needs runs to compare");
+        }
         makePanels();
         for (const Overlay& overlay : m_figure.overlays) {
             addOverlay(overlay);
@@ -142,6 +145,12 @@ private:
         }
         m_x.isLogarithmic = m_x.categories.empty() &&
                             (m_figure.logX == "true" || (m_figure.logX == "auto" && isGeometric(m_x.sweptValues)));
+        // A metric's values are no round numbers, so they make poor ticks.
+        if (m_figure.kind != "line" || !m_figure.along.empty() || m_figure.steps ||
+            std::any_of(numbers.begin(), numbers.end(),
+                        [](double x) { return parseNumber(fmt::format("{:.5g}", x)) != x; })) {
+            m_x.sweptValues.clear();
+        }
         m_x.label = m_figure.xLabel.empty() ? m_x.label : m_figure.xLabel;
     }
 
@@ -180,7 +189,14 @@ private:
         }
         Names fields = m_roles.series;
         fields.emplace_back();
-        const std::vector<Style> styles = m_styles.ofKeys(fields, keys);
+        std::vector<Style> styles = m_styles.ofKeys(fields, keys);
+        // A lone series that a filter has left keeps the colour of its runs.
+        const Style first = m_styles.ofRun(m_cells.all.front().point.run);
+        if (keys.size() == 1 && std::all_of(m_cells.all.begin(), m_cells.all.end(), [&](const Cell& cell) {
+                return m_styles.ofRun(cell.point.run) == first;
+            })) {
+            styles[0] = first;
+        }
         for (std::size_t index = 0; index < keys.size(); ++index) {
             m_series.push_back({label(fields, keys[index], !m_isHeat), styles[index], shape()});
             m_seriesKeys.push_back(keys[index]);
@@ -336,7 +352,9 @@ private:
         const bool isOne = std::all_of(parts.begin(), parts.end(), [&](const auto& part) {
             return isSameCurve(part.second, parts.begin()->second);
         });
-        const Style neutral{.hue = -1, .variant = 5 * static_cast<int>(&overlay - m_figure.overlays.data())};
+        const auto earlier = std::count_if(m_figure.overlays.data(), &overlay,
+                                           [&](const Overlay& other) { return other.mark == overlay.mark; });
+        const Style neutral{.hue = (mark == Shape::Points ? -2 : -1) - static_cast<int>(earlier)};
         for (auto& [index, series] : parts) {
             const Key& key = cells.series[index];
             const auto owner = std::find_if(m_seriesKeys.begin(), m_seriesKeys.end(), [&](const Key& known) {
@@ -355,8 +373,8 @@ private:
             }
             if (!isOne && owner != m_seriesKeys.end()) {
                 const Series& owning = m_series[static_cast<std::size_t>(owner - m_seriesKeys.begin())];
-                series.style = owning.style;
-                series.label += ", " + owning.label;
+                series.style = mark == Shape::Points ? neutral : owning.style; // a point lies on its series
+                series.label += (series.label.empty() ? "" : ", ") + owning.label;
             }
             panel.series.push_back(series);
             if (isOne) {

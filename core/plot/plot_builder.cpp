@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace accelscope {
 namespace {
@@ -63,6 +64,42 @@ void addNotes(const Comparison& comparison, const std::vector<std::size_t>& runs
         if (counts[status] > 0) {
             plot.notes.push_back(fmt::format("{} of {} runs {} {}.", counts[status], runs.size(),
                                              counts[status] == 1 ? "is" : "are", statusName(status)));
+        }
+    }
+}
+
+/// A filter on parameters is a choice of what to show. One on metrics drops runs that the reader may miss.
+void noteFilteredOut(const Comparison& comparison, Figure figure, std::size_t kept, Plot& plot)
+{
+    const std::string filter = std::exchange(figure.filter, {});
+    const std::vector<std::string> names =
+        filter.empty() ? plot::Names() : Expression(filter, fieldsOffered(comparison, figure.table)).fields();
+    const plot::Names& metrics = comparison.metricNames();
+    if (std::find_first_of(names.begin(), names.end(), metrics.begin(), metrics.end()) != names.end()) {
+        if (const std::size_t all = plot::selectRuns(comparison, figure).size(); kept < all) {
+            plot.notes.push_back(fmt::format("Shows the {} of {} runs that meet: {}.", kept, all, filter));
+        }
+    }
+}
+
+/// Applies each "old=new" to the names of series, categories and panels.
+void rename(Plot& plot)
+{
+    std::map<std::string, std::string> names;
+    for (const std::string& rule : plot.figure.rename) {
+        const Assignment one = parseAssignment(rule);
+        names[one.name] = one.text;
+    }
+    const auto apply = [&](std::string& name) { name = names.contains(name) ? names[name] : name; };
+    for (LegendEntry& entry : plot.legend) {
+        apply(entry.label);
+    }
+    for (Panel& panel : plot.panels) {
+        apply(panel.title);
+        std::for_each(panel.x.categories.begin(), panel.x.categories.end(), apply);
+        std::for_each(panel.y.categories.begin(), panel.y.categories.end(), apply);
+        for (Series& series : panel.series) {
+            apply(series.label);
         }
     }
 }
@@ -144,6 +181,7 @@ Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource&
         ofRuns.table = showsRuns(figure) ? "" : figure.table;
         std::vector<std::size_t> runs = plot::selectRuns(comparison, ofRuns);
         addNotes(comparison, runs, plot);
+        noteFilteredOut(comparison, ofRuns, runs.size(), plot);
         if (showsRuns(figure) || isTooMany(comparison, figure, runs)) {
             const std::size_t notes = plot.notes.size();
             runs = plot::fewRuns(comparison, runs, focus, plot.notes);
@@ -154,6 +192,7 @@ Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource&
         } else {
             plot::buildChart(comparison, runs, source, plot);
         }
+        rename(plot);
     } catch (const plot::NothingToDraw& reason) {
         return {.figure = figure,
                 .problem = fmt::format("the figure {} has nothing to draw: {}", inQuotes(figure.name), reason.what())};

@@ -162,7 +162,7 @@ Roles assignRoles(const Comparison& comparison, const Figure& figure, const std:
         home = &roles.panels;
     } else if (figure.kind == "stacked") {
         home = isTableColumn(comparison, figure.table, figure.x) ? &roles.panels : &roles.x;
-    } else if (figure.kind == "scatter") {
+    } else if (figure.kind == "scatter" && figure.table.empty()) {
         std::erase_if(spare, [&](const std::string& axis) { return isNumeric(comparison, runs, axis); });
     }
     home->insert(home->end(), spare.begin(), spare.end());

@@ -38,7 +38,9 @@ std::uint32_t colourOf(Style style)
 
 int patternOf(Style style)
 {
-    return std::max(style.hue, 0) + 3 * style.variant;
+    constexpr std::array<int, 4> neutrals{0, 5, 7, 3};
+    return (style.hue >= 0 ? style.hue : neutrals.at(static_cast<std::size_t>(-1 - style.hue) % neutrals.size())) +
+           3 * style.variant;
 }
 
 int dashOf(Style style)

@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QDateTime>
+#include <QLabel>
 #include <QLineEdit>
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -57,7 +58,8 @@ QString detailOf(const ExperimentSummary& about)
 
 } // namespace
 
-HistoryList::HistoryList(QWidget* parent) : QWidget(parent), m_search(new QLineEdit), m_tree(new QTreeWidget)
+HistoryList::HistoryList(QWidget* parent)
+    : QWidget(parent), m_search(new QLineEdit), m_tree(new QTreeWidget), m_empty(makeLabel({}, "quiet"))
 {
     m_search->setObjectName("historySearch");
     m_search->setPlaceholderText("Search");
@@ -75,6 +77,7 @@ HistoryList::HistoryList(QWidget* parent) : QWidget(parent), m_search(new QLineE
     column->setContentsMargins(4, 4, 4, 4);
     column->addWidget(m_search);
     column->addWidget(m_tree);
+    (new QVBoxLayout(m_tree->viewport()))->addWidget(m_empty, 0, Qt::AlignTop);
 
     // Ctrl and Shift only add to the selection, and a right click only opens the menu.
     const auto open = [this](const QTreeWidgetItem* item) {
@@ -108,6 +111,8 @@ void HistoryList::setExperiments(std::vector<ExperimentSummary> experiments)
         }
     }
     m_experiments = std::move(experiments);
+    m_empty->setText(search().empty() ? "Whatever you run is kept here." : "Nothing matches.");
+    m_empty->setVisible(m_experiments.empty());
     m_tree->clear();
     std::map<std::int64_t, QTreeWidgetItem*> studies;
     for (std::size_t index = 0; index < m_experiments.size(); ++index) {

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QLabel;
 class QLineEdit;
 class QTreeWidget;
 class QTreeWidgetItem;
@@ -37,6 +38,7 @@ private:
     std::int64_t m_current = 0;
     QLineEdit* m_search;
     QTreeWidget* m_tree;
+    QLabel* m_empty;
 };
 
 } // namespace accelscope

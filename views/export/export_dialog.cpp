@@ -95,7 +95,9 @@ ExportDialog::ExportDialog(std::shared_ptr<const Plot> plot, Writer write, QWidg
 std::optional<PageSize> ExportDialog::pageSize()
 {
     try {
-        return parsePageSize(m_size->currentText().toStdString());
+        const PageSize size = parsePageSize(m_size->currentText().toStdString());
+        static_cast<void>(printedSize(*m_plot, size));
+        return size;
     } catch (const InputError& error) {
         m_caption->setText(QString(error.what()).remove("--size: "));
         return std::nullopt;

@@ -1,5 +1,6 @@
 #include "views/export/figure_files.h"
 
+#include "core/base/error.h"
 #include "core/plot/stamp.h"
 #include "views/plot/plot_canvas.h"
 #include "views/text.h"
@@ -26,6 +27,13 @@ PlotLayout pageLayout(const Plot& plot, const PageSize& size)
 {
     PlotLayout layout =
         layOut(plot, wholeViews(plot), QSizeF(size.width, size.height) * pixelsPerPoint, themeFor(size));
+    if (constexpr int tallestPoints = 660; size.height == 0 && layout.size.height() > tallestPoints * pixelsPerPoint) {
+        return pageLayout(plot, {size.width, tallestPoints, size.fontSize}); // a page's text is no taller
+    }
+    if (!layout.fits) {
+        throw InputError("the figure '" + plot.figure.name +
+                         "' does not fit that size. Choose a larger one, or filter out some panels");
+    }
     layout.size.setHeight(std::ceil(layout.size.height() / pixelsPerPoint) * pixelsPerPoint);
     return layout;
 }

@@ -5,7 +5,8 @@
 
 #include <QImage>
 
-// A figure at its printed size. The same plot always gives the same bytes, which carry the experiment's digest.
+// A figure at its printed size. The same plot always gives the same bytes, which carry the experiment's digest. All of
+// these throw InputError if the figure does not fit the size.
 namespace accelscope {
 
 [[nodiscard]] std::string figureAsPdf(const Plot& plot, const PageSize& size, const std::string& digest);

@@ -3,7 +3,7 @@
 #include "views/look.h"
 #include "views/text.h"
 
-#include <QGridLayout>
+#include <QBoxLayout>
 #include <QLabel>
 #include <QScrollArea>
 #include <QTabBar>
@@ -14,7 +14,7 @@
 namespace accelscope {
 
 FigureBoard::FigureBoard(QWidget* parent)
-    : QWidget(parent), m_tabs(new QTabBar), m_scroll(new QScrollArea), m_grid(new QGridLayout),
+    : QWidget(parent), m_tabs(new QTabBar), m_scroll(new QScrollArea), m_rows(new QVBoxLayout),
       m_empty(
           makeLabel("No figure has anything to draw yet. Give a parameter several values, or add a figure.", "quiet"))
 {
@@ -30,11 +30,11 @@ FigureBoard::FigureBoard(QWidget* parent)
     header->addStretch();
 
     auto* page = new QWidget;
-    page->setLayout(m_grid);
-    m_grid->setContentsMargins(8, 6, 8, 6);
-    m_grid->setSpacing(8);
-    m_empty->setParent(page);
+    page->setLayout(m_rows);
+    m_rows->setContentsMargins(8, 6, 8, 6);
+    m_rows->setSpacing(8);
     m_empty->setAlignment(Qt::AlignCenter);
+    m_empty->setMargin(40);
     m_empty->hide();
     m_scroll->setWidget(page);
     m_scroll->setWidgetResizable(true);
@@ -45,7 +45,8 @@ FigureBoard::FigureBoard(QWidget* parent)
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addLayout(header);
-    column->addWidget(m_scroll);
+    column->addWidget(m_empty);
+    column->addWidget(m_scroll, 1);
 
     connect(add, &QToolButton::clicked, this, &FigureBoard::addRequested);
     connect(m_tabs, &QTabBar::currentChanged, this,
@@ -190,31 +191,30 @@ void FigureBoard::updateCards()
 
 void FigureBoard::arrange()
 {
-    while (m_grid->count() > 0) {
-        delete m_grid->takeAt(0);
+    while (m_rows->count() > 0) {
+        delete m_rows->takeAt(0);
     }
-    const int room = width() - 2 * m_grid->contentsMargins().left() - 16;
+    const int room = width() - 2 * m_rows->contentsMargins().left() - 16;
     const bool hasTwoColumns = room >= 52 * fontInfo().pixelSize();
     std::vector<FigureCard*> waiting = m_shown;
-    for (int row = 0; !waiting.empty(); ++row) {
+    while (!waiting.empty()) {
         FigureCard* left = waiting.front();
         waiting.erase(waiting.begin());
         const auto right =
             std::find_if(waiting.begin(), waiting.end(), [](const FigureCard* card) { return !card->isWide(); });
         const bool isPair = hasTwoColumns && !left->isWide() && right != waiting.end();
-        m_grid->addWidget(left, row, 0, 1, isPair ? 1 : 2);
+        auto* line = new QHBoxLayout;
+        m_rows->addLayout(line);
+        line->addWidget(left, 1);
         left->fitTo(isPair ? room / 2 : room);
         left->show();
         if (isPair) {
-            m_grid->addWidget(*right, row, 1);
+            line->addWidget(*right, 1);
             (*right)->fitTo(room / 2);
             (*right)->show();
             waiting.erase(right);
         }
     }
-    m_grid->addWidget(m_empty, 0, 0, 1, 2);
-    m_grid->setColumnStretch(0, 1);
-    m_grid->setColumnStretch(1, 1);
 }
 
 } // namespace accelscope

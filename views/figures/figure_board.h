@@ -4,7 +4,7 @@
 
 #include <map>
 
-class QGridLayout;
+class QVBoxLayout;
 class QScrollArea;
 class QTabBar;
 
@@ -56,7 +56,7 @@ private:
     std::vector<FigureCard*> m_shown;
     QTabBar* m_tabs;
     QScrollArea* m_scroll;
-    QGridLayout* m_grid;
+    QVBoxLayout* m_rows;
     QLabel* m_empty;
 };
 

@@ -18,6 +18,7 @@ FigureCard::FigureCard(QWidget* parent)
       m_view(new PlotView), m_notes(makeLabel({}, "quiet")), m_report(makeLabel({}, "quiet"))
 {
     setProperty("role", "card");
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // cards of a row are equally wide
     m_search->setObjectName("spanSearch");
     m_search->setPlaceholderText("Find spans");
     m_search->setClearButtonEnabled(true);
@@ -95,7 +96,8 @@ bool FigureCard::isWide() const
     const auto& first = m_plot->panels.front();
     const std::size_t bars =
         first.x.categories.size() * static_cast<std::size_t>(first.series.empty() ? 1 : first.series.front().slotCount);
-    return first.timeline || m_plot->panels.size() > 1 || bars > 20 || m_plot->legend.size() > 9;
+    const bool isFewBars = m_plot->panels.size() == 2 && bars > 0 && bars <= 5;
+    return first.timeline || (m_plot->panels.size() > 1 && !isFewBars) || bars > 20 || m_plot->legend.size() > 9;
 }
 
 void FigureCard::fitTo(int width)

@@ -105,12 +105,16 @@ void show(QWidget& editor, const QString& text, const Words& offered)
         box->setChecked(!text.isEmpty());
     } else if (auto* line = qobject_cast<QLineEdit*>(&editor)) {
         line->setText(text);
+        line->setCursorPosition(0);
     } else if (auto* combo = qobject_cast<QComboBox*>(&editor)) {
         combo->clear();
         for (const std::string& word : offered) {
             combo->addItem(toQt(word));
         }
         combo->setCurrentText(text);
+        if (combo->isEditable()) {
+            combo->lineEdit()->setCursorPosition(0);
+        }
     }
 }
 

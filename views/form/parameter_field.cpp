@@ -136,7 +136,7 @@ QWidget* ParameterField::makeLine()
     return holder;
 }
 
-void ParameterField::display(const std::string& text, const EffectiveSetting& setting, bool variesByCase)
+void ParameterField::display(const std::string& text, const EffectiveSetting& setting, const std::string& exceptions)
 {
     const bool isNew = std::exchange(m_text, text) != text;
     m_implied.clear();
@@ -150,16 +150,18 @@ void ParameterField::display(const std::string& text, const EffectiveSetting& se
             m_line->setCursorPosition(0);
             setError({});
         }
-        m_line->setPlaceholderText(variesByCase ? "varies by case" : toQt(joined(m_implied, ", ")));
+        m_line->setPlaceholderText(toQt(joined(m_implied, ", ")));
     }
     const std::vector<std::string> items = currentItems();
     for (std::size_t index = 0; index < m_chips.size(); ++index) {
         m_chips[index]->setChecked(std::count(items.begin(), items.end(), m_parameter.choices[index].name) > 0);
     }
     const std::string mark(markName(text.empty() ? setting.provenance.mark : Mark::None));
-    m_mark->setText(toQt(mark.substr(0, 3)) + ".");
-    m_mark->setToolTip(tooltipText("This value is " + mark + ": " + setting.provenance.source));
-    m_mark->setVisible(!mark.empty());
+    m_mark->setText(toQt((mark.empty() ? "" : mark.substr(0, 3) + ".") + (exceptions.empty() ? "" : "*")));
+    m_mark->setToolTip(
+        tooltipText(trimmed((mark.empty() ? "" : "This value is " + mark + ": " + setting.provenance.source) +
+                            (exceptions.empty() ? "" : "\n* These cases keep their own value:" + exceptions))));
+    m_mark->setVisible(!m_mark->text().isEmpty());
 }
 
 void ParameterField::setError(const QString& message)

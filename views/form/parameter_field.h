@@ -22,8 +22,9 @@ public:
 
     [[nodiscard]] const Parameter& parameter() const { return m_parameter; }
 
-    /// `text` is what the study says, and is empty if it says nothing; then `setting` shows through.
-    void display(const std::string& text, const EffectiveSetting& setting, bool variesByCase);
+    /// `text` is what the study says, and is empty if it says nothing; then `setting` shows through. `exceptions`
+    /// names the cases that have another value.
+    void display(const std::string& text, const EffectiveSetting& setting, const std::string& exceptions);
     void setError(const QString& message);
 
 signals:

@@ -114,14 +114,7 @@ std::string textOf(const Assignments& assignments, const Parameter& parameter)
 
 void setText(Study& study, std::optional<std::size_t> caseIndex, const std::string& name, const std::string& text)
 {
-    if (caseIndex) {
-        setIn(study.cases.at(*caseIndex).parameters, name, text);
-        return;
-    }
-    for (Case& one : study.cases) {
-        setIn(one.parameters, name, {});
-    }
-    setIn(study.parameters, name, text);
+    setIn(caseIndex ? study.cases.at(*caseIndex).parameters : study.parameters, name, text);
 }
 
 void addCase(Study& study, std::optional<std::size_t> original, const std::string& simulator)

@@ -17,7 +17,7 @@ struct StudyField {
 /// A family's members read as one line: "batch=1 height=224".
 [[nodiscard]] std::string textOf(const Assignments& assignments, const Parameter& parameter);
 
-/// For one case, or without one for all. Empty text takes the assignment out.
+/// For one case, or without one for those that have no value of their own. Empty text takes the assignment out.
 void setText(Study& study, std::optional<std::size_t> caseIndex, const std::string& name, const std::string& text);
 
 /// Adds a copy of a case, or with a simulator an empty one, under a name that is free.

@@ -40,7 +40,7 @@ StudyForm::StudyForm(const Catalog& catalog, QWidget* parent)
       m_scroll(new QScrollArea)
 {
     m_scope->setObjectName("caseScope");
-    m_scope->setToolTip("Which cases the form edits");
+    m_scope->setToolTip("Which cases the form edits. A * marks a parameter that some cases set for themselves.");
     m_scope->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     QToolButton* cases =
         makeFlatButton("Cases", "cases", "Set another configuration, or another simulator, beside this one");
@@ -100,6 +100,27 @@ std::vector<std::size_t> StudyForm::casesInScope() const
                : indexes;
 }
 
+std::vector<std::size_t> StudyForm::casesUsing(const std::string& name) const
+{
+    std::vector<std::size_t> indexes = casesInScope();
+    std::erase_if(indexes,
+                  [&](std::size_t index) { return index < m_settings.size() && !m_settings[index].contains(name); });
+    return indexes;
+}
+
+std::optional<std::size_t> StudyForm::ownerOf(const std::string& name) const
+{
+    if (m_scope->currentIndex() > 0) {
+        return m_scope->currentIndex() - 1;
+    }
+    const std::vector<std::size_t> users = casesUsing(name);
+    const auto hasItsOwn = [&](std::size_t index) {
+        return index < m_study.cases.size() && !textOf(m_study.cases[index].parameters, {.name = name}).empty();
+    };
+    return !users.empty() && std::all_of(users.begin(), users.end(), hasItsOwn) ? std::optional(users.front())
+                                                                                : std::nullopt;
+}
+
 std::vector<const Descriptor*> StudyForm::descriptors() const
 {
     const std::vector<Case> cases = casesOf(m_study, m_catalog);
@@ -117,9 +138,7 @@ void StudyForm::setParameter(const std::string& name, const std::string& text)
 {
     Study study = m_study;
     try {
-        setText(study,
-                m_scope->currentIndex() > 0 ? std::optional<std::size_t>(m_scope->currentIndex() - 1) : std::nullopt,
-                name, text);
+        setText(study, ownerOf(name), name, text);
     } catch (const InputError& error) {
         showError(name, error.what());
         return;
@@ -228,26 +247,25 @@ void StudyForm::rebuild()
 bool StudyForm::refreshField(ParameterField& field, const std::vector<Case>& cases)
 {
     const Parameter& parameter = field.parameter();
-    std::set<std::string> texts;
+    const std::optional<std::size_t> owner = ownerOf(parameter.name);
+    const std::string text =
+        textOf(owner && *owner < cases.size() ? cases[*owner].parameters : m_study.parameters, parameter);
+    const std::vector<std::size_t> users = casesUsing(parameter.name);
+    std::string exceptions;
     EffectiveSetting merged;
-    bool applies = false;
-    for (const std::size_t index : casesInScope()) {
-        const std::string text = textOf(cases[index].parameters, parameter);
-        const auto setting =
-            index < m_settings.size() ? m_settings[index].find(parameter.name) : EffectiveSettings::iterator();
-        const bool isKnown = index < m_settings.size() && setting != m_settings[index].end();
-        if (isKnown || !text.empty() || (m_settings.empty() && parameter.appliesWhen.empty())) {
-            texts.insert(text);
-            applies = applies || isKnown || m_settings.empty();
-        }
-        for (const Value& value : isKnown ? setting->second.values : std::vector<Value>()) {
-            merged.provenance = setting->second.provenance;
-            merged.values.insert(merged.values.end(),
-                                 std::count(merged.values.begin(), merged.values.end(), value) == 0 ? 1 : 0, value);
+    for (const std::size_t index : users) {
+        if (const std::string own = textOf(cases[index].parameters, parameter); own != text) {
+            exceptions += "\n" + cases[index].name + ": " + own;
+        } else if (index < m_settings.size()) {
+            const EffectiveSetting& setting = m_settings[index].at(parameter.name);
+            merged.provenance = setting.provenance;
+            std::copy_if(
+                setting.values.begin(), setting.values.end(), std::back_inserter(merged.values),
+                [&](const Value& value) { return std::count(merged.values.begin(), merged.values.end(), value) == 0; });
         }
     }
-    field.display(texts.size() == 1 ? *texts.begin() : "", merged, texts.size() > 1);
-    return applies;
+    field.display(text, merged, exceptions);
+    return !users.empty() && (!m_settings.empty() || parameter.appliesWhen.empty() || !text.empty());
 }
 
 void StudyForm::refresh()
@@ -260,7 +278,7 @@ void StudyForm::refresh()
                                            : (m_built.empty() ? "Stored runs" : "Several simulators"));
     const std::vector<Case> cases = casesOf(m_study, m_catalog);
     for (std::size_t index = 0; index < m_studyFields.size(); ++index) {
-        m_studyFields[index]->display(studyFields()[index].read(m_study), {}, false);
+        m_studyFields[index]->display(studyFields()[index].read(m_study), {}, {});
     }
     for (const auto& [title, section] : m_sections) {
         bool hasFields = title == studySection;

@@ -46,6 +46,10 @@ private:
     };
 
     [[nodiscard]] std::vector<std::size_t> casesInScope() const;
+    [[nodiscard]] std::vector<std::size_t> casesUsing(const std::string& name) const;
+    /// The case that the field of this name edits. Over all cases it edits the shared value, unless no case uses that;
+    /// then it edits the first case's.
+    [[nodiscard]] std::optional<std::size_t> ownerOf(const std::string& name) const;
     void rebuild();
     Section& addSection(QVBoxLayout& page, const std::string& title);
     void refresh();

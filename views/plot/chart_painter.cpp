@@ -259,20 +259,22 @@ private:
             }
         }
         const auto textOf = [&](double value) {
-            return m_view.plot.figure.normalize != "false" && std::abs(value) < 10 ? QString::number(value, 'f', 2)
-                                                                                   : compactNumber(value);
+            return value > 0.1 && value < 10 && m_view.panel.y.high < 10 ? QString::number(value, 'f', 2)
+                                                                         : compactNumber(value);
         };
         if (std::all_of(tops.begin(), tops.end(), [&](const auto& top) {
                 return m_labels.sizeOf(textOf(top.second.second)).width() <=
                        top.second.first.width() + m_theme.unit / 2;
             })) {
-            LabelPlacer values(m_painter, m_theme, m_reach.adjusted(0, -2 * m_theme.unit, 0, 0));
             for (const auto& top : tops) {
                 const auto& [rect, value] = top.second;
+                LabelPlacer values(m_painter, m_theme,
+                                   m_reach.adjusted(-m_theme.unit, -2 * m_theme.unit, m_theme.unit, 0));
                 QRectF label({}, values.sizeOf(textOf(value)));
                 label.moveCenter({rect.center().x(), rect.top() - label.height() / 2 - m_theme.unit / 3});
                 if (value != 0 && m_view.plot.figure.kind == "bar") {
-                    m_painter.fillRect(label.adjusted(0, m_theme.unit, 0, -m_theme.unit), m_theme.background);
+                    m_painter.fillRect(label.adjusted(m_theme.unit / 2, m_theme.unit, -m_theme.unit / 2, -m_theme.unit),
+                                       m_theme.background);
                 }
                 values.write(textOf(value), {label.center()}, m_theme.ink);
                 m_labels.reserve(label);

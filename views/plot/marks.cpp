@@ -71,7 +71,7 @@ QPen linePen(const Theme& theme, Style style, Shape shape)
     QPen pen = plainPen(theme.colour(style), (shape == Shape::Dashed || style.hue < 0 ? 0.8 : 1.15) * theme.unit);
     // Without markers, the dash is all that tells lines apart in greyscale.
     int dash = shape == Shape::Line ? dashOf(style) : patternOf(style);
-    dash = shape == Shape::Dashed ? 1 + style.variant : dash;
+    dash = shape == Shape::Dashed ? std::max(-style.hue, 1) + style.variant : dash;
     if (const QList<qreal>& pattern = dashes[static_cast<std::size_t>(dash) % dashes.size()]; !pattern.empty()) {
         pen.setDashPattern(pattern);
     }
@@ -90,7 +90,7 @@ void drawMarker(QPainter& painter, const Theme& theme, QPointF centre, Style sty
         {0, 1, 0},          {4, 1.25, 0.125}, {3, 1.35, 0},          {4, 1.3, 0},     {3, 1.35, 0.5},
         {10, 1.5, 0, 0.45}, {3, 1.35, 0.25},  {8, 1.5, 0.125, 0.42}, {3, 1.35, 0.75}, {5, 1.15, 0}};
     const Outline& outline = outlines[static_cast<std::size_t>(patternOf(style)) % outlines.size()];
-    const double radius = 1.65 * theme.unit * scale * outline.radius;
+    const double radius = 1.65 * theme.unit * scale * outline.radius * (style.hue < -1 ? 1.25 : 1);
     painter.setPen(plainPen(theme.colour(style), 0.65 * theme.unit));
     painter.setBrush(isHollow ? theme.background : theme.colour(style));
     if (outline.corners == 0) {
@@ -119,7 +119,7 @@ void drawBar(QPainter& painter, const Theme& theme, const QRectF& rect, Style st
 
 QColor categoryColour(const Theme& theme, Style style, bool isPale)
 {
-    return theme.faded(theme.colour(style), isPale ? 0.62 : 0);
+    return theme.faded(theme.colour(style), isPale ? 0.72 : 0);
 }
 
 void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, const LegendEntry& entry)

@@ -112,7 +112,8 @@ public:
             rect.setAutoMargins(QCP::msNone);
             rect.setMargins({});
             rect.setOuterRect(placed.frame.rect.toRect());
-            for (QCPAxis* axis : rect.axes()) {
+            // Not rect.axes(), which come in hash order: the order of drawing decides an export's bytes.
+            for (QCPAxis* axis : {rect.axis(QCPAxis::atBottom), rect.axis(QCPAxis::atLeft)}) {
                 axis->setLayer("axes");
                 axis->grid()->setLayer("grid");
             }

@@ -57,8 +57,9 @@ private:
         if (first.diagram) {
             needed = (first.diagram->gridColumns > 0 ? 10 : 22) * m_em;
         }
-        const auto fitting =
-            static_cast<std::size_t>(std::clamp(m_area.width() / needed, 1.0, static_cast<double>(count)));
+        const double mostRows = std::max(1.0, std::floor(m_area.height() / (7 * m_em)) - 1);
+        const double columns = std::max(m_area.width() / needed, std::ceil(static_cast<double>(count) / mostRows));
+        const auto fitting = static_cast<std::size_t>(std::clamp(columns, 1.0, static_cast<double>(count)));
         const std::size_t rows = (count + fitting - 1) / fitting;
         return (count + rows - 1) / rows;
     }
@@ -131,7 +132,7 @@ private:
         }
         m_data.setWidth(
             std::max(m_em, (m_area.width() - total(m_left) - total(m_right)) / static_cast<double>(m_columns)));
-        const double mostDepth = m_choosesHeight ? 9 * m_em : std::min(9 * m_em, m_area.height() * 0.32);
+        const double mostDepth = m_choosesHeight ? 12 * m_em : std::min(9 * m_em, m_area.height() * 0.32);
         for (std::size_t index = 0; choosesX && m_hasAxes && index < m_layout.panels.size(); ++index) {
             PlacedPanel& placed = m_layout.panels[index];
             placed.x =
@@ -250,6 +251,8 @@ PlotLayout layOut(const Plot& plot, const std::vector<Frame>& views, QSizeF size
     placeLegend(plot, theme, area, layout);
     const double panels = Grid(plot, views, area, choosesHeight, theme, layout).settle();
     if (!choosesHeight) {
+        layout.fits = panels <= area.height() + 1 && layout.panels.back().frame.rect.right() <= size.width() &&
+                      layout.panels.back().frame.rect.width() > 9 * theme.unit;
         return layout;
     }
     const double height = panels + (whole - area.height()) + 2 * edge;

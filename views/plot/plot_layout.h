@@ -32,6 +32,7 @@ struct PlotLayout {
     std::vector<PlacedLegendEntry> legend;
     QRectF colourBar; ///< of a heat map
     Ticks colourTicks;
+    bool fits = true; ///< false if the size is too small for the labels and a trace of each panel
 };
 
 /// Each panel's axes in full, without a place yet.

@@ -15,10 +15,16 @@ namespace {
 
 using SpanIterator = std::vector<Span>::const_iterator;
 
-/// The first span from `from` on that ends after `time`. It gallops, since the answer is usually near.
+/// The first span from `from` on that ends after `time`. It walks, then gallops, since the answer is usually near.
 SpanIterator firstEndingAfter(SpanIterator from, SpanIterator end, std::int64_t time)
 {
-    std::ptrdiff_t stride = 1;
+    constexpr int walked = 8;
+    for (int step = 0; step < walked; ++step, ++from) {
+        if (from == end || from->endNs > time) {
+            return from;
+        }
+    }
+    std::ptrdiff_t stride = walked;
     for (; end - from > stride && from[stride - 1].endNs <= time; stride *= 2) {
         from += stride;
     }
@@ -118,12 +124,15 @@ public:
                 continue;
             }
             auto* row = reinterpret_cast<QRgb*>(image.scanLine(top));
-            sampleTrack(
-                m_timeline.tracks[track], m_view.frame.x, image.width(), [&](int first, int end, const Span& span) {
-                    std::fill(row + first, row + end - (end - first > 5 && span.item >= 0 ? 1 : 0), colourOf(span));
-                    remember(span,
-                             {rect.left() + first / ratio, band.top(), (end - first) / ratio, (bottom - top) / ratio});
-                });
+            sampleTrack(m_timeline.tracks[track], m_view.frame.x, image.width(),
+                        [&](int first, int end, const Span& span) {
+                            const bool standsApart = end - first > 5 && span.item >= 0;
+                            std::fill(row + first, row + end - (standsApart ? 1 : 0), colourOf(span));
+                            if (standsApart) {
+                                remember(span, {rect.left() + first / ratio, band.top(), (end - first) / ratio,
+                                                (bottom - top) / ratio});
+                            }
+                        });
             for (int line = top + 1; line < bottom; ++line) {
                 std::copy_n(row, image.width(), reinterpret_cast<QRgb*>(image.scanLine(line)));
             }

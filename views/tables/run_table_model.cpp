@@ -30,6 +30,28 @@ QPixmap markerPixmap(Style style)
     return pixmap;
 }
 
+/// A field of every run. Runs mostly share their metrics' names, so a metric is looked up once for them all.
+std::vector<Value> columnOf(const Comparison& comparison, const std::string& field)
+{
+    std::vector<Value> values;
+    values.reserve(comparison.runs().size());
+    const std::vector<std::string>* names = nullptr;
+    std::size_t place = 0;
+    for (const Run& run : comparison.runs()) {
+        if (run.metrics.names() && run.metrics.names().get() != names) {
+            names = run.metrics.names().get();
+            place = static_cast<std::size_t>(std::find(names->begin(), names->end(), field) - names->begin());
+        }
+        if (field == "run") {
+            values.emplace_back(values.size());
+        } else {
+            values.push_back(place < run.metrics.size() ? run.metrics.valueAt(place)
+                                                        : comparison.field(values.size(), field));
+        }
+    }
+    return values;
+}
+
 } // namespace
 
 void RunTableModel::setComparison(std::shared_ptr<const Comparison> comparison, Options options)
@@ -87,18 +109,19 @@ int RunTableModel::columnCount(const QModelIndex& parent) const
     return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
 }
 
+Value RunTableModel::changeOf(const Value& own, const Value& base) const
+{
+    if (!own.isNumber() || !base.isNumber()) {
+        return {};
+    }
+    return m_options.showsDifferences ? own.number() - base.number() : own.number() / base.number();
+}
+
 Value RunTableModel::valueOf(std::size_t run, const Column& column) const
 {
-    if (!column.isChange) {
-        return m_comparison->field(run, column.field);
-    }
-    const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);
-    if (!m_options.showsDifferences || !baseline) {
-        return m_comparison->ratio(run, column.field);
-    }
     const Value own = m_comparison->field(run, column.field);
-    const Value base = m_comparison->field(*baseline, column.field);
-    return own.isNumber() && base.isNumber() ? Value(own.number() - base.number()) : Value();
+    const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);
+    return column.isChange ? changeOf(own, baseline ? m_comparison->field(*baseline, column.field) : Value()) : own;
 }
 
 QString RunTableModel::textOf(std::size_t run, const Column& column) const
@@ -189,26 +212,25 @@ QVariant RunTableModel::headerData(int section, Qt::Orientation orientation, int
 
 void RunTableModel::sortRows()
 {
-    std::vector<Value> keys;
-    std::vector<std::pair<double, std::size_t>> numbers; // sorting these is several times as fast as sorting Values
-    m_order.clear();
-    std::vector<std::size_t> missing;
+    const std::vector<Value> values = columnOf(*m_comparison, m_sortedBy.field);
     const double sign = m_sortOrder == Qt::AscendingOrder ? 1 : -1;
-    for (std::size_t run = 0; run < m_comparison->runs().size(); ++run) {
-        Value key = m_sortedBy.field == "run" ? Value(run) : valueOf(run, m_sortedBy);
+    std::vector<std::pair<double, std::size_t>> numbers; // sorting these is several times as fast as sorting Values
+    std::vector<std::size_t> missing;
+    m_order.clear();
+    for (std::size_t run = 0; run < values.size(); ++run) {
+        const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);
+        const Value key =
+            m_sortedBy.isChange ? changeOf(values[run], baseline ? values[*baseline] : Value()) : values[run];
         if (key.isNumber()) {
             numbers.emplace_back(sign * key.number(), run);
-        } else if (key.isMissing()) {
-            missing.push_back(run);
         } else {
-            keys.resize(m_comparison->runs().size());
-            keys[run] = std::move(key);
-            m_order.push_back(run);
+            (key.isMissing() ? missing : m_order).push_back(run);
         }
     }
-    std::stable_sort(m_order.begin(), m_order.end(),
-                     [&](std::size_t a, std::size_t b) { return sign > 0 ? keys[a] < keys[b] : keys[b] < keys[a]; });
-    std::sort(numbers.begin(), numbers.end());
+    std::stable_sort(m_order.begin(), m_order.end(), [&](std::size_t a, std::size_t b) {
+        return sign > 0 ? values[a] < values[b] : values[b] < values[a];
+    });
+    std::stable_sort(numbers.begin(), numbers.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
     m_order.insert(m_order.begin(), numbers.size(), 0);
     std::transform(numbers.begin(), numbers.end(), m_order.begin(), [](const auto& number) { return number.second; });
     m_order.insert(m_order.end(), missing.begin(), missing.end());

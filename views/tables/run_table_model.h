@@ -43,6 +43,7 @@ private:
     void addColumn(const std::string& field, bool isMetric);
     void reorder(const std::function<void()>& change);
     void sortRows();
+    [[nodiscard]] Value changeOf(const Value& own, const Value& base) const;
     [[nodiscard]] Value valueOf(std::size_t run, const Column& column) const;
     [[nodiscard]] QString textOf(std::size_t run, const Column& column) const;
     [[nodiscard]] QVariant colourOf(std::size_t run, const Column& column) const;
