@@ -16,7 +16,8 @@ namespace {
 /// What a batch of runs adds to experiment_field.
 class FieldSpans {
 public:
-    void add(const Record& record)
+    /// Up to `mostExact` different numbers are kept as they are, so that a search for one between them fails at once.
+    void add(const Record& record, std::size_t mostExact)
     {
         constexpr std::size_t longestWord = 200;
         if (record.names() != m_names) {
@@ -29,7 +30,9 @@ public:
         for (std::size_t index = 0; index < record.size(); ++index) {
             const Value& value = record.valueAt(index);
             Field& field = *m_places[index];
-            if (value.isNumber()) {
+            if (value.isNumber() && field.exact.size() < mostExact) {
+                field.exact.insert(value.number());
+            } else if (value.isNumber()) {
                 field.low = std::min(field.low, value.number());
                 field.high = std::max(field.high, value.number());
             } else if (const std::string word = value.toString(); !word.empty()) {
@@ -46,6 +49,10 @@ public:
                                "SET low = min(low, excluded.low), high = max(high, excluded.high)",
                                {experiment, name, field.low, field.high});
             }
+            for (const double number : field.exact) {
+                connection.run("INSERT OR IGNORE INTO experiment_field VALUES (?1, ?2, ?3, ?4, ?4)",
+                               {experiment, name, Value(number).toString(), number});
+            }
             for (const std::string& word : field.words) {
                 connection.run("INSERT OR IGNORE INTO experiment_field VALUES (?, ?, ?, NULL, NULL)",
                                {experiment, name, word});
@@ -57,6 +64,7 @@ private:
     struct Field {
         double low = std::numeric_limits<double>::max();
         double high = std::numeric_limits<double>::lowest();
+        std::set<double> exact;
         std::set<std::string> words;
     };
 
@@ -120,11 +128,11 @@ void Database::addRuns(std::int64_t experiment, std::vector<Run>& runs, const In
         connection.run("INSERT INTO experiment_run VALUES (?, ?, ?, ?, ?)",
                        {experiment, ++count, run.caseIndex, run.resultId, toJson(run.parameters)});
         chain = digestOf(chain + run.digest);
-        spans.add(run.parameters);
+        spans.add(run.parameters, 16);
     }
     for (std::size_t index = 0; index < runs.size(); ++index) {
         runs[index].metrics.shareNamesWith(runs[index > 0 ? index - 1 : 0].metrics);
-        spans.add(runs[index].metrics);
+        spans.add(runs[index].metrics, 0);
     }
     spans.store(connection, experiment);
     connection.run("UPDATE experiment SET run_count = ?, runs_digest = ? WHERE id = ?", {count, chain, experiment});

@@ -1,6 +1,5 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/json.h"
 #include "core/io/terms.h"
 #include "database/database.h"
 #include "database/owner.h"
@@ -8,7 +7,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <utility>
 
 namespace accelscope {
@@ -91,10 +89,6 @@ private:
         require(fmt::format("EXISTS (SELECT 1 FROM experiment_field WHERE experiment = e.id AND name = {} AND {})",
                             bind(term.name), span));
 
-        if (number && term.relation == "=" && std::abs(*number) < 1e15) { // finding text is quicker than parsing JSON
-            m_ofOneRun.push_back(fmt::format("(instr(r.parameters, {0}) OR instr(s.metrics, {0}))",
-                                             bind(toJson(Value(term.name)) + ":" + Value(*number).toString())));
-        }
         const std::string field = fmt::format("coalesce(r.parameters -> {0}, s.metrics -> {0})",
                                               bind("$.\"" + replacedAll(term.name, "\"", "") + "\""));
         m_ofOneRun.push_back(number ? fmt::format("CAST(nullif(iif({0} GLOB '[-0-9]*', {0}, ''), '') AS REAL) {1} {2}",

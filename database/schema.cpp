@@ -65,7 +65,7 @@ CREATE TABLE experiment_run (
     UNIQUE (experiment, number)
 );
 
--- The words, and the span of the numbers, that each parameter and metric takes in an experiment. Search starts here.
+-- The words, and the spans of numbers, that each parameter and metric takes in an experiment. Search starts here.
 CREATE TABLE experiment_field (
     experiment      INTEGER NOT NULL REFERENCES experiment ON DELETE CASCADE,
     name            TEXT NOT NULL,
