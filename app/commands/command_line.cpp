@@ -1,6 +1,5 @@
 #include "app/commands/command_line.h"
 
-#include "app/commands/command.h"
 #include "core/base/build_info.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -12,7 +11,6 @@
 #include <fmt/core.h>
 
 namespace accelscope {
-namespace {
 
 std::vector<Command> allCommands()
 {
@@ -28,6 +26,8 @@ std::vector<Option> optionsOf(const Command& command)
     options.push_back({"--format", "FORM", "table (the default), json or csv"});
     return options;
 }
+
+namespace {
 
 std::string overview(const std::vector<Command>& commands)
 {

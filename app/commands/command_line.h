@@ -1,9 +1,12 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include "app/commands/command.h"
 
 namespace accelscope {
+
+[[nodiscard]] std::vector<Command> allCommands();
+/// The command's own options, and those that all have.
+[[nodiscard]] std::vector<Option> optionsOf(const Command& command);
 
 /// Runs the command that the arguments name. Returns 0 if it is done, 1 if a replay differed or something failed, and
 /// 2 for bad input.
