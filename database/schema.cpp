@@ -65,6 +65,15 @@ CREATE TABLE experiment_run (
     UNIQUE (experiment, number)
 );
 
+-- The shards of a sweep that an experiment holds. core/study/shard.h gives its runs' places in the whole.
+CREATE TABLE experiment_shard (
+    experiment      INTEGER NOT NULL REFERENCES experiment ON DELETE CASCADE,
+    sweep           TEXT NOT NULL,  -- a digest that the shards of one sweep share
+    number          INTEGER NOT NULL,
+    count           INTEGER NOT NULL,
+    PRIMARY KEY (experiment, sweep, number)
+) WITHOUT ROWID;
+
 -- The words, and the spans of numbers, that each parameter and metric takes in an experiment. Search starts here.
 CREATE TABLE experiment_field (
     experiment      INTEGER NOT NULL REFERENCES experiment ON DELETE CASCADE,
