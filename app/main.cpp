@@ -1,6 +1,9 @@
 #include "app/commands/command_line.h"
 
+#include <csignal>
+
 int main(int argc, char** argv)
 {
+    std::signal(SIGXFSZ, SIG_IGN); // a limit on file size is then reported like a full disk
     return accelscope::runCommandLine({argv + 1, argv + argc});
 }

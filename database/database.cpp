@@ -13,12 +13,14 @@ const std::string& Database::path() const
     return m_connection->path();
 }
 
+void Database::requireWritable() const
+{
+    m_connection->requireWritable();
+}
+
 sql::Connection& Database::writer()
 {
-    if (!m_hasChosenJournal) {
-        chooseJournal(*m_connection);
-        m_hasChosenJournal = true;
-    }
+    requireWritable();
     return *m_connection;
 }
 

@@ -28,6 +28,8 @@ public:
     ~Database();
 
     [[nodiscard]] const std::string& path() const;
+    /// Throws InputError if the file or its folder is read-only.
+    void requireWritable() const;
 
     // Writing an experiment (experiment_writing.cpp)
 
@@ -36,6 +38,7 @@ public:
     [[nodiscard]] std::int64_t beginExperiment(const Experiment& experiment);
     /// Runs without a resultId need their whole result, and get one. `inputs` holds their files.
     void addRuns(std::int64_t experiment, std::vector<Run>& runs, const InputFiles& inputs);
+    /// Earlier, interrupted attempts at the same study that it makes needless are hidden.
     void finishExperiment(std::int64_t experiment, bool isComplete);
     /// Gives the experiment a study with the same runs. One that is frozen stays as it is, and a new revision is made.
     /// Returns the number of the experiment that has the study.
@@ -90,7 +93,6 @@ private:
     void updateDigest(std::int64_t experiment);
 
     std::unique_ptr<sql::Connection> m_connection;
-    bool m_hasChosenJournal = false;
 };
 
 } // namespace accelscope

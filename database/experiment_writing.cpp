@@ -6,6 +6,7 @@
 #include "database/database.h"
 #include "database/owner.h"
 #include "database/sqlite.h"
+#include "database/superseding.h"
 
 #include <algorithm>
 #include <set>
@@ -186,11 +187,12 @@ void Database::updateDigest(std::int64_t experiment)
 void Database::finishExperiment(std::int64_t experiment, bool isComplete)
 {
     sql::Transaction transaction(writer());
-    m_connection->run("UPDATE experiment SET state = ?, owner = '', frozen = frozen OR "
-                      "(name != '' AND lineage = id) WHERE id = ?",
+    m_connection->run("UPDATE experiment SET state = ?1, owner = '', frozen = frozen OR "
+                      "(name != '' AND lineage = id AND ?1 = 'complete') WHERE id = ?2",
                       {isComplete ? "complete" : "interrupted", experiment});
     updateDigest(experiment);
     transaction.commit();
+    hideSuperseded(*m_connection, experiment);
 }
 
 std::int64_t Database::restyle(std::int64_t experiment, const Study& study)
@@ -199,9 +201,10 @@ std::int64_t Database::restyle(std::int64_t experiment, const Study& study)
     sql::Transaction transaction(connection);
     std::int64_t id = experiment;
     // An experiment that is not the last of its study is history, which an edit must not rewrite either.
-    if (connection.scalar("SELECT frozen OR id < (SELECT max(id) FROM experiment WHERE lineage = e.lineage) "
-                          "FROM experiment e WHERE id = ?",
-                          {experiment}) != 0) {
+    if (connection.scalar(
+            "SELECT frozen OR (name != '' AND lineage = id) OR "
+            "id < (SELECT max(id) FROM experiment WHERE lineage = e.lineage) FROM experiment e WHERE id = ?",
+            {experiment}) != 0) {
         Experiment header = loadHeader(experiment);
         header.summary.created.clear();
         id = beginExperiment(header);

@@ -1,17 +1,13 @@
 #include "database/schema.h"
 
 #include "core/base/error.h"
+#include "database/journal.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/vfs.h>
-#endif
 
-#include <algorithm>
 #include <array>
 #include <filesystem>
-#include <thread>
 
 namespace accelscope {
 namespace {
@@ -140,35 +136,63 @@ CREATE VIEW metrics AS
 SELECT experiment, run, field.key AS name, field.value AS value FROM runs, json_each(runs.metrics) AS field;
 )sql";
 
-bool isOnNetworkFileSystem([[maybe_unused]] const std::string& path)
-{
-#ifdef __linux__
-    // NFS, SMB, CIFS, SMB2, Lustre, GPFS, Ceph, BeeGFS, AFS (two), PanFS, 9P, and FUSE, which sshfs and Gluster use.
-    constexpr std::array<std::uint32_t, 13> networked{0x6969,     0x517B,     0xFF534D42, 0xFE534D42, 0x0BD00BD0,
-                                                      0x47504653, 0x00C36400, 0x19830326, 0x5346414F, 0x6B414653,
-                                                      0xAAD7AAEA, 0x01021997, 0x65735546};
-    struct statfs about{};
-    return statfs(path.c_str(), &about) == 0 &&
-           std::find(networked.begin(), networked.end(), static_cast<std::uint32_t>(about.f_type)) != networked.end();
-#else
-    return false;
-#endif
-}
+using Mode = sql::Connection::Mode;
 
-sql::Connection::Mode modeFor(const std::string& path, bool create)
+/// 0 if there is no such file.
+std::uintmax_t sizeOf(const std::string& path)
 {
     std::error_code error;
-    const fs::path folder = fs::absolute(path).parent_path();
+    const std::uintmax_t size = fs::file_size(path, error);
+    return error ? 0 : size;
+}
+
+/// SQLite keeps its log and journal beside the file that a link leads to.
+fs::path resolved(const std::string& path)
+{
+    std::error_code error;
+    const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
+    return error ? fs::absolute(path) : target;
+}
+
+std::string logOf(const std::string& path)
+{
+    return resolved(path).string() + "-wal";
+}
+
+Mode modeFor(const std::string& path, bool create)
+{
+    std::error_code error;
+    const fs::path folder = resolved(path).parent_path();
     if (!fs::exists(path, error)) {
         if (!create) {
-            throw InputError::inFile(path, 0, "there is no such database");
+            throw InputError::inFile(path, 0,
+                                     error ? "cannot be read: " + error.message() : "there is no such database");
         }
         fs::create_directories(folder, error);
-        return sql::Connection::Mode::Create;
+        return Mode::Create;
     }
-    // A reader of a write-ahead log needs files of its own beside it, so a read-only folder is taken as unchanging.
-    const bool isSealed = access(folder.c_str(), W_OK) != 0 && !fs::exists(path + "-wal", error);
-    return isSealed ? sql::Connection::Mode::Immutable : sql::Connection::Mode::Existing;
+    if (!fs::is_regular_file(path, error)) {
+        throw InputError::inFile(path, 0, "is not a file. Choose another with --db");
+    }
+    if (access(folder.c_str(), W_OK) == 0 && access(path.c_str(), W_OK) == 0) {
+        return Mode::Existing;
+    }
+    // A reader of a write-ahead log makes files beside it. It may be unable to, and those that it left behind would be
+    // read-only, and lock the owner out. With no log there, nobody is writing, and the file is taken as unchanging.
+    const bool isSealed = !fs::exists(logOf(path), error) && sql::Connection(path, Mode::ReadOnly).isMarkedForLog();
+    return isSealed ? Mode::Immutable : Mode::ReadOnly;
+}
+
+/// SQLite misses a cut inside the last page.
+void requireWholePages(sql::Connection& connection)
+{
+    sql::Query pages = connection.query("SELECT page_size, page_count FROM pragma_page_size, pragma_page_count");
+    pages.next(); // and so nobody is writing to the file, but from a log
+    if (sizeOf(connection.path()) % static_cast<std::uintmax_t>(pages.integer(0)) != 0 &&
+        sizeOf(logOf(connection.path())) == 0) {
+        throw InputError::inFile(connection.path(), 0,
+                                 "is damaged or cut short. Restore it from a copy, or choose another with --db");
+    }
 }
 
 std::size_t formatOf(sql::Connection& connection, std::size_t newest)
@@ -193,16 +217,44 @@ std::size_t formatOf(sql::Connection& connection, std::size_t newest)
     return format;
 }
 
+/// Refuses what is not ours to use, and gives the format of what is.
+std::size_t inspect(sql::Connection& connection, std::size_t newest)
+{
+    try {
+        const std::size_t format = formatOf(connection, newest);
+        requireWholePages(connection);
+        return format;
+    } catch (const InputError&) {
+        if (sizeOf(logOf(connection.path())) > 0) {
+            connection.leaveLogAlone();
+        }
+        throw;
+    }
+}
+
+void backUp(const std::string& path, std::size_t format)
+{
+    const std::string backup = fmt::format("{}.format-{}.bak", path, format);
+    const std::string draft = backup + ".part";
+    std::error_code error;
+    fs::remove(draft, error);
+    try {
+        sql::Connection(path, Mode::Existing).run("VACUUM INTO ?", {fs::absolute(draft).string()});
+        fs::permissions(draft, fs::status(path).permissions(), error);
+        fs::rename(draft, backup);
+    } catch (const std::runtime_error& cause) {
+        fs::remove(draft, error);
+        throw std::runtime_error(
+            fmt::format("the database is not upgraded, since its backup {} cannot be made: {}", backup, cause.what()));
+    }
+}
+
 void migrate(sql::Connection& connection, std::span<const char* const> scripts)
 {
-    chooseJournal(connection);
     sql::Transaction transaction(connection);
     const std::size_t format = formatOf(connection, scripts.size()); // another program may have got here first
-    if (format > 0 && format < scripts.size()) {
-        const std::string backup = fmt::format("{}.format-{}.bak", connection.path(), format);
-        fs::remove(backup + ".part");
-        sql::Connection(connection.path(), sql::Connection::Mode::Existing).run("VACUUM INTO ?", {backup + ".part"});
-        fs::rename(backup + ".part", backup);
+    if (format > 0 && format < scripts.size() && !connection.isReadOnly()) {
+        backUp(connection.path(), format);
     }
     for (const char* script : scripts.subspan(format)) {
         connection.runScript(script);
@@ -224,27 +276,24 @@ std::unique_ptr<sql::Connection> openDatabase(const std::string& path, bool crea
                                               std::span<const char* const> scripts)
 {
     // SQLite would take a file of one byte for an empty database, and overwrite it.
-    if (std::error_code error; fs::file_size(path, error) == 1) {
+    if (sizeOf(path) == 1) {
         throw InputError::inFile(path, 0, "is not an accelscope database. Choose another file with --db");
     }
     auto connection = std::make_unique<sql::Connection>(path, modeFor(path, create));
-    if (formatOf(*connection, scripts.size()) < scripts.size()) {
+    const std::size_t format = inspect(*connection, scripts.size());
+    if (format < scripts.size() && (connection->isReadOnly() || (format == 0 && !create))) {
+        auto scratch = std::make_unique<sql::Connection>(path, Mode::Scratch);
+        if (format > 0) {
+            scratch->copy(*connection);
+        }
+        connection = std::move(scratch);
+    }
+    chooseJournal(*connection, format == 0);
+    if (format < scripts.size()) {
         migrate(*connection, scripts);
     }
     connection->runScript("PRAGMA foreign_keys = ON");
     return connection;
-}
-
-void chooseJournal(sql::Connection& connection)
-{
-    // With the log, NORMAL survives a killed program, and a power cut costs only the last commits.
-    const char* choice = isOnNetworkFileSystem(connection.path())
-                             ? "PRAGMA journal_mode = DELETE; PRAGMA synchronous = FULL"
-                             : "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
-    // A change of journal does not wait for other programs by itself.
-    for (int tries = 0; tries < 200 && !connection.isReadOnly() && !connection.attempt(choice); ++tries) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
 }
 
 } // namespace accelscope

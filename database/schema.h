@@ -10,13 +10,10 @@ namespace accelscope {
 /// never edited: a change is one more script.
 [[nodiscard]] std::span<const char* const> migrations();
 
-/// Opens a database at the format that `scripts` lead to. An older file is first copied to PATH.format-N.bak. A
-/// foreign, damaged or newer file is refused with an InputError, and left as it was.
+/// Opens a database at the format that `scripts` lead to. An older file is first copied to PATH.format-N.bak; if it is
+/// read-only, a temporary copy is upgraded instead. A foreign, damaged or newer file is refused with an InputError, and
+/// left as it was.
 [[nodiscard]] std::unique_ptr<sql::Connection> openDatabase(const std::string& path, bool create,
                                                             std::span<const char* const> scripts = migrations());
-
-/// Picks the write-ahead log, or on a network file system, where that is unsafe, the rollback journal. Reading never
-/// calls this, so that reading a bundle leaves its bytes alone.
-void chooseJournal(sql::Connection& connection);
 
 } // namespace accelscope

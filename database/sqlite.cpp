@@ -88,13 +88,14 @@ std::string_view Query::view(int column) const
                : std::string_view(bytes, static_cast<std::size_t>(sqlite3_column_bytes(m_statement, column)));
 }
 
-Connection::Connection(std::string path, Mode mode) : m_path(std::move(path))
+Connection::Connection(std::string path, Mode mode) : m_path(std::move(path)), m_mode(mode)
 {
     constexpr int patienceMs = 120'000;
-    const int access = mode == Mode::Immutable
+    const int access = mode == Mode::ReadOnly || mode == Mode::Immutable
                            ? SQLITE_OPEN_READONLY
-                           : SQLITE_OPEN_READWRITE | (mode == Mode::Create ? SQLITE_OPEN_CREATE : 0);
-    const std::string uri = fileUri(m_path) + (mode == Mode::Immutable ? "?immutable=1" : "");
+                           : SQLITE_OPEN_READWRITE | (mode == Mode::Existing ? 0 : SQLITE_OPEN_CREATE);
+    const std::string uri =
+        mode == Mode::Scratch ? "" : fileUri(m_path) + (mode == Mode::Immutable ? "?immutable=1" : "");
     const int code = sqlite3_open_v2(uri.c_str(), &m_handle, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
     if (code != SQLITE_OK) {
         sqlite3_close(m_handle);
@@ -157,9 +158,51 @@ bool Connection::attempt(const char* statement)
     return sqlite3_exec(m_handle, statement, nullptr, nullptr, nullptr) == SQLITE_OK;
 }
 
+bool Connection::runUnlessBusy(const char* statement)
+{
+    const int code = sqlite3_exec(m_handle, statement, nullptr, nullptr, nullptr);
+    if (code != SQLITE_OK && (code & 0xFF) != SQLITE_BUSY) {
+        fail(code);
+    }
+    return code == SQLITE_OK;
+}
+
+void Connection::copy(Connection& source)
+{
+    sqlite3_backup* backup = sqlite3_backup_init(m_handle, "main", source.m_handle, "main");
+    const int code = backup != nullptr ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(m_handle);
+    sqlite3_backup_finish(backup);
+    if (code != SQLITE_DONE) {
+        fail(code);
+    }
+}
+
+void Connection::leaveLogAlone()
+{
+    sqlite3_db_config(m_handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+}
+
+void Connection::requireWritable() const
+{
+    if (isReadOnly()) {
+        fail(SQLITE_READONLY);
+    }
+}
+
 bool Connection::isReadOnly() const
 {
-    return sqlite3_db_readonly(m_handle, "main") == 1;
+    return m_mode == Mode::Scratch || sqlite3_db_readonly(m_handle, "main") == 1;
+}
+
+bool Connection::isMarkedForLog() const
+{
+    // Through SQLite's own descriptor: closing another would drop every lock that this process has on the file.
+    constexpr int readVersionOffset = 19;
+    sqlite3_file* file = nullptr;
+    sqlite3_file_control(m_handle, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
+    unsigned char version = 0;
+    return file != nullptr && file->pMethods != nullptr &&
+           file->pMethods->xRead(file, &version, 1, readVersionOffset) == SQLITE_OK && version == 2;
 }
 
 bool Connection::isInTransaction() const
@@ -177,11 +220,13 @@ void Connection::fail(int code) const
         throw InputError::inFile(m_path, 0,
                                  "is damaged or cut short. Restore it from a copy, or choose another with --db");
     case SQLITE_CANTOPEN:
+        throw InputError::inFile(m_path, 0,
+                                 "cannot be opened: its folder is read-only or full, it may not be read, or it is not "
+                                 "a file. Choose another with --db");
     case SQLITE_READONLY:
     case SQLITE_PERM:
         throw InputError::inFile(m_path, 0,
-                                 "cannot be written: it or its folder is read-only, or it is not a file. "
-                                 "Choose another with --db");
+                                 "cannot be written: it or its folder is read-only. Choose another with --db");
     case SQLITE_FULL:
     case SQLITE_IOERR:
         throw std::runtime_error(fmt::format("{}: {}. The disk or your quota may be full. What was stored before is "

@@ -47,7 +47,13 @@ private:
 class Connection {
 public:
     using Arguments = std::vector<Query::Argument>;
-    enum class Mode { Create, Existing, Immutable };
+    enum class Mode {
+        Create,
+        Existing,
+        ReadOnly,
+        Immutable, ///< read without locks, and without files beside it
+        Scratch    ///< a temporary database that stands in for the file, and so counts as read-only
+    };
 
     Connection(std::string path, Mode mode);
     ~Connection();
@@ -65,16 +71,27 @@ public:
     void runScript(const char* statements);
     /// For a statement that may be refused without harm.
     bool attempt(const char* statement);
+    /// For a statement that does not wait for locks by itself. False if another connection is in its way.
+    [[nodiscard]] bool runUnlessBusy(const char* statement);
+    /// Takes on the whole content of another database.
+    void copy(Connection& source);
+    /// Closing will not move the write-ahead log into the file.
+    void leaveLogAlone();
+    /// Throws InputError if it is read-only.
+    void requireWritable() const;
 
     [[nodiscard]] const std::string& path() const { return m_path; }
     [[nodiscard]] bool isReadOnly() const;
     [[nodiscard]] bool isInTransaction() const;
+    /// Whether the file's header asks for the write-ahead log. It takes no lock, and makes no file.
+    [[nodiscard]] bool isMarkedForLog() const;
 
 private:
     friend class Query;
     [[noreturn]] void fail(int code) const;
 
     std::string m_path;
+    Mode m_mode;
     sqlite3* m_handle = nullptr;
     std::map<std::string, sqlite3_stmt*> m_statements;
 };

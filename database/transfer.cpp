@@ -74,7 +74,9 @@ void Database::bundle(const std::vector<std::int64_t>& experiments, const std::s
         }
         target.m_connection->runScript("PRAGMA journal_mode = DELETE; VACUUM");
     } catch (...) {
-        fs::remove(draft, error);
+        for (const char* suffix : {"", "-wal", "-shm", "-journal"}) {
+            fs::remove(draft + suffix, error);
+        }
         throw;
     }
     fs::rename(draft, path);

@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 
+#include "app/deadline.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/json.h"
@@ -18,10 +19,15 @@ namespace accelscope {
 namespace {
 
 std::atomic<bool> isInterrupted = false;
+std::atomic<bool> isPatient = false;
+std::atomic<bool> isInAHurry = false;
 
 void onInterrupt(int number)
 {
     isInterrupted = true;
+    if (number == SIGINT && !isPatient) {
+        isInAHurry = true;
+    }
     std::signal(number, SIG_DFL); // a second one ends the program at once
 }
 
@@ -73,6 +79,7 @@ RunnerOptions Invocation::runnerOptions() const
 {
     constexpr std::int64_t mostJobs = 1024;
     const int jobs = has("--jobs") ? static_cast<int>(count("--jobs", 1, mostJobs)) : 0;
+    setDeadline(isInAHurry, 1, "\nStopped. What was stored is kept, and the same command takes up the rest.\n");
     std::signal(SIGINT, onInterrupt);
     std::signal(SIGTERM, onInterrupt);
     return {.jobs = jobs, .cancel = &isInterrupted};
@@ -108,6 +115,12 @@ void Invocation::print(const std::vector<Table>& tables) const
 void Invocation::print(const Study& study) const
 {
     say(format == Format::Json ? "{\"study\":" + toJson(Value(writeStudy(study))) + "}\n" : writeStudy(study));
+}
+
+void allowSlowStop()
+{
+    isPatient = true;
+    isInAHurry = false;
 }
 
 Option jobsOption()

@@ -32,7 +32,8 @@ struct Invocation {
 
     /// From --db, or else in the user's data folder.
     [[nodiscard]] std::string databasePath() const;
-    /// From --jobs. From now on, Ctrl-C cancels the work and lets the command end in good order.
+    /// From --jobs. From now on, Ctrl-C cancels the work and lets the command end in good order; if it has not
+    /// within a second, the program ends anyway.
     [[nodiscard]] RunnerOptions runnerOptions() const;
     [[nodiscard]] PageSize pageSize() const;
     [[nodiscard]] Comparison compare(Experiment experiment) const;
@@ -54,6 +55,9 @@ struct Command {
 };
 
 constexpr std::size_t anyNumber = std::numeric_limits<std::size_t>::max();
+
+/// For a command that has more to do after Ctrl-C than to stop: it gets the time that it needs.
+void allowSlowStop();
 
 [[nodiscard]] Option jobsOption();
 [[nodiscard]] Option sizeOption();

@@ -1,5 +1,6 @@
 #include "app/gui.h"
 
+#include "app/deadline.h"
 #include "app/window/main_window.h"
 #include "simulators/simulators.h"
 #include "views/export/figure_files.h"
@@ -64,7 +65,11 @@ int runWindow(const std::string& databasePath, const std::string& file)
     MainWindow window(builtInCatalog(), databasePath);
     window.show();
     file.empty() ? window.resume() : window.openFile(QString::fromStdString(file));
-    return QApplication::exec();
+    const int status = QApplication::exec();
+    window.finishChanges();
+    static const std::atomic<bool> isClosed = true;
+    setDeadline(isClosed, status, "");
+    return status;
 }
 
 } // namespace accelscope::gui

@@ -43,7 +43,16 @@ void Lane::supersede(Work work)
 
 void Lane::append(Work work)
 {
-    start(std::move(work), std::make_shared<Ticket>());
+    const auto ticket = std::make_shared<Ticket>();
+    m_lastAppended = ticket;
+    start(std::move(work), ticket);
+}
+
+void Lane::finishAppended()
+{
+    if (!m_lastAppended.expired()) {
+        m_thread.waitForDone();
+    }
 }
 
 void Lane::cancel()

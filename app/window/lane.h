@@ -44,6 +44,8 @@ public:
     void append(Work work);
     /// Asks the last superseding work to stop, and still takes its results.
     void cancel();
+    /// Returns once all appended work is done.
+    void finishAppended();
 
     [[nodiscard]] bool isBusy() const { return m_pending > 0; }
 
@@ -59,6 +61,7 @@ private:
     std::unique_ptr<Database> m_database;
     std::shared_ptr<Ticket> m_latest = std::make_shared<Ticket>();
     int m_pending = 0;
+    std::weak_ptr<Ticket> m_lastAppended; ///< lives until that work has ended and delivered its results
     QThreadPool m_thread;
 };
 

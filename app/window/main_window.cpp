@@ -203,6 +203,13 @@ bool MainWindow::isBusy() const
     return std::any_of(m_lanes.begin(), m_lanes.end(), [](const Lane* lane) { return lane->isBusy(); });
 }
 
+void MainWindow::finishChanges()
+{
+    for (Lane* lane : m_lanes) {
+        lane->finishAppended();
+    }
+}
+
 void MainWindow::showGallery(bool isShown)
 {
     if (isShown || m_pages->currentIndex() == 0) {

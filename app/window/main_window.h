@@ -32,6 +32,8 @@ public:
     [[nodiscard]] Workspace& workspace() { return *m_workspace; }
     /// Whether any work is under way off the window's thread.
     [[nodiscard]] bool isBusy() const;
+    /// Waits for the work that closing must not drop: imports, merges, bundles and changes to the history.
+    void finishChanges();
 
 private:
     void closeEvent(QCloseEvent* event) override;

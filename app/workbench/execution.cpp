@@ -54,6 +54,7 @@ public:
 
     ExecutionOutcome run()
     {
+        m_database.requireWritable(); // now, not after the first long run
         RunnerHooks hooks{.next = [this] { return next(); },
                           .deliver = [this](std::vector<Run>& runs) { store(runs); }};
         if (m_observer.planned) {

@@ -78,10 +78,17 @@ void writeFile(const std::string& path, std::string_view bytes)
         return;
     }
     const fs::path target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : fs::path(path);
+    const fs::file_status before = fs::status(target, error);
+    if (fs::exists(before) && access(target.c_str(), W_OK) != 0) { // renaming would not ask
+        throw InputError::inFile(path, 0, "cannot be written: " + lastError());
+    }
     fs::create_directories(target.parent_path(), error);
     const std::string draft = fmt::format("{}.{}.part", target.string(), getpid());
     try {
         writeBytes(draft, path, bytes, true);
+        if (fs::exists(before)) {
+            fs::permissions(draft, before.permissions(), error);
+        }
         fs::rename(draft, target);
     } catch (...) {
         fs::remove(draft, error);
