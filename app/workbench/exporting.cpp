@@ -48,8 +48,7 @@ std::string bytesOf(const Plot& plot, const std::string& digest, const PageSize&
         return "% " + stampFor(digest) + "\n" + toLatex(pivotedNumbers(plot));
     }
     if (extension == ".py") {
-        const double height = size.height > 0 ? size.height : 160;
-        return matplotlibScript(plot, size.width / 72.0, height / 72, stampFor(digest));
+        return matplotlibScript(plot, size.width / 72.0, size.height / 72.0, stampFor(digest));
     }
     if (extension == ".json") {
         return traceOf(plot);

@@ -312,8 +312,8 @@ std::vector<Value> everyCell(const Comparison& comparison, std::size_t run, cons
     remarks.set("digest", one.digest);
     std::vector<Value> cells;
     for (const std::string& name : columns) {
-        Value value = comparison.field(run, name);
-        cells.push_back(value.isMissing() ? remarks[name] : std::move(value));
+        const Value value = comparison.field(run, name);
+        cells.push_back(value.isMissing() ? remarks[name] : value);
     }
     return cells;
 }

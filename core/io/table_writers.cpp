@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 
 namespace accelscope {
@@ -82,6 +83,37 @@ std::string latexText(std::string_view text)
     return replacedAll(replacedAll(escaped, "µ", "\\textmu{}"), "±", "$\\pm$");
 }
 
+/// Gives a column's fractions one number of decimals, so that their points line up: enough for three digits of the
+/// smallest, but no more than six of the largest. A column of whole numbers, or one too wide for that, is left alone.
+void alignDecimals(const Table& table, std::size_t column, std::vector<std::vector<std::string>>& rows)
+{
+    double smallest = std::numeric_limits<double>::max();
+    double largest = 0;
+    bool hasFraction = false;
+    for (std::size_t row = 0; row < table.rowCount(); ++row) {
+        const Value& cell = table.at(row, column);
+        if (const double size = cell.isNumber() ? std::abs(cell.number()) : 0; size > 0 && std::isfinite(size)) {
+            smallest = std::min(smallest, size);
+            largest = std::max(largest, size);
+            hasFraction = hasFraction || size != std::floor(size);
+        }
+    }
+    if (!hasFraction || largest >= 1e9 || smallest < 1e-4 || largest > smallest * 1e5) {
+        return;
+    }
+    const auto wholeDigits = [](double size) { return static_cast<int>(std::floor(std::log10(size))) + 1; };
+    const int decimals = std::max(0, std::min(3 - wholeDigits(smallest), 6 - wholeDigits(largest)));
+    for (std::size_t row = 0; row < table.rowCount(); ++row) {
+        if (const Value& cell = table.at(row, column); cell.isNumber()) {
+            std::string text = fmt::format("{:.{}f}", std::abs(cell.number()), decimals);
+            for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) {
+                text.insert(at - 3, 1, ',');
+            }
+            rows[row + 1][column] = cell.number() < 0 ? "-" + text : text;
+        }
+    }
+}
+
 } // namespace
 
 std::string csvLine(const std::vector<Value>& cells)
@@ -149,6 +181,9 @@ std::string toLatex(const Table& table)
     }
     text += "}\n\\toprule\n";
     std::vector<std::vector<std::string>> rows = readableRows(table, true);
+    for (std::size_t column = 0; column < table.columns().size(); ++column) {
+        alignDecimals(table, column, rows);
+    }
     for (auto& row : rows) {
         std::transform(row.begin(), row.end(), row.begin(), latexText);
         text += joined(row, " & ") + (&row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n");

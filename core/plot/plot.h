@@ -93,6 +93,7 @@ struct LegendEntry {
     bool isHollow = false;
     bool isPale = false;
     bool isFlat = false; ///< a swatch without a hatch
+    bool isSpan = false; ///< a timeline's category
 
     friend bool operator==(const LegendEntry&, const LegendEntry&) = default;
 };

@@ -12,7 +12,8 @@ namespace accelscope {
 /// The same for a paper: a row for each x, and a column for each series.
 [[nodiscard]] Table pivotedNumbers(const Plot& plot);
 
-/// A script that holds its own data and redraws the plot. Throws InputError for a diagram.
+/// A script that holds its own data and redraws the plot. A height of 0 follows the content. Throws InputError for a
+/// diagram.
 [[nodiscard]] std::string matplotlibScript(const Plot& plot, double widthInches, double heightInches,
                                            std::string_view stamp);
 

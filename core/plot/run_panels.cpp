@@ -3,6 +3,7 @@
 #include "core/plot/units.h"
 
 #include <algorithm>
+#include <map>
 
 namespace accelscope::plot {
 namespace {
@@ -18,6 +19,22 @@ void addCategory(Plot& plot, Panel& panel, const std::string& name, bool isPale,
     }
     entry->isHollow = entry->isHollow && !isUsed; // marks the unused, which are dropped at the end
     panel.categoryStyles.push_back(entry->style);
+}
+
+/// Gives each category that is used its rank among the work, or among the waste. See spanColourOf().
+void rankSpanCategories(Plot& plot)
+{
+    std::map<bool, int> counts;
+    std::map<int, int> rankOfHue;
+    for (LegendEntry& entry : plot.legend) {
+        entry.isSpan = true;
+        entry.style.variant = rankOfHue[entry.style.hue] = counts[entry.isPale]++;
+    }
+    for (Panel& panel : plot.panels) {
+        for (Style& style : panel.categoryStyles) {
+            style.variant = rankOfHue[style.hue];
+        }
+    }
 }
 
 void addTimeline(Plot& plot, Panel panel)
@@ -173,6 +190,7 @@ void buildRunPanels(const Comparison& comparison, const std::vector<std::size_t>
     std::erase_if(plot.legend, [](const LegendEntry& entry) { return entry.isHollow; });
     if (isTimeline) {
         shareTimeAxis(plot);
+        rankSpanCategories(plot);
     } else {
         markDifferences(plot);
     }

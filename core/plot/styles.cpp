@@ -36,6 +36,18 @@ std::uint32_t colourOf(Style style)
     return mixed(colour, shade % 2 == 1 ? 0xFFFFFF : 0x000000, shade <= 2 ? 38 : 58);
 }
 
+std::uint32_t spanColourOf(Style style, bool isWaste)
+{
+    constexpr std::array<std::uint32_t, 5> workGreys{92, 156, 50, 124, 20};
+    constexpr std::array<std::uint32_t, 3> wasteGreys{212, 184, 238};
+    const auto rank = static_cast<std::size_t>(style.variant);
+    const std::uint32_t wanted = isWaste ? wasteGreys[rank % wasteGreys.size()] : workGreys[rank % workGreys.size()];
+    const std::uint32_t colour = colourOf({.hue = style.hue});
+    const std::uint32_t grey = (30 * (colour >> 16) + 59 * (colour >> 8 & 0xFF) + 11 * (colour & 0xFF)) / 100;
+    return wanted > grey ? mixed(colour, 0xFFFFFF, 100 * (wanted - grey) / (255 - grey))
+                         : mixed(colour, 0x000000, 100 * (grey - wanted) / grey);
+}
+
 int patternOf(Style style)
 {
     constexpr std::array<int, 4> neutrals{0, 5, 7, 3};

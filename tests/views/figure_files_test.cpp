@@ -1,6 +1,8 @@
 #include "app/workbench/execution.h"
 #include "app/workbench/stored_results.h"
 #include "core/io/files.h"
+#include "core/plot/plot_formats.h"
+#include "core/plot/styles.h"
 #include "core/study/study_file.h"
 #include "simulators/simulators.h"
 #include "tests/support/expectations.h"
@@ -156,6 +158,46 @@ private slots:
         VERIFY_CONTAINS(inspect(pdf, "pdfinfo", {"f.pdf"}).out, "252 x 144 pts");
         VERIFY_CONTAINS(inspect(pdf, "pdftohtml", {"-xml", "-stdout", "-zoom", "3", "f.pdf"}).out, "size=\"24\"");
         QVERIFY(pdf.find("Date") == std::string::npos);
+    }
+
+    void theMatplotlibScriptOfEachKindDrawsWithoutComplaint_data()
+    {
+        QTest::addColumn<QString>("figure");
+        QTest::newRow("line") << "{x: size, y: speed, log_x: true, log_y: true, lines: [{y: 2, label: a$b$}]}";
+        QTest::newRow("bar") << "{kind: bar, x: size, y: [speed, cost], summary: true}";
+        QTest::newRow("stacked") << "{kind: stacked, x: size, y: [speed, cost], panels: tag}";
+        QTest::newRow("heatmap") << "{kind: heatmap, x: size, y: tag, z: cost}";
+        QTest::newRow("timeline") << "{kind: timeline}";
+    }
+
+    void theMatplotlibScriptOfEachKindDrawsWithoutComplaint()
+    {
+        QFETCH(QString, figure);
+        const Plot plot =
+            toyPlot("parameters: {size: [1, 30, 900], tag: ['_one', '$2$']}\nfigures: [" + figure.toStdString() + "]");
+        QCOMPARE(plot.problem, "");
+        writeFile(m_folder.filePath("f.py").toStdString(), matplotlibScript(plot, 7, 0, digest));
+        const Finished drawn = runProgram("/usr/bin/python3", {"-W", "error::UserWarning", "f.py"}, m_folder.path());
+        QVERIFY2(drawn.status == 0, drawn.err.c_str());
+        const std::string text = runProgram("pdftotext", {"f.pdf", "-"}, m_folder.path()).out;
+        VERIFY_CONTAINS(text, "_one");
+        VERIFY_CONTAINS(text, "$2$");
+        QVERIFY2(text.find("mathdefault") == std::string::npos, text.c_str());
+    }
+
+    void aTimelinesCategoriesDifferInGrey()
+    {
+        std::vector<int> greys;
+        for (const auto& [style, isWaste] : {std::pair(Style{0, 0}, false),
+                                             {{1, 1}, false},
+                                             {{2, 2}, false},
+                                             {{3, 0}, true},
+                                             {{4, 1}, true},
+                                             {{5, 2}, true}}) {
+            greys.push_back(qGray(spanColourOf(style, isWaste)));
+        }
+        std::sort(greys.begin(), greys.end());
+        QVERIFY(std::adjacent_find(greys.begin(), greys.end(), [](int a, int b) { return b - a < 18; }) == greys.end());
     }
 
     void theSamePlotGivesTheSameBytes()

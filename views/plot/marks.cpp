@@ -106,8 +106,8 @@ void drawBar(QPainter& painter, const Theme& theme, const QRectF& rect, Style st
     painter.fillRect(rect, isHollow ? theme.background : colour);
     if (rect.width() >= 2.5 * theme.unit && rect.height() >= theme.unit) {
         const QColor contrast =
-            qGray(colour.rgb()) > 140 ? colour.darker(170) : colour.lighter(qGray(colour.rgb()) > 90 ? 165 : 210);
-        painter.setPen(plainPen(isHollow ? colour : contrast, 0.4 * theme.unit));
+            qGray(colour.rgb()) > 140 ? colour.darker(240) : Theme{.background = Qt::white}.faded(colour, 0.7);
+        painter.setPen(plainPen(isHollow ? colour : contrast, 0.45 * theme.unit));
         drawHatch(painter, rect, patternOf(style), 2.6 * theme.unit);
     }
     if (isHollow || rect.width() >= 2.5 * theme.unit) {
@@ -119,7 +119,10 @@ void drawBar(QPainter& painter, const Theme& theme, const QRectF& rect, Style st
 
 QColor categoryColour(const Theme& theme, Style style, bool isPale)
 {
-    return theme.faded(theme.colour(style), isPale ? 0.72 : 0);
+    if (theme.background.lightness() >= 128) {
+        return QColor::fromRgb(spanColourOf(style, isPale));
+    }
+    return theme.faded(theme.colour({.hue = style.hue}), isPale ? 0.72 : 0);
 }
 
 void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, const LegendEntry& entry)
@@ -127,7 +130,8 @@ void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, c
     const QPointF centre = rect.center();
     const QRectF swatch(centre.x() - 4 * theme.unit, centre.y() - 3 * theme.unit, 8 * theme.unit, 6 * theme.unit);
     if (entry.isFlat) {
-        painter.fillRect(swatch, categoryColour(theme, entry.style, entry.isPale));
+        painter.fillRect(swatch,
+                         entry.isSpan ? categoryColour(theme, entry.style, entry.isPale) : theme.colour(entry.style));
     } else if (entry.shape == Shape::Bars) {
         drawBar(painter, theme, swatch, entry.style, entry.isHollow);
     } else if (entry.shape != Shape::Points) {

@@ -89,6 +89,14 @@ private slots:
         VERIFY_CONTAINS(toLatex(table), "a\\_b \\& 50\\% \\\\\n\\textless{}b\\textgreater{}x");
     }
 
+    void aLatexColumnHasOneNumberOfDecimals()
+    {
+        Table table("t", {"count", "gain", "time"});
+        table.addRow({8, 1, 1234.56});
+        table.addRow({16, 12.345, -20.0});
+        VERIFY_CONTAINS(toLatex(table), "8 & 1.00 & 1,234.6 \\\\\n16 & 12.35 & -20.0");
+    }
+
     void numbersReadAsPeopleWriteThem()
     {
         QCOMPARE(readableNumber(1234567.8), "1,234,568"s);
