@@ -38,4 +38,5 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     list(APPEND ACCELSCOPE_WARNINGS -Wno-restrict) # GCC bug 105329: false alarms inside std::string
 elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     list(APPEND ACCELSCOPE_WARNINGS -Wno-sign-conversion) # so that -Wconversion means what it does in GCC
+    list(APPEND ACCELSCOPE_WARNINGS -Wno-deprecated-declarations) # Clang 19 reports those inside libstdc++ 12
 endif()
