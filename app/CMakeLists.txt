@@ -14,6 +14,4 @@ target_compile_options(accelscope PRIVATE ${ACCELSCOPE_WARNINGS})
 target_link_libraries(accelscope PRIVATE accelscope_app)
 set_target_properties(accelscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/measure/CMakeLists.txt")
-    add_subdirectory(measure)
-endif()
+add_subdirectory(measure)

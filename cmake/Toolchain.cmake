@@ -40,3 +40,8 @@ elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     list(APPEND ACCELSCOPE_WARNINGS -Wno-sign-conversion) # so that -Wconversion means what it does in GCC
     list(APPEND ACCELSCOPE_WARNINGS -Wno-deprecated-declarations) # Clang 19 reports those inside libstdc++ 12
 endif()
+
+# A compiler newer than Debian 12's may have new warnings, which must not stop someone who only wants the program.
+if(NOT ACCELSCOPE_TESTS AND NOT (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13))
+    list(REMOVE_ITEM ACCELSCOPE_WARNINGS -Werror)
+endif()

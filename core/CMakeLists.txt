@@ -5,13 +5,21 @@ find_package(nlohmann_json REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-find_package(Protobuf REQUIRED) # ONNX's package needs this one found first
+# ONNX's package needs Protobuf found first. A recent Protobuf has a package of its own, which knows its dependencies.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+    find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(ONNX REQUIRED)
 
 accelscope_layer(core)
 target_link_libraries(accelscope_core
     PUBLIC fmt::fmt Threads::Threads Eigen3::Eigen nlohmann_json::nlohmann_json
-    PRIVATE yaml-cpp PkgConfig::XXHASH onnx_proto protobuf::libprotobuf)
+    PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> PkgConfig::XXHASH
+            $<IF:$<TARGET_EXISTS:ONNX::onnx_proto>,ONNX::onnx_proto,onnx_proto> protobuf::libprotobuf)
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+    target_compile_definitions(accelscope_core PUBLIC FMT_DEPRECATED_HEAVY_CORE) # keeps fmt::format in fmt/core.h
+endif()
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS
      "${PROJECT_SOURCE_DIR}/resources/presets/*" "${PROJECT_SOURCE_DIR}/resources/studies/*")

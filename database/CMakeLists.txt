@@ -3,4 +3,5 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 accelscope_layer(database USES core)
-target_link_libraries(accelscope_database PRIVATE SQLite::SQLite3 PkgConfig::ZSTD)
+target_link_libraries(accelscope_database PRIVATE
+    $<IF:$<TARGET_EXISTS:SQLite3::SQLite3>,SQLite3::SQLite3,SQLite::SQLite3> PkgConfig::ZSTD)

@@ -1,0 +1,21 @@
+# All that the program needs without Qt, compiler included, for a user without root. See docs/install.md.
+name: accelscope
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - cli11
+  - eigen
+  - fmt <13
+  - libonnx
+  - libprotobuf
+  - libsqlite >=3.38
+  - nlohmann_json
+  - xxhash
+  - yaml-cpp
+  - zstd
