@@ -16,6 +16,7 @@ if(ACCELSCOPE_GUI)
     add_subdirectory(views)
 endif()
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(ACCELSCOPE_TESTS)
     enable_testing()

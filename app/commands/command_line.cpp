@@ -1,5 +1,6 @@
 #include "app/commands/command_line.h"
 
+#include "app/commands/completion.h"
 #include "core/base/build_info.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -27,6 +28,11 @@ std::vector<Option> optionsOf(const Command& command)
     return options;
 }
 
+std::vector<std::string> formatNames()
+{
+    return {"table", "json", "csv"};
+}
+
 namespace {
 
 std::string overview(const std::vector<Command>& commands)
@@ -51,7 +57,7 @@ std::string helpFor(const Command& command)
 
 Format formatNamed(const std::string& name)
 {
-    const std::vector<std::string> names{"table", "json", "csv"};
+    const std::vector<std::string> names = formatNames();
     const auto found = std::find(names.begin(), names.end(), name.empty() ? "table" : lowerCase(name));
     if (found == names.end()) {
         throw InputError::inParameter("--format", unknownWord("format", name, names));
@@ -115,6 +121,12 @@ std::string takeCommandName(std::vector<std::string>& arguments)
 
 int dispatch(std::vector<std::string> arguments)
 {
+    if (!arguments.empty() && arguments.front() == "--complete") {
+        for (const std::string& word : completions({arguments.begin() + 1, arguments.end()}, builtInCatalog())) {
+            say(word + "\n");
+        }
+        return 0;
+    }
     const std::vector<Command> commands = allCommands();
     const auto has = [&](const char* word) { return std::count(arguments.begin(), arguments.end(), word) > 0; };
     std::string name = takeCommandName(arguments);

@@ -26,12 +26,10 @@ if(onnxruntime_include AND onnxruntime_library)
     target_sources(accelscope_measure_model PRIVATE onnx_runtime.cpp)
     target_include_directories(accelscope_measure_model SYSTEM PRIVATE "${onnxruntime_include}")
     target_link_libraries(accelscope_measure_model PRIVATE ${CMAKE_DL_LIBS})
-    set_source_files_properties(onnx_runtime.cpp PROPERTIES COMPILE_DEFINITIONS
-        "ACCELSCOPE_ONNXRUNTIME=\"${onnxruntime_library}\"")
-    # The library is opened at run time, so the other commands work without it. conda-forge's build needs the newer
-    # libstdc++ that lies beside it, and a process has only one, so the program must start with that one.
+    # The library is opened by name at run time, so the other commands work without it. Only the build folder's program
+    # knows this folder; an installed one looks where the system's loader does.
     cmake_path(GET onnxruntime_library PARENT_PATH folder)
-    target_link_options(accelscope_measure_model INTERFACE "LINKER:-rpath,${folder}")
+    set_target_properties(accelscope-measure PROPERTIES BUILD_RPATH "${folder}")
 else()
     message(STATUS "ONNX Runtime was not found, so 'accelscope-measure model' will only say how to get it")
     target_sources(accelscope_measure_model PRIVATE no_onnx_runtime.cpp)

@@ -44,10 +44,6 @@ public:
     [[nodiscard]] virtual std::unique_ptr<Session> open(const std::string& path, const SessionOptions& options) = 0;
 };
 
-inline constexpr const char* howToGetOnnxRuntime =
-    "Run scripts/install-onnxruntime, which needs micromamba, and build again. Or unpack a release of ONNX Runtime, "
-    "and configure with -DONNXRUNTIME_ROOT=FOLDER";
-
 [[nodiscard]] std::unique_ptr<InferenceEngine> loadOnnxRuntime();
 
 } // namespace accelscope::measure

@@ -247,17 +247,21 @@ private:
 
 std::unique_ptr<InferenceEngine> loadOnnxRuntime()
 {
+    constexpr const char* remedy = "Unpack a release of it, and name its lib folder in LD_LIBRARY_PATH";
     // It is never closed, because its threads and statics last until the program ends.
-    void* library = dlopen(ACCELSCOPE_ONNXRUNTIME, RTLD_NOW | RTLD_LOCAL);
+    void* library = nullptr;
+    for (const char* name : {"libonnxruntime.so", "libonnxruntime.so.1"}) {
+        library = library != nullptr ? library : dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    }
     void* entry = library != nullptr ? dlsym(library, "OrtGetApiBase") : nullptr;
     if (entry == nullptr) {
-        throw std::runtime_error(fmt::format("ONNX Runtime is missing: {}. {}", dlerror(), howToGetOnnxRuntime));
+        throw std::runtime_error(fmt::format("ONNX Runtime is missing: {}. {}", dlerror(), remedy));
     }
     const OrtApiBase* base = reinterpret_cast<const OrtApiBase* (*)()>(entry)();
     const OrtApi* api = base->GetApi(apiVersion);
     if (api == nullptr) {
         throw std::runtime_error(
-            fmt::format("ONNX Runtime {} is older than 1.15. {}", base->GetVersionString(), howToGetOnnxRuntime));
+            fmt::format("ONNX Runtime {} is older than 1.15. {}", base->GetVersionString(), remedy));
     }
     return std::make_unique<OnnxRuntime>(*api, base->GetVersionString());
 }
