@@ -56,3 +56,8 @@ foreach(source IN LISTS sources)
         target_link_libraries(${name} PRIVATE accelscope_gui_test_support)
     endif()
 endforeach()
+
+# These two use the built programs as a user would. Under a sanitizer they would take long, and show nothing new.
+if(NOT ACCELSCOPE_SANITIZE)
+    add_test(NAME install_test COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packaging/install_test.py" "${PROJECT_BINARY_DIR}")
+endif()
