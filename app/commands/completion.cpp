@@ -4,6 +4,7 @@
 #include "app/workbench/exporting.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/model/declarations.h"
 #include "core/study/study_file.h"
 #include "core/workload/workload_report.h"
 
@@ -60,16 +61,6 @@ TypedLine readTypedLine(const Words& words, const Catalog& catalog)
     return line;
 }
 
-template <typename Items>
-Words namesOf(const Items& items)
-{
-    Words names;
-    for (const auto& item : items) {
-        names.push_back(item.name);
-    }
-    return names;
-}
-
 Experiment storedExperiment(const Invocation& invocation, const std::string& reference)
 {
     Database database(invocation.databasePath(), Database::Open::Existing);
@@ -110,11 +101,11 @@ Words optionValues(const std::string& option, const Invocation& invocation)
     }
     const Experiment stored = storedExperiment(invocation, invocation.arguments[0]);
     if (option == "--figure") {
-        return namesOf(stored.study.figures.empty() ? stored.defaultFigures : stored.study.figures);
+        return declaredNames(stored.study.figures.empty() ? stored.defaultFigures : stored.study.figures);
     }
     Words tables;
     for (const Descriptor* descriptor : descriptorsOf(stored.study, *invocation.catalog)) {
-        std::ranges::copy(namesOf(descriptor->tables), std::back_inserter(tables));
+        std::ranges::copy(declaredNames(descriptor->tables), std::back_inserter(tables));
     }
     return tables;
 }
@@ -122,10 +113,10 @@ Words optionValues(const std::string& option, const Invocation& invocation)
 Words firstArguments(const Command& command, const Catalog& catalog)
 {
     if (command.name == "workload") {
-        return namesOf(makeWorkloadReport()->descriptor().parameters.front().choices);
+        return declaredNames(makeWorkloadReport()->descriptor().parameters.front().choices);
     }
     const auto takes = [&](const char* kind) { return command.usage.find(kind) != std::string::npos; };
-    Words names = takes("STUDY") ? namesOf(bundledStudies(catalog)) : Words();
+    Words names = takes("STUDY") ? declaredNames(bundledStudies(catalog)) : Words();
     if (takes("STUDY") || takes("SIMULATOR")) {
         std::ranges::copy(catalog.ids(), std::back_inserter(names));
     }
@@ -143,7 +134,7 @@ Words assignments(const std::vector<const Descriptor*>& descriptors, const std::
                 found.push_back(parameter.name + (parameter.isFamily() ? "" : "="));
             }
         } else if (const Parameter* parameter = descriptor->findParameter(word.substr(0, equals))) {
-            Words values = namesOf(parameter->choices);
+            Words values = declaredNames(parameter->choices);
             if (parameter->kind == ParameterKind::Boolean) {
                 values.insert(values.end(), {"true", "false"});
             }
@@ -166,7 +157,7 @@ Words candidates(const TypedLine& line, const std::string& word)
         return optionNames(line.command);
     }
     if (line.command.name.empty()) {
-        return namesOf(allCommands());
+        return declaredNames(allCommands());
     }
     if (invocation.has("--from")) {
         return assignments(descriptorsOf(storedExperiment(invocation, invocation.value("--from")).study, catalog),

@@ -11,14 +11,7 @@ namespace {
 constexpr const char* group = "Workload";
 constexpr double maxSize = 1e9;
 
-std::vector<BuiltInNetwork> allNetworks(const std::vector<BuiltInNetwork>& extraNetworks)
-{
-    std::vector<BuiltInNetwork> all = builtInNetworks();
-    all.insert(all.end(), extraNetworks.begin(), extraNetworks.end());
-    return all;
-}
-
-Parameter networkParameter(const std::vector<BuiltInNetwork>& all, const std::string& fallback)
+Parameter networkParameter(const std::string& fallback)
 {
     Parameter parameter{.name = "workload",
                         .label = "Workload",
@@ -28,7 +21,7 @@ Parameter networkParameter(const std::vector<BuiltInNetwork>& all, const std::st
                         .fallback = fallback.empty() ? Value() : Value(fallback),
                         .extensions = {".onnx", ".csv", ".tsv", ".yaml", ".yml"},
                         .reduce = reduceWorkloadFile};
-    for (const BuiltInNetwork& network : all) {
+    for (const BuiltInNetwork& network : builtInNetworks()) {
         Choice choice{.name = network.name, .label = network.label, .help = network.help};
         if (network.sequenceLength > 0) {
             choice.settings.push_back({.parameter = "sequence_length", .value = network.sequenceLength});
@@ -53,11 +46,11 @@ Parameter size(std::string name, std::string label, std::string help, Value fall
             .group = group};
 }
 
-std::vector<Parameter> sequenceParameters(const std::vector<BuiltInNetwork>& all)
+std::vector<Parameter> sequenceParameters()
 {
     Condition hasSequence{"workload", {Condition::anyFile}};
     Condition hasCache = hasSequence;
-    for (const BuiltInNetwork& network : all) {
+    for (const BuiltInNetwork& network : builtInNetworks()) {
         if (network.sequenceLength > 0) {
             hasSequence.values.push_back(network.name);
         }
@@ -110,10 +103,10 @@ Parameter precision(std::string name, std::string label, std::string help, int b
             .group = group};
 }
 
-Workload buildNetwork(const RunSpec& spec, const std::vector<BuiltInNetwork>& extraNetworks)
+Workload buildNetwork(const RunSpec& spec)
 {
     const std::string& name = spec.text("workload");
-    const std::vector<BuiltInNetwork> all = allNetworks(extraNetworks);
+    const std::vector<BuiltInNetwork>& all = builtInNetworks();
     const auto found = std::ranges::find(all, name, &BuiltInNetwork::name);
     if (found == all.end()) {
         throw std::logic_error("no definition of the network " + name);
@@ -121,14 +114,13 @@ Workload buildNetwork(const RunSpec& spec, const std::vector<BuiltInNetwork>& ex
     return found->build(spec);
 }
 
-Workload makeWorkload(RunSpec spec, const std::vector<BuiltInNetwork>& extraNetworks)
+Workload makeWorkload(RunSpec spec)
 {
     if (!spec.has("batch")) {
         spec.parameters.set("batch", 1);
     }
     const InputFile* file = spec.file("workload");
-    Workload workload =
-        file != nullptr ? importWorkload(*file, importOptionsOf(spec)) : buildNetwork(spec, extraNetworks);
+    Workload workload = file != nullptr ? importWorkload(*file, importOptionsOf(spec)) : buildNetwork(spec);
     workload.weightBits = static_cast<int>(spec.integer("weight_bits"));
     workload.activationBits = static_cast<int>(spec.integer("activation_bits"));
     for (Layer& layer : workload.layers) {
@@ -142,9 +134,8 @@ Workload makeWorkload(RunSpec spec, const std::vector<BuiltInNetwork>& extraNetw
 
 std::vector<Parameter> workloadParameters(const WorkloadOptions& options)
 {
-    const std::vector<BuiltInNetwork> all = allNetworks(options.extraNetworks);
     const Condition isFile{"workload", {Condition::anyFile}};
-    std::vector<Parameter> parameters{networkParameter(all, options.fallback)};
+    std::vector<Parameter> parameters{networkParameter(options.fallback)};
     if (options.declaresBatch) {
         parameters.front().fileSettings = workloadFileSettings;
         parameters.push_back({.name = "batch",
@@ -154,7 +145,7 @@ std::vector<Parameter> workloadParameters(const WorkloadOptions& options)
                               .minimum = 1,
                               .maximum = maxSize});
     }
-    for (const std::vector<Parameter>& more : {sequenceParameters(all), transformerParameters()}) {
+    for (const std::vector<Parameter>& more : {sequenceParameters(), transformerParameters()}) {
         parameters.insert(parameters.end(), more.begin(), more.end());
     }
     parameters.push_back(precision("weight_bits", "Weight precision", "Bits in a weight.", options.bits));
@@ -192,10 +183,9 @@ std::string workloadKey(const RunSpec& spec)
     return key;
 }
 
-std::shared_ptr<const Workload> loadWorkload(const RunSpec& spec, RunContext& context,
-                                             const std::vector<BuiltInNetwork>& extraNetworks)
+std::shared_ptr<const Workload> loadWorkload(const RunSpec& spec, RunContext& context)
 {
-    return context.shared<Workload>(workloadKey(spec), [&] { return makeWorkload(spec, extraNetworks); });
+    return context.shared<Workload>(workloadKey(spec), [&] { return makeWorkload(spec); });
 }
 
 } // namespace accelscope

@@ -2,6 +2,7 @@
 
 #include "core/base/checked.h"
 #include "core/base/text.h"
+#include "core/model/declarations.h"
 #include "core/workload/workload_parameters.h"
 
 namespace accelscope {
@@ -52,15 +53,6 @@ std::vector<TableDeclaration> declareTables()
               {"elements", "Values", "", "In its result."}}}};
 }
 
-Table emptyTable(const TableDeclaration& declared)
-{
-    std::vector<std::string> columns;
-    for (const Metric& column : declared.columns) {
-        columns.push_back(column.name);
-    }
-    return {declared.name, columns};
-}
-
 std::string inputShapes(const Layer& layer)
 {
     std::vector<std::string> shapes;
@@ -77,8 +69,8 @@ public:
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
         const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);
-        Table compute = emptyTable(m_descriptor.tables[0]);
-        Table others = emptyTable(m_descriptor.tables[1]);
+        Table compute = declaredTable(m_descriptor, "layers");
+        Table others = declaredTable(m_descriptor, "other_layers");
         std::int64_t weightBytes = 0;
         std::int64_t uncosted = 0;
         for (const Layer& layer : workload->layers) {

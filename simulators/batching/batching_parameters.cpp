@@ -1,3 +1,4 @@
+#include "core/model/declarations.h"
 #include "core/workload/import/workload_file.h"
 #include "simulators/batching/batching_descriptor.h"
 
@@ -283,12 +284,8 @@ std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies
         declared({"timeline_spans", "Timeline spans", "", 20'000, 0, 5e6,
                   "The lanes' timeline is cut at this many spans. 0 leaves it out."},
                  "Workload")};
-    Parameters all;
-    for (const Parameters& part : {subjectParameters(), policyParameters(policies), lanes, loadParameters(),
-                                   workloadDetails(), outputs, hardwareParameters(), energyParameters()}) {
-        all.insert(all.end(), part.begin(), part.end());
-    }
-    return all;
+    return concatenated({subjectParameters(), policyParameters(policies), lanes, loadParameters(), workloadDetails(),
+                         outputs, hardwareParameters(), energyParameters()});
 }
 
 } // namespace accelscope::batching

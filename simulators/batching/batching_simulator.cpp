@@ -2,10 +2,10 @@
 
 #include "core/base/text.h"
 #include "simulators/batching/analysis/capacity.h"
-#include "simulators/batching/analysis/report.h"
 #include "simulators/batching/batching_descriptor.h"
 #include "simulators/batching/engine/timeline_recorder.h"
 #include "simulators/batching/policies/policies.h"
+#include "simulators/batching/report/report.h"
 
 #include <fmt/core.h>
 

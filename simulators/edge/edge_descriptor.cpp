@@ -1,137 +1,12 @@
 #include "simulators/edge/edge_descriptor.h"
 
-#include "core/workload/workload_parameters.h"
+#include "core/model/declarations.h"
 #include "simulators/edge/analysis/latency_fit.h"
-#include "simulators/edge/import/measurement_files.h"
 
 #include <fmt/core.h>
 
 namespace accelscope::edge {
 namespace {
-
-constexpr const char* logGroup = "What a log does not say";
-constexpr const char* sliceGroup = "Slice";
-
-template <typename T>
-std::vector<T> concatenated(std::initializer_list<std::vector<T>> parts)
-{
-    std::vector<T> all;
-    for (const std::vector<T>& part : parts) {
-        all.insert(all.end(), part.begin(), part.end());
-    }
-    return all;
-}
-
-Condition hasFile()
-{
-    return {"measurements", {Condition::anyFile}};
-}
-
-std::vector<Parameter> fileParameters()
-{
-    return {{.name = "measurements",
-             .label = "Measurements",
-             .help = "A CSV with the columns model and latency_ms, an ETBench log, or a folder of them.",
-             .kind = ParameterKind::File,
-             .fallback = "etbench",
-             .choices = {{"etbench", "ETBench fits",
-                          "Fits to ETBench's early logs of a Jetson Orin and an Apple M1, in FP32. They are not the "
-                          "paper's results."},
-                         {"phones", "Five phones",
-                          "A selection of the FP32 and INT8 latencies on one large core that Li, Paolieri and "
-                          "Golubchik published (EdgeSys 2024)."}},
-             .provenance = {Mark::Fitted, "to 340 latencies in ETBench's logs of 2023; the median error is 5% with a "
-                                          "model left out, and 11% with its family left out"},
-             .extensions = {".csv", ".log", ".tsv", ".txt"},
-             .allowsFolder = true,
-             .reduce = reduceMeasurementFile},
-            {.name = "models",
-             .label = "Measured models",
-             .help = "An ONNX file, or a folder of them, each named as in the measurements. Fits can then learn from "
-                     "models that are not built in.",
-             .kind = ParameterKind::File,
-             .appliesWhen = {hasFile()},
-             .group = logGroup,
-             .extensions = {".onnx"},
-             .allowsFolder = true,
-             .reduce = reduceMeasurementFile}};
-}
-
-std::vector<Parameter> networkParameters()
-{
-    std::vector<Parameter> parameters = workloadParameters({.bits = workloadBits});
-    Parameter& workload = parameters.front();
-    for (const Model& model : suiteModels()) {
-        if (workload.findChoice(model.name) == nullptr) {
-            workload.choices.push_back(
-                {.name = model.name, .help = "One of ETBench's models, known by its operator counts."});
-        }
-    }
-    for (Parameter& parameter : parameters) {
-        if (parameter.name == "skip_bad_rows") {
-            parameter.appliesWhen.clear(); // it serves the measurements too
-        } else if (parameter.name.ends_with("_bits")) {
-            parameter.help = "It has no effect here: each measured series has its own precision.";
-        }
-    }
-    return parameters;
-}
-
-std::vector<Parameter> logParameters()
-{
-    const auto text = [](const char* name, const char* label, const char* help) {
-        return Parameter{.name = name, .label = label, .help = help, .kind = ParameterKind::Text};
-    };
-    std::vector<Parameter> parameters{
-        text("device", "Device", "The device of the measurements that name none."),
-        text("processor", "Processor", "The processor of those that name none, such as CPU or GPU."),
-        text("engine", "Engine", "The inference engine of those that name none."),
-        text("precision", "Precision", "The number format of those that name none, such as fp32, fp16 or int8."),
-        {.name = "threads",
-         .label = "Threads",
-         .help = "The thread count of those that give none.",
-         .minimum = 1,
-         .maximum = 65536},
-        {.name = "idle_power_w",
-         .label = "Idle power",
-         .help = "Taken off a log's power samples. By default it comes from the log, if that has idle samples.",
-         .kind = ParameterKind::Number,
-         .maximum = 1e6,
-         .unit = "W"}};
-    for (Parameter& parameter : parameters) {
-        parameter.appliesWhen = {hasFile()};
-        parameter.group = logGroup;
-    }
-    return parameters;
-}
-
-std::vector<Parameter> sliceParameters()
-{
-    const auto only = [](std::string_view name, std::string_view plural, std::string_view example) {
-        return Parameter{.name = fmt::format("only_{}", name),
-                         .label = fmt::format("Only {}", name),
-                         .help = fmt::format("Shows only the {} with these words, as in {}.", plural, example),
-                         .kind = ParameterKind::Text,
-                         .group = sliceGroup};
-    };
-    return {only("device", "devices", "orin or orin|m1"),
-            only("processor", "processors", "gpu or 1large"),
-            only("engine", "engines", "tflite|onnxruntime"),
-            only("precision", "number formats", "fp16|int8"),
-            {.name = "only_threads",
-             .label = "Only threads",
-             .help = "Shows only the series with this many threads.",
-             .minimum = 1,
-             .maximum = 65536,
-             .group = sliceGroup},
-            only("model", "models, families or kinds", "levit_128|emo|cnn"),
-            {.name = "max_rows",
-             .label = "Most rows listed",
-             .help = "Caps the table of single measurements. Fits, scores and speed-ups always use them all.",
-             .fallback = 20'000,
-             .maximum = maxMeasurements,
-             .group = sliceGroup}};
-}
 
 std::vector<Metric> metrics()
 {
@@ -281,26 +156,181 @@ std::vector<TableDeclaration> fittedTables(const SharedColumns& shared)
              1}};
 }
 
-Descriptor describe()
+constexpr const char* figures = R"(
+- name: predictions
+  title: Predicted latency of the workload, on up to 16 of the fastest setups
+  kind: bar
+  table: predictions
+  filter: rank <= 16
+  x: engine
+  y: latency_ms
+  series: [variant]
+  values: true
+  hollow: latency_ms > 0
+  hollow_label: predicted
+  overlays: [{mark: points, label: measured, table: predictions, filter: rank <= 16, y: measured_ms}]
+- name: trust
+  title: How far to trust those predictions
+  kind: bar
+  table: predictions
+  filter: rank <= 16
+  x: engine
+  y: [family_out_error, model_out_error]
+  series: [variant]
+  values: true
+- {name: latency, title: Measured latency, kind: heatmap, table: measurements, x: model, y: setup, z: latency_ms}
+- name: latency-bars
+  title: Measured latency of each model
+  kind: bar
+  table: measurements
+  filter: series_count <= 4
+  x: model
+  y: latency_ms
+  series: [setup]
+  order: ascending
+- name: pareto
+  title: Accuracy against measured latency
+  kind: scatter
+  table: measurements
+  x: latency_ms
+  y: top1
+  series: [kind]
+  panels: device
+  pareto: true
+  log_x: true
+- name: estimated-pareto
+  title: Published accuracy against predicted latency
+  kind: scatter
+  table: estimates
+  x: latency_ms
+  y: top1
+  series: [family]
+  panels: processor
+  pareto: true
+  log_x: true
+  hollow: latency_ms > 0
+  hollow_label: predicted
+- name: speedup
+  title: Median speed-up over FP32
+  tab: Formats
+  kind: bar
+  table: speedups
+  x: engine
+  y: speedup
+  series: [kind]
+  panels: precision
+  values: true
+  lines: [{y: 1, label: FP32}]
+- name: speedup-map
+  title: Speed-up over FP32 of each model
+  tab: Formats
+  kind: heatmap
+  table: measurements
+  filter: speedup > 0
+  x: model
+  y: setup
+  z: speedup
+- {name: threads, title: Thread scaling, tab: Threads, kind: line, table: scaling, x: threads, y: speedup, series: [setup]}
+- name: energy-pareto
+  title: Accuracy against energy
+  tab: Energy
+  kind: scatter
+  table: measurements
+  x: energy_mj
+  y: top1
+  series: [kind]
+  panels: device
+  pareto: true
+  log_x: true
+- name: front
+  title: The Pareto front of accuracy, latency and energy
+  tab: Energy
+  kind: scatter
+  table: measurements
+  filter: on_front
+  x: latency_ms
+  y: energy_mj
+  series: [precision]
+  panels: device
+  point_labels: model
+  log_x: true
+  log_y: true
+- {name: scores, title: ETBench score, tab: Scores, kind: heatmap, table: scores,
+   filter: series_count > 4, x: family, y: setup, z: score, values: true}
+- name: score-bars
+  title: ETBench score of each family
+  tab: Scores
+  kind: bar
+  table: scores
+  filter: series_count <= 4
+  x: family
+  y: [score, score_per_watt]
+  series: [setup]
+  values: true
+- name: efficiency
+  title: ETBench score per watt
+  tab: Scores
+  kind: heatmap
+  table: scores
+  filter: series_count > 4 and score_per_watt > 0
+  x: family
+  y: setup
+  z: score_per_watt
+  values: true
+- name: macs
+  title: MACs by operator class
+  tab: Models
+  kind: stacked
+  table: models
+  x: model
+  y: [macs_conv, macs_pwconv, macs_dwconv, macs_linear, macs_matmul]
+  y_label: MACs
+  top: 40
+- name: values
+  title: Other work by operator class
+  tab: Models
+  kind: stacked
+  table: models
+  x: model
+  y: [elems_elementwise, elems_transcendental, elems_norm, elems_reduce, elems_layout]
+  y_label: Values
+  top: 40
+- name: left-out
+  title: Each measurement against its prediction without its family
+  tab: Fit
+  kind: scatter
+  table: measurements
+  filter: family_out_ms > 0
+  x: latency_ms
+  y: family_out_ms
+  series: [kind]
+  log_x: true
+  log_y: true
+  hollow: family_out_ms > 0
+  hollow_label: predicted
+  overlays: [{mark: dashed, label: exact, table: measurements, filter: family_out_ms > 0, y: latency_ms}]
+)";
+
+} // namespace
+
+Descriptor makeDescriptor()
 {
     const SharedColumns shared;
     return {.id = "edge",
             .title = "Edge devices",
             .question = "Which model, engine and precision should I deploy?",
             .modelVersion = 1,
-            .parameters = concatenated({fileParameters(), networkParameters(), logParameters(), sliceParameters()}),
+            .parameters = declareParameters(),
             .metrics = metrics(),
             .tables = concatenated<TableDeclaration>(
                 {{predictionsTable(shared)}, measuredTables(shared), fittedTables(shared)}),
-            .figures = defaultFigures()};
+            .figures = figures};
 }
 
-} // namespace
-
-const Descriptor& edgeDescriptor()
+Table emptyTable(std::string_view name)
 {
-    static const Descriptor descriptor = describe();
-    return descriptor;
+    static const Descriptor descriptor = makeDescriptor();
+    return declaredTable(descriptor, name);
 }
 
 } // namespace accelscope::edge

@@ -5,5 +5,6 @@
 namespace accelscope::ipu {
 
 [[nodiscard]] Descriptor makeDescriptor();
+[[nodiscard]] std::vector<Parameter> declareParameters();
 
 } // namespace accelscope::ipu

@@ -2,10 +2,10 @@
 
 #include "core/base/checked.h"
 #include "simulators/ipu/ipu_descriptor.h"
-#include "simulators/ipu/networks/network_source.h"
-#include "simulators/ipu/plan_report.h"
+#include "simulators/ipu/model/network_source.h"
+#include "simulators/ipu/report/report.h"
+#include "simulators/ipu/report/step_timeline.h"
 #include "simulators/ipu/search/remedies.h"
-#include "simulators/ipu/step_timeline.h"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 namespace accelscope::mobile_gpu {
 namespace {
 
-std::vector<Metric> declareMetrics()
+std::vector<Metric> metrics()
 {
     return {
         {"latency_ms", "Latency", "ms", "Of one inference, from the call until the output is back.", Better::Lower,
@@ -44,7 +44,7 @@ Metric periodColumn()
     return {"flush_period", "Flush period", "kernels", "Kernels between flushes."};
 }
 
-std::vector<TableDeclaration> declareFlushTables()
+std::vector<TableDeclaration> flushTables()
 {
     return {{"curve",
              "Latency by period",
@@ -82,9 +82,9 @@ std::vector<TableDeclaration> declareFlushTables()
                Better::Lower}}}};
 }
 
-std::vector<TableDeclaration> declareTables()
+std::vector<TableDeclaration> tables()
 {
-    std::vector<TableDeclaration> tables = declareFlushTables();
+    std::vector<TableDeclaration> tables = flushTables();
     tables.insert(
         tables.end(),
         {{"overheads",
@@ -122,7 +122,7 @@ std::vector<TableDeclaration> declareTables()
 }
 
 /// The curves are of the kind that has no markers, so that the marked periods and the measured points stand out.
-constexpr const char* defaultFigures = R"(
+constexpr const char* figures = R"(
 - name: curve
   title: Latency against flush period
   kind: distribution
@@ -205,9 +205,9 @@ Descriptor makeDescriptor()
             .question = "How often should the host flush its kernels to a phone's GPU?",
             .modelVersion = 1,
             .parameters = declareParameters(),
-            .metrics = declareMetrics(),
-            .tables = declareTables(),
-            .figures = defaultFigures};
+            .metrics = metrics(),
+            .tables = tables(),
+            .figures = figures};
 }
 
 } // namespace accelscope::mobile_gpu

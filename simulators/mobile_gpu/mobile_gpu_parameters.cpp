@@ -1,6 +1,7 @@
+#include "core/model/declarations.h"
 #include "core/workload/workload_parameters.h"
 #include "simulators/mobile_gpu/mobile_gpu_descriptor.h"
-#include "simulators/mobile_gpu/presets.h"
+#include "simulators/mobile_gpu/setup/presets.h"
 
 #include <algorithm>
 
@@ -235,14 +236,10 @@ std::vector<Parameter> gpuParameters()
 
 std::vector<Parameter> declareParameters()
 {
-    std::vector<Parameter> all;
-    for (const std::vector<Parameter>& some :
-         {platformParameters(), profileParameters(),
-          workloadParameters({.fallback = "mobilenetv2", .bits = 16, .appliesWhen = {whenProfiled(false)}}),
-          flushingParameters(), costParameters(), gpuParameters()}) {
-        all.insert(all.end(), some.begin(), some.end());
-    }
-    return all;
+    return concatenated(
+        {platformParameters(), profileParameters(),
+         workloadParameters({.fallback = "mobilenetv2", .bits = 16, .appliesWhen = {whenProfiled(false)}}),
+         flushingParameters(), costParameters(), gpuParameters()});
 }
 
 } // namespace accelscope::mobile_gpu

@@ -1,7 +1,7 @@
 #include "simulators/mobile_gpu/mobile_gpu_simulator.h"
 
 #include "simulators/mobile_gpu/mobile_gpu_descriptor.h"
-#include "simulators/mobile_gpu/report.h"
+#include "simulators/mobile_gpu/report/report.h"
 
 namespace accelscope::mobile_gpu {
 namespace {

@@ -5,7 +5,8 @@
 
 namespace accelscope::spatial {
 
-[[nodiscard]] const Descriptor& spatialDescriptor();
+[[nodiscard]] Descriptor makeDescriptor();
+[[nodiscard]] std::vector<Parameter> declareParameters();
 
 /// With the columns that the descriptor declares.
 [[nodiscard]] Table emptyTable(std::string_view name);

@@ -1,7 +1,7 @@
 #include "simulators/spatial/spatial_simulator.h"
 
-#include "simulators/spatial/network_search.h"
 #include "simulators/spatial/report/report.h"
+#include "simulators/spatial/search/network_search.h"
 #include "simulators/spatial/search/scheduler.h"
 #include "simulators/spatial/spatial_descriptor.h"
 
@@ -26,7 +26,7 @@ void addSpaceSizes(const Plan& plan, const Scheduler& scheduler, const RunContex
 
 class SpatialSimulator final : public Simulator {
 public:
-    [[nodiscard]] const Descriptor& descriptor() const override { return spatialDescriptor(); }
+    [[nodiscard]] const Descriptor& descriptor() const override { return m_descriptor; }
 
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
@@ -52,6 +52,9 @@ public:
         }
         return result;
     }
+
+private:
+    Descriptor m_descriptor = makeDescriptor();
 };
 
 } // namespace

@@ -5,5 +5,6 @@
 namespace accelscope::systolic {
 
 [[nodiscard]] Descriptor makeDescriptor();
+[[nodiscard]] std::vector<Parameter> declareParameters();
 
 } // namespace accelscope::systolic

@@ -1,6 +1,8 @@
 #include "core/workload/networks/built_in.h"
 
 #include "core/workload/networks/convolutional.h"
+#include "core/workload/networks/efficient_net.h"
+#include "core/workload/networks/generative.h"
 #include "core/workload/networks/recurrent.h"
 #include "core/workload/networks/transformer.h"
 
@@ -57,9 +59,12 @@ const std::vector<BuiltInNetwork>& builtInNetworks()
         {"resnet18", "ResNet-18", "At 224 x 224.", ofBatch(resNet18)},
         {"resnet50", "ResNet-50", "Version 1.5, at 224 x 224.", ofBatch(resNet50)},
         {"resnext50", "ResNeXt-50", "32 groups of 4 channels, at 224 x 224.", ofBatch(resNeXt50)},
+        {"resnext101", "ResNeXt-101", "32 groups of 4 channels, at 224 x 224.", ofBatch(resNeXt101)},
         {"squeezenet", "SqueezeNet", "Version 1.1, at 224 x 224.", ofBatch(squeezeNet)},
         {"mobilenetv1", "MobileNet V1", "Width 1.0, at 224 x 224.", ofBatch(mobileNetV1)},
         {"mobilenetv2", "MobileNet V2", "Width 1.0, at 224 x 224.", ofBatch(mobileNetV2)},
+        {"efficientnet-b4-g16", "EfficientNet-B4 G16", "With groups of 16 channels, at 380 x 380.",
+         ofBatch(efficientNetB4G16)},
         {"bert-base", "BERT base", "The encoder: 12 blocks of width 768.",
          [](const RunSpec& spec) { return bert("bert-base", passOf(spec), 12, 768); }, 512},
         {"bert-large", "BERT large", "The encoder: 24 blocks of width 1024.",
@@ -74,6 +79,12 @@ const std::vector<BuiltInNetwork>& builtInNetworks()
         {"deepspeech2", "DeepSpeech2", "Two convolutions and five bidirectional GRU layers of 800, on frames of 10 ms.",
          ofSequence(deepSpeech2), 700},
         {"gnmt", "GNMT", "MLPerf's size: four encoder and four decoder LSTM layers of 1024.", ofSequence(gnmt), 50},
+        {"transcyclegan", "TransCycleGAN", "The forward passes of a training iteration, on a pair of 64 x 64 images.",
+         ofBatch(transCycleGan)},
+        {"transcyclegan-generator", "TransCycleGAN generator", "One generator, on a 64 x 64 image.",
+         ofBatch(transCycleGanGenerator)},
+        {"hier-autoencoder", "Hierarchical autoencoder", "Compresses a 64 x 64 patch into two quantised latents.",
+         ofBatch(hierarchicalAutoencoder)},
         {"transformer", "Transformer", "Of any depth, width, heads and key-value heads.", genericTransformer, 512,
          true},
     };

@@ -140,6 +140,12 @@ Workload resNeXt50(std::int64_t batch)
                   {.blocks = {3, 4, 6, 3}, .hasBottlenecks = true, .groups = 32, .innerWidth = 128});
 }
 
+Workload resNeXt101(std::int64_t batch)
+{
+    return resNet("resnext101", batch,
+                  {.blocks = {3, 4, 23, 3}, .hasBottlenecks = true, .groups = 32, .innerWidth = 128});
+}
+
 /// Iandola et al., 2016, version 1.1.
 Workload squeezeNet(std::int64_t batch)
 {

@@ -10,6 +10,7 @@ namespace accelscope::networks {
 [[nodiscard]] Workload resNet18(std::int64_t batch);
 [[nodiscard]] Workload resNet50(std::int64_t batch);
 [[nodiscard]] Workload resNeXt50(std::int64_t batch);
+[[nodiscard]] Workload resNeXt101(std::int64_t batch);
 [[nodiscard]] Workload squeezeNet(std::int64_t batch);
 [[nodiscard]] Workload mobileNetV1(std::int64_t batch);
 [[nodiscard]] Workload mobileNetV2(std::int64_t batch);

@@ -2,7 +2,7 @@
 
 #include "core/model/result_codec.h"
 #include "simulators/batching/analysis/percentiles.h"
-#include "simulators/batching/nanoseconds.h"
+#include "simulators/batching/hardware/nanoseconds.h"
 
 #include <cmath>
 

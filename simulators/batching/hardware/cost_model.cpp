@@ -2,8 +2,8 @@
 
 #include "core/base/checked.h"
 #include "core/base/text.h"
-#include "simulators/batching/nanoseconds.h"
-#include "simulators/systolic/array_timing.h"
+#include "simulators/batching/hardware/nanoseconds.h"
+#include "simulators/systolic/array/array_timing.h"
 
 #include <fmt/core.h>
 

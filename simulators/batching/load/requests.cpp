@@ -2,7 +2,7 @@
 
 #include "core/base/random.h"
 #include "core/base/text.h"
-#include "simulators/batching/nanoseconds.h"
+#include "simulators/batching/hardware/nanoseconds.h"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
-#include "simulators/batching/nanoseconds.h"
+#include "simulators/batching/hardware/nanoseconds.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "simulators/batching/engine/policy.h"
-#include "simulators/batching/nanoseconds.h"
+#include "simulators/batching/hardware/nanoseconds.h"
 
 namespace accelscope::batching {
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "simulators/ipu/networks/network_source.h"
+#include "simulators/ipu/model/network_source.h"
 #include "simulators/ipu/search/planner.h"
 
 #include <fmt/core.h>

@@ -4,7 +4,7 @@
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
-#include "simulators/ipu/networks/network_source.h"
+#include "core/workload/networks/built_in.h"
 #include "simulators/ipu/search/planner.h"
 
 #include <fmt/core.h>
@@ -34,14 +34,12 @@ const BuiltInNetwork* findNetwork(std::string_view model)
     const std::string word = squeezed(model);
     const BuiltInNetwork* found = nullptr;
     std::size_t longest = 0;
-    for (const std::vector<BuiltInNetwork>* networks : {&builtInNetworks(), &ipuNetworks()}) {
-        for (const BuiltInNetwork& network : *networks) {
-            for (const std::string& name : {squeezed(network.name), squeezed(network.label)}) {
-                // The generic transformer has no sizes but the run's.
-                if (name.size() > longest && word.starts_with(name) && network.name != "transformer") {
-                    found = &network;
-                    longest = name.size();
-                }
+    for (const BuiltInNetwork& network : builtInNetworks()) {
+        for (const std::string& name : {squeezed(network.name), squeezed(network.label)}) {
+            // The generic transformer has no sizes but the run's.
+            if (name.size() > longest && word.starts_with(name) && network.name != "transformer") {
+                found = &network;
+                longest = name.size();
             }
         }
     }

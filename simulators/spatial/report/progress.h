@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulators/spatial/plan.h"
+#include "simulators/spatial/setup/plan.h"
 
 namespace accelscope::spatial {
 

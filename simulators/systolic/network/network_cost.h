@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulators/systolic/accelerator.h"
+#include "simulators/systolic/hardware/accelerator.h"
 #include "simulators/systolic/network/network_plan.h"
 
 namespace accelscope::systolic {

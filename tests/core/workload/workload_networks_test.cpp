@@ -83,6 +83,9 @@ private slots:
             const Workload three = load(network.name, {{"batch", 3}});
             QCOMPARE(three.macs(), 3 * one.macs());
             QCOMPARE(three.parameters(), one.parameters());
+            if (network.name == "transcyclegan") {
+                continue; // four networks side by side, some of them run twice
+            }
 
             multiplyBatch(one, 3);
             std::set<std::string> names;

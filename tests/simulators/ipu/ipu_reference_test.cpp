@@ -3,8 +3,8 @@
 #include "core/base/resources.h"
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
+#include "core/workload/networks/generative.h"
 #include "simulators/ipu/ipu_simulator.h"
-#include "simulators/ipu/networks/study_networks.h"
 #include "tests/simulators/ipu/scaling_reference.h"
 #include "tests/support/reference.h"
 
@@ -96,14 +96,15 @@ private slots:
     {
         REQUIRE_REFERENCE_DATA();
         const std::string gan = "transcyclegan_layers.csv";
-        const Workload training = ipu::transCycleGan(1);
+        const Workload training = networks::transCycleGan(1);
         for (const std::string side : {"_a.", "_b."}) {
             QCOMPARE(firstDifference(training, gan, "generator", "generator" + side, 2), "");
             QCOMPARE(firstDifference(training, gan, "discriminator", "discriminator" + side, 3), "");
         }
-        QCOMPARE(firstDifference(ipu::transCycleGanGenerator(1), gan, "generator", "generator.", 1), "");
-        QCOMPARE(firstDifference(ipu::hierarchicalAutoencoder(5), "hier_autoencoder_layers.csv", "autoencoder", "", 5),
-                 "");
+        QCOMPARE(firstDifference(networks::transCycleGanGenerator(1), gan, "generator", "generator.", 1), "");
+        QCOMPARE(
+            firstDifference(networks::hierarchicalAutoencoder(5), "hier_autoencoder_layers.csv", "autoencoder", "", 5),
+            "");
     }
 };
 

@@ -4,7 +4,7 @@
 #include "simulators/mobile_gpu/calibration/least_squares.h"
 #include "simulators/mobile_gpu/launch/simulation.h"
 #include "simulators/mobile_gpu/mobile_gpu_simulator.h"
-#include "simulators/mobile_gpu/setup.h"
+#include "simulators/mobile_gpu/setup/setup.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,179 @@
+#include "simulators/edge/analysis/slice.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace accelscope::edge {
+namespace {
+
+/// In lower case, with one space before and after each word.
+std::string spacedWords(std::string_view text)
+{
+    std::string words = " ";
+    for (const char letter : lowerCase(text) + ' ') {
+        if (std::string_view(" -_(),/").find(letter) == std::string_view::npos) {
+            words += letter;
+        } else if (words.back() != ' ') {
+            words += ' ';
+        }
+    }
+    return words;
+}
+
+/// Keeps the items that have a name which one of the parameter's alternatives matches: the whole name if any is spelt
+/// so, and otherwise a run of its words.
+template <typename NamesOf>
+void keepMatching(const RunSpec& spec, const std::string& what, std::vector<bool>& isKept, const NamesOf& namesOf)
+{
+    const std::string parameter = "only_" + what;
+    if (!spec.has(parameter) || trimmed(spec.text(parameter)).empty()) {
+        return;
+    }
+    std::map<std::string, std::vector<std::size_t>> itemsByName;
+    for (std::size_t index = 0; index < isKept.size(); ++index) {
+        for (const std::string& name : namesOf(index)) {
+            itemsByName[name].push_back(index);
+        }
+    }
+    std::vector<bool> isMatched(isKept.size());
+    for (const std::string_view alternative : split(spec.text(parameter), '|')) {
+        const std::string wanted = spacedWords(alternative);
+        const auto isWhole = [&](const auto& entry) { return spacedWords(entry.first) == wanted; };
+        const bool hasWhole = std::ranges::any_of(itemsByName, isWhole);
+        std::vector<std::string> others;
+        for (const auto& entry : itemsByName) {
+            if (hasWhole ? isWhole(entry) : spacedWords(entry.first).find(wanted) != std::string::npos) {
+                std::ranges::for_each(entry.second, [&](std::size_t index) { isMatched[index] = true; });
+            } else {
+                others.push_back(entry.first);
+            }
+        }
+        if (others.size() == itemsByName.size()) {
+            throw InputError::inParameter(parameter, unknownWord(what, trimmed(alternative), others));
+        }
+    }
+    for (std::size_t index = 0; index < isKept.size(); ++index) {
+        isKept[index] = isKept[index] && isMatched[index];
+    }
+}
+
+std::vector<bool> keptSetups(const std::vector<Setup>& setups, const RunSpec& spec)
+{
+    std::vector<bool> isKept(setups.size(), true);
+    for (const SetupText& text : setupTexts) {
+        keepMatching(spec, std::string(text.name), isKept,
+                     [&](std::size_t index) { return std::array{setups[index].*text.member}; });
+    }
+    for (std::size_t index = 0; spec.has("only_threads") && index < setups.size(); ++index) {
+        isKept[index] = isKept[index] && setups[index].threads == spec.integer("only_threads");
+    }
+    return isKept;
+}
+
+std::string threadsText(std::int64_t threads)
+{
+    return threads > 0 ? fmt::format("{} thread{}", threads, threads == 1 ? "" : "s") : "";
+}
+
+void appendPart(std::string& label, std::string_view part)
+{
+    if (!part.empty() && part != notStated) {
+        label.append(label.empty() ? "" : ", ").append(part);
+    }
+}
+
+std::vector<std::string> labelDistinct(const std::vector<Setup>& setups)
+{
+    std::vector<std::string> labels(setups.size());
+    for (const SetupText& text : setupTexts) {
+        std::set<std::string_view> values;
+        for (const Setup& setup : setups) {
+            values.insert(setup.*text.member);
+        }
+        values.erase(notStated);
+        for (std::size_t index = 0; values.size() > 1 && index < setups.size(); ++index) {
+            appendPart(labels[index], setups[index].*text.member);
+        }
+    }
+    std::map<std::string, std::size_t> uses;
+    for (const std::string& label : labels) {
+        ++uses[label];
+    }
+    for (std::size_t index = 0; index < setups.size(); ++index) {
+        if (uses[labels[index]] > 1) {
+            appendPart(labels[index], threadsText(setups[index].threads));
+        }
+    }
+
+    // What is still nameless, or shares its name, gets the long form.
+    uses.clear();
+    for (const std::string& label : labels) {
+        ++uses[label];
+    }
+    for (std::size_t index = 0; index < setups.size(); ++index) {
+        if (labels[index].empty() || uses[labels[index]] > 1) {
+            labels[index] = setupName(setups[index]);
+        }
+    }
+    return labels;
+}
+
+} // namespace
+
+Slice selectSlice(const Evidence& evidence, const RunSpec& spec)
+{
+    const MeasurementSet& set = evidence.set;
+    Slice slice{.hasModel = std::vector<bool>(set.models.size(), true),
+                .labels = std::vector<std::string>(set.setups.size())};
+    keepMatching(spec, "model", slice.hasModel, [&](std::size_t index) {
+        return std::array{set.models[index].name, set.models[index].family, set.models[index].kind};
+    });
+    const std::vector<bool> hasSetup = keptSetups(set.setups, spec);
+    std::vector<Setup> setups;
+    for (std::size_t index = 0; index < set.setups.size(); ++index) {
+        if (hasSetup[index]) {
+            slice.setups.push_back(index);
+            setups.push_back(set.setups[index]);
+        }
+    }
+    std::vector<std::string> labels = labelSetups(setups);
+    for (std::size_t at = 0; at < labels.size(); ++at) {
+        slice.labels[slice.setups[at]] = std::move(labels[at]);
+    }
+    for (std::size_t index = 0; index < set.measurements.size(); ++index) {
+        if (hasSetup[set.measurements[index].setup] && slice.hasModel[set.measurements[index].model]) {
+            slice.measurements.push_back(index);
+        }
+    }
+    return slice;
+}
+
+std::vector<std::string> labelSetups(const std::vector<Setup>& setups)
+{
+    const std::set<Setup> sorted(setups.begin(), setups.end());
+    const std::vector<Setup> distinct(sorted.begin(), sorted.end());
+    const std::vector<std::string> names = labelDistinct(distinct);
+    std::vector<std::string> labels;
+    labels.reserve(setups.size());
+    for (const Setup& setup : setups) {
+        labels.push_back(names[static_cast<std::size_t>(std::ranges::lower_bound(distinct, setup) - distinct.begin())]);
+    }
+    return labels;
+}
+
+std::string setupName(const Setup& setup)
+{
+    std::string name;
+    for (const SetupText& text : setupTexts) {
+        appendPart(name, setup.*text.member);
+    }
+    appendPart(name, threadsText(setup.threads));
+    return name.empty() ? std::string(notStated) : name;
+}
+
+} // namespace accelscope::edge

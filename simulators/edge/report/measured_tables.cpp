@@ -1,0 +1,201 @@
+#include "simulators/edge/report/measured_tables.h"
+
+#include "simulators/edge/analysis/pareto_front.h"
+#include "simulators/edge/analysis/statistics.h"
+#include "simulators/edge/report/table_builder.h"
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+namespace accelscope::edge {
+namespace {
+
+std::optional<double> energyMj(const Measurement& measurement)
+{
+    return measurement.powerW ? std::optional(*measurement.powerW * measurement.latencyMs) : std::nullopt;
+}
+
+std::optional<double> score(const Measurement& measurement, const Model& model)
+{
+    return model.baselineMs ? std::optional(*model.baselineMs / measurement.latencyMs) : std::nullopt;
+}
+
+/// Other formats may lose accuracy, so the published figure stands in only for FP32.
+std::optional<double> top1(const Measurement& measurement, const MeasurementSet& set)
+{
+    if (measurement.top1 || !isFullPrecision(set.setups[measurement.setup])) {
+        return measurement.top1;
+    }
+    return set.models[measurement.model].publishedTop1;
+}
+
+/// For each measurement of the set, whether it is on the front of its device; empty without an accuracy.
+std::vector<std::optional<bool>> frontsByDevice(const MeasurementSet& set, const Slice& slice)
+{
+    std::map<std::string_view, std::pair<std::vector<std::size_t>, std::vector<TradeOff>>> devices;
+    for (const std::size_t index : slice.measurements) {
+        const Measurement& measurement = set.measurements[index];
+        if (const std::optional<double> accuracy = top1(measurement, set)) {
+            auto& [indices, points] = devices[set.setups[measurement.setup].device];
+            indices.push_back(index);
+            points.push_back({measurement.latencyMs, *accuracy, energyMj(measurement)});
+        }
+    }
+    std::vector<std::optional<bool>> isOnFront(set.measurements.size());
+    for (const auto& device : devices) {
+        const auto& [indices, points] = device.second;
+        const std::vector<bool> front = paretoFront(points);
+        for (std::size_t at = 0; at < indices.size(); ++at) {
+            isOnFront[indices[at]] = front[at];
+        }
+    }
+    return isOnFront;
+}
+
+/// The models that ETBench scores together: three of each hybrid family, and then all 21.
+struct ScoredGroup {
+    std::string name;
+    std::vector<std::string_view> models;
+};
+
+std::vector<ScoredGroup> scoredGroups()
+{
+    std::vector<ScoredGroup> groups;
+    ScoredGroup total{"total"};
+    for (const Model& model : suiteModels()) {
+        if (model.baselineMs && model.kind == "hybrid") {
+            if (groups.empty() || groups.back().name != model.family) {
+                groups.push_back({model.family});
+            }
+            groups.back().models.push_back(model.name);
+            total.models.push_back(model.name);
+        }
+    }
+    groups.push_back(std::move(total));
+    return groups;
+}
+
+/// Values by key, in the order in which the keys first came.
+template <typename Key>
+class Groups {
+public:
+    void add(const Key& key, double value)
+    {
+        const auto [found, isNew] = m_indices.try_emplace(key, m_groups.size());
+        if (isNew) {
+            m_groups.push_back({key, {}});
+        }
+        m_groups[found->second].second.push_back(value);
+    }
+
+    [[nodiscard]] const std::vector<std::pair<Key, std::vector<double>>>& all() const { return m_groups; }
+
+private:
+    std::map<Key, std::size_t> m_indices;
+    std::vector<std::pair<Key, std::vector<double>>> m_groups;
+};
+
+} // namespace
+
+Table measurementsTable(const Evidence& evidence, const Slice& slice, std::size_t maxRows)
+{
+    const MeasurementSet& set = evidence.set;
+    const std::vector<std::optional<bool>> isOnFront = frontsByDevice(set, slice);
+    Table table = emptyTable("measurements");
+    for (const std::size_t index : std::span(slice.measurements).first(std::min(maxRows, slice.measurements.size()))) {
+        const Measurement& measurement = set.measurements[index];
+        const Model& model = set.models[measurement.model];
+        const Comparison& comparison = evidence.comparisons[index];
+        const std::optional<double> accuracy = top1(measurement, set);
+        const Value origin = accuracy ? Value(measurement.top1 ? "measured" : "published") : Value();
+        table.addRow(
+            rowOf(set.setups[measurement.setup],
+                  {model.name, slice.labels[measurement.setup], model.family, model.kind, measurement.latencyMs,
+                   cell(accuracy), origin, cell(measurement.powerW), cell(energyMj(measurement)),
+                   cell(score(measurement, model)), cell(comparison.speedup), cell(isOnFront[index]),
+                   cell(comparison.leftOut.modelOutMs), cell(comparison.leftOut.familyOutMs)}));
+    }
+    return table;
+}
+
+Table scoresTable(const Evidence& evidence, const Slice& slice)
+{
+    const MeasurementSet& set = evidence.set;
+    const std::vector<ScoredGroup> groups = scoredGroups();
+    Table table = emptyTable("scores");
+    for (const std::size_t setup : slice.setups) {
+        std::map<std::string_view, const Measurement*> scored;
+        for (const std::size_t index : evidence.series[setup].measurements) {
+            const Measurement& measurement = set.measurements[index];
+            if (slice.hasModel[measurement.model] && set.models[measurement.model].baselineMs) {
+                scored[set.models[measurement.model].name] = &measurement;
+            }
+        }
+        for (const ScoredGroup& group : groups) {
+            if (!std::ranges::all_of(group.models, [&](std::string_view name) { return scored.contains(name); })) {
+                continue;
+            }
+            std::vector<double> scores;
+            std::vector<double> powersW;
+            for (const std::string_view name : group.models) {
+                const Measurement& measurement = *scored[name];
+                scores.push_back(*score(measurement, set.models[measurement.model]));
+                if (measurement.powerW) {
+                    powersW.push_back(*measurement.powerW);
+                }
+            }
+            const double groupScore = *geometricMean(scores);
+            const bool hasPower = powersW.size() == scores.size();
+            const double powerW = mean(powersW).value_or(0);
+            table.addRow(rowOf(set.setups[setup],
+                               {group.name, slice.labels[setup], groupScore, hasPower ? Value(powerW) : Value(),
+                                hasPower ? Value(groupScore / powerW) : Value()}));
+        }
+    }
+    return table;
+}
+
+Table speedupsTable(const Evidence& evidence, const Slice& slice)
+{
+    const MeasurementSet& set = evidence.set;
+    Groups<std::array<std::string_view, 3>> groups;
+    for (const std::size_t index : slice.measurements) {
+        const Measurement& measurement = set.measurements[index];
+        const Setup& setup = set.setups[measurement.setup];
+        if (const std::optional<double> speedup = evidence.comparisons[index].speedup) {
+            groups.add({setup.engine, setup.precision, set.models[measurement.model].kind}, *speedup);
+        }
+    }
+    Table table = emptyTable("speedups");
+    for (const auto& [key, speedups] : groups.all()) {
+        const auto slower = std::ranges::count_if(speedups, [](double speedup) { return speedup < 1; });
+        table.addRow({key[0], key[1], key[2], cell(median(speedups)), std::ranges::min(speedups),
+                      std::ranges::max(speedups), static_cast<double>(slower) / static_cast<double>(speedups.size()),
+                      speedups.size()});
+    }
+    return table;
+}
+
+Table scalingTable(const Evidence& evidence, const Slice& slice)
+{
+    Groups<std::size_t> groups;
+    for (const std::size_t index : slice.measurements) {
+        if (const std::optional<double> speedup = evidence.comparisons[index].threadSpeedup) {
+            groups.add(evidence.set.measurements[index].setup, *speedup);
+        }
+    }
+    std::vector<Setup> lines;
+    for (const auto& group : groups.all()) {
+        lines.push_back(withoutThreads(evidence.set.setups[group.first]));
+    }
+    const std::vector<std::string> labels = labelSetups(lines);
+    Table table = emptyTable("scaling");
+    for (const auto& [setup, speedups] : groups.all()) {
+        table.addRow(
+            rowOf(evidence.set.setups[setup], {labels[table.rowCount()], cell(median(speedups)), speedups.size()}));
+    }
+    return table;
+}
+
+} // namespace accelscope::edge

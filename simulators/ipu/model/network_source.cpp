@@ -1,0 +1,64 @@
+#include "simulators/ipu/model/network_source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace accelscope::ipu {
+namespace {
+
+/// These built-in networks have their batch normalisation folded into the convolutions, as only inference can.
+bool hasFoldedNorms(const RunSpec& spec)
+{
+    constexpr std::array names{"resnet18", "resnet50", "resnext50", "resnext101", "mobilenetv1", "mobilenetv2"};
+    return spec.file("workload") == nullptr &&
+           std::ranges::any_of(names, [&](const char* name) { return spec.is("workload", name); });
+}
+
+/// Puts a normalisation after each convolution, in place of its bias.
+Workload withNorms(const Workload& folded)
+{
+    Workload workload = folded;
+    workload.layers.clear();
+    std::vector<int> newIndex; // of the layer that now gives each old layer's result
+    for (Layer layer : folded.layers) {
+        for (Operand& operand : layer.inputs) {
+            operand.producer = operand.producer < 0 ? -1 : newIndex[operand.producer];
+        }
+        workload.layers.push_back(layer);
+        if (layer.kind == LayerKind::Conv) {
+            workload.layers.back().otherParameters = 0;
+            const Operand result{layer.output, OperandSource::Layer, static_cast<int>(workload.layers.size()) - 1};
+            workload.layers.push_back({.name = layer.name + ".norm",
+                                       .kind = LayerKind::Norm,
+                                       .op = "BatchNormalization",
+                                       .inputs = {result},
+                                       .output = layer.output,
+                                       .otherParameters = 2 * layer.conv.filters,
+                                       .weightBits = layer.weightBits,
+                                       .activationBits = layer.activationBits});
+        }
+        newIndex.push_back(static_cast<int>(workload.layers.size()) - 1);
+    }
+    return workload;
+}
+
+} // namespace
+
+std::shared_ptr<const NetworkProfile> loadProfile(RunSpec spec, bool isTraining, std::int64_t microBatch,
+                                                  const TileArray& array, RunContext& context)
+{
+    spec.parameters.set("batch", microBatch);
+    if (!isTraining && spec.is("workload", "transcyclegan")) {
+        spec.parameters.set("workload", "transcyclegan-generator");
+    }
+    const bool unfolds = isTraining && hasFoldedNorms(spec);
+    const std::string key = fmt::format("ipu profile {} {} {} {} {}\n{}", unfolds, array.tiles, array.macsPerCycle,
+                                        array.exchangeBytesPerCycle, array.syncCycles, workloadKey(spec));
+    return context.shared<NetworkProfile>(key, [&] {
+        const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);
+        return unfolds ? profileNetwork(withNorms(*workload), array) : profileNetwork(*workload, array);
+    });
+}
+
+} // namespace accelscope::ipu

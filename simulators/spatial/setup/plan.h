@@ -1,0 +1,41 @@
+#pragma once
+
+#include "simulators/spatial/search/search.h"
+#include "simulators/spatial/setup/layers.h"
+#include "simulators/spatial/timeloop/architecture_reader.h"
+
+namespace accelscope::spatial {
+
+/// Layers of one shape that share a schedule, so that it is sought and costed once.
+struct Task {
+    SearchSpace space;
+    std::vector<const NetworkLayer*> layers;
+    std::int64_t repeats = 0; ///< how often the nest runs in all of them
+    bool isGiven = false;
+    SearchOutcome outcome; ///< a given schedule stands here as the best
+
+    [[nodiscard]] const std::string& name() const { return layers.front()->name; }
+};
+
+/// One run's inputs, read and matched up. Its tasks refer to its architecture, so it does not move.
+struct Plan {
+    Plan(const RunSpec& spec, RunContext& context);
+    Plan(const Plan&) = delete;
+    Plan& operator=(const Plan&) = delete;
+
+    /// "layer 'NAME': ", or nothing if there is only one.
+    [[nodiscard]] std::string prefix(const Task& task) const;
+
+    Hardware hardware;
+    std::shared_ptr<const Network> network;
+    std::vector<Task> tasks;
+    std::vector<std::size_t> taskOfLayer;
+    Objective objective = Objective::Latency;
+    bool isSearched = false; ///< the run has a scheduler, even if every layer overrides it
+    bool hasLinks = false;
+    double clockMhz = 1;
+    std::vector<std::string> warnings;
+    std::string obstacle; ///< why the run is infeasible, if that is plain before any search
+};
+
+} // namespace accelscope::spatial
