@@ -110,12 +110,12 @@ void MainWindow::makeDocks()
     m_editorDock = makeDock("Figure", m_workspace->editor(), Qt::RightDockWidgetArea);
     tabifyDockWidget(m_historyDock, m_editorDock);
     const int em = fontInfo().pixelSize();
-    resizeDocks({m_studyDock, m_historyDock}, {26 * em, 17 * em}, Qt::Horizontal);
+    resizeDocks({m_studyDock, m_historyDock}, {28 * em, 16 * em}, Qt::Horizontal);
 
     connect(m_workspace, &Workspace::editorWanted, this, [this](bool isWanted) {
         m_editorDock->setVisible(isWanted);
         m_editorDock->raise();
-        resizeDocks({isWanted ? m_editorDock : m_historyDock}, {(isWanted ? 23 : 17) * fontInfo().pixelSize()},
+        resizeDocks({isWanted ? m_editorDock : m_historyDock}, {(isWanted ? 23 : 16) * fontInfo().pixelSize()},
                     Qt::Horizontal);
     });
     connect(m_editorDock->toggleViewAction(), &QAction::toggled, this, [this](bool isShown) {

@@ -83,8 +83,9 @@ std::string latexText(std::string_view text)
     return replacedAll(replacedAll(escaped, "µ", "\\textmu{}"), "±", "$\\pm$");
 }
 
-/// Gives a column's fractions one number of decimals, so that their points line up: enough for three digits of the
-/// smallest, but no more than six of the largest. A column of whole numbers, or one too wide for that, is left alone.
+/// Gives a column one number of decimals, so that its points line up: enough for two digits of the smallest and three
+/// of the largest. A column that spans too many magnitudes is left alone, and so is one of whole numbers, unless they
+/// are a baseline's ratios.
 void alignDecimals(const Table& table, std::size_t column, std::vector<std::vector<std::string>>& rows)
 {
     double smallest = std::numeric_limits<double>::max();
@@ -95,14 +96,14 @@ void alignDecimals(const Table& table, std::size_t column, std::vector<std::vect
         if (const double size = cell.isNumber() ? std::abs(cell.number()) : 0; size > 0 && std::isfinite(size)) {
             smallest = std::min(smallest, size);
             largest = std::max(largest, size);
-            hasFraction = hasFraction || size != std::floor(size);
+            hasFraction = hasFraction || size != std::floor(size) || (column > 0 && size == 1 && !cell.isInteger());
         }
     }
-    if (!hasFraction || largest >= 1e9 || smallest < 1e-4 || largest > smallest * 1e5) {
+    if (!hasFraction || largest >= 1e9 || smallest < 1e-4 || largest > smallest * 1e4) {
         return;
     }
     const auto wholeDigits = [](double size) { return static_cast<int>(std::floor(std::log10(size))) + 1; };
-    const int decimals = std::max(0, std::min(3 - wholeDigits(smallest), 6 - wholeDigits(largest)));
+    const int decimals = std::max({0, 2 - wholeDigits(smallest), 3 - wholeDigits(largest)});
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         if (const Value& cell = table.at(row, column); cell.isNumber()) {
             std::string text = fmt::format("{:.{}f}", std::abs(cell.number()), decimals);

@@ -105,6 +105,11 @@ def draw_axis(axis, about, inches):
     if about["log"] and 2 <= len(about["swept"]) <= 4 * inches:
         axis.set_ticks(about["swept"], [f"{value:g}" for value in about["swept"]])
         axis.set_ticks([], minor=True)
+    elif about["log"] and about["high"] < 300 * about["low"]:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if about["high"] < 30 * about["low"] else (1, 3)))
+        axis.set_major_formatter("{x:g}")
+        if about["high"] > 4 * about["low"]:
+            axis.set_minor_formatter(NullFormatter())
     return 0
 
 
@@ -197,8 +202,8 @@ std::string lookLiteral(const LegendEntry& look)
     constexpr std::array shapes{"line", "curve", "steps", "dashed", "points", "bars"};
     return fmt::format(R"("label": {}, "shape": "{}", "colour": "#{:06x}", "pattern": {}, "dash": {})",
                        literal(look.label), look.isFlat ? "flat" : shapes.at(static_cast<std::size_t>(look.shape)),
-                       look.isSpan ? spanColourOf(look.style, look.isPale) : colourOf(look.style),
-                       patternOf(look.style), look.shape == Shape::Line ? dashOf(look.style) : patternOf(look.style));
+                       colourOf(look.style), patternOf(look.style),
+                       look.shape == Shape::Line ? dashOf(look.style) : patternOf(look.style));
 }
 
 std::string seriesLiteral(const Series& series)
@@ -232,8 +237,7 @@ std::string spansLiteral(const Panel& panel, double factor)
             const SpanCategory& category = panel.timeline->categories[index];
             text += fmt::format(R"(            {{"label": {}, "colour": "#{:06x}", "track": {}, "ranges": [{}]}},)"
                                 "\n",
-                                literal(category.name), spanColourOf(panel.categoryStyles[index], category.isWaste),
-                                track, list);
+                                literal(category.name), colourOf(panel.categoryStyles[index]), track, list);
         }
     }
     return text;
@@ -300,6 +304,7 @@ from textwrap import fill
 import matplotlib.pyplot as plt
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import LogLocator, NullFormatter
 
 KIND = {}
 ERRORS = {}

@@ -16,6 +16,7 @@ constexpr std::size_t noRun = std::numeric_limits<std::size_t>::max();
 struct Style {
     int hue = 0;     ///< -1 is the neutral ink
     int variant = 0; ///< tells apart series of one hue
+    int grey = -1;   ///< from 0 to 255, if the colour is to be lightened or darkened to that level
 
     friend bool operator==(const Style&, const Style&) = default;
 };
@@ -93,7 +94,6 @@ struct LegendEntry {
     bool isHollow = false;
     bool isPale = false;
     bool isFlat = false; ///< a swatch without a hatch
-    bool isSpan = false; ///< a timeline's category
 
     friend bool operator==(const LegendEntry&, const LegendEntry&) = default;
 };

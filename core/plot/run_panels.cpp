@@ -1,9 +1,9 @@
 #include "core/base/text.h"
 #include "core/plot/chart.h"
+#include "core/plot/styles.h"
 #include "core/plot/units.h"
 
 #include <algorithm>
-#include <map>
 
 namespace accelscope::plot {
 namespace {
@@ -21,18 +21,12 @@ void addCategory(Plot& plot, Panel& panel, const std::string& name, bool isPale,
     panel.categoryStyles.push_back(entry->style);
 }
 
-/// Gives each category that is used its rank among the work, or among the waste. See spanColourOf().
-void rankSpanCategories(Plot& plot)
+void shadeSpanCategories(Plot& plot)
 {
-    std::map<bool, int> counts;
-    std::map<int, int> rankOfHue;
-    for (LegendEntry& entry : plot.legend) {
-        entry.isSpan = true;
-        entry.style.variant = rankOfHue[entry.style.hue] = counts[entry.isPale]++;
-    }
-    for (Panel& panel : plot.panels) {
-        for (Style& style : panel.categoryStyles) {
-            style.variant = rankOfHue[style.hue];
+    spreadGreys(plot.legend);
+    for (const LegendEntry& entry : plot.legend) {
+        for (Panel& panel : plot.panels) {
+            std::replace(panel.categoryStyles.begin(), panel.categoryStyles.end(), Style{entry.style.hue}, entry.style);
         }
     }
 }
@@ -190,7 +184,7 @@ void buildRunPanels(const Comparison& comparison, const std::vector<std::size_t>
     std::erase_if(plot.legend, [](const LegendEntry& entry) { return entry.isHollow; });
     if (isTimeline) {
         shareTimeAxis(plot);
-        rankSpanCategories(plot);
+        shadeSpanCategories(plot);
     } else {
         markDifferences(plot);
     }

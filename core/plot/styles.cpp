@@ -19,6 +19,18 @@ std::uint32_t mixed(std::uint32_t colour, std::uint32_t other, std::uint32_t per
     return result;
 }
 
+std::uint32_t greyOf(std::uint32_t colour)
+{
+    return (30 * (colour >> 16) + 59 * (colour >> 8 & 0xFF) + 11 * (colour & 0xFF)) / 100;
+}
+
+std::uint32_t withGrey(std::uint32_t colour, std::uint32_t wanted)
+{
+    const std::uint32_t grey = greyOf(colour);
+    return wanted > grey ? mixed(colour, 0xFFFFFF, 100 * (wanted - grey) / (255 - grey))
+                         : mixed(colour, 0x000000, 100 * (grey - wanted) / grey);
+}
+
 int rankIn(std::map<Value, int>& ranks, const Value& value)
 {
     return ranks.emplace(value, static_cast<int>(ranks.size())).first->second;
@@ -29,6 +41,9 @@ int rankIn(std::map<Value, int>& ranks, const Value& value)
 std::uint32_t colourOf(Style style)
 {
     const std::uint32_t colour = style.hue < 0 ? 0x333333 : hues[static_cast<std::size_t>(style.hue % hueCount)];
+    if (style.grey >= 0) {
+        return withGrey(colour, static_cast<std::uint32_t>(style.grey));
+    }
     const int shade = (style.variant + std::max(style.hue, 0) / hueCount) % 5;
     if (shade == 0) {
         return colour;
@@ -36,16 +51,24 @@ std::uint32_t colourOf(Style style)
     return mixed(colour, shade % 2 == 1 ? 0xFFFFFF : 0x000000, shade <= 2 ? 38 : 58);
 }
 
-std::uint32_t spanColourOf(Style style, bool isWaste)
+void spreadGreys(std::vector<LegendEntry>& categories)
 {
-    constexpr std::array<std::uint32_t, 5> workGreys{92, 156, 50, 124, 20};
-    constexpr std::array<std::uint32_t, 3> wasteGreys{212, 184, 238};
-    const auto rank = static_cast<std::size_t>(style.variant);
-    const std::uint32_t wanted = isWaste ? wasteGreys[rank % wasteGreys.size()] : workGreys[rank % workGreys.size()];
-    const std::uint32_t colour = colourOf({.hue = style.hue});
-    const std::uint32_t grey = (30 * (colour >> 16) + 59 * (colour >> 8 & 0xFF) + 11 * (colour & 0xFF)) / 100;
-    return wanted > grey ? mixed(colour, 0xFFFFFF, 100 * (wanted - grey) / (255 - grey))
-                         : mixed(colour, 0x000000, 100 * (grey - wanted) / grey);
+    for (const bool isPale : {false, true}) {
+        std::vector<Style*> styles;
+        for (LegendEntry& entry : categories) {
+            if (entry.isPale == isPale) {
+                styles.push_back(&entry.style);
+            }
+        }
+        std::stable_sort(styles.begin(), styles.end(),
+                         [](const Style* a, const Style* b) { return greyOf(colourOf(*a)) < greyOf(colourOf(*b)); });
+        const int gaps = static_cast<int>(styles.size()) - 1;
+        const int spread = isPale ? std::min(30 * gaps, 48) : std::min(60 * gaps, 112);
+        const int darkest = (isPale ? 212 - spread / 8 : std::min(88 + spread / 2, 104)) - spread / 2;
+        for (int rank = 0; rank <= gaps; ++rank) {
+            styles[static_cast<std::size_t>(rank)]->grey = darkest + spread * rank / std::max(gaps, 1);
+        }
+    }
 }
 
 int patternOf(Style style)

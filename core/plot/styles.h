@@ -9,9 +9,9 @@ namespace accelscope {
 /// readers, ordered so that neighbours differ in lightness too.
 [[nodiscard]] std::uint32_t colourOf(Style style);
 
-/// A timeline's spans are too small for hatches, so each category gets a grey level of its own instead: dark ones for
-/// work, and pale ones for waste. The style's variant is the category's rank among those of its kind.
-[[nodiscard]] std::uint32_t spanColourOf(Style style, bool isWaste);
+/// A timeline's spans are too small for hatches, so this gives each of its categories a grey level of its own: dark
+/// ones for work, and pale ones for waste. Each hue is moved as little as that allows.
+void spreadGreys(std::vector<LegendEntry>& categories);
 
 /// These count from 0; each painter has its own list of markers, dashes and hatches.
 [[nodiscard]] int patternOf(Style style);

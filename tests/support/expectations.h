@@ -5,7 +5,7 @@
 /// Checks that some text holds a phrase, and shows the text if it does not.
 #define VERIFY_CONTAINS(text, phrase)                                                                                  \
     do {                                                                                                               \
-        const std::string whole = (text);                                                                              \
+        const std::string& whole = (text);                                                                              \
         QVERIFY2(whole.find(phrase) != std::string::npos, whole.c_str());                                              \
     } while (false)
 

@@ -187,17 +187,17 @@ private slots:
 
     void aTimelinesCategoriesDifferInGrey()
     {
+        std::vector<LegendEntry> categories;
+        for (int hue = 0; hue < 8; ++hue) {
+            categories.push_back({.style = {hue}, .isPale = hue % 3 == 1});
+        }
+        spreadGreys(categories);
         std::vector<int> greys;
-        for (const auto& [style, isWaste] : {std::pair(Style{0, 0}, false),
-                                             {{1, 1}, false},
-                                             {{2, 2}, false},
-                                             {{3, 0}, true},
-                                             {{4, 1}, true},
-                                             {{5, 2}, true}}) {
-            greys.push_back(qGray(spanColourOf(style, isWaste)));
+        for (const LegendEntry& category : categories) {
+            greys.push_back(qGray(colourOf(category.style)));
         }
         std::sort(greys.begin(), greys.end());
-        QVERIFY(std::adjacent_find(greys.begin(), greys.end(), [](int a, int b) { return b - a < 18; }) == greys.end());
+        QVERIFY(std::adjacent_find(greys.begin(), greys.end(), [](int a, int b) { return b - a < 15; }) == greys.end());
     }
 
     void theSamePlotGivesTheSameBytes()

@@ -65,7 +65,7 @@ ParameterField::ParameterField(Parameter parameter, QWidget* parent)
     m_label->setFixedWidth(9 * fontInfo().pixelSize());
     m_mark->setObjectName("mark");
     m_error->setObjectName("error");
-    m_mark->hide();
+    m_mark->setFixedWidth(fontMetrics().horizontalAdvance("pub.*") + 1); // kept when empty, so that fields line up
     m_error->hide();
 
     const bool isChoice = m_parameter.kind == ParameterKind::Choice || m_parameter.kind == ParameterKind::Boolean;
@@ -161,7 +161,6 @@ void ParameterField::display(const std::string& text, const EffectiveSetting& se
     m_mark->setToolTip(
         tooltipText(trimmed((mark.empty() ? "" : "This value is " + mark + ": " + setting.provenance.source) +
                             (exceptions.empty() ? "" : "\n* These cases keep their own value:" + exceptions))));
-    m_mark->setVisible(!m_mark->text().isEmpty());
 }
 
 void ParameterField::setError(const QString& message)

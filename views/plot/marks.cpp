@@ -107,8 +107,8 @@ void drawBar(QPainter& painter, const Theme& theme, const QRectF& rect, Style st
     if (rect.width() >= 2.5 * theme.unit && rect.height() >= theme.unit) {
         const QColor contrast =
             qGray(colour.rgb()) > 140 ? colour.darker(240) : Theme{.background = Qt::white}.faded(colour, 0.7);
-        painter.setPen(plainPen(isHollow ? colour : contrast, 0.45 * theme.unit));
-        drawHatch(painter, rect, patternOf(style), 2.6 * theme.unit);
+        painter.setPen(plainPen(isHollow ? colour : contrast, 0.4 * theme.unit));
+        drawHatch(painter, rect, patternOf(style), 3.3 * theme.unit);
     }
     if (isHollow || rect.width() >= 2.5 * theme.unit) {
         painter.setPen(plainPen(isHollow ? colour : colour.darker(170), (isHollow ? 0.8 : 0.35) * theme.unit));
@@ -120,7 +120,7 @@ void drawBar(QPainter& painter, const Theme& theme, const QRectF& rect, Style st
 QColor categoryColour(const Theme& theme, Style style, bool isPale)
 {
     if (theme.background.lightness() >= 128) {
-        return QColor::fromRgb(spanColourOf(style, isPale));
+        return theme.colour(style);
     }
     return theme.faded(theme.colour({.hue = style.hue}), isPale ? 0.72 : 0);
 }
@@ -130,8 +130,7 @@ void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, c
     const QPointF centre = rect.center();
     const QRectF swatch(centre.x() - 4 * theme.unit, centre.y() - 3 * theme.unit, 8 * theme.unit, 6 * theme.unit);
     if (entry.isFlat) {
-        painter.fillRect(swatch,
-                         entry.isSpan ? categoryColour(theme, entry.style, entry.isPale) : theme.colour(entry.style));
+        painter.fillRect(swatch, categoryColour(theme, entry.style, entry.isPale));
     } else if (entry.shape == Shape::Bars) {
         drawBar(painter, theme, swatch, entry.style, entry.isHollow);
     } else if (entry.shape != Shape::Points) {

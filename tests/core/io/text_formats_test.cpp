@@ -92,9 +92,9 @@ private slots:
     void aLatexColumnHasOneNumberOfDecimals()
     {
         Table table("t", {"count", "gain", "time"});
-        table.addRow({8, 1, 1234.56});
+        table.addRow({8, 0.5, 1234.56});
         table.addRow({16, 12.345, -20.0});
-        VERIFY_CONTAINS(toLatex(table), "8 & 1.00 & 1,234.6 \\\\\n16 & 12.35 & -20.0");
+        VERIFY_CONTAINS(toLatex(table), "8 & 0.50 & 1,235 \\\\\n16 & 12.35 & -20");
     }
 
     void numbersReadAsPeopleWriteThem()
