@@ -56,8 +56,10 @@ private:
     void importTable(const QString& path);
     bool giveToParameter(const QString& path);
     void measureModels();
-    /// Runs `write` on the stored experiment that is shown, after freezing it, and reports what it returns.
-    void exportWith(const std::function<QString(const Comparison&, ResultSource&)>& write);
+    void exportAll(const QString& folder);
+    /// Freezes the stored experiment that is shown, and runs `write` on it in the background. What that returns is then
+    /// run on the window's thread, and gives the report.
+    void exportWith(std::function<std::function<QString()>(const Comparison&, ResultSource&)> write);
 
     const Catalog& m_catalog;
     std::string m_databasePath;

@@ -19,6 +19,7 @@
 #include <QMenu>
 #include <QMimeData>
 #include <QProcess>
+#include <QSettings>
 #include <QStackedWidget>
 
 namespace accelscope {
@@ -147,20 +148,39 @@ void MainWindow::saveStudy()
     }
 }
 
-void MainWindow::exportWith(const std::function<QString(const Comparison&, ResultSource&)>& write)
+void MainWindow::exportAll(const QString& folder)
+{
+    const std::string size = QSettings().value("export/size", "ieee-column").toString().toStdString();
+    exportWith([folder, size](const Comparison& comparison, ResultSource& source) {
+        const auto remarks = std::make_shared<QString>();
+        const Warn warn = [remarks](const std::string& remark) { *remarks += "  " + toQt(remark); };
+        return [=, plots = plotsToExport(comparison, source, warn), digest = comparison.experiment().summary.digest] {
+            const std::size_t count =
+                exportPlots(plots, digest, parsePageSize(size), folder.toStdString() + "/", warn).size();
+            return QString(QString("Wrote %1 figures to ").arg(count) + folder + *remarks);
+        };
+    });
+}
+
+void MainWindow::exportWith(std::function<std::function<QString()>(const Comparison&, ResultSource&)> write)
 {
     if (m_session.experiment() == 0 || m_session.lane().isBusy()) {
         report("Run a study, and let it finish, before exporting.");
         return;
     }
-    try {
-        Database database(m_databasePath);
-        database.freeze(m_session.experiment());
-        StoredResults source(database, m_catalog, m_session.experiment());
-        report(write(*m_session.comparison(), source));
-    } catch (const std::runtime_error& error) {
-        showError(error.what());
-    }
+    report("Exporting…");
+    m_session.lane().append([this, write = std::move(write), id = m_session.experiment(),
+                             comparison = m_session.comparison()](const Lane::Task& task) {
+        task.database().freeze(id);
+        StoredResults source(task.database(), m_catalog, id);
+        task.post([this, finish = write(*comparison, source)] {
+            try {
+                report(finish());
+            } catch (const std::runtime_error& error) {
+                showError(error.what());
+            }
+        });
+    });
 }
 
 void MainWindow::measureModels()

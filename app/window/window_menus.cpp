@@ -70,33 +70,23 @@ void MainWindow::makeFileMenu()
     file.addSeparator();
     add(file, "&Export Figure…", "export", Qt::CTRL | Qt::Key_E, [this] { m_workspace->exportFigure(); });
     add(file, "Export &All Figures…", "exportAll", {}, [this] {
-        ifChosen(QFileDialog::getExistingDirectory(this, "Folder for the figures"), [this](const QString& folder) {
-            exportWith([&](const Comparison& comparison, ResultSource& source) {
-                const PageSize size =
-                    parsePageSize(QSettings().value("export/size", "ieee-column").toString().toStdString());
-                QString remarks;
-                const std::size_t count =
-                    exportAllFigures(comparison, source, size, folder.toStdString() + "/",
-                                     [&](const std::string& remark) { remarks += "  " + toQt(remark); })
-                        .size();
-                return QString("Wrote %1 figures to ").arg(count) + folder + remarks;
-            });
-        });
+        ifChosen(QFileDialog::getExistingDirectory(this, "Folder for the figures"),
+                 [this](const QString& folder) { exportAll(folder); });
     });
     add(file, "Export &Table of Runs…", "exportRuns", {}, [this] {
         ifChosen(QFileDialog::getSaveFileName(this, "Export the runs", "runs.csv", "Tables (*.csv *.tex)"),
                  [this](const QString& path) {
-                     exportWith([&](const Comparison& comparison, ResultSource& /*source*/) {
+                     exportWith([path](const Comparison& comparison, ResultSource& /*source*/) {
                          exportRunTable(comparison, path.toStdString());
-                         return "Wrote " + path;
+                         return [path] { return QString("Wrote " + path); };
                      });
                  });
     });
     add(file, "Export &Files for Other Tools…", "exportFiles", {}, [this] {
         ifChosen(QFileDialog::getExistingDirectory(this, "Folder for the files"), [this](const QString& folder) {
-            exportWith([&](const Comparison& comparison, ResultSource& source) {
-                return QString("Wrote %1 files to ").arg(exportFiles(comparison, source, folder.toStdString()).size()) +
-                       folder;
+            exportWith([folder](const Comparison& comparison, ResultSource& source) {
+                const std::size_t count = exportFiles(comparison, source, folder.toStdString()).size();
+                return [count, folder] { return QString(QString("Wrote %1 files to ").arg(count) + folder); };
             });
         });
     });

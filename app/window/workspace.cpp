@@ -19,8 +19,9 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
 {
     addWidget(m_board);
     addWidget(m_results);
-    setSizes({700, 260});
     setStretchFactor(0, 1);
+    connect(this, &QSplitter::splitterMoved, this, [this] { m_isSplitByUser = true; });
+    connect(m_results, &ResultsPane::requestChanged, this, &Workspace::shareHeight);
 
     connect(&session, &Session::comparisonChanged, this, &Workspace::showComparison);
     connect(&m_feed, &FigureFeed::plotsChanged, this, &Workspace::showPlots);
@@ -51,6 +52,21 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
         study.baseline = selector;
         m_session.edit(study, "pin the baseline");
     });
+}
+
+void Workspace::resizeEvent(QResizeEvent* event)
+{
+    QSplitter::resizeEvent(event);
+    shareHeight();
+}
+
+/// The figures get most of the height, and also what a short table leaves.
+void Workspace::shareHeight()
+{
+    const int below = std::min(height() * 3 / 10, m_results->usefulHeight());
+    if (!m_isSplitByUser) {
+        setSizes({height() - handleWidth() - below, below});
+    }
 }
 
 void Workspace::showComparison()

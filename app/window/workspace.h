@@ -32,7 +32,11 @@ signals:
     void plotsShown();
     void reported(const QString& message);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void shareHeight();
     void showComparison();
     void showPlots();
     void select(const std::vector<std::size_t>& runs, bool adds);
@@ -58,6 +62,7 @@ private:
     std::vector<bool> m_selected;
     PlotFocus m_focus;
     std::string m_edited;
+    bool m_isSplitByUser = false;
     FigureFeed m_feed;
     Lane m_tables;
 };

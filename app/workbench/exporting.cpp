@@ -111,27 +111,40 @@ void exportRunTable(const Comparison& comparison, const std::string& path)
     }
 }
 
+std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn)
+{
+    std::vector<Plot> plots;
+    for (const Figure& figure : comparison.figures()) {
+        Plot plot = buildPlot(comparison, figure, source);
+        if (plot.problem.empty()) {
+            plots.push_back(std::move(plot));
+        } else if (!comparison.experiment().study.figures.empty()) {
+            warn(plot.problem);
+        }
+    }
+    return plots;
+}
+
 std::vector<std::string> exportAllFigures(const Comparison& comparison, ResultSource& source, const PageSize& size,
-                                          const std::string& prefix,
-                                          const std::function<void(const std::string&)>& warn)
+                                          const std::string& prefix, const Warn& warn)
+{
+    return exportPlots(plotsToExport(comparison, source, warn), comparison.experiment().summary.digest, size, prefix,
+                       warn);
+}
+
+std::vector<std::string> exportPlots(const std::vector<Plot>& plots, const std::string& experimentDigest,
+                                     const PageSize& size, const std::string& prefix, const Warn& warn)
 {
     std::vector<std::string> paths;
     std::map<std::string, int> uses;
-    for (const Figure& figure : comparison.figures()) {
-        const Plot plot = buildPlot(comparison, figure, source);
-        if (!plot.problem.empty()) {
-            if (!comparison.experiment().study.figures.empty()) {
-                warn(plot.problem);
-            }
-            continue;
-        }
-        const std::string stem = safeFileName(figure.name);
+    for (const Plot& plot : plots) {
+        const std::string stem = safeFileName(plot.figure.name);
         const int use = ++uses[lowerCase(stem)];
         const std::string path =
             prefix + stem + (use > 1 ? fmt::format("~{}", use) : "") + (gui::canDraw() ? ".pdf" : ".csv");
         std::string bytes;
         try {
-            bytes = bytesOf(plot, comparison.experiment().summary.digest, size, path);
+            bytes = bytesOf(plot, experimentDigest, size, path);
         } catch (const InputError& error) {
             warn(error.what());
             continue;
@@ -139,7 +152,7 @@ std::vector<std::string> exportAllFigures(const Comparison& comparison, ResultSo
         writeFile(path, bytes);
         paths.push_back(path);
         for (const std::string& remark : plot.notes) {
-            warn(figure.name + ": " + remark);
+            warn(plot.figure.name + ": " + remark);
         }
     }
     return paths;

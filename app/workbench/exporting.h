@@ -7,6 +7,8 @@
 // Callers freeze the experiment first, so that the digest in a file keeps its meaning.
 namespace accelscope {
 
+using Warn = std::function<void(const std::string&)>;
+
 /// The figure of that name, or the first that has data. Throws InputError if there is none, or it has nothing to draw.
 [[nodiscard]] Plot plotToExport(const Comparison& comparison, ResultSource& source, const std::string& figureName);
 
@@ -19,8 +21,12 @@ void exportRunTable(const Comparison& comparison, const std::string& path);
 /// Every figure that has data, as PREFIX + NAME.pdf, or .csv in a build that cannot draw. Returns the paths. `warn` is
 /// told each figure's notes, and why one of the study's own was left out.
 std::vector<std::string> exportAllFigures(const Comparison& comparison, ResultSource& source, const PageSize& size,
-                                          const std::string& prefix,
-                                          const std::function<void(const std::string&)>& warn);
+                                          const std::string& prefix, const Warn& warn);
+
+/// Its two halves, for the window: the first may take long, and the second needs the window's thread.
+[[nodiscard]] std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn);
+std::vector<std::string> exportPlots(const std::vector<Plot>& plots, const std::string& experimentDigest,
+                                     const PageSize& size, const std::string& prefix, const Warn& warn);
 
 /// The files that runs offer to other tools, and their timelines as traces. Several runs get a folder each.
 std::vector<std::string> exportFiles(const Comparison& comparison, ResultSource& source, const std::string& folder);

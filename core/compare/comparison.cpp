@@ -57,6 +57,10 @@ Comparison::Comparison(std::shared_ptr<const Experiment> experiment, const Catal
             addName(m_axes, axis);
         }
     }
+    m_vocabulary = m_descriptors;
+    for (std::size_t index = 0; m_descriptors.empty() && index < catalog.simulators().size(); ++index) {
+        m_vocabulary.push_back(&catalog.simulators()[index]->descriptor());
+    }
     gatherNames();
     chooseBaseline();
 }
@@ -206,13 +210,16 @@ FieldInfo Comparison::info(const std::string& name, const std::string& table) co
             }
         }
     }
-    for (const Descriptor* descriptor : m_descriptors) {
+    for (const Descriptor* descriptor : m_vocabulary) {
         if (const Metric* metric = descriptor->findMetric(name)) {
             return infoOf(*metric);
         }
     }
-    if (const Parameter* parameter = findParameter(name); parameter != nullptr && !parameter->isFamily()) {
-        return {parameter->label.empty() ? name : parameter->label, parameter->unit, parameter->help};
+    for (const Descriptor* descriptor : m_vocabulary) {
+        if (const Parameter* parameter = descriptor->findParameter(name);
+            parameter != nullptr && !parameter->isFamily()) {
+            return {parameter->label.empty() ? name : parameter->label, parameter->unit, parameter->help};
+        }
     }
     const Assignment* derived = findAssignment(m_experiment->study.derived, name);
     return {.label = name == "case" ? "Case" : name, .help = derived != nullptr ? derived->text : ""};
@@ -240,6 +247,9 @@ const TableDeclaration* Comparison::findTable(const std::string& name) const
 
 std::string Comparison::valueLabel(const std::string& field, const Value& value) const
 {
+    if (value.isBoolean() && findParameter(field) != nullptr) {
+        return value.boolean() ? "On" : "Off";
+    }
     const Parameter* parameter = value.isText() ? findParameter(field) : nullptr;
     if (parameter == nullptr) {
         return value.isNumber() && !value.isInteger() ? readableNumber(value.number(), 6) : readableValue(value);

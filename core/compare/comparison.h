@@ -67,6 +67,7 @@ private:
 
     std::shared_ptr<const Experiment> m_experiment;
     std::vector<const Descriptor*> m_descriptors;
+    std::vector<const Descriptor*> m_vocabulary; ///< where labels come from: those, or all if every run is imported
     std::vector<std::string> m_parameterNames;
     std::vector<std::string> m_metricNames;
     std::vector<std::string> m_fieldNames;

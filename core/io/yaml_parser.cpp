@@ -68,7 +68,7 @@ private:
         YAML::anchor_t anchor;
     };
 
-    static std::size_t lineOf(const YAML::Mark& mark) { return static_cast<std::size_t>(mark.line + 1); }
+    static std::size_t lineOf(const YAML::Mark& mark) { return static_cast<std::size_t>(mark.line) + 1; }
 
     void charge(std::size_t nodes, std::size_t depth, std::size_t line)
     {

@@ -130,6 +130,16 @@ void placeBars(Panel& panel, bool isStacked)
     }
 }
 
+/// An overlay that belongs to one series of a group lies on that series' bars.
+void placeOverlays(Panel& panel)
+{
+    for (Series& series : panel.series) {
+        for (PlotPoint& point : series.points) {
+            point.x += series.shape == Shape::Bars ? 0 : barGroupWidth * ((series.slot + 0.5) / series.slotCount - 0.5);
+        }
+    }
+}
+
 } // namespace
 
 void arrangeBars(Plot& plot)
@@ -146,6 +156,7 @@ void arrangeBars(Plot& plot)
             panel.guides.back().value = static_cast<double>(order.size()) - 0.5;
         }
         reorder(panel, shown);
+        placeOverlays(panel);
     }
 }
 

@@ -200,6 +200,10 @@ private:
         for (std::size_t index = 0; index < keys.size(); ++index) {
             m_series.push_back({label(fields, keys[index], !m_isHeat), styles[index], shape()});
             m_seriesKeys.push_back(keys[index]);
+            if (m_series.back().label.empty() && !m_figure.overlays.empty() && !m_isBars && !m_isHeat &&
+                m_roles.values.size() == 1) {
+                m_series.back().label = info(m_roles.values[0]).label; // to tell it from what is laid over it
+            }
             if (!m_isHeat && (keys.size() > 1 || !m_figure.overlays.empty() || !m_figure.series.empty())) {
                 addLegend({m_series.back().label, styles[index], shape()});
             }
@@ -375,6 +379,8 @@ private:
                 const Series& owning = m_series[static_cast<std::size_t>(owner - m_seriesKeys.begin())];
                 series.style = mark == Shape::Points ? neutral : owning.style; // a point lies on its series
                 series.label += (series.label.empty() ? "" : ", ") + owning.label;
+                series.slot = static_cast<int>(owner - m_seriesKeys.begin());
+                series.slotCount = m_figure.kind == "bar" ? static_cast<int>(m_series.size()) : 1;
             }
             panel.series.push_back(series);
             if (isOne) {

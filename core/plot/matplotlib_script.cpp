@@ -41,8 +41,8 @@ def draw_series(axes, series):
     x, y, colour, shape = series["x"], series["y"], series["colour"], series["shape"]
     faces = ["white" if is_open else colour for is_open in series["open"]]
     if shape == "bars":
-        width = 0.8 / series["slots"]
-        x = [place - 0.4 + width * (series["slot"] + 0.5) for place in x]
+        width = 0.82 / series["slots"]
+        x = [place - 0.41 + width * (series["slot"] + 0.5) for place in x]
         bars = axes.bar(x, y, width, bottom=series["base"], color=faces, edgecolor="#333333", linewidth=0.4,
                         hatch=pick(HATCHES, series["pattern"]))
         for bar in bars:

@@ -3,6 +3,7 @@
 #include "core/figure/figure.h"
 #include "core/model/details.h"
 
+#include <cmath>
 #include <limits>
 #include <memory>
 
@@ -10,6 +11,7 @@
 namespace accelscope {
 
 constexpr double noNumber = std::numeric_limits<double>::quiet_NaN();
+constexpr double barGroupWidth = 0.82; ///< as a share of the distance between categories
 constexpr std::size_t noRun = std::numeric_limits<std::size_t>::max();
 
 /// Picks a colour, and with it a marker, a dash and a hatch, so that series stay distinct in greyscale.
@@ -31,7 +33,7 @@ enum class Shape {
 };
 
 struct PlotPoint {
-    double x = 0; ///< on an axis of categories, an index
+    double x = 0; ///< on an axis of categories, an index, give or take a place in its group of bars
     double y = 0;
     double low = noNumber; ///< the 95% confidence interval
     double high = noNumber;
@@ -62,6 +64,10 @@ struct PlotAxis {
     bool isHighFixed = false;
 
     [[nodiscard]] std::string title() const { return unit.empty() ? label : label + " (" + unit + ")"; }
+    [[nodiscard]] const std::string& categoryAt(double place) const
+    {
+        return categories[static_cast<std::size_t>(std::lround(place))];
+    }
 };
 
 struct Guide {

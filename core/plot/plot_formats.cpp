@@ -13,7 +13,7 @@ namespace {
 
 Value xValue(const Panel& panel, const PlotPoint& point)
 {
-    return panel.x.categories.empty() ? Value(point.x) : Value(panel.x.categories[static_cast<std::size_t>(point.x)]);
+    return panel.x.categories.empty() ? Value(point.x) : Value(panel.x.categoryAt(point.x));
 }
 
 const PlotAxis& valueAxis(const Plot& plot, const Panel& panel)
@@ -113,7 +113,8 @@ Table pivotedNumbers(const Plot& plot)
             columns.resize(std::max(columns.size(), column + 1), heading);
             std::map<double, int> seen;
             for (const PlotPoint& point : series.points) {
-                auto& row = rows[{point.x, seen[point.x]++}];
+                const double x = panel.x.categories.empty() ? point.x : std::round(point.x);
+                auto& row = rows[{x, seen[x]++}];
                 row[0] = xValue(panel, point);
                 row[column] = point.y;
             }

@@ -2,10 +2,19 @@
 
 #include "tests/support/simulate.h"
 
+namespace accelscope::testing {
+
+inline std::string asText(std::string_view text)
+{
+    return std::string(text);
+}
+
+} // namespace accelscope::testing
+
 /// Checks that some text holds a phrase, and shows the text if it does not.
 #define VERIFY_CONTAINS(text, phrase)                                                                                  \
     do {                                                                                                               \
-        const std::string& whole = (text);                                                                              \
+        const std::string whole = accelscope::testing::asText(text);                                                   \
         QVERIFY2(whole.find(phrase) != std::string::npos, whole.c_str());                                              \
     } while (false)
 

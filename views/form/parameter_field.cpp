@@ -65,7 +65,6 @@ ParameterField::ParameterField(Parameter parameter, QWidget* parent)
     m_label->setFixedWidth(9 * fontInfo().pixelSize());
     m_mark->setObjectName("mark");
     m_error->setObjectName("error");
-    m_mark->setFixedWidth(fontMetrics().horizontalAdvance("pub.*") + 1); // kept when empty, so that fields line up
     m_error->hide();
 
     const bool isChoice = m_parameter.kind == ParameterKind::Choice || m_parameter.kind == ParameterKind::Boolean;
@@ -79,6 +78,9 @@ ParameterField::ParameterField(Parameter parameter, QWidget* parent)
     grid->addWidget(m_mark, 0, 2);
     grid->addWidget(m_error, 1, 0, 1, 3);
     grid->setColumnStretch(1, 1);
+    if (m_line != nullptr) {
+        m_mark->setFixedWidth(fontMetrics().horizontalAdvance("pub.*") + 1); // even when empty, so that lines end alike
+    }
 }
 
 QWidget* ParameterField::makeChips()
@@ -161,6 +163,7 @@ void ParameterField::display(const std::string& text, const EffectiveSetting& se
     m_mark->setToolTip(
         tooltipText(trimmed((mark.empty() ? "" : "This value is " + mark + ": " + setting.provenance.source) +
                             (exceptions.empty() ? "" : "\n* These cases keep their own value:" + exceptions))));
+    m_mark->setVisible(m_line != nullptr || !m_mark->text().isEmpty());
 }
 
 void ParameterField::setError(const QString& message)

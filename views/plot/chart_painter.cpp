@@ -15,7 +15,7 @@ constexpr std::size_t mostFullMarkers = 1500;
 
 QRectF barRect(const Frame& frame, const Series& series, const PlotPoint& point)
 {
-    const double group = series.slotCount > 1 ? 0.82 : 0.68;
+    const double group = series.slotCount > 1 ? barGroupWidth : 0.68;
     const double left = point.x - group / 2 + group * series.slot / series.slotCount;
     const auto within = [&](double y) { return std::clamp(y, frame.rect.top(), frame.rect.bottom()); };
     const auto across = [&](double x) { return std::clamp(frame.across(x), frame.rect.left(), frame.rect.right()); };
@@ -329,7 +329,7 @@ std::string describe(const Panel& panel, const Series& series, std::size_t index
     std::vector<std::string> lines{series.label, series.pointLabels.empty() ? "" : series.pointLabels[index],
                                    line(panel.x, panel.x.categories.empty()
                                                      ? readableQuantity(point.x, panel.x.unit, digits)
-                                                     : panel.x.categories[static_cast<std::size_t>(point.x)]),
+                                                     : panel.x.categoryAt(point.x)),
                                    line(panel.y, readableQuantity(point.y, panel.y.unit, digits))};
     if (!std::isnan(point.low)) {
         lines.push_back("95% interval: " + readableQuantity(point.low, panel.y.unit) + " to " +

@@ -87,8 +87,8 @@ std::optional<Hit> hitHeatMap(const PanelView& view, QPointF at)
     for (std::size_t row = 0; row < panel.series.size(); ++row) {
         for (const PlotPoint& point : panel.series[row].points) {
             if (const QRectF rect = cellRect(view.frame, point.x, row); rect.contains(at)) {
-                return Hit{panel.x.title() + ": " + panel.x.categories[static_cast<std::size_t>(point.x)] + "\n" +
-                               panel.y.title() + ": " + panel.y.categories[row] + "\n" + panel.colour.label + ": " +
+                return Hit{panel.x.title() + ": " + panel.x.categoryAt(point.x) + "\n" + panel.y.title() + ": " +
+                               panel.y.categories[row] + "\n" + panel.colour.label + ": " +
                                readableQuantity(point.y, panel.colour.unit, 7),
                            point.run, rect};
             }

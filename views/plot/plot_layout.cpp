@@ -132,7 +132,7 @@ private:
         }
         m_data.setWidth(
             std::max(m_em, (m_area.width() - total(m_left) - total(m_right)) / static_cast<double>(m_columns)));
-        const double mostDepth = m_choosesHeight ? 12 * m_em : std::min(9 * m_em, m_area.height() * 0.32);
+        const double mostDepth = m_choosesHeight ? 12 * m_em : std::min(12 * m_em, m_area.height() * 0.42);
         for (std::size_t index = 0; choosesX && m_hasAxes && index < m_layout.panels.size(); ++index) {
             PlacedPanel& placed = m_layout.panels[index];
             placed.x =

@@ -61,8 +61,10 @@ QColor Theme::colour(Style style) const
     if (background.lightness() >= 128) {
         return onWhite;
     }
-    const float least = style.hue < 0 ? 0.8F : 0.5F;
-    return QColor::fromHslF(onWhite.hslHueF(), onWhite.hslSaturationF() * 0.8F, std::max(onWhite.lightnessF(), least));
+    // Mixing with white keeps the hue calm, where raising its lightness would make it glare.
+    const int least = style.hue < 0 ? 205 : 135;
+    const int grey = qGray(onWhite.rgb());
+    return Theme{.background = Qt::white}.faded(onWhite, grey >= least ? 0 : (least - grey) / (255.0 - grey));
 }
 
 QColor Theme::faded(const QColor& colour, double share) const

@@ -162,6 +162,14 @@ void ResultsPane::showTab()
     emit requestChanged();
 }
 
+int ResultsPane::usefulHeight() const
+{
+    constexpr int mostRows = 1000;
+    const int rows = m_pages->currentIndex() == 0 ? std::min(m_runs->rowCount({}), mostRows) : mostRows;
+    // Four rows more make room for the headings and a scroll bar.
+    return m_tabs->sizeHint().height() + (rows + 4) * m_runView->verticalHeader()->defaultSectionSize();
+}
+
 TableRequest ResultsPane::request() const
 {
     using enum TableRequest::Kind;

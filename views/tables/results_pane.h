@@ -36,6 +36,8 @@ public:
     [[nodiscard]] TableRequest request() const;
     /// The answer to request().
     void setTable(AnnotatedTable table);
+    /// The height beyond which it would show only blank space.
+    [[nodiscard]] int usefulHeight() const;
 
 signals:
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);

@@ -1,3 +1,4 @@
+#include "core/plot/units.h"
 #include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/report/diagrams.h"
 #include "simulators/spatial/search/search_space.h"
@@ -47,7 +48,8 @@ public:
             }
         }
         addNode(m_subject.architecture.arithmetic.name,
-                fmt::format("{} cycles, {:.4g} pJ", m_subject.cost.cycles, m_subject.cost.energyPj));
+                readableQuantity(static_cast<double>(m_subject.cost.cycles), "cycles", 12) + ", " +
+                    readableQuantity(m_subject.cost.energyPj, "pJ"));
         m_diagram.nodes.back().category = -1;
         return std::move(m_diagram);
     }

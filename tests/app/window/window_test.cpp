@@ -12,6 +12,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDialog>
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -19,6 +20,7 @@
 #include <QPlainTextEdit>
 #include <QTableView>
 #include <QTest>
+#include <QTimer>
 #include <QTreeWidget>
 
 using namespace accelscope;
@@ -83,6 +85,25 @@ private slots:
         user.click("study:ebatch-tpu");
         user.drop(user.path("gains.pdf"));
         QCOMPARE(user.comparison().experiment().summary.digest, digest);
+    }
+
+    void everyFigureAndFileIsExportedInTheBackground()
+    {
+        const Catalog catalog = toyCatalog();
+        const WindowDriver user(catalog);
+        user.start("simulator: toy\nparameters: {size: [2, 3]}");
+        QDir().mkdir(user.path("out"));
+        for (const char* action : {"exportAll", "exportFiles"}) {
+            QTimer::singleShot(0, [&] {
+                auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+                dialog->setDirectory(user.path("out"));
+                static_cast<QDialog*>(dialog)->accept();
+            });
+            user.trigger(action);
+            QVERIFY(user.find<QLabel>("status").text().startsWith("Wrote "));
+        }
+        QCOMPARE(QDir(user.path("out")).entryList({"*.pdf"}).join(' '), "speed.pdf time.pdf tree.pdf");
+        QCOMPARE(QDir(user.path("out")).entryList(QDir::Dirs | QDir::NoDotAndDotDot).size(), 2);
     }
 
     void aDroppedNetworkIsImportedAndItsLayersSort()

@@ -90,6 +90,21 @@ private slots:
             "Size 2: 1; Size 4: 4; Size 2: 2; Size 4: 4"s);
     }
 
+    void pointsOverGroupedBarsLieOnTheirOwnBars()
+    {
+        const Plot plot = plotOf(grid, "kind: bar, x: size, y: speed, overlays: [{mark: points, y: speed/2}]");
+        QCOMPARE(plot.panels.at(0).series.size(), 4U);
+        QCOMPARE(plot.panels[0].series[2].points.at(1).x, 1 - barGroupWidth / 4);
+        QCOMPARE(plot.panels[0].series[3].points.at(1).x, 1 + barGroupWidth / 4);
+        QCOMPARE(pivotedNumbers(plot).rowCount(), 2U);
+    }
+
+    void aLoneSeriesIsNamedBesideItsOverlay()
+    {
+        const Plot plot = plotOf("parameters: {size: [2, 4]}", "y: speed, overlays: [{y: speed/2, label: Half}]");
+        QCOMPARE(numbersOf(plot), "Speed: 2 4; Half: 1 2"s);
+    }
+
     void sweptParametersThatNothingUsesBecomeSeries()
     {
         QCOMPARE(numbersOf(plotOf(grid, "y: speed")), "Plain: 2 4; Fancy: 4 8"s);
