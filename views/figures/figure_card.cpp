@@ -104,9 +104,11 @@ void FigureCard::fitTo(int width)
 {
     const int suitable =
         m_view->suitableHeight(width - layout()->contentsMargins().left() - layout()->contentsMargins().right());
+    // A timeline of many tracks can be squeezed. One of few needs a line for each track's name.
     const bool isTimeline = m_plot->figure.kind == "timeline";
-    m_view->setMinimumHeight(
-        std::max(m_plot->figure.kind == "diagram" ? suitable : suitable * (isTimeline ? 7 : 9) / 10, 110));
+    const bool isRigid = m_plot->figure.kind == "diagram" ||
+                         (isTimeline && !m_plot->panels.empty() && m_plot->panels.front().y.categories.size() <= 4);
+    m_view->setMinimumHeight(std::max(isRigid ? suitable : suitable * (isTimeline ? 7 : 9) / 10, 110));
 }
 
 } // namespace accelscope

@@ -33,9 +33,19 @@ public:
     {
         for (int round = 0; round < 3; ++round) {
             settleAcross();
+            chooseXTicks();
             settleDown();
         }
-        settleAcross(false);
+        // Slanted labels take width from their own axis. Labels chosen for a narrower axis are safe on a wider one.
+        for (int round = 0; round < 4; ++round) {
+            const double chosenFor = m_data.width();
+            settleAcross();
+            if (m_data.width() > chosenFor - m_theme.unit / 10 || round == 3) {
+                break;
+            }
+            chooseXTicks();
+            settleDown();
+        }
         place();
         return total(m_above) + total(m_below) + m_data.height() * static_cast<double>(m_rows);
     }
@@ -105,7 +115,7 @@ private:
         return m_theme.wrapped(m_layout.colourTicks.title, m_data.height() + m_theme.lineHeight * 0.8, 3);
     }
 
-    void settleAcross(bool choosesX = true)
+    void settleAcross()
     {
         m_left.assign(m_columns, 0);
         m_right.assign(m_columns, m_columns > 1 ? m_em : m_theme.unit);
@@ -132,8 +142,12 @@ private:
         }
         m_data.setWidth(
             std::max(m_em, (m_area.width() - total(m_left) - total(m_right)) / static_cast<double>(m_columns)));
+    }
+
+    void chooseXTicks()
+    {
         const double mostDepth = m_choosesHeight ? 12 * m_em : std::min(12 * m_em, m_area.height() * 0.42);
-        for (std::size_t index = 0; choosesX && m_hasAxes && index < m_layout.panels.size(); ++index) {
+        for (std::size_t index = 0; m_hasAxes && index < m_layout.panels.size(); ++index) {
             PlacedPanel& placed = m_layout.panels[index];
             placed.x =
                 chooseTicks(m_plot.panels[index].x, placed.frame.x, Qt::Horizontal, m_data.width(), mostDepth, m_theme);

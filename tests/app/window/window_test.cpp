@@ -89,8 +89,7 @@ private slots:
 
     void everyFigureAndFileIsExportedInTheBackground()
     {
-        const Catalog catalog = toyCatalog();
-        const WindowDriver user(catalog);
+        const WindowDriver user(toyCatalog());
         user.start("simulator: toy\nparameters: {size: [2, 3]}");
         QDir().mkdir(user.path("out"));
         for (const char* action : {"exportAll", "exportFiles"}) {
@@ -301,7 +300,7 @@ private slots:
         WindowDriver user(toyCatalog());
         writeFile(user.path("ours.csv").toStdString(), "kind,speed\n=1+1,10\n");
         user.drop(user.path("ours.csv"));
-        QCOMPARE(user.column("runs", "speed"), "10");
+        QCOMPARE(user.column("runs", "Speed"), "10"); // labelled as the simulators label it
         user.start("simulator: toy\nparameters: {kind: [plain, fancy]}");
         user.find<QTreeWidget>("history").setCurrentItem(user.find<QTreeWidget>("history").topLevelItem(1));
         user.trigger("compare");
