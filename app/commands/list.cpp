@@ -1,10 +1,33 @@
 #include "app/commands/command.h"
+#include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/terms.h"
+#include "core/model/declarations.h"
 
+#include <algorithm>
 #include <filesystem>
 
 namespace accelscope {
 namespace {
+
+/// Imported runs may have any field, so one that no simulator declares is only a likely reason for finding nothing.
+void hintAtUnknownFields(const std::string& search, const Catalog& catalog)
+{
+    std::vector<std::string> known{"simulator", "status"};
+    for (const auto& simulator : catalog.simulators()) {
+        const Descriptor& descriptor = simulator->descriptor();
+        known = concatenated({known, declaredNames(descriptor.parameters), declaredNames(descriptor.metrics)});
+    }
+    for (const Term& term : parseTerms(search)) {
+        const std::size_t dot = term.name.find('.'); // a family's name ends with one
+        const std::string name = dot == std::string::npos ? term.name : term.name.substr(0, dot + 1);
+        if (!name.empty() && std::ranges::count(known, name) == 0) {
+            const std::string nearest = nearestWord(name, known);
+            note("No simulator has a parameter or metric " + inQuotes(term.name) +
+                 (nearest.empty() ? "" : ". Did you mean " + inQuotes(nearest) + "?"));
+        }
+    }
+}
 
 int list(const Invocation& invocation)
 {
@@ -23,6 +46,7 @@ int list(const Invocation& invocation)
     if (found.empty()) {
         note((invocation.arguments.empty() ? "There are no experiments in " : "No experiment matches in ") +
              invocation.databasePath());
+        hintAtUnknownFields(joined(invocation.arguments, " "), *invocation.catalog);
     }
     invocation.print({table});
     return 0;

@@ -33,6 +33,35 @@ void overrideAll(Study& study, const Assignments& given)
     study.parameters = std::move(places);
 }
 
+/// Applies each `key+=values`, which lengthens the set wherever the study has one, and returns the other assignments.
+Assignments withoutAdditions(Study& study, const Assignments& given)
+{
+    std::vector<Assignments*> places{&study.parameters};
+    for (Case& one : study.cases) {
+        places.push_back(&one.parameters);
+    }
+    Assignments others;
+    for (const Assignment& assignment : given) {
+        if (!assignment.name.ends_with('+')) {
+            others.push_back(assignment);
+            continue;
+        }
+        const std::string name = assignment.name.substr(0, assignment.name.size() - 1);
+        bool isSet = false;
+        for (Assignments* place : places) {
+            if (const Assignment* earlier = findAssignment(*place, name)) {
+                assign(*place, {name, earlier->text + "," + assignment.text});
+                isSet = true;
+            }
+        }
+        if (!isSet) {
+            throw InputError::inParameter(name, "the study does not set it, so += has nothing to add to. Give all its "
+                                                "values with =");
+        }
+    }
+    return others;
+}
+
 void applyOptions(const Invocation& invocation, Study& study)
 {
     if (invocation.has("--baseline")) {
@@ -69,7 +98,7 @@ ExecutionRequest requestFrom(const Invocation& invocation, Database* database)
     }
     Assignments given;
     std::transform(argument, invocation.arguments.end(), std::back_inserter(given), parseAssignment);
-    overrideAll(request.study, given);
+    overrideAll(request.study, withoutAdditions(request.study, given));
     for (const Assignment& assignment : given) {
         for (const std::string& path : splitSet(assignment.text)) {
             if (std::error_code error; std::filesystem::exists(path, error)) {

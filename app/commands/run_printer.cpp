@@ -73,6 +73,7 @@ void RunPrinter::finish()
     if (m_invocation.format == Format::Json) {
         say("\n]}\n");
     }
+    m_emptyMetrics.warn();
 }
 
 void RunPrinter::warnOf(const Run& run)
@@ -96,6 +97,7 @@ void RunPrinter::flush(bool isWhole)
         part.study.baseline = "none"; // the baseline runs may be in another part
     }
     const Comparison comparison = m_invocation.compare(std::move(part));
+    m_emptyMetrics.update(comparison);
     if (m_invocation.format == Format::Json) {
         printJson(comparison);
     } else if (m_invocation.format == Format::Csv) {

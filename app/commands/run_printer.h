@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/command.h"
+#include "app/commands/empty_metrics.h"
 #include "core/io/table_writers.h"
 
 #include <set>
@@ -33,6 +34,7 @@ private:
     std::size_t m_printed = 0;
     std::vector<std::string> m_columns;
     TextLayout m_layout;
+    EmptyMetrics m_emptyMetrics;
     std::set<std::string> m_warnings;
 };
 

@@ -3,12 +3,101 @@
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
 #include "core/compare/run_tables.h"
+#include "core/model/declarations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
 
 namespace accelscope {
 namespace {
 
-/// Every run's rows of one table; or with a column, that column lined up across the runs.
-Table tableOf(const Comparison& comparison, ResultSource& source, const std::string& name, const std::string& column)
+using RunNumbers = std::vector<std::size_t>;
+
+/// The runs that --where, --sort and --top leave, in their order.
+RunNumbers chosenRuns(const Invocation& invocation, const Comparison& comparison)
+{
+    const auto fieldsOf = [&](std::size_t run) {
+        return [&comparison, run](const std::string& name) { return comparison.field(run, name); };
+    };
+    RunNumbers runs(comparison.runs().size());
+    std::iota(runs.begin(), runs.end(), 0);
+    for (const std::string& text : invocation.values("--where")) {
+        const Expression condition(text, comparison.fieldNames());
+        std::erase_if(runs, [&](std::size_t run) { return !condition.holds(fieldsOf(run)); });
+    }
+    if (invocation.has("--sort")) {
+        const Expression key(invocation.value("--sort"), comparison.fieldNames());
+        const double sign = comparison.info(invocation.value("--sort")).better == Better::Higher ? -1 : 1;
+        std::vector<double> ranks(comparison.runs().size(), std::numeric_limits<double>::infinity());
+        for (const std::size_t run : runs) {
+            const Value value = key.evaluate(fieldsOf(run));
+            ranks[run] = value.isNumber() ? sign * value.number() : ranks[run];
+        }
+        std::ranges::stable_sort(runs, {}, [&](std::size_t run) { return ranks[run]; });
+        if (!runs.empty() && !key.evaluate(fieldsOf(runs.front())).isNumber()) {
+            throw InputError::inParameter("--sort", "it is not a number in any of these runs");
+        }
+    }
+    if (invocation.has("--top")) {
+        runs.resize(std::min(runs.size(), static_cast<std::size_t>(invocation.count("--top", 1, maxSweepPoints))));
+    }
+    return runs;
+}
+
+/// The headline metrics, and those that the runs were chosen by.
+std::vector<std::string> shownMetrics(const Invocation& invocation, const Comparison& comparison)
+{
+    std::vector<std::string> metrics = comparison.headlineMetrics();
+    for (const std::string& text : concatenated({invocation.values("--sort"), invocation.values("--where")})) {
+        for (const std::string& name : Expression(text, comparison.fieldNames()).fields()) {
+            if (std::ranges::count(comparison.metricNames(), name) > std::ranges::count(metrics, name)) {
+                metrics.push_back(name);
+            }
+        }
+    }
+    return metrics;
+}
+
+/// Each run keeps its number, and its ratios to a baseline that may not be among them.
+void printChosen(const Invocation& invocation, Database& database, const Comparison& comparison)
+{
+    const RunNumbers runs = chosenRuns(invocation, comparison);
+    if (invocation.format == Format::Json) {
+        RunPrinter printer(invocation, database, database.loadHeader(comparison.experiment().summary.id));
+        for (const std::size_t run : runs) {
+            printer.add({comparison.runs()[run]});
+        }
+        printer.finish();
+    } else if (invocation.format == Format::Csv) {
+        Table table("runs", everyColumn(comparison));
+        for (const std::size_t run : runs) {
+            table.addRow(everyCell(comparison, run, table.columns()));
+        }
+        invocation.print({table});
+    } else {
+        const Table all = summaryTable(comparison, shownMetrics(invocation, comparison), Headings::Names);
+        Table table("runs", all.columns());
+        for (const std::size_t run : runs) {
+            std::vector<Value> cells(all.columns().size());
+            for (std::size_t column = 0; column < cells.size(); ++column) {
+                cells[column] = all.at(run, column);
+            }
+            table.addRow(std::move(cells));
+        }
+        invocation.print({table});
+        if (all.findColumn("ratio") && !runs.empty()) {
+            say(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n",
+                            comparison.baselineSelector()));
+        }
+    }
+    note(fmt::format("{} of {} runs.", runs.size(), comparison.runs().size()));
+}
+
+/// The runs' rows of one table; or with a column, that column lined up across the runs.
+Table tableOf(const Comparison& comparison, const RunNumbers& runs, ResultSource& source, const std::string& name,
+              const std::string& column)
 {
     std::vector<std::string> names;
     for (const Descriptor* descriptor : comparison.descriptors()) {
@@ -20,16 +109,13 @@ Table tableOf(const Comparison& comparison, ResultSource& source, const std::str
         throw InputError(unknownWord("table", name, names));
     }
     const TableDeclaration& declared = *comparison.findTable(name);
-    names.clear();
-    for (const Metric& one : declared.columns) {
-        names.push_back(one.name);
-    }
+    names = declaredNames(declared.columns);
     if (!column.empty() && std::count(names.begin(), names.end(), column) == 0) {
         throw InputError(unknownWord("column", column, names));
     }
     std::vector<std::shared_ptr<const Result>> results;
     std::vector<std::pair<std::string, const Table*>> tables;
-    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+    for (const std::size_t run : runs) {
         results.push_back(source.withTables(comparison.runs()[run]));
         if (const Table* table = results.back()->findTable(name)) {
             tables.emplace_back(comparison.runLabel(run), table);
@@ -49,10 +135,13 @@ int show(const Invocation& invocation)
         invocation.print(study);
     } else if (!invocation.value("--table").empty()) {
         StoredResults results(database, *invocation.catalog, id);
-        invocation.print({tableOf(invocation.compare(database.load(id)), results, invocation.value("--table"),
+        const Comparison comparison = invocation.compare(database.load(id));
+        invocation.print({tableOf(comparison, chosenRuns(invocation, comparison), results, invocation.value("--table"),
                                   invocation.value("--column"))});
     } else if (invocation.has("--column")) {
         throw InputError("--column needs --table");
+    } else if (invocation.has("--where") || invocation.has("--sort") || invocation.has("--top")) {
+        printChosen(invocation, database, invocation.compare(database.load(id)));
     } else {
         printStored(invocation, database, id);
     }
@@ -68,7 +157,10 @@ Command showCommand()
             "Print a stored experiment's runs",
             1,
             1,
-            {{"--table", "NAME", "Print this table of each run instead"},
+            {{"--where", "CONDITION", "Only the runs that meet it, as in 'area_mm2<=20'"},
+             {"--sort", "FIELD", "The best first; for a parameter or a formula, the lowest"},
+             {"--top", "N", "Only the first N runs"},
+             {"--table", "NAME", "Print this table of each run instead"},
              {"--column", "NAME", "Line this column of the table up across the runs"},
              {"--study", "", "Print its study, with its figures, as YAML"}},
             show};

@@ -221,7 +221,11 @@ Sweep::Sweep(const Study& study, const Catalog& catalog, InputLibrary& inputs)
         try {
             constraints.emplace_back(text, parameterNames(cases, catalog));
         } catch (const InputError& error) {
-            throw InputError(std::string("a constraint takes parameters only; ") + error.what(), "constraints");
+            throw InputError(
+                std::string(
+                    "a constraint takes parameters only ('show --where' and a figure's filter take metrics too); ") +
+                    error.what(),
+                "constraints");
         }
     }
     for (const Case& one : cases) {

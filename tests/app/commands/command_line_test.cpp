@@ -171,6 +171,48 @@ private slots:
         QCOMPARE(call("list --format json").json()["experiments"][0]["title"].toString(), "thesis");
     }
 
+    void aMisspeltFieldInASearchGetsAHint()
+    {
+        call("run batching requests=100");
+        VERIFY_CONTAINS(call("list lanse=64").err, "Did you mean 'lanes'?");
+        QVERIFY(call("list lanes=63 bind.height=1").err.find("No simulator") == std::string::npos);
+    }
+
+    void aDerivedMetricThatNoRunHasGetsAWarning()
+    {
+        for (const QString format : {"table", "json", "csv"}) {
+            const QString line = "run batching requests=100 policy=padding,ebatch --format " + format + " --derive ";
+            VERIFY_CONTAINS(call(line + "x=policy*2").err, "x has no value in any run: policy is text");
+            QVERIFY(call(line + "x=wait_ms*2").err.find("no value") == std::string::npos); // E-BATCH alone has it
+        }
+    }
+
+    void showFindsTheBestRunsUnderALimit()
+    {
+        // With 32 columns, an array of 64 rows takes 7.8 mm2, and one of 128 rows 10.2.
+        call("run systolic rows=16..128:x2");
+        const QString line = "show 1 --where area_mm2<9 --sort samples_per_s --top 2";
+        const QJsonArray runs = call(line + " --format json").json()["runs"].toArray();
+        QCOMPARE(runs.size(), 2);
+        QCOMPARE(runs.at(0)["parameters"]["rows"].toInt(), 64);
+        QCOMPARE(runs.at(1)["parameters"]["rows"].toInt(), 32);
+        VERIFY_CONTAINS(call(line).out, "samples_per_s\n  3    64");
+        VERIFY_CONTAINS(call(line + " --format csv").out, "\n3,");
+        QCOMPARE(call("show 1 --sort latency_ms --format json").json()["runs"][0]["parameters"]["rows"].toInt(), 128);
+        QCOMPARE(call("show 1 --where rows>64 --table area --format json").json()["area"].toArray().size(), 5);
+        QCOMPARE(call("show 1 --sort dataflow").status, 2);
+    }
+
+    void aValueCanBeAddedToAStudysSet()
+    {
+        writeFile(at("cases.yaml"),
+                  "simulator: systolic\nparameters: {workload: alexnet}\n"
+                  "cases: [{name: a, parameters: {rows: 8..16:8}}, {name: b, parameters: {rows: 4}}]");
+        call("run cases.yaml");
+        VERIFY_CONTAINS(call("run --from 1 workload+=vgg16 rows+=64").err, "7 computed, 3 reused");
+        VERIFY_CONTAINS(call("run --from 1 cols+=64").err, "nothing to add to");
+    }
+
     void evaluateAnswersEveryLineAndStoresNothing()
     {
         const Finished ran = call("evaluate batching requests=100",
