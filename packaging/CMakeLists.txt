@@ -23,7 +23,7 @@ install(FILES completion/accelscope.bash DESTINATION "${data}/bash-completion/co
 install(FILES completion/accelscope.zsh DESTINATION "${data}/zsh/site-functions" RENAME _accelscope)
 install(FILES completion/accelscope.fish DESTINATION "${data}/fish/vendor_completions.d")
 
-install(FILES ../README.md ../LICENSE TYPE DOC OPTIONAL)
+install(FILES ../README.md ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC PATTERN make-paper
         PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 

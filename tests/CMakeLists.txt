@@ -60,4 +60,7 @@ endforeach()
 # These two use the built programs as a user would. Under a sanitizer they would take long, and show nothing new.
 if(NOT ACCELSCOPE_SANITIZE)
     add_test(NAME install_test COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packaging/install_test.py" "${PROJECT_BINARY_DIR}")
+    if(ACCELSCOPE_GUI)
+        add_test(NAME docs_test COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/docs/docs_test.py" "${PROJECT_BINARY_DIR}")
+    endif()
 endif()
