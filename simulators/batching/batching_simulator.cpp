@@ -64,7 +64,7 @@ private:
     static Result serveAndReport(const System& system)
     {
         const RunSpec& spec = system.spec;
-        const Requests requests = makeRequests(spec, system.trace);
+        const Requests requests = makeRequests(spec, system.trace, system.context);
         std::optional<TimelineRecorder> timeline;
         if (system.context.wantsDetails() && spec.integer("timeline_spans") > 0) {
             timeline.emplace(system.costs, spec.integer("timeline_spans"));

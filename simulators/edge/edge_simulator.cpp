@@ -29,7 +29,9 @@ ImportSettings importSettings(const RunSpec& spec)
 Evidence gatherEvidence(const RunSpec& spec, RunContext& context)
 {
     if (const InputFile* file = spec.file("measurements")) {
-        return analyse(importMeasurements(*file, spec.file("models"), importSettings(spec)), context);
+        ImportSettings settings = importSettings(spec);
+        settings.checkpoint = [&context] { context.throwIfCancelled(); };
+        return analyse(importMeasurements(*file, spec.file("models"), settings), context);
     }
     if (spec.is("measurements", "etbench")) {
         return fittedPresets();
@@ -88,6 +90,7 @@ public:
     {
         const auto shared = context.shared<Evidence>(evidenceKey(spec), [&] { return gatherEvidence(spec, context); });
         const Evidence& evidence = *shared;
+        context.throwIfCancelled();
         const Slice slice = selectSlice(evidence, spec);
         if (slice.setups.empty() || (slice.measurements.empty() && !evidence.set.measurements.empty())) {
             return Result::infeasible("nothing was measured with this combination of the only_ parameters, and a "

@@ -15,10 +15,12 @@ public:
     {
         const Accelerator accelerator = acceleratorOf(spec);
         const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);
+        context.throwIfCancelled();
         const auto plan =
             context.shared<NetworkPlan>("systolic plan\n" + spec.text("convention") + workloadKey(spec),
                                         [&] { return planNetwork(*workload, accelerator.design.convention); });
-        return report(m_descriptor, {*workload, *plan, accelerator, costNetwork(*plan, accelerator)}, spec, context);
+        return report(m_descriptor, {*workload, *plan, accelerator, costNetwork(*plan, accelerator, context)}, spec,
+                      context);
     }
 
 private:

@@ -58,7 +58,7 @@ double searchHighestLoad(const System& system)
     constexpr double baseLoadRps = 1000;
     spec.parameters.set("load_rps", baseLoadRps);
     spec.parameters.set("trace_speedup", 1);
-    const Requests requests = makeRequests(spec, system.trace);
+    const Requests requests = makeRequests(spec, system.trace, system.context);
     const double ownRps = isTrace ? requests.ratePerSecond() : baseLoadRps;
     if (!std::isfinite(ownRps)) {
         throw InputError::inParameter("find_max_load",

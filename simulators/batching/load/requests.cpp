@@ -35,8 +35,9 @@ Requests playedRequests(const RunSpec& spec, const Trace& trace)
     return stretched(std::move(requests), 1 / spec.number("trace_speedup"));
 }
 
-Requests drawnRequests(const RunSpec& spec, const Trace& trace)
+Requests drawnRequests(const RunSpec& spec, const Trace& trace, const RunContext& context)
 {
+    constexpr std::size_t drawsBetweenChecks = 1 << 16;
     const auto seed = static_cast<std::uint64_t>(spec.integer("seed"));
     Requests requests = saturatedRequests(trace, static_cast<std::size_t>(spec.integer("requests")), seed);
     if (spec.is("arrivals", "saturated")) {
@@ -49,6 +50,9 @@ Requests drawnRequests(const RunSpec& spec, const Trace& trace)
     Random random(seed, arrivalStream);
     double gaps = 0;
     for (std::size_t index = 1; index < requests.size(); ++index) {
+        if (index % drawsBetweenChecks == 0) {
+            context.throwIfCancelled();
+        }
         gaps += isBursty ? random.gamma(1 / variance, variance) : random.exponential();
         requests.arrivalNs[index] = roundedNs(gaps * meanGapNs);
     }
@@ -69,9 +73,10 @@ double Requests::ratePerSecond() const
                : static_cast<double>(size() - 1) * nsPerSecond / static_cast<double>(arrivalNs.back());
 }
 
-Requests makeRequests(const RunSpec& spec, const Trace& trace)
+Requests makeRequests(const RunSpec& spec, const Trace& trace, const RunContext& context)
 {
-    Requests requests = spec.is("arrivals", "trace") ? playedRequests(spec, trace) : drawnRequests(spec, trace);
+    Requests requests =
+        spec.is("arrivals", "trace") ? playedRequests(spec, trace) : drawnRequests(spec, trace, context);
     if (const std::int64_t steps = requests.totalSteps(); steps > maxTotalSteps) {
         throw InputError::inParameter("requests",
                                       fmt::format("{} requests have {} steps, and the limit is {}. Give fewer",

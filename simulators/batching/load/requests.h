@@ -20,7 +20,7 @@ struct Requests {
 
 /// The run's requests. They depend on the seed and the load's parameters alone, so all policies meet the same ones,
 /// and another load only stretches their arrivals.
-[[nodiscard]] Requests makeRequests(const RunSpec& spec, const Trace& trace);
+[[nodiscard]] Requests makeRequests(const RunSpec& spec, const Trace& trace, const RunContext& context);
 
 /// `count` lengths drawn at random, all waiting at time 0.
 [[nodiscard]] Requests saturatedRequests(const Trace& trace, std::size_t count, std::uint64_t seed);

@@ -147,6 +147,7 @@ Evidence analyse(MeasurementSet set, RunContext& context)
         fitSeries(evidence, evidence.series[setup]);
     });
     comparePrecisions(evidence);
+    context.throwIfCancelled();
     compareThreads(evidence);
     return evidence;
 }

@@ -152,6 +152,9 @@ std::size_t Collector::modelIndex(const Reading& reading)
 
 void Collector::add(const Reading& reading)
 {
+    if (m_settings.checkpoint) {
+        m_settings.checkpoint();
+    }
     if (m_set.measurements.size() == maxMeasurements) {
         throw InputError::inFile(fileName(), reading.line,
                                  fmt::format("there are more than the limit of {} measurements", maxMeasurements));

@@ -2,6 +2,8 @@
 
 #include "simulators/edge/models/known_models.h"
 
+#include <functional>
+
 namespace accelscope::edge {
 
 inline constexpr std::string_view notStated = "not stated";
@@ -49,6 +51,7 @@ struct ImportSettings {
     Setup fallback; ///< fills in what a file leaves open; its empty members do not
     std::optional<double> idlePowerW;
     bool skipsBadRows = false;
+    std::function<void()> checkpoint; ///< called for each measurement; it may throw to stop the import
 };
 
 } // namespace accelscope::edge

@@ -82,6 +82,7 @@ Result report(const Evidence& evidence, const Slice& slice, const Model& workloa
 {
     Result result;
     const std::vector<Prediction> predictions = predict(evidence, slice, workload);
+    context.throwIfCancelled();
     result.metrics = metricsOf(evidence, slice, predictions, workload);
     warnOfPredictions(evidence, slice, predictions, result.warnings);
     if (slice.measurements.size() > maxRows) {

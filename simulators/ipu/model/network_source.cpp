@@ -57,6 +57,7 @@ std::shared_ptr<const NetworkProfile> loadProfile(RunSpec spec, bool isTraining,
                                         array.exchangeBytesPerCycle, array.syncCycles, workloadKey(spec));
     return context.shared<NetworkProfile>(key, [&] {
         const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);
+        context.throwIfCancelled();
         return unfolds ? profileNetwork(withNorms(*workload), array) : profileNetwork(*workload, array);
     });
 }

@@ -27,6 +27,7 @@ template <typename Axis>
 void addSample(const Plan& plan, const std::vector<SearchOutcome>& outcomes, Axis Milestone::* axis, Axis until,
                Table& table)
 {
+    plan.checkpoint();
     double best = 0;
     double bound = 0;
     for (std::size_t task = 0; task < outcomes.size(); ++task) {

@@ -38,6 +38,7 @@ public:
         : m_plan(plan), m_architecture(plan.hardware.architecture), m_outcomes(outcomes)
     {
         for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
+            m_plan.checkpoint();
             CostModel model(m_architecture, plan.tasks[index].space.problem(), plan.hasLinks);
             m_costs.push_back(model.evaluate(schedule(index)));
         }
@@ -47,6 +48,7 @@ public:
     {
         Result result{.warnings = m_plan.warnings};
         for (std::size_t index = 0; index < m_costs.size(); ++index) {
+            m_plan.checkpoint();
             const std::string prefix = m_plan.prefix(m_plan.tasks[index]);
             if (!m_costs[index].isValid()) {
                 return Result::infeasible(prefix + explainViolation(subject(index)));
@@ -56,7 +58,9 @@ public:
             }
         }
         result.metrics = metrics();
-        result.tables = {layersTable(), levelsTable(), energyTable()};
+        result.tables.push_back(layersTable());
+        result.tables.push_back(levelsTable());
+        result.tables.push_back(energyTable());
         result.tables.push_back(roofTable(result.tables.front()));
         if (m_plan.isSearched) {
             addProgress(m_plan, m_outcomes, result);
@@ -87,6 +91,7 @@ private:
     template <typename EnergyOf>
     [[nodiscard]] double total(const EnergyOf& energyOf) const
     {
+        m_plan.checkpoint();
         double sum = 0;
         for (std::size_t index = 0; index < m_plan.taskOfLayer.size(); ++index) {
             sum += energyOf(m_costs[m_plan.taskOfLayer[index]]) *
@@ -134,9 +139,11 @@ private:
         Table table = emptyTable("layers");
         std::vector<std::string> shortForms;
         for (std::size_t task = 0; task < m_costs.size(); ++task) {
+            m_plan.checkpoint();
             shortForms.push_back(shortForm(m_architecture, m_plan.tasks[task].space.names(), schedule(task)));
         }
         for (std::size_t index = 0; index < m_plan.taskOfLayer.size(); ++index) {
+            m_plan.checkpoint();
             const NetworkLayer& layer = m_plan.network->layers[index];
             const std::size_t task = m_plan.taskOfLayer[index];
             const Cost& cost = m_costs[task];
@@ -162,6 +169,7 @@ private:
     {
         Table table = emptyTable("levels");
         for (std::size_t index = 0; index < m_plan.taskOfLayer.size(); ++index) {
+            m_plan.checkpoint();
             const NetworkLayer& layer = m_plan.network->layers[index];
             const std::size_t task = m_plan.taskOfLayer[index];
             for (std::size_t level = 0; level < m_architecture.levels.size(); ++level) {
@@ -237,6 +245,7 @@ private:
     {
         std::set<std::string> taken;
         for (std::size_t index = 0; index < m_plan.taskOfLayer.size(); ++index) {
+            m_plan.checkpoint();
             const NetworkLayer& layer = m_plan.network->layers[index];
             const std::size_t task = m_plan.taskOfLayer[index];
             if (index >= maxExportedLayers && m_plan.tasks[task].layers.front() != &layer) {

@@ -115,6 +115,7 @@ private:
                 return outcome;
             });
         } catch (const Cancelled&) {
+            m_plan.checkpoint();
             store(index, outcome, 1);
             return;
         }
@@ -123,6 +124,7 @@ private:
 
     SearchOutcome search(std::size_t index, std::any& lesson)
     {
+        m_plan.checkpoint();
         const Task& task = m_plan.tasks[index];
         Budget budget(m_context, task.name(), m_steps, m_seconds);
         const auto onProgress = [&](const SearchOutcome& outcome) {
@@ -153,6 +155,7 @@ private:
     {
         std::vector<SearchOutcome> outcomes;
         for (const Task& task : m_plan.tasks) {
+            m_plan.checkpoint();
             outcomes.push_back(task.outcome.best ? task.outcome : standIn(task.space, m_plan.objective));
             if (!outcomes.back().best) {
                 return {.status = Status::Partial};
@@ -190,6 +193,7 @@ void searchNetwork(Plan& plan, const RunSpec& spec, RunContext& context)
         if (task.outcome.best) {
             continue;
         }
+        plan.checkpoint();
         const SearchOutcome other = standIn(task.space, plan.objective);
         if (!other.best) {
             context.throwIfCancelled();

@@ -46,7 +46,7 @@ Plan::Plan(const RunSpec& spec, RunContext& context)
     : hardware(loadHardware(spec, context)), network(loadNetwork(spec, context)), objective(objectiveOf(spec)),
       isSearched(!spec.is("scheduler", "given") && !spec.has("schedule")),
       hasLinks(spec.boolean("links") && !isSearched), clockMhz(spec.number("clock_mhz")), warnings(network->warnings),
-      obstacle(findDataflowMismatch(spec, hardware.architecture))
+      obstacle(findDataflowMismatch(spec, hardware.architecture)), m_context(context)
 {
     if (!obstacle.empty()) {
         return;
@@ -73,9 +73,7 @@ Plan::Plan(const RunSpec& spec, RunContext& context)
                                        layer.shape.names},
                              .isGiven = mapping != nullptr});
         }
-        if (constexpr std::size_t manyTasks = 1000; tasks.size() > manyTasks) { // fewer take no time to set up
-            context.throwIfCancelled();
-        }
+        checkpoint();
         Task& task = tasks[entry->second];
         task.layers.push_back(&layer);
         task.repeats = checkedAdd(task.repeats, layer.repeats);
@@ -88,6 +86,15 @@ Plan::Plan(const RunSpec& spec, RunContext& context)
                     fmt::format("{}the given schedule breaks the constraints on {}", prefix(task), breach));
             }
         }
+    }
+}
+
+void Plan::checkpoint() const
+{
+    constexpr std::size_t manyTasks = 200;
+    constexpr std::size_t manyLayers = 5000;
+    if (tasks.size() > manyTasks || network->layers.size() > manyLayers) {
+        m_context.throwIfCancelled();
     }
 }
 

@@ -25,6 +25,9 @@ struct Plan {
 
     /// "layer 'NAME': ", or nothing if there is only one.
     [[nodiscard]] std::string prefix(const Task& task) const;
+    /// A cancelled run still reports its best schedules, unless it has so many layers that this would take long. Then
+    /// this throws Cancelled. Every loop over the layers or tasks calls it.
+    void checkpoint() const;
 
     Hardware hardware;
     std::shared_ptr<const Network> network;
@@ -36,6 +39,9 @@ struct Plan {
     double clockMhz = 1;
     std::vector<std::string> warnings;
     std::string obstacle; ///< why the run is infeasible, if that is plain before any search
+
+private:
+    const RunContext& m_context;
 };
 
 } // namespace accelscope::spatial

@@ -23,7 +23,7 @@ void addTo(ArrayCost& total, const ArrayCost& cost)
     total.dram.add(cost.dram);
 }
 
-std::vector<Cost> costArraySteps(const NetworkPlan& plan, const Accelerator& accelerator)
+std::vector<Cost> costArraySteps(const NetworkPlan& plan, const Accelerator& accelerator, const RunContext& context)
 {
     struct Latest {
         OnChip onChip;
@@ -41,6 +41,7 @@ std::vector<Cost> costArraySteps(const NetworkPlan& plan, const Accelerator& acc
             costs.push_back(costs[latest->step]);
             continue;
         }
+        context.throwIfCancelled();
         latest = Latest{onChip, costs.size()};
         const ArrayJob& job = plan.jobs[step.job];
         const ArrayCost array = accelerator.dataflow ? costJob(job, accelerator.design, *accelerator.dataflow, onChip)
@@ -81,9 +82,9 @@ void VectorCost::add(const VectorCost& other)
     addTo(dramBits, other.dramBits);
 }
 
-NetworkCost costNetwork(const NetworkPlan& plan, const Accelerator& accelerator)
+NetworkCost costNetwork(const NetworkPlan& plan, const Accelerator& accelerator, const RunContext& context)
 {
-    NetworkCost network{.layers = costArraySteps(plan, accelerator),
+    NetworkCost network{.layers = costArraySteps(plan, accelerator, context),
                         .vectorOperators = std::vector<VectorCost>(plan.vectorOperators.size()),
                         .areaMm2 = accelerator.areaMm2(plan.jobs)};
     for (const VectorStep& step : plan.vectorSteps) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/run_context.h"
 #include "simulators/systolic/hardware/accelerator.h"
 #include "simulators/systolic/network/network_plan.h"
 
@@ -32,6 +33,7 @@ struct NetworkCost {
 };
 
 /// Layers run one after another, and no transfer overlaps another layer's work.
-[[nodiscard]] NetworkCost costNetwork(const NetworkPlan& plan, const Accelerator& accelerator);
+[[nodiscard]] NetworkCost costNetwork(const NetworkPlan& plan, const Accelerator& accelerator,
+                                      const RunContext& context);
 
 } // namespace accelscope::systolic

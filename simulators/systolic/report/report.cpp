@@ -110,6 +110,7 @@ Result report(const Descriptor& descriptor, const CostedNetwork& run, const RunS
     result.tables.push_back(withComponents(declaredTable(descriptor, "area"), run.cost.areaMm2, Component::VectorUnit));
     result.tables.push_back(withRoof(declaredTable(descriptor, "roof"), run));
     if (context.wantsDetails()) {
+        context.throwIfCancelled();
         result.details.files = scaleSimReports(run.plan, run.cost, run.accelerator.design);
     }
     return result;
