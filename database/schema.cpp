@@ -1,10 +1,10 @@
 #include "database/schema.h"
 
 #include "core/base/error.h"
+#include "core/io/files.h"
 #include "database/journal.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <array>
 #include <filesystem>
@@ -174,7 +174,7 @@ Mode modeFor(const std::string& path, bool create)
     if (!fs::is_regular_file(path, error)) {
         throw InputError::inFile(path, 0, "is not a file. Choose another with --db");
     }
-    if (access(folder.c_str(), W_OK) == 0 && access(path.c_str(), W_OK) == 0) {
+    if (isWritable(folder.string()) && isWritable(path)) {
         return Mode::Existing;
     }
     // A reader of a write-ahead log makes files beside it. It may be unable to, and those that it left behind would be

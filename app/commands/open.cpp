@@ -9,6 +9,9 @@ namespace {
 int open(const Invocation& invocation)
 {
     if (gui::canOpenWindow() || (!gui::canDraw() && !invocation.isBare)) {
+        if (gui::canDraw() && invocation.has("--db")) {
+            static_cast<void>(Database(invocation.databasePath())); // in a terminal, a refusal needs no dialog
+        }
         return gui::runWindow(invocation.databasePath(), invocation.arguments.empty() ? "" : invocation.arguments[0]);
     }
     if (!invocation.isBare) {

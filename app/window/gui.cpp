@@ -57,11 +57,11 @@ std::string draw(const Plot& plot, const PageSize& size, const std::string& exte
 
 int runWindow(const std::string& databasePath, const std::string& file)
 {
-    static_cast<void>(Database(databasePath)); // one that cannot be used is refused before a window opens
     const std::unique_ptr<QApplication> application = startQt();
     QCoreApplication::setOrganizationName("accelscope");
     QCoreApplication::setApplicationName("accelscope");
     applyAppearance(static_cast<Appearance>(QSettings().value("window/appearance").toInt()));
+    MainWindow::requireDatabase(databasePath);
     MainWindow window(builtInCatalog(), databasePath);
     window.show();
     file.empty() ? window.resume() : window.openFile(QString::fromStdString(file));

@@ -12,6 +12,7 @@
 #include <QBoxLayout>
 #include <QDockWidget>
 #include <QLabel>
+#include <QMessageBox>
 #include <QProgressBar>
 #include <QScreen>
 #include <QSettings>
@@ -57,6 +58,18 @@ MainWindow::~MainWindow()
     }
     m_session.undoStack().disconnect();
     delete m_workspace;
+}
+
+void MainWindow::requireDatabase(const std::string& path)
+{
+    try {
+        static_cast<void>(Database(path));
+    } catch (const std::runtime_error& error) {
+        QMessageBox box(QMessageBox::Critical, "accelscope", error.what(), QMessageBox::Close);
+        box.setTextFormat(Qt::PlainText);
+        box.exec();
+        throw;
+    }
 }
 
 void MainWindow::makeCentre()

@@ -22,6 +22,9 @@ public:
     MainWindow(const Catalog& catalog, std::string databasePath);
     ~MainWindow() override;
 
+    /// Opens the database, making it if need be. If it cannot be used, a dialog says why, and then this throws.
+    static void requireDatabase(const std::string& path);
+
     /// Returns to the experiment that was open last, if this database has it.
     void resume();
     /// Opens a study or an exported figure, merges a database, gives a file to a parameter that takes it, or imports a

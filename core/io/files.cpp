@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -70,6 +71,11 @@ std::string readFile(const std::string& path, std::uint64_t limit)
     return bytes;
 }
 
+bool isWritable(const std::string& path)
+{
+    return faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0;
+}
+
 void writeFile(const std::string& path, std::string_view bytes)
 {
     std::error_code error;
@@ -79,7 +85,7 @@ void writeFile(const std::string& path, std::string_view bytes)
     }
     const fs::path target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : fs::path(path);
     const fs::file_status before = fs::status(target, error);
-    if (fs::exists(before) && access(target.c_str(), W_OK) != 0) { // renaming would not ask
+    if (fs::exists(before) && !isWritable(target.string())) { // renaming would not ask
         throw InputError::inFile(path, 0, "cannot be written: " + lastError());
     }
     fs::create_directories(target.parent_path(), error);

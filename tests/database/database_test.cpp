@@ -146,6 +146,35 @@ private slots:
         QCOMPARE(found(""), ""s);
     }
 
+    void aCompleteExperimentSupersedesItsInterruptedAttempts()
+    {
+        const std::string yaml = "simulator: toy\nparameters: {size: 1001..3000}";
+        const auto attempt = [&](const std::string& study, const std::string& name, std::int64_t least) {
+            std::atomic<bool> cancel = false;
+            std::int64_t stored = 0;
+            execute(*m_database, toyCatalog(),
+                    {.study = parseStudy("s", study, &toyCatalog()), .name = name, .runner = {1, &cancel}},
+                    {.stored = [&](const std::vector<Run>& runs) { cancel = (stored += std::ssize(runs)) >= least; }});
+        };
+        attempt(yaml, "", 1);
+        m_database->freeze(1);
+        attempt(yaml, "", 1);
+        m_database->annotate(2, "", "odd");
+        attempt(yaml, "other", 1);
+        attempt("title: Other\n" + yaml, "", 1);
+        attempt(yaml, "mine", 1);
+        attempt(yaml, "mine", 1000);
+        QCOMPARE(found(""), "64321"s);
+        attempt(yaml, "", 1);
+        QCOMPARE(found(""), "764321"s);
+        attempt(yaml, "mine", 9999);
+        QCOMPARE(found(""), "84321"s);
+
+        attempt(yaml, "", 1);
+        execute(*m_database, revisedToyCatalog(), {.study = parseStudy("s", yaml, &toyCatalog())});
+        QCOMPARE(m_database->findExperiment("9"), 9); // it holds the older model's numbers
+    }
+
     void aFrozenExperimentNeverChangesAgain()
     {
         Study study = m_database->loadHeader(store("parameters: {size: 1..2}").experiment).study;
@@ -228,25 +257,6 @@ private slots:
         const Plot plot = buildPlot({std::make_shared<const Experiment>(m_database->load(mixed)), toyCatalog()},
                                     {.kind = "bar", .y = {"speed"}}, source);
         VERIFY_CONTAINS(plot.notes.at(0), "Mixes model versions 1 and 2");
-    }
-
-    void aForeignDamagedOrNewerFileIsLeftAsItWas()
-    {
-        store("parameters: {size: 1..200}");
-        m_database->bundle({1}, at("whole.db"));
-        writeFile(at("cut.db"), readFile(at("whole.db")).substr(0, 10'000));
-        writeFile(at("text.db"), "my thesis, chapter one, which is no database at all");
-        sql::Connection(at("foreign.db"), sql::Connection::Mode::Create).runScript("CREATE TABLE t (x)");
-        sql::Connection(at("whole.db"), sql::Connection::Mode::Existing).runScript("PRAGMA user_version = 99");
-        for (const auto& [name, message] : std::map<std::string, std::string>{{"cut.db", "damaged or cut short"},
-                                                                              {"text.db", "not an accelscope database"},
-                                                                              {"foreign.db", "another program's"},
-                                                                              {"whole.db", "has format 99"}}) {
-            const std::string path = at(name.c_str());
-            const std::string before = readFile(path);
-            VERIFY_REFUSED(Database(path), message);
-            QVERIFY(readFile(path) == before);
-        }
     }
 
     void aMigrationTakesABackupAndFailsWhole()

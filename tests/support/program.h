@@ -17,7 +17,7 @@ struct Finished {
 
 /// Runs a program to its end, with no display.
 inline Finished runProgram(const QString& program, const QStringList& arguments, const QString& folder,
-                           const QByteArray& input = {})
+                           const QByteArray& input = {}, const std::function<void()>& inChild = {})
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
@@ -27,6 +27,7 @@ inline Finished runProgram(const QString& program, const QStringList& arguments,
     QProcess process;
     process.setProcessEnvironment(environment);
     process.setWorkingDirectory(folder);
+    process.setChildProcessModifier(inChild);
     process.start(program, arguments);
     process.write(input);
     process.closeWriteChannel();

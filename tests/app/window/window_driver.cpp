@@ -15,7 +15,8 @@
 
 namespace accelscope::testing {
 
-WindowDriver::WindowDriver(const Catalog& catalog) : m_catalog(catalog)
+WindowDriver::WindowDriver(const Catalog& catalog, const QString& database)
+    : m_catalog(catalog), m_database(database.isEmpty() ? path("window.db") : database)
 {
     QCoreApplication::setOrganizationName("test");
     QSettings::setDefaultFormat(QSettings::IniFormat);
@@ -30,7 +31,7 @@ void WindowDriver::restart()
         m_window->close();
         m_window.reset();
     }
-    m_window = std::make_unique<MainWindow>(m_catalog, path("window.db").toStdString());
+    m_window = std::make_unique<MainWindow>(m_catalog, m_database.toStdString());
     m_window->resize(1366, 768);
     m_window->show();
     m_window->resume();

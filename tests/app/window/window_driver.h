@@ -11,7 +11,8 @@ namespace accelscope::testing {
 /// window has settled. A widget that is not there throws.
 class WindowDriver {
 public:
-    explicit WindowDriver(const Catalog& catalog);
+    /// With a path, it uses that database instead.
+    explicit WindowDriver(const Catalog& catalog, const QString& database = {});
 
     /// Closes the window and opens it again, as on the next day.
     void restart();
@@ -49,6 +50,7 @@ public:
 private:
     const Catalog& m_catalog;
     QTemporaryDir m_folder;
+    QString m_database;
     std::unique_ptr<MainWindow> m_window;
 };
 

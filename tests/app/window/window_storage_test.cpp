@@ -1,0 +1,215 @@
+// The window on a database that is shared, full, read-only or not ours, and closed in the middle of its work.
+
+#include "core/base/error.h"
+#include "core/io/files.h"
+#include "core/study/study_file.h"
+#include "database/sqlite.h"
+#include "simulators/simulators.h"
+#include "tests/app/window/window_driver.h"
+#include "tests/support/expectations.h"
+#include "tests/support/hardships.h"
+#include "tests/support/program.h"
+
+#include <QApplication>
+#include <QLabel>
+#include <QMessageBox>
+#include <QTest>
+#include <QTimer>
+#include <QTreeWidget>
+
+#include <array>
+#include <csignal>
+
+using namespace accelscope;
+using namespace accelscope::testing;
+using namespace std::string_literals;
+
+namespace {
+
+std::string sweep(int requests, int seeds = 3)
+{
+    return QString("simulator: batching\nparameters: {requests: %1, seed: 1..%2}")
+        .arg(requests)
+        .arg(seeds)
+        .toStdString();
+}
+
+std::string banner(const WindowDriver& user)
+{
+    const auto& label = user.find<QLabel>("banner");
+    return label.isVisible() ? label.text().toStdString() : "";
+}
+
+/// What the dialog says when the program starts on this file.
+std::string refusalOf(const std::string& path)
+{
+    std::string said;
+    QTimer reader;
+    reader.callOnTimeout([&] {
+        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+            said = box->text().toStdString();
+            box->reject();
+        }
+    });
+    reader.start(1);
+    return inputErrorOf([&] { MainWindow::requireDatabase(path); }) == said ? said : "no dialog";
+}
+
+} // namespace
+
+class WindowStorageTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void cleanup() { qunsetenv("ACCELSCOPE_JOURNAL"); }
+
+    void aWindowAndFourCommandsShareANewDatabase_data()
+    {
+        QTest::addColumn<QByteArray>("journal");
+        QTest::addColumn<int>("rounds");
+        QTest::addColumn<int>("runs");
+        for (const char* journal : {"auto", "rollback"}) {
+            QTest::addRow("%s, racing to make it", journal) << QByteArray(journal) << 4 << 2;
+            QTest::addRow("%s, long sweeps", journal) << QByteArray(journal) << 1 << 4000;
+        }
+    }
+
+    void aWindowAndFourCommandsShareANewDatabase()
+    {
+        QFETCH(QByteArray, journal);
+        QFETCH(int, rounds);
+        QFETCH(int, runs);
+        qputenv("ACCELSCOPE_JOURNAL", journal);
+        for (int round = 0; round < rounds; ++round) {
+            const QTemporaryDir folder;
+            const QString path = folder.filePath("new/a.db");
+            // Each waits for a line, so that all start at one moment. After its sweep it uses the other commands.
+            const QString script = R"sh(read -r go; set -e
+                id=$("$0" run batching requests=2$1 seed=1..$2 --jobs 1 --format json --db "$3" | sed -n '1s/[^0-9]//gp')
+                "$0" annotate "$id" --name "command $1" --db "$3"
+                "$0" list --db "$3"
+                "$0" bundle "$id" -o "$3.$1" --db "$3"
+                "$0" merge "$3.$1" --db "$3")sh";
+            std::array<QProcess, 4> commands;
+            for (std::size_t index = 0; index < commands.size(); ++index) {
+                commands[index].start("sh", {"-c", script, QString::fromStdString(builtPath("accelscope")),
+                                             QString::number(index), QString::number(runs), path});
+            }
+            for (QProcess& command : commands) {
+                command.write("\n");
+                command.waitForBytesWritten(-1);
+            }
+            const WindowDriver user(builtInCatalog(), path);
+            const auto isRunning = [](const QProcess& command) { return command.state() != QProcess::NotRunning; };
+            int studies = 0;
+            do {
+                QCOMPARE(banner(user), ""s);
+                user.start(sweep(30 + studies++, 50));
+            } while (std::ranges::any_of(commands, isRunning));
+            QCOMPARE(banner(user), ""s);
+            for (QProcess& command : commands) {
+                QVERIFY2(command.exitStatus() == QProcess::NormalExit && command.exitCode() == 0,
+                         command.readAllStandardError());
+            }
+
+            Database database(path.toStdString());
+            QCOMPARE(std::ssize(database.list()), 4 + studies);
+            for (const ExperimentSummary& one : database.list()) {
+                QCOMPARE(one.runCount, one.name.empty() ? 50 : runs);
+                QVERIFY(one.state == "complete" && database.matchesDigest(one.id));
+            }
+            QCOMPARE(sql::Connection(database.path(), sql::Connection::Mode::Existing).isMarkedForLog(),
+                     journal == "auto");
+        }
+    }
+
+    void aFullDiskIsReportedAndWorkGoesOnOnceThereIsRoom()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start(sweep(30));
+        const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+        {
+            const FullDisk disk(0);
+            user.start(sweep(40));
+        }
+        std::signal(SIGXFSZ, handler);
+        VERIFY_CONTAINS(banner(user), "The disk or your quota may be full");
+        user.start(sweep(50));
+        QCOMPARE(banner(user), ""s);
+        QCOMPARE(user.find<QTreeWidget>("history").topLevelItemCount(), 2);
+    }
+
+    void aReadOnlyDatabaseIsShownButTakesNoRuns()
+    {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("a.db");
+        WindowDriver(builtInCatalog(), path).start(sweep(30, 60)); // too many to have stored their timelines
+        const std::string bytes = readFile(path.toStdString());
+        setMode(path.toStdString(), 0444);
+        setMode(folder.path().toStdString(), 0777);
+
+        const OrdinaryUser ordinary;
+        const WindowDriver user(builtInCatalog(), path);
+        user.window().session().open("1");
+        user.settle();
+        user.showTab("figureTabs", "Timeline");
+        QVERIFY(user.figure("timeline").canvas().scene().plot->panels.at(0).timeline);
+        QCOMPARE(banner(user), ""s);
+        user.start(sweep(40));
+        VERIFY_CONTAINS(banner(user), "it or its folder is read-only");
+        QVERIFY(readFile(path.toStdString()) == bytes);
+        QCOMPARE(QDir(folder.path()).entryList(QDir::Files), QStringList{"a.db"});
+    }
+
+    void aFileThatIsNotOursIsRefusedAtTheStartAndWhenDropped()
+    {
+        const WindowDriver user(builtInCatalog());
+        const auto at = [&](const std::string& name) { return user.path(name.c_str()).toStdString(); };
+        static_cast<void>(Database(at("newer.db")));
+        writeFile(at("cut.db"), readFile(at("newer.db")).substr(0, 10'000));
+        writeFile(at("text.db"), "my thesis, chapter one");
+        sql::Connection(at("newer.db"), sql::Connection::Mode::Existing).runScript("PRAGMA user_version = 99");
+        sql::Connection(at("foreign.db"), sql::Connection::Mode::Create).runScript("CREATE TABLE t (x)");
+        for (const auto& [name, message] : std::map<std::string, std::string>{{"cut.db", "damaged or cut short"},
+                                                                              {"text.db", "not an accelscope database"},
+                                                                              {"foreign.db", "another program's"},
+                                                                              {"newer.db", "has format 99"}}) {
+            const std::string bytes = readFile(at(name));
+            VERIFY_CONTAINS(refusalOf(at(name)), message);
+            user.drop(QString::fromStdString(at(name)));
+            VERIFY_CONTAINS(banner(user), message);
+            QVERIFY(readFile(at(name)) == bytes);
+        }
+    }
+
+    void closingStopsAnEndlessSearchAndKeepsItsBest()
+    {
+        WindowDriver user(builtInCatalog());
+        Session& session = user.window().session();
+        session.start(parseStudy("s", "simulator: spatial\nparameters: {scheduler: random, steps: 1000000000000}"));
+        while (!session.comparison()) {
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
+        user.restart();
+        const Experiment stored = Database(user.path("window.db").toStdString()).load(1);
+        QCOMPARE(stored.summary.state, "interrupted"s);
+        QCOMPARE(stored.runs.at(0).status, Status::Partial);
+    }
+
+    void closingFinishesAnImport()
+    {
+        const WindowDriver user(builtInCatalog());
+        std::string rows = "policy,throughput_rps\n";
+        for (int row = 0; row < 5000; ++row) {
+            rows += "ours," + std::to_string(row) + "\n";
+        }
+        writeFile(user.path("ours.tab").toStdString(), rows);
+        user.window().openFile(user.path("ours.tab"));
+        user.window().close();
+        user.window().finishChanges();
+        QCOMPARE(Database(user.path("window.db").toStdString()).summary(1).state, "complete"s);
+    }
+};
+
+QTEST_MAIN(WindowStorageTest)
+#include "window_storage_test.moc"
