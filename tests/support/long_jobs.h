@@ -13,7 +13,7 @@ struct LongJob {
 };
 
 /// At least one for each simulator, policy and scheduler. At a `scale` of 1 they stand at the limits of their input.
-/// The searches have no end at any scale.
+/// The searches have a budget without end at any scale.
 [[nodiscard]] std::vector<LongJob> longJobs(double scale);
 
 /// Runs it on the calling thread, with its details. `isCancelled` answers each of the simulator's checks. False if the
