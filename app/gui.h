@@ -3,6 +3,8 @@
 #include "core/figure/page_size.h"
 #include "core/plot/plot.h"
 
+#include <functional>
+
 // All that needs Qt. window/gui.cpp provides it; in a build without Qt, no_gui.cpp says what is missing.
 namespace accelscope::gui {
 
@@ -12,7 +14,8 @@ namespace accelscope::gui {
 /// The bytes of a file with this extension: ".pdf", ".svg" or ".png". It needs no display. Call it from the main
 /// thread.
 [[nodiscard]] std::string draw(const Plot& plot, const PageSize& size, const std::string& extension,
-                               const std::string& experimentDigest);
+                               const std::string& experimentDigest,
+                               const std::function<void(const std::string&)>& warn);
 
 /// Returns when the window is closed. `file` is a study or anything else that could be dropped on it, or empty.
 int runWindow(const std::string& databasePath, const std::string& file);

@@ -14,7 +14,7 @@ bool canOpenWindow()
 }
 
 std::string draw(const Plot& /*plot*/, const PageSize& /*size*/, const std::string& extension,
-                 const std::string& /*experimentDigest*/)
+                 const std::string& /*experimentDigest*/, const std::function<void(const std::string&)>& /*warn*/)
 {
     throw InputError("this build has no Qt, so it cannot draw " + extension +
                      " files. Export .csv, .tex or .py, or open the database with a full build");

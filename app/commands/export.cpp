@@ -37,7 +37,7 @@ int exportExperiment(const Invocation& invocation)
         for (const std::string& remark : plot.notes) {
             warn(remark);
         }
-        exportPlot(plot, comparison.experiment().summary.digest, size, output);
+        exportPlot(plot, comparison.experiment().summary.digest, size, output, warn);
         record({output});
     }
     if (invocation.has("--figures")) {

@@ -41,13 +41,16 @@ bool canOpenWindow()
 }
 
 std::string draw(const Plot& plot, const PageSize& size, const std::string& extension,
-                 const std::string& experimentDigest)
+                 const std::string& experimentDigest, const std::function<void(const std::string&)>& warn)
 {
     if (QCoreApplication::instance() == nullptr) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         QLoggingCategory::setFilterRules("default.warning=false");    // it misses a desktop that is not needed
         static QApplication* const application = startQt().release(); // Qt may not be torn down during exit
         static_cast<void>(application);
+    }
+    if (const std::string letters = missingLetters(plot); !letters.empty()) {
+        warn("no installed font has the letters " + letters + ". Install one that does, or rename them in the figure");
     }
     if (extension == ".pdf") {
         return figureAsPdf(plot, size, experimentDigest);

@@ -173,8 +173,10 @@ void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
     const auto write = [this, plot, experiment](const PageSize& size, const std::string& path) {
         Database database(m_databasePath);
         database.freeze(experiment);
-        exportPlot(*plot, database.summary(experiment).digest, size, path);
-        emit reported("Wrote " + toQt(path));
+        QString remarks;
+        exportPlot(*plot, database.summary(experiment).digest, size, path,
+                   [&](const std::string& remark) { remarks += ", but " + toQt(remark); });
+        emit reported("Wrote " + toQt(path) + remarks);
     };
     (new ExportDialog(plot, write, this))->open();
 }

@@ -35,11 +35,12 @@ std::string traceOf(const Plot& plot)
     return chromeTrace(timelines);
 }
 
-std::string bytesOf(const Plot& plot, const std::string& digest, const PageSize& size, const std::string& path)
+std::string bytesOf(const Plot& plot, const std::string& digest, const PageSize& size, const std::string& path,
+                    const Warn& warn)
 {
     const std::string extension = extensionOf(path);
     if (extension == ".pdf" || extension == ".svg" || extension == ".png") {
-        return gui::draw(plot, size, extension, digest);
+        return gui::draw(plot, size, extension, digest, warn);
     }
     if (extension == ".csv") {
         return toCsv(plottedNumbers(plot));
@@ -89,9 +90,10 @@ Plot plotToExport(const Comparison& comparison, ResultSource& source, const std:
     throw InputError(figureName.empty() ? problem : unknownWord("figure", figureName, names));
 }
 
-void exportPlot(const Plot& plot, const std::string& experimentDigest, const PageSize& size, const std::string& path)
+void exportPlot(const Plot& plot, const std::string& experimentDigest, const PageSize& size, const std::string& path,
+                const Warn& warn)
 {
-    writeFile(path, bytesOf(plot, experimentDigest, size, path));
+    writeFile(path, bytesOf(plot, experimentDigest, size, path, warn));
 }
 
 void exportRunTable(const Comparison& comparison, const std::string& path)
@@ -144,7 +146,7 @@ std::vector<std::string> exportPlots(const std::vector<Plot>& plots, const std::
             prefix + stem + (use > 1 ? fmt::format("~{}", use) : "") + (gui::canDraw() ? ".pdf" : ".csv");
         std::string bytes;
         try {
-            bytes = bytesOf(plot, experimentDigest, size, path);
+            bytes = bytesOf(plot, experimentDigest, size, path, warn);
         } catch (const InputError& error) {
             warn(error.what());
             continue;

@@ -13,7 +13,8 @@ using Warn = std::function<void(const std::string&)>;
 [[nodiscard]] Plot plotToExport(const Comparison& comparison, ResultSource& source, const std::string& figureName);
 
 /// The extension picks the form: .pdf, .svg, .png, .csv, .tex, .py, or for a timeline .json.
-void exportPlot(const Plot& plot, const std::string& experimentDigest, const PageSize& size, const std::string& path);
+void exportPlot(const Plot& plot, const std::string& experimentDigest, const PageSize& size, const std::string& path,
+                const Warn& warn);
 
 /// The runs with their headline metrics and ratios as .tex, or with everything as .csv.
 void exportRunTable(const Comparison& comparison, const std::string& path);

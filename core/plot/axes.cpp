@@ -153,8 +153,11 @@ void finishAxes(Plot& plot)
     for (Panel* panel : all) {
         for (PlotAxis* axis : {&panel->x, &panel->y}) {
             if (!axis->categories.empty()) {
-                axis->low = -0.5;
-                axis->high = static_cast<double>(axis->categories.size()) - 0.5;
+                // A lone bar would fill the panel.
+                const bool isLone = isBars && axis->categories.size() == 1 && !panel->series.empty() &&
+                                    panel->series.front().slotCount == 1;
+                axis->low = isLone ? -1 : -0.5;
+                axis->high = static_cast<double>(axis->categories.size()) - 1 - axis->low;
                 axis->isLowFixed = axis->isHighFixed = true;
             }
         }

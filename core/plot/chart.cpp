@@ -377,7 +377,11 @@ private:
             }
             if (!isOne && owner != m_seriesKeys.end()) {
                 const Series& owning = m_series[static_cast<std::size_t>(owner - m_seriesKeys.begin())];
-                series.style = mark == Shape::Points ? neutral : owning.style; // a point lies on its series
+                // A point has a marker of its own, since it may lie on its series. On a bar it needs the neutral ink
+                // too.
+                series.style = mark == Shape::Points
+                                   ? Style{.hue = neutral.hue, .tint = m_isBars ? -1 : owning.style.hue}
+                                   : owning.style;
                 series.label += (series.label.empty() ? "" : ", ") + owning.label;
                 series.slot = static_cast<int>(owner - m_seriesKeys.begin());
                 series.slotCount = m_figure.kind == "bar" ? static_cast<int>(m_series.size()) : 1;

@@ -18,6 +18,7 @@ constexpr std::size_t noRun = std::numeric_limits<std::size_t>::max();
 struct Style {
     int hue = 0;     ///< -1 is the neutral ink
     int variant = 0; ///< tells apart series of one hue
+    int tint = -1;   ///< a hue that colours a neutral mark, which keeps its own marker
     int grey = -1;   ///< from 0 to 255, if the colour is to be lightened or darkened to that level
 
     friend bool operator==(const Style&, const Style&) = default;

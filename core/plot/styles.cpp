@@ -40,6 +40,9 @@ int rankIn(std::map<Value, int>& ranks, const Value& value)
 
 std::uint32_t colourOf(Style style)
 {
+    if (style.tint >= 0) {
+        return mixed(colourOf({.hue = style.tint}), 0x000000, 20);
+    }
     const std::uint32_t colour = style.hue < 0 ? 0x333333 : hues[static_cast<std::size_t>(style.hue % hueCount)];
     if (style.grey >= 0) {
         return withGrey(colour, static_cast<std::uint32_t>(style.grey));

@@ -209,6 +209,14 @@ private slots:
         QCOMPARE(QImage::fromData(QByteArray::fromStdString(figureAsPng(plot, {}, digest))).width(), 1050);
     }
 
+    void lettersThatNoFontHasAreNamed()
+    {
+        const std::string figure = "']}\nfigures: [{kind: bar, y: speed}]";
+        QCOMPARE(missingLetters(toyPlot("parameters: {tag: [a, 'µ × Ω" + figure)), "");
+        const std::string unassigned = "\xF1\x90\x80\x80"; // U+50000
+        QCOMPARE(missingLetters(toyPlot("parameters: {tag: [a, 'b" + unassigned + figure)), unassigned);
+    }
+
     void usersNamesAppearAsTyped()
     {
         const QStringList names{"=1+1", "a_b & 50%", "<b>x</b>"};

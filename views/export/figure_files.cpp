@@ -1,14 +1,18 @@
 #include "views/export/figure_files.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/plot/stamp.h"
 #include "views/plot/plot_canvas.h"
 #include "views/text.h"
 
 #include <QBuffer>
+#include <QFontMetricsF>
 #include <QPdfWriter>
 #include <QRegularExpression>
 #include <QSvgGenerator>
+
+#include <set>
 
 namespace accelscope {
 namespace {
@@ -62,6 +66,35 @@ QByteArray withoutDate(QByteArray pdf)
 }
 
 } // namespace
+
+std::string missingLetters(const Plot& plot)
+{
+    std::string text;
+    for (const LegendEntry& entry : plot.legend) {
+        text += entry.label;
+    }
+    for (const Panel& panel : plot.panels) {
+        text += panel.title;
+        for (const PlotAxis* axis : {&panel.x, &panel.y, &panel.colour}) {
+            text += axis->title() + joined(axis->categories, "");
+        }
+        for (const Guide& guide : panel.guides) {
+            text += guide.label;
+        }
+        for (const Series& series : panel.series) {
+            text += joined(series.pointLabels, "");
+        }
+    }
+    const QList<uint> letters = toQt(text).toUcs4();
+    const QFontMetricsF metrics(themeFor({}).font);
+    std::u32string missing;
+    for (const char32_t letter : std::set(letters.begin(), letters.end())) {
+        if (letter > U'~' && !metrics.inFontUcs4(letter)) {
+            missing += letter;
+        }
+    }
+    return QString::fromStdU32String(missing).toStdString();
+}
 
 QSize printedSize(const Plot& plot, const PageSize& size)
 {

@@ -15,6 +15,9 @@ namespace accelscope {
 [[nodiscard]] std::string figureAsPng(const Plot& plot, const PageSize& size, const std::string& digest);
 [[nodiscard]] QImage figureAsImage(const Plot& plot, const PageSize& size, double dotsPerInch);
 
+/// The letters in its labels that no installed font has, and that are drawn as boxes.
+[[nodiscard]] std::string missingLetters(const Plot& plot);
+
 /// In whole points, with the height that the figure chose if it was left open.
 [[nodiscard]] QSize printedSize(const Plot& plot, const PageSize& size);
 /// Paints the page on any device, which has `dotsPerInch`.

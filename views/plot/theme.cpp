@@ -62,7 +62,7 @@ QColor Theme::colour(Style style) const
         return onWhite;
     }
     // Mixing with white keeps the hue calm, where raising its lightness would make it glare.
-    const int least = style.hue < 0 ? 205 : 135;
+    const int least = style.hue < 0 && style.tint < 0 ? 205 : 135;
     const int grey = qGray(onWhite.rgb());
     return Theme{.background = Qt::white}.faded(onWhite, grey >= least ? 0 : (least - grey) / (255.0 - grey));
 }
