@@ -1,8 +1,7 @@
-// What every listed simulator and every bundled study must do. A new one is covered without a change here, but for its
-// line in recorded_digests.txt.
+// What every listed simulator and every bundled study must do. A new one is covered without a change here.
 
-#include "core/base/digest.h"
 #include "core/base/resources.h"
+#include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/io/yaml.h"
 #include "core/run/runner.h"
@@ -16,6 +15,8 @@
 
 #include <QTest>
 
+#include <algorithm>
+#include <filesystem>
 #include <set>
 
 using namespace accelscope;
@@ -82,25 +83,35 @@ private slots:
                  std::count_if(allResources().begin(), allResources().end(), isStudy));
     }
 
-    // If this fails and the results were meant to change, raise the model version, then record the new line.
+    // If this fails and the results were meant to change, raise the model version, then record the new lines.
     void resultsChangeOnlyWithTheModelVersion_data() { addSimulators(); }
     void resultsChangeOnlyWithTheModelVersion()
     {
         const Descriptor& descriptor = currentSimulator().descriptor();
         // The defaults, and each choice of the parameters that are always in view. Some choices need a file, and
         // refuse.
-        std::string digests = runInMemory(Study{.simulator = descriptor.id}, builtInCatalog()).runs().at(0).digest;
+        std::string lines;
+        const auto add = [&](const std::string& name, const Assignments& parameters) {
+            const Comparison ran =
+                runInMemory(Study{.simulator = descriptor.id, .parameters = parameters}, builtInCatalog());
+            lines += std::to_string(descriptor.modelVersion) + " " + ran.runs().at(0).digest + " " + name + "\n";
+        };
+        add("defaults", {});
         for (const Parameter& parameter : descriptor.parameters) {
             const bool isMain = parameter.kind == ParameterKind::Choice && parameter.group.empty();
             for (const Choice& choice : isMain ? parameter.choices : std::vector<Choice>()) {
-                const Study study{.simulator = descriptor.id, .parameters = {{parameter.name, choice.name}}};
-                inputErrorOf([&] { digests += runInMemory(study, builtInCatalog()).runs().at(0).digest; }).clear();
+                inputErrorOf([&] { add(parameter.name + "=" + choice.name, {{parameter.name, choice.name}}); }).clear();
             }
         }
-        const std::string line =
-            descriptor.id + " " + std::to_string(descriptor.modelVersion) + " " + digestOf(digests) + "\n";
-        QVERIFY2(readFile(sourcePath("tests/simulators/recorded_digests.txt")).find(line) != std::string::npos,
-                 line.c_str());
+        // A choice without a recorded line passes, so that someone's new policy is free to change.
+        const std::string path =
+            sourcePath("simulators/" + replacedAll(descriptor.id, "-", "_") + "/recorded_digests.txt");
+        const std::string recorded = std::filesystem::exists(path) ? readFile(path) : "";
+        const auto holds = [&](std::string_view line) { return lines.find(line) != std::string::npos; };
+        if (trimmed(recorded).empty() || !std::ranges::all_of(split(recorded, '\n'), holds)) {
+            qInfo("%s", ("This build's lines:\n" + lines).c_str());
+            QFAIL((path + " is missing or differs").c_str());
+        }
     }
 };
 
