@@ -11,6 +11,8 @@
 #include <CLI/Formatter.hpp>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace accelscope {
 
 std::vector<Command> allCommands()

@@ -5,6 +5,8 @@
 #include "core/study/value_set.h"
 #include "core/workload/workload_report.h"
 
+#include <algorithm>
+
 namespace accelscope {
 namespace {
 

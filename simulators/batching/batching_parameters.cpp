@@ -2,6 +2,8 @@
 #include "core/workload/import/workload_file.h"
 #include "simulators/batching/batching_descriptor.h"
 
+#include <algorithm>
+
 namespace accelscope::batching {
 namespace {
 

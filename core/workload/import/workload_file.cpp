@@ -60,7 +60,10 @@ std::vector<Setting> workloadFileSettings(const InputFile& file)
     } else if (form == Form::Topology) {
         batch = topologyBatch(file);
     }
-    return batch == 1 ? std::vector<Setting>() : std::vector<Setting>{{.parameter = "batch", .value = batch}};
+    if (batch == 1) {
+        return {};
+    }
+    return {{.parameter = "batch", .value = batch}};
 }
 
 } // namespace accelscope

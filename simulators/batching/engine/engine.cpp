@@ -3,6 +3,7 @@
 #include "core/base/checked.h"
 #include "simulators/batching/engine/timeline_recorder.h"
 
+#include <algorithm>
 #include <limits>
 #include <stdexcept>
 

@@ -1,6 +1,8 @@
 #include "simulators/batching/policies/arrival_queue.h"
 #include "simulators/batching/policies/step_limit_controller.h"
 
+#include <algorithm>
+
 namespace accelscope::batching {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "simulators/batching/analysis/percentiles.h"
 #include "simulators/batching/hardware/nanoseconds.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace accelscope::batching {

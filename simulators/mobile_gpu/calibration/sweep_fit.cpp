@@ -3,6 +3,7 @@
 #include "simulators/mobile_gpu/calibration/least_squares.h"
 #include "simulators/mobile_gpu/launch/period_model.h"
 
+#include <algorithm>
 #include <bitset>
 #include <cmath>
 #include <numeric>

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace accelscope::mobile_gpu {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "simulators/mobile_gpu/launch/period_model.h"
 
+#include <algorithm>
+
 namespace accelscope::mobile_gpu {
 
 PeriodCurve::PeriodCurve(const Inference& inference)

@@ -119,7 +119,10 @@ std::vector<Parameter> networkParameters()
         return isTimeloopFile(file) ? file.content : other(file);
     };
     workload.fileSettings = [other = workload.fileSettings](const InputFile& file) {
-        return isTimeloopFile(file) ? std::vector<Setting>{{"batch", problemOf(file).problem.sizes[N]}} : other(file);
+        if (!isTimeloopFile(file)) {
+            return other(file);
+        }
+        return std::vector<Setting>{{"batch", problemOf(file).problem.sizes[N]}};
     };
     return parameters;
 }

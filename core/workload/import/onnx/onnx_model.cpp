@@ -3,8 +3,10 @@
 #include "core/base/error.h"
 #include "core/workload/workload.h"
 
-#include <google/protobuf/stubs/logging.h>
 #include <onnx/onnx_pb.h>
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+#include <google/protobuf/stubs/logging.h>
+#endif
 
 #include <algorithm>
 #include <bit>
@@ -22,7 +24,9 @@ onnx::ModelProto parseModel(const InputFile& file)
     if (file.content.starts_with("version https://git-lfs")) {
         throw InputError::inFile(file.name, 0, "this is a Git LFS pointer, not the model. Run git lfs pull");
     }
+#if GOOGLE_PROTOBUF_VERSION < 4022000 // later ones have no silencer
     const google::protobuf::LogSilencer silencer;
+#endif
     onnx::ModelProto model;
     if (!model.ParseFromString(file.content) || !model.has_graph()) {
         throw InputError::inFile(file.name, 0, "this is not an ONNX model, or it is cut short or damaged");

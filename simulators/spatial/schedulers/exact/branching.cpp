@@ -3,6 +3,8 @@
 #include "simulators/spatial/schedulers/exact/loop_orders.h"
 #include "simulators/spatial/schedulers/exact/shell.h"
 
+#include <algorithm>
+
 namespace accelscope::spatial {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "simulators/spatial/schedulers/exact/core_tables.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace accelscope::spatial {

@@ -3,6 +3,8 @@
 #include "simulators/spatial/schedulers/exact/goal.h"
 #include "simulators/spatial/search/lower_bound.h"
 
+#include <algorithm>
+
 namespace accelscope::spatial {
 
 Outlook::Outlook(const SearchSpace& space, std::size_t firstKeeper, std::size_t firstSpread)
