@@ -166,7 +166,7 @@ void finishAxes(Plot& plot)
 
 bool isGeometric(const std::vector<double>& rising)
 {
-    if (rising.size() < 4 || rising.front() <= 0) {
+    if (rising.size() < 3 || rising.front() <= 0) {
         return false;
     }
     for (std::size_t index = 1; index < rising.size(); ++index) {
@@ -174,7 +174,8 @@ bool isGeometric(const std::vector<double>& rising)
             return false;
         }
     }
-    return rising.back() >= 8 * rising.front();
+    // Three numbers are too few to judge by, unless they step by one factor.
+    return rising.back() >= 8 * rising.front() && (rising.size() > 3 || rising[1] * rising[1] == rising[0] * rising[2]);
 }
 
 std::vector<PlotPoint> paretoFront(const Panel& panel, Better x, Better y)

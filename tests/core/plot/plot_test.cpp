@@ -99,6 +99,20 @@ private slots:
         QCOMPARE(pivotedNumbers(plot).rowCount(), 2U);
     }
 
+    void theAxisNamesFieldsThatWouldMakeItsCategoriesLong()
+    {
+        const std::string figure = "kind: bar, x: [size, gain, kind], y: speed";
+        const PlotAxis axis =
+            plotOf("parameters: {size: [1000, 2000], gain: [10, 20], kind: [plain, fancy]}", figure).panels.at(0).x;
+        QCOMPARE(axis.label + ": " + axis.categories.at(0), "Size, Gain, Kind: 1000, 10, Plain"s);
+    }
+
+    void threeValuesOfAGeometricRangeGetALogarithmicAxis()
+    {
+        QVERIFY(plotOf("parameters: {size: 16..256:x4}", "y: speed").panels.at(0).x.isLogarithmic);
+        QVERIFY(!plotOf("parameters: {size: [1, 10, 20]}", "y: speed").panels.at(0).x.isLogarithmic);
+    }
+
     void aLoneSeriesIsNamedBesideItsOverlay()
     {
         const Plot plot = plotOf("parameters: {size: [2, 4]}", "y: speed, overlays: [{y: speed/2, label: Half}]");

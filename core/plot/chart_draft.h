@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/plot/cells.h"
+
+#include <map>
+
+namespace accelscope::plot {
+
+/// A chart being built, and the marks that can be put on it: points, overlays, reference lines and the Pareto front.
+/// chart.cpp derives from it, and decides the axis, the series and the panels that these go on.
+class ChartDraft {
+protected:
+    ChartDraft(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source, Plot& plot);
+
+    [[nodiscard]] FieldInfo info(const std::string& field) const { return m_comparison.info(field, m_figure.table); }
+    /// Sorts cells for a line, which runs along x, or along the field given for that.
+    std::vector<Cell>& ordered(Cells& cells, bool isAlong) const;
+
+    void addLegend(const LegendEntry& entry);
+    void addPoint(Series& series, const Cell& cell, const Cells& cells) const;
+    void addOverlay(const Overlay& overlay);
+    void addGuides(Panel& panel) const;
+    void addFront(Panel& panel, std::size_t value);
+
+    const Comparison& m_comparison;
+    ResultSource& m_source;
+    Plot& m_plot;
+    const Figure& m_figure;
+    Roles m_roles;
+    bool m_isBars;
+    PlotAxis m_x;
+    std::map<Key, double> m_categoryOf;
+    std::vector<Series> m_series; ///< without points
+    std::vector<Key> m_seriesKeys;
+    std::vector<std::pair<Key, std::size_t>> m_panelKeys; ///< for each panel, its key and which y it shows
+
+private:
+    void addOverlayParts(const Overlay& overlay, const Names& fields, const Cells& cells,
+                         std::map<std::size_t, Series>& parts, Panel& panel);
+};
+
+} // namespace accelscope::plot
