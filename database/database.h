@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/run/experiment.h"
+#include "core/study/shard.h"
 
 #include <limits>
+#include <set>
 
 namespace accelscope {
 
@@ -16,6 +18,26 @@ struct HistoryQuery {
     bool latestOnly = false;  ///< one entry for each study: its last revision
     std::int64_t lineage = 0; ///< if not 0, the revisions of this study
     std::int64_t limit = std::numeric_limits<std::int64_t>::max();
+};
+
+/// Which shards of a sweep an experiment holds.
+struct HeldShards {
+    std::string sweep; ///< a digest that the shards of one sweep share
+    std::int64_t count = 0;
+    std::set<std::int64_t> numbers;
+};
+
+/// An experiment in another database that holds shards.
+struct StoredShards {
+    std::string path;
+    std::int64_t experiment = 0;
+};
+
+struct JoinedShards {
+    std::int64_t experiment = 0; ///< 0 if there was no shard at all
+    std::int64_t count = 0;
+    std::vector<std::int64_t> missing;
+    std::vector<bool> gaveNew; ///< for each of the others
 };
 
 /// The store of experiments: one SQLite file, which several programs may use at once. An object serves one thread at a
@@ -40,6 +62,8 @@ public:
     void addRuns(std::int64_t experiment, std::vector<Run>& runs, const InputFiles& inputs);
     /// Earlier, interrupted attempts at the same study that it makes needless are hidden.
     void finishExperiment(std::int64_t experiment, bool isComplete);
+    /// For one that has all of its share of a sweep, but not the whole. Its state is "partial".
+    void finishPart(std::int64_t experiment);
     /// Gives the experiment a study with the same runs. One that is frozen stays as it is, and a new revision is made.
     /// Returns the number of the experiment that has the study.
     [[nodiscard]] std::int64_t restyle(std::int64_t experiment, const Study& study);
@@ -64,6 +88,8 @@ public:
     [[nodiscard]] InputFiles loadInputs(std::int64_t experiment);
     /// Fills in the stored result that `run`'s reuse key names, if there is one and it matches its digest.
     [[nodiscard]] bool reuse(Run& run);
+    /// The same for one particular result.
+    [[nodiscard]] bool reuse(Run& run, std::int64_t resultId);
 
     // The history (history.cpp)
 
@@ -86,7 +112,27 @@ public:
     /// An experiment with this digest, or failing that one that included its runs; 0 if there is none.
     [[nodiscard]] std::int64_t findHolder(const std::string& digest);
 
+    // Shards (shards.cpp)
+
+    void holdShards(std::int64_t experiment, const HeldShards& shards);
+    /// Without numbers if it was not run in shards.
+    [[nodiscard]] HeldShards heldShards(std::int64_t experiment);
+    /// Makes one experiment of a sweep's finished shards, those here and the others, with its runs in the sweep's
+    /// order. With every shard it is complete, and has the digest of a run in one piece.
+    JoinedShards joinShards(const std::string& sweep, const std::vector<StoredShards>& others);
+    /// Copies the results of an experiment that is this shard, without the experiment. `inputs` holds their files.
+    void stageResults(Database& source, std::int64_t experiment, Shard shard, const InputFiles& inputs);
+    /// The result that this object has staged for a place in the sweep, or 0.
+    [[nodiscard]] std::int64_t stagedResult(std::int64_t place);
+
 private:
+    class Joining;
+
+    /// A running experiment here with the study and cases of one there, and no runs yet.
+    [[nodiscard]] std::int64_t beginCopy(Database& source, std::int64_t experiment, std::int64_t lineage);
+    /// Hands over its runs in batches, checked against their digests, and ready for addRuns here.
+    void readToCopy(Database& source, std::int64_t experiment, const std::function<void(std::vector<Run>&)>& take);
+    void end(std::int64_t experiment, std::string_view state);
     [[nodiscard]] sql::Connection& writer();
     void storeResult(Run& run);
     void storeInputs(const Run& run, const InputFiles& inputs);

@@ -60,6 +60,23 @@ std::vector<Table> unpacked(std::string_view frame)
     return frame.empty() ? std::vector<Table>() : decodeTables(decompress(frame));
 }
 
+/// Gives the run the result in this row, if that matches the run and its own digest.
+bool takeResult(Database& database, const sql::Query& row, Run& run)
+{
+    try {
+        Run stored = run;
+        readResultColumns(row, run, stored);
+        stored.setResult(database.loadResult(stored));
+        if (stored.digest != row.view(5) || stored.identity() != run.identity()) {
+            return false;
+        }
+        run = std::move(stored);
+        return true;
+    } catch (const std::runtime_error&) {
+        return false; // a damaged result is simply computed again
+    }
+}
+
 } // namespace
 
 std::int64_t Database::findExperiment(std::string_view numberOrDigest)
@@ -206,21 +223,14 @@ bool Database::reuse(Run& run)
     static const std::string statement =
         fmt::format("SELECT {} FROM result s WHERE reuse_key = ? ORDER BY id DESC LIMIT 1", resultColumns);
     sql::Query row = m_connection->query(statement, {run.reuseKey});
-    if (!row.next()) {
-        return false;
-    }
-    try {
-        Run stored = run;
-        readResultColumns(row, run, stored);
-        stored.setResult(loadResult(stored));
-        if (stored.digest != row.view(5) || stored.identity() != run.identity()) {
-            return false;
-        }
-        run = std::move(stored);
-        return true;
-    } catch (const std::runtime_error&) {
-        return false; // a damaged result is simply computed again
-    }
+    return row.next() && takeResult(*this, row, run);
+}
+
+bool Database::reuse(Run& run, std::int64_t resultId)
+{
+    static const std::string statement = fmt::format("SELECT {} FROM result s WHERE id = ?", resultColumns);
+    sql::Query row = m_connection->query(statement, {resultId});
+    return row.next() && takeResult(*this, row, run);
 }
 
 } // namespace accelscope

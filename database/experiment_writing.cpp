@@ -186,10 +186,20 @@ void Database::updateDigest(std::int64_t experiment)
 
 void Database::finishExperiment(std::int64_t experiment, bool isComplete)
 {
+    end(experiment, isComplete ? "complete" : "interrupted");
+}
+
+void Database::finishPart(std::int64_t experiment)
+{
+    end(experiment, "partial");
+}
+
+void Database::end(std::int64_t experiment, std::string_view state)
+{
     sql::Transaction transaction(writer());
     m_connection->run("UPDATE experiment SET state = ?1, owner = '', frozen = frozen OR "
                       "(name != '' AND lineage = id AND ?1 = 'complete') WHERE id = ?2",
-                      {isComplete ? "complete" : "interrupted", experiment});
+                      {std::string(state), experiment});
     updateDigest(experiment);
     transaction.commit();
     hideSuperseded(*m_connection, experiment);

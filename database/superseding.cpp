@@ -10,6 +10,7 @@ std::vector<std::int64_t> earlierAttempts(sql::Connection& connection, std::int6
     sql::Query rows = connection.query(
         "SELECT old.id, old.owner FROM experiment new, experiment old WHERE new.id = ? AND old.id < new.id "
         "AND old.state != 'complete' AND NOT old.frozen AND NOT old.deleted AND old.run_count <= new.run_count "
+        "AND (old.state != 'partial' OR new.state = 'complete') " // a finished shard counts even without runs
         "AND old.name IN ('', new.name) AND old.notes IN ('', new.notes) "
         "AND (SELECT study FROM experiment_study WHERE experiment = old.id) = "
         "(SELECT study FROM experiment_study WHERE experiment = new.id)",

@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/model/bytes.h"
 #include "core/model/result_codec.h"
 #include "database/database.h"
 #include "database/sqlite.h"
@@ -10,16 +11,10 @@
 
 namespace accelscope {
 
-std::pair<std::int64_t, bool> Database::copyFrom(Database& source, std::int64_t experiment)
+std::int64_t Database::beginCopy(Database& source, std::int64_t experiment, std::int64_t lineage)
 {
-    constexpr std::int64_t batchSize = 64;
     Experiment header = source.loadHeader(experiment);
-    sql::Transaction transaction(writer());
-    if (const std::int64_t known = m_connection->scalar(
-            "SELECT max(id) FROM experiment WHERE digest = ? AND NOT deleted", {header.summary.digest})) {
-        return {known, false};
-    }
-    header.summary.lineage = 0;
+    header.summary.lineage = lineage;
     const std::int64_t id = beginExperiment(header);
     // The digest covers the study's very text, which a later release may write differently.
     sql::Query study = source.m_connection->query(
@@ -27,10 +22,16 @@ std::pair<std::int64_t, bool> Database::copyFrom(Database& source, std::int64_t 
     study.next();
     m_connection->run("UPDATE experiment_study SET study = ?, default_figures = ? WHERE experiment = ?",
                       {study.view(0), study.view(1), id});
+    return id;
+}
 
-    const InputFiles inputs = source.loadInputs(experiment);
-    for (std::int64_t first = 0; first < header.summary.runCount; first += batchSize) {
+void Database::readToCopy(Database& source, std::int64_t experiment, const std::function<void(std::vector<Run>&)>& take)
+{
+    constexpr std::int64_t batchSize = 256;
+    const std::int64_t count = source.summary(experiment).runCount;
+    for (std::int64_t first = 0; first < count; first += batchSize) {
         std::vector<Run> runs = source.loadRuns(experiment, first, batchSize);
+        ByteReader::require(!runs.empty());
         for (Run& run : runs) {
             Result result = source.loadResult(run);
             if (resultDigest(run.identity(), result) != run.digest) {
@@ -39,6 +40,9 @@ std::pair<std::int64_t, bool> Database::copyFrom(Database& source, std::int64_t 
                                 "'accelscope replay' names the run",
                                 source.path(), experiment));
             }
+            if (&source == this) {
+                continue;
+            }
             std::optional<Details> details = source.loadDetails(run);
             run.hasDetails = details.has_value();
             result.details = std::move(details).value_or(Details());
@@ -46,9 +50,28 @@ std::pair<std::int64_t, bool> Database::copyFrom(Database& source, std::int64_t 
             run.resultId = m_connection->scalar("SELECT id FROM result WHERE reuse_key = ? AND digest = ?",
                                                 {run.reuseKey, run.digest});
         }
-        addRuns(id, runs, inputs);
+        take(runs);
     }
-    finishExperiment(id, header.summary.state == "complete");
+}
+
+std::pair<std::int64_t, bool> Database::copyFrom(Database& source, std::int64_t experiment)
+{
+    const ExperimentSummary there = source.summary(experiment);
+    const HeldShards shards = source.heldShards(experiment);
+    const bool isPart = there.state == "partial";
+    sql::Transaction transaction(writer());
+    // Shards without runs have one digest, and a shard that has every run has the digest of the whole.
+    if (const std::int64_t known = m_connection->scalar(
+            "SELECT max(id) FROM experiment WHERE digest = ?1 AND NOT deleted AND (state = 'partial') = ?2 AND "
+            "(NOT ?2 OR ?3 = (SELECT coalesce(min(number), 0) FROM experiment_shard WHERE experiment = id))",
+            {there.digest, isPart, shards.numbers.empty() ? 0 : *shards.numbers.begin()})) {
+        return {known, false};
+    }
+    const std::int64_t id = beginCopy(source, experiment, 0);
+    const InputFiles inputs = source.loadInputs(experiment);
+    readToCopy(source, experiment, [&](std::vector<Run>& runs) { addRuns(id, runs, inputs); });
+    holdShards(id, shards);
+    end(id, isPart || there.state == "complete" ? there.state : "interrupted");
     freeze(id);
     transaction.commit();
     return {id, true};

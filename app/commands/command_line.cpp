@@ -1,6 +1,7 @@
 #include "app/commands/command_line.h"
 
 #include "app/commands/completion.h"
+#include "app/commands/slurm.h"
 #include "core/base/build_info.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -138,6 +139,9 @@ int dispatch(std::vector<std::string> arguments)
         say(wantsHelp ? overview(commands)
                       : fmt::format("accelscope {} ({})\n", buildInfo().version, buildInfo().commit));
         return 0;
+    }
+    if (const Command task = slurmTaskCommand(); name == task.name) {
+        return task.run(parse(task, std::move(arguments)));
     }
     std::vector<std::string> names;
     for (const Command& command : commands) {

@@ -1,4 +1,5 @@
 #include "app/commands/command.h"
+#include "app/workbench/merging.h"
 
 namespace accelscope {
 namespace {
@@ -10,15 +11,14 @@ int merge(const Invocation& invocation)
     }
     Database database(invocation.databasePath());
     Table merged("experiments", {"file", "there", "experiment", "new", "title"});
-    for (const std::string& path : invocation.arguments) {
-        Database source(path, Database::Open::Existing);
-        const std::vector<ExperimentSummary> all = source.list();
-        for (auto one = all.rbegin(); one != all.rend(); ++one) {
-            const auto [id, isNew] = database.copyFrom(source, one->id);
-            merged.addRow({path, one->id, id, isNew, one->shownName()});
-        }
+    const MergeReport report = mergeDatabases(database, invocation.arguments);
+    for (const MergedExperiment& one : report.experiments) {
+        merged.addRow({one.path, one.there.id, one.experiment, one.isNew, one.there.shownName()});
     }
     invocation.print({merged});
+    for (const std::string& warning : report.warnings) {
+        warn(warning);
+    }
     return 0;
 }
 
@@ -26,7 +26,7 @@ int merge(const Invocation& invocation)
 
 Command mergeCommand()
 {
-    return {"merge", "FILE...", "Take in the experiments of other databases", 1, anyNumber, {}, merge};
+    return {"merge", "FILE...", "Take in the experiments of other databases, and join shards", 1, anyNumber, {}, merge};
 }
 
 } // namespace accelscope

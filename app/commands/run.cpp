@@ -1,5 +1,5 @@
 #include "app/commands/run_printer.h"
-#include "app/workbench/execution.h"
+#include "app/commands/slurm.h"
 #include "app/workbench/exporting.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
@@ -7,7 +7,6 @@
 #include "core/study/value_set.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -109,34 +108,15 @@ ExecutionRequest requestFrom(const Invocation& invocation, Database* database)
     }
     applyOptions(invocation, request.study);
     static_cast<void>(effectiveCases(request.study, *invocation.catalog));
+    if (invocation.has("--shard")) {
+        request.shard = parseShard(invocation.value("--shard"));
+    }
     request.runner = invocation.runnerOptions();
     return request;
 }
 
-/// A line on a terminal that rewrites itself. Elsewhere it prints nothing.
-class ProgressLine {
-public:
-    void show(double done, std::int64_t total)
-    {
-        if (isatty(STDERR_FILENO) != 0) {
-            m_isShown = true;
-            fmt::print(stderr, "\r{:.0f}% of {} runs\033[K",
-                       100 * done / static_cast<double>(std::max<std::int64_t>(total, 1)), total);
-        }
-    }
-
-    void clear()
-    {
-        if (std::exchange(m_isShown, false)) {
-            fmt::print(stderr, "\r\033[K");
-        }
-    }
-
-private:
-    bool m_isShown = false;
-};
-
-ExecutionOutcome executeAndPrint(const Invocation& invocation, Database& database, const ExecutionRequest& request)
+ExecutionOutcome executeAndPrint(const Invocation& invocation, Database& database, const ExecutionRequest& request,
+                                 const std::optional<cluster::SlurmOptions>& slurm)
 {
     std::optional<RunPrinter> printer;
     ProgressLine progress;
@@ -153,11 +133,16 @@ ExecutionOutcome executeAndPrint(const Invocation& invocation, Database& databas
                 progress.clear();
                 printer->add(runs);
             },
-        .progress = [&](const std::vector<Run>& /*underWay*/, double done,
-                        std::int64_t total) { progress.show(done, total); }};
+        .progress =
+            [&](const std::vector<Run>& /*underWay*/, double done, std::int64_t total) {
+                progress.show(fmt::format("{:.0f}% of {} runs",
+                                          100 * done / static_cast<double>(std::max<std::int64_t>(total, 1)), total));
+            }};
     ExecutionOutcome outcome;
     try {
-        outcome = execute(database, *invocation.catalog, request, observer);
+        outcome = slurm ? cluster::executeOnSlurm(database, *invocation.catalog, request, *slurm,
+                                                  arrayReporter(progress), observer)
+                        : execute(database, *invocation.catalog, request, observer);
     } catch (...) {
         finish();
         throw;
@@ -169,6 +154,10 @@ ExecutionOutcome executeAndPrint(const Invocation& invocation, Database& databas
 int run(const Invocation& invocation)
 {
     const PageSize size = invocation.pageSize();
+    const std::optional<cluster::SlurmOptions> slurm = slurmOptionsFrom(invocation);
+    if (slurm) {
+        allowSlowStop(); // the tasks must be cancelled first
+    }
     std::optional<Database> database;
     if (invocation.has("--from")) {
         database.emplace(invocation.databasePath(), Database::Open::Existing);
@@ -177,7 +166,7 @@ int run(const Invocation& invocation)
     if (!database) {
         database.emplace(invocation.databasePath());
     }
-    const ExecutionOutcome outcome = executeAndPrint(invocation, *database, request);
+    const ExecutionOutcome outcome = executeAndPrint(invocation, *database, request, slurm);
     for (const std::string& warning : outcome.warnings) {
         warn(warning);
     }
@@ -185,7 +174,9 @@ int run(const Invocation& invocation)
         note(fmt::format("Stopped with {} runs stored. The same command takes up the rest.", outcome.runs));
         return 1;
     }
-    note(fmt::format("Stored as experiment {}: {} computed, {} reused.", outcome.experiment,
+    const std::string what =
+        request.shard ? fmt::format("shard {}/{} ", request.shard->number, request.shard->count) : "";
+    note(fmt::format("Stored {}as experiment {}: {} computed, {} reused.", what, outcome.experiment,
                      outcome.runs - outcome.reused, outcome.reused));
     if (invocation.has("--figures")) {
         database->freeze(outcome.experiment);
@@ -202,23 +193,28 @@ int run(const Invocation& invocation)
 
 Command runCommand()
 {
-    return {"run",
-            "STUDY [key=value ...]",
-            "Run a YAML study, a bundled study or a simulator, and store it",
-            0,
-            anyNumber,
-            {{"--from", "ID|FIGURE", "Start from a stored experiment, or from a figure exported from one"},
-             {"--with", "ID", "Set a stored experiment's runs beside these; with no STUDY, only compare stored ones"},
-             {"--baseline", "SELECTOR", "The runs that others are compared with, as in policy=padding"},
-             {"--where", "CONDITION", "Run only the points that meet it, as in 'rows*cols<=16384'"},
-             {"--sample", "N", "Run N random points of the sweep"},
-             {"--derive", "NAME=FORMULA", "Add a metric, as in 'edp=energy_pj*latency_ms'"},
-             {"--name", "TEXT", "Name the experiment"},
-             {"--fresh", "", "Compute every run, even those already stored"},
-             {"--figures", "DIR", "Write every figure there"},
-             sizeOption(),
-             jobsOption()},
-            run};
+    Command command{
+        "run",
+        "STUDY [key=value ...]",
+        "Run a YAML study, a bundled study or a simulator, and store it",
+        0,
+        anyNumber,
+        {{"--from", "ID|FIGURE", "Start from a stored experiment, or from a figure exported from one"},
+         {"--with", "ID", "Set a stored experiment's runs beside these; with no STUDY, only compare stored ones"},
+         {"--baseline", "SELECTOR", "The runs that others are compared with, as in policy=padding"},
+         {"--where", "CONDITION", "Run only the points that meet it, as in 'rows*cols<=16384'"},
+         {"--sample", "N", "Run N random points of the sweep"},
+         {"--derive", "NAME=FORMULA", "Add a metric, as in 'edp=energy_pj*latency_ms'"},
+         {"--name", "TEXT", "Name the experiment"},
+         {"--fresh", "", "Compute every run, even those already stored"},
+         {"--figures", "DIR", "Write every figure there"},
+         {"--shard", "I/N", "Run only share I of N of the points. 'merge' joins the shards' databases"},
+         sizeOption(),
+         jobsOption()},
+        run};
+    const std::vector<Option> more = slurmOptions();
+    command.options.insert(command.options.end(), more.begin(), more.end());
+    return command;
 }
 
 } // namespace accelscope

@@ -190,7 +190,11 @@ void printStored(const Invocation& invocation, Database& database, std::int64_t 
     }
     printer.finish();
     if (header.summary.state != "complete") {
-        note(fmt::format("warning: experiment {} is {}, so runs are missing", experiment, header.summary.state));
+        const HeldShards shards = database.heldShards(experiment);
+        const std::string held = fmt::format(" (shard{} {} of {})", shards.numbers.size() > 1 ? "s" : "",
+                                             asRanges({shards.numbers.begin(), shards.numbers.end()}), shards.count);
+        note(fmt::format("warning: experiment {} is {}{}, so runs are missing", experiment, header.summary.state,
+                         shards.numbers.empty() ? "" : held));
     }
 }
 

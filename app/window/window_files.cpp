@@ -3,6 +3,7 @@
 #include "app/window/main_window.h"
 #include "app/workbench/exporting.h"
 #include "app/workbench/importing.h"
+#include "app/workbench/merging.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
 #include "core/io/files.h"
@@ -65,12 +66,18 @@ void MainWindow::openFile(const QString& path)
             m_session.open(path.toStdString());
         } else if (suffix == "db" || suffix == "sqlite") {
             m_history.change([path](Database& database) {
-                Database source(path.toStdString(), Database::Open::Existing);
-                int added = 0;
-                for (const ExperimentSummary& one : source.list()) {
-                    added += database.copyFrom(source, one.id).second ? 1 : 0;
+                const MergeReport report = mergeDatabases(database, {path.toStdString()});
+                std::set<std::int64_t> added;
+                for (const MergedExperiment& one : report.experiments) {
+                    if (one.isNew) {
+                        added.insert(one.experiment);
+                    }
                 }
-                return QString("Added %1 experiments to the history.").arg(added);
+                QString text = QString("Added %1 experiments to the history.").arg(added.size());
+                for (const std::string& warning : report.warnings) {
+                    text += QString(" Warning: %1.").arg(QString::fromStdString(warning));
+                }
+                return text;
             });
         } else if (!giveToParameter(path)) {
             importTable(path);

@@ -1,8 +1,12 @@
 #include "app/workbench/execution.h"
 
+#include "core/base/build_info.h"
+#include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/model/bytes.h"
 #include "core/plot/plot_builder.h"
+#include "core/study/study_file.h"
 
 #include <fmt/core.h>
 
@@ -50,6 +54,11 @@ public:
             m_header.summary.title = madeUpTitle(m_header, catalog);
         }
         checkPresentation();
+        if (const std::optional<Shard>& shard = request.shard) {
+            m_shards = {digestOf(fmt::format("{}/{}", sweepDigest(m_header.study, m_inputs.files()), shard->count)),
+                        shard->count,
+                        {shard->number}};
+        }
     }
 
     ExecutionOutcome run()
@@ -62,24 +71,43 @@ public:
         }
         if (m_observer.progress) {
             hooks.preview = [this](const std::vector<Run>& underWay, double work) {
+                const std::int64_t points = m_sweep.expectedPoints() + static_cast<std::int64_t>(m_included.size());
                 m_observer.progress(underWay, static_cast<double>(m_outcome.runs) + work,
-                                    m_sweep.expectedPoints() + static_cast<std::int64_t>(m_included.size()));
+                                    m_request.shard.value_or(Shard()).shareOf(points));
             };
         }
         try {
-            m_outcome.isComplete = runJobs(m_request.runner, hooks);
+            m_outcome.isComplete = runJobs(m_request.runner, hooks) && !m_wasCancelled;
         } catch (...) {
             markInterrupted();
             throw;
         }
         m_outcome.warnings = m_outcome.isComplete ? m_sweep.warnings() : std::vector<std::string>();
-        if (m_outcome.experiment != 0) {
+        if (m_outcome.isComplete && m_outcome.experiment == 0 && m_places > 0) {
+            std::vector<Run> none; // a shard without points is stored too, so that a merge does not wait for it
+            store(none);
+        }
+        if (m_outcome.isComplete && m_outcome.experiment != 0 && (m_shards.count > 1 || m_request.takes)) {
+            m_database.finishPart(m_outcome.experiment);
+        } else if (m_outcome.experiment != 0) {
             m_database.finishExperiment(m_outcome.experiment, m_outcome.isComplete);
         } else if (m_outcome.isComplete) {
             throw InputError(m_outcome.warnings.empty() ? "the study has no runs" : m_outcome.warnings.front(),
                              "constraints");
         }
         return m_outcome;
+    }
+
+    Survey survey()
+    {
+        Survey found;
+        while (std::optional<SweepPoint> point = m_sweep.next(m_request.runner.cancel)) {
+            Job job(*point->simulator, std::move(point->spec), false);
+            found.isMissing.push_back(m_request.isFresh || !m_database.reuse(job.run));
+            found.missing += found.isMissing.back() ? 1 : 0;
+        }
+        found.inputs = m_inputs.files();
+        return found;
     }
 
 private:
@@ -133,13 +161,41 @@ private:
 
     std::optional<Job> next()
     {
-        std::optional<SweepPoint> point = m_sweep.next();
-        if (!point) {
-            return m_nextIncluded < m_included.size() ? std::optional(Job(m_included[m_nextIncluded++])) : std::nullopt;
+        try {
+            while (std::optional<SweepPoint> point = m_sweep.next(m_request.runner.cancel)) {
+                if (const std::int64_t place = m_places++; takes(place)) {
+                    return jobFor(std::move(*point), place);
+                }
+            }
+        } catch (const Cancelled&) {
+            m_wasCancelled = true;
+            return std::nullopt;
         }
-        Job job(*point->simulator, std::move(point->spec), point->wantsDetails);
-        job.run.caseIndex = point->caseIndex;
-        if (!m_request.isFresh && m_database.reuse(job.run)) {
+        while (m_nextIncluded < m_included.size()) {
+            if (const Run& run = m_included[m_nextIncluded++]; takes(m_places++)) {
+                return Job(run);
+            }
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] bool takes(std::int64_t place) const
+    {
+        const std::optional<Shard>& shard = m_request.shard;
+        return (!shard || shardAt(place, shard->count) == shard->number) &&
+               (!m_request.takes || m_request.takes(place));
+    }
+
+    Job jobFor(SweepPoint point, std::int64_t place)
+    {
+        Job job(*point.simulator, std::move(point.spec), point.wantsDetails);
+        job.run.caseIndex = point.caseIndex;
+        if (const std::int64_t result = m_request.resultFor ? m_request.resultFor(place) : 0) {
+            if (!m_database.reuse(job.run, result)) {
+                throw std::runtime_error(fmt::format("the result that came for run {} is not that run's", place + 1));
+            }
+            job.simulator = nullptr;
+        } else if (!m_request.isFresh && m_database.reuse(job.run)) {
             ++m_outcome.reused;
             job.simulator = nullptr;
         }
@@ -151,6 +207,9 @@ private:
         const bool isFirst = m_outcome.experiment == 0;
         if (isFirst) {
             m_outcome.experiment = m_database.beginExperiment(m_header);
+            if (m_request.shard) {
+                m_database.holdShards(m_outcome.experiment, m_shards);
+            }
         }
         m_database.addRuns(m_outcome.experiment, runs, m_inputs.files());
         m_outcome.runs += static_cast<std::int64_t>(runs.size());
@@ -184,6 +243,9 @@ private:
     Experiment m_header;
     std::vector<Run> m_included;
     std::size_t m_nextIncluded = 0;
+    HeldShards m_shards;
+    std::int64_t m_places = 0; ///< how many points have been seen, whether taken or not
+    bool m_wasCancelled = false;
     ExecutionOutcome m_outcome;
 };
 
@@ -193,6 +255,26 @@ ExecutionOutcome execute(Database& database, const Catalog& catalog, const Execu
                          const ExecutionObserver& observer)
 {
     return Execution(database, catalog, request, observer).run();
+}
+
+Survey survey(Database& database, const Catalog& catalog, const ExecutionRequest& request)
+{
+    const ExecutionObserver nobody;
+    return Execution(database, catalog, request, nobody).survey();
+}
+
+std::string sweepDigest(const Study& study, const InputFiles& inputs)
+{
+    ByteWriter bytes;
+    bytes.text(buildInfo().sourceHash);
+    bytes.text(writeStudy(study));
+    for (const auto& [path, file] : inputs) {
+        if (!isInputKey(path)) {
+            bytes.text(path);
+            bytes.text(file->digest);
+        }
+    }
+    return digestOf(bytes.take());
 }
 
 } // namespace accelscope

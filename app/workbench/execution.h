@@ -12,6 +12,12 @@ struct ExecutionRequest {
     std::int64_t lineage = 0; ///< makes it a further revision of that study
     bool isFresh = false;     ///< compute every run, even those that are stored
     RunnerOptions runner;
+    /// Only this share of the points is run, and stored so that merging can join it to the others.
+    std::optional<Shard> shard;
+
+    // For a sweep that is computed elsewhere. Each is optional, and is asked of every place in the sweep in turn.
+    std::function<bool(std::int64_t)> takes;             ///< whether to run that point at all
+    std::function<std::int64_t(std::int64_t)> resultFor; ///< the stored result to give it, or 0
 };
 
 /// All are optional, and are called on the executing thread.
@@ -38,5 +44,18 @@ struct ExecutionOutcome {
 /// nothing behind; after that, any error leaves an interrupted experiment with the runs so far.
 ExecutionOutcome execute(Database& database, const Catalog& catalog, const ExecutionRequest& request,
                          const ExecutionObserver& observer = {});
+
+/// What execute() would have to compute.
+struct Survey {
+    InputFiles inputs;           ///< every file that the study reads, as it is now
+    std::vector<bool> isMissing; ///< for each of the study's own points
+    std::int64_t missing = 0;
+};
+
+/// Checks a request as execute() does, and computes nothing. Throws Cancelled if it is cancelled.
+[[nodiscard]] Survey survey(Database& database, const Catalog& catalog, const ExecutionRequest& request);
+
+/// Equal for two sweeps if this program gives them the same runs: it covers the study, the files and the sources.
+[[nodiscard]] std::string sweepDigest(const Study& study, const InputFiles& inputs);
 
 } // namespace accelscope

@@ -13,7 +13,7 @@ struct ExperimentSummary {
     std::string name; ///< the user's; may be empty
     std::string notes;
     std::string title;
-    std::string state; ///< running, complete or interrupted
+    std::string state; ///< running, complete, interrupted, or partial if it holds only some shards
     std::string digest;
     std::string created; ///< in UTC, as 2026-01-31T09:30:00Z
     std::int64_t runCount = 0;

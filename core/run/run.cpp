@@ -38,6 +38,11 @@ std::string inputKey(const std::string& path, const std::string& digest)
     return path + '\0' + digest;
 }
 
+bool isInputKey(std::string_view pathOrKey)
+{
+    return pathOrKey.find('\0') != std::string_view::npos;
+}
+
 std::vector<Run> oneOfEachShape(const std::vector<Run>& runs)
 {
     const auto haveSameNames = [](const Record& a, const Record& b) {

@@ -43,6 +43,7 @@ struct Run {
 
 /// Tells apart different contents that were known by one path.
 [[nodiscard]] std::string inputKey(const std::string& path, const std::string& digest);
+[[nodiscard]] bool isInputKey(std::string_view pathOrKey);
 
 /// A few runs that between them have every parameter and metric name of all.
 [[nodiscard]] std::vector<Run> oneOfEachShape(const std::vector<Run>& runs);

@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/model/bytes.h"
+#include "core/model/run_context.h"
 #include "core/study/expression.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
@@ -70,8 +72,9 @@ public:
         m_isSmall = countIsSmall();
     }
 
-    std::optional<SweepPoint> next(std::size_t caseIndex)
+    std::optional<SweepPoint> next(std::size_t caseIndex, const std::atomic<bool>* cancel)
     {
+        m_cancel = cancel;
         std::optional<RunSpec> spec = m_isSampled ? nextSample() : nextInOrder();
         if (!spec) {
             m_visited = m_points;
@@ -127,6 +130,9 @@ private:
 
     RunSpec resolvePosition()
     {
+        if (m_cancel != nullptr && *m_cancel) {
+            throw Cancelled();
+        }
         for (std::size_t index = 0; index < m_axes.size(); ++index) {
             m_given.set(m_axes[index].name, m_axes[index].values[m_position[index]]);
         }
@@ -180,6 +186,18 @@ private:
         return std::nullopt;
     }
 
+    /// A sample remembers every point that it drew, and most of these fit in a string's own bytes.
+    [[nodiscard]] std::string packedPosition() const
+    {
+        ByteWriter bytes;
+        for (std::size_t index = 0; index < m_axes.size(); ++index) {
+            if (m_axes[index].values.size() > 1) {
+                bytes.count(m_position[index]);
+            }
+        }
+        return bytes.take();
+    }
+
     std::optional<RunSpec> nextSample()
     {
         constexpr int mostMissesInARow = 100'000;
@@ -189,7 +207,7 @@ private:
             }
             RunSpec spec = resolvePosition();
             rewindIdleAxes(spec, m_position);
-            if (meetsConstraints(spec) && m_drawn.insert(m_position).second) {
+            if (meetsConstraints(spec) && m_drawn.insert(packedPosition()).second) {
                 ++m_visited;
                 return spec;
             }
@@ -210,7 +228,8 @@ private:
     bool m_isSmall = false;
     bool m_isSampled = false;
     Random m_random;
-    std::set<std::vector<std::size_t>> m_drawn;
+    std::set<std::string> m_drawn;
+    const std::atomic<bool>* m_cancel = nullptr;
 };
 
 Sweep::Sweep(const Study& study, const Catalog& catalog, InputLibrary& inputs)
@@ -235,10 +254,10 @@ Sweep::Sweep(const Study& study, const Catalog& catalog, InputLibrary& inputs)
 
 Sweep::~Sweep() = default;
 
-std::optional<SweepPoint> Sweep::next()
+std::optional<SweepPoint> Sweep::next(const std::atomic<bool>* cancel)
 {
     for (; m_current < m_cases.size(); ++m_current) {
-        if (std::optional<SweepPoint> point = m_cases[m_current]->next(m_current)) {
+        if (std::optional<SweepPoint> point = m_cases[m_current]->next(m_current, cancel)) {
             return point;
         }
     }

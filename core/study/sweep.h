@@ -3,6 +3,8 @@
 #include "core/study/input_library.h"
 #include "core/study/study.h"
 
+#include <atomic>
+
 namespace accelscope {
 
 constexpr std::int64_t maxSweepPoints = 10'000'000;
@@ -29,7 +31,8 @@ public:
     Sweep(const Study& study, const Catalog& catalog, InputLibrary& inputs);
     ~Sweep();
 
-    [[nodiscard]] std::optional<SweepPoint> next();
+    /// Constraints may rule out millions of points in a row, so it throws Cancelled once `cancel` is set.
+    [[nodiscard]] std::optional<SweepPoint> next(const std::atomic<bool>* cancel = nullptr);
 
     [[nodiscard]] std::vector<CaseSummary> cases() const;
     /// Never too low. It becomes exact as the sweep goes on.
