@@ -25,7 +25,11 @@ std::string decompress(std::string_view frame)
 {
     thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
     const unsigned long long size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-    ByteReader::require(size <= 1ULL << 30); // the codes for an unknown or bad size are larger too
+    // A block takes at least 4 bytes, and gives at most 128 KiB. The codes for an unknown or bad size are larger too.
+    ByteReader::require(size / (ZSTD_BLOCKSIZE_MAX / 4) <= frame.size());
+    if (size > 1ULL << 30) {
+        throw DamagedData("the stored data would unpack to more than the limit of 1 GiB");
+    }
     std::string bytes(size, '\0');
     ByteReader::require(ZSTD_decompressDCtx(context.get(), bytes.data(), size, frame.data(), frame.size()) == size);
     return bytes;

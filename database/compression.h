@@ -8,7 +8,7 @@ namespace accelscope {
 /// One zstd frame, with a checksum.
 [[nodiscard]] std::string compress(std::string_view bytes);
 
-/// Throws std::runtime_error if the frame is damaged or claims more than 1 GiB.
+/// Throws DamagedData if the frame is damaged or claims more than 1 GiB.
 [[nodiscard]] std::string decompress(std::string_view frame);
 
 } // namespace accelscope

@@ -149,11 +149,9 @@ std::vector<Run> Database::loadRuns(std::int64_t experiment, std::int64_t first,
             run.parameters = recordFromJson(rows.view(firstOtherColumn + 1), like.parameters);
             runs.push_back(std::move(run));
         }
-    } catch (const InputError&) {
-        throw;
-    } catch (const std::runtime_error& error) {
-        throw std::runtime_error(fmt::format("{}: experiment {}, run {}: {}", path(), experiment,
-                                             first + static_cast<std::int64_t>(runs.size()) + 1, error.what()));
+    } catch (const DamagedData& error) {
+        throw DamagedData(fmt::format("{}: experiment {}, run {}: {}", path(), experiment,
+                                      first + static_cast<std::int64_t>(runs.size()) + 1, error.what()));
     }
     return runs;
 }

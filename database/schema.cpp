@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/io/files.h"
 #include "database/journal.h"
+#include "database/schema_check.h"
 
 #include <fmt/core.h>
 
@@ -218,11 +219,12 @@ std::size_t formatOf(sql::Connection& connection, std::size_t newest)
 }
 
 /// Refuses what is not ours to use, and gives the format of what is.
-std::size_t inspect(sql::Connection& connection, std::size_t newest)
+std::size_t inspect(sql::Connection& connection, std::span<const char* const> scripts)
 {
     try {
-        const std::size_t format = formatOf(connection, newest);
+        const std::size_t format = formatOf(connection, scripts.size());
         requireWholePages(connection);
+        requireOwnTables(connection, scripts.first(format));
         return format;
     } catch (const InputError&) {
         if (sizeOf(logOf(connection.path())) > 0) {
@@ -280,7 +282,7 @@ std::unique_ptr<sql::Connection> openDatabase(const std::string& path, bool crea
         throw InputError::inFile(path, 0, "is not an accelscope database. Choose another file with --db");
     }
     auto connection = std::make_unique<sql::Connection>(path, modeFor(path, create));
-    const std::size_t format = inspect(*connection, scripts.size());
+    const std::size_t format = inspect(*connection, scripts);
     if (format < scripts.size() && (connection->isReadOnly() || (format == 0 && !create))) {
         auto scratch = std::make_unique<sql::Connection>(path, Mode::Scratch);
         if (format > 0) {

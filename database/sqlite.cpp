@@ -219,6 +219,10 @@ void Connection::fail(int code) const
     case SQLITE_CORRUPT:
         throw InputError::inFile(m_path, 0,
                                  "is damaged or cut short. Restore it from a copy, or choose another with --db");
+    case SQLITE_ERROR: // the statements are fixed, so it is the content that they fail on, such as malformed JSON
+    case SQLITE_MISMATCH:
+    case SQLITE_TOOBIG:
+        throw InputError::inFile(m_path, 0, fmt::format("is damaged or was altered ({})", cause));
     case SQLITE_CANTOPEN:
         throw InputError::inFile(m_path, 0,
                                  "cannot be opened: its folder is read-only or full, it may not be read, or it is not "

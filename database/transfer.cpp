@@ -35,7 +35,7 @@ void Database::readToCopy(Database& source, std::int64_t experiment, const std::
         for (Run& run : runs) {
             Result result = source.loadResult(run);
             if (resultDigest(run.identity(), result) != run.digest) {
-                throw std::runtime_error(
+                throw InputError(
                     fmt::format("{}: experiment {} holds a result that was altered or damaged, so it is not copied. "
                                 "'accelscope replay' names the run",
                                 source.path(), experiment));

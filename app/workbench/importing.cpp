@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <set>
 
 namespace accelscope {
 namespace {
@@ -56,9 +57,6 @@ std::vector<Column> readColumns(const TextTable& table, const Catalog& catalog,
     std::vector<Column> columns;
     for (const std::string& name : table.columns()) {
         const bool isNumeric = isMostlyNumbers(table, columns.size());
-        if (!name.empty()) {
-            static_cast<void>(table.column(name)); // refuses two of one name
-        }
         columns.push_back({name.empty() ? fmt::format("column_{}", columns.size() + 1) : name, !isNumeric, isNumeric});
     }
     for (const auto& simulator : catalog.simulators()) {
@@ -66,6 +64,13 @@ std::vector<Column> readColumns(const TextTable& table, const Catalog& catalog,
     }
     for (const std::string& name : parameters) {
         columns[table.column(name)].isParameter = true;
+    }
+    std::set<std::string> names;
+    for (const Column& column : columns) {
+        if (!names.insert(column.name).second) {
+            throw InputError::inFile(table.fileName(), table.headerLine(),
+                                     "two columns are named " + inQuotes(column.name) + "; rename one");
+        }
     }
     if (std::all_of(columns.begin(), columns.end(), [](const Column& column) { return column.isParameter; })) {
         throw InputError::inFile(table.fileName(), table.headerLine(), "has no column of numbers to take as a metric");
@@ -89,6 +94,12 @@ Value cellValue(const TextTable& table, std::size_t row, std::size_t index, cons
     return text.empty() ? Value() : Value(text);
 }
 
+/// A record in the making. Record::set would search all earlier names for each cell of a wide table.
+struct Fields {
+    Record::Names names = std::make_shared<std::vector<std::string>>();
+    std::vector<Value> values;
+};
+
 Run readRun(const TextTable& table, std::size_t row, const std::vector<Column>& columns, bool needsNumber)
 {
     if (table.cellCount(row) > columns.size()) {
@@ -98,16 +109,20 @@ Run readRun(const TextTable& table, std::size_t row, const std::vector<Column>& 
     Run run{.simulator = std::string(externalSimulator),
             .programVersion = std::string(buildInfo().version),
             .programCommit = std::string(buildInfo().commit)};
-    Result result;
+    Fields parameters;
+    Fields metrics;
     for (std::size_t index = 0; index < columns.size(); ++index) {
         if (Value value = cellValue(table, row, index, columns[index]); !value.isMissing()) {
-            (columns[index].isParameter ? run.parameters : result.metrics).set(columns[index].name, std::move(value));
+            Fields& fields = columns[index].isParameter ? parameters : metrics;
+            fields.names->push_back(columns[index].name);
+            fields.values.push_back(std::move(value));
         }
     }
+    run.parameters = {std::move(parameters.names), std::move(parameters.values)};
     if (needsNumber) {
         run.parameters.set("row", row + 1);
     }
-    run.setResult(std::move(result));
+    run.setResult({.metrics = {std::move(metrics.names), std::move(metrics.values)}});
     return run;
 }
 

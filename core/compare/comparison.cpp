@@ -34,6 +34,29 @@ void addNamesOf(const Record& record, const Record& previous, std::vector<std::s
     }
 }
 
+void checkDerivedCount(const Assignments& derived)
+{
+    if (constexpr std::size_t most = 200; derived.size() > most) {
+        throw InputError::inParameter("derived", fmt::format("a study may have at most {} derived metrics", most));
+    }
+}
+
+/// A derived metric is worked out afresh at each use, so a chain in which each uses the last twice would never end.
+std::size_t writtenOutLength(const std::string& text, const Expression& expression,
+                             const std::map<std::string, std::size_t>& earlier)
+{
+    std::size_t length = text.size();
+    for (const std::string& field : expression.fields()) {
+        length += earlier.contains(field) ? earlier.at(field) : 0;
+    }
+    if (constexpr std::size_t longest = 4000; length > longest) {
+        throw InputError(fmt::format(
+            "with the derived metrics that it uses written out, it is longer than the limit of {} characters",
+            longest));
+    }
+    return length;
+}
+
 FieldInfo infoOf(const Metric& metric)
 {
     return {metric.label.empty() ? metric.name : metric.label, metric.unit, metric.help, metric.better};
@@ -97,6 +120,8 @@ void Comparison::gatherNames()
             addName(m_fieldNames, name);
         }
     }
+    checkDerivedCount(m_experiment->study.derived);
+    std::map<std::string, std::size_t> lengths;
     for (const Assignment& derived : m_experiment->study.derived) {
         if (contains(m_fieldNames, derived.name)) {
             throw InputError(fmt::format("the derived metric {} needs a name of its own", inQuotes(derived.name)),
@@ -104,6 +129,7 @@ void Comparison::gatherNames()
         }
         try {
             m_derived.emplace_back(derived.name, Expression(derived.text, m_fieldNames));
+            lengths[derived.name] = writtenOutLength(derived.text, m_derived.back().second, lengths);
         } catch (const InputError& error) {
             throw InputError(fmt::format("the derived metric {}: {}", inQuotes(derived.name), error.what()), "derived");
         }

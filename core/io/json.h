@@ -20,7 +20,7 @@ template <typename T>
     return out;
 }
 
-/// Reads an object of plain values. It shares its names with `like` if they are the same. Throws std::runtime_error
+/// Reads an object of plain values. It shares its names with `like` if they are the same. Throws InputError
 /// for anything else.
 [[nodiscard]] Record recordFromJson(std::string_view json, const Record& like = {});
 [[nodiscard]] std::vector<std::string> textsFromJson(std::string_view json);

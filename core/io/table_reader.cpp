@@ -73,12 +73,12 @@ void TextTable::gatherMarks()
     for (const CellGrid::Row& row : m_grid.rows) {
         m_marks.resize(std::max<std::size_t>(m_marks.size(), row.cellCount));
         for (std::size_t column = 0; column < row.cellCount; ++column) {
-            const std::string_view text = m_grid.cell(row, column);
             Marks& marks = m_marks[column];
-            if (isDigits(text)) {
+            if (isDigits(m_grid.cell(row, column))) {
                 marks.bareInteger = true;
                 continue;
             }
+            const auto [text, unit] = splitUnit(m_grid.cell(row, column));
             const bool hasComma = text.find(',') != std::string_view::npos;
             const bool hasPoint = text.find('.') != std::string_view::npos;
             const bool mayTellMore = hasComma || (hasPoint && (!marks.point || text.find('.') != text.rfind('.')));
@@ -86,11 +86,14 @@ void TextTable::gatherMarks()
                 const NumberCell number = readNumberCell(text);
                 marks.point = marks.point || (number.withPoint && !number.withComma);
                 marks.comma = marks.comma || (number.withComma && !number.withPoint);
+                marks.bindsTable = marks.bindsTable || (unit.empty() && number.isNumber());
             }
         }
     }
-    m_tableMarks = {.point = std::ranges::any_of(m_marks, &Marks::point),
-                    .comma = std::ranges::any_of(m_marks, &Marks::comma)};
+    for (const Marks& marks : m_marks) {
+        m_tableMarks.point = m_tableMarks.point || (marks.point && marks.bindsTable);
+        m_tableMarks.comma = m_tableMarks.comma || (marks.comma && marks.bindsTable);
+    }
 }
 
 std::optional<std::size_t> TextTable::findColumn(std::string_view name) const
@@ -126,12 +129,24 @@ bool TextTable::isMissing(std::size_t row, std::size_t column) const
 
 bool TextTable::isNumber(std::size_t row, std::size_t column) const
 {
-    return isDigits(cell(row, column)) || readNumberCell(cell(row, column)).isNumber();
+    return isDigits(cell(row, column)) || readNumberCell(withoutOwnUnit(row, column)).isNumber();
 }
 
-std::string TextTable::plainNumber(std::size_t row, std::size_t column, bool wantsInteger) const
+std::string_view TextTable::withoutOwnUnit(std::size_t row, std::size_t column) const
 {
-    const std::string_view text = cell(row, column);
+    const auto [digits, unit] = splitUnit(cell(row, column));
+    if (unit.empty() || column >= m_columns.size()) {
+        return cell(row, column);
+    }
+    std::string_view name = m_columns[column];
+    name.remove_suffix(name.ends_with(')') || name.ends_with(']') ? 1 : 0);
+    const std::size_t start = name.find_last_of("_ ([") + 1;
+    const bool isRate = columnKey(name.substr(0, start)).ends_with("per");
+    return start > 0 && !isRate && equalIgnoringCase(name.substr(start), unit) ? digits : cell(row, column);
+}
+
+std::string TextTable::plainNumber(std::size_t row, std::size_t column, std::string_view text, bool wantsInteger) const
+{
     if (text.size() < 19 && isDigits(text)) {
         return std::string(text);
     }
@@ -170,12 +185,17 @@ std::string TextTable::plainNumber(std::size_t row, std::size_t column, bool wan
 
 double TextTable::number(std::size_t row, std::size_t column) const
 {
-    return parseNumber(plainNumber(row, column, false)).value();
+    return parseNumber(plainNumber(row, column, withoutOwnUnit(row, column), false)).value();
+}
+
+double TextTable::numberBeforeUnit(std::size_t row, std::size_t column) const
+{
+    return parseNumber(plainNumber(row, column, splitUnit(cell(row, column)).first, false)).value();
 }
 
 std::int64_t TextTable::integer(std::size_t row, std::size_t column) const
 {
-    const std::optional<std::int64_t> value = parseInteger(plainNumber(row, column, true));
+    const std::optional<std::int64_t> value = parseInteger(plainNumber(row, column, withoutOwnUnit(row, column), true));
     if (!value) {
         throw error(row, column, "is not a whole number of at most 18 digits");
     }

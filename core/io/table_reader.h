@@ -44,11 +44,13 @@ public:
 
     /// Blank, or a word for no value: NA, N/A, NaN, null, none or a dash.
     [[nodiscard]] bool isMissing(std::size_t row, std::size_t column) const;
-    /// In any convention.
+    /// In any convention. A cell may repeat the unit that ends its column's name, as "1.5 ms" does under latency_ms.
     [[nodiscard]] bool isNumber(std::size_t row, std::size_t column) const;
     /// Whether "1,234" or "1.234" has decimals or thousands is decided by the other numbers of its column, then by
     /// those of the table. If they do not tell, it throws; but a point is decimal unless semicolons separate the cells.
     [[nodiscard]] double number(std::size_t row, std::size_t column) const;
+    /// The same for a cell that ends in any unit, which is the caller's to read.
+    [[nodiscard]] double numberBeforeUnit(std::size_t row, std::size_t column) const;
     /// Takes "12.0" and "1e3" too.
     [[nodiscard]] std::int64_t integer(std::size_t row, std::size_t column) const;
     /// Empty if the cell isMissing.
@@ -73,10 +75,13 @@ private:
         bool point = false;
         bool comma = false;
         bool bareInteger = false;
+        bool bindsTable = false; ///< false if they all have letters after them: "1.5x" may be a name, typed by hand
     };
 
     void gatherMarks();
-    [[nodiscard]] std::string plainNumber(std::size_t row, std::size_t column, bool wantsInteger) const;
+    [[nodiscard]] std::string_view withoutOwnUnit(std::size_t row, std::size_t column) const;
+    [[nodiscard]] std::string plainNumber(std::size_t row, std::size_t column, std::string_view text,
+                                          bool wantsInteger) const;
     [[nodiscard]] std::vector<std::int64_t> readTimes(std::size_t column, bool fromEarliest) const;
 
     std::string m_fileName;

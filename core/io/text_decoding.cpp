@@ -136,9 +136,11 @@ std::string decodeText(std::string_view fileName, std::string_view bytes)
     }
     const std::optional<ByteOrder> order = utf16Order(bytes);
     std::string text = order ? fromUtf16(bytes, *order) : validUtf8(bytes);
-    while (text.starts_with("\xEF\xBB\xBF")) {
-        text.erase(0, 3);
+    std::size_t marks = 0;
+    while (text.compare(marks, 3, "\xEF\xBB\xBF") == 0) {
+        marks += 3;
     }
+    text.erase(0, marks);
     if (text.ends_with('\x1A')) {
         text.pop_back(); // the end-of-file mark that DOS tools add
     }

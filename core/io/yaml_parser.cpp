@@ -9,9 +9,11 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <sstream>
+#include <utility>
 
 namespace accelscope {
 namespace {
@@ -26,7 +28,13 @@ public:
         return std::move(m_root);
     }
 
-    void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+    void OnDocumentStart(const YAML::Mark& mark) override
+    {
+        // At a token that no document can take, yaml-cpp reports empty documents without end.
+        if (std::exchange(m_documentStart, mark.pos) == mark.pos) {
+            throw InputError::inFile(m_file, lineOf(mark), "is not valid YAML: a comma or a mark is out of place");
+        }
+    }
     void OnDocumentEnd() override {}
     void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override
     {
@@ -136,6 +144,9 @@ private:
                 }
                 continue;
             }
+            if (key.isMap() || key.isSequence()) {
+                throw key.error("a key must be plain text. Put text that starts with a bracket in quotes");
+            }
             value.key = key.isScalar() ? key.scalar : key.flow();
             value.line = key.line;
             if (!seen.insert(value.key).second && !m_allowRepeatedKeys) {
@@ -154,10 +165,39 @@ private:
     std::string m_file;
     bool m_allowRepeatedKeys;
     std::size_t m_nodes = 0;
+    int m_documentStart = -1;
     std::vector<Open> m_open;
     std::map<YAML::anchor_t, YamlNode> m_anchors;
     YamlNode m_root;
 };
+
+/// yaml-cpp cuts a whole bracketed list or map into tokens before its first event, at some hundred bytes for each mark.
+/// So the marks are counted beforehand. No document within the limit on entries needs more.
+void checkMarks(std::string_view fileName, std::string_view text)
+{
+    std::size_t brackets = 0;
+    std::size_t others = 0;
+    for (const char letter : text) {
+        brackets += letter == '[' || letter == '{' ? 1 : 0;
+        others += std::string_view(",:?&*!]}\"'").find(letter) != std::string_view::npos ? 1 : 0;
+    }
+    if (brackets > maxYamlNodes || others > 4 * maxYamlNodes) {
+        throw InputError::inFile(fileName, 0, fmt::format("has more than the limit of {} entries", maxYamlNodes));
+    }
+}
+
+/// What editors and web pages put into a file unseen, or unnoticed.
+std::string likelyCause(std::string_view text)
+{
+    if (text.find("\n\t") != std::string_view::npos) {
+        return ". Indent with spaces, not tabs";
+    }
+    if (const std::size_t at = text.find("\u00A0"); at != std::string_view::npos) {
+        return fmt::format(". Line {} has a no-break space; type a plain one in its place",
+                           std::ranges::count(text.substr(0, at), '\n') + 1);
+    }
+    return text.find("```") != std::string_view::npos ? ". Remove Markdown's ``` lines" : "";
+}
 
 } // namespace
 
@@ -167,6 +207,7 @@ YamlNode parseYaml(std::string_view fileName, std::string_view bytes, bool allow
         throw InputError::inFile(fileName, 0, fmt::format("is over the limit of {} MiB for YAML", maxYamlBytes >> 20));
     }
     const std::string text = decodeText(fileName, bytes);
+    checkMarks(fileName, text);
     std::istringstream stream(text);
     Builder builder(fileName, allowRepeatedKeys);
     try {
@@ -174,10 +215,8 @@ YamlNode parseYaml(std::string_view fileName, std::string_view bytes, bool allow
         while (parser.HandleNextDocument(builder)) {
         }
     } catch (const YAML::Exception& problem) {
-        const bool hasTabs = text.find("\n\t") != std::string::npos;
         throw InputError::inFile(fileName, static_cast<std::size_t>(std::max(problem.mark.line + 1, 0)),
-                                 "is not valid YAML: " + problem.msg +
-                                     (hasTabs ? ". Indent with spaces, not tabs" : ""));
+                                 "is not valid YAML: " + problem.msg + likelyCause(text));
     }
     return builder.takeRoot();
 }

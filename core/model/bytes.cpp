@@ -53,6 +53,19 @@ std::size_t ByteReader::length()
     return items;
 }
 
+std::size_t ByteReader::itemCount(std::size_t itemBytes)
+{
+    const std::size_t items = length();
+    if (items > 0) {
+        require(itemBytes > 0);
+        if (items > m_room / itemBytes) {
+            throw DamagedData("the stored data would take more than the limit of 2 GiB of memory");
+        }
+        m_room -= items * itemBytes;
+    }
+    return items;
+}
+
 int ByteReader::index(std::size_t size, bool allowNone)
 {
     const std::int64_t read = integer();

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/model/value.h"
 
 #include <bit>
-#include <stdexcept>
 
 namespace accelscope {
 
@@ -55,7 +55,13 @@ private:
     std::string m_bytes;
 };
 
-/// Reads what ByteWriter wrote. Damaged bytes throw std::runtime_error.
+/// Stored bytes that this program cannot have written.
+class DamagedData : public InputError {
+public:
+    explicit DamagedData(const std::string& message = "the stored data are damaged") : InputError(message) {}
+};
+
+/// Reads what ByteWriter wrote. Damaged bytes throw DamagedData.
 class ByteReader {
 public:
     explicit ByteReader(std::string_view bytes) : m_bytes(bytes) {}
@@ -63,6 +69,9 @@ public:
     std::uint64_t count();
     /// A number of items still to come, which cannot exceed the bytes left.
     std::size_t length();
+    /// The same for items that will take `itemBytes` of memory each. A byte may stand for a hundred, and may itself
+    /// have been packed a thousand to one, so all the items of one reader may take at most 2 GiB.
+    std::size_t itemCount(std::size_t itemBytes);
     std::int64_t integer()
     {
         const std::uint64_t folded = count();
@@ -82,7 +91,7 @@ public:
     auto list(const Read& read) -> std::vector<decltype(read())>
     {
         std::vector<decltype(read())> items;
-        for (std::size_t left = length(); left > 0; --left) {
+        for (std::size_t left = itemCount(sizeof(decltype(read()))); left > 0; --left) {
             items.push_back(read());
         }
         return items;
@@ -91,7 +100,7 @@ public:
     static void require(bool isSound)
     {
         if (!isSound) {
-            throw std::runtime_error("the stored data are damaged");
+            throw DamagedData();
         }
     }
 
@@ -99,6 +108,7 @@ private:
     std::string_view take(std::size_t size);
 
     std::string_view m_bytes;
+    std::size_t m_room = std::size_t{2} << 30;
 };
 
 } // namespace accelscope

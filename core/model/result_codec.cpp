@@ -25,7 +25,7 @@ Table readTable(ByteReader& in)
 {
     std::string name = in.text();
     Table table(std::move(name), in.texts());
-    for (std::size_t rows = in.length(); rows > 0; --rows) {
+    for (std::size_t rows = in.itemCount(table.columns().size() * sizeof(Value)); rows > 0; --rows) {
         std::vector<Value> cells(table.columns().size());
         std::generate(cells.begin(), cells.end(), [&] { return in.value(); });
         table.addRow(std::move(cells));
@@ -59,12 +59,14 @@ void write(ByteWriter& out, const Timeline& timeline)
 
 Timeline readTimeline(ByteReader& in)
 {
+    constexpr std::int64_t furthestNs = std::int64_t{1} << 62; // so that any two times can be subtracted
     Timeline timeline{.name = in.text()};
     timeline.categories = in.list([&] { return SpanCategory{in.text(), in.count() != 0}; });
     timeline.tracks = in.list([&] {
         std::int64_t time = 0;
         const auto nextTime = [&] {
             ByteReader::require(!__builtin_add_overflow(time, in.integer(), &time));
+            ByteReader::require(time > -furthestNs && time < furthestNs);
             return time;
         };
         return Track{in.text(), in.list([&] {

@@ -10,7 +10,7 @@ namespace accelscope {
 [[nodiscard]] std::string encodeDetails(const Details& details);
 [[nodiscard]] std::string encodeFolder(const std::vector<InputFile>& members);
 
-/// These throw std::runtime_error on damaged bytes.
+/// These throw an InputError on damaged bytes.
 [[nodiscard]] std::vector<Table> decodeTables(std::string_view bytes);
 [[nodiscard]] Details decodeDetails(std::string_view bytes);
 [[nodiscard]] std::vector<InputFile> decodeFolder(std::string_view bytes);

@@ -1,8 +1,10 @@
 #include "core/run/run.h"
 
+#include "core/base/error.h"
 #include "core/model/result_codec.h"
 
 #include <algorithm>
+#include <set>
 
 namespace accelscope {
 
@@ -30,7 +32,7 @@ std::shared_ptr<const InputFile> Run::input(const InputFiles& files, const std::
             return found->second;
         }
     }
-    throw std::runtime_error("the stored copy of " + path + " is missing");
+    throw InputError("the stored copy of " + path + " is missing");
 }
 
 std::string inputKey(const std::string& path, const std::string& digest)
@@ -45,16 +47,28 @@ bool isInputKey(std::string_view pathOrKey)
 
 std::vector<Run> oneOfEachShape(const std::vector<Run>& runs)
 {
-    const auto haveSameNames = [](const Record& a, const Record& b) {
-        return a.names() == b.names() || (a.names() && b.names() && *a.names() == *b.names());
-    };
+    std::map<std::pair<std::string, bool>, std::set<std::string>> seen; // by simulator, of metrics and of parameters
     std::vector<Run> few;
+    const Run* previous = nullptr;
     for (const Run& run : runs) {
-        if (std::none_of(few.begin(), few.end(), [&](const Run& known) {
-                return haveSameNames(known.parameters, run.parameters) && haveSameNames(known.metrics, run.metrics);
-            })) {
+        bool isNew = previous == nullptr;
+        const auto note = [&](Record Run::* fields) {
+            const Record& record = run.*fields;
+            if (previous != nullptr && previous->simulator == run.simulator &&
+                record.names() == (previous->*fields).names()) {
+                return;
+            }
+            std::set<std::string>& names = seen[{run.simulator, fields == &Run::metrics}];
+            for (std::size_t index = 0; index < record.size(); ++index) {
+                isNew = names.insert(record.nameAt(index)).second || isNew;
+            }
+        };
+        note(&Run::parameters);
+        note(&Run::metrics);
+        if (isNew) {
             few.push_back(run);
         }
+        previous = &run;
     }
     return few;
 }

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 namespace accelscope {
 namespace {
@@ -103,6 +104,7 @@ private:
     std::vector<std::string> readCases(const YamlNode& root, Study& study)
     {
         std::vector<std::string> simulators;
+        std::set<std::string> names;
         const YamlNode* cases = root.find("cases");
         for (const YamlNode& node : cases != nullptr ? cases->items() : std::vector<YamlNode>()) {
             node.allowOnly({"name", "simulator", "parameters"});
@@ -111,8 +113,7 @@ private:
             if (simulators.back().empty()) {
                 throw node.error(fmt::format("the case {} needs 'simulator', or the study does", inQuotes(one.name)));
             }
-            if (std::any_of(study.cases.begin(), study.cases.end(),
-                            [&](const Case& c) { return c.name == one.name; })) {
+            if (!names.insert(one.name).second) {
                 throw node.error(fmt::format("two cases are named {}", inQuotes(one.name)));
             }
             one.parameters = readParameters(node, {simulators.back()});
@@ -144,7 +145,7 @@ private:
         };
         const auto owner = std::find_if(simulators.begin(), simulators.end() - 1, declaresIt);
         const Parameter& parameter = declaredParameter(m_catalog->at(*owner).descriptor(), assignment.name);
-        static_cast<void>(parseValueSet(parameter, assignment.name, assignment.text));
+        countValues(m_values, assignment.name, parseValueSet(parameter, assignment.name, assignment.text).size());
     }
 
     static void readSample(const YamlNode& node, Study& study)
@@ -160,6 +161,7 @@ private:
     }
 
     const Catalog* m_catalog;
+    std::size_t m_values = 0;
 };
 
 std::string line(std::string_view indent, std::string_view key, const std::string& text)
@@ -179,7 +181,9 @@ std::string block(std::string_view indent, std::string_view key, const Assignmen
     std::string text = assignments.empty() ? "" : fmt::format("{}{}:\n", indent, key);
     for (const Assignment& one : assignments) {
         const std::vector<std::string> items = splitSet(one.text);
-        const bool isList = asSets && items.size() > 1 && joinSet(items) == one.text;
+        // As a list, a long set could pass YAML's limit on entries, and a stored study would never open again.
+        constexpr std::size_t longestList = 1000;
+        const bool isList = asSets && items.size() > 1 && items.size() <= longestList && joinSet(items) == one.text;
         text +=
             fmt::format("{}  {}: {}\n", indent, yamlScalar(one.name), isList ? listed(items) : yamlScalar(one.text));
     }

@@ -45,7 +45,7 @@ std::vector<std::string> parameterNames(const std::vector<Case>& cases, const Ca
 class Sweep::CaseSweep {
 public:
     CaseSweep(const Case& one, const Simulator& simulator, const Study& study, std::vector<Expression> constraints,
-              InputLibrary& inputs)
+              InputLibrary& inputs, std::size_t& valueCount)
         : m_name(one.name), m_simulator(simulator), m_resolver(simulator.descriptor(), inputs),
           m_constraints(std::move(constraints)), m_random(static_cast<std::uint64_t>(study.sampleSeed))
     {
@@ -53,6 +53,7 @@ public:
         for (const Assignment& assignment : one.parameters) {
             const Parameter& parameter = declaredParameter(simulator.descriptor(), assignment.name);
             m_axes.push_back({assignment.name, &parameter, parseValueSet(parameter, assignment.name, assignment.text)});
+            countValues(valueCount, assignment.name, m_axes.back().values.size());
             points *= static_cast<double>(m_axes.back().values.size());
             for (const Value& value : m_axes.back().values) {
                 if (parameter.kind == ParameterKind::File && parameter.findChoice(value.text()) == nullptr) {
@@ -247,8 +248,10 @@ Sweep::Sweep(const Study& study, const Catalog& catalog, InputLibrary& inputs)
                 "constraints");
         }
     }
+    std::size_t valueCount = 0;
     for (const Case& one : cases) {
-        m_cases.push_back(std::make_unique<CaseSweep>(one, catalog.at(one.simulator), study, constraints, inputs));
+        m_cases.push_back(
+            std::make_unique<CaseSweep>(one, catalog.at(one.simulator), study, constraints, inputs, valueCount));
     }
 }
 

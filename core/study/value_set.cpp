@@ -182,12 +182,18 @@ std::vector<Value> parseValueSet(const Parameter& parameter, std::string_view na
         return {parseValue(parameter, name, replacedAll(text, "\\,", ","))};
     }
     const bool isNumeric = parameter.kind == ParameterKind::Integer || parameter.kind == ParameterKind::Number;
+    if (static_cast<std::size_t>(std::count(text.begin(), text.end(), ',')) > maxValuesInSet) {
+        throw tooMany(name, text);
+    }
     std::vector<Value> values;
     for (const std::string& item : splitSet(text)) {
         if (isNumeric && item.find("..") != std::string::npos) {
             appendRange(parameter, name, item, values);
         } else {
             values.push_back(parseValue(parameter, name, item));
+        }
+        if (values.size() > maxValuesInSet) {
+            throw tooMany(name, text);
         }
     }
     const auto isNotRising = [](const Value& a, const Value& b) { return !(a < b); };
@@ -196,6 +202,16 @@ std::vector<Value> parseValueSet(const Parameter& parameter, std::string_view na
         std::erase_if(values, [&](const Value& value) { return !seen.insert(value).second; });
     }
     return values;
+}
+
+void countValues(std::size_t& total, std::string_view name, std::size_t size)
+{
+    total += size;
+    if (total > maxValuesInStudy) {
+        throw InputError::inParameter(
+            name, fmt::format("the study's cases have more than the limit of {} values in all. Use larger steps",
+                              readableNumber(maxValuesInStudy)));
+    }
 }
 
 std::vector<std::string> splitSet(std::string_view text)

@@ -6,6 +6,7 @@
 namespace accelscope {
 
 constexpr std::size_t maxValuesInSet = 1'000'000;
+constexpr std::size_t maxValuesInStudy = 10'000'000;
 
 /// One value, in which commas and dots mean nothing special. `name` is the parameter's, or a family member's.
 /// Throws InputError if the parameter does not allow it.
@@ -14,6 +15,9 @@ constexpr std::size_t maxValuesInSet = 1'000'000;
 /// Every value that the text spells, in its order and each once.
 [[nodiscard]] std::vector<Value> parseValueSet(const Parameter& parameter, std::string_view name,
                                                std::string_view text);
+
+/// Adds a set's size to those of the study's earlier sets. Throws InputError past maxValuesInStudy.
+void countValues(std::size_t& total, std::string_view name, std::size_t size);
 
 /// Cuts at commas, and turns "\," into a comma.
 [[nodiscard]] std::vector<std::string> splitSet(std::string_view text);

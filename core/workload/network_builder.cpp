@@ -3,6 +3,7 @@
 #include "core/base/checked.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/workload/size_limits.h"
 
 #include <fmt/core.h>
 
@@ -16,6 +17,7 @@ NetworkBuilder::NetworkBuilder(std::string name, std::int64_t batch)
 Operand NetworkBuilder::input(TensorShape sampleShape) const
 {
     sampleShape.insert(sampleShape.begin(), m_workload.batch);
+    checkAxisCount(sampleShape.size());
     return {.shape = std::move(sampleShape)};
 }
 
@@ -178,6 +180,10 @@ Operand NetworkBuilder::append(std::string name, Layer layer)
     if (m_workload.layers.size() >= maxWorkloadLayers) {
         throw InputError(fmt::format("a workload may have at most {} layers", maxWorkloadLayers));
     }
+    if (name.size() > maxLayerNameLength) {
+        throw InputError(fmt::format("a layer's name may have at most {} characters", maxLayerNameLength));
+    }
+    checkAxisCount(layer.output.size());
     layer.name = std::move(name);
     m_workload.layers.push_back(std::move(layer));
     return {.shape = m_workload.layers.back().output,
@@ -198,7 +204,10 @@ Workload NetworkBuilder::finish()
 
 Operand NetworkBuilder::appendAfter(const Operand& x, LayerKind kind, std::string op, TensorShape output)
 {
-    std::string name = (x.producer < 0 ? "input" : layerOf(x).name) + "." + lowerCase(op);
+    // In a long chain of such layers the name stops growing, and finishWorkload numbers the equal ones.
+    constexpr std::size_t longestGrown = 120;
+    std::string name = x.producer < 0 ? "input" : layerOf(x).name;
+    name += name.size() < longestGrown ? "." + lowerCase(op) : "";
     return append(std::move(name), {.kind = kind, .op = std::move(op), .inputs = {x}, .output = std::move(output)});
 }
 

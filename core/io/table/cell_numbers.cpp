@@ -1,6 +1,7 @@
 #include "core/io/table/cell_numbers.h"
 
 #include "core/base/text.h"
+#include "core/io/table/cell_grid.h"
 
 #include <algorithm>
 
@@ -70,6 +71,15 @@ NumberCell readNumberCell(std::string_view cell)
     }
     const std::string text = inAscii(cell);
     return {.withPoint = plainSpelling(text, '.', ','), .withComma = plainSpelling(text, ',', '.')};
+}
+
+std::pair<std::string_view, std::string_view> splitUnit(std::string_view cell)
+{
+    const std::size_t end = cell.find_last_of("0123456789") + 1;
+    const std::string_view unit = trimmedCell(cell.substr(end));
+    const bool hasUnit =
+        end > 0 && !unit.empty() && cell.front() <= '9' && (static_cast<unsigned char>(unit.front()) >= 'A');
+    return hasUnit ? std::pair(cell.substr(0, end), unit) : std::pair(cell, std::string_view());
 }
 
 } // namespace accelscope

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace accelscope {
 
@@ -18,5 +19,9 @@ struct NumberCell {
 
 /// Spaces, apostrophes and underscores may group thousands in both conventions.
 [[nodiscard]] NumberCell readNumberCell(std::string_view cell);
+
+/// A cell that starts as a number does, cut before the letters that end it: "1.5 ms" gives "1.5" and "ms". Any other
+/// cell is returned whole, with no unit.
+[[nodiscard]] std::pair<std::string_view, std::string_view> splitUnit(std::string_view cell);
 
 } // namespace accelscope

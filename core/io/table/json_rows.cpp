@@ -12,6 +12,28 @@ namespace accelscope {
 namespace {
 
 constexpr std::size_t maxJsonDepth = 64;
+constexpr std::size_t maxKeyLength = 1000; // with the keys around it, which each column's name repeats
+
+/// Python writes NaN and Infinity, which JSON lacks. As text they do harm only in a column that is used.
+std::string withNonFiniteQuoted(std::string_view json)
+{
+    std::string quoted;
+    bool isInText = false;
+    while (!json.empty()) {
+        std::size_t length = isInText && json[0] == '\\' ? 2 : 1;
+        std::string_view mark;
+        for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+            if (!isInText && json.starts_with(word)) {
+                length = word.size();
+                mark = "\"";
+            }
+        }
+        isInText = isInText != (json[0] == '"');
+        quoted.append(mark).append(json.substr(0, length)).append(mark);
+        json.remove_prefix(std::min(length, json.size()));
+    }
+    return quoted;
+}
 
 /// Reads the parser's events, so that no document is ever built.
 class RowCollector final : public nlohmann::json::json_sax_t {
@@ -26,7 +48,11 @@ public:
                             inQuotes(m_text.substr(m_at, m_text.find('\n', m_at) - m_at)));
             }
             const std::string_view row = m_text.substr(m_at, objectSize());
-            nlohmann::json::sax_parse(row, this);
+            if (row.find("NaN") == std::string_view::npos && row.find("Infinity") == std::string_view::npos) {
+                nlohmann::json::sax_parse(row, this);
+            } else {
+                nlohmann::json::sax_parse(withNonFiniteQuoted(row), this);
+            }
             m_views.assign(m_cells.begin(), m_cells.end());
             m_result.grid.addRow(m_fileName, m_line, m_views);
             m_cells.clear();
@@ -61,6 +87,10 @@ public:
     {
         m_key.resize(m_prefixSizes.back());
         m_key += trimmedCell(name);
+        if (m_key.size() > maxKeyLength) {
+            throw error(
+                fmt::format("the key {} is longer than the limit of {} characters", inQuotes(m_key), maxKeyLength));
+        }
         return true;
     }
     bool end_object() override

@@ -70,6 +70,16 @@ struct Entry {
         return sizes;
     }
 
+    [[nodiscard]] Operand inputOf(const YamlNode& shape) const
+    {
+        TensorShape sizes = sizesOf(shape);
+        try {
+            return net.input(std::move(sizes));
+        } catch (const InputError& error) {
+            throw shape.error(error.what());
+        }
+    }
+
     [[nodiscard]] std::int64_t size(std::string_view key) const { return sizeOf(node.at(key)); }
     [[nodiscard]] std::int64_t size(std::string_view key, std::int64_t fallback) const
     {
@@ -246,7 +256,7 @@ public:
         }
         root.allowOnly({"name", "description", "input", "layers"});
         if (const YamlNode* input = root.find("input")) {
-            m_previous = {m_net.input(Entry{root, m_net, m_symbols}.sizesOf(*input))};
+            m_previous = {Entry{root, m_net, m_symbols}.inputOf(*input)};
             m_named["input"] = m_previous.front();
         }
         if (root.at("layers").items().empty()) {
@@ -295,7 +305,7 @@ private:
             }
         }
         if (const YamlNode* own = entry.node.find("input")) {
-            inputs.push_back(m_net.input(entry.sizesOf(*own)));
+            inputs.push_back(entry.inputOf(*own));
         }
         return inputs.empty() ? m_previous : inputs;
     }

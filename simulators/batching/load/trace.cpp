@@ -2,6 +2,7 @@
 
 #include "core/base/resources.h"
 #include "core/base/text.h"
+#include "core/io/table/date_time.h"
 #include "core/io/table_reader.h"
 #include "simulators/batching/hardware/nanoseconds.h"
 
@@ -95,7 +96,9 @@ std::int32_t lengthAt(const TextTable& table, std::size_t row, std::size_t colum
 /// From the earliest, for every row.
 std::vector<std::int64_t> readArrivals(const TextTable& table, std::size_t column, const RunSpec& spec)
 {
-    if (!table.isNumber(0, column) && !table.isNumber(table.rowCount() - 1, column)) {
+    const bool opensWithDate = parseDateTimeNs(table.cell(0, column), DateOrder::DayFirst) ||
+                               parseDateTimeNs(table.cell(0, column), DateOrder::MonthFirst);
+    if (opensWithDate || (!table.isNumber(0, column) && !table.isNumber(table.rowCount() - 1, column))) {
         return table.elapsedNs(column);
     }
     const std::string& unit = spec.text("arrival_unit");

@@ -150,6 +150,12 @@ private:
                                          "known. Known: sd845, sd888, sd8gen2, s20p",
                                          inQuotes(m_power.unknownPhone())));
         }
+        if (!m_power.doubtfulSample().empty()) {
+            m_collector.warn(Topic::Power, 0,
+                             fmt::format("lines such as {} may be power samples or two columns, and are left out. "
+                                         "Write a sample with a decimal point",
+                                         inQuotes(m_power.doubtfulSample())));
+        }
         if (std::ranges::none_of(m_readings, [](const Reading& reading) { return reading.powerW.has_value(); })) {
             return;
         }

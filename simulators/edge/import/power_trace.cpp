@@ -60,7 +60,8 @@ void PowerTrace::takeBattery(std::string_view line)
 
 bool PowerTrace::takeNumbers(std::string_view line)
 {
-    const std::vector<std::string_view> cells = split(line, ',');
+    // Windows in much of Europe writes semicolons between the cells, and decimal commas.
+    const std::vector<std::string_view> cells = split(line, line.find(';') != std::string_view::npos ? ';' : ',');
     const bool isDated = cells.size() >= 3 && cells[1].find(':') != std::string_view::npos;
     std::string_view cell = line;
     if (m_meter == Meter::Turbostat) {
@@ -70,7 +71,11 @@ bool PowerTrace::takeNumbers(std::string_view line)
     } else if (isDated) {
         cell = cells[2];
     }
-    const std::optional<double> watts = parseNumber(trimmed(cell));
+    const std::optional<double> watts = parseNumber(replacedAll(cell, ",", "."));
+    if (watts && m_meter == Meter::Wall && cell == line && cells.size() > 1) {
+        m_doubtfulSample = line;
+        return true;
+    }
     if (watts) {
         m_meter = m_meter == Meter::Wall && isDated ? Meter::HwInfo : m_meter;
         m_watts.push_back(*watts);

@@ -20,6 +20,8 @@ public:
     [[nodiscard]] bool followsTiming() const { return m_meter == Meter::HwInfo; }
     /// The name on "AN-" lines whose unit of current we do not know; empty if there were none.
     [[nodiscard]] const std::string& unknownPhone() const { return m_unknownPhone; }
+    /// A line such as "4,5", which is one sample or two columns, and so was left out; empty if there were none.
+    [[nodiscard]] const std::string& doubtfulSample() const { return m_doubtfulSample; }
 
     /// ETBench's rule: the mean of the samples within 20% of their median. Empty with fewer than three samples.
     [[nodiscard]] std::optional<double> steadyW(std::size_t begin, std::size_t end) const;
@@ -35,6 +37,7 @@ private:
     Meter m_meter = Meter::Wall;
     std::vector<double> m_watts;
     std::string m_unknownPhone;
+    std::string m_doubtfulSample;
 };
 
 } // namespace accelscope::edge

@@ -153,7 +153,7 @@ Sweep readSweep(const InputFile& file, const std::vector<Kernel>& kernels)
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         const SeriesKey key = seriesOf(table, row, columns, kernels.size());
         const std::size_t period = periodOf(table, row, columns.period, key.first);
-        const std::optional<double> withUnit = leadingTimeNs(table.cell(row, columns.latency));
+        const std::optional<double> withUnit = timeWithUnitNs(table, row, columns.latency);
         const double latencyNs =
             withUnit ? *withUnit : table.number(row, columns.latency) * columns.unitNs.value_or(1e6);
         if (latencyNs < 1 || latencyNs > 1e12) {

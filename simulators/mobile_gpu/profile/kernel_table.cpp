@@ -20,7 +20,7 @@ struct TimeColumns {
 bool holdsNumbers(const TextTable& table, std::size_t column)
 {
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        if (table.isNumber(row, column) || leadingTimeNs(table.cell(row, column))) {
+        if (table.isNumber(row, column) || timeWithUnitNs(table, row, column)) {
             return true;
         }
     }
@@ -127,7 +127,7 @@ std::vector<double> readTimesNs(const TextTable& table, const TimeColumns& colum
     std::vector<std::size_t> bareRows;
     std::vector<double> bareTimes;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        if (const std::optional<double> ns = leadingTimeNs(table.cell(row, columns.time)); ns && !columns.start) {
+        if (const std::optional<double> ns = timeWithUnitNs(table, row, columns.time); ns && !columns.start) {
             timesNs[row] = *ns;
         } else {
             bareRows.push_back(row);

@@ -1,6 +1,8 @@
 #include "simulators/mobile_gpu/profile/time_column.h"
 
 #include "core/base/text.h"
+#include "core/io/table/cell_numbers.h"
+#include "core/io/table_reader.h"
 
 #include <algorithm>
 #include <array>
@@ -32,6 +34,14 @@ std::optional<double> leadingTimeNs(std::string_view text)
     const std::optional<double> number = parseNumber(replacedAll(text.substr(0, gap), ",", "."));
     const std::optional<double> unitNs = nanosecondsIn(rest.substr(0, rest.find_first_of(",; \t")));
     return number && unitNs ? std::optional(*number * *unitNs) : std::nullopt;
+}
+
+std::optional<double> timeWithUnitNs(const TextTable& table, std::size_t row, std::size_t column)
+{
+    const auto [digits, unit] = splitUnit(table.cell(row, column));
+    const std::optional<double> unitNs = unit.empty() ? std::nullopt : nanosecondsIn(unit);
+    return unitNs && readNumberCell(digits).isNumber() ? std::optional(table.numberBeforeUnit(row, column) * *unitNs)
+                                                       : std::nullopt;
 }
 
 ColumnName::ColumnName(std::string_view name) : m_words(1)

@@ -102,6 +102,10 @@ public:
     void readNodes(const YamlNode& list)
     {
         for (const YamlNode& node : list.items()) {
+            // Refused here already, since each level of a parallel branch gets a constraint from each of the others.
+            if (m_hardware.architecture.levels.size() > maxLevels) {
+                throw node.error(fmt::format("an architecture may have at most {} levels", maxLevels));
+            }
             if (isOneOf(node.tag, {"Hierarchical", "Parallel"})) {
                 readBranch(node);
             } else if (isOneOf(node.tag, {"Container", "Component", ""})) {
@@ -147,6 +151,8 @@ private:
         const YamlNode& attributes = entryOrNothing(container, "attributes");
         checkSharedAttributes(attributes);
         inherited.kind = YamlNode::Kind::Map;
+        std::erase_if(inherited.children,
+                      [&](const YamlNode& outer) { return findKey(attributes, {outer.key}) != nullptr; });
         inherited.children.insert(inherited.children.begin(), attributes.children.begin(), attributes.children.end());
         if (const YamlNode* period = findKey(attributes, {"global_cycle_seconds"})) {
             m_hardware.clockMhz = 1 / (numberFrom(*period, 1e-12, 1e-3) * 1e6);

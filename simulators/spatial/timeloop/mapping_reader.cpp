@@ -86,7 +86,7 @@ void readPrintedLoop(const YamlNode& place, std::string_view row, LevelText& lev
     if (note.find("spatial") != std::string::npos) {
         loops = note.find("spatial-y") != std::string::npos ? &level.y : &level.x;
     }
-    loops->insert(loops->begin(), fmt::format("{}={}", trimmed(row.substr(3, range - 3)), count));
+    loops->push_back(fmt::format("{}={}", trimmed(row.substr(3, range - 3)), count));
 }
 
 /// "GlobalBuffer [ Inputs:14336 (14336) Outputs:14336 ]"
@@ -122,7 +122,10 @@ std::vector<Directive> readPrintedNest(const std::string& fileName, std::string_
         }
     }
     std::vector<Directive> directives;
-    for (const LevelText& level : levels) {
+    for (LevelText& level : levels) {
+        for (std::vector<std::string>* loops : {&level.temporal, &level.x, &level.y}) {
+            std::ranges::reverse(*loops); // they were printed outermost first
+        }
         addLevel(level, directives);
     }
     return directives;

@@ -146,6 +146,9 @@ Shape readShape(const YamlNode& node, const YamlNode& instance)
                 integerFrom(coefficient.at("default"), 1, maxDimensionSize);
         }
     }
+    if (constexpr std::size_t mostNames = 64; shape.dimensions.size() + shape.coefficients.size() > mostNames) {
+        throw node.error(fmt::format("a shape may have at most {} dimensions and coefficients", mostNames));
+    }
     readInstance(instance, shape);
     const YamlNode* spaces = findKey(node, {"data-spaces"});
     for (const YamlNode& space : (spaces != nullptr ? *spaces : node.at("data-spaces")).items()) {

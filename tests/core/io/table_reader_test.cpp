@@ -41,6 +41,9 @@ private slots:
         add("quotes", "\"name\",\"run_ms\",\"count\"\n\"a\", \"1.5\" ,\"1,200\"\n\"b\",\"2.125\",\"7\"\n");
         add("spaced thousands", "name;run_ms;count\na;1,5;1\u00A0200\nb;2,125;7\n");
         add("header in words", " NAME ,\u00A0Run ms,Count,\na,1.5,1.2E+03,\nb,2.125,7.0,\n");
+        add("units in cells", "name;run_ms;count\na;1,5 ms;1200\nb;2,125MS;7\n");
+        add("Python's NaN", "{\"name\":\"a\",\"run_ms\":1.5,\"count\":1200,\"x\":NaN,\"y\":\"\\\"NaN\"}\n"
+                            "{\"name\":\"b\",\"run_ms\":2.125,\"count\":7,\"x\":[-Infinity,Infinity]}");
         add("titles", "Results, final\nRows,2\n\nname,run_ms,count\na,1.5,1200\nb,2.125,7\n");
         add("groups and units", "What,Values,\nname,run_ms,count\n,ms,-\na,1.5,1200\nb,2.125,7\nTotal,3.625,1207\n");
         add("comments and blanks", "```\n# it's \"new\nname,run_ms,count\n\n,,\na,1.5,1200\n  \n// x\nb,2.125,7\n```");
@@ -120,6 +123,7 @@ private slots:
         QVERIFY(errorOf([] { (void)read("a\n1.5\n").integer(0, 0); }).contains("not a whole number"));
         QVERIFY(errorOf([] { read("a,b\n\"1,2\n"); }).startsWith("t.csv:2: a quotation mark"));
         QVERIFY(errorOf([] { read("{\"a\":1}\n{\"a\":}\n"); }).startsWith("t.csv:2: this is not valid JSON"));
+        QVERIFY(errorOf([] { (void)read("run_ms\n1\n2 s\n").number(1, 0); }).contains("'2 s' is not a number"));
         QVERIFY(errorOf([] { read("\n \n"); }).contains("empty"));
     }
 

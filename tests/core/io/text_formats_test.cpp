@@ -65,6 +65,13 @@ private slots:
                        "s.yaml:2: unknown key 'lnaes'. Did you mean 'lanes'?");
     }
 
+    void yamlErrorsNameWhatCannotBeSeen()
+    {
+        VERIFY_REFUSED(parseYaml("s.yaml", "a: 1\nb:\u00A02\nc: 3\n"), "Line 2 has a no-break space");
+        VERIFY_REFUSED(parseYaml("s.yaml", "```yaml\na: 1\n```\n"), "Remove Markdown's");
+        VERIFY_REFUSED(parseYaml("s.yaml", "{a: 1},\n"), "s.yaml:1: is not valid YAML: a comma");
+    }
+
     void yamlMergesKeysAndRefusesRunawayDocuments()
     {
         const YamlNode merged = parseYaml("f", "base: &b {x: 1, y: 2}\nown: {<<: *b, y: 3}");

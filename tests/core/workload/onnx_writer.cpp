@@ -97,10 +97,10 @@ std::string indices(const std::string& name, const TensorShape& values)
     return field(5, field(1, std::ssize(values)) + field(2, 7) + repeated(7, values) + field(8, name));
 }
 
-std::string function(const std::string& name, const Names& inputs, const std::string& op)
+std::string function(const std::string& name, const Names& inputs, const std::string& op, std::size_t times)
 {
     const std::string body = repeated(1, inputs) + field(2, "result") + field(4, op);
-    return field(25, field(1, name) + repeated(4, inputs) + field(5, "result") + field(7, body));
+    return field(25, field(1, name) + repeated(4, inputs) + field(5, "result") + repeated(7, Names(times, body)));
 }
 
 InputFile model(const std::string& graph, const std::string& functions)

@@ -25,8 +25,9 @@ using Names = std::vector<std::string>;
 [[nodiscard]] std::string weights(const std::string& name, const TensorShape& shape);
 [[nodiscard]] std::string indices(const std::string& name, const TensorShape& values);
 
-/// A function of the model, whose body is one node.
-[[nodiscard]] std::string function(const std::string& name, const Names& inputs, const std::string& op);
+/// A function of the model, whose body is one node, or that node several times.
+[[nodiscard]] std::string function(const std::string& name, const Names& inputs, const std::string& op,
+                                   std::size_t times = 1);
 [[nodiscard]] InputFile model(const std::string& graph, const std::string& functions = "");
 
 } // namespace accelscope::testing::onnx_writer

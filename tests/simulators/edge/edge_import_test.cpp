@@ -157,7 +157,11 @@ private slots:
         const std::string hwInfo = run("EMO_1M", "10") + repeated("1.2.2024,10:00:01.000,3.0,", 3);
         const std::string usb =
             "power-z\n" + run("EMO_1M", "10", repeated("0,5,1.5", 30) + repeated("0,5,4", 20)) + repeated("0,5,1", 20);
-        for (const std::string& log : {battery, turbostat, hwInfo, usb}) {
+        const std::string germanHwInfo = run("EMO_1M", "10") + repeated("1.2.2024;10:00:01,000;3,0;", 3);
+        VERIFY_STARTS(warningWith(runEdgeOn("a.log", replacedAll(wall, ".", ",")), "two columns"),
+                      "a.log: lines such as '5,5'");
+        for (const std::string& log :
+             {battery, turbostat, replacedAll(turbostat, ".", ","), hwInfo, germanHwInfo, usb}) {
             QCOMPARE(rowsOf(runEdgeOn("a.log", log), "measurements", {"power_w"}), "3"s);
         }
     }

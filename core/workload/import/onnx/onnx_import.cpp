@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/workload/import/onnx/onnx_inputs.h"
 #include "core/workload/import/onnx/onnx_operator.h"
+#include "core/workload/size_limits.h"
 
 #include <fmt/core.h>
 
@@ -15,7 +16,6 @@ namespace {
 
 using namespace onnx_import;
 
-constexpr std::size_t maxRank = 32;
 constexpr std::size_t maxFoldedInAll = 8'000'000;
 
 std::string nameOf(const Node& node)
@@ -145,8 +145,8 @@ private:
         try {
             if (known != nullptr) {
                 Outcome outcome = known->rule(view);
-                if (std::ranges::any_of(outcome.outputs, [](const Tensor& t) { return t.shape.size() > maxRank; })) {
-                    throw InputError(fmt::format("a tensor may have at most {} axes", maxRank));
+                for (const Tensor& output : outcome.outputs) {
+                    checkAxisCount(output.shape.size());
                 }
                 return outcome;
             }

@@ -10,16 +10,28 @@
 namespace accelscope::onnx_import {
 namespace {
 
-/// The first axis, but the second of an input that a recurrent layer reads with its steps first.
-std::size_t batchAxis(const Graph& graph, const DeclaredTensor& input)
-{
-    const auto readsStepsFirst = [&](const Node& node) {
-        const Attribute* layout = node.find("layout");
-        return (node.op == "LSTM" || node.op == "GRU") && std::ranges::count(node.inputs, input.name) > 0 &&
-               (layout == nullptr || layout->tensor.values == std::vector{0.0});
-    };
-    return std::ranges::any_of(graph.nodes, readsStepsFirst) ? 1 : 0;
-}
+class BatchAxes {
+public:
+    explicit BatchAxes(const Graph& graph)
+    {
+        for (const Node& node : graph.nodes) {
+            const Attribute* layout = node.find("layout");
+            if ((node.op == "LSTM" || node.op == "GRU") &&
+                (layout == nullptr || layout->tensor.values == std::vector{0.0})) {
+                m_stepsFirst.insert(node.inputs.begin(), node.inputs.end());
+            }
+        }
+    }
+
+    /// The first axis, but the second of an input that a recurrent layer reads with its steps first.
+    [[nodiscard]] std::size_t of(const DeclaredTensor& input) const
+    {
+        return m_stepsFirst.contains(input.name) ? 1 : 0;
+    }
+
+private:
+    std::set<std::string> m_stepsFirst;
+};
 
 /// A size without a name is called after its input and axis.
 std::string symbolOf(const DeclaredTensor& input, std::size_t axis)
@@ -30,7 +42,10 @@ std::string symbolOf(const DeclaredTensor& input, std::size_t axis)
 
 class Binder {
 public:
-    Binder(const Graph& graph, const ImportOptions& options) : m_graph(graph), m_options(options), m_table(options) {}
+    Binder(const Graph& graph, const ImportOptions& options)
+        : m_graph(graph), m_options(options), m_table(options), m_batchAxes(graph)
+    {
+    }
 
     BoundInputs bind(std::string_view fileName)
     {
@@ -55,7 +70,7 @@ public:
 private:
     void bindInput(const DeclaredTensor& input)
     {
-        const std::size_t batchAt = batchAxis(m_graph, input);
+        const std::size_t batchAt = m_batchAxes.of(input);
         TensorShape& shape = m_bound.shapes[input.name];
         for (const Dimension& dimension : *input.shape) {
             shape.push_back(dimension.size >= 0 ? dimension.size
@@ -106,7 +121,7 @@ private:
         m_bound.changesFixedSizes = true;
         for (const DeclaredTensor& input : m_graph.inputs) {
             if (input.shape->size() >= 2) {
-                m_bound.shapes[input.name][batchAxis(m_graph, input)] = m_options.batch;
+                m_bound.shapes[input.name][m_batchAxes.of(input)] = m_options.batch;
             }
         }
     }
@@ -114,6 +129,7 @@ private:
     const Graph& m_graph;
     const ImportOptions& m_options;
     SymbolTable m_table;
+    BatchAxes m_batchAxes;
     BoundInputs m_bound;
     std::vector<std::string> m_unbound;
     bool m_hasOpenBatch = false;
@@ -123,12 +139,13 @@ private:
 
 std::int64_t savedBatch(const Graph& graph)
 {
+    const BatchAxes batchAxes(graph);
     std::set<std::int64_t> sizes;
     for (const DeclaredTensor& input : graph.inputs) {
         if (!input.shape || input.shape->size() < 2) {
             continue;
         }
-        sizes.insert(input.shape->at(batchAxis(graph, input)).size);
+        sizes.insert(input.shape->at(batchAxes.of(input)).size);
         if (std::ranges::any_of(*input.shape, SymbolTable::namesBatch, &Dimension::symbol)) {
             return 1;
         }

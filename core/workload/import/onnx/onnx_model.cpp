@@ -1,6 +1,7 @@
 #include "core/workload/import/onnx/onnx_model.h"
 
 #include "core/base/error.h"
+#include "core/workload/size_limits.h"
 #include "core/workload/workload.h"
 
 #include <onnx/onnx_pb.h>
@@ -18,6 +19,7 @@ using onnx::TensorProto;
 
 constexpr std::int64_t maxKeptFloats = 64;
 constexpr int maxCallDepth = 32;
+constexpr std::size_t maxExpandedBytes = std::size_t{512} << 20;
 
 onnx::ModelProto parseModel(const InputFile& file)
 {
@@ -88,6 +90,7 @@ Tensor shapeOnly(const google::protobuf::RepeatedField<std::int64_t>& dims)
     if (std::any_of(dims.begin(), dims.end(), [](std::int64_t size) { return size < 0; })) {
         throw InputError("a stored tensor has a negative size");
     }
+    checkAxisCount(static_cast<std::size_t>(dims.size()));
     return {.shape = {dims.begin(), dims.end()}};
 }
 
@@ -133,7 +136,8 @@ Tensor numbersOf(const onnx::AttributeProto& proto)
 struct CallScope {
     std::string prefix;
     std::map<std::string, std::string> arguments;
-    std::vector<Attribute> attributes;
+    /// The call's attributes by name, each with the bytes that a copy of it takes.
+    std::map<std::string, std::pair<const Attribute*, std::size_t>> attributes;
     int depth = 0;
 
     [[nodiscard]] std::string rename(const std::string& name) const
@@ -143,10 +147,11 @@ struct CallScope {
     }
 };
 
-DeclaredTensor convertDeclared(const onnx::ValueInfoProto& proto, const CallScope& scope)
+DeclaredTensor convertDeclared(const onnx::ValueInfoProto& proto, std::string name)
 {
-    DeclaredTensor declared{.name = scope.rename(proto.name())};
+    DeclaredTensor declared{.name = std::move(name)};
     if (proto.type().tensor_type().has_shape()) {
+        checkAxisCount(static_cast<std::size_t>(proto.type().tensor_type().shape().dim_size()));
         declared.shape.emplace();
         for (const auto& dim : proto.type().tensor_type().shape().dim()) {
             declared.shape->push_back({.size = dim.has_dim_value() ? dim.dim_value() : -1, .symbol = dim.dim_param()});
@@ -168,21 +173,21 @@ public:
     {
         Graph graph;
         for (const TensorProto& tensor : proto.initializer()) {
-            graph.initializers[scope.rename(tensor.name())] = convertTensor(tensor);
+            graph.initializers[rename(tensor.name(), scope)] = charged(convertTensor(tensor));
         }
         for (const onnx::SparseTensorProto& tensor : proto.sparse_initializer()) {
-            graph.initializers[scope.rename(tensor.values().name())] = shapeOnly(tensor.dims());
+            graph.initializers[rename(tensor.values().name(), scope)] = charged(shapeOnly(tensor.dims()));
         }
         for (const onnx::ValueInfoProto& input : proto.input()) {
-            if (!graph.initializers.contains(scope.rename(input.name()))) {
-                graph.inputs.push_back(convertDeclared(input, scope));
+            if (!graph.initializers.contains(rename(input.name(), scope))) {
+                graph.inputs.push_back(declare(input, scope));
             }
         }
         for (const onnx::ValueInfoProto& output : proto.output()) {
-            graph.outputs.push_back(convertDeclared(output, scope));
+            graph.outputs.push_back(declare(output, scope));
         }
         for (const onnx::ValueInfoProto& hint : proto.value_info()) {
-            graph.hints.push_back(convertDeclared(hint, scope));
+            graph.hints.push_back(declare(hint, scope));
         }
         for (const onnx::NodeProto& node : proto.node()) {
             addNode(node, scope, graph);
@@ -191,6 +196,36 @@ public:
     }
 
 private:
+    /// Each call copies its function, so a small file can stand for a vast graph. Every copy is counted here.
+    void charge(std::size_t bytes)
+    {
+        m_bytes += bytes;
+        if (m_bytes > maxExpandedBytes) {
+            throw InputError("a graph may take at most " + std::to_string(maxExpandedBytes >> 20) +
+                             " MiB without its weights, with the calls of its functions written out");
+        }
+    }
+
+    Tensor charged(Tensor tensor)
+    {
+        charge(sizeof(Tensor) + sizeof(double) * (tensor.shape.size() + (tensor.values ? tensor.values->size() : 0)));
+        return tensor;
+    }
+
+    std::string rename(const std::string& name, const CallScope& scope)
+    {
+        std::string renamed = scope.rename(name);
+        charge(sizeof(std::string) + renamed.size());
+        return renamed;
+    }
+
+    DeclaredTensor declare(const onnx::ValueInfoProto& proto, const CallScope& scope)
+    {
+        charge(proto.ByteSizeLong() +
+               sizeof(Dimension) * static_cast<std::size_t>(proto.type().tensor_type().shape().dim_size()));
+        return convertDeclared(proto, rename(proto.name(), scope));
+    }
+
     void addNode(const onnx::NodeProto& proto, const CallScope& scope, Graph& graph)
     {
         if (++m_nodeCount > maxWorkloadLayers || scope.depth > maxCallDepth) {
@@ -198,51 +233,56 @@ private:
                              std::to_string(maxCallDepth) + " deep");
         }
         Node node{.name = proto.name().empty() ? "" : scope.prefix + proto.name(), .op = proto.op_type()};
+        charge(sizeof(Node) + node.name.size() + node.op.size() + proto.domain().size());
         for (const std::string& input : proto.input()) {
-            node.inputs.push_back(scope.rename(input));
+            node.inputs.push_back(rename(input, scope));
         }
         for (const std::string& output : proto.output()) {
-            node.outputs.push_back(scope.rename(output));
+            node.outputs.push_back(rename(output, scope));
         }
+        std::vector<std::size_t> attributeBytes;
         for (const onnx::AttributeProto& attribute : proto.attribute()) {
+            const std::size_t before = m_bytes;
             addAttribute(attribute, scope, node);
+            attributeBytes.resize(node.attributes.size(), m_bytes - before);
         }
         const auto function = m_functions.find({proto.domain(), proto.op_type()});
         if (function == m_functions.end()) {
             graph.nodes.push_back(std::move(node));
-        } else {
-            expandCall(*function->second, node, scope.depth + 1, graph);
+            return;
         }
+        CallScope inner{.prefix = node.op + "_" + std::to_string(m_nodeCount) + "/", .depth = scope.depth + 1};
+        for (std::size_t index = 0; index < node.attributes.size(); ++index) {
+            inner.attributes.try_emplace(node.attributes[index].name, &node.attributes[index], attributeBytes[index]);
+        }
+        expandCall(*function->second, node, inner, graph);
     }
 
     void addAttribute(const onnx::AttributeProto& proto, const CallScope& scope, Node& node)
     {
+        charge(sizeof(Attribute) + proto.name().size() + proto.s().size());
         if (proto.ref_attr_name().empty()) {
-            node.attributes.push_back({.name = proto.name(), .tensor = numbersOf(proto), .text = proto.s()});
+            node.attributes.push_back({.name = proto.name(), .tensor = charged(numbersOf(proto)), .text = proto.s()});
             if (proto.has_g()) {
                 node.attributes.back().graphs.push_back(convertGraph(proto.g(), scope));
             }
-            return;
-        }
-        const auto passed = std::ranges::find(scope.attributes, proto.ref_attr_name(), &Attribute::name);
-        if (passed != scope.attributes.end()) {
-            node.attributes.push_back(*passed);
+        } else if (const auto passed = scope.attributes.find(proto.ref_attr_name()); passed != scope.attributes.end()) {
+            charge(passed->second.second);
+            node.attributes.push_back(*passed->second.first);
             node.attributes.back().name = proto.name();
         }
     }
 
-    void expandCall(const onnx::FunctionProto& function, const Node& call, int depth, Graph& graph)
+    void expandCall(const onnx::FunctionProto& function, const Node& call, CallScope& inner, Graph& graph)
     {
-        CallScope inner{
-            .prefix = call.op + "_" + std::to_string(m_nodeCount) + "/", .attributes = call.attributes, .depth = depth};
         std::size_t index = 0;
         for (const std::string& input : function.input()) {
-            inner.arguments[input] = index < call.inputs.size() ? call.inputs[index++] : "";
+            inner.arguments[rename(input, {})] = index < call.inputs.size() ? call.inputs[index++] : "";
         }
         index = 0;
         for (const std::string& output : function.output()) {
             if (index < call.outputs.size() && !call.outputs[index].empty()) {
-                inner.arguments[output] = call.outputs[index];
+                inner.arguments[rename(output, {})] = call.outputs[index];
             }
             ++index;
         }
@@ -253,6 +293,7 @@ private:
 
     std::map<std::pair<std::string, std::string>, const onnx::FunctionProto*> m_functions;
     std::size_t m_nodeCount = 0;
+    std::size_t m_bytes = 0;
 };
 
 void stripTensor(TensorProto& tensor)

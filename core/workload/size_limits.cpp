@@ -1,0 +1,16 @@
+#include "core/workload/size_limits.h"
+
+#include "core/base/error.h"
+
+#include <fmt/core.h>
+
+namespace accelscope {
+
+void checkAxisCount(std::size_t axes)
+{
+    if (constexpr std::size_t most = 32; axes > most) {
+        throw InputError(fmt::format("a tensor may have at most {} axes", most));
+    }
+}
+
+} // namespace accelscope

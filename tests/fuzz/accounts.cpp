@@ -1,0 +1,37 @@
+#include "tests/fuzz/accounts.h"
+
+#include "core/compare/run_tables.h"
+#include "core/io/json.h"
+#include "core/io/table_writers.h"
+#include "core/plot/plot_formats.h"
+#include "tests/fuzz/targets.h"
+
+namespace accelscope::fuzz {
+
+std::string accountOf(const Result& result)
+{
+    std::string account = std::string(statusName(result.status)) + toJson(result.metrics);
+    for (const Table& table : result.tables) {
+        account += "\n" + toJson(table);
+    }
+    return account;
+}
+
+std::string accountOf(const Comparison& comparison, ResultSource& source)
+{
+    std::string account = TextLayout().format(summaryTable(comparison, comparison.headlineMetrics(), Headings::Labels));
+    for (const Figure& figure : comparison.figures()) {
+        const Plot plot = buildPlot(comparison, figure, source);
+        account += plot.problem;
+        if (plot.problem.empty()) {
+            account += orRefused([&] { return toCsv(plottedNumbers(plot)) + toLatex(pivotedNumbers(plot)); });
+            account += orRefused([&] { return matplotlibScript(plot, 3.5, 2, "stamp"); });
+        }
+        for (const Panel& panel : plot.panels) {
+            account += panel.timeline ? chromeTrace({{panel.title, panel.timeline.get()}}) : "";
+        }
+    }
+    return account;
+}
+
+} // namespace accelscope::fuzz

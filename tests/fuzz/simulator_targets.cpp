@@ -1,0 +1,107 @@
+// Each simulator's own files. Where a run is quick, the target goes on to simulate what it read.
+
+#include "core/study/local_context.h"
+#include "simulators/batching/load/trace.h"
+#include "simulators/ipu/calibration/measured_runs.h"
+#include "simulators/mobile_gpu/calibration/sweep.h"
+#include "simulators/simulators.h"
+#include "tests/fuzz/accounts.h"
+#include "tests/fuzz/targets.h"
+#include "tests/support/simulate.h"
+
+#include <fmt/core.h>
+
+namespace accelscope::fuzz {
+namespace {
+
+using testing::Arguments;
+
+/// A reader that runs the simulator with the bytes as the file `name`.
+auto running(const std::string& simulator, const std::string& name, const Arguments& arguments)
+{
+    return [=](std::string_view bytes) {
+        const InputFile machine = InputFile::fromBytes("machine.yaml", R"(
+arch:
+  arithmetic: {instances: 4}
+  storage: [{name: Buffer, entries: 64}, {name: DRAM, technology: DRAM}]
+problem: {P: 8, C: 2, K: 4})");
+        return accountOf(testing::simulate(builtInCatalog().at(simulator), arguments,
+                                           {InputFile::fromBytes(name, std::string(bytes)), machine,
+                                            InputFile::fromBytes("small.csv", "a,16,8,4\nb,8,8,8\n")}));
+    };
+}
+
+std::string readTrace(std::string_view bytes)
+{
+    const auto read = [&](const Arguments& arguments) {
+        LocalContext context;
+        const RunSpec spec = testing::makeSpec(builtInCatalog().at("batching"), arguments,
+                                               {InputFile::fromBytes("trace.csv", std::string(bytes))});
+        const std::shared_ptr<const batching::Trace> trace = batching::loadTrace(spec, context);
+        std::string account;
+        for (std::size_t row = 0; row < trace->lengths.size(); ++row) {
+            expect(trace->lengths[row] >= 1 && trace->lengths[row] <= batching::maxLength, "a length is within limits");
+            account +=
+                fmt::format("{} at {}; ", trace->lengths[row], trace->arrivalNs.empty() ? 0 : trace->arrivalNs.at(row));
+        }
+        return account;
+    };
+    const std::string lenient =
+        orRefused([&] { return read({"lengths=trace.csv", "length_scale=2.5", "skip_bad_rows=true"}); });
+    return lenient + read({"lengths=trace.csv", "arrivals=trace"});
+}
+
+std::string readGpuSweep(std::string_view bytes)
+{
+    const std::vector<mobile_gpu::Kernel> kernels(16, {.timeNs = 300'000});
+    std::string account;
+    for (const auto& series : mobile_gpu::readSweep({"sweep.csv", std::string(bytes)}, kernels).series) {
+        for (const auto& point : series.points) {
+            expect(point.period >= 1 && point.period < series.elapsedNs.size(), "a period is within its kernels");
+            account += fmt::format("{}, {}: {}\n", series.name, point.period, point.latencyNs);
+        }
+    }
+    return account;
+}
+
+std::string readIpuRuns(std::string_view bytes)
+{
+    static const RunSpec spec = testing::makeSpec(builtInCatalog().at("ipu"), {"workload=resnet18"});
+    std::string account;
+    for (const ipu::MeasuredRun& run : ipu::selectRuns(ipu::readMeasuredRuns("runs.csv", bytes), spec).runs) {
+        expect(run.design.stages >= 1 && run.design.ipus % run.design.stages == 0, "replicas have whole IPUs");
+        account += fmt::format("{} {} {} {} {} {} {}\n", run.workload, run.chip, run.design.stages,
+                               static_cast<int>(run.design.schedule), run.design.recomputes,
+                               run.design.samplesPerStep(), run.samplesPerS);
+    }
+    return account;
+}
+
+} // namespace
+
+std::vector<Target> simulatorTargets()
+{
+    const auto gpuProfile = running("mobile-gpu", "profile.txt", {"profile=profile.txt"});
+    const auto edgeLog = running("edge", "runs.log", {"measurements=runs.log", "workload=EMO_1M"});
+    return {
+        {"trace", Form::Table, readTrace},
+        {"recurrent-network", Form::Text,
+         running("batching", "net.yaml", {"network=net.yaml", "lengths=wmt", "requests=2", "arrivals=saturated"})},
+        {"scalesim-config", Form::Text, running("systolic", "array.cfg", {"config=array.cfg", "workload=small.csv"})},
+        {"timeloop", Form::Text,
+         running("spatial", "all.yaml", {"arch=all.yaml", "workload=all.yaml", "mapping=all.yaml"})},
+        {"timeloop-nest", Form::Text,
+         running("spatial", "map.txt", {"arch=machine.yaml", "workload=machine.yaml", "mapping=map.txt"})},
+        {"timeloop-constraints", Form::Text,
+         running("spatial", "limits.yaml",
+                 {"arch=machine.yaml", "workload=machine.yaml", "constraints=limits.yaml", "scheduler=greedy"})},
+        {"gpu-report", Form::Text, gpuProfile},
+        {"gpu-table", Form::Table, gpuProfile},
+        {"gpu-calibration", Form::Table, readGpuSweep},
+        {"edge-table", Form::Table, running("edge", "runs.csv", {"measurements=runs.csv", "workload=EMO_1M"})},
+        {"edge-log", Form::Text, edgeLog},
+        {"edge-power", Form::Text, edgeLog},
+        {"ipu-calibration", Form::Table, readIpuRuns}};
+}
+
+} // namespace accelscope::fuzz
