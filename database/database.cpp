@@ -1,6 +1,6 @@
 #include "database/database.h"
 
-#include "database/schema.h"
+#include "database/format/schema.h"
 
 namespace accelscope {
 

@@ -5,9 +5,9 @@
 #include "core/model/bytes.h"
 #include "core/model/result_codec.h"
 #include "core/study/study_file.h"
-#include "database/compression.h"
 #include "database/database.h"
-#include "database/sqlite.h"
+#include "database/file/sqlite.h"
+#include "database/format/compression.h"
 
 #include <fmt/core.h>
 

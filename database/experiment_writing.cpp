@@ -2,10 +2,10 @@
 #include "core/io/json.h"
 #include "core/model/result_codec.h"
 #include "core/study/study_file.h"
-#include "database/compression.h"
 #include "database/database.h"
-#include "database/owner.h"
-#include "database/sqlite.h"
+#include "database/file/owner.h"
+#include "database/file/sqlite.h"
+#include "database/format/compression.h"
 #include "database/superseding.h"
 
 #include <algorithm>

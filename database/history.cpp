@@ -2,8 +2,8 @@
 #include "core/base/text.h"
 #include "core/io/terms.h"
 #include "database/database.h"
-#include "database/owner.h"
-#include "database/sqlite.h"
+#include "database/file/owner.h"
+#include "database/file/sqlite.h"
 
 #include <fmt/core.h>
 

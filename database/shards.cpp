@@ -1,7 +1,7 @@
 #include "core/base/digest.h"
 #include "core/model/bytes.h"
 #include "database/database.h"
-#include "database/sqlite.h"
+#include "database/file/sqlite.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "database/superseding.h"
 
-#include "database/owner.h"
+#include "database/file/owner.h"
 
 namespace accelscope {
 namespace {

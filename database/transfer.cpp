@@ -2,7 +2,7 @@
 #include "core/model/bytes.h"
 #include "core/model/result_codec.h"
 #include "database/database.h"
-#include "database/sqlite.h"
+#include "database/file/sqlite.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

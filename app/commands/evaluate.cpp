@@ -1,4 +1,4 @@
-#include "app/commands/run_printer.h"
+#include "app/commands/output/run_printer.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/json.h"

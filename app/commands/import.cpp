@@ -1,4 +1,4 @@
-#include "app/commands/run_printer.h"
+#include "app/commands/output/run_printer.h"
 #include "app/workbench/importing.h"
 #include "core/base/text.h"
 

@@ -1,4 +1,4 @@
-#include "app/commands/run_printer.h"
+#include "app/commands/output/run_printer.h"
 #include "app/workbench/exporting.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"

@@ -2,7 +2,7 @@
 
 #include "app/cluster/slurm_execution.h"
 #include "app/commands/command.h"
-#include "app/commands/progress_line.h"
+#include "app/commands/output/progress_line.h"
 
 namespace accelscope {
 

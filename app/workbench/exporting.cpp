@@ -6,8 +6,8 @@
 #include "core/compare/run_tables.h"
 #include "core/io/files.h"
 #include "core/io/table_writers.h"
-#include "core/plot/plot_formats.h"
-#include "core/plot/stamp.h"
+#include "core/plot/output/plot_formats.h"
+#include "core/plot/output/stamp.h"
 
 #include <fmt/core.h>
 

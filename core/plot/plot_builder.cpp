@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/plot/chart.h"
+#include "core/plot/chart/chart.h"
 
 #include <fmt/core.h>
 

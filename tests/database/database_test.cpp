@@ -4,7 +4,7 @@
 #include "app/workbench/stored_results.h"
 #include "core/io/files.h"
 #include "core/study/study_file.h"
-#include "database/schema.h"
+#include "database/format/schema.h"
 #include "tests/support/expectations.h"
 #include "tests/support/toy.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/io/files.h"
 #include "database/database.h"
-#include "database/schema.h"
+#include "database/format/schema.h"
 #include "tests/support/expectations.h"
 #include "tests/support/hardships.h"
 #include "tests/support/program.h"

@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "database/database.h"
-#include "database/sqlite.h"
+#include "database/file/sqlite.h"
 #include "tests/support/expectations.h"
 #include "tests/support/long_jobs.h"
 #include "tests/support/program.h"

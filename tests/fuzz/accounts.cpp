@@ -3,7 +3,7 @@
 #include "core/compare/run_tables.h"
 #include "core/io/json.h"
 #include "core/io/table_writers.h"
-#include "core/plot/plot_formats.h"
+#include "core/plot/output/plot_formats.h"
 #include "tests/fuzz/targets.h"
 
 namespace accelscope::fuzz {

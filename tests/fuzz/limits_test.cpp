@@ -5,7 +5,7 @@
 #include "core/io/files.h"
 #include "core/model/bytes.h"
 #include "core/model/result_codec.h"
-#include "database/compression.h"
+#include "database/format/compression.h"
 #include "tests/core/workload/onnx_writer.h"
 #include "tests/fuzz/measured_program.h"
 #include "tests/support/expectations.h"

@@ -6,7 +6,7 @@
 #include "core/io/table_reader.h"
 #include "core/io/text_decoding.h"
 #include "core/io/yaml.h"
-#include "core/plot/stamp.h"
+#include "core/plot/output/stamp.h"
 #include "tests/fuzz/targets.h"
 
 namespace accelscope::fuzz {

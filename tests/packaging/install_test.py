@@ -83,8 +83,9 @@ class Installed(unittest.TestCase):
     def test_manual_pages_have_every_command_and_option(self) -> None:
         self.need("groff")
         for program in "accelscope", "accelscope-measure":
-            page = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", PREFIX / f"share/man/man1/{program}.1"],
-                                  text=True, capture_output=True, check=True)
+            page = subprocess.run(["groff", "-Kutf8", "-man", "-ww", "-Tutf8", "-P-cbou", # as man calls it
+                                   PREFIX / f"share/man/man1/{program}.1"],
+                                  encoding="utf-8", capture_output=True, check=True)
             self.assertEqual(page.stderr, "")
             sections = dict(re.findall(r"(?m)^   (\S+)\n((?:(?: {4}.*)?\n)*)", page.stdout))
             commands = commands_of(program)

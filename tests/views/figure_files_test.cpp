@@ -1,7 +1,7 @@
 #include "app/workbench/execution.h"
 #include "app/workbench/stored_results.h"
 #include "core/io/files.h"
-#include "core/plot/plot_formats.h"
+#include "core/plot/output/plot_formats.h"
 #include "core/plot/styles.h"
 #include "core/study/study_file.h"
 #include "simulators/simulators.h"

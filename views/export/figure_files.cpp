@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/plot/stamp.h"
+#include "core/plot/output/stamp.h"
 #include "views/plot/plot_canvas.h"
 #include "views/text.h"
 

@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/plot/plot_formats.h"
+#include "core/plot/output/plot_formats.h"
 #include "core/plot/units.h"
 #include "views/plot/marks.h"
 #include "views/plot/panel_painters.h"

@@ -102,7 +102,12 @@ private:
     void readKernel(std::string_view line, std::size_t number)
     {
         Report& report = m_reports.back();
+        const std::ptrdiff_t semicolons = std::ranges::count(line, ';');
         if (const std::optional<TimedName> kernel = parseKernelLine(line)) {
+            if (!m_hasHeading && report.kernels.empty() && m_semicolonsAbove > 0 && m_semicolonsAbove == semicolons) {
+                m_isInReport = false; // the line above is the header of a table, whose numbers follow other rules
+                return;
+            }
             report.kernels.push_back({std::string(kernel->name), checkedKernelNs(kernel->ns, m_fileName, number)});
             checkKernelCount(report.kernels.size(), m_fileName);
         } else if (line.starts_with("-----")) {
@@ -112,11 +117,13 @@ private:
             report.badLine = number;
             report.badText = line;
         }
+        m_semicolonsAbove = line.empty() ? m_semicolonsAbove : semicolons;
     }
 
     std::string_view m_fileName;
     std::vector<Report> m_reports{1}; ///< the first takes kernel lines that were pasted without their heading
     std::string_view m_prefix;
+    std::ptrdiff_t m_semicolonsAbove = 0;
     bool m_hasHeading = false;
     bool m_isInReport = true;
 };

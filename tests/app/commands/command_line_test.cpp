@@ -187,6 +187,14 @@ private slots:
         }
     }
 
+    void aWarningNamesItsRunsUnlessAllHaveIt()
+    {
+        VERIFY_CONTAINS(call("run batching policy=none load_rps=1,5000 requests=300").err, "warning: run 2: ");
+        const std::string all = call("run batching policy=none load_rps=5000 requests=300").err;
+        VERIFY_CONTAINS(all, "warning: ");
+        QVERIFY2(all.find("warning: run") == std::string::npos, all.c_str());
+    }
+
     void showFindsTheBestRunsUnderALimit()
     {
         // With 32 columns, an array of 64 rows takes 7.8 mm2, and one of 128 rows 10.2.

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/io/files.h"
 #include "core/study/study_file.h"
-#include "database/sqlite.h"
+#include "database/file/sqlite.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/expectations.h"

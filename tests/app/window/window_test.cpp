@@ -1,6 +1,6 @@
 #include "app/workbench/replay.h"
 #include "core/io/files.h"
-#include "core/plot/stamp.h"
+#include "core/plot/output/stamp.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/toy.h"

@@ -1,7 +1,7 @@
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
 #include "core/io/table_writers.h"
-#include "core/plot/plot_formats.h"
+#include "core/plot/output/plot_formats.h"
 #include "core/plot/styles.h"
 #include "tests/support/expectations.h"
 #include "tests/support/toy.h"
@@ -101,7 +101,7 @@ private slots:
 
     void theAxisNamesFieldsThatWouldMakeItsCategoriesLong()
     {
-        const std::string figure = "kind: bar, x: [size, gain, kind], y: speed";
+        const std::string figure = "kind: stacked, y: speed";
         const PlotAxis axis =
             plotOf("parameters: {size: [1000, 2000], gain: [10, 20], kind: [plain, fancy]}", figure).panels.at(0).x;
         QCOMPARE(axis.label + ": " + axis.categories.at(0), "Size, Gain, Kind: 1000, 10, Plain"s);

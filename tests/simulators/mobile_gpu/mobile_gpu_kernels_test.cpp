@@ -92,6 +92,8 @@ private slots:
         QTest::newRow("spreadsheet") << "My profile\n\nKernel;Duration (ms);GB/s\nconv;1,5;3\npool;0,02;4\n";
         QTest::newRow("units in cells") << "name,time\nconv,1.5 ms\npool,20us\n";
         QTest::newRow("units after thousands") << "name;time\nconv;1.500 us\npool;20,0 us\n";
+        QTest::newRow("units after a number") << "index;name;time\n1;conv;1,5 ms\n2;pool;20 us\n";
+        QTest::newRow("ML Drift, no heading") << "conv; 1.5 ms; 3.1 Gb/s\npool; 0.02 ms; 4.0 Gb/s\n";
         QTest::newRow("pasted") << "\x1b[1;32m" + QString(plain).replace(" - ", "\u00a0\u2013 ") + "\x1b[0m";
         QTest::newRow("numbered") << "index,op,avgUs,max_us\n2,pool,20,99\n1,conv,1500,9999\n";
         QTest::newRow("start and end") << "name,start_ms,end_ms\npool,4,4.02\nconv,1,2.5\n";

@@ -1,4 +1,4 @@
-#include "database/owner.h"
+#include "database/file/owner.h"
 
 #include "core/base/digest.h"
 #include "core/base/text.h"

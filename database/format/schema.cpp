@@ -1,9 +1,9 @@
-#include "database/schema.h"
+#include "database/format/schema.h"
 
 #include "core/base/error.h"
 #include "core/io/files.h"
-#include "database/journal.h"
-#include "database/schema_check.h"
+#include "database/file/journal.h"
+#include "database/format/schema_check.h"
 
 #include <fmt/core.h>
 

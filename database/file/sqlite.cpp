@@ -1,4 +1,4 @@
-#include "database/sqlite.h"
+#include "database/file/sqlite.h"
 
 #include "core/base/error.h"
 #include "core/base/text.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/plot/cells.h"
+#include "core/plot/chart/cells.h"
 
 namespace accelscope::plot {
 

@@ -1,4 +1,4 @@
-#include "app/commands/empty_metrics.h"
+#include "app/commands/output/empty_metrics.h"
 
 #include "app/commands/command.h"
 

@@ -1,4 +1,4 @@
-#include "core/plot/stamp.h"
+#include "core/plot/output/stamp.h"
 
 namespace accelscope {
 

@@ -1,4 +1,4 @@
-#include "core/plot/cells.h"
+#include "core/plot/chart/cells.h"
 
 #include <algorithm>
 #include <array>

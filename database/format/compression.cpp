@@ -1,4 +1,4 @@
-#include "database/compression.h"
+#include "database/format/compression.h"
 
 #include "core/model/bytes.h"
 

@@ -1,4 +1,4 @@
-#include "database/journal.h"
+#include "database/file/journal.h"
 
 #include "core/base/error.h"
 

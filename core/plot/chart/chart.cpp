@@ -1,7 +1,7 @@
-#include "core/plot/chart.h"
+#include "core/plot/chart/chart.h"
 
 #include "core/base/text.h"
-#include "core/plot/chart_draft.h"
+#include "core/plot/chart/chart_draft.h"
 #include "core/plot/styles.h"
 
 #include <fmt/core.h>

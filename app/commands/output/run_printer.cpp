@@ -1,4 +1,4 @@
-#include "app/commands/run_printer.h"
+#include "app/commands/output/run_printer.h"
 
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace accelscope {
@@ -53,7 +54,7 @@ void RunPrinter::add(const std::vector<Run>& runs)
 {
     constexpr std::size_t longestHeldBack = 2000;
     for (const Run& run : runs) {
-        warnOf(run);
+        m_warnings.add(run);
         m_held.runs.push_back(run);
         if (m_invocation.format != Format::Json) {
             m_held.runs.back().whole.reset();
@@ -74,18 +75,10 @@ void RunPrinter::finish()
     if (m_invocation.format == Format::Json) {
         say("\n]}\n");
     }
-    m_emptyMetrics.warn();
-}
-
-void RunPrinter::warnOf(const Run& run)
-{
-    constexpr std::size_t mostShown = 12;
-    for (const std::string& warning : run.warnings) {
-        if (m_warnings.size() <= mostShown && m_warnings.insert(warning).second) {
-            note(m_warnings.size() > mostShown ? "warning: there are more; --format json has each run's"
-                                               : "warning: " + warning);
-        }
+    for (const std::string& line : m_warnings.lines()) {
+        warn(line);
     }
+    m_emptyMetrics.warn();
 }
 
 void RunPrinter::flush(bool isWhole)

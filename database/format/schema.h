@@ -1,6 +1,6 @@
 #pragma once
 
-#include "database/sqlite.h"
+#include "database/file/sqlite.h"
 
 #include <span>
 

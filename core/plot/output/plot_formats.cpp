@@ -1,4 +1,4 @@
-#include "core/plot/plot_formats.h"
+#include "core/plot/output/plot_formats.h"
 
 #include "core/base/text.h"
 #include "core/io/json.h"

@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/plot/chart.h"
+#include "core/plot/chart/chart.h"
 
 #include <fmt/core.h>
 

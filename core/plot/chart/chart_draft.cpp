@@ -1,6 +1,6 @@
-#include "core/plot/chart_draft.h"
+#include "core/plot/chart/chart_draft.h"
 
-#include "core/plot/chart.h"
+#include "core/plot/chart/chart.h"
 
 #include <algorithm>
 #include <set>

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "app/commands/command.h"
-#include "app/commands/empty_metrics.h"
+#include "app/commands/output/empty_metrics.h"
+#include "app/commands/output/run_warnings.h"
 #include "core/io/table_writers.h"
-
-#include <set>
 
 namespace accelscope {
 
@@ -22,7 +21,6 @@ public:
     void finish();
 
 private:
-    void warnOf(const Run& run);
     void printJson(const Comparison& comparison);
     void printCsv(const Comparison& comparison);
     void printTable(const Comparison& comparison, bool isWhole);
@@ -35,7 +33,7 @@ private:
     std::vector<std::string> m_columns;
     TextLayout m_layout;
     EmptyMetrics m_emptyMetrics;
-    std::set<std::string> m_warnings;
+    RunWarnings m_warnings;
 };
 
 void printStored(const Invocation& invocation, Database& database, std::int64_t experiment);

@@ -1,4 +1,4 @@
-#include "database/schema_check.h"
+#include "database/format/schema_check.h"
 
 #include "core/base/error.h"
 

@@ -1,0 +1,47 @@
+#include "app/commands/output/run_warnings.h"
+
+#include "core/study/shard.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace accelscope {
+
+void RunWarnings::add(const Run& run)
+{
+    constexpr std::size_t mostWarnings = 12;
+    constexpr std::size_t mostRunsNamed = 8;
+    ++m_runs;
+    for (const std::string& warning : run.warnings) {
+        auto entry = std::ranges::find(m_entries, warning, &Entry::text);
+        if (entry == m_entries.end() && m_entries.size() == mostWarnings) {
+            m_hasMore = true;
+            continue;
+        }
+        if (entry == m_entries.end()) {
+            entry = m_entries.insert(entry, {.text = warning});
+        }
+        if (++entry->count <= static_cast<std::int64_t>(mostRunsNamed)) {
+            entry->firstRuns.push_back(m_runs);
+        }
+    }
+}
+
+std::vector<std::string> RunWarnings::lines() const
+{
+    std::vector<std::string> lines;
+    for (const Entry& entry : m_entries) {
+        const std::int64_t unnamed = entry.count - std::ssize(entry.firstRuns);
+        lines.push_back(entry.count >= m_runs
+                            ? entry.text
+                            : fmt::format("run{} {}{}: {}", entry.count > 1 ? "s" : "", asRanges(entry.firstRuns),
+                                          unnamed > 0 ? fmt::format(" and {} more", unnamed) : "", entry.text));
+    }
+    if (m_hasMore) {
+        lines.emplace_back("there are more; --format json has each run's");
+    }
+    return lines;
+}
+
+} // namespace accelscope
