@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -25,9 +26,23 @@ std::string csvCell(const Value& value)
     return text.find_first_of(",;\"\n\r\t") == std::string::npos ? text : '"' + replacedAll(text, "\"", "\"\"") + '"';
 }
 
+/// In a terminal's cells, by the main blocks of Unicode's East Asian Width. wcwidth() would depend on the locale.
 std::size_t displayWidth(std::string_view text)
 {
-    return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; }));
+    std::size_t width = 0;
+    for (std::size_t at = 0; at < text.size();) {
+        const auto lead = static_cast<unsigned char>(text[at++]);
+        char32_t code = lead & (0x7FU >> std::countl_one(lead));
+        for (; at < text.size() && (text[at] & 0xC0) == 0x80; ++at) {
+            code = code << 6 | (static_cast<unsigned char>(text[at]) & 0x3FU);
+        }
+        const auto isIn = [code](char32_t first, char32_t last) { return code >= first && code <= last; };
+        const bool isWide = isIn(0x2E80, 0xA4CF) || isIn(0xAC00, 0xD7A3) || isIn(0xF900, 0xFAFF) ||
+                            isIn(0xFF01, 0xFF60) || isIn(0x1F300, 0x1FAFF) || isIn(0x20000, 0x3FFFD);
+        const bool isAccent = isIn(0x0300, 0x036F);
+        width += (isAccent ? 0 : 1) + (isWide ? 1 : 0);
+    }
+    return width;
 }
 
 /// Text that starts with a digit, such as "2.1x", counts as a number.

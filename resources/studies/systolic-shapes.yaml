@@ -8,6 +8,7 @@ parameters:
   rows: 32..512:x2
   cols: 32..512:x2
   vector_lanes: 128
+baseline: dataflow=ws
 figures:
   - name: equal-area
     title: Utilisation at equal area

@@ -104,6 +104,14 @@ private slots:
         VERIFY_CONTAINS(toLatex(table), "8 & 0.50 & 1,235 \\\\\n16 & 12.35 & -20");
     }
 
+    void aTerminalsColumnsLineUpAfterWideLettersAndAccents()
+    {
+        Table table("t", {"name", "n"});
+        table.addRow({"卷积", 1});
+        table.addRow({"e\u0301µ", 2});
+        QCOMPARE(TextLayout().format(table), "name  n\n卷积  1\ne\u0301µ    2\n"s);
+    }
+
     void numbersReadAsPeopleWriteThem()
     {
         QCOMPARE(readableNumber(1234567.8), "1,234,568"s);
