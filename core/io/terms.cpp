@@ -30,7 +30,8 @@ std::string takeWord(std::string_view& rest, std::string_view ends)
 
 std::string quotedIfNeeded(const std::string& word)
 {
-    const bool isPlain = !word.empty() && word.find_first_of(" \t\n'\"=!<>") == std::string::npos;
+    const bool isPlain =
+        !word.empty() && trimmed(word) == word && word.find_first_of(" \t\n'\"=!<>") == std::string::npos;
     return isPlain ? word : "'" + replacedAll(word, "'", "''") + "'";
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "tests/core/workload/onnx_writer.h"
 #include "tests/fuzz/alterations.h"
 #include "tests/support/expectations.h"
 
@@ -91,6 +92,13 @@ private slots:
     {
         VERIFY_REFUSED(targetNamed("trace").read("time,length\n2024-01-31,1\n45322.5,2\n"),
                        "trace.csv:3: column 'time': '45322.5' is not a valid date");
+    }
+
+    void anOnnxGraphWithTwoInputsOfOneNameIsRefused()
+    {
+        using namespace testing::onnx_writer;
+        const std::string graph = input("x", {"1", "8"}) + input("x", {"n", "8"}) + node("Relu", {"x"}, {"y"});
+        VERIFY_REFUSED(targetNamed("onnx").read(model(graph).content), "two inputs are named 'x'");
     }
 
     void damageIsReadOrRefused_data()

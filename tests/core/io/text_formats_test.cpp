@@ -13,9 +13,9 @@ using namespace std::string_literals;
 
 namespace {
 
-const std::vector<std::string> awkward{"",           " lead", "a: b",  "x #y", "[1, 2]", "it's \"so\"", "back\\slash",
-                                       "two\nlines", "null",  "-dash", "=1+1", "µ×",     "a_b & 50%",   "<b>x</b>",
-                                       "*star",      "~"};
+const std::vector<std::string> awkward{"",           " lead", "a: b",    "x #y", "[1, 2]", "it's \"so\"", "back\\slash",
+                                       "two\nlines", "null",  "-dash",   "=1+1", "µ×",     "a_b & 50%",   "<b>x</b>",
+                                       "*star",      "~",     "return\r"};
 
 } // namespace
 

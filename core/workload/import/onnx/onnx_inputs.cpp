@@ -53,6 +53,9 @@ public:
             if (!input.shape) {
                 throw InputError::inFile(fileName, 0, fmt::format("the input {} has no shape", inQuotes(input.name)));
             }
+            if (m_bound.shapes.contains(input.name)) {
+                throw InputError::inFile(fileName, 0, fmt::format("two inputs are named {}", inQuotes(input.name)));
+            }
             bindInput(input);
         }
         m_table.refuseUnusedBindings();
