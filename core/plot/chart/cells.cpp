@@ -140,6 +140,9 @@ private:
     void addRow(const Row& row, const Row& measured, std::size_t group, std::vector<Cell>& cells)
     {
         const Expression::Fields fields = fieldsOf(row);
+        if (m_figure.kind == "stacked" && row.table != nullptr) {
+            m_cells.series.indexOf(keyOf(m_series, m_roles.series, row)); // a part that is filtered out keeps its place
+        }
         if (!m_filter.empty() && !m_filter[0].holds(fields)) {
             return;
         }

@@ -167,6 +167,25 @@ private:
         return {cell.series, m_sharesPanel ? cell.value : 0};
     }
 
+    /// A filter repaints neither the parts of a stack nor a lone series that it has left.
+    [[nodiscard]] std::vector<Style> seriesStyles(const Names& fields, const std::vector<Key>& keys) const
+    {
+        std::vector<Style> styles = m_styles.ofKeys(fields, keys);
+        const Names& axes = m_comparison.axes();
+        const Style first = m_styles.ofRun(m_cells.all.front().point.run);
+        if (m_figure.kind == "stacked" && !m_figure.table.empty() && !m_sharesPanel && m_cells.series.size() > 1 &&
+            m_cells.series.size() <= mostSeries && std::ranges::find_first_of(fields, axes) == fields.end()) {
+            for (const auto& [id, index] : m_seriesOf) {
+                styles[index] = {.hue = static_cast<int>(id.first)};
+            }
+        } else if (keys.size() == 1 && std::ranges::all_of(m_cells.all, [&](const Cell& cell) {
+                       return m_styles.ofRun(cell.point.run) == first;
+                   })) {
+            styles[0] = first;
+        }
+        return styles;
+    }
+
     void makeSeries()
     {
         std::set<std::pair<std::size_t, std::size_t>> used;
@@ -187,14 +206,7 @@ private:
         }
         Names fields = m_roles.series;
         fields.emplace_back();
-        std::vector<Style> styles = m_styles.ofKeys(fields, keys);
-        // A lone series that a filter has left keeps the colour of its runs.
-        const Style first = m_styles.ofRun(m_cells.all.front().point.run);
-        if (keys.size() == 1 && std::all_of(m_cells.all.begin(), m_cells.all.end(), [&](const Cell& cell) {
-                return m_styles.ofRun(cell.point.run) == first;
-            })) {
-            styles[0] = first;
-        }
+        const std::vector<Style> styles = seriesStyles(fields, keys);
         for (std::size_t index = 0; index < keys.size(); ++index) {
             m_series.push_back({label(fields, keys[index], !m_isHeat), styles[index], shape()});
             m_seriesKeys.push_back(keys[index]);

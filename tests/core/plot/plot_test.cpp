@@ -182,6 +182,14 @@ private slots:
         QVERIFY(plotOf(grid, "y: speed, filter: kind=fancy").panels.at(0).series.at(0).style == inLines);
     }
 
+    void aFilterDoesNotRepaintThePartsOfAStack()
+    {
+        const std::string stack = "kind: stacked, table: parts, series: part, y: cost";
+        const std::vector<Series> whole = plotOf(grid, stack).panels.at(0).series;
+        QVERIFY(!(whole.at(0).style == whole.at(1).style));
+        QVERIFY(plotOf(grid, stack + ", filter: part=b").panels.at(0).series.at(0).style == whole.at(1).style);
+    }
+
     void aFigureWithoutDataSaysWhy()
     {
         VERIFY_CONTAINS(plotOf("", "x: size, y: speed").problem, "several values of size");
