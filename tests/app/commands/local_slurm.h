@@ -71,6 +71,8 @@ public:
         }
         qputenv("SLURM_CONF", at("slurm.conf").toUtf8());
         writeFile(at("slurm.conf").toStdString(), settings().toStdString());
+        // Nothing here uses control groups. Left to detect them, slurmd stops where there are none, as in a chroot.
+        writeFile(at("cgroup.conf").toStdString(), "CgroupPlugin=cgroup/v1\n");
         writeFile(at("munge.key").toStdString(),
                   (QUuid::createUuid().toString() + QUuid::createUuid().toString()).toStdString());
         QFile::setPermissions(at("munge.key"), QFile::ReadOwner);

@@ -78,8 +78,10 @@ private slots:
         m_obstacle = LocalSlurm::obstacle();
         QVERIFY2(!(isUnderCi() && geteuid() == 0 && m_obstacle.contains("not installed")), qPrintable(m_obstacle));
         if (m_obstacle.isEmpty()) {
-            const bool isUp = m_slurm.emplace().start();
-            QVERIFY2(isUp, m_slurm->logs().c_str());
+            if (!m_slurm.emplace().start()) {
+                std::fputs(m_slurm->logs().c_str(), stderr); // Qt Test would cut it short
+                QFAIL("Slurm did not come up");
+            }
         }
     }
 
