@@ -38,10 +38,11 @@ int list(const Invocation& invocation)
     }
     constexpr std::size_t shortDigest = 12;
     Table table("experiments", {"experiment", "created", "state", "runs", "lineage", "digest", "title", "notes"});
-    for (auto one = found.rbegin(); one != found.rend(); ++one) {
-        table.addRow({one->id, one->created, one->state, one->runCount, one->lineage,
-                      invocation.format == Format::Table ? one->digest.substr(0, shortDigest) : one->digest,
-                      one->shownName(), one->notes});
+    std::ranges::reverse(found); // the newest last, next to the prompt
+    for (const ExperimentSummary& one : found) {
+        table.addRow({one.id, one.created, one.state, one.runCount, one.lineage,
+                      invocation.format == Format::Table ? one.digest.substr(0, shortDigest) : one.digest,
+                      one.shownName(), one.notes});
     }
     if (found.empty()) {
         note((invocation.arguments.empty() ? "There are no experiments in " : "No experiment matches in ") +

@@ -18,18 +18,19 @@ public:
         const bool isOwn = std::filesystem::equivalent(path, m_database.path(), error);
         std::optional<Database> other;
         Database& source = isOwn ? m_database : other.emplace(path, Database::Open::Existing);
-        const std::vector<ExperimentSummary> all = source.list();
-        for (auto one = all.rbegin(); one != all.rend(); ++one) {
-            HeldShards shards = source.heldShards(one->id);
-            if (shards.numbers.empty() || one->state == "complete") {
-                const auto [id, isNew] = isOwn ? std::pair(one->id, false) : m_database.copyFrom(source, one->id);
-                m_report.experiments.push_back({path, *one, id, isNew});
-            } else if (one->state == "partial") {
+        std::vector<ExperimentSummary> oldestFirst = source.list();
+        std::ranges::reverse(oldestFirst);
+        for (const ExperimentSummary& one : oldestFirst) {
+            HeldShards shards = source.heldShards(one.id);
+            if (shards.numbers.empty() || one.state == "complete") {
+                const auto [id, isNew] = isOwn ? std::pair(one.id, false) : m_database.copyFrom(source, one.id);
+                m_report.experiments.push_back({path, one, id, isNew});
+            } else if (one.state == "partial") {
                 Group& sweep = sweepNamed(shards.sweep);
                 (isOwn ? sweep.ownRows : sweep.otherRows).push_back(m_report.experiments.size());
-                m_report.experiments.push_back({path, *one});
+                m_report.experiments.push_back({path, one});
             } else {
-                m_unfinished.push_back({path, one->state, std::move(shards)});
+                m_unfinished.push_back({path, one.state, std::move(shards)});
             }
         }
     }

@@ -1,63 +1,31 @@
 // The edge simulator's whole command, with a new database each time. The time is the child's processor time.
 
 #include "core/base/random.h"
-#include "core/io/files.h"
 #include "simulators/edge/models/known_models.h"
-#include "tests/support/reference.h"
+#include "tests/support/measured_program.h"
 
 #include <benchmark/benchmark.h>
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <filesystem>
 
 using namespace accelscope;
+using namespace accelscope::testing;
 
 namespace {
 
 constexpr std::size_t manyMeasurements = 100'000;
 
-std::filesystem::path scratch()
-{
-    return std::filesystem::temp_directory_path() / fmt::format("accelscope-edge-{}", getpid());
-}
-
 void timeRun(benchmark::State& state, const std::vector<std::string>& arguments)
 {
-    std::vector<std::string> words{testing::builtPath("accelscope"), "run", "--db", scratch() / "db" / "runs.db"};
-    words.insert(words.begin() + 2, arguments.begin(), arguments.end());
-    std::vector<char*> argv(words.size() + 1);
-    std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-    posix_spawn_file_actions_t silent;
-    posix_spawn_file_actions_init(&silent);
-    posix_spawn_file_actions_addopen(&silent, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&silent, STDOUT_FILENO, STDERR_FILENO);
     for ([[maybe_unused]] const auto iteration : state) {
-        std::filesystem::remove_all(scratch() / "db");
-        std::filesystem::create_directories(scratch() / "db");
-        pid_t child = 0;
-        int status = -1;
-        rusage used{};
-        if (posix_spawn(&child, argv[0], &silent, nullptr, argv.data(), environ) != 0 ||
-            wait4(child, &status, 0, &used) < 0 || status != 0) {
-            state.SkipWithError("accelscope failed, or is not built");
-            break;
-        }
-        state.SetIterationTime(static_cast<double>(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
-                               static_cast<double>(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6);
-        state.counters["peak_mib"] = static_cast<double>(used.ru_maxrss) / 1024;
+        const Measured measured = runToSuccess(ScratchFolder(), arguments);
+        state.SetIterationTime(measured.cpuSeconds);
+        state.counters["peak_mib"] = measured.peakMib;
     }
-    posix_spawn_file_actions_destroy(&silent);
-    std::filesystem::remove_all(scratch());
 }
 
 void study(benchmark::State& state, const char* name)
 {
-    timeRun(state, {name});
+    timeRun(state, {"run", name});
 }
 
 /// Made-up latencies of the suite's models, so that every series is fitted and checked: the most work for each row.
@@ -72,9 +40,8 @@ void importMany(benchmark::State& state, const std::string& name, std::string te
         const double latencyMs = (static_cast<double>(model.counts->macs()) / 2e7 + 10) * random.uniform(0.7, 1.3);
         text += line(index / models.size(), model.name, latencyMs);
     }
-    const std::string path = scratch() / name;
-    writeFile(path, text);
-    timeRun(state, {"edge", "measurements=" + path, option});
+    const ScratchFolder inputs;
+    timeRun(state, {"run", "edge", "measurements=" + inputs.write(name, text), option});
 }
 
 void importTable(benchmark::State& state, const char* option)

@@ -4,69 +4,24 @@
 #include "core/io/table_reader.h"
 #include "core/study/local_context.h"
 #include "simulators/systolic/systolic_simulator.h"
+#include "tests/support/measured_program.h"
 #include "tests/support/reference.h"
 #include "tests/support/simulate.h"
 
 #include <benchmark/benchmark.h>
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <filesystem>
 
 using namespace accelscope;
 using namespace accelscope::testing;
 
 namespace {
 
-struct Usage {
-    bool succeeded = false;
-    double cpuSeconds = 0;
-    double peakMib = 0;
-};
-
-Usage runProgram(Arguments arguments)
-{
-    arguments.insert(arguments.begin(), builtPath("accelscope"));
-    std::vector<char*> pointers;
-    for (std::string& argument : arguments) {
-        pointers.push_back(argument.data());
-    }
-    pointers.push_back(nullptr);
-    const pid_t child = fork();
-    if (child == 0) {
-        const int nowhere = open("/dev/null", O_WRONLY);
-        dup2(nowhere, STDOUT_FILENO);
-        dup2(nowhere, STDERR_FILENO);
-        execv(pointers.front(), pointers.data());
-        _exit(127);
-    }
-    int status = -1;
-    rusage used{};
-    wait4(child, &status, 0, &used);
-    const auto seconds = [](timeval time) {
-        return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-    };
-    return {status == 0, seconds(used.ru_utime) + seconds(used.ru_stime), static_cast<double>(used.ru_maxrss) / 1024};
-}
-
 /// Returns the mean processor time of the command.
-double measureCommand(benchmark::State& state, Arguments arguments)
+double measureCommand(benchmark::State& state, const Arguments& arguments)
 {
-    const std::filesystem::path folder =
-        std::filesystem::temp_directory_path() / ("accelscope-benchmark-" + std::to_string(getpid()));
-    arguments.insert(arguments.end(), {"--db", (folder / "runs.db").string()});
     double cpuSeconds = 0;
     double peakMib = 0;
     for ([[maybe_unused]] const auto iteration : state) {
-        std::filesystem::create_directories(folder);
-        const Usage usage = runProgram(arguments);
-        std::filesystem::remove_all(folder);
-        if (!usage.succeeded) {
-            state.SkipWithError("the command failed; is accelscope built?");
-            break;
-        }
+        const Measured usage = runToSuccess(ScratchFolder(), arguments);
         cpuSeconds += usage.cpuSeconds / static_cast<double>(state.max_iterations);
         peakMib = std::max(peakMib, usage.peakMib);
     }

@@ -7,8 +7,9 @@
 #include "core/model/result_codec.h"
 #include "database/format/compression.h"
 #include "tests/core/workload/onnx_writer.h"
-#include "tests/fuzz/measured_program.h"
+#include "tests/fuzz/bundles.h"
 #include "tests/support/expectations.h"
+#include "tests/support/measured_program.h"
 
 #include <QTest>
 
@@ -16,10 +17,18 @@
 
 using namespace accelscope;
 using namespace accelscope::fuzz;
+using namespace accelscope::testing;
 
 namespace {
 
 constexpr std::size_t capMib = 1024;
+
+std::string millions(std::size_t count, char letter)
+{
+    std::string text;
+    text.resize(count * 1'000'000, letter);
+    return text;
+}
 
 /// In `text`, {0} counts from 1 and {1} from 0.
 std::string numbered(const std::string& text, int count)
@@ -36,7 +45,7 @@ Measured run(const ScratchFolder& folder, const std::string& command)
 {
     const std::vector<std::string_view> words = split(command, ' ');
     return runMeasured(folder, {words.begin(), words.end()},
-                       std::string_view(ACCELSCOPE_SANITIZE).empty() ? capMib : 0);
+                       {.memoryMib = std::string_view(ACCELSCOPE_SANITIZE).empty() ? capMib : 0});
 }
 
 /// Each function calls the one before it twice, and passes on an input whose name is a megabyte long.
@@ -88,7 +97,7 @@ private slots:
         const std::string study = "simulator: systolic\n";
         const char* run = "run f.yaml";
         add("YAML nesting", run, study + "title: " + std::string(100'000, '['), "deeper than the limit of 64");
-        add("YAML brackets", run, std::string(16'000'000, '['), "limit of 500000 entries");
+        add("YAML brackets", run, millions(16, '['), "limit of 500000 entries");
         add("YAML entries", run, "[" + numbered("1,", 500'001) + "]", "limit of 500000 entries");
         add("YAML aliases", run, "a0: &a0 [x]\n" + numbered("a{0}: &a{0} [*a{1}, *a{1}]\n", 60), "aliases expanded");
         add("YAML aliases of long text", run,
@@ -111,7 +120,7 @@ private slots:
         add("doubling derived metrics", run, study + "derived:\n  d0: macs\n" + numbered("  d{0}: d{1} + d{1}\n", 60),
             "written out, it is longer than the limit");
 
-        add("columns", "import f.csv", std::string(10'000'000, ',') + "x", "at most 4096 columns");
+        add("columns", "import f.csv", millions(10, ',') + "x", "at most 4096 columns");
         add("cells", "import f.csv",
             "{" + numbered("\"k{0}\":1,", 4000) + "\"z\":1}\n" + numbered("{{\"z\":1}}\n", 20'000),
             "at most 64 million cells");

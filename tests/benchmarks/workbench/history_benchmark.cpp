@@ -1,10 +1,8 @@
 #include "app/workbench/execution.h"
 #include "simulators/simulators.h"
+#include "tests/support/scratch_folder.h"
 
 #include <benchmark/benchmark.h>
-#include <unistd.h>
-
-#include <filesystem>
 
 using namespace accelscope;
 
@@ -13,9 +11,7 @@ namespace {
 /// 10,000 experiments of four batching runs each.
 class History {
 public:
-    History()
-        : m_folder(std::filesystem::temp_directory_path() / ("accelscope-history-" + std::to_string(getpid()))),
-          m_database((m_folder / "history.db").string())
+    History() : m_database(m_folder.at("history.db"))
     {
         for (int index = 0; index < 10'000; ++index) {
             const Study study{.title = "Study " + std::to_string(index),
@@ -28,12 +24,11 @@ public:
             execute(m_database, builtInCatalog(), {.study = study, .runner = {.jobs = 1}});
         }
     }
-    ~History() { std::filesystem::remove_all(m_folder); }
 
     Database& database() { return m_database; }
 
 private:
-    std::filesystem::path m_folder;
+    testing::ScratchFolder m_folder;
     Database m_database;
 };
 

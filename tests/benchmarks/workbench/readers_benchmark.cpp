@@ -3,7 +3,7 @@
 
 #include "core/base/text.h"
 #include "tests/core/workload/onnx_writer.h"
-#include "tests/fuzz/measured_program.h"
+#include "tests/support/measured_program.h"
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -12,7 +12,7 @@
 #include <functional>
 
 using namespace accelscope;
-using namespace accelscope::fuzz;
+using namespace accelscope::testing;
 
 namespace {
 
@@ -126,11 +126,7 @@ Measured measure(const Form& form, int size)
 {
     const auto run = [](const ScratchFolder& folder, const std::string& command) {
         const std::vector<std::string_view> words = split(command, ' ');
-        Measured measured = runMeasured(folder, {words.begin(), words.end()});
-        if (measured.status != 0) {
-            throw std::runtime_error(measured.status < 0 ? "it did not finish" : measured.errors);
-        }
-        return measured;
+        return runToSuccess(folder, {words.begin(), words.end()});
     };
     Measured least{.cpuSeconds = 1e9};
     for (int repeat = 0; repeat < 3; ++repeat) {

@@ -1,4 +1,4 @@
-#include "tests/fuzz/measured_program.h"
+#include "tests/support/measured_program.h"
 
 #include "core/io/files.h"
 #include "tests/support/reference.h"
@@ -8,27 +8,33 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace accelscope::fuzz {
+#include <algorithm>
+#include <chrono>
 
-Measured runMeasured(const ScratchFolder& folder, const std::vector<std::string>& arguments, std::size_t capMib)
+namespace accelscope::testing {
+
+Measured runMeasured(const ScratchFolder& folder, std::vector<std::string> arguments, ProcessCaps caps)
 {
-    std::vector<std::string> words{testing::builtPath("accelscope"), "--db", "own.db"};
-    words.insert(words.end(), arguments.begin(), arguments.end());
+    if (std::ranges::find(arguments, "--db") == arguments.end()) {
+        arguments.insert(arguments.begin(), {"--db", "own.db"});
+    }
+    arguments.insert(arguments.begin(), builtPath("accelscope"));
     std::vector<char*> pointers;
-    for (std::string& word : words) {
+    for (std::string& word : arguments) {
         pointers.push_back(word.data());
     }
     pointers.push_back(nullptr);
     const std::string home = folder.at("");
     const std::string errors = folder.write("errors.txt", "");
 
+    const auto start = std::chrono::steady_clock::now();
     const pid_t child = fork();
     if (child == 0) {
-        const rlimit memory{capMib << 20, capMib << 20};
-        const rlimit seconds{60, 60};
+        const rlimit memory{caps.memoryMib << 20, caps.memoryMib << 20};
+        const rlimit seconds{caps.cpuSeconds, caps.cpuSeconds};
         if (chdir(home.c_str()) == 0 && dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO) >= 0 &&
             dup2(open(errors.c_str(), O_WRONLY), STDERR_FILENO) >= 0 && setrlimit(RLIMIT_CPU, &seconds) == 0 &&
-            (capMib == 0 || setrlimit(RLIMIT_AS, &memory) == 0)) {
+            (caps.memoryMib == 0 || setrlimit(RLIMIT_AS, &memory) == 0)) {
             execv(pointers[0], pointers.data());
         }
         _exit(127);
@@ -42,7 +48,17 @@ Measured runMeasured(const ScratchFolder& folder, const std::vector<std::string>
         return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
     };
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, readFile(errors),
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
             inSeconds(usage.ru_utime) + inSeconds(usage.ru_stime), static_cast<double>(usage.ru_maxrss) / 1024};
 }
 
-} // namespace accelscope::fuzz
+Measured runToSuccess(const ScratchFolder& folder, std::vector<std::string> arguments)
+{
+    Measured measured = runMeasured(folder, std::move(arguments), {.cpuSeconds = 3600});
+    if (measured.status != 0) {
+        throw std::runtime_error("accelscope failed, or is not built: " + measured.errors);
+    }
+    return measured;
+}
+
+} // namespace accelscope::testing
