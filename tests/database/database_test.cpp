@@ -67,6 +67,26 @@ private slots:
         QCOMPARE(m_database->loadResult(loaded.runs[2]).tables.at(0).at(1, "cost").number(), 12.0);
     }
 
+    void manyRunsLoadInOrderAndADamagedOneIsNamed()
+    {
+        const std::int64_t id = store("parameters: {size: 2, seed: 1..10240}").experiment;
+        const std::vector<Run> runs = m_database->load(id).runs;
+        QCOMPARE(runs.size(), 10'240U);
+        for (std::size_t index = 0; index < runs.size(); ++index) {
+            QCOMPARE(runs[index].parameters["seed"].integer(), static_cast<std::int64_t>(index + 1));
+            QCOMPARE(runs[index].metrics["speed"].number() - runs[0].metrics["speed"].number(), 1.0 * index);
+            QVERIFY(runs[index].metrics.names() == runs[0].metrics.names());
+        }
+        tamper("UPDATE experiment_run SET parameters = '{' WHERE number = 5000");
+        std::string message;
+        try {
+            static_cast<void>(m_database->load(id));
+        } catch (const std::runtime_error& error) {
+            message = error.what();
+        }
+        VERIFY_CONTAINS(message, "experiment 1, run 5000:");
+    }
+
     void aStoredRunIsNotComputedAgain()
     {
         QCOMPARE(store("parameters: {size: 1..3}").reused, 0);

@@ -76,21 +76,26 @@ QColor Theme::faded(const QColor& colour, double share) const
 
 double Theme::widthOf(const QString& text) const
 {
+    if (const auto known = knownWidths.constFind(text); known != knownWidths.constEnd()) {
+        return *known;
+    }
     const QFontMetricsF metrics(font);
     double widest = 0;
     for (const QString& line : text.split('\n')) {
         widest = std::max(widest, metrics.horizontalAdvance(line));
     }
+    if (constexpr qsizetype mostKnown = 10'000; knownWidths.size() >= mostKnown) {
+        knownWidths.clear();
+    }
+    knownWidths.insert(text, widest);
     return widest;
 }
 
 QString Theme::wrapped(const QString& text, double width, int mostLines) const
 {
-    const QFontMetricsF metrics(font);
     QStringList lines;
     for (const QString& word : text.simplified().split(' ')) {
-        const bool joins = !lines.empty() &&
-                           (lines.size() >= mostLines || metrics.horizontalAdvance(lines.back() + ' ' + word) <= width);
+        const bool joins = !lines.empty() && (lines.size() >= mostLines || widthOf(lines.back() + ' ' + word) <= width);
         if (joins) {
             lines.back() += ' ' + word;
         } else {
@@ -98,7 +103,7 @@ QString Theme::wrapped(const QString& text, double width, int mostLines) const
         }
     }
     for (QString& line : lines) {
-        line = metrics.horizontalAdvance(line) <= width ? line : metrics.elidedText(line, Qt::ElideMiddle, width);
+        line = widthOf(line) <= width ? line : QFontMetricsF(font).elidedText(line, Qt::ElideMiddle, width);
     }
     return lines.join('\n');
 }

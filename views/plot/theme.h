@@ -4,6 +4,7 @@
 
 #include <QColor>
 #include <QFont>
+#include <QHash>
 
 class QPalette;
 
@@ -21,6 +22,8 @@ struct Theme {
     QColor quiet;
     QColor grid;
     bool isPaper = false;
+    /// In `font`. Shaping text is most of a layout's time, and each repaint asks about the same labels.
+    mutable QHash<QString, double> knownWidths;
 
     [[nodiscard]] static Theme forScreen(const QPalette& palette, int fontPixels);
     [[nodiscard]] static Theme forPaper(int fontPixels);

@@ -68,6 +68,9 @@ private:
         const double high = m_scale.high * m_factor;
         const double first = std::ceil(low / step - 1e-9);
         const double count = std::min(std::floor(high / step + 1e-9) - first + 1, 300.0);
+        if ((count - 1) * m_theme.lineHeight * 0.6 > m_length) {
+            return {}; // not even single digits would fit, so their labels are not worth making
+        }
         const double size = std::max(std::abs(first), std::abs(first + count - 1)) * step;
         Marks marks;
         for (int index = 0; index < count; ++index) {

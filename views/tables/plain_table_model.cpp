@@ -8,6 +8,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
+#include <QSet>
 #include <QShortcut>
 #include <QTableView>
 
@@ -39,6 +40,30 @@ void copyRows(const QTableView& view)
     }
     QGuiApplication::clipboard()->setText(text);
 }
+
+/// Fits a column to the rows in view and the last. Measuring is slow, so cells that differ only in digits count once.
+class SampledTableView final : public QTableView {
+protected:
+    [[nodiscard]] int sizeHintForColumn(int column) const override
+    {
+        constexpr int rowsMeasured = 60;
+        ensurePolished();
+        const int rows = model()->rowCount();
+        const int first = std::clamp(rowAt(0), 0, std::max(rows - rowsMeasured, 0));
+        QSet<QString> shapes;
+        int widest = 0;
+        for (int step = 0; step <= rowsMeasured && first + step < rows; ++step) {
+            const QModelIndex cell = model()->index(step < rowsMeasured ? first + step : rows - 1, column);
+            QString shape = cell.data().toString();
+            std::ranges::replace_if(shape, [](QChar letter) { return letter.isDigit(); }, u'0');
+            if (!shapes.contains(shape)) {
+                shapes.insert(shape);
+                widest = std::max(widest, sizeHintForIndex(cell).width());
+            }
+        }
+        return widest;
+    }
+};
 
 } // namespace
 
@@ -129,8 +154,7 @@ void PlainTableModel::sort(int column, Qt::SortOrder order)
 
 QTableView* makeTableView(QAbstractItemModel* model)
 {
-    constexpr int rowsMeasured = 60;
-    auto* view = new QTableView;
+    auto* view = new SampledTableView;
     model->setParent(view);
     view->setModel(model);
     view->setFrameShape(QFrame::NoFrame);
@@ -144,7 +168,6 @@ QTableView* makeTableView(QAbstractItemModel* model)
     view->verticalHeader()->setMinimumSectionSize(1);
     view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 5);
     view->horizontalHeader()->setHighlightSections(false);
-    view->horizontalHeader()->setResizeContentsPrecision(rowsMeasured);
     view->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     view->setSortingEnabled(true);
     new QShortcut(QKeySequence::Copy, view, [view] { copyRows(*view); }, Qt::WidgetShortcut);
