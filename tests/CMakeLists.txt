@@ -45,6 +45,13 @@ if(ACCELSCOPE_SANITIZE MATCHES "fuzzer-no-link")
     target_link_options(accelscope_fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 
+set(most_seconds 900)
+if(ACCELSCOPE_SANITIZE)
+    set(most_seconds 2700)
+endif()
+set(environment QT_QPA_PLATFORM=offscreen QT_LOGGING_RULES=default.warning=false RC_PARAMS=seed=1
+                QTEST_FUNCTION_TIMEOUT=${most_seconds}000)
+
 add_custom_target(benchmarks)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
@@ -54,7 +61,7 @@ foreach(source IN LISTS sources)
         target_compile_options(${name} PRIVATE -O0) # tests compile three times as fast, and the product is unchanged
         target_link_libraries(${name} PRIVATE Qt6::Test rapidcheck)
         add_test(NAME ${name} COMMAND ${name})
-        set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_LOGGING_RULES=default.warning=false;RC_PARAMS=seed=1")
+        set_tests_properties(${name} PROPERTIES TIMEOUT ${most_seconds} ENVIRONMENT "${environment}")
     elseif(name MATCHES "_benchmark$")
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE benchmark::benchmark)

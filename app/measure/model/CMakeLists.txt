@@ -30,6 +30,9 @@ if(onnxruntime_include AND onnxruntime_library)
     # knows this folder; an installed one looks where the system's loader does.
     cmake_path(GET onnxruntime_library PARENT_PATH folder)
     set_target_properties(accelscope-measure PROPERTIES BUILD_RPATH "${folder}")
+    if(ACCELSCOPE_SANITIZE) # whose own dlopen sees the program's RPATH, but not its RUNPATH
+        target_link_options(accelscope-measure PRIVATE -Wl,--disable-new-dtags)
+    endif()
 else()
     message(STATUS "ONNX Runtime was not found, so 'accelscope-measure model' will only say how to get it")
     target_sources(accelscope_measure_model PRIVATE no_onnx_runtime.cpp)

@@ -247,7 +247,8 @@ private:
 
 std::unique_ptr<InferenceEngine> loadOnnxRuntime()
 {
-    constexpr const char* remedy = "Unpack a release of it, and name its lib folder in LD_LIBRARY_PATH";
+    constexpr const char* remedy =
+        "Unpack a release of it or run scripts/install-onnxruntime, and name its lib folder in LD_LIBRARY_PATH";
     // It is never closed, because its threads and statics last until the program ends.
     void* library = nullptr;
     for (const char* name : {"libonnxruntime.so", "libonnxruntime.so.1"}) {
