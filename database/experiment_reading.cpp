@@ -12,8 +12,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
-#include <future>
 
 namespace accelscope {
 namespace {
@@ -21,7 +19,6 @@ namespace {
 constexpr const char* resultColumns = "s.id, s.simulator, s.model_version, s.status, s.reason, s.digest, s.metrics, "
                                       "s.warnings, s.inputs, s.steps, s.seconds, s.program_version, s.program_commit, "
                                       "s.reuse_key";
-constexpr int metricsColumn = 6;
 constexpr int firstOtherColumn = 14;
 
 Status statusNamed(std::string_view name)
@@ -35,7 +32,7 @@ Status statusNamed(std::string_view name)
     return Status::Ok;
 }
 
-/// All but the metrics. `like` is a run whose names it will probably share.
+/// `like` is a run whose names it will probably share.
 void readResultColumns(const sql::Query& row, const Run& like, Run& run)
 {
     run.resultId = row.integer(0);
@@ -44,6 +41,7 @@ void readResultColumns(const sql::Query& row, const Run& like, Run& run)
     run.status = statusNamed(row.view(3));
     run.reason = row.view(4);
     run.digest = row.view(5);
+    run.metrics = recordFromJson(row.view(6), like.metrics);
     run.warnings = textsFromJson(row.view(7));
     run.inputs = recordFromJson(row.view(8), like.inputs);
     const Record steps = recordFromJson(row.view(9));
@@ -57,53 +55,6 @@ void readResultColumns(const sql::Query& row, const Run& like, Run& run)
     run.reuseKey = row.view(13);
 }
 
-/// Runs whose metrics and parameters are still JSON. Parsing that is most of the time to load, and needs no connection.
-struct RunBatch {
-    std::string experiment; ///< for messages
-    std::int64_t first = 0;
-    std::vector<Run> runs;
-    std::vector<std::pair<std::string, std::string>> json;
-
-    [[noreturn]] void refuse(std::size_t index, const DamagedData& error) const
-    {
-        throw DamagedData(
-            fmt::format("{}, run {}: {}", experiment, first + static_cast<std::int64_t>(index) + 1, error.what()));
-    }
-
-    /// False if the rows ran out first.
-    bool read(sql::Query& rows, std::int64_t cases)
-    {
-        constexpr std::size_t fullSize = 2048;
-        try {
-            while (runs.size() < fullSize && rows.next()) {
-                Run run;
-                readResultColumns(rows, runs.empty() ? run : runs.back(), run);
-                ByteReader::require(rows.integer(firstOtherColumn) >= 0 && rows.integer(firstOtherColumn) < cases);
-                run.caseIndex = static_cast<std::size_t>(rows.integer(firstOtherColumn));
-                runs.push_back(std::move(run));
-                json.emplace_back(rows.view(metricsColumn), rows.view(firstOtherColumn + 1));
-            }
-        } catch (const DamagedData& error) {
-            refuse(runs.size(), error);
-        }
-        return runs.size() == fullSize;
-    }
-
-    std::vector<Run> parse()
-    {
-        for (std::size_t index = 0; index < runs.size(); ++index) {
-            const Run& like = runs[index == 0 ? 0 : index - 1];
-            try {
-                runs[index].metrics = recordFromJson(json[index].first, like.metrics);
-                runs[index].parameters = recordFromJson(json[index].second, like.parameters);
-            } catch (const DamagedData& error) {
-                refuse(index, error);
-            }
-        }
-        return std::move(runs);
-    }
-};
-
 std::vector<Table> unpacked(std::string_view frame)
 {
     return frame.empty() ? std::vector<Table>() : decodeTables(decompress(frame));
@@ -115,7 +66,6 @@ bool takeResult(Database& database, const sql::Query& row, Run& run)
     try {
         Run stored = run;
         readResultColumns(row, run, stored);
-        stored.metrics = recordFromJson(row.view(metricsColumn), run.metrics);
         stored.setResult(database.loadResult(stored));
         if (stored.digest != row.view(5) || stored.identity() != run.identity()) {
             return false;
@@ -188,25 +138,20 @@ std::vector<Run> Database::loadRuns(std::int64_t experiment, std::int64_t first,
         {experiment, first, count});
     std::vector<Run> runs;
     runs.reserve(static_cast<std::size_t>(std::clamp<std::int64_t>(count, 0, mostReserved)));
-    // Full batches are parsed on other threads while the next are read.
-    constexpr std::size_t mostUnderWay = 3;
-    std::deque<std::future<std::vector<Run>>> parsing;
-    for (bool hasMore = true; hasMore;) {
-        const auto batch = std::make_shared<RunBatch>(
-            RunBatch{.experiment = fmt::format("{}: experiment {}", path(), experiment), .first = first});
-        hasMore = batch->read(rows, cases);
-        first += std::ssize(batch->runs);
-        parsing.push_back(std::async(hasMore ? std::launch::async | std::launch::deferred : std::launch::deferred,
-                                     &RunBatch::parse, batch));
-        for (; parsing.size() > (hasMore ? mostUnderWay : 0); parsing.pop_front()) {
-            for (Run& run : parsing.front().get()) {
-                if (!runs.empty()) {
-                    run.metrics.shareNamesWith(runs.back().metrics);
-                    run.parameters.shareNamesWith(runs.back().parameters);
-                }
-                runs.push_back(std::move(run));
-            }
+    const Run blank;
+    try {
+        while (rows.next()) {
+            const Run& like = runs.empty() ? blank : runs.back();
+            Run run;
+            readResultColumns(rows, like, run);
+            ByteReader::require(rows.integer(firstOtherColumn) >= 0 && rows.integer(firstOtherColumn) < cases);
+            run.caseIndex = static_cast<std::size_t>(rows.integer(firstOtherColumn));
+            run.parameters = recordFromJson(rows.view(firstOtherColumn + 1), like.parameters);
+            runs.push_back(std::move(run));
         }
+    } catch (const DamagedData& error) {
+        throw DamagedData(fmt::format("{}: experiment {}, run {}: {}", path(), experiment,
+                                      first + static_cast<std::int64_t>(runs.size()) + 1, error.what()));
     }
     return runs;
 }
