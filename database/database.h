@@ -86,6 +86,8 @@ public:
     [[nodiscard]] bool matchesDigest(std::int64_t experiment);
     /// By the paths that its runs know them by.
     [[nodiscard]] InputFiles loadInputs(std::int64_t experiment);
+    /// The same without a search, for runs that are at hand.
+    [[nodiscard]] InputFiles loadInputs(const std::vector<Run>& runs);
     /// Fills in the stored result that `run`'s reuse key names, if there is one and it matches its digest.
     [[nodiscard]] bool reuse(Run& run);
     /// The same for one particular result.

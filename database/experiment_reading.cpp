@@ -32,8 +32,13 @@ Status statusNamed(std::string_view name)
     return Status::Ok;
 }
 
-/// `like` is a run whose names it will probably share.
-void readResultColumns(const sql::Query& row, const Run& like, Run& run)
+struct ResultReaders {
+    RecordReader metrics;
+    RecordReader inputs;
+    RecordReader steps;
+};
+
+void readResultColumns(const sql::Query& row, ResultReaders& readers, Run& run)
 {
     run.resultId = row.integer(0);
     run.simulator = row.view(1);
@@ -41,10 +46,10 @@ void readResultColumns(const sql::Query& row, const Run& like, Run& run)
     run.status = statusNamed(row.view(3));
     run.reason = row.view(4);
     run.digest = row.view(5);
-    run.metrics = recordFromJson(row.view(6), like.metrics);
+    run.metrics = readers.metrics.read(row.view(6));
     run.warnings = textsFromJson(row.view(7));
-    run.inputs = recordFromJson(row.view(8), like.inputs);
-    const Record steps = recordFromJson(row.view(9));
+    run.inputs = readers.inputs.read(row.view(8));
+    const Record steps = readers.steps.read(row.view(9));
     for (std::size_t index = 0; index < steps.size(); ++index) {
         ByteReader::require(steps.valueAt(index).isInteger());
         run.steps[steps.nameAt(index)] = steps.valueAt(index).integer();
@@ -65,7 +70,8 @@ bool takeResult(Database& database, const sql::Query& row, Run& run)
 {
     try {
         Run stored = run;
-        readResultColumns(row, run, stored);
+        ResultReaders readers;
+        readResultColumns(row, readers, stored);
         stored.setResult(database.loadResult(stored));
         if (stored.digest != row.view(5) || stored.identity() != run.identity()) {
             return false;
@@ -75,6 +81,24 @@ bool takeResult(Database& database, const sql::Query& row, Run& run)
     } catch (const std::runtime_error&) {
         return false; // a damaged result is simply computed again
     }
+}
+
+void loadInput(sql::Connection& connection, const std::string& path, const std::string& digest, InputFiles& files)
+{
+    // Included runs may know another content under the same path, so each file is also found by its digest.
+    const std::string key = inputKey(path, digest);
+    if (files.contains(key)) {
+        return;
+    }
+    sql::Query row = connection.query("SELECT is_folder, content FROM input WHERE digest = ?", {digest});
+    ByteReader::require(row.next());
+    std::string content = decompress(row.view(1));
+    auto file = std::make_shared<const InputFile>(row.integer(0) != 0
+                                                      ? InputFile::fromMembers(inputName(path), decodeFolder(content))
+                                                      : InputFile::fromBytes(inputName(path), std::move(content)));
+    ByteReader::require(file->digest == digest);
+    files.emplace(key, file);
+    files.emplace(path, std::move(file));
 }
 
 } // namespace
@@ -138,15 +162,15 @@ std::vector<Run> Database::loadRuns(std::int64_t experiment, std::int64_t first,
         {experiment, first, count});
     std::vector<Run> runs;
     runs.reserve(static_cast<std::size_t>(std::clamp<std::int64_t>(count, 0, mostReserved)));
-    const Run blank;
+    ResultReaders readers;
+    RecordReader parameters;
     try {
         while (rows.next()) {
-            const Run& like = runs.empty() ? blank : runs.back();
             Run run;
-            readResultColumns(rows, like, run);
+            readResultColumns(rows, readers, run);
             ByteReader::require(rows.integer(firstOtherColumn) >= 0 && rows.integer(firstOtherColumn) < cases);
             run.caseIndex = static_cast<std::size_t>(rows.integer(firstOtherColumn));
-            run.parameters = recordFromJson(rows.view(firstOtherColumn + 1), like.parameters);
+            run.parameters = parameters.read(rows.view(firstOtherColumn + 1));
             runs.push_back(std::move(run));
         }
     } catch (const DamagedData& error) {
@@ -201,17 +225,19 @@ InputFiles Database::loadInputs(std::int64_t experiment)
         "JOIN result s ON s.id = r.result AND s.inputs != '{}', json_each(s.inputs) AS file WHERE r.experiment = ?",
         {experiment});
     while (used.next()) {
-        const std::string path = used.text(0);
-        sql::Query row = m_connection->query("SELECT is_folder, content FROM input WHERE digest = ?", {used.view(1)});
-        ByteReader::require(row.next());
-        std::string content = decompress(row.view(1));
-        auto file = std::make_shared<const InputFile>(
-            row.integer(0) != 0 ? InputFile::fromMembers(inputName(path), decodeFolder(content))
-                                : InputFile::fromBytes(inputName(path), std::move(content)));
-        ByteReader::require(file->digest == used.view(1));
-        // Included runs may know another content under the same path, so each file is also found by its digest.
-        files.emplace(inputKey(path, file->digest), file);
-        files.emplace(path, std::move(file));
+        loadInput(*m_connection, used.text(0), used.text(1), files);
+    }
+    return files;
+}
+
+InputFiles Database::loadInputs(const std::vector<Run>& runs)
+{
+    InputFiles files;
+    for (const Run& run : runs) {
+        for (std::size_t index = 0; index < run.inputs.size(); ++index) {
+            loadInput(*m_connection, run.parameters[run.inputs.nameAt(index)].toString(),
+                      run.inputs.valueAt(index).toString(), files);
+        }
     }
     return files;
 }

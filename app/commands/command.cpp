@@ -135,8 +135,11 @@ Option sizeOption()
 
 void say(std::string_view text)
 {
-    const std::string valid = validUtf8(text);
-    if (std::fwrite(valid.data(), 1, valid.size(), stdout) != valid.size() || std::fflush(stdout) != 0) {
+    const auto write = [](std::string_view part) {
+        return part.empty() || std::fwrite(part.data(), part.size(), 1, stdout) == 1;
+    };
+    const std::size_t plain = asciiLength(text);
+    if (!write(text.substr(0, plain)) || !write(validUtf8(text.substr(plain))) || std::fflush(stdout) != 0) {
         throw std::runtime_error("standard output cannot be written");
     }
 }

@@ -95,16 +95,21 @@ void Session::start(const Study& study)
 void Session::open(const std::string& reference, bool asFork)
 {
     m_lane.supersede([this, reference, asFork](const Lane::Task& task) {
-        const Experiment header = task.database().loadHeader(findExperimentOrFigure(task.database(), reference));
-        State state{.study = asFork ? studyToRepeat(header) : header.study,
-                    .storedInputs = task.database().loadInputs(header.summary.id)};
+        Database& database = task.database();
+        const std::int64_t id = findExperimentOrFigure(database, reference);
+        const auto read = std::make_shared<Experiment>(asFork ? database.loadHeader(id) : database.load(id));
+        State state{.study = asFork ? studyToRepeat(*read) : read->study,
+                    .storedInputs = asFork ? database.loadInputs(id) : database.loadInputs(read->runs)};
         if (asFork) {
-            state.study.title = header.summary.shownName() + " (fork)";
+            state.study.title = read->summary.shownName() + " (fork)";
         } else {
-            *state.lineage = header.summary.lineage;
-            state.experiment = header.summary.id;
+            *state.lineage = read->summary.lineage;
+            state.experiment = id;
         }
-        task.post([this, state, name = toQt(header.summary.shownName())] { push(state, "open " + name); });
+        task.post([this, state, read, asFork] {
+            m_justRead = asFork ? nullptr : read;
+            push(state, "open " + toQt(read->summary.shownName()));
+        });
     });
 }
 
@@ -227,8 +232,8 @@ void Session::restyle()
 
 void Session::load()
 {
-    m_lane.supersede([this, state = m_state](const Lane::Task& task) {
-        Experiment experiment = task.database().load(state.experiment);
+    m_lane.supersede([this, state = m_state, read = std::exchange(m_justRead, nullptr)](const Lane::Task& task) {
+        Experiment experiment = read ? std::move(*read) : task.database().load(state.experiment);
         if (experiment.study != state.study) { // its figures were edited since, and that edit has been undone
             experiment.study = state.study;
             experiment.summary = task.database().summary(task.database().restyle(state.experiment, state.study));

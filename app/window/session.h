@@ -66,6 +66,7 @@ private:
     State m_state;
     std::shared_ptr<const Comparison> m_comparison;
     std::shared_ptr<std::int64_t> m_shownLineage; ///< of the state that m_comparison is final for; null while running
+    std::shared_ptr<Experiment> m_justRead;       ///< by open(), for the load() that follows
     std::shared_ptr<SharedValues> m_shared;
     QUndoStack m_undo;
     Lane m_lane; ///< last, so that its work ends first

@@ -43,7 +43,9 @@ std::string_view trimmed(std::string_view text)
 std::string lowerCase(std::string_view text)
 {
     std::string lower(text);
-    std::transform(lower.begin(), lower.end(), lower.begin(), lowerLetter);
+    for (char& letter : lower) {
+        letter = lowerLetter(letter);
+    }
     return lower;
 }
 

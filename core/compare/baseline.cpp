@@ -1,7 +1,11 @@
 #include "core/compare/baseline.h"
 
+#include "core/compare/field_reader.h"
+
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
+#include <utility>
 
 namespace accelscope {
 namespace {
@@ -18,70 +22,128 @@ public:
     [[nodiscard]] const std::vector<std::string>& axes() const { return m_axes; }
     void add(std::size_t run) { m_runs.push_back(run); }
 
-    std::optional<std::size_t> match(std::size_t run)
-    {
-        std::vector<bool> shared;
-        for (const std::string& axis : m_axes) {
-            shared.push_back(m_comparison->runs()[run].parameters.has(axis));
-        }
-        auto& byKey = m_indexes[shared];
-        if (byKey.empty()) {
-            for (const std::size_t candidate : m_runs) {
-                byKey.emplace(keyOf(candidate, shared), candidate);
+    /// For the runs that have these parameters.
+    class Lookup {
+    public:
+        Lookup(Candidates& group, const Record& parameters) : m_runs(&group.m_comparison->runs())
+        {
+            std::ranges::copy_if(group.m_axes, std::back_inserter(m_shared),
+                                 [&](const std::string& axis) { return parameters.has(axis); });
+            m_lacking = group.m_axes.size() - m_shared.size();
+            m_byKey = &group.m_indexes[m_shared];
+            if (m_byKey->empty()) {
+                m_byKey->reserve(group.m_runs.size());
+                for (const std::size_t candidate : group.m_runs) {
+                    m_byKey->emplace(keyOf(candidate), candidate);
+                }
             }
         }
-        const auto found = byKey.find(keyOf(run, shared));
-        return found == byKey.end() ? std::nullopt : std::optional(found->second);
-    }
+
+        [[nodiscard]] std::size_t lackingAxes() const { return m_lacking; }
+
+        [[nodiscard]] std::optional<std::size_t> match(std::size_t run)
+        {
+            const auto found = m_byKey->find(keyOf(run));
+            return found == m_byKey->end() ? std::nullopt : std::optional(found->second);
+        }
+
+    private:
+        std::string keyOf(std::size_t run)
+        {
+            const Record& parameters = (*m_runs)[run].parameters;
+            if (parameters.names() != m_names) {
+                m_names = parameters.names();
+                m_places.clear();
+                std::ranges::transform(m_shared, std::back_inserter(m_places),
+                                       [&](const std::string& axis) { return parameters.indexOf(axis); });
+            }
+            std::string key;
+            for (const std::size_t place : m_places) {
+                parameters.valueAt(place).appendTo(key);
+                key += '\0';
+            }
+            return key;
+        }
+
+        const std::vector<Run>* m_runs;
+        std::vector<std::string> m_shared;
+        std::size_t m_lacking = 0;
+        std::unordered_map<std::string, std::size_t>* m_byKey = nullptr;
+        Record::Names m_names;
+        std::vector<std::size_t> m_places; ///< of the shared axes, among those names
+    };
 
 private:
-    [[nodiscard]] std::string keyOf(std::size_t run, const std::vector<bool>& shared) const
-    {
-        std::string key;
-        for (std::size_t index = 0; index < m_axes.size(); ++index) {
-            key += shared[index] ? m_comparison->runs()[run].parameters[m_axes[index]].toString() + '\0' : "";
-        }
-        return key;
-    }
-
     const Comparison* m_comparison;
     std::size_t m_caseIndex;
     std::vector<std::string> m_axes;
     std::vector<std::size_t> m_runs;
-    std::map<std::vector<bool>, std::unordered_map<std::string, std::size_t>> m_indexes;
+    std::map<std::vector<std::string>, std::unordered_map<std::string, std::size_t>> m_indexes;
 };
 
-/// A run is held to its own case if that has selected runs. Otherwise the group that lacks the fewest axes serves.
-std::optional<std::size_t> bestMatch(const Comparison& comparison, std::size_t run, std::vector<Candidates>& groups)
+/// Whether two runs are sure to have the same case and parameter names, and so look for a baseline in the same way.
+bool areAlike(const Run& a, const Run& b)
 {
-    const Value caseName = comparison.field(run, "case");
-    const auto isOwn = [&](const Candidates& group) {
-        return group.caseIndex() == comparison.runs()[run].caseIndex ||
-               caseName == comparison.experiment().cases[group.caseIndex()].name;
-    };
-    const bool hasOwn = std::any_of(groups.begin(), groups.end(), isOwn);
-    std::optional<std::size_t> best;
-    std::ptrdiff_t fewest = 0;
-    for (Candidates& group : groups) {
-        const std::optional<std::size_t> match = !hasOwn || isOwn(group) ? group.match(run) : std::nullopt;
-        const std::ptrdiff_t lacking =
-            std::count_if(group.axes().begin(), group.axes().end(),
-                          [&](const std::string& axis) { return !comparison.runs()[run].parameters.has(axis); });
-        if (match && (!best || lacking < fewest)) {
-            best = match;
-            fewest = lacking;
-        }
-    }
-    return best;
+    return a.caseIndex == b.caseIndex && a.parameters.names() == b.parameters.names() &&
+           (a.simulator != externalSimulator || a.parameters["case"] == b.parameters["case"]);
 }
 
-bool isSelected(const Comparison& comparison, std::size_t run, const std::vector<Term>& selector)
+/// A run is held to its own case if that has selected runs. Otherwise the group that lacks the fewest axes serves.
+std::vector<Candidates::Lookup> lookupsFor(const Comparison& comparison, std::size_t run,
+                                           std::vector<Candidates>& groups)
 {
-    return std::all_of(selector.begin(), selector.end(), [&](const Term& term) {
-        const Value value = comparison.field(run, term.name);
-        const bool isFile = comparison.runs()[run].inputs.has(term.name);
-        return matchesValue(value, term.value) || (isFile && inputName(value.toString()) == inputName(term.value));
+    const Run& one = comparison.runs()[run];
+    const Value caseName = comparison.field(run, "case");
+    const auto isOwn = [&](const Candidates& group) {
+        return group.caseIndex() == one.caseIndex || caseName == comparison.experiment().cases[group.caseIndex()].name;
+    };
+    const bool hasOwn = std::ranges::any_of(groups, isOwn);
+    std::vector<Candidates::Lookup> lookups;
+    for (Candidates& group : groups) {
+        if (!hasOwn || isOwn(group)) {
+            lookups.emplace_back(group, one.parameters);
+        }
+    }
+    std::ranges::stable_sort(lookups, {}, &Candidates::Lookup::lackingAxes);
+    return lookups;
+}
+
+std::vector<std::size_t> selectedRuns(const Comparison& comparison, const std::vector<Term>& selector)
+{
+    std::vector<std::size_t> runs(comparison.runs().size());
+    std::iota(runs.begin(), runs.end(), 0);
+    for (const Term& term : selector) {
+        FieldReader field(comparison, term.name);
+        const Value wanted = term.value;
+        std::erase_if(runs, [&](std::size_t run) {
+            const Value& value = field(run);
+            const bool isFile = comparison.runs()[run].inputs.has(term.name);
+            return !matchesValue(value, wanted) && !(isFile && inputName(value.toString()) == inputName(term.value));
+        });
+    }
+    return runs;
+}
+
+/// The index of the group for a selected run, which is added if it is new.
+std::size_t groupFor(const Comparison& comparison, const Run& run, const std::vector<Term>& selector,
+                     std::vector<Candidates>& groups)
+{
+    std::vector<std::string> open = comparison.experiment().cases[run.caseIndex].axes;
+    // A ratio between different networks means nothing, even if only the other case varies them.
+    if (std::ranges::count(comparison.axes(), "workload") > std::ranges::count(open, "workload")) {
+        open.emplace_back("workload");
+    }
+    std::erase_if(open, [&](const std::string& axis) {
+        const auto fixesIt = [&](const Term& term) { return term.name == axis || term.name == "run"; };
+        return !run.parameters.has(axis) || std::ranges::any_of(selector, fixesIt);
     });
+    const auto group = std::ranges::find_if(
+        groups, [&](const Candidates& known) { return known.caseIndex() == run.caseIndex && known.axes() == open; });
+    const auto index = static_cast<std::size_t>(group - groups.begin());
+    if (index == groups.size()) {
+        groups.emplace_back(comparison, run.caseIndex, std::move(open));
+    }
+    return index;
 }
 
 } // namespace
@@ -90,34 +152,28 @@ std::vector<std::optional<std::size_t>> matchBaselines(const Comparison& compari
 {
     const std::vector<Run>& runs = comparison.runs();
     std::vector<std::optional<std::size_t>> baselines(runs.size());
+    const Run* last = nullptr;
+    const auto isOfNewKind = [&](std::size_t run) {
+        const Run* before = std::exchange(last, &runs[run]);
+        return before == nullptr || !areAlike(*before, runs[run]);
+    };
+
     std::vector<Candidates> groups;
-    for (std::size_t run = 0; run < runs.size(); ++run) {
-        if (!isSelected(comparison, run, selector)) {
-            continue;
-        }
-        const std::size_t caseIndex = runs[run].caseIndex;
-        std::vector<std::string> open = comparison.experiment().cases[caseIndex].axes;
-        // A ratio between different networks means nothing, even if only the other case varies them.
-        if (std::count(comparison.axes().begin(), comparison.axes().end(), "workload") >
-            std::count(open.begin(), open.end(), "workload")) {
-            open.emplace_back("workload");
-        }
-        std::erase_if(open, [&](const std::string& axis) {
-            const auto fixesIt = [&](const Term& term) { return term.name == axis || term.name == "run"; };
-            return !runs[run].parameters.has(axis) || std::any_of(selector.begin(), selector.end(), fixesIt);
-        });
-        auto group = std::find_if(groups.begin(), groups.end(), [&](const Candidates& known) {
-            return known.caseIndex() == caseIndex && known.axes() == open;
-        });
-        if (group == groups.end()) {
-            group = groups.insert(group, Candidates(comparison, caseIndex, std::move(open)));
-        }
-        group->add(run);
+    std::size_t group = 0;
+    for (const std::size_t run : selectedRuns(comparison, selector)) {
+        group = isOfNewKind(run) ? groupFor(comparison, runs[run], selector, groups) : group;
+        groups[group].add(run);
         baselines[run] = run;
     }
+
+    last = nullptr;
+    std::vector<Candidates::Lookup> lookups;
     for (std::size_t run = 0; run < runs.size(); ++run) {
-        if (!baselines[run]) {
-            baselines[run] = bestMatch(comparison, run, groups);
+        if (!baselines[run] && isOfNewKind(run)) {
+            lookups = lookupsFor(comparison, run, groups);
+        }
+        for (auto lookup = lookups.begin(); !baselines[run] && lookup != lookups.end(); ++lookup) {
+            baselines[run] = lookup->match(run);
         }
     }
     return baselines;

@@ -16,7 +16,7 @@ void appendText(std::string& out, std::string_view text)
     out += '"';
     for (const char* start = text.begin(); start != text.end();) {
         const char* special = std::find_if(start, text.end(), needsEscape);
-        out.append(start, special);
+        out.append(start, static_cast<std::size_t>(special - start));
         if (special == text.end()) {
             break;
         }
@@ -38,6 +38,8 @@ public:
         m_rest.remove_prefix(isThere ? 1 : 0);
         return isThere;
     }
+
+    [[nodiscard]] std::size_t bytesLeft() const { return m_rest.size(); }
 
     void expect(char mark) { ByteReader::require(accept(mark)); }
 
@@ -140,9 +142,15 @@ void appendJson(std::string& out, const Value& value)
         appendText(out, value.text());
         return;
     }
-    const std::string text = value.isMissing() ? "null" : value.toString();
-    out += text;
-    if (value.isNumber() && !value.isInteger() && text.find_first_of(".e") == std::string::npos) {
+    if (value.isMissing()) {
+        out += "null";
+        return;
+    }
+    const std::size_t start = out.size();
+    value.appendTo(out);
+    const auto marksAReal = [](char letter) { return letter == '.' || letter == 'e'; };
+    if (value.isNumber() && !value.isInteger() &&
+        std::ranges::none_of(std::string_view(out).substr(start), marksAReal)) {
         out += ".0";
     }
 }
@@ -171,13 +179,19 @@ void appendJson(std::string& out, const std::vector<std::string>& texts)
 
 void appendJson(std::string& out, const Table& table)
 {
+    std::vector<std::string> keys;
+    for (const std::string& column : table.columns()) {
+        appendText(keys.emplace_back(keys.empty() ? "" : ","), column);
+        keys.back() += ':';
+    }
+    // Room that is never written costs nothing, while growing copies all that came before.
+    constexpr std::size_t roomyCell = 64;
+    out.reserve(out.size() + table.rowCount() * keys.size() * roomyCell);
     out += '[';
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         out += row == 0 ? "{" : ",{";
-        for (std::size_t column = 0; column < table.columns().size(); ++column) {
-            out += column == 0 ? "" : ",";
-            appendText(out, table.columns()[column]);
-            out += ':';
+        for (std::size_t column = 0; column < keys.size(); ++column) {
+            out += keys[column];
             appendJson(out, table.at(row, column));
         }
         out += '}';
@@ -185,33 +199,60 @@ void appendJson(std::string& out, const Table& table)
     out += ']';
 }
 
-Record recordFromJson(std::string_view json, const Record& like)
+Record RecordReader::read(std::string_view json)
+{
+    try {
+        if (m_json.empty() || (json != m_json && !readChanges(json))) {
+            readWhole(json);
+        }
+    } catch (const DamagedData&) {
+        m_json.clear(); // the places no longer match it
+        throw;
+    }
+    m_json = json;
+    return {m_names, m_values};
+}
+
+/// False unless all but the values is spelt as in the last object.
+bool RecordReader::readChanges(std::string_view json)
+{
+    const std::string_view last = m_json;
+    std::size_t lastEnd = 0;
+    std::size_t end = 0;
+    for (std::size_t index = 0; index < m_places.size(); ++index) {
+        const Place before = m_places[index];
+        const std::string_view rest = json.substr(end);
+        const std::size_t start = end + before.start - lastEnd;
+        // The mark after the value is compared too, since 12 starts with 1.
+        if (rest.starts_with(last.substr(lastEnd, before.end + 1 - lastEnd))) {
+            end += before.end - lastEnd;
+        } else if (rest.starts_with(last.substr(lastEnd, before.start - lastEnd))) {
+            Scanner scanner(json.substr(start));
+            m_values[index] = scanner.value();
+            end = json.size() - scanner.bytesLeft();
+        } else {
+            return false;
+        }
+        m_places[index] = {start, end};
+        lastEnd = before.end;
+    }
+    return json.substr(end) == last.substr(lastEnd);
+}
+
+void RecordReader::readWhole(std::string_view json)
 {
     Scanner scanner(json);
-    Record::Names names; // stays null for as long as the names are those of `like`
-    std::vector<Value> values;
-    values.reserve(like.size());
-    const auto ownNames = [&] {
-        names = std::make_shared<std::vector<std::string>>();
-        for (std::size_t index = 0; index < values.size(); ++index) {
-            names->push_back(like.nameAt(index));
-        }
-    };
+    std::vector<std::string> names;
+    m_values.clear();
+    m_places.clear();
     scanner.items('{', '}', [&] {
-        const std::string_view name = scanner.text();
-        if (!names && (values.size() >= like.size() || like.nameAt(values.size()) != name)) {
-            ownNames();
-        }
-        if (names) {
-            names->emplace_back(name);
-        }
+        names.emplace_back(scanner.text());
         scanner.expect(':');
-        values.push_back(scanner.value());
+        const std::size_t start = json.size() - scanner.bytesLeft();
+        m_values.push_back(scanner.value());
+        m_places.push_back({start, json.size() - scanner.bytesLeft()});
     });
-    if (!names && values.size() != like.size()) {
-        ownNames();
-    }
-    return {names ? names : like.names(), std::move(values)};
+    m_names = names.empty() ? nullptr : std::make_shared<std::vector<std::string>>(std::move(names));
 }
 
 std::vector<std::string> textsFromJson(std::string_view json)

@@ -20,9 +20,29 @@ template <typename T>
     return out;
 }
 
-/// Reads an object of plain values. It shares its names with `like` if they are the same. Throws InputError
-/// for anything else.
-[[nodiscard]] Record recordFromJson(std::string_view json, const Record& like = {});
+/// Reads objects of plain values. Neighbouring runs differ in few fields, so it parses only those that differ from the
+/// last object's, and its records share their names and texts where they can.
+class RecordReader {
+public:
+    /// Throws InputError for anything else.
+    [[nodiscard]] Record read(std::string_view json);
+
+private:
+    /// Where a value stands in m_json.
+    struct Place {
+        std::size_t start = 0;
+        std::size_t end = 0;
+    };
+
+    bool readChanges(std::string_view json);
+    void readWhole(std::string_view json);
+
+    std::string m_json; ///< the last object; empty if there is none
+    std::vector<Place> m_places;
+    Record::Names m_names;
+    std::vector<Value> m_values;
+};
+
 [[nodiscard]] std::vector<std::string> textsFromJson(std::string_view json);
 
 } // namespace accelscope

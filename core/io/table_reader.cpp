@@ -19,6 +19,15 @@ bool isDigits(std::string_view cell)
     return !cell.empty() && std::ranges::all_of(cell, [](char letter) { return letter >= '0' && letter <= '9'; });
 }
 
+/// Short digits, perhaps with a point that cannot be a thousands mark. Most cells are such, and need no closer look.
+bool isPlainNumber(std::string_view cell)
+{
+    constexpr std::size_t longest = 18;
+    const auto point = static_cast<std::size_t>(std::ranges::find(cell, '.') - cell.begin());
+    return cell.size() <= longest && isDigits(cell.substr(0, point)) &&
+           (point == cell.size() || (cell.size() - point != 4 && isDigits(cell.substr(point + 1))));
+}
+
 /// Stops at the first cell that is no date or time.
 std::vector<std::int64_t> leadingTimes(const TextTable& table, std::size_t column, DateOrder order)
 {
@@ -74,11 +83,16 @@ void TextTable::gatherMarks()
         m_marks.resize(std::max<std::size_t>(m_marks.size(), row.cellCount));
         for (std::size_t column = 0; column < row.cellCount; ++column) {
             Marks& marks = m_marks[column];
-            if (isDigits(m_grid.cell(row, column))) {
+            const std::string_view whole = m_grid.cell(row, column);
+            if (isDigits(whole)) {
                 marks.bareInteger = true;
                 continue;
             }
-            const auto [text, unit] = splitUnit(m_grid.cell(row, column));
+            const bool isWord = !whole.empty() && whole.front() >= 'A' && whole.front() <= 'z';
+            if (isWord || (marks.point && isPlainNumber(whole))) {
+                continue;
+            }
+            const auto [text, unit] = splitUnit(whole);
             const bool hasComma = text.find(',') != std::string_view::npos;
             const bool hasPoint = text.find('.') != std::string_view::npos;
             const bool mayTellMore = hasComma || (hasPoint && (!marks.point || text.find('.') != text.rfind('.')));
@@ -124,12 +138,14 @@ bool TextTable::isMissing(std::size_t row, std::size_t column) const
     constexpr std::array<std::string_view, 10> words{"",     "na",   "n/a", "#n/a",   "nan",
                                                      "null", "none", "-",   "\u2013", "\u2014"};
     const std::string_view text = cell(row, column);
-    return std::ranges::any_of(words, [text](std::string_view word) { return equalIgnoringCase(text, word); });
+    return std::ranges::any_of(
+        words, [text](std::string_view word) { return text.size() == word.size() && equalIgnoringCase(text, word); });
 }
 
 bool TextTable::isNumber(std::size_t row, std::size_t column) const
 {
-    return isDigits(cell(row, column)) || readNumberCell(withoutOwnUnit(row, column)).isNumber();
+    return isDigits(cell(row, column)) || isPlainNumber(cell(row, column)) ||
+           readNumberCell(withoutOwnUnit(row, column)).isNumber();
 }
 
 std::string_view TextTable::withoutOwnUnit(std::size_t row, std::size_t column) const
@@ -147,7 +163,7 @@ std::string_view TextTable::withoutOwnUnit(std::size_t row, std::size_t column) 
 
 std::string TextTable::plainNumber(std::size_t row, std::size_t column, std::string_view text, bool wantsInteger) const
 {
-    if (text.size() < 19 && isDigits(text)) {
+    if (isPlainNumber(text)) {
         return std::string(text);
     }
     if (text.empty()) {
@@ -185,6 +201,9 @@ std::string TextTable::plainNumber(std::size_t row, std::size_t column, std::str
 
 double TextTable::number(std::size_t row, std::size_t column) const
 {
+    if (const std::string_view text = cell(row, column); isPlainNumber(text)) {
+        return parseNumber(text).value();
+    }
     return parseNumber(plainNumber(row, column, withoutOwnUnit(row, column), false)).value();
 }
 

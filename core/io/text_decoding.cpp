@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 #include <optional>
 
 namespace accelscope {
@@ -105,6 +107,22 @@ void normaliseLineEnds(std::string& text)
 
 } // namespace
 
+std::size_t asciiLength(std::string_view bytes)
+{
+    std::size_t length = 0;
+    // Files and outputs of many megabytes are mostly ASCII, so it takes eight bytes at once.
+    for (std::uint64_t word = 0; bytes.size() - length >= sizeof word; length += sizeof word) {
+        std::memcpy(&word, bytes.data() + length, sizeof word);
+        if ((word & 0x8080808080808080) != 0) {
+            break;
+        }
+    }
+    while (length < bytes.size() && (bytes[length] & 0x80) == 0) {
+        ++length;
+    }
+    return length;
+}
+
 std::string validUtf8(std::string_view bytes)
 {
     constexpr std::u16string_view windows1252 = u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
@@ -112,9 +130,8 @@ std::string validUtf8(std::string_view bytes)
     std::string text;
     text.reserve(bytes.size());
     while (!bytes.empty()) {
-        const auto plain = std::find_if(bytes.begin(), bytes.end(), [](char byte) { return (byte & 0x80) != 0; });
-        std::size_t length =
-            plain != bytes.begin() ? static_cast<std::size_t>(plain - bytes.begin()) : sequenceLength(bytes);
+        std::size_t length = asciiLength(bytes);
+        length = length > 0 ? length : sequenceLength(bytes);
         text += bytes.substr(0, length);
         if (length == 0) {
             const auto byte = static_cast<unsigned char>(bytes[0]);

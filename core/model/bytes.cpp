@@ -53,15 +53,20 @@ std::size_t ByteReader::length()
     return items;
 }
 
+void ByteReader::takeRoom(std::size_t items, std::size_t itemBytes)
+{
+    require(itemBytes > 0);
+    if (items > m_room / itemBytes) {
+        throw DamagedData("the stored data would take more than the limit of 2 GiB of memory");
+    }
+    m_room -= items * itemBytes;
+}
+
 std::size_t ByteReader::itemCount(std::size_t itemBytes)
 {
     const std::size_t items = length();
     if (items > 0) {
-        require(itemBytes > 0);
-        if (items > m_room / itemBytes) {
-            throw DamagedData("the stored data would take more than the limit of 2 GiB of memory");
-        }
-        m_room -= items * itemBytes;
+        takeRoom(items, itemBytes);
     }
     return items;
 }
@@ -93,6 +98,7 @@ Value ByteReader::value()
     case Number:
         return number();
     case Text:
+        takeRoom(1, SharedText::overheadBytes);
         return text();
     case False:
     case True:

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/model/value.h"
 
+#include <array>
 #include <bit>
 
 namespace accelscope {
@@ -25,9 +26,11 @@ public:
     void number(double value)
     {
         const auto bits = std::bit_cast<std::uint64_t>(value);
-        for (int shift = 0; shift < 64; shift += 8) {
-            m_bytes += static_cast<char>(bits >> shift);
+        std::array<char, sizeof bits> bytes{};
+        for (std::size_t index = 0; index < bytes.size(); ++index) {
+            bytes[index] = static_cast<char>(bits >> 8 * index);
         }
+        m_bytes.append(bytes.data(), bytes.size());
     }
     void text(std::string_view value)
     {
@@ -106,6 +109,7 @@ public:
 
 private:
     std::string_view take(std::size_t size);
+    void takeRoom(std::size_t items, std::size_t itemBytes);
 
     std::string_view m_bytes;
     std::size_t m_room = std::size_t{2} << 30;

@@ -15,6 +15,7 @@ public:
     /// One cell for each column.
     void addRow(std::initializer_list<Value> cells);
     void addRow(std::vector<Value> cells);
+    void reserveRows(std::size_t rows) { m_cells.reserve(rows * m_columns.size()); }
 
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] const std::vector<std::string>& columns() const { return m_columns; }

@@ -7,14 +7,6 @@
 #include <stdexcept>
 
 namespace accelscope {
-namespace {
-
-[[noreturn]] void throwWrongType(const Value& value, const char* wanted)
-{
-    throw std::logic_error("the value '" + value.toString() + "' is not " + wanted);
-}
-
-} // namespace
 
 Value::Value(double number)
 {
@@ -23,55 +15,36 @@ Value::Value(double number)
     }
 }
 
-bool Value::boolean() const
+void Value::throwWrongType(const char* wanted) const
 {
-    if (!isBoolean()) {
-        throwWrongType(*this, "a flag");
-    }
-    return std::get<bool>(m_data);
-}
-
-std::int64_t Value::integer() const
-{
-    if (!isInteger()) {
-        throwWrongType(*this, "an integer");
-    }
-    return std::get<std::int64_t>(m_data);
-}
-
-double Value::number() const
-{
-    if (!isNumber()) {
-        throwWrongType(*this, "a number");
-    }
-    return isInteger() ? static_cast<double>(std::get<std::int64_t>(m_data)) : std::get<double>(m_data);
-}
-
-const std::string& Value::text() const
-{
-    if (!isText()) {
-        throwWrongType(*this, "text");
-    }
-    return std::get<std::string>(m_data);
+    throw std::logic_error("the value '" + toString() + "' is not " + wanted);
 }
 
 std::string Value::toString() const
 {
-    if (isBoolean()) {
-        return boolean() ? "true" : "false";
-    }
-    if (!isNumber()) {
-        return isText() ? text() : "";
-    }
+    std::string out;
+    appendTo(out);
+    return out;
+}
+
+void Value::appendTo(std::string& out) const
+{
     std::array<char, 48> digits{};
     char* const limit = digits.data() + digits.size();
-    if (isInteger()) {
-        return {digits.data(), std::to_chars(digits.data(), limit, integer()).ptr};
+    char* end = digits.data();
+    if (isText()) {
+        out += text();
+    } else if (isBoolean()) {
+        out += boolean() ? "true" : "false";
+    } else if (isInteger()) {
+        end = std::to_chars(end, limit, integer()).ptr;
+    } else if (isNumber()) {
+        const double size = std::abs(number());
+        const bool isModerate = size == 0 || (size >= 1e-5 && size < 1e16);
+        end = std::to_chars(end, limit, number(), isModerate ? std::chars_format::fixed : std::chars_format::scientific)
+                  .ptr;
     }
-    const double size = std::abs(number());
-    const bool isModerate = size == 0 || (size >= 1e-5 && size < 1e16);
-    const auto format = isModerate ? std::chars_format::fixed : std::chars_format::scientific;
-    return {digits.data(), std::to_chars(digits.data(), limit, number(), format).ptr};
+    out.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
 }
 
 bool operator==(const Value& a, const Value& b)
@@ -90,11 +63,9 @@ Record::Record(Names names, std::vector<Value> values) : m_names(std::move(names
 
 void Record::set(std::string_view name, Value value)
 {
-    for (std::size_t index = 0; index < size(); ++index) {
-        if (nameAt(index) == name) {
-            m_values[index] = std::move(value);
-            return;
-        }
+    if (const std::size_t index = indexOf(name); index < size()) {
+        m_values[index] = std::move(value);
+        return;
     }
     if (m_names.use_count() != 1) {
         m_names = std::make_shared<std::vector<std::string>>(m_names ? *m_names : std::vector<std::string>());
@@ -103,20 +74,16 @@ void Record::set(std::string_view name, Value value)
     m_values.push_back(std::move(value));
 }
 
-bool Record::has(std::string_view name) const
+std::size_t Record::indexOf(std::string_view name) const
 {
-    return !empty() && std::find(m_names->begin(), m_names->end(), name) != m_names->end();
+    return empty() ? 0 : static_cast<std::size_t>(std::find(m_names->begin(), m_names->end(), name) - m_names->begin());
 }
 
 const Value& Record::operator[](std::string_view name) const
 {
     static const Value missing;
-    for (std::size_t index = 0; index < size(); ++index) {
-        if (nameAt(index) == name) {
-            return m_values[index];
-        }
-    }
-    return missing;
+    const std::size_t index = indexOf(name);
+    return index < size() ? m_values[index] : missing;
 }
 
 void Record::shareNamesWith(const Record& other)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/shared_text.h"
+
 #include <concepts>
 #include <cstdint>
 #include <memory>
@@ -21,9 +23,9 @@ public:
     {
     }
     Value(double number);
-    Value(std::string text) : m_data(std::move(text)) {}
-    Value(std::string_view text) : m_data(std::string(text)) {}
-    Value(const char* text) : m_data(std::string(text)) {}
+    Value(std::string text) : m_data(SharedText(std::move(text))) {}
+    Value(std::string_view text) : Value(std::string(text)) {}
+    Value(const char* text) : Value(std::string(text)) {}
 
     [[nodiscard]] bool isMissing() const { return m_data.index() == 0; }
     [[nodiscard]] bool isBoolean() const { return m_data.index() == 1; }
@@ -33,20 +35,36 @@ public:
     [[nodiscard]] bool isText() const { return m_data.index() == 4; }
 
     /// These throw std::logic_error for a value of another type.
-    [[nodiscard]] bool boolean() const;
-    [[nodiscard]] std::int64_t integer() const;
-    [[nodiscard]] double number() const;
-    [[nodiscard]] const std::string& text() const;
+    [[nodiscard]] bool boolean() const { return as<bool>("a flag"); }
+    [[nodiscard]] std::int64_t integer() const { return as<std::int64_t>("an integer"); }
+    [[nodiscard]] double number() const
+    {
+        return isInteger() ? static_cast<double>(integer()) : as<double>("a number");
+    }
+    [[nodiscard]] const std::string& text() const { return as<SharedText>("text").get(); }
 
     /// Exact: it reads back as the same value. Missing is empty.
     [[nodiscard]] std::string toString() const;
+    /// Appends the same.
+    void appendTo(std::string& out) const;
 
     /// Numbers compare by value. Missing sorts first, then flags, numbers and text.
     friend bool operator==(const Value& a, const Value& b);
     friend bool operator<(const Value& a, const Value& b);
 
 private:
-    std::variant<std::monostate, bool, std::int64_t, double, std::string> m_data;
+    template <typename T>
+    [[nodiscard]] const T& as(const char* wanted) const
+    {
+        const T* held = std::get_if<T>(&m_data);
+        if (held == nullptr) {
+            throwWrongType(wanted);
+        }
+        return *held;
+    }
+    [[noreturn]] void throwWrongType(const char* wanted) const;
+
+    std::variant<std::monostate, bool, std::int64_t, double, SharedText> m_data;
 };
 
 /// Named values in a fixed order. Records with the same names share them, since a sweep holds very many.
@@ -59,7 +77,9 @@ public:
 
     /// Replaces the value of that name, or adds it at the end.
     void set(std::string_view name, Value value);
-    [[nodiscard]] bool has(std::string_view name) const;
+    [[nodiscard]] bool has(std::string_view name) const { return indexOf(name) < size(); }
+    /// size() if there is none.
+    [[nodiscard]] std::size_t indexOf(std::string_view name) const;
     /// Missing if there is none.
     [[nodiscard]] const Value& operator[](std::string_view name) const;
 

@@ -1,6 +1,7 @@
 #include "core/plot/selection.h"
 
 #include "core/base/text.h"
+#include "core/compare/field_reader.h"
 #include "core/plot/styles.h"
 
 #include <fmt/core.h>
@@ -23,8 +24,8 @@ bool isReplicate(const Comparison& comparison, const std::string& axis)
 
 bool isNumeric(const Comparison& comparison, const std::vector<std::size_t>& runs, const std::string& axis)
 {
-    return std::any_of(runs.begin(), runs.end(),
-                       [&](std::size_t run) { return comparison.field(run, axis).isNumber(); });
+    FieldReader field(comparison, axis);
+    return std::any_of(runs.begin(), runs.end(), [&](std::size_t run) { return field(run).isNumber(); });
 }
 
 /// Whether every run sweeps this axis, and no two cases share a value of it. Then naming the case adds nothing.
@@ -107,12 +108,14 @@ std::vector<std::size_t> selectRuns(const Comparison& comparison, const Figure& 
         }
     }
     std::vector<std::size_t> runs;
+    FieldReaders field(comparison);
+    const Value caseName = figure.caseName;
     for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
         // Imported numbers join the figures of every case, unless they have a column that names one.
         const Run& one = comparison.runs()[run];
         const bool joinsAll = one.simulator == externalSimulator && !one.parameters.has("case");
-        if ((figure.caseName.empty() || joinsAll || comparison.field(run, "case") == figure.caseName) &&
-            (!filter || filter->holds([&](const std::string& name) { return comparison.field(run, name); }))) {
+        if ((figure.caseName.empty() || joinsAll || field(run, "case") == caseName) &&
+            (!filter || filter->holds([&](const std::string& name) { return field(run, name); }))) {
             runs.push_back(run);
         }
     }
@@ -124,12 +127,14 @@ Names varyingAxes(const Comparison& comparison, const std::vector<std::size_t>& 
     Names axes = comparison.axes();
     std::erase_if(axes, [&](const std::string& axis) {
         std::optional<Value> first;
+        FieldReader field(comparison, axis);
         for (const std::size_t run : runs) {
-            if (Value value = comparison.field(run, axis); !value.isMissing() && comparison.isAxisOf(run, axis)) {
-                if (first && *first != value) {
+            if (const Value& value = field(run); !value.isMissing() && comparison.isAxisOf(run, axis)) {
+                if (!first) {
+                    first = value;
+                } else if (*first != value) {
                     return false;
                 }
-                first = std::move(value);
             }
         }
         return true;

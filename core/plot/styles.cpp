@@ -1,5 +1,7 @@
 #include "core/plot/styles.h"
 
+#include "core/compare/field_reader.h"
+
 #include <algorithm>
 #include <array>
 
@@ -33,7 +35,7 @@ std::uint32_t withGrey(std::uint32_t colour, std::uint32_t wanted)
 
 int rankIn(std::map<Value, int>& ranks, const Value& value)
 {
-    return ranks.emplace(value, static_cast<int>(ranks.size())).first->second;
+    return ranks.try_emplace(value, static_cast<int>(ranks.size())).first->second;
 }
 
 } // namespace
@@ -89,18 +91,24 @@ int dashOf(Style style)
 StyleBook::StyleBook(const Comparison& comparison) : m_comparison(comparison)
 {
     constexpr std::size_t mostRanked = 64;
+    std::vector<FieldReader> axes;
     for (const std::string& axis : comparison.axes()) {
-        const Parameter* parameter = comparison.findParameter(axis);
-        std::map<Value, int> ranks;
-        for (std::size_t run = 0; run < comparison.runs().size() && ranks.size() < mostRanked; ++run) {
-            if (const Value value = comparison.field(run, axis); !value.isMissing()) {
-                rankIn(ranks, value);
-            }
-        }
-        if (!ranks.empty() && (parameter == nullptr || !parameter->isReplicate)) {
-            m_ranked.emplace_back(axis, std::move(ranks));
+        if (const Parameter* parameter = comparison.findParameter(axis);
+            parameter == nullptr || !parameter->isReplicate) {
+            axes.emplace_back(comparison, axis);
+            m_ranked.emplace_back().first = axis;
         }
     }
+    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+        for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+            if (std::map<Value, int>& ranks = m_ranked[axis].second; ranks.size() < mostRanked) {
+                if (const Value& value = axes[axis](run); !value.isMissing()) {
+                    rankIn(ranks, value);
+                }
+            }
+        }
+    }
+    std::erase_if(m_ranked, [](const auto& axis) { return axis.second.empty(); });
     const auto priority = [&](const auto& axis) {
         if (axis.first == "case") {
             return 2;

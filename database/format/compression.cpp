@@ -12,13 +12,13 @@ std::string compress(std::string_view bytes)
     thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-    std::string frame(ZSTD_compressBound(bytes.size()), '\0');
-    const std::size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
+    const std::size_t bound = ZSTD_compressBound(bytes.size());
+    const auto room = std::make_unique_for_overwrite<char[]>(bound); // most of it is never touched
+    const std::size_t size = ZSTD_compress2(context.get(), room.get(), bound, bytes.data(), bytes.size());
     if (ZSTD_isError(size) != 0) {
         throw std::runtime_error(std::string("cannot compress: ") + ZSTD_getErrorName(size));
     }
-    frame.resize(size);
-    return frame;
+    return {room.get(), size};
 }
 
 std::string decompress(std::string_view frame)

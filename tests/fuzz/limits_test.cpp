@@ -222,7 +222,7 @@ private slots:
 
     void aBundlesBlobsCannotAskForAnyMemory()
     {
-        constexpr std::size_t rows = 60'000'000;
+        constexpr std::size_t rows = (std::size_t{2} << 30) / sizeof(Value) + 1;
         ByteWriter table;
         table.count(1);
         table.text("parts");

@@ -61,8 +61,16 @@ std::string readStoredJson(std::string_view bytes)
         expect(textsFromJson(toJson(texts)) == texts, "texts read back from JSON");
         return toJson(texts);
     }
-    const Record record = recordFromJson(bytes);
-    expect(recordFromJson(toJson(record), record) == record, "a record reads back from JSON");
+    const Record record = RecordReader().read(bytes);
+    RecordReader reader;
+    static_cast<void>(reader.read(toJson(record)));
+    expect(reader.read(toJson(record)) == record, "a record reads back from JSON");
+    Record blank = record;
+    for (std::size_t index = 0; index < record.size(); index += 2) {
+        blank.set(record.nameAt(index), 1);
+    }
+    static_cast<void>(reader.read(toJson(blank)));
+    expect(reader.read(bytes) == record, "a record reads the same after another");
     return toJson(record);
 }
 

@@ -1,6 +1,7 @@
 #include "views/tables/run_table_model.h"
 
 #include "core/base/text.h"
+#include "core/compare/field_reader.h"
 #include "core/compare/run_tables.h"
 #include "core/plot/units.h"
 #include "views/look.h"
@@ -30,24 +31,14 @@ QPixmap markerPixmap(Style style)
     return pixmap;
 }
 
-/// A field of every run. Runs mostly share their metrics' names, so a metric is looked up once for them all.
-std::vector<Value> columnOf(const Comparison& comparison, const std::string& field)
+std::vector<Value> columnOf(const Comparison& comparison, const std::string& name)
 {
     std::vector<Value> values;
     values.reserve(comparison.runs().size());
-    const std::vector<std::string>* names = nullptr;
-    std::size_t place = 0;
-    for (const Run& run : comparison.runs()) {
-        if (run.metrics.names() && run.metrics.names().get() != names) {
-            names = run.metrics.names().get();
-            place = static_cast<std::size_t>(std::find(names->begin(), names->end(), field) - names->begin());
-        }
-        if (field == "run") {
-            values.emplace_back(values.size());
-        } else {
-            values.push_back(place < run.metrics.size() ? run.metrics.valueAt(place)
-                                                        : comparison.field(values.size(), field));
-        }
+    FieldReader field(comparison, name);
+    const bool isNumbering = name == "run";
+    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+        values.push_back(isNumbering ? Value(run) : field(run));
     }
     return values;
 }
@@ -88,8 +79,9 @@ void RunTableModel::addColumn(const std::string& field, bool isMetric)
     }
     const Value first = m_comparison->runs().empty() ? Value() : m_comparison->field(0, field);
     bool isWorthShowing = !first.isMissing() && !(m_options.hidesEqual && m_comparison->runs().size() > 1);
+    FieldReader valueIn(*m_comparison, field);
     for (std::size_t run = 1; run < m_comparison->runs().size() && !isWorthShowing; ++run) {
-        isWorthShowing = m_comparison->field(run, field) != first;
+        isWorthShowing = valueIn(run) != first;
     }
     if (isWorthShowing) {
         m_columns.push_back({field, m_comparison->info(field)});
@@ -216,6 +208,7 @@ void RunTableModel::sortRows()
     const double sign = m_sortOrder == Qt::AscendingOrder ? 1 : -1;
     std::vector<std::pair<double, std::size_t>> numbers; // sorting these is several times as fast as sorting Values
     std::vector<std::size_t> missing;
+    numbers.reserve(values.size());
     m_order.clear();
     for (std::size_t run = 0; run < values.size(); ++run) {
         const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);

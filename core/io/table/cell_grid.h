@@ -19,6 +19,7 @@ public:
         std::uint32_t line = 0;
     };
 
+    void reserveText(std::size_t bytes) { m_text.reserve(bytes); }
     /// Leaves out blank cells at the end, and a row that has no others. Throws InputError past the limits above.
     void addRow(std::string_view fileName, std::size_t line, const std::vector<std::string_view>& cells);
 

@@ -42,7 +42,9 @@ public:
     std::size_t split(std::string_view text, char separator, char other)
     {
         cells.clear();
-        m_unescaped.clear();
+        if (!m_unescaped.empty()) {
+            m_unescaped.clear();
+        }
         for (std::size_t at = 0;; ++at) {
             if (separator == ' ') { // a run of spaces is one separator
                 at = std::min(text.find_first_not_of(' ', at), text.size());
@@ -227,9 +229,11 @@ SplitText splitDelimitedText(std::string_view fileName, std::string_view text)
     const Dialect dialect = declared != 0 ? tryDialect(sample, declared) : detectDialect(sample);
 
     SplitText result{.separator = dialect.separator == '\n' ? '\0' : dialect.separator};
+    result.grid.reserveText(text.size());
     RecordSplitter splitter;
     while (!text.empty()) {
-        if (const std::string_view first = firstLine(text); isComment(first)) {
+        const std::string_view first = firstLine(text);
+        if (isComment(first)) {
             if (result.grid.rows.empty() && first.starts_with('#')) {
                 splitter.split(first.substr(1), dialect.separator, dialect.separator);
                 splitter.cells.resize(splitter.width());
@@ -244,7 +248,8 @@ SplitText splitDelimitedText(std::string_view fileName, std::string_view text)
             throw InputError::inFile(fileName, line, "a quotation mark opens here and is never closed");
         }
         result.grid.addRow(fileName, line, splitter.cells);
-        line += static_cast<std::size_t>(std::ranges::count(text.substr(0, used), '\n'));
+        line += static_cast<std::size_t>(
+            std::ranges::count(text.substr(0, used).substr(std::min(first.size(), used)), '\n'));
         text.remove_prefix(used);
     }
     return result;

@@ -1,5 +1,7 @@
 #include "core/plot/chart/cells.h"
 
+#include "core/compare/field_reader.h"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -31,9 +33,10 @@ class Gatherer {
 public:
     Gatherer(const Comparison& comparison, const Figure& figure, const Roles& roles, ResultSource& source, Cells& cells)
         : m_comparison(comparison), m_figure(figure), m_roles(roles), m_source(source), m_cells(cells),
-          m_known(fieldsOffered(comparison, figure.table)), m_x(compile(roles.x)), m_values(compile(roles.values)),
-          m_series(compile(roles.series)), m_panels(compile(roles.panels)), m_along(compile({figure.along})),
-          m_filter(compile({figure.filter})), m_hollow(compile({figure.hollow})), m_label(compile({figure.pointLabels}))
+          m_fields(comparison), m_known(fieldsOffered(comparison, figure.table)), m_x(compile(roles.x)),
+          m_values(compile(roles.values)), m_series(compile(roles.series)), m_panels(compile(roles.panels)),
+          m_along(compile({figure.along})), m_filter(compile({figure.filter})), m_hollow(compile({figure.hollow})),
+          m_label(compile({figure.pointLabels}))
     {
     }
 
@@ -81,11 +84,11 @@ private:
         return expressions;
     }
 
-    [[nodiscard]] Expression::Fields fieldsOf(const Row& row) const
+    [[nodiscard]] Expression::Fields fieldsOf(const Row& row)
     {
         return [this, &row](const std::string& name) {
             const std::optional<std::size_t> column = row.table != nullptr ? row.table->findColumn(name) : std::nullopt;
-            return column ? row.table->at(row.index, *column) : m_comparison.field(row.run, name);
+            return column ? row.table->at(row.index, *column) : m_fields(row.run, name);
         };
     }
 
@@ -99,14 +102,14 @@ private:
     }
 
     /// An axis that was added to a role names a series only in the cases that sweep it.
-    [[nodiscard]] Key keyOf(const std::vector<Expression>& expressions, const Names& names, const Row& row) const
+    [[nodiscard]] Key keyOf(const std::vector<Expression>& expressions, const Names& names, const Row& row)
     {
         Key key = evaluated(expressions, fieldsOf(row));
-        for (std::size_t index = 0; index < key.size(); ++index) {
+        for (std::size_t index = 0; key.size() > 1 && index < key.size(); ++index) {
             const std::string& name = names[index];
             const bool isAsked = name == m_figure.x || name == m_figure.panels || m_figure.kind == "heatmap" ||
                                  std::count(m_figure.series.begin(), m_figure.series.end(), name) > 0;
-            if (!isAsked && key.size() > 1 && !m_comparison.isAxisOf(row.run, name)) {
+            if (!isAsked && !m_comparison.isAxisOf(row.run, name)) {
                 key[index] = {};
             }
         }
@@ -119,7 +122,7 @@ private:
         for (const std::string& axis : m_comparison.axes()) {
             const bool counts = std::count(m_roles.replicates.begin(), m_roles.replicates.end(), axis) == 0 &&
                                 std::count(ignored.begin(), ignored.end(), axis) == 0;
-            key.push_back(counts ? m_comparison.field(run, axis) : Value());
+            key.push_back(counts ? m_fields(run, axis) : Value());
         }
         return m_groups.indexOf(key);
     }
@@ -140,9 +143,10 @@ private:
     void addRow(const Row& row, const Row& measured, std::size_t group, std::vector<Cell>& cells)
     {
         const Expression::Fields fields = fieldsOf(row);
-        if (m_figure.kind == "stacked" && row.table != nullptr) {
-            m_cells.series.indexOf(keyOf(m_series, m_roles.series, row)); // a part that is filtered out keeps its place
-        }
+        const auto seriesOfRow = [&] { return m_cells.series.indexOf(keyOf(m_series, m_roles.series, row)); };
+        // A part of a stack keeps its place even if it is filtered out.
+        const bool isPart = row.table != nullptr && m_figure.kind == "stacked";
+        const std::size_t part = isPart ? seriesOfRow() : 0;
         if (!m_filter.empty() && !m_filter[0].holds(fields)) {
             return;
         }
@@ -153,7 +157,7 @@ private:
             return;
         }
         Cell cell{.panel = m_cells.panels.indexOf(keyOf(m_panels, m_roles.panels, row)),
-                  .series = m_cells.series.indexOf(keyOf(m_series, m_roles.series, row)),
+                  .series = isPart ? part : seriesOfRow(),
                   .place = placeOf(row, x),
                   .group = group,
                   .x = x.empty() ? Value() : x[0],
@@ -193,6 +197,7 @@ private:
     const Roles& m_roles;
     ResultSource& m_source;
     Cells& m_cells;
+    FieldReaders m_fields;
     Names m_known;
     std::vector<Expression> m_x;
     std::vector<Expression> m_values;

@@ -49,11 +49,50 @@ private slots:
                                    Value(), Value("5")}) {
             record.set("v" + std::to_string(record.size()), value);
         }
-        const Record back = recordFromJson(toJson(record));
+        RecordReader reader;
+        const Record back = reader.read(toJson(record));
         QVERIFY(back == record);
         QVERIFY(back["v0"].isInteger() && !back["v1"].isInteger());
-        QVERIFY(recordFromJson(toJson(record), back).names() == back.names());
-        QVERIFY_THROWS_EXCEPTION(std::runtime_error, static_cast<void>(recordFromJson("{\"a\":1")));
+        QVERIFY(reader.read(toJson(record)).names() == back.names());
+    }
+
+    void aRecordReadsTheSameWhateverCameBefore()
+    {
+        const std::vector<std::string> sound{R"({"a":1,"b":"x"})",
+                                             R"({"a":12,"b":"x"})",
+                                             R"({"a":1.0,"b":"xy"})",
+                                             R"({"a":1e3,"b":null})",
+                                             R"({"a":"1,","b":)" + toJson(Value("\"")) + "}",
+                                             R"({"a":1})",
+                                             R"({"a":1,"bb":"x"})",
+                                             R"({"a":1,"b":"x","c":2})",
+                                             R"({"b":"x","a":1})",
+                                             R"({ "a" : 1 ,"b":"x"})",
+                                             "{}"};
+        const std::vector<std::string> damaged{R"({"a":1)", R"({"a":123,"b":})", R"({"a":1x,"b":"x"})", R"({"a":)", ""};
+        for (const std::string& first : sound) {
+            for (const std::string& second : sound) {
+                RecordReader reader;
+                for (const std::string& json : {first, second, first, first}) {
+                    QCOMPARE(toJson(reader.read(json)), toJson(RecordReader().read(json)));
+                }
+                for (const std::string& json : damaged) {
+                    QVERIFY_THROWS_EXCEPTION(InputError, static_cast<void>(reader.read(json)));
+                    QCOMPARE(toJson(reader.read(second)), toJson(RecordReader().read(second)));
+                }
+            }
+        }
+    }
+
+    void aValuesTextOutlivesTheValueThatItWasCopiedFrom()
+    {
+        std::optional<Value> first(std::string(100, 'x'));
+        Value copy = *first;
+        first.reset();
+        QCOMPARE(copy.text(), std::string(100, 'x'));
+        copy = "";
+        QVERIFY(copy.isText() && copy.text().empty() && copy < Value("a") && copy != Value());
+        QCOMPARE(sizeof(Value), 2 * sizeof(double)); // a sweep holds millions
     }
 
     void yamlErrorsNameTheLine()
