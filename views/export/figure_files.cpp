@@ -104,7 +104,7 @@ QSize printedSize(const Plot& plot, const PageSize& size)
 void printFigure(QPaintDevice& device, const Plot& plot, const PageSize& size, double dotsPerInch)
 {
     PlotCanvas canvas;
-    canvas.scene() = {.plot = {std::shared_ptr<void>(), &plot}, .theme = themeFor(size)};
+    canvas.editScene() = {.plot = {std::shared_ptr<void>(), &plot}, .theme = themeFor(size)};
     canvas.paintOn(device, pageLayout(plot, size), dotsPerInch / layoutDpi);
 }
 

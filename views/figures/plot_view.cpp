@@ -42,18 +42,18 @@ Scale wholeTime(const Plot& plot)
 
 } // namespace
 
-PlotView::PlotView(QWidget* parent) : QWidget(parent), m_canvas(this)
+PlotView::PlotView(QWidget* parent) : QWidget(parent)
 {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(160, 110);
-    m_canvas.scene().overlay = [this](QPainter& painter) { paintFeedback(painter); };
+    setAttribute(Qt::WA_OpaquePaintEvent);
     updateTheme();
 }
 
 void PlotView::setPlot(std::shared_ptr<const Plot> plot)
 {
-    PlotCanvas::Scene& scene = m_canvas.scene();
+    PlotCanvas::Scene& scene = editScene();
     // An edit keeps the stretch of a timeline that the user is looking at.
     const bool keepsTime = m_isZoomed && isKind("timeline") && plot->figure.kind == "timeline";
     std::vector<Frame> views = wholeViews(*plot);
@@ -63,30 +63,29 @@ void PlotView::setPlot(std::shared_ptr<const Plot> plot)
     scene.plot = std::move(plot);
     scene.views = std::move(views);
     m_isZoomed = keepsTime;
+    m_suitableSize = {};
     m_outline = {};
     m_drag = Drag::None;
     setAccessibleName(toQt(scene.plot->figure.title));
-    m_canvas.repaint();
 }
 
 void PlotView::setSelection(std::vector<bool> selected)
 {
     if (selected != m_canvas.scene().selected) {
-        m_canvas.scene().selected = std::move(selected);
-        m_canvas.repaint();
+        m_canvas.setSelected(std::move(selected));
+        update();
     }
 }
 
 void PlotView::setSearch(const QString& text)
 {
-    m_canvas.scene().search = text;
+    editScene().search = text;
     m_lastMatch = -1;
-    m_canvas.repaint();
 }
 
 bool PlotView::showNextMatch()
 {
-    PlotCanvas::Scene& scene = m_canvas.scene();
+    PlotCanvas::Scene& scene = editScene();
     std::optional<Span> next;
     for (std::size_t index = 0; isKind("timeline") && index < scene.plot->panels.size(); ++index) {
         const std::optional<Span> found = findSpan(*scene.plot->panels[index].timeline, scene.search, m_lastMatch);
@@ -103,7 +102,6 @@ bool PlotView::showNextMatch()
         view.x.high = view.x.low + span;
     }
     m_isZoomed = true;
-    m_canvas.repaint();
     return true;
 }
 
@@ -119,26 +117,43 @@ void PlotView::resetView()
 int PlotView::suitableHeight(int width) const
 {
     const PlotCanvas::Scene& scene = m_canvas.scene();
-    return scene.plot
-               ? qRound(layOut(*scene.plot, wholeViews(*scene.plot), QSizeF(width, 0), scene.theme).size.height())
-               : 0;
+    if (scene.plot && m_suitableSize.width() != width) {
+        m_suitableSize = layOut(*scene.plot, wholeViews(*scene.plot), QSizeF(width, 0), scene.theme).size.toSize();
+    }
+    return scene.plot ? m_suitableSize.height() : 0;
+}
+
+PlotCanvas::Scene& PlotView::editScene()
+{
+    update();
+    return m_canvas.editScene();
 }
 
 void PlotView::updateTheme()
 {
-    m_canvas.scene().theme = Theme::forScreen(palette(), std::max(11, fontInfo().pixelSize()));
+    editScene().theme = Theme::forScreen(palette(), std::max(11, fontInfo().pixelSize()));
+    m_suitableSize = {};
+}
+
+void PlotView::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    painter.drawImage(0, 0, m_canvas.picture(devicePixelRatioF()));
+    if (m_canvas.scene().plot) {
+        painter.setRenderHint(QPainter::Antialiasing);
+        paintFeedback(painter);
+    }
 }
 
 void PlotView::resizeEvent(QResizeEvent* /*event*/)
 {
-    m_canvas.widget()->setGeometry(rect());
+    editScene().size = size();
 }
 
 void PlotView::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
         updateTheme();
-        m_canvas.repaint();
     }
 }
 
@@ -178,7 +193,7 @@ double PlotView::timeAt(double x) const
 
 void PlotView::moveView(double left, double right, double bottom, double top)
 {
-    PlotCanvas::Scene& scene = m_canvas.scene();
+    PlotCanvas::Scene& scene = editScene();
     if (!scene.plot || isKind("diagram")) {
         return;
     }
@@ -193,14 +208,13 @@ void PlotView::moveView(double left, double right, double bottom, double top)
     }
     m_isZoomed = true;
     m_outline = {};
-    m_canvas.repaint();
 }
 
 void PlotView::leaveEvent(QEvent* /*event*/)
 {
     m_pointer.reset();
     m_outline = {};
-    m_canvas.repaintOverlay();
+    update();
 }
 
 void PlotView::mousePressEvent(QMouseEvent* event)
@@ -237,7 +251,7 @@ void PlotView::mouseMoveEvent(QMouseEvent* event)
     m_outline = hit ? hit->outline : QRectF();
     QToolTip::showText(event->globalPosition().toPoint(),
                        hit ? "<p style='white-space:pre'>" + tooltipText(hit->text) : QString(), this);
-    m_canvas.repaintOverlay();
+    update();
 }
 
 void PlotView::mouseReleaseEvent(QMouseEvent* event)
@@ -249,7 +263,7 @@ void PlotView::mouseReleaseEvent(QMouseEvent* event)
         emit runsPicked(runsWithin(m_canvas.view(*panel), QRectF(m_pressed, event->position()).normalized()),
                         event->modifiers().testFlag(Qt::ControlModifier));
     }
-    m_canvas.repaintOverlay();
+    update();
 }
 
 void PlotView::click(const QMouseEvent& event)

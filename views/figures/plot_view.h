@@ -35,6 +35,7 @@ signals:
 private:
     enum class Drag { None, Select, Pan, Measure };
 
+    void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
     void leaveEvent(QEvent* event) override;
@@ -54,6 +55,7 @@ private:
     void click(const QMouseEvent& event);
     void paintFeedback(QPainter& painter) const;
     void updateTheme();
+    [[nodiscard]] PlotCanvas::Scene& editScene();
 
     PlotCanvas m_canvas;
     bool m_isZoomed = false;
@@ -64,6 +66,7 @@ private:
     QRectF m_outline;
     std::optional<std::pair<double, double>> m_measured;
     double m_lastMatch = -1;
+    mutable QSize m_suitableSize; ///< as last worked out for this plot and theme
 };
 
 } // namespace accelscope

@@ -32,7 +32,8 @@ void paintHeatMap(QPainter& painter, const PanelView& view);
 void paintColourBar(QPainter& painter, const PlotAxis& axis, const PlotLayout& layout, const Theme& theme);
 [[nodiscard]] std::optional<Hit> hitHeatMap(const PanelView& view, QPointF at);
 
-/// Its cost grows with the pixels, and hardly with the spans. Spans that do not match `search` fade.
+/// Its cost grows with the pixels, and hardly with the spans. Spans that do not match `search` fade. With a theme for
+/// the screen, the painter's device must be an RGB32 image.
 void paintTimeline(QPainter& painter, const PanelView& view, const QString& search);
 [[nodiscard]] std::optional<Hit> hitTimeline(const PanelView& view, QPointF at);
 /// The first span that matches and starts after that time.

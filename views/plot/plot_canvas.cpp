@@ -2,7 +2,10 @@
 
 #include "views/plot/marks.h"
 
+#include <QScopedValueRollback>
 #include <qcustomplot.h>
+
+#include <utility>
 
 namespace accelscope {
 namespace {
@@ -71,32 +74,33 @@ void write(QPainter& painter, const PlacedText& text)
 
 } // namespace
 
-class PlotCanvas::Widget final : public QCustomPlot {
+class PlotCanvas::Engine final : public QCustomPlot {
 public:
-    Widget(PlotCanvas& canvas, QWidget* parent) : QCustomPlot(parent), m_canvas(canvas), m_panels(new FixedLayout)
+    explicit Engine(const PlotCanvas& canvas) : m_canvas(canvas), m_panels(new FixedLayout)
     {
         plotLayout()->clear();
         plotLayout()->addElement(0, 0, m_panels);
         setPlottingHint(QCP::phCacheLabels, false);
-        setAttribute(Qt::WA_TransparentForMouseEvents);
-        setFocusPolicy(Qt::NoFocus);
-        new Drawing(this, "main", [this](QPainter& painter) { paintScene(painter); });
-        new Drawing(this, "overlay", [this](QPainter& painter) {
-            if (m_canvas.m_scene.overlay && m_canvas.m_scene.plot) {
-                m_canvas.m_scene.overlay(painter);
+        new Drawing(this, "main", [this](QPainter& painter) {
+            if (m_isAsked) { // a new QCustomPlot also paints itself once, into its own buffer
+                paintScene(painter);
             }
-        });
-        connect(this, &QCustomPlot::beforeReplot, this, [this] {
-            const Scene& scene = m_canvas.m_scene;
-            arrange(scene.plot && height() > 0 ? layOut(*scene.plot, scene.views, size(), scene.theme) : PlotLayout());
         });
     }
 
-    void arrange(PlotLayout layout)
+    void paint(QCPPainter& painter)
+    {
+        arrange();
+        const QScopedValueRollback asked(m_isAsked, true);
+        const QSize size = m_canvas.layout().size.toSize();
+        toPainter(&painter, size.width(), size.height());
+    }
+
+private:
+    void arrange()
     {
         const Scene& scene = m_canvas.m_scene;
-        m_canvas.m_layout = std::move(layout);
-        const std::vector<PlacedPanel>& panels = m_canvas.m_layout.panels;
+        const std::vector<PlacedPanel>& panels = m_canvas.layout().panels;
         const int count = scene.plot && scene.plot->figure.kind != "diagram" ? static_cast<int>(panels.size()) : 0;
         setBackground(scene.theme.background);
         while (m_panels->elementCount() > count) {
@@ -124,11 +128,10 @@ public:
         }
     }
 
-private:
     void paintScene(QPainter& painter)
     {
         const Scene& scene = m_canvas.m_scene;
-        const PlotLayout& layout = m_canvas.m_layout;
+        const PlotLayout& layout = m_canvas.layout();
         for (std::size_t index = 0; index < layout.panels.size(); ++index) {
             const PanelView view = m_canvas.view(index);
             if (view.panel.timeline) {
@@ -154,43 +157,65 @@ private:
         }
     }
 
-    PlotCanvas& m_canvas;
+    const PlotCanvas& m_canvas;
     FixedLayout* m_panels;
+    bool m_isAsked = false;
 };
 
-PlotCanvas::PlotCanvas(QWidget* parent) : m_widget(std::make_unique<Widget>(*this, parent)) {}
+PlotCanvas::PlotCanvas() : m_engine(std::make_unique<Engine>(*this)) {}
 
 PlotCanvas::~PlotCanvas() = default;
 
-QWidget* PlotCanvas::widget() const
+PlotCanvas::Scene& PlotCanvas::editScene()
 {
-    return m_widget.get();
+    m_layout.reset();
+    m_isPictureCurrent = false;
+    return m_scene;
+}
+
+void PlotCanvas::setSelected(std::vector<bool> selected)
+{
+    m_scene.selected = std::move(selected);
+    m_isPictureCurrent = false;
+}
+
+const PlotLayout& PlotCanvas::layout() const
+{
+    if (!m_layout) {
+        m_layout = m_scene.plot && !m_scene.size.isEmpty()
+                       ? layOut(*m_scene.plot, m_scene.views, m_scene.size, m_scene.theme)
+                       : PlotLayout{.size = m_scene.size};
+    }
+    return *m_layout;
 }
 
 PanelView PlotCanvas::view(std::size_t panel) const
 {
-    return {*m_scene.plot, m_scene.plot->panels[panel], m_layout.panels[panel].frame, m_scene.theme, m_scene.selected};
+    return {*m_scene.plot, m_scene.plot->panels[panel], layout().panels[panel].frame, m_scene.theme, m_scene.selected};
 }
 
-void PlotCanvas::repaint()
+const QImage& PlotCanvas::picture(double pixelRatio)
 {
-    m_widget->replot(QCustomPlot::rpQueuedRefresh);
-}
-
-void PlotCanvas::repaintOverlay()
-{
-    m_widget->layer("overlay")->replot();
+    if (m_picture.size() != m_scene.size * pixelRatio || m_picture.devicePixelRatio() != pixelRatio) {
+        m_picture = QImage(m_scene.size * pixelRatio, QImage::Format_RGB32);
+        m_picture.setDevicePixelRatio(pixelRatio);
+        m_isPictureCurrent = false;
+    }
+    if (!std::exchange(m_isPictureCurrent, true) && !m_picture.isNull()) {
+        QCPPainter painter(&m_picture);
+        m_engine->paint(painter);
+    }
+    return m_picture;
 }
 
 void PlotCanvas::paintOn(QPaintDevice& device, PlotLayout layout, double scale)
 {
-    const QSize size = layout.size.toSize();
-    m_widget->arrange(std::move(layout));
+    m_layout = std::move(layout);
     QCPPainter painter(&device);
     painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching);
     painter.scale(scale, scale);
-    m_widget->setAntialiasedElements(QCP::aeAll);
-    m_widget->toPainter(&painter, size.width(), size.height());
+    m_engine->setAntialiasedElements(QCP::aeAll);
+    m_engine->paint(painter);
 }
 
 } // namespace accelscope

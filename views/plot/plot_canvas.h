@@ -2,15 +2,13 @@
 
 #include "views/plot/panel_painters.h"
 
-#include <functional>
-
-class QPaintDevice;
-class QWidget;
+#include <QImage>
 
 namespace accelscope {
 
 /// The one painter of figures, on screen and on paper. QCustomPlot supplies the axes, grids and layers, behind this
-/// class because its header is slow to compile.
+/// class because its header is slow to compile. Its widget is never shown: that blends translucent buffers at each
+/// repaint, which takes longer than drawing a million spans.
 class PlotCanvas {
 public:
     /// What the next painting shows.
@@ -20,30 +18,33 @@ public:
         std::vector<Frame> views; ///< each panel's scales
         std::vector<bool> selected;
         QString search;
-        std::function<void(QPainter&)> overlay; ///< pointer feedback, which repaints without the rest
+        QSize size; ///< on screen
     };
 
-    explicit PlotCanvas(QWidget* parent = nullptr);
+    PlotCanvas();
     ~PlotCanvas();
 
-    [[nodiscard]] Scene& scene() { return m_scene; }
+    /// The layout and the picture are made again when they are next asked for, however many changes came between.
+    [[nodiscard]] Scene& editScene();
+    /// The same for a change that moves nothing.
+    void setSelected(std::vector<bool> selected);
     [[nodiscard]] const Scene& scene() const { return m_scene; }
-    [[nodiscard]] QWidget* widget() const;
-    /// As of the last painting.
-    [[nodiscard]] const PlotLayout& layout() const { return m_layout; }
+    [[nodiscard]] const PlotLayout& layout() const;
     [[nodiscard]] PanelView view(std::size_t panel) const;
 
-    void repaint();
-    void repaintOverlay();
+    /// The scene for a screen with this many pixels to each of the theme's.
+    [[nodiscard]] const QImage& picture(double pixelRatio);
     /// `layout` is in the theme's pixels, of which the device has `scale` to each.
     void paintOn(QPaintDevice& device, PlotLayout layout, double scale);
 
 private:
-    class Widget;
+    class Engine;
 
     Scene m_scene;
-    PlotLayout m_layout;
-    std::unique_ptr<Widget> m_widget;
+    mutable std::optional<PlotLayout> m_layout;
+    QImage m_picture;
+    bool m_isPictureCurrent = false;
+    std::unique_ptr<Engine> m_engine;
 };
 
 } // namespace accelscope

@@ -15,21 +15,27 @@ namespace {
 
 using SpanIterator = std::vector<Span>::const_iterator;
 
-/// The first span from `from` on that ends after `time`. It walks, then gallops, since the answer is usually near.
-SpanIterator firstEndingAfter(SpanIterator from, SpanIterator end, std::int64_t time)
+/// The first span from `from` on that ends after `time`. The search spreads out from `guess` spans further on.
+SpanIterator firstEndingAfter(SpanIterator from, SpanIterator end, std::int64_t time, std::ptrdiff_t guess = 0)
 {
-    constexpr int walked = 8;
-    for (int step = 0; step < walked; ++step, ++from) {
-        if (from == end || from->endNs > time) {
-            return from;
+    const auto isOver = [time](const Span& span) { return span.endNs <= time; };
+    if (constexpr std::ptrdiff_t near = 6; guess < near && end - from >= near) {
+        // Counting has no branch to mispredict.
+        if (const std::ptrdiff_t over = std::count_if(from, from + near, isOver); over < near) {
+            return from + over;
         }
     }
-    std::ptrdiff_t stride = walked;
-    for (; end - from > stride && from[stride - 1].endNs <= time; stride *= 2) {
-        from += stride;
+    auto low = from + std::min(guess, end - from);
+    auto high = low;
+    for (std::ptrdiff_t stride = 1; low != from && !isOver(low[-1]); stride *= 2) {
+        high = low - 1;
+        low -= std::min(stride, low - from);
     }
-    return std::partition_point(from, from + std::min(stride, end - from),
-                                [&](const Span& span) { return span.endNs <= time; });
+    for (std::ptrdiff_t stride = 1; high != end && isOver(*high); stride *= 2) {
+        low = high + 1;
+        high += std::min(stride, end - high);
+    }
+    return std::partition_point(low, high, isOver);
 }
 
 /// Matches a category's name, an item's name or an item's number.
@@ -61,32 +67,50 @@ private:
     std::optional<std::int64_t> m_number;
 };
 
-/// Calls visit(first, end, span) for each stretch of `columns` that one span covers. A column shows the span at its
-/// middle, so a crowd of short spans appears in its true proportions.
-template <typename Visit>
-void sampleTrack(const Track& track, const Scale& scale, int columns, const Visit& visit)
-{
-    const double nsPerColumn = (scale.high - scale.low) / columns;
-    const double columnsPerNs = 1 / nsPerColumn;
-    const auto columnOf = [&](std::int64_t time) {
-        return static_cast<int>(std::clamp((static_cast<double>(time) - scale.low) * columnsPerNs + 0.5, 0.0,
-                                           static_cast<double>(columns)));
-    };
-    auto span = track.spans.begin();
-    for (int column = 0; column < columns;) {
-        const auto time = static_cast<std::int64_t>(std::clamp(scale.low + (column + 0.5) * nsPerColumn, -1.0, 9e18));
-        span = firstEndingAfter(span, track.spans.end(), time);
-        if (span == track.spans.end()) {
-            return;
+/// Cuts a stretch of time into columns. A column shows the span at its middle, so a crowd of short spans appears in its
+/// true proportions.
+class Columns {
+public:
+    Columns(const Scale& scale, int count)
+    {
+        const double nsPerColumn = (scale.high - scale.low) / count;
+        for (int column = 0; column < count; ++column) {
+            m_middles.push_back(
+                static_cast<std::int64_t>(std::clamp(scale.low + (column + 0.5) * nsPerColumn, -1.0, 9e18)));
         }
-        const bool isCovered = span->startNs <= time;
-        const int next = std::max(column + 1, columnOf(isCovered ? span->endNs : span->startNs));
-        if (isCovered) {
-            visit(column, next, *span);
-        }
-        column = next;
     }
-}
+
+    /// Calls visit(first, end, span) for each stretch of columns that one span covers.
+    template <typename Visit>
+    void sample(const Track& track, const Visit& visit) const
+    {
+        constexpr std::ptrdiff_t fetchedAhead = 16; // columns
+        const auto end = track.spans.end();
+        auto span = track.spans.begin();
+        std::ptrdiff_t stride = 0;
+        for (auto column = m_middles.begin(); column != m_middles.end();) {
+            const auto found = firstEndingAfter(span, end, *column, stride);
+            if (found == end) {
+                return;
+            }
+            stride = found - std::exchange(span, found);
+            __builtin_prefetch(&span[std::min(fetchedAhead * stride, end - span - 1)]);
+            const bool isCovered = span->startNs <= *column;
+            const std::int64_t change = isCovered ? span->endNs : span->startNs;
+            auto next = column + 1;
+            if (next != m_middles.end() && *next < change) {
+                next = std::lower_bound(next, m_middles.end(), change);
+            }
+            if (isCovered) {
+                visit(static_cast<int>(column - m_middles.begin()), static_cast<int>(next - m_middles.begin()), *span);
+            }
+            column = next;
+        }
+    }
+
+private:
+    std::vector<std::int64_t> m_middles;
+};
 
 QRectF trackRect(const Frame& frame, std::size_t track)
 {
@@ -108,43 +132,47 @@ public:
         }
     }
 
-    /// Straight into an image, which is far faster than a call to the painter for each span.
+    /// Straight into the painter's image, which is far faster than a call to the painter for each span.
     void paintOnScreen()
     {
-        const double ratio = m_painter.device()->devicePixelRatioF();
+        auto& image = dynamic_cast<QImage&>(*m_painter.device());
+        const double ratio = image.devicePixelRatio();
         const QRectF& rect = m_view.frame.rect;
-        QImage image((rect.size() * ratio).toSize(), QImage::Format_RGB32);
-        image.fill(m_view.theme.background);
+        const QRect whole((rect.topLeft() * ratio).toPoint(), (rect.size() * ratio).toSize());
+        const QRect shown = whole & image.rect();
+        if (shown.isEmpty()) {
+            return;
+        }
+        const Columns columns(m_view.frame.x, whole.width());
+        std::vector<QRgb> row;
         for (std::size_t track = 0; track < m_timeline.tracks.size(); ++track) {
             const QRectF band = trackRect(m_view.frame, track);
-            const int top = std::max(0, qRound((band.top() - rect.top()) * ratio));
-            int bottom = std::min(image.height(), qRound((band.bottom() - rect.top()) * ratio));
+            const int top = std::max(shown.top(), whole.top() + qRound((band.top() - rect.top()) * ratio));
+            int bottom = std::min(shown.bottom() + 1, whole.top() + qRound((band.bottom() - rect.top()) * ratio));
             bottom -= bottom - top >= 4 ? 1 + (bottom - top) / 8 : 0;
             if (band.isEmpty() || bottom <= top) {
                 continue;
             }
-            auto* row = reinterpret_cast<QRgb*>(image.scanLine(top));
-            sampleTrack(m_timeline.tracks[track], m_view.frame.x, image.width(),
-                        [&](int first, int end, const Span& span) {
-                            const bool standsApart = end - first > 5 && span.item >= 0;
-                            std::fill(row + first, row + end - (standsApart ? 1 : 0), colourOf(span));
-                            if (standsApart) {
-                                remember(span, {rect.left() + first / ratio, band.top(), (end - first) / ratio,
-                                                (bottom - top) / ratio});
-                            }
-                        });
-            for (int line = top + 1; line < bottom; ++line) {
-                std::copy_n(row, image.width(), reinterpret_cast<QRgb*>(image.scanLine(line)));
+            row.assign(static_cast<std::size_t>(whole.width()), m_view.theme.background.rgb());
+            columns.sample(m_timeline.tracks[track], [&](int first, int end, const Span& span) {
+                const bool standsApart = end - first > 5 && span.item >= 0;
+                std::fill(row.begin() + first, row.begin() + end - (standsApart ? 1 : 0), colourOf(span));
+                if (standsApart) {
+                    remember(span,
+                             {rect.left() + first / ratio, band.top(), (end - first) / ratio, (bottom - top) / ratio});
+                }
+            });
+            for (int line = top; line < bottom; ++line) {
+                std::copy_n(row.begin() + shown.left() - whole.left(), shown.width(),
+                            reinterpret_cast<QRgb*>(image.scanLine(line)) + shown.left());
             }
         }
-        image.setDevicePixelRatio(ratio);
-        m_painter.drawImage(rect.topLeft(), image);
     }
 
     void paintOnPaper()
     {
         const double step = m_view.theme.unit / 4;
-        const int columns = std::max(1, static_cast<int>(m_view.frame.rect.width() / step));
+        const Columns columns(m_view.frame.x, std::max(1, static_cast<int>(m_view.frame.rect.width() / step)));
         for (std::size_t track = 0; track < m_timeline.tracks.size(); ++track) {
             QRectF band = trackRect(m_view.frame, track);
             // Thin tracks overlap a little, so that no viewer shows seams between them.
@@ -152,7 +180,7 @@ public:
             band = band.adjusted(0, 0, 0, band.height() * (isThin ? 0.3 : -0.14)) & m_view.frame.rect;
             QRectF pending;
             QRgb pendingColour = 0;
-            sampleTrack(m_timeline.tracks[track], m_view.frame.x, columns, [&](int first, int end, const Span& span) {
+            columns.sample(m_timeline.tracks[track], [&](int first, int end, const Span& span) {
                 const QRectF rect(band.left() + first * step, band.top(),
                                   (end - first - (end - first > 8 && span.item >= 0 ? 1 : 0)) * step, band.height());
                 if (colourOf(span) != pendingColour || rect.left() - pending.right() > step / 2) {

@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QHeaderView>
 #include <QTableView>
 
 #include <benchmark/benchmark.h>
@@ -43,6 +44,7 @@ void editToPlot(benchmark::State& state, const char* name)
 void repaintAll(benchmark::State& state, PlotView& view)
 {
     for (bool isOdd = false; state.KeepRunning(); isOdd = !isOdd) {
+        view.resetView(); // so that it is laid out again, as when it is panned
         view.setSelection({isOdd});
         view.repaint();
     }
@@ -111,7 +113,8 @@ void sort100kRuns(benchmark::State& state)
 {
     auto& table = largeExperiment().find<QTableView>("runs");
     for (bool isOdd = false; state.KeepRunning(); isOdd = !isOdd) {
-        table.sortByColumn(isOdd ? 5 : 6, Qt::DescendingOrder); // a metric, and its ratio to the baseline
+        // As a click does; QTableView::sortByColumn would sort twice. A metric, and its ratio to the baseline.
+        table.horizontalHeader()->setSortIndicator(isOdd ? 5 : 6, Qt::DescendingOrder);
         QCoreApplication::processEvents();
     }
 }
