@@ -19,6 +19,7 @@ void timeRun(benchmark::State& state, const std::vector<std::string>& arguments)
     for ([[maybe_unused]] const auto iteration : state) {
         const Measured measured = runToSuccess(ScratchFolder(), arguments);
         state.SetIterationTime(measured.cpuSeconds);
+        state.counters["wall_s"] = measured.seconds;
         state.counters["peak_mib"] = measured.peakMib;
     }
 }

@@ -38,9 +38,8 @@ Unknowns featuresOf(const OperatorCounts& counts)
             sum({counts.computeOutputs})};
 }
 
-double predictMs(const Unknowns& costsNs, const OperatorCounts& counts)
+double predictMs(const Unknowns& costsNs, const Unknowns& features)
 {
-    const Unknowns features = featuresOf(counts);
     double totalNs = 0;
     for (std::size_t index = 0; index < maxUnknowns; ++index) {
         totalNs += costsNs[index] * features[index];
@@ -66,18 +65,23 @@ Sharing sharingOf(int features)
     }
 }
 
+/// A sample's equation. Dividing it by its latency makes the residual a relative error.
+Unknowns rowOf(const Sample& sample)
+{
+    Unknowns row = featuresOf(*sample.counts);
+    for (double& feature : row) {
+        feature /= sample.latencyMs * nsPerMs;
+    }
+    return row;
+}
+
 /// The measurements that a fit is given.
 struct Training {
     NormalEquations equations;
     std::int64_t models = 0;
 
-    /// Dividing a row by its latency makes the residual a relative error.
-    void add(const Sample& sample)
+    void add(const Unknowns& row)
     {
-        Unknowns row = featuresOf(*sample.counts);
-        for (double& feature : row) {
-            feature /= sample.latencyMs * nsPerMs;
-        }
         equations.addRow(row, 1);
         ++models;
     }
@@ -91,9 +95,11 @@ struct Training {
                 continue;
             }
             merged.moment[sharing[i]] += equations.moment[i];
+            Unknowns& sums = merged.gram[sharing[i]];
+#pragma GCC unroll 9
             for (std::size_t j = 0; j < maxUnknowns; ++j) {
                 if (sharing[j] != unused) {
-                    merged.gram[sharing[i]][sharing[j]] += equations.gram[i][j];
+                    sums[sharing[j]] += equations.gram[i][j];
                 }
             }
         }
@@ -111,7 +117,7 @@ using Group = std::vector<std::size_t>;
 /// Calls visit(group, training) for each group, with all samples but that group's. Halving the groups takes n log n
 /// additions, and unlike subtracting a group from the whole it leaves no rounding where a count should be 0.
 template <typename Visit>
-void leaveEachOut(const std::vector<Sample>& samples, std::span<const Group> groups, const Training& others,
+void leaveEachOut(const std::vector<Unknowns>& rows, std::span<const Group> groups, const Training& others,
                   const Visit& visit)
 {
     if (groups.size() == 1) {
@@ -123,10 +129,10 @@ void leaveEachOut(const std::vector<Sample>& samples, std::span<const Group> gro
         Training training = others;
         for (const Group& group : halves[1 - side]) {
             for (const std::size_t index : group) {
-                training.add(samples[index]);
+                training.add(rows[index]);
             }
         }
-        leaveEachOut(samples, halves[side], training, visit);
+        leaveEachOut(rows, halves[side], training, visit);
     }
 }
 
@@ -134,6 +140,7 @@ ErrorSummary summarise(const std::vector<Sample>& samples, const std::vector<Lef
                        std::optional<double> LeftOut::* member)
 {
     std::vector<double> errors;
+    errors.reserve(samples.size());
     for (std::size_t index = 0; index < samples.size(); ++index) {
         if (const std::optional<double> predictedMs = leftOut[index].*member) {
             errors.push_back(std::abs(*predictedMs / samples[index].latencyMs - 1));
@@ -182,7 +189,7 @@ std::string FittedRange::excess(const OperatorCounts& counts) const
 
 double LatencyFit::predictMs(const OperatorCounts& counts) const
 {
-    return edge::predictMs(costsNs, counts);
+    return edge::predictMs(costsNs, featuresOf(counts));
 }
 
 int featureCount(std::int64_t models, std::int64_t families)
@@ -203,32 +210,36 @@ CheckedFit fitLatency(const std::vector<Sample>& samples)
     CheckedFit checked{.leftOut = std::vector<LeftOut>(samples.size())};
     LatencyFit& fit = checked.fit;
     Training all;
+    std::vector<Unknowns> rows;
+    rows.reserve(samples.size());
     std::vector<Group> models;
     std::vector<Group> families;
     std::map<std::string_view, std::size_t> familyIndex;
+    std::vector<std::size_t> familyOf;
     for (std::size_t index = 0; index < samples.size(); ++index) {
-        all.add(samples[index]);
+        all.add(rows.emplace_back(rowOf(samples[index])));
         fit.range.include(*samples[index].counts);
         models.push_back({index});
         const std::size_t family = familyIndex.try_emplace(samples[index].family, families.size()).first->second;
         families.resize(familyIndex.size());
         families[family].push_back(index);
+        familyOf.push_back(family);
     }
     fit.models = all.models;
     fit.families = std::ssize(families);
     fit.costsNs = all.solve(fit.families, {});
 
-    leaveEachOut(samples, models, {}, [&](const Group& group, const Training& training) {
+    leaveEachOut(rows, models, {}, [&](const Group& group, const Training& training) {
         const Sample& sample = samples[group.front()];
-        const bool isAlone = families[familyIndex[sample.family]].size() == 1;
+        const bool isAlone = families[familyOf[group.front()]].size() == 1;
         const Unknowns costsNs = training.solve(fit.families - (isAlone ? 1 : 0), fit.costsNs);
-        checked.leftOut[group.front()].modelOutMs = predictMs(costsNs, *sample.counts);
+        checked.leftOut[group.front()].modelOutMs = predictMs(costsNs, featuresOf(*sample.counts));
     });
     if (families.size() > 1) {
-        leaveEachOut(samples, families, {}, [&](const Group& group, const Training& training) {
+        leaveEachOut(rows, families, {}, [&](const Group& group, const Training& training) {
             const Unknowns costsNs = training.solve(fit.families - 1, fit.costsNs);
             for (const std::size_t index : group) {
-                checked.leftOut[index].familyOutMs = predictMs(costsNs, *samples[index].counts);
+                checked.leftOut[index].familyOutMs = predictMs(costsNs, featuresOf(*samples[index].counts));
             }
         });
     }

@@ -17,9 +17,10 @@ using Topic = Collector::Topic;
 template <typename Visit>
 void forEachLine(std::string_view text, const Visit& visit)
 {
+    std::string room;
     for (std::size_t number = 1; !text.empty(); ++number) {
         const std::size_t end = std::min(text.find('\n'), text.size());
-        if (!visit(plainLine(text.substr(0, end)), number)) {
+        if (!visit(plainLine(text.substr(0, end), room), number)) {
             return;
         }
         text.remove_prefix(std::min(end + 1, text.size()));
@@ -50,13 +51,15 @@ public:
             m_runStart = m_power.size(); // a phone's samples count from the sanity check, after the engine has loaded
         } else {
             m_threads = parseThreadsLine(line).value_or(m_threads);
-            m_backend = parseBackendLine(line).value_or(m_backend);
+            if (std::optional<std::string> backend = parseBackendLine(line)) {
+                m_backend = std::move(*backend);
+            }
             m_endsInsideModelLine = line.starts_with("Creating") || std::string_view("Creating").starts_with(line);
         }
         m_lastLine = number;
     }
 
-    std::vector<Reading> finish()
+    std::deque<Reading> finish()
     {
         if (m_endsInsideModelLine && !isWaiting()) {
             m_collector.warn(Topic::CutOff, m_lastLine, "the log is cut off in the line that names a model");
@@ -176,7 +179,7 @@ private:
     }
 
     Collector& m_collector;
-    std::vector<Reading> m_readings;
+    std::deque<Reading> m_readings;
     Configuration m_configuration;
     std::string m_backend;
     std::int64_t m_threads = 0;
@@ -196,7 +199,7 @@ private:
 bool looksLikeLog(std::string_view text)
 {
     bool isLog = false;
-    forEachLine(text, [&](const std::string& line, std::size_t /*number*/) {
+    forEachLine(text, [&](std::string_view line, std::size_t /*number*/) {
         const std::optional<ModelLine> model = parseModelLine(line);
         isLog = model && model->isKnownEngine;
         return !isLog;
@@ -204,10 +207,10 @@ bool looksLikeLog(std::string_view text)
     return isLog;
 }
 
-std::vector<Reading> readLog(std::string_view text, Collector& collector)
+std::deque<Reading> readLog(std::string_view text, Collector& collector)
 {
     LogReader reader(collector);
-    forEachLine(text, [&](const std::string& line, std::size_t number) {
+    forEachLine(text, [&](std::string_view line, std::size_t number) {
         reader.take(line, number);
         return true;
     });

@@ -2,6 +2,8 @@
 
 #include "simulators/edge/import/collector.h"
 
+#include <deque>
+
 namespace accelscope::edge {
 
 /// Whether decoded text has a line that starts a model on one of ETBench's engines.
@@ -9,6 +11,6 @@ namespace accelscope::edge {
 
 /// The median latencies in decoded text, with their power if it has samples. Other lines are passed over. Faults go to
 /// the collector, but the readings are left for the caller to add.
-[[nodiscard]] std::vector<Reading> readLog(std::string_view text, Collector& collector);
+[[nodiscard]] std::deque<Reading> readLog(std::string_view text, Collector& collector);
 
 } // namespace accelscope::edge

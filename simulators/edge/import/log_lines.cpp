@@ -57,7 +57,7 @@ std::string processorName(std::string_view words)
 /// What follows the prefix, trimmed.
 std::optional<std::string_view> after(std::string_view text, std::string_view prefix)
 {
-    if (!equalIgnoringCase(text.substr(0, prefix.size()), prefix)) {
+    if (!text.starts_with(prefix) && !equalIgnoringCase(text.substr(0, prefix.size()), prefix)) {
         return std::nullopt;
     }
     return trimmed(text.substr(prefix.size()));
@@ -115,8 +115,11 @@ std::optional<std::string_view> valueOf(std::string_view line, std::string_view 
 /// The unit is required: it shows that the number was not cut short.
 std::optional<double> leadingMilliseconds(std::string_view text)
 {
-    const std::size_t end = text.find_first_not_of("0123456789.,+-e");
-    if (end == none) {
+    const auto isOfNumber = [](char letter) {
+        return (letter >= '+' && letter <= '9' && letter != '/') || letter == 'e';
+    };
+    const auto end = static_cast<std::size_t>(std::ranges::find_if_not(text, isOfNumber) - text.begin());
+    if (end == text.size()) {
         return std::nullopt;
     }
     const std::optional<double> number = parseNumber(replacedAll(text.substr(0, end), ",", "."));
@@ -142,7 +145,7 @@ std::optional<ModelLine> parseModelLine(std::string_view line)
     }
     const std::string_view words = trimmed(rest->substr(0, colon));
     const std::optional<std::string> engine = lookUp(engines, words);
-    return ModelLine{.engine = engine.value_or(lowerCase(words)),
+    return ModelLine{.engine = engine ? *engine : lowerCase(words),
                      .model = std::string(nameOfModelFile(trimmed(rest->substr(colon + 1)))),
                      .isKnownEngine = engine.has_value()};
 }
@@ -209,10 +212,10 @@ std::optional<std::string> parseBackendLine(std::string_view line)
     return lower.find("cpu thread") != none ? std::optional<std::string>("CPU") : std::nullopt;
 }
 
-std::string plainLine(std::string_view line)
+std::string_view plainLine(std::string_view line, std::string& room)
 {
     if (line.find('\x1B') == none && line.find('\xC2') == none) {
-        return std::string(trimmed(line));
+        return trimmed(line);
     }
     std::string plain;
     for (std::size_t code = line.find("\x1B["); code != none; code = line.find("\x1B[")) {
@@ -221,7 +224,8 @@ std::string plainLine(std::string_view line)
         line.remove_prefix(last == none ? line.size() : last + 1);
     }
     plain += line;
-    return std::string(trimmed(replacedAll(plain, "\u00A0", " ")));
+    room = replacedAll(plain, "\u00A0", " ");
+    return trimmed(room);
 }
 
 } // namespace accelscope::edge

@@ -37,7 +37,7 @@ struct TimingLine {
 /// "INFO: Using OpenCL backend", or the processor that a thread count names.
 [[nodiscard]] std::optional<std::string> parseBackendLine(std::string_view line);
 
-/// Trimmed, and without a terminal's colour codes.
-[[nodiscard]] std::string plainLine(std::string_view line);
+/// Trimmed, and without a terminal's colour codes. It is a part of the line, or else of `room`.
+[[nodiscard]] std::string_view plainLine(std::string_view line, std::string& room);
 
 } // namespace accelscope::edge

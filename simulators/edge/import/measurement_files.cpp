@@ -79,7 +79,7 @@ void defineModels(const InputFile& models, Collector& collector)
 /// device and they have no model in common.
 void collectLogOfFolder(const InputFile& file, std::string_view text, Collector& collector)
 {
-    std::vector<Reading> readings = readLog(text, collector);
+    std::deque<Reading> readings = readLog(text, collector);
     const std::string stem = file.name.substr(0, file.name.size() - file.extension().size());
     std::set<Setup> taken;
     for (Reading& reading : readings) {

@@ -55,25 +55,39 @@ std::vector<std::optional<bool>> frontsByDevice(const MeasurementSet& set, const
 
 /// The models that ETBench scores together: three of each hybrid family, and then all 21.
 struct ScoredGroup {
-    std::string name;
-    std::vector<std::string_view> models;
+    Value name;
+    std::vector<std::size_t> models; ///< indices into suiteModels
 };
 
 std::vector<ScoredGroup> scoredGroups()
 {
     std::vector<ScoredGroup> groups;
     ScoredGroup total{"total"};
-    for (const Model& model : suiteModels()) {
-        if (model.baselineMs && model.kind == "hybrid") {
+    for (std::size_t index = 0; index < suiteModels().size(); ++index) {
+        if (const Model& model = suiteModels()[index]; model.baselineMs && model.kind == "hybrid") {
             if (groups.empty() || groups.back().name != model.family) {
                 groups.push_back({model.family});
             }
-            groups.back().models.push_back(model.name);
-            total.models.push_back(model.name);
+            groups.back().models.push_back(index);
+            total.models.push_back(index);
         }
     }
     groups.push_back(std::move(total));
     return groups;
+}
+
+/// For each model of the set, its index in suiteModels. One past the last if it has no score in this slice.
+std::vector<std::size_t> placesInSuite(const MeasurementSet& set, const Slice& slice)
+{
+    const std::vector<Model>& suite = suiteModels();
+    std::vector<std::size_t> places(set.models.size(), suite.size());
+    for (std::size_t index = 0; index < places.size(); ++index) {
+        if (const Model& model = set.models[index]; slice.hasModel[index] && model.baselineMs) {
+            places[index] =
+                static_cast<std::size_t>(std::ranges::find(suite, model.name, &Model::name) - suite.begin());
+        }
+    }
+    return places;
 }
 
 /// Values by key, in the order in which the keys first came.
@@ -102,19 +116,24 @@ Table measurementsTable(const Evidence& evidence, const Slice& slice, std::size_
 {
     const MeasurementSet& set = evidence.set;
     const std::vector<std::optional<bool>> isOnFront = frontsByDevice(set, slice);
+    const auto listed = std::span(slice.measurements).first(std::min(maxRows, slice.measurements.size()));
     Table table = emptyTable("measurements");
-    for (const std::size_t index : std::span(slice.measurements).first(std::min(maxRows, slice.measurements.size()))) {
+    table.reserveRows(listed.size());
+    SetupRows rows(set.setups);
+    const Value measured = "measured";
+    const Value published = "published";
+    for (const std::size_t index : listed) {
         const Measurement& measurement = set.measurements[index];
         const Model& model = set.models[measurement.model];
         const Comparison& comparison = evidence.comparisons[index];
         const std::optional<double> accuracy = top1(measurement, set);
-        const Value origin = accuracy ? Value(measurement.top1 ? "measured" : "published") : Value();
+        const Value origin = accuracy ? (measurement.top1 ? measured : published) : Value();
         table.addRow(
-            rowOf(set.setups[measurement.setup],
-                  {model.name, slice.labels[measurement.setup], model.family, model.kind, measurement.latencyMs,
-                   cell(accuracy), origin, cell(measurement.powerW), cell(energyMj(measurement)),
-                   cell(score(measurement, model)), cell(comparison.speedup), cell(isOnFront[index]),
-                   cell(comparison.leftOut.modelOutMs), cell(comparison.leftOut.familyOutMs)}));
+            rows.rowOf(measurement.setup,
+                       {model.name, slice.labels[measurement.setup], model.family, model.kind, measurement.latencyMs,
+                        cell(accuracy), origin, cell(measurement.powerW), cell(energyMj(measurement)),
+                        cell(score(measurement, model)), cell(comparison.speedup), cell(isOnFront[index]),
+                        cell(comparison.leftOut.modelOutMs), cell(comparison.leftOut.familyOutMs)}));
     }
     return table;
 }
@@ -123,23 +142,25 @@ Table scoresTable(const Evidence& evidence, const Slice& slice)
 {
     const MeasurementSet& set = evidence.set;
     const std::vector<ScoredGroup> groups = scoredGroups();
+    const std::vector<std::size_t> places = placesInSuite(set, slice);
     Table table = emptyTable("scores");
+    SetupRows rows(set.setups);
+    std::vector<double> scores;
+    std::vector<double> powersW;
     for (const std::size_t setup : slice.setups) {
-        std::map<std::string_view, const Measurement*> scored;
+        std::vector<const Measurement*> scored(suiteModels().size() + 1);
         for (const std::size_t index : evidence.series[setup].measurements) {
-            const Measurement& measurement = set.measurements[index];
-            if (slice.hasModel[measurement.model] && set.models[measurement.model].baselineMs) {
-                scored[set.models[measurement.model].name] = &measurement;
-            }
+            scored[places[set.measurements[index].model]] = &set.measurements[index];
         }
+        const Value label = slice.labels[setup];
         for (const ScoredGroup& group : groups) {
-            if (!std::ranges::all_of(group.models, [&](std::string_view name) { return scored.contains(name); })) {
+            if (std::ranges::any_of(group.models, [&](std::size_t model) { return scored[model] == nullptr; })) {
                 continue;
             }
-            std::vector<double> scores;
-            std::vector<double> powersW;
-            for (const std::string_view name : group.models) {
-                const Measurement& measurement = *scored[name];
+            scores.clear();
+            powersW.clear();
+            for (const std::size_t model : group.models) {
+                const Measurement& measurement = *scored[model];
                 scores.push_back(*score(measurement, set.models[measurement.model]));
                 if (measurement.powerW) {
                     powersW.push_back(*measurement.powerW);
@@ -148,9 +169,8 @@ Table scoresTable(const Evidence& evidence, const Slice& slice)
             const double groupScore = *geometricMean(scores);
             const bool hasPower = powersW.size() == scores.size();
             const double powerW = mean(powersW).value_or(0);
-            table.addRow(rowOf(set.setups[setup],
-                               {group.name, slice.labels[setup], groupScore, hasPower ? Value(powerW) : Value(),
-                                hasPower ? Value(groupScore / powerW) : Value()}));
+            table.addRow(rows.rowOf(setup, {group.name, label, groupScore, hasPower ? Value(powerW) : Value(),
+                                            hasPower ? Value(groupScore / powerW) : Value()}));
         }
     }
     return table;

@@ -18,4 +18,17 @@ std::vector<Value> rowOf(const Setup& setup, std::initializer_list<Value> rest)
     return row;
 }
 
+std::vector<Value> SetupRows::rowOf(std::size_t setup, std::initializer_list<Value> rest)
+{
+    if (m_start.empty() || setup != m_last) {
+        m_start = edge::rowOf(m_setups[setup], {});
+        m_last = setup;
+    }
+    std::vector<Value> row;
+    row.reserve(m_start.size() + rest.size());
+    row.insert(row.end(), m_start.begin(), m_start.end());
+    row.insert(row.end(), rest);
+    return row;
+}
+
 } // namespace accelscope::edge

@@ -15,7 +15,8 @@ std::int64_t sendNs(std::int64_t bytes, double gbPerS, const Hardware& hardware)
 
 } // namespace
 
-StageModel::StageModel(const System& system, const Design& design) : m_system(system), m_design(design)
+StageModel::StageModel(const System& system, const Design& design)
+    : m_system(system), m_design(design), m_stateSharers(design.placement == Placement::Divided ? design.replicas() : 1)
 {
     const Hardware& hardware = system.hardware;
     for (const Block& block : system.network.blocks) {
@@ -89,7 +90,7 @@ StageMemory StageModel::memory(const BlockRange& range, std::size_t stage) const
     memory.gradients = range.weightBytes;
     if (m_design.placement != Placement::Streamed) {
         const std::int64_t state = range.parameters * m_design.optimizerBytes;
-        memory.optimizer = m_design.placement == Placement::Divided ? ceilDiv(state, m_design.replicas()) : state;
+        memory.optimizer = m_stateSharers > 1 ? ceilDiv(state, m_stateSharers) : state;
     }
     memory.stashedInputs = m_stashDepths[stage] * m_system.network.blocks[range.begin].inputBytes;
     if (m_design.recomputes) {

@@ -78,6 +78,7 @@ private:
 
     const System& m_system;
     const Design& m_design;
+    std::int64_t m_stateSharers; ///< the replicas among which the optimiser's state is divided
     std::vector<PassTimes> m_onChip;
     std::vector<std::int64_t> m_linkNs;
     std::vector<std::int64_t> m_gatewayNs;
