@@ -6,6 +6,7 @@
 #include "tests/support/expectations.h"
 #include "tests/support/hardships.h"
 #include "tests/support/program.h"
+#include "tests/support/sanitizer.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -48,6 +49,9 @@ class FaultsTest : public QObject {
 
     Finished callWithRoom(rlim_t bytes, const QString& line)
     {
+        if (isUnderTsan) {
+            std::signal(SIGXFSZ, SIG_IGN); // TSan writes a file of its own before the program can ignore this
+        }
         const FullDisk disk(bytes);
         return call(line);
     }

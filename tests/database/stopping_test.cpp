@@ -8,6 +8,7 @@
 #include "tests/support/expectations.h"
 #include "tests/support/long_jobs.h"
 #include "tests/support/program.h"
+#include "tests/support/sanitizer.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -31,6 +32,7 @@ namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
 constexpr std::int64_t sweepSize = 1200;
+constexpr int killCount = isUnderTsan ? 20 : 100;
 
 QString program()
 {
@@ -211,11 +213,11 @@ private slots:
         const Stages stages = measureStages();
         Random random(seed);
         std::map<std::string, int> hits;
-        for (int kills = 0; kills < 100;) {
+        for (int kills = 0; kills < killCount;) {
             const QTemporaryDir folder;
             std::set<std::string> reported;
             Remains remains;
-            for (int round = 0; round < 4 && kills < 100 && remains.results < sweepSize; ++round) {
+            for (int round = 0; round < 4 && kills < killCount && remains.results < sweepSize; ++round) {
                 Sweeper sweeper(folder);
                 const bool wasKilled = killAtRandom(sweeper, stages, round == 0, random);
                 reported.merge(sweeper.reportedDigests());

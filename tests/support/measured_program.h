@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tests/support/sanitizer.h"
 #include "tests/support/scratch_folder.h"
 
 #include <vector>
@@ -15,8 +16,8 @@ struct Measured {
 };
 
 struct ProcessCaps {
-    std::size_t memoryMib = 0;   ///< of address space; 0 for none
-    std::size_t cpuSeconds = 60; ///< so that a runaway cannot hang a test
+    std::size_t memoryMib = 0;                       ///< of address space; 0 for none
+    std::size_t cpuSeconds = isUnderTsan ? 600 : 60; ///< so that a runaway cannot hang a test
 };
 
 /// Runs accelscope in the folder, and discards what it prints as results. Its database is own.db there, unless the

@@ -1,6 +1,7 @@
 #include "app/cluster/job_array.h"
 #include "tests/app/commands/local_slurm.h"
 #include "tests/support/expectations.h"
+#include "tests/support/sanitizer.h"
 
 #include <QDirIterator>
 
@@ -77,11 +78,9 @@ private slots:
     {
         m_obstacle = LocalSlurm::obstacle();
         QVERIFY2(!(isUnderCi() && geteuid() == 0 && m_obstacle.contains("not installed")), qPrintable(m_obstacle));
-        if (m_obstacle.isEmpty()) {
-            if (!m_slurm.emplace().start()) {
-                std::fputs(m_slurm->logs().c_str(), stderr); // Qt Test would cut it short
-                QFAIL("Slurm did not come up");
-            }
+        if (m_obstacle.isEmpty() && !m_slurm.emplace().start()) {
+            std::fputs(m_slurm->logs().c_str(), stderr); // Qt Test would cut it short
+            QFAIL("Slurm did not come up");
         }
     }
 
@@ -126,7 +125,8 @@ private slots:
     void aKilledTaskIsReportedAndOnlyItsRestIsComputedAgain()
     {
         REQUIRE_SLURM();
-        const QString sweep = "run batching policy=padding,ebatch seed=1..90 requests=500000 --format json";
+        const QString sweep = QString("run batching policy=padding,ebatch seed=1..90 requests=%1 --format json")
+                                  .arg(isUnderTsan ? 20'000 : 500'000);
         const QString onSlurm = sweep + " --db a.db --slurm --tasks 3 --task-program ./wrapper";
         writeWrapper(R"([ $3 = 2 ] && (until [ -s "$2/task-2.progress" ]; do sleep 0.01; done; kill -KILL $$) &)");
         const Finished first = call(onSlurm);
