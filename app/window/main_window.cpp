@@ -6,6 +6,7 @@
 #include "views/figures/figure_board.h"
 #include "views/figures/figure_editor.h"
 #include "views/form/study_form.h"
+#include "views/line_label.h"
 #include "views/look.h"
 #include "views/text.h"
 
@@ -141,11 +142,8 @@ void MainWindow::makeDocks()
 void MainWindow::makeStatusBar()
 {
     constexpr int quietMs = 150; // work that ends sooner shows no progress
-    m_status = makeLabel({});
-    m_status->setObjectName("status");
-    m_status->setWordWrap(false);
-    m_status->setIndent(6);
-    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_status = new LineLabel("status", Qt::AlignLeft);
+    m_status->setContentsMargins(6, 0, 0, 0);
     m_progress = new QProgressBar;
     m_progress->setFixedSize(200, fontMetrics().height() + 2);
     m_stop = new QAction("&Stop", this);
@@ -249,7 +247,6 @@ void MainWindow::showError(const QString& message, const QString& parameter)
 void MainWindow::report(const QString& message)
 {
     m_status->setText(message);
-    m_status->setToolTip(tooltipText(message.toStdString()));
 }
 
 void MainWindow::resume()

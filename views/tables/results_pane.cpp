@@ -1,13 +1,13 @@
 #include "views/tables/results_pane.h"
 
 #include "core/io/terms.h"
+#include "views/line_label.h"
 #include "views/look.h"
 #include "views/text.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
-#include <QLabel>
 #include <QMenu>
 #include <QScopedValueRollback>
 #include <QStackedWidget>
@@ -28,7 +28,7 @@ constexpr const char* networkTab = " network";
 ResultsPane::ResultsPane(QWidget* parent)
     : QWidget(parent), m_runs(new RunTableModel), m_plain(new PlainTableModel), m_runView(makeTableView(m_runs)),
       m_plainView(makeTableView(m_plain)), m_tabs(new QTabBar), m_pages(new QStackedWidget),
-      m_remark(makeLabel({}, "quiet")), m_column(new QComboBox)
+      m_remark(new LineLabel("remark", Qt::AlignRight)), m_column(new QComboBox)
 {
     m_runView->setObjectName("runs");
     m_runView->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -39,10 +39,7 @@ ResultsPane::ResultsPane(QWidget* parent)
     m_tabs->setDocumentMode(true);
     m_column->setObjectName("linedUp");
     m_column->setToolTip("Line one column up across the selected runs, sorted by each row's share of the difference");
-    m_remark->setObjectName("remark");
-    m_remark->setWordWrap(false);
-    m_remark->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_remark->setProperty("role", "quiet");
     m_pages->addWidget(m_runView);
     m_pages->addWidget(m_plainView);
 
@@ -183,7 +180,6 @@ TableRequest ResultsPane::request() const
 void ResultsPane::setTable(AnnotatedTable table)
 {
     m_remark->setText(toQt(table.remark));
-    m_remark->setToolTip(tooltipText(table.remark));
     m_plain->setTable(std::move(table));
     m_plainView->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     fitColumns(*m_plainView);

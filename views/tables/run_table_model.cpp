@@ -123,7 +123,8 @@ QString RunTableModel::textOf(std::size_t run, const Column& column) const
         return m_comparison->runs()[run].warnings.empty() ? "" : "warning";
     }
     if (!column.isChange) {
-        return value.isText() ? toQt(m_comparison->valueLabel(column.field, value)) : cellText(value, column.info.unit);
+        return value.isText() || value.isBoolean() ? toQt(m_comparison->valueLabel(column.field, value))
+                                                   : cellText(value, column.info.unit);
     }
     if (m_comparison->baselineOf(run) == run) {
         return "base";

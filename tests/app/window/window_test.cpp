@@ -4,6 +4,7 @@
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/toy.h"
+#include "views/line_label.h"
 #include "views/look.h"
 
 #include <QAbstractItemModelTester>
@@ -117,6 +118,17 @@ private slots:
         const QAbstractItemModelTester tester(table.model());
         table.sortByColumn(1, Qt::DescendingOrder);
         QCOMPARE(user.column("table", "MACs"), "8|64");
+    }
+
+    void aNarrowLineKeepsItsStartAndAFlagReadsAsInTheForm()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("simulator: ipu\nparameters: {recompute: [false, true]}");
+        QCOMPARE(user.column("runs", "Recompute"), "Off|On");
+        auto& status = dynamic_cast<LineLabel&>(user.find<QLabel>("status"));
+        QCOMPARE(status.shownText(), status.text());
+        status.resize(100, status.height());
+        QVERIFY(status.shownText().startsWith("Stored") && status.shownText().endsWith(u'\u2026'));
     }
 
     void theFormSweepsInPlaceMarksBadValuesAndUndoes()
