@@ -72,8 +72,9 @@ void printChosen(const Invocation& invocation, Database& database, const Compari
         printer.finish();
     } else if (invocation.format == Format::Csv) {
         Table table("runs", everyColumn(comparison));
+        RowReader row(comparison, table.columns());
         for (const std::size_t run : runs) {
-            table.addRow(everyCell(comparison, run, table.columns()));
+            table.addRow(row(run));
         }
         invocation.print({table});
     } else {

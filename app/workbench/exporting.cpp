@@ -104,8 +104,9 @@ void exportRunTable(const Comparison& comparison, const std::string& path)
     } else if (extensionOf(path) == ".csv") {
         const std::vector<std::string> columns = everyColumn(comparison);
         std::string text = csvLine({columns.begin(), columns.end()});
+        RowReader row(comparison, columns);
         for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
-            text += csvLine(everyCell(comparison, run, columns));
+            text += csvLine(row(run));
         }
         writeFile(path, text);
     } else {

@@ -14,28 +14,29 @@ namespace {
 /// For a paper, a column is rescaled to the unit that suits its largest number.
 ScaledUnit unitOf(const Comparison& comparison, const std::string& name, Headings headings)
 {
+    FieldReader field(comparison, name);
     double largest = 0;
     for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
-        const Value value = comparison.field(run, name);
+        const Value& value = field(run);
         largest = std::max(largest, value.isNumber() ? std::abs(value.number()) : 0);
     }
     return headings == Headings::Names ? ScaledUnit() : readableUnit(comparison.info(name).unit, largest);
 }
 
 struct SummaryColumn {
-    std::string field;
+    FieldReader field;
     bool isRatio = false;
     ScaledUnit unit;
 };
 
-Value summaryCell(const Comparison& comparison, std::size_t run, const SummaryColumn& column, Headings headings)
+Value summaryCell(const Comparison& comparison, std::size_t run, SummaryColumn& column, Headings headings)
 {
     if (column.isRatio) {
-        return comparison.baselineOf(run) == run ? "base" : ratioText(comparison.ratio(run, column.field));
+        return comparison.baselineOf(run) == run ? "base" : ratioText(comparison.ratio(run, column.field.name()));
     }
-    const Value cell = comparison.field(run, column.field);
-    if (cell.isText() && headings == Headings::Labels) {
-        return comparison.valueLabel(column.field, cell);
+    const Value& cell = column.field(run);
+    if ((cell.isText() || cell.isBoolean()) && headings == Headings::Labels) {
+        return comparison.valueLabel(column.field.name(), cell);
     }
     return cell.isNumber() && column.unit.factor != 1 ? Value(cell.number() * column.unit.factor) : cell;
 }
@@ -83,16 +84,23 @@ std::vector<Value> valuesOn(const Comparison& comparison, std::size_t run, const
 
 void addDifferences(Table& table, const std::string& label, const char* kind, const Record& a, const Record& b)
 {
-    Record both = a;
-    for (std::size_t index = 0; index < b.size(); ++index) {
-        both.set(b.nameAt(index), {});
+    const auto add = [&](const std::string& name, const Value& left, const Value& right) {
+        if (left != right) {
+            const bool hasRatio = left.isNumber() && right.isNumber();
+            table.addRow({label, kind, name, left, right, hasRatio ? right.number() / left.number() : Value()});
+        }
+    };
+    // The names mostly agree, and a search for each would be slow in an imported table of thousands of columns.
+    std::size_t alike = 0;
+    for (; alike < std::min(a.size(), b.size()) && a.nameAt(alike) == b.nameAt(alike); ++alike) {
+        add(a.nameAt(alike), a.valueAt(alike), b.valueAt(alike));
     }
-    for (std::size_t index = 0; index < both.size(); ++index) {
-        const std::string& name = both.nameAt(index);
-        if (a[name] != b[name]) {
-            const bool hasRatio = a[name].isNumber() && b[name].isNumber();
-            table.addRow(
-                {label, kind, name, a[name], b[name], hasRatio ? b[name].number() / a[name].number() : Value()});
+    for (std::size_t index = alike; index < a.size(); ++index) {
+        add(a.nameAt(index), a.valueAt(index), b[a.nameAt(index)]);
+    }
+    for (std::size_t index = alike; index < b.size(); ++index) {
+        if (!a.has(b.nameAt(index))) {
+            add(b.nameAt(index), {}, b.valueAt(index));
         }
     }
 }
@@ -146,35 +154,36 @@ Table summaryTable(const Comparison& comparison, const std::vector<std::string>&
 {
     std::vector<SummaryColumn> columns;
     if (headings == Headings::Names) {
-        columns.push_back({"run"});
+        columns.push_back({{comparison, "run"}});
     }
     for (const std::string& axis : comparison.axes()) {
-        columns.push_back({axis});
+        columns.push_back({{comparison, axis}});
     }
     if (anyRun(comparison, [&](std::size_t run) { return comparison.runs()[run].status != Status::Ok; })) {
-        columns.push_back({"status"});
+        columns.push_back({{comparison, "status"}});
     }
     for (const std::string& metric : metrics) {
         if (anyRun(comparison, [&](std::size_t run) { return !comparison.field(run, metric).isMissing(); })) {
-            columns.push_back({metric});
+            columns.push_back({{comparison, metric}});
         }
         if (comparison.info(metric).better != Better::Neither &&
             anyRun(comparison, [&](std::size_t run) { return comparison.ratio(run, metric).isNumber(); })) {
-            columns.push_back({metric, true});
+            columns.push_back({{comparison, metric}, true});
         }
     }
     std::vector<std::string> names;
     for (SummaryColumn& column : columns) {
-        column.unit = unitOf(comparison, column.field, headings);
+        const std::string& field = column.field.name();
+        column.unit = unitOf(comparison, field, headings);
         const std::string label =
-            comparison.info(column.field).label + (column.unit.unit.empty() ? "" : " (" + column.unit.unit + ")");
-        const std::string& name = headings == Headings::Names ? column.field : label;
+            comparison.info(field).label + (column.unit.unit.empty() ? "" : " (" + column.unit.unit + ")");
+        const std::string& name = headings == Headings::Names ? field : label;
         names.push_back(column.isRatio ? "ratio" : name);
     }
     Table table("runs", std::move(names));
     for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
         std::vector<Value> cells;
-        for (const SummaryColumn& column : columns) {
+        for (SummaryColumn& column : columns) {
             cells.push_back(summaryCell(comparison, run, column, headings));
         }
         table.addRow(std::move(cells));
@@ -303,17 +312,24 @@ std::vector<std::string> everyColumn(const Comparison& comparison)
     return columns;
 }
 
-std::vector<Value> everyCell(const Comparison& comparison, std::size_t run, const std::vector<std::string>& columns)
+RowReader::RowReader(const Comparison& comparison, const std::vector<std::string>& columns) : m_comparison(&comparison)
 {
-    const Run& one = comparison.runs()[run];
+    for (const std::string& name : columns) {
+        m_fields.emplace_back(comparison, name);
+    }
+}
+
+std::vector<Value> RowReader::operator()(std::size_t run)
+{
+    const Run& one = m_comparison->runs()[run];
     Record remarks;
     remarks.set("reason", one.reason);
     remarks.set("warnings", joined(one.warnings, " "));
     remarks.set("digest", one.digest);
     std::vector<Value> cells;
-    for (const std::string& name : columns) {
-        const Value value = comparison.field(run, name);
-        cells.push_back(value.isMissing() ? remarks[name] : value);
+    for (FieldReader& field : m_fields) {
+        const Value& value = field(run);
+        cells.push_back(value.isMissing() ? remarks[field.name()] : value);
     }
     return cells;
 }

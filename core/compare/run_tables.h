@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/comparison.h"
+#include "core/compare/field_reader.h"
 
 // Tables that set runs beside one another, for the terminal, the window and LaTeX alike.
 namespace accelscope {
@@ -32,7 +32,17 @@ enum class Headings { Names, Labels };
 
 /// The columns of a full CSV, starting with "run". They depend only on the study, unless runs were imported.
 [[nodiscard]] std::vector<std::string> everyColumn(const Comparison& comparison);
-[[nodiscard]] std::vector<Value> everyCell(const Comparison& comparison, std::size_t run,
-                                           const std::vector<std::string>& columns);
+
+/// A run's cells under any of those columns.
+class RowReader {
+public:
+    RowReader(const Comparison& comparison, const std::vector<std::string>& columns);
+
+    [[nodiscard]] std::vector<Value> operator()(std::size_t run);
+
+private:
+    const Comparison* m_comparison;
+    std::vector<FieldReader> m_fields;
+};
 
 } // namespace accelscope

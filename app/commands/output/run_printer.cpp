@@ -123,8 +123,9 @@ void RunPrinter::printCsv(const Comparison& comparison)
         m_columns = everyColumn(comparison);
         text = csvLine({m_columns.begin(), m_columns.end()});
     }
+    RowReader row(comparison, m_columns);
     for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
-        std::vector<Value> cells = everyCell(comparison, run, m_columns);
+        std::vector<Value> cells = row(run);
         cells.front() = m_printed + run + 1;
         text += csvLine(cells);
     }
@@ -142,8 +143,9 @@ void RunPrinter::printTable(const Comparison& comparison, bool isWhole)
             m_columns.insert(m_columns.end(), metrics.begin(), metrics.end());
         }
         Table table("runs", m_columns);
+        RowReader row(comparison, m_columns);
         for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
-            std::vector<Value> cells = everyCell(comparison, run, m_columns);
+            std::vector<Value> cells = row(run);
             cells.front() = m_printed + run + 1;
             table.addRow(std::move(cells));
         }

@@ -92,7 +92,7 @@ std::vector<Form> forms()
         {"unnamed_layers", 10'000, "f.yaml", "workload f.yaml", rows("input: [8]\nlayers:\n", "  - type: relu\n")},
         {"onnx", 3000, "f.onnx", "workload f.onnx", writeOnnx},
         {"study_values", 40'000, "f.yaml", "run f.yaml",
-         rows("simulator: systolic\nsample: 1\nparameters:\n  clock_mhz:\n", "    - 1{0}\n")},
+         rows("simulator: systolic\nsample: 1\nparameters:\n  clock_mhz:\n", "    - 1.{0}1\n")},
         {"study_cases", 500, "f.yaml", "run f.yaml",
          rows("simulator: systolic\nparameters: {workload: alexnet}\ncases:\n",
               "  - {{name: c{0}, parameters: {{rows: {1}}}}}\n")},
@@ -117,6 +117,8 @@ std::vector<Form> forms()
               "s{0},resnet18,4,1,8,16,9{1}0\n")},
         {"import", 5000, "f.csv", "import f.csv", ours},
         {"import_wide", 200, "f.csv", "import f.csv", writeWideTable},
+        {"import_wide_as_csv", 200, "f.csv", "import f.csv --format csv", writeWideTable},
+        {"diff_wide", 200, "f.csv", "diff 1 1", writeWideTable, "import f.csv"},
         {"import_sparse", 2000, "f.csv", "import f.csv", writeSparseTable},
         {"merge", 5000, "f.csv", "merge theirs.db", ours, "import f.csv --db theirs.db"},
     };
