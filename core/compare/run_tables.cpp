@@ -12,7 +12,7 @@ namespace accelscope {
 namespace {
 
 /// For a paper, a column is rescaled to the unit that suits its largest number.
-ScaledUnit unitOf(const Comparison& comparison, const std::string& name, Headings headings)
+ScaledUnit unitOf(const Comparison& comparison, const std::string& name)
 {
     FieldReader field(comparison, name);
     double largest = 0;
@@ -20,7 +20,7 @@ ScaledUnit unitOf(const Comparison& comparison, const std::string& name, Heading
         const Value& value = field(run);
         largest = std::max(largest, value.isNumber() ? std::abs(value.number()) : 0);
     }
-    return headings == Headings::Names ? ScaledUnit() : readableUnit(comparison.info(name).unit, largest);
+    return readableUnit(comparison.info(name).unit, largest);
 }
 
 struct SummaryColumn {
@@ -174,7 +174,7 @@ Table summaryTable(const Comparison& comparison, const std::vector<std::string>&
     std::vector<std::string> names;
     for (SummaryColumn& column : columns) {
         const std::string& field = column.field.name();
-        column.unit = unitOf(comparison, field, headings);
+        column.unit = headings == Headings::Names ? ScaledUnit() : unitOf(comparison, field);
         const std::string label =
             comparison.info(field).label + (column.unit.unit.empty() ? "" : " (" + column.unit.unit + ")");
         const std::string& name = headings == Headings::Names ? field : label;
