@@ -53,9 +53,9 @@ std::int64_t Layer::inputElements() const
 
 std::string_view kindName(LayerKind kind)
 {
-    constexpr std::array<std::string_view, 14> names{"conv",   "conv_transpose", "matmul",  "lstm",       "gru",
-                                                     "pool",   "norm",           "softmax", "activation", "elementwise",
-                                                     "reduce", "move",           "view",    "unknown"};
+    constexpr std::array<std::string_view, 15> names{"conv",        "conv_transpose", "matmul", "lstm",    "gru",
+                                                     "rnn",         "pool",           "norm",   "softmax", "activation",
+                                                     "elementwise", "reduce",         "move",   "view",    "unknown"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

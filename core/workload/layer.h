@@ -14,6 +14,7 @@ enum class LayerKind {
     MatMul, ///< dense layers, and products of two activations
     Lstm,
     Gru,
+    Rnn, ///< a plain recurrent layer, without gates
     // Work on each value.
     Pool,        ///< MaxPool, AveragePool, GlobalAveragePool, ...
     Norm,        ///< BatchNormalization, LayerNormalization, RMSNormalization, LRN, ...
@@ -82,7 +83,7 @@ struct Convolution {
     friend auto operator<=>(const Convolution&, const Convolution&) = default;
 };
 
-/// Of an LSTM or a GRU.
+/// Of a recurrent layer.
 struct Recurrence {
     std::int64_t steps = 1;
     std::int64_t batch = 1;
@@ -100,7 +101,7 @@ struct Recurrence {
 ///   Conv            groups              batch x output pixels  filters a group           channels a group x kernel
 ///   ConvTranspose   groups              batch x input pixels   filters a group x kernel  channels a group
 ///   MatMul          pairs of matrices   all rows that share a second operand
-///   Lstm, Gru       directions x steps  batch                  gates x hidden            input + hidden
+///   Lstm, Gru, Rnn  directions x steps  batch                  gates x hidden            input + hidden
 struct MatrixProduct {
     std::int64_t count = 0;
     std::int64_t m = 0;
@@ -126,7 +127,7 @@ struct Layer {
     bool isOutput = false; ///< the result is the network's, or goes to a cache, so it must reach main memory
 
     Convolution conv;      ///< for Conv, ConvTranspose and Pool
-    Recurrence recurrence; ///< for Lstm and Gru
+    Recurrence recurrence; ///< for Lstm, Gru and Rnn
     MatrixProduct product; ///< for every compute layer
 
     std::int64_t weights = 0;         ///< values in the constant operands that a compute layer multiplies
@@ -135,8 +136,8 @@ struct Layer {
     int weightBits = 0;               ///< loadWorkload fills in both, unless the layer has its own
     int activationBits = 0;
 
-    [[nodiscard]] bool isCompute() const { return kind <= LayerKind::Gru; }
-    [[nodiscard]] bool isRecurrent() const { return kind == LayerKind::Lstm || kind == LayerKind::Gru; }
+    [[nodiscard]] bool isCompute() const { return kind <= LayerKind::Rnn; }
+    [[nodiscard]] bool isRecurrent() const { return kind >= LayerKind::Lstm && kind <= LayerKind::Rnn; }
     [[nodiscard]] std::int64_t macs() const { return product.macs(); }
     [[nodiscard]] std::int64_t outputElements() const { return elementCount(output); }
     /// Of the operands that are not constant.

@@ -184,9 +184,11 @@ Layer matMulLayer(const Operand& a, const Operand& b)
 Layer recurrentLayer(const Operand& input, LayerKind kind, Recurrence sizes)
 {
     requireValues(input.shape);
-    sizes.gates = kind == LayerKind::Lstm ? 4 : 3;
+    const bool isLstm = kind == LayerKind::Lstm;
+    const bool isGru = kind == LayerKind::Gru;
+    sizes.gates = isLstm ? 4 : (isGru ? 3 : 1);
     const std::int64_t gateRows = checkedMultiply(sizes.gates, atLeast(1, sizes.hiddenSize, "the hidden size"));
-    Layer layer{.kind = kind, .op = kind == LayerKind::Lstm ? "LSTM" : "GRU", .recurrence = sizes};
+    Layer layer{.kind = kind, .op = isLstm ? "LSTM" : (isGru ? "GRU" : "RNN"), .recurrence = sizes};
     layer.inputs = {input,
                     {.shape = {sizes.directions, gateRows, sizes.inputSize}, .source = OperandSource::Constant},
                     {.shape = {sizes.directions, gateRows, sizes.hiddenSize}, .source = OperandSource::Constant}};

@@ -30,7 +30,7 @@ public:
     /// Over the last axis.
     Operand dense(std::string name, const Operand& x, std::int64_t outputs, bool hasBias = true);
     Operand matMul(std::string name, const Operand& a, const Operand& b);
-    /// From batch, steps, features to batch, steps, directions x hidden. `kind` is Lstm or Gru.
+    /// From batch, steps, features to batch, steps, directions x hidden. `kind` is Lstm, Gru or Rnn.
     Operand recurrent(std::string name, const Operand& x, LayerKind kind, std::int64_t hidden,
                       std::int64_t directions = 1);
 

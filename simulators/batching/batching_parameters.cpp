@@ -71,7 +71,7 @@ Parameters subjectParameters()
     Parameter network =
         choice("network", "Network",
                "A stack of recurrent layers. A file is YAML with cell, depth and width, or any workload "
-               "file, of which the LSTM and GRU layers are taken.",
+               "file, of which the recurrent layers are taken.",
                loadPresets("presets/batching/networks.yaml"));
     network.kind = ParameterKind::File;
     network.extensions = {".yaml", ".yml", ".onnx"};

@@ -60,6 +60,26 @@ std::string doublingOnnx()
     return model(input(name, {"1"}) + node("f15", {name}, {"y"}), functions).content;
 }
 
+/// A loop that never ends. Each pass makes a layer with a name of that length, and adds it to a sequence.
+std::string endlessOnnx(std::size_t nameLength)
+{
+    using namespace testing::onnx_writer;
+    const std::string name(nameLength, 'r');
+    const std::string body = input("i", {}) + input("go", {}) + input("list", {}) + node("Relu", {"x"}, {name}) +
+                             node("SequenceInsert", {"list", name}, {"longer"}) + output("go") + output("longer");
+    return model(input("x", {"1"}) + node("SequenceEmpty", {}, {"none"}) +
+                 node("Loop", {"", "", "none"}, {"all"}, subgraph("body", body)))
+        .content;
+}
+
+std::string finelySplitOnnx()
+{
+    using namespace testing::onnx_writer;
+    return model(scalar("zero", 0) + scalar("one", 1) + scalar("many", 1'000'000'000'000) +
+                 node("Range", {"zero", "many", "one"}, {"r"}) + node("SplitToSequence", {"r"}, {"pieces"}))
+        .content;
+}
+
 /// A zstd frame that claims `size` bytes, and has `blocks` of 128 KiB of zeros.
 std::string frameOfZeros(std::uint64_t size, int blocks)
 {
@@ -137,6 +157,9 @@ private slots:
         add("axes", "workload f.yaml", layers + "{type: embedding, vocabulary: 1, width: 1, repeat: 100000}",
             "at most 32 axes");
         add("ONNX calls", "workload f.onnx", doublingOnnx(), "at most 512 MiB without its weights");
+        add("ONNX loop", "workload f.onnx", endlessOnnx(1), "at most 256 MiB");
+        add("ONNX loop with long names", "workload f.onnx", endlessOnnx(1 << 20), "at most 256 MiB");
+        add("ONNX sequence", "workload f.onnx", finelySplitOnnx(), "at most 256 MiB");
         add("levels", "run spatial arch= f.yaml",
             "arch:\n nodes:\n - !Parallel\n  nodes:\n" +
                 numbered("  - {{name: b{0}, class: sram, constraints: {{dataspace: {{keep: [Inputs]}}}}}}\n", 5000),

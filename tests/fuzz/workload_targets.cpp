@@ -33,7 +33,31 @@ std::vector<std::string> onnxSeeds()
     const auto branch = [](const std::string& name, const std::string& op) {
         return subgraph(name, node(op, {"x"}, {op}) + output(op));
     };
+    const std::string runtime = domain("com.microsoft") + integer("num_heads", 2);
+    const std::string pass =
+        input("i", {}) + input("go", {}) + input("list", {}) + node("SequenceAt", {"pieces", "i"}, {"piece"}) +
+        node("SequenceInsert", {"list", "piece"}, {"longer"}) + output("go") + output("longer") + output("piece");
+    const std::string step =
+        input("s", {}) + input("row", {}) + node("Add", {"s", "row"}, {"t"}) + output("t") + output("row");
     const std::vector<std::string> graphs{
+        tokens + node("SplitToSequence", {"x"}, {"pieces"}, integer("axis", 1)) +
+            node("SequenceLength", {"pieces"}, {"n"}) + node("SequenceConstruct", {"x"}, {"one"}) +
+            node("SequenceErase", {"one"}, {"none"}) +
+            node("Loop", {"n", "", "none"}, {"all", "each"}, subgraph("body", pass)) +
+            node("ConcatFromSequence", {"all"}, {"y"}, integer("axis", 1) + integer("new_axis", 1)) +
+            node("Scan", {"x", "y"}, {"sum", "rows"},
+                 subgraph("body", step) + integer("num_scan_inputs", 1) + integers("scan_input_axes", {1})),
+        tokens + input("past", {"1", "2", "3", "2"}) + weights("w", {4, 12}) + weights("b", {12}) + scalar("total", 8) +
+            node("Attention", {"x", "x", "x", "", "past", "past"}, {"a", "k", "v"},
+                 integer("q_num_heads", 2) + integer("kv_num_heads", 2)) +
+            node("Attention", {"a", "w", "b"}, {"p", "kv"}, runtime + integers("qkv_hidden_sizes", {4, 4, 4})) +
+            node("MultiHeadAttention", {"p", "a", "x", "b", "", "", "past", "past", "two"}, {"m"}, runtime) +
+            node("GroupQueryAttention", {"m", "x", "x", "k", "v", "zero", "total"}, {"g"},
+                 runtime + integer("kv_num_heads", 2) + integer("do_rotary", 1)),
+        input("ids", {"1", "seq"}) + weights("t", {3, 4}) + weights("g", {4}) + weights("s", {3, 1}) +
+            node("EmbedLayerNormalization", {"ids", "ids", "t", "t", "t", "g", "g"}, {"e", "lengths"}, runtime) +
+            node("GatherBlockQuantized", {"t", "ids", "s"}, {"q"}, integer("block_size", 2)) + weights("w", {1, 2, 4}) +
+            weights("r", {1, 2, 2}) + node("RNN", {"e", "w", "r"}, {"y"}),
         image + node("Conv", {"x", "w"}, {"c"}, integer("group", 2) + integers("pads", {1, 1, 1, 1})) +
             node("MaxPool", {"c"}, {"p"}, integers("kernel_shape", {2, 2}) + integer("ceil_mode", 1)) +
             node("ConvTranspose", {"p", "w"}, {"t"}, integers("strides", {2, 2}) + text("auto_pad", "SAME_UPPER")) +

@@ -218,6 +218,7 @@ std::map<std::string, LayerType> makeLayerTypes()
         {"matmul", {{"transpose"}, matMul}},
         {"lstm", recurrent(LayerKind::Lstm)},
         {"gru", recurrent(LayerKind::Gru)},
+        {"rnn", recurrent(LayerKind::Rnn)},
         {"transformer", {{"heads", "kv_heads", "ffn_width", "style", "kv_length"}, transformer}},
         {"embedding",
          {{"vocabulary", "width"},

@@ -70,9 +70,10 @@ Network recurrentPartOf(const Workload& workload)
         isTwoWay = isTwoWay || sizes.directions > 1;
     }
     if (network.layers.empty()) {
-        throw InputError::inFile(workload.name, 0,
-                                 "it has no LSTM or GRU layer, and only those are batched. Give a recurrent network, "
-                                 "or YAML such as {cell: lstm, depth: 4, width: 512}");
+        throw InputError::inFile(
+            workload.name, 0,
+            "it has no LSTM, GRU or RNN layer, and only those are batched. Give a recurrent network, "
+            "or YAML such as {cell: lstm, depth: 4, width: 512}");
     }
     if (recurrentMacs < workload.macs()) {
         const double share = 1 - static_cast<double>(recurrentMacs) / static_cast<double>(workload.macs());

@@ -17,6 +17,8 @@ std::int64_t vectorOperations(const Layer& layer)
         return checkedMultiply(values, 9);
     case LayerKind::Gru: // three functions, three products and two sums
         return checkedMultiply(values, 8);
+    case LayerKind::Rnn: // one function
+        return values;
     case LayerKind::Pool:
         return checkedMultiply(values, layer.conv.kernelSize());
     case LayerKind::Norm: // a scale and a shift, after a mean, a difference and a variance unless those are stored

@@ -66,6 +66,11 @@ std::string subgraph(const std::string& name, const std::string& graph)
     return field(5, field(1, name) + field(6, graph));
 }
 
+std::string domain(const std::string& name)
+{
+    return field(7, name);
+}
+
 std::string node(const std::string& op, const Names& inputs, const Names& outputs, const std::string& attributes)
 {
     return field(1, repeated(1, inputs) + repeated(2, outputs) + field(4, op) + attributes);
@@ -95,6 +100,11 @@ std::string weights(const std::string& name, const TensorShape& shape)
 std::string indices(const std::string& name, const TensorShape& values)
 {
     return field(5, field(1, std::ssize(values)) + field(2, 7) + repeated(7, values) + field(8, name));
+}
+
+std::string scalar(const std::string& name, std::int64_t value)
+{
+    return field(5, field(2, 7) + field(7, value) + field(8, name));
 }
 
 std::string function(const std::string& name, const Names& inputs, const std::string& op, std::size_t times)

@@ -13,6 +13,8 @@ using Names = std::vector<std::string>;
 [[nodiscard]] std::string integers(const std::string& name, const TensorShape& values);
 [[nodiscard]] std::string text(const std::string& name, const std::string& value);
 [[nodiscard]] std::string subgraph(const std::string& name, const std::string& graph);
+/// It goes among a node's attributes.
+[[nodiscard]] std::string domain(const std::string& name);
 
 /// The node is named after its first output.
 [[nodiscard]] std::string node(const std::string& op, const Names& inputs, const Names& outputs,
@@ -24,6 +26,7 @@ using Names = std::vector<std::string>;
 /// Floats, all present.
 [[nodiscard]] std::string weights(const std::string& name, const TensorShape& shape);
 [[nodiscard]] std::string indices(const std::string& name, const TensorShape& values);
+[[nodiscard]] std::string scalar(const std::string& name, std::int64_t value);
 
 /// A function of the model, whose body is one node, or that node several times.
 [[nodiscard]] std::string function(const std::string& name, const Names& inputs, const std::string& op,

@@ -157,10 +157,11 @@ Outcome einsum(const NodeView& view)
     return outcomeOf(std::move(layer), {0, 1});
 }
 
-Outcome recurrent(const NodeView& view, LayerKind kind)
+Outcome recurrent(const NodeView& view, LayerKind kind, bool hasTransposedWeights = false)
 {
     const TensorShape& x = view.shape(0);
-    const TensorShape& recurrentWeights = view.shape(2);
+    const TensorShape weights = transposedIf(hasTransposedWeights, view.facts(1).operand()).shape;
+    const TensorShape recurrentWeights = transposedIf(hasTransposedWeights, view.facts(2).operand()).shape;
     if (x.size() != 3 || recurrentWeights.size() != 3 || recurrentWeights[0] < 1) {
         throw InputError("its input and its weights must have three axes each");
     }
@@ -171,8 +172,8 @@ Outcome recurrent(const NodeView& view, LayerKind kind)
                            .inputSize = x[2],
                            .hiddenSize = recurrentWeights[2]};
     Layer layer = recurrentLayer(view.facts(0).operand(), kind, sizes);
-    if (layer.inputs[1].shape != view.shape(1)) {
-        throw InputError(fmt::format("its weights are {}, but its input of {} needs {}", shapeText(view.shape(1)),
+    if (layer.inputs[1].shape != weights) {
+        throw InputError(fmt::format("its weights are {}, but its input of {} needs {}", shapeText(weights),
                                      shapeText(x), shapeText(layer.inputs[1].shape)));
     }
     layer.output = isBatchFirst ? TensorShape{sizes.batch, sizes.steps, sizes.directions, sizes.hiddenSize}
@@ -214,7 +215,12 @@ std::vector<Operator> computeOperators()
         {{"MatMulNBits"}, MatMul, packedProduct, {0, 1}},
         {{"Einsum"}, MatMul, einsum},
         {{"LSTM"}, Lstm, [](const NodeView& view) { return recurrent(view, Lstm); }, {0, 1, 2, 3, 5, 6}},
+        {{"DynamicQuantizeLSTM"},
+         Lstm,
+         [](const NodeView& view) { return recurrent(view, Lstm, true); },
+         {0, 1, 2, 3, 5, 6}},
         {{"GRU"}, Gru, [](const NodeView& view) { return recurrent(view, Gru); }, {0, 1, 2, 3, 5}},
+        {{"RNN"}, Rnn, [](const NodeView& view) { return recurrent(view, Rnn); }, {0, 1, 2, 3, 5}},
         {{"MaxPool", "AveragePool", "LpPool", "QLinearAveragePool"}, Pool, pool, {0}},
         {{"GlobalAveragePool", "GlobalMaxPool", "GlobalLpPool", "QLinearGlobalAveragePool"}, Pool, globalPool, {0}},
     };

@@ -1,10 +1,11 @@
 #include "core/workload/import/onnx/onnx_import.h"
 
-#include "core/base/checked.h"
+#include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/workload/import/onnx/onnx_expansion.h"
 #include "core/workload/import/onnx/onnx_inputs.h"
-#include "core/workload/import/onnx/onnx_operator.h"
+#include "core/workload/import/onnx/onnx_recorder.h"
 #include "core/workload/size_limits.h"
 
 #include <fmt/core.h>
@@ -16,40 +17,40 @@ namespace {
 
 using namespace onnx_import;
 
-constexpr std::size_t maxFoldedInAll = 8'000'000;
+constexpr std::size_t maxWrittenOutBytes = std::size_t{256} << 20;
 
-std::string nameOf(const Node& node)
+/// Stops the import from inside an expansion, where an InputError would only leave that node unresolved.
+struct GraphError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+std::size_t bytesOf(const Tensor& tensor)
 {
-    const auto output = std::ranges::find_if(node.outputs, [](const std::string& name) { return !name.empty(); });
-    return node.name.empty() && output != node.outputs.end() ? *output : node.name;
+    return sizeof(Facts) + sizeof(double) * (tensor.shape.size() + (tensor.values ? tensor.values->size() : 0));
 }
 
-std::string describe(const Node& node)
+/// Roughly what a visit to the node copies or keeps.
+std::size_t bytesOf(const NodeView& view)
 {
-    return fmt::format("node {} ({})", inQuotes(nameOf(node)), node.op.substr(0, 60));
-}
-
-bool isCompute(const Operator* known)
-{
-    return known != nullptr && Layer{.kind = known->kind}.isCompute();
-}
-
-/// The inputs that a node reads as data.
-std::vector<std::size_t> dataInputs(const NodeView& view, const Operator* known)
-{
-    std::vector<std::size_t> inputs;
+    const Node& node = view.node();
+    std::size_t bytes = sizeof(Layer) + node.name.size() + node.op.size() + node.domain.size();
     for (std::size_t input = 0; input < view.inputCount(); ++input) {
-        if (view.has(input) &&
-            (known == nullptr || known->dataInputs.empty() || std::ranges::count(known->dataInputs, input) > 0)) {
-            inputs.push_back(input);
-        }
+        bytes += node.inputs[input].size() + (view.has(input) ? bytesOf(view.tensor(input)) : sizeof(Facts));
     }
-    return inputs;
+    for (const std::string& name : node.outputs) {
+        bytes += sizeof(Facts) + name.size();
+    }
+    for (const Attribute& attribute : node.attributes) {
+        bytes += bytesOf(attribute.tensor) + attribute.text.size();
+    }
+    return bytes;
 }
 
+/// Follows the nodes in their order, and keeps what is known of each tensor.
 class GraphWalker {
 public:
-    GraphWalker(const BoundInputs& inputs, Workload& workload) : m_inputs(inputs), m_workload(workload)
+    GraphWalker(const BoundInputs& inputs, Workload& workload)
+        : m_inputs(inputs), m_workload(workload), m_recorder(workload)
     {
         for (const auto& [name, shape] : inputs.shapes) {
             m_tensors[name] = {.tensor = {.shape = shape}, .source = OperandSource::Input};
@@ -59,10 +60,12 @@ public:
     void walk(const Graph& graph)
     {
         for (const auto& [name, tensor] : graph.initializers) {
-            m_tensors[name] = {.tensor = tensor, .origin = name};
+            charge(name.size() + bytesOf(tensor));
+            m_tensors[name] = {.tensor = tensor, .origin = digestOf(name)};
         }
         for (const std::vector<DeclaredTensor>* list : {&graph.hints, &graph.outputs}) {
             for (const DeclaredTensor& hint : *list) {
+                charge(hint.name.size() + sizeof(Dimension));
                 m_hints.emplace(hint.name, &hint);
             }
         }
@@ -74,23 +77,11 @@ public:
     void finish(const Graph& graph)
     {
         for (const DeclaredTensor& output : graph.outputs) {
-            if (const auto found = m_tensors.find(output.name);
-                found != m_tensors.end() && found->second.producer >= 0) {
-                m_workload.layers[static_cast<std::size_t>(found->second.producer)].isOutput = true;
+            if (const auto found = m_tensors.find(output.name); found != m_tensors.end()) {
+                m_recorder.markOutput(found->second);
             }
         }
-        // Weights come first, so that a table that is also multiplied counts once, as weights.
-        for (const StoredUse& use : m_otherUses) {
-            if (m_counted.insert(use.origin).second) {
-                std::int64_t& total = m_workload.layers[use.layer].otherParameters;
-                total = checkedAdd(total, use.elements);
-            }
-        }
-        for (const auto& [op, names] : m_uncosted) {
-            m_workload.warnings.push_back(
-                fmt::format("the operator {} is not costed: {} node(s), the first {}. Any MACs in it are missing",
-                            inQuotes(op), names.size(), inQuotes(names.front())));
-        }
+        m_recorder.finish();
         for (const auto& [cause, count] : m_unresolved) {
             m_workload.warnings.push_back(
                 fmt::format("{}. It is left out with what follows it: {} node(s), none a compute layer", cause, count));
@@ -98,23 +89,116 @@ public:
     }
 
 private:
-    struct StoredUse {
-        std::string origin;
-        std::size_t layer = 0;
-        std::int64_t elements = 0;
+    class NodeExpansion final : public Expansion {
+    public:
+        NodeExpansion(GraphWalker& walker, const Node& node) : m_walker(walker), m_node(node) { ++m_walker.m_depth; }
+        ~NodeExpansion() override { --m_walker.m_depth; }
+        NodeExpansion(const NodeExpansion&) = delete;
+        NodeExpansion& operator=(const NodeExpansion&) = delete;
+
+        Facts add(const Part& part) override
+        {
+            std::vector<const Facts*> inputs;
+            for (const Facts& input : part.inputs) {
+                if (!input.failure.empty()) {
+                    return input;
+                }
+                inputs.push_back(&input);
+            }
+            const std::string name = m_node.label() + "." + part.name;
+            const Node node{name, part.op, std::vector<std::string>(inputs.size()), {name}, part.attributes};
+            const NodeView view(node, std::move(inputs));
+            m_walker.charge(bytesOf(view));
+            const Operator& known = *findOperator(node);
+            const Operator ofKind{.kind = known.kind};
+            Outcome outcome = part.output ? Outcome{.outputs = {{.shape = *part.output}}} : checked(known.rule(view));
+            return asWholeGraph([&] {
+                       return m_walker.m_recorder.record(view, part.output ? &ofKind : &known, std::move(outcome));
+                   })
+                .front();
+        }
+
+        Facts cache(const Facts& entries, TensorShape shape) override
+        {
+            m_walker.m_recorder.markOutput(entries);
+            return {
+                .tensor = {.shape = std::move(shape)}, .source = OperandSource::Cache, .producer = entries.producer};
+        }
+
+        std::vector<Facts> run(const Graph& body, const std::vector<Facts>& inputs) override
+        {
+            return asWholeGraph([&] {
+                m_walker.charge(sizeof(Graph));
+                for (std::size_t index = 0; index < inputs.size(); ++index) {
+                    m_walker.charge(body.inputs[index].name.size() + bytesOf(inputs[index].tensor));
+                    m_walker.m_tensors[body.inputs[index].name] = inputs[index];
+                }
+                m_walker.walk(body);
+                std::vector<Facts> outputs;
+                for (const DeclaredTensor& output : body.outputs) {
+                    outputs.push_back(m_walker.lookUp(output.name, m_node));
+                    m_walker.charge(bytesOf(outputs.back().tensor) + outputs.back().failure.size());
+                }
+                return outputs;
+            });
+        }
+
+        void warn(std::string_view predicate) override
+        {
+            if (m_walker.m_warned.insert(&m_node).second) {
+                m_walker.m_workload.warnings.push_back(fmt::format("{} {}", m_node.description(), predicate));
+            }
+        }
+
+    private:
+        static std::vector<Facts> asWholeGraph(const std::function<std::vector<Facts>()>& work)
+        {
+            try {
+                return work();
+            } catch (const InputError& error) {
+                throw GraphError(error.what());
+            }
+        }
+
+        GraphWalker& m_walker;
+        const Node& m_node;
     };
+
+    /// A short file can stand for a vast graph, so all that its expansions do is counted.
+    void charge(std::size_t bytes)
+    {
+        m_writtenOutBytes += m_depth > 0 ? bytes : 0;
+        if (m_writtenOutBytes > maxWrittenOutBytes) {
+            throw GraphError(
+                fmt::format("its loops and sequences are too long: written out, they may take at most {} MiB",
+                            maxWrittenOutBytes >> 20));
+        }
+    }
+
+    static Outcome checked(Outcome outcome)
+    {
+        for (const Tensor& output : outcome.outputs) {
+            checkAxisCount(output.shape.size());
+        }
+        return outcome;
+    }
 
     const Facts& lookUp(const std::string& name, const Node& reader) const
     {
         const auto found = m_tensors.find(name);
         if (found == m_tensors.end()) {
-            throw InputError(fmt::format("{} reads {}, which no earlier node makes", describe(reader), inQuotes(name)));
+            throw InputError(
+                fmt::format("{} reads {}, which no earlier node makes", reader.description(), inQuotes(name)));
         }
         return found->second;
     }
 
     void visit(const Node& node)
     {
+        if (node.domain == "com.microsoft.nchwc") {
+            throw InputError("ONNX Runtime has padded this graph's channels for one processor. Give the original, or "
+                             "one saved at ORT_ENABLE_EXTENDED or below");
+        }
         std::vector<const Facts*> inputs;
         std::string failure;
         for (const std::string& name : node.inputs) {
@@ -122,42 +206,70 @@ private:
             failure = failure.empty() && inputs.back() != nullptr ? inputs.back()->failure : failure;
         }
         const NodeView view(node, inputs);
-        const Operator* known = findOperator(node.op);
-        if (node.op == "If" && failure.empty()) {
-            takeBranch(view);
-            return;
-        }
-        std::optional<Outcome> outcome = failure.empty() ? resolve(view, known, failure) : std::nullopt;
-        if (outcome) {
-            record(view, known, std::move(*outcome));
-        } else if (isCompute(known)) {
-            throw InputError(failure.starts_with(describe(node))
+        charge(bytesOf(view));
+        const Operator* known = findOperator(node);
+        std::optional<std::vector<Facts>> outputs = failure.empty() ? resolve(view, known, failure) : std::nullopt;
+        if (!outputs && isCompute(known)) {
+            throw InputError(failure.starts_with(node.description())
                                  ? failure
-                                 : fmt::format("{}. {} depends on it", failure, "The compute " + describe(node)));
-        } else {
-            leaveOut(node, known, failure);
+                                 : fmt::format("{}. The compute {} depends on it", failure, node.description()));
+        }
+        if (!outputs) {
+            ++m_unresolved[failure];
+            outputs.emplace(node.outputs.size(), Facts{.failure = failure});
+            if (known == nullptr || known->kind == LayerKind::Unknown) {
+                m_recorder.noteUncosted(node);
+            }
+        }
+        for (std::size_t index = 0; index < node.outputs.size(); ++index) {
+            m_tensors[node.outputs[index]] = index < outputs->size()
+                                                 ? std::move((*outputs)[index])
+                                                 : Facts{.failure = fmt::format("output {} of {} cannot be resolved",
+                                                                                index + 1, node.description())};
         }
     }
 
-    std::optional<Outcome> resolve(const NodeView& view, const Operator* known, std::string& failure) const
+    /// Costs the node and gives its first outputs, or else says why not.
+    std::optional<std::vector<Facts>> resolve(const NodeView& view, const Operator* known, std::string& failure)
     {
+        if (view.node().op == "Identity" && view.has(0) && view.facts(0).items) {
+            return std::vector{view.facts(0)};
+        }
+        const bool expands = known != nullptr && known->expand;
         std::string reason = "there is no rule for this operator, and the file stores no shape for its output";
+        std::optional<Outcome> outcome;
         try {
-            if (known != nullptr) {
-                Outcome outcome = known->rule(view);
-                for (const Tensor& output : outcome.outputs) {
-                    checkAxisCount(output.shape.size());
-                }
-                return outcome;
+            if (expands) {
+                return expand(view, *known);
             }
+            outcome = known != nullptr ? std::optional(checked(known->rule(view))) : std::nullopt;
         } catch (const InputError& error) {
             reason = error.what();
         }
-        std::optional<Outcome> stored = isCompute(known) ? std::nullopt : storedShapes(view.node());
-        if (!stored) {
-            failure = fmt::format("{} cannot be resolved: {}", describe(view.node()), reason);
+        if (!outcome && !isCompute(known)) {
+            outcome = storedShapes(view.node());
         }
-        return stored;
+        if (!outcome) {
+            failure = fmt::format("{} cannot be resolved: {}", view.node().description(), reason);
+            return std::nullopt;
+        }
+        return m_recorder.record(view, expands ? nullptr : known, std::move(*outcome));
+    }
+
+    std::vector<Facts> expand(const NodeView& view, const Operator& known)
+    {
+        const Node& node = view.node();
+        NodeExpansion expansion(*this, node);
+        std::vector<Facts> outputs = known.expand(view, expansion);
+        for (std::size_t index = 0; index < std::min(outputs.size(), node.outputs.size()); ++index) {
+            Facts& output = outputs[index];
+            charge(output.items ? output.items->size() * sizeof(Sequence::value_type) : 0);
+            // The warning about a node that was left out of its body tells why this has no producer.
+            if (const auto shape = output.failure.empty() ? std::nullopt : storedShape(node.outputs[index])) {
+                output = {.tensor = {.shape = *shape}, .source = OperandSource::Input};
+            }
+        }
+        return outputs;
     }
 
     [[nodiscard]] std::optional<TensorShape> storedShape(const std::string& name) const
@@ -191,125 +303,15 @@ private:
         return outcome.outputs.empty() ? std::nullopt : std::optional(outcome);
     }
 
-    void leaveOut(const Node& node, const Operator* known, const std::string& failure)
-    {
-        ++m_unresolved[failure];
-        if (known == nullptr) {
-            m_uncosted[node.op].push_back(nameOf(node));
-        }
-        for (const std::string& name : node.outputs) {
-            m_tensors[name] = {.failure = failure};
-        }
-    }
-
-    void takeBranch(const NodeView& view)
-    {
-        const Node& node = view.node();
-        const auto& condition = view.tensor(0).values;
-        if (!condition) {
-            m_workload.warnings.push_back(describe(node) + " chooses by the data, and only its first branch is costed");
-        }
-        const Attribute* branch = node.find(condition == std::vector{0.0} ? "else_branch" : "then_branch");
-        if (branch == nullptr || branch->graphs.empty() || branch->graphs[0].outputs.size() != node.outputs.size()) {
-            throw InputError(describe(node) + " lacks a branch that gives its outputs");
-        }
-        walk(branch->graphs[0]);
-        for (std::size_t output = 0; output < node.outputs.size(); ++output) {
-            m_tensors[node.outputs[output]] = lookUp(branch->graphs[0].outputs[output].name, node);
-        }
-    }
-
-    /// What the outputs of a node that needs no work at run time are a form of, or nothing if it does need work.
-    static std::optional<std::string> constantOrigin(const NodeView& view, const Operator* known)
-    {
-        const Node& node = view.node();
-        if (node.op == "Shape" || node.op == "Size") {
-            return "";
-        }
-        if (isCompute(known) || (known == nullptr && std::ranges::any_of(node.attributes, [](const Attribute& a) {
-                                     return !a.graphs.empty();
-                                 }))) {
-            return std::nullopt;
-        }
-        const std::vector<std::size_t> inputs = dataInputs(view, known);
-        bool isStored = inputs.empty();
-        for (const std::size_t input : inputs) {
-            if (view.facts(input).source != OperandSource::Constant) {
-                return std::nullopt;
-            }
-            isStored = isStored || !view.facts(input).origin.empty();
-        }
-        const bool keepsValues =
-            known != nullptr && inputs.size() == 1 && node.op != "ConstantOfShape" &&
-            (known->kind == LayerKind::View || node.op == "Transpose" || node.op.ends_with("Linear"));
-        return keepsValues ? view.facts(inputs[0]).origin : (isStored && !node.outputs.empty() ? node.outputs[0] : "");
-    }
-
-    void record(const NodeView& view, const Operator* known, Outcome outcome)
-    {
-        const Node& node = view.node();
-        Facts made;
-        if (const std::optional<std::string> origin = constantOrigin(view, known)) {
-            made.origin = *origin;
-        } else if (!outcome.outputs.empty()) {
-            made = {.source = OperandSource::Layer, .producer = static_cast<int>(m_workload.layers.size())};
-            addLayer(view, known, outcome);
-        }
-        for (std::size_t index = 0; index < node.outputs.size(); ++index) {
-            Facts& facts = m_tensors[node.outputs[index]] = made;
-            if (index >= outcome.outputs.size()) {
-                facts.failure = fmt::format("output {} of {} cannot be resolved", index + 1, describe(node));
-                continue;
-            }
-            facts.tensor = std::move(outcome.outputs[index]);
-            facts.origin += index > 0 && !facts.origin.empty() ? fmt::format("\n{}", index) : "";
-            m_foldedValues += facts.tensor.values ? facts.tensor.values->size() : 0;
-            if (m_foldedValues > maxFoldedInAll) {
-                throw InputError(
-                    fmt::format("folding the graph's constants may take at most {} values", maxFoldedInAll));
-            }
-        }
-    }
-
-    void addLayer(const NodeView& view, const Operator* known, const Outcome& outcome)
-    {
-        const Node& node = view.node();
-        Layer layer =
-            outcome.layer.value_or(Layer{.output = node.op == "Split" ? view.shape(0) : outcome.outputs[0].shape});
-        layer.name = nameOf(node);
-        layer.op = node.op;
-        // A pooling layer that only its stored shape resolved has no window to cost.
-        layer.kind =
-            known == nullptr || (known->kind == LayerKind::Pool && !outcome.layer) ? LayerKind::Unknown : known->kind;
-        if (layer.kind == LayerKind::Unknown) {
-            m_uncosted[node.op].push_back(layer.name);
-        }
-        bool hasNewWeights = false;
-        for (const std::size_t input : dataInputs(view, known)) {
-            const Facts& facts = view.facts(input);
-            const bool isMultiplied = std::ranges::count(outcome.multiplied, input) > 0;
-            if (!outcome.layer || (layer.isCompute() && !isMultiplied && facts.source != OperandSource::Constant)) {
-                layer.inputs.push_back(facts.operand());
-            }
-            if (facts.source == OperandSource::Constant && isMultiplied) {
-                hasNewWeights = facts.origin.empty() || m_counted.insert(facts.origin).second || hasNewWeights;
-            } else if (!facts.origin.empty() && !facts.tensor.isInteger && !facts.tensor.shape.empty()) {
-                m_otherUses.push_back({facts.origin, m_workload.layers.size(), elementCount(facts.tensor.shape)});
-            }
-        }
-        layer.sharesWeights = layer.weights > 0 && !hasNewWeights;
-        m_workload.layers.push_back(std::move(layer));
-    }
-
     const BoundInputs& m_inputs;
     Workload& m_workload;
+    Recorder m_recorder;
     std::map<std::string, Facts> m_tensors;
     std::map<std::string, const DeclaredTensor*> m_hints;
-    std::set<std::string> m_counted; ///< origins
-    std::vector<StoredUse> m_otherUses;
-    std::map<std::string, std::vector<std::string>> m_uncosted; ///< nodes by operator
-    std::map<std::string, int> m_unresolved;                    ///< nodes left out, by cause
-    std::size_t m_foldedValues = 0;
+    std::map<std::string, int> m_unresolved; ///< nodes left out, by cause
+    std::set<const Node*> m_warned;
+    int m_depth = 0; ///< of expansions under way
+    std::size_t m_writtenOutBytes = 0;
 };
 
 } // namespace
@@ -319,6 +321,10 @@ Workload importOnnx(const InputFile& file, const ImportOptions& options)
     const Graph graph = parseGraph(file);
     const BoundInputs inputs = bindInputs(graph, options, file.name);
     Workload workload{.name = file.name, .batch = inputs.batch, .warnings = inputs.warnings};
+    const std::string advice =
+        inputs.changesFixedSizes
+            ? fmt::format(". The model was saved with batch {}, so try a multiple of that", savedBatch(graph))
+            : "";
     try {
         GraphWalker walker(inputs, workload);
         walker.walk(graph);
@@ -328,11 +334,9 @@ Workload importOnnx(const InputFile& file, const ImportOptions& options)
         }
         finishWorkload(workload);
         multiplyBatch(workload, inputs.copies);
+    } catch (const GraphError& error) {
+        throw InputError::inFile(file.name, 0, error.what() + advice);
     } catch (const InputError& error) {
-        const std::string advice =
-            inputs.changesFixedSizes
-                ? fmt::format(". The model was saved with batch {}, so try a multiple of that", savedBatch(graph))
-                : "";
         throw InputError::inFile(file.name, 0, error.what() + advice);
     }
     return workload;

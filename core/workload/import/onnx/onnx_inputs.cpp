@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/workload/import/onnx/onnx_operator.h"
 
 #include <fmt/core.h>
 
@@ -16,7 +17,8 @@ public:
     {
         for (const Node& node : graph.nodes) {
             const Attribute* layout = node.find("layout");
-            if ((node.op == "LSTM" || node.op == "GRU") &&
+            const Operator* known = findOperator(node);
+            if (known != nullptr && Layer{.kind = known->kind}.isRecurrent() &&
                 (layout == nullptr || layout->tensor.values == std::vector{0.0})) {
                 m_stepsFirst.insert(node.inputs.begin(), node.inputs.end());
             }

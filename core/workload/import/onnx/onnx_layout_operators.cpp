@@ -255,6 +255,21 @@ Outcome gather(const NodeView& view)
     }));
 }
 
+/// A table with a scale for each block of values. One that is stored as bytes packs several values into each.
+Outcome gatherBlocks(const NodeView& view)
+{
+    TensorShape shape = view.shape(0);
+    requireCount(view.shape(2).size(), shape.size(), "axes in its scales");
+    const std::size_t packed = axisIndex(view.integer("quantize_axis", 1), shape.size());
+    const std::int64_t blockSize = std::max<std::int64_t>(view.integer("block_size", 128), 1);
+    if (ceilDiv(shape[packed], blockSize) < view.shape(2)[packed]) {
+        shape[packed] = checkedMultiply(shape[packed], 8 / std::clamp<std::int64_t>(view.integer("bits", 4), 1, 8));
+    }
+    const auto at = static_cast<std::ptrdiff_t>(axisIndex(view.integer("gather_axis", 0), shape.size()));
+    shape.insert(shape.erase(shape.begin() + at), view.shape(1).begin(), view.shape(1).end());
+    return ofShape(shape);
+}
+
 Outcome gatherNd(const NodeView& view)
 {
     TensorShape shape = view.shape(1);
@@ -390,9 +405,10 @@ std::vector<Operator> layoutOperators()
         {{"Split"}, Move, split, {0}},
         {{"Slice"}, Move, slice, {0}},
         {{"Gather"}, Move, gather},
+        {{"GatherBlockQuantized"}, Move, gatherBlocks, {0, 1}},
         {{"GatherND"}, Move, gatherNd},
         {{"GatherElements"}, Move, [](const NodeView& view) { return ofShape(view.shape(1)); }},
-        {{"ScatterND", "ScatterElements", "Scatter", "Trilu", "ReverseSequence", "EyeLike"},
+        {{"ScatterND", "ScatterElements", "Scatter", "TensorScatter", "Trilu", "ReverseSequence", "EyeLike"},
          Move,
          [](const NodeView& view) { return ofShape(view.shape(0)); }},
         {{"Expand"}, Move, expand, {0}},

@@ -1,6 +1,7 @@
 #include "core/workload/import/onnx/onnx_model.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/workload/size_limits.h"
 #include "core/workload/workload.h"
 
@@ -232,7 +233,9 @@ private:
             throw InputError("a graph may have at most " + std::to_string(maxWorkloadLayers) + " nodes, and calls " +
                              std::to_string(maxCallDepth) + " deep");
         }
-        Node node{.name = proto.name().empty() ? "" : scope.prefix + proto.name(), .op = proto.op_type()};
+        Node node{.name = proto.name().empty() ? "" : scope.prefix + proto.name(),
+                  .op = proto.op_type(),
+                  .domain = proto.domain() == "ai.onnx" ? "" : proto.domain()};
         charge(sizeof(Node) + node.name.size() + node.op.size() + proto.domain().size());
         for (const std::string& input : proto.input()) {
             node.inputs.push_back(rename(input, scope));
@@ -344,6 +347,17 @@ const Attribute* Node::find(std::string_view attribute) const
 {
     const auto found = std::ranges::find(attributes, attribute, &Attribute::name);
     return found == attributes.end() ? nullptr : &*found;
+}
+
+const std::string& Node::label() const
+{
+    const auto output = std::ranges::find_if(outputs, [](const std::string& one) { return !one.empty(); });
+    return name.empty() && output != outputs.end() ? *output : name;
+}
+
+std::string Node::description() const
+{
+    return "node " + inQuotes(label()) + " (" + op.substr(0, 60) + ")";
 }
 
 Graph parseGraph(const InputFile& file)

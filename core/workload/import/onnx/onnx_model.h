@@ -44,8 +44,13 @@ struct Node {
     std::vector<std::string> inputs; ///< an optional one that is left out is empty
     std::vector<std::string> outputs;
     std::vector<Attribute> attributes;
+    std::string domain; ///< empty for the standard operators
 
     [[nodiscard]] const Attribute* find(std::string_view attribute) const;
+    /// Its name, or else that of its first output.
+    [[nodiscard]] const std::string& label() const;
+    /// For messages, as in "node 'conv1' (Conv)".
+    [[nodiscard]] std::string description() const;
 };
 
 struct Graph {

@@ -75,21 +75,31 @@ std::vector<std::int64_t> NodeView::listOrInput(std::string_view attribute, std:
     return has(input) ? integers(input) : list(attribute, {});
 }
 
-const Operator* findOperator(std::string_view name)
+const Operator* findOperator(const Node& node)
 {
     static const std::map<std::string_view, Operator> byName = [] {
         std::map<std::string_view, Operator> all;
-        for (const std::vector<Operator>& family : {computeOperators(), layoutOperators(), valueOperators()}) {
+        for (const std::vector<Operator>& family : {computeOperators(), layoutOperators(), valueOperators(),
+                                                    fusedOperators(), controlOperators(), sequenceOperators()}) {
             for (const Operator& entry : family) {
                 for (const std::string_view spelling : entry.names) {
-                    all[spelling] = {.kind = entry.kind, .rule = entry.rule, .dataInputs = entry.dataInputs};
+                    all[spelling] = {
+                        .kind = entry.kind, .rule = entry.rule, .dataInputs = entry.dataInputs, .expand = entry.expand};
                 }
             }
         }
         return all;
     }();
-    const auto found = byName.find(name);
+    auto found = byName.find(node.op);
+    if (found == byName.end()) {
+        found = byName.find(node.domain + ":" + node.op);
+    }
     return found == byName.end() ? nullptr : &found->second;
+}
+
+bool isCompute(const Operator* known)
+{
+    return known != nullptr && Layer{.kind = known->kind}.isCompute();
 }
 
 std::int64_t toInteger(double value)

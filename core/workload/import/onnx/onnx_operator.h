@@ -4,16 +4,24 @@
 #include "core/workload/layer.h"
 
 #include <functional>
+#include <memory>
 
 namespace accelscope::onnx_import {
 
-/// All that is known of a tensor at some point of the graph.
+class Expansion;
+struct Facts;
+
+/// Shared, since loops copy their sequences in each pass.
+using Sequence = std::vector<std::shared_ptr<const Facts>>;
+
+/// All that is known of a tensor, or of a sequence of them, at some point of the graph.
 struct Facts {
     Tensor tensor;
     OperandSource source = OperandSource::Constant;
     int producer = -1;
     std::string origin;  ///< of a constant: the stored tensor that it is a form of; empty if it comes from shapes
     std::string failure; ///< why its shape is not known; empty if it is
+    std::shared_ptr<const Sequence> items; ///< null unless it is a sequence
 
     [[nodiscard]] Operand operand() const { return {tensor.shape, source, producer}; }
 };
@@ -51,19 +59,27 @@ struct Outcome {
 };
 
 struct Operator {
+    /// A name serves in every domain. "DOMAIN:NAME" serves in that one alone, and ":NAME" in the standard one.
     std::vector<std::string_view> names;
     LayerKind kind = LayerKind::Unknown;
     /// Throws InputError if the outputs' shapes cannot be told.
     std::function<Outcome(const NodeView&)> rule;
     std::vector<std::size_t> dataInputs; ///< those that are not settings such as axes or scales; empty for all
+    /// In place of a rule, for an operator that stands for any number of layers. Gives the node's outputs.
+    std::function<std::vector<Facts>(const NodeView&, Expansion&)> expand;
 };
 
 [[nodiscard]] std::vector<Operator> computeOperators();
 [[nodiscard]] std::vector<Operator> layoutOperators();
 [[nodiscard]] std::vector<Operator> valueOperators();
+[[nodiscard]] std::vector<Operator> fusedOperators();
+[[nodiscard]] std::vector<Operator> controlOperators();
+[[nodiscard]] std::vector<Operator> sequenceOperators();
 
-/// Null for an operator that has no rule.
-[[nodiscard]] const Operator* findOperator(std::string_view name);
+/// Null for an operator that we do not know.
+[[nodiscard]] const Operator* findOperator(const Node& node);
+
+[[nodiscard]] bool isCompute(const Operator* known);
 
 /// Rounds towards zero, and saturates well inside 64 bits.
 [[nodiscard]] std::int64_t toInteger(double value);

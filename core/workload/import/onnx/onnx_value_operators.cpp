@@ -217,6 +217,8 @@ std::vector<Operator> valueOperators()
           "QLinearSigmoid",
           "QLinearLeakyRelu",
           "CumSum",
+          "CumProd",
+          "Bernoulli",
           "RandomNormalLike",
           "RandomUniformLike"},
          Activation,
