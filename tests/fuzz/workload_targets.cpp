@@ -40,6 +40,11 @@ std::vector<std::string> onnxSeeds()
     const std::string step =
         input("s", {}) + input("row", {}) + node("Add", {"s", "row"}, {"t"}) + output("t") + output("row");
     const std::vector<std::string> graphs{
+        image + indices("size", {4, 4}) + indices("block", {1, 2}) + indices("rows", {1, 4, -1}) + scalar("hop", 2) +
+            node("DeformConv", {"x", "w", "x"}, {"d"}, integer("group", 2)) +
+            node("MaxUnpool", {"d", "d"}, {"u"}, integers("kernel_shape", {2, 2})) +
+            node("Reshape", {"u", "rows"}, {"r"}) + node("Col2Im", {"r", "size", "block"}, {"c"}) +
+            node("STFT", {"r", "hop", "", "hop"}, {"s"}),
         tokens + node("SplitToSequence", {"x"}, {"pieces"}, integer("axis", 1)) +
             node("SequenceLength", {"pieces"}, {"n"}) + node("SequenceConstruct", {"x"}, {"one"}) +
             node("SequenceErase", {"one"}, {"none"}) +

@@ -251,6 +251,28 @@ private slots:
         QCOMPARE(resized("not_smaller"), (TensorShape{1, 1, 6, 12}));
     }
 
+    void rarerOperatorsHaveTheirShapes()
+    {
+        const std::string image = input("x", {"1", "4", "6", "6"});
+        const auto layerOf = [](const std::string& graph) { return importWorkload(model(graph)).layers.back(); };
+        QCOMPARE(layerOf(input("c", {"1", "45", "36"}) + indices("image", {8, 8}) + indices("block", {3, 3}) +
+                         node("Col2Im", {"c", "image", "block"}, {"y"}))
+                     .output,
+                 (TensorShape{1, 5, 8, 8}));
+        QCOMPARE(layerOf(image + node("MaxUnpool", {"x", "x"}, {"y"},
+                                      integers("kernel_shape", {3, 3}) + integers("strides", {2, 2})))
+                     .output,
+                 (TensorShape{1, 4, 13, 13}));
+        QCOMPARE(layerOf(image + input("offsets", {"1", "18", "4", "4"}) + weights("w", {5, 4, 3, 3}) +
+                         node("DeformConv", {"x", "w", "offsets"}, {"y"}))
+                     .macs(),
+                 16 * 5 * 4 * 9);
+        const Layer spectrogram = layerOf(input("s", {"1", "800", "1"}) + scalar("hop", 16) + weights("window", {64}) +
+                                          node("STFT", {"s", "hop", "window"}, {"y"}));
+        QCOMPARE(spectrogram.output, (TensorShape{1, 47, 33, 2}));
+        QCOMPARE(spectrogram.kind, LayerKind::Unknown);
+    }
+
     void publicTopologiesBehaveAsExpected()
     {
         REQUIRE_REFERENCE_DATA();

@@ -192,6 +192,28 @@ Outcome pool(const NodeView& view)
     return outcome;
 }
 
+Outcome unpool(const NodeView& view)
+{
+    const Window window = windowOf(view, view.list("kernel_shape", {}));
+    const TensorShape shape =
+        view.has(2) ? view.integers(2) : convTransposeLayer(view.facts(0).operand(), 1, window).output;
+    Tensor output = tabulate(shape, false, false, {});
+    output.shape[axisIndex(1, shape.size())] = view.shape(0)[axisIndex(1, view.shape(0).size())];
+    return {.outputs = {std::move(output)}};
+}
+
+/// Only its shape is known, so that the layers after it can be costed.
+Outcome spectrogram(const NodeView& view)
+{
+    const TensorShape& signal = view.shape(0);
+    const std::int64_t frame = view.has(3) ? toInteger(view.scalar(3)) : elementCount(view.shape(2));
+    const WindowAxis axis{.input = signal[axisIndex(1, signal.size())],
+                          .kernel = std::max<std::int64_t>(frame, 1),
+                          .stride = std::max<std::int64_t>(toInteger(view.scalar(1)), 1)};
+    const std::int64_t bins = view.integer("onesided", 1) != 0 ? axis.kernel / 2 + 1 : axis.kernel;
+    return {.outputs = {{.shape = {signal[0], axis.windowCount(), bins, 2}}}};
+}
+
 Outcome globalPool(const NodeView& view)
 {
     return outcomeOf(poolLayer(view.facts(0).operand(), view.node().op, {.kernel = spatialAxes(view.shape(0))}));
@@ -204,6 +226,7 @@ std::vector<Operator> computeOperators()
     using enum LayerKind;
     return {
         {{"Conv", "ConvInteger", "FusedConv"}, Conv, [](const NodeView& view) { return conv(view, 1); }, {0, 1, 2}},
+        {{"DeformConv"}, Conv, [](const NodeView& view) { return conv(view, 1); }},
         {{"QLinearConv"}, Conv, [](const NodeView& view) { return conv(view, 3); }, {0, 3, 8}},
         {{"ConvTranspose"}, ConvTranspose, convTranspose},
         {{"MatMul", "Gemm", "FusedMatMul", "FusedGemm"}, MatMul, [](const NodeView& view) { return product(view, 1); }},
@@ -223,6 +246,8 @@ std::vector<Operator> computeOperators()
         {{"RNN"}, Rnn, [](const NodeView& view) { return recurrent(view, Rnn); }, {0, 1, 2, 3, 5}},
         {{"MaxPool", "AveragePool", "LpPool", "QLinearAveragePool"}, Pool, pool, {0}},
         {{"GlobalAveragePool", "GlobalMaxPool", "GlobalLpPool", "QLinearGlobalAveragePool"}, Pool, globalPool, {0}},
+        {{"MaxUnpool"}, Move, unpool, {0, 1}},
+        {{"STFT"}, Unknown, spectrogram, {0}},
     };
 }
 

@@ -359,6 +359,15 @@ Outcome moveBlocks(const NodeView& view)
     return ofShape(reshapedShape(shape, target));
 }
 
+Outcome columnsToImage(const NodeView& view)
+{
+    const TensorShape& columns = view.shape(0);
+    requireCount(columns.size(), 3, "axes");
+    TensorShape shape{columns[0], reshapedShape({columns[1]}, {-1, elementCount(view.integers(2))})[0]};
+    std::ranges::copy(view.integers(1), std::back_inserter(shape));
+    return ofShape(shape);
+}
+
 Outcome gridSample(const NodeView& view)
 {
     const TensorShape& grid = view.shape(1);
@@ -416,6 +425,7 @@ std::vector<Operator> layoutOperators()
         {{"Pad"}, Move, pad, {0}},
         {{"Resize", "Upsample"}, Move, resize, {0}},
         {{"DepthToSpace", "SpaceToDepth"}, Move, moveBlocks},
+        {{"Col2Im"}, Move, columnsToImage, {0}},
         {{"GridSample"}, Move, gridSample},
         {{"OneHot"}, Move, oneHot, {0}},
     };
