@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace accelscope::spatial {
 namespace {
@@ -73,7 +74,7 @@ Hardware readFlat(const YamlNode& section)
 /// Walks the later forms, which list components outermost first.
 class HierarchyReader {
 public:
-    /// v0.2 and v0.3.
+    /// v0.2 and v0.3. As in Timeloop, `instances` overrules the ranges in names, and the MAC units may stand anywhere.
     void readTree(const YamlNode& node, YamlNode inherited, std::int64_t instances)
     {
         checkKeys(node, {"name", "attributes", "local", "subtree"}, {"version", "constraints"});
@@ -87,7 +88,8 @@ public:
             Units& units = addComponent(component, name.text().substr(0, name.text().find('[')), inherited);
             const YamlNode& own = entryOrNothing(component, "attributes");
             setMesh(units, findKey(own, {"meshX", "meshY"}) != nullptr ? own : inherited,
-                    instanceProduct(name, instances, rangeOf(name)));
+                    countAt(own, "instances",
+                            countAt(inherited, "instances", instanceProduct(name, instances, rangeOf(name)))));
         }
         const std::vector<YamlNode>& subtrees = entryOrNothing(node, "subtree").items();
         if (subtrees.size() > 1) {
@@ -167,9 +169,6 @@ private:
             return std::ranges::any_of(parts,
                                        [&](std::string_view part) { return word.find(part) != std::string::npos; });
         };
-        if (m_hasArithmetic) {
-            throw notModelled(component, fmt::format("a component ({}) below the MAC units", inQuotes(name)));
-        }
         const YamlNode& attributes = entryOrNothing(component, "attributes");
         Architecture& architecture = m_hardware.architecture;
         if (mentions({"dram", "sram", "regfile", "reg", "storage", "buffer"})) {
@@ -182,7 +181,9 @@ private:
                             "smartbuffer, storage) or MAC units (intmac, fpmac, compute)",
                             inQuotes(kind.text())));
         }
-        m_hasArithmetic = true;
+        if (std::exchange(m_hasArithmetic, true)) {
+            throw notModelled(component, fmt::format("a second kind of MAC unit ({})", inQuotes(name)));
+        }
         architecture.arithmetic = readArithmetic(std::move(name), attributes, inherited);
         return architecture.arithmetic;
     }
@@ -227,6 +228,8 @@ private:
         const bool fansOut = addFanOut(node, fanOutName.scalar);
         if (isContainer) {
             inherit(m_inherited, node);
+        } else if (m_hasArithmetic) {
+            throw notModelled(node, fmt::format("a component ({}) below the MAC units", inQuotes(name.text())));
         } else {
             Units& units = addComponent(node, name.text(), m_inherited);
             units.instances = m_mesh.total();
@@ -295,6 +298,9 @@ Hardware readHardware(const YamlNode& root)
         throw root.error("there is no 'arch' or 'architecture' section. Give a Timeloop architecture");
     }
     Hardware hardware = readSection(*section);
+    if (const YamlNode* table = findKey(root, {"ERT"})) {
+        readEnergyTable(*table, hardware.architecture.arithmetic);
+    }
     const std::vector<Level>& levels = hardware.architecture.levels;
     if (const std::string fault = findStructuralFault(hardware.architecture); !fault.empty()) {
         throw section->error(fault);

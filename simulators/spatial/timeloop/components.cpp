@@ -143,6 +143,23 @@ std::int64_t readEntries(const Attributes& attributes, const Level& level, std::
     return unlimitedWords;
 }
 
+/// As Timeloop chooses: the first of these actions that there is, with its dearest arguments.
+double computeEnergyPj(const YamlNode& component)
+{
+    for (const std::string_view wanted : {"mac_random", "mult_random", "mac", "mult", "compute"}) {
+        double energyPj = -1;
+        for (const YamlNode& action : component.at("actions").items()) {
+            if (action.at("name").text() == wanted) {
+                energyPj = std::max(energyPj, numberFrom(action.at("energy"), 0, maxEnergyPj));
+            }
+        }
+        if (energyPj >= 0) {
+            return energyPj;
+        }
+    }
+    throw component.error("the MAC units have no action 'compute' or 'mac_random'");
+}
+
 } // namespace
 
 Level readStorage(std::string name, const YamlNode& attributes, const YamlNode& inherited, bool isDram)
@@ -196,6 +213,31 @@ Units readArithmetic(std::string name, const YamlNode& attributes, const YamlNod
     units.isEnergyEstimated = energy == nullptr;
     units.energyPj = energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj) : estimatedMacPj(units.wordBits);
     return units;
+}
+
+void readEnergyTable(const YamlNode& table, Units& arithmetic)
+{
+    checkKeys(table, {"tables"}, {"version"});
+    const YamlNode* components = table.find("tables");
+    if (components == nullptr) {
+        return;
+    }
+    if (components->isMap()) {
+        throw notModelled(*components, "an energy table ('ERT') of version 0.2");
+    }
+    for (const YamlNode& component : components->items()) {
+        // A name is a path, as in "system.PE[0..15].mac[1..4]".
+        std::string_view name = component.at("name").text();
+        name = name.ends_with(']') ? name.substr(0, name.rfind('[')) : name;
+        name.remove_prefix(name.rfind('.') + 1);
+        if (name != arithmetic.name) {
+            throw notModelled(
+                component,
+                fmt::format("an energy table ('ERT') for {}, or for anything but the MAC units,", inQuotes(name)));
+        }
+        arithmetic.energyPj = computeEnergyPj(component);
+        arithmetic.isEnergyEstimated = false;
+    }
 }
 
 void checkSharedAttributes(const YamlNode& attributes)

@@ -11,6 +11,10 @@ namespace accelscope::spatial {
 [[nodiscard]] Level readStorage(std::string name, const YamlNode& attributes, const YamlNode& inherited, bool isDram);
 [[nodiscard]] Units readArithmetic(std::string name, const YamlNode& attributes, const YamlNode& inherited);
 
+/// Takes the MAC units' energy from Accelergy's table (`ERT`). Entries for storage are refused: they price reads and
+/// writes apart, and our levels have one energy.
+void readEnergyTable(const YamlNode& table, Units& arithmetic);
+
 /// Refuses what a container's attributes cannot mean for the components inside it.
 void checkSharedAttributes(const YamlNode& attributes);
 

@@ -171,6 +171,14 @@ void addSection(const YamlNode& section, std::vector<Directive>& all)
         all.insert(all.end(), directives.begin(), directives.end());
         return;
     }
+    // Of several lists "constraints_NAME", "constraints: NAME" chooses one.
+    if (const YamlNode* choice = section.find("constraints"); choice != nullptr && choice->isScalar()) {
+        YamlNode chosen = section;
+        std::erase_if(chosen.children, [](const YamlNode& entry) { return entry.key.starts_with("constraints"); });
+        addSection(chosen, all);
+        addSection(section.at("constraints_" + choice->text()), all);
+        return;
+    }
     checkKeys(section, {"targets", "constraints"}, {"version", "template"});
     if (const YamlNode* kind = section.find("template"); kind != nullptr && kind->text() != "uber") {
         throw notModelled(*kind, fmt::format("the template {}", inQuotes(kind->text())));

@@ -14,7 +14,6 @@ namespace {
 const Keys unmodelledKeys{"sparse-optimizations",
                           "densities",
                           "density",
-                          "ERT",
                           "variables",
                           "network",
                           "networks",
@@ -74,6 +73,10 @@ YamlNode parseTimeloop(const InputFile& file)
                 file.name, line, "Jinja templates are not read. Give the file that Timeloop's front end makes of it");
         }
     }
+    if (text.starts_with("arch =") || text.find("\narch =") != std::string::npos) {
+        throw InputError::inFile(
+            file.name, 0, "this is in libconfig's form, which is not read. Write it as YAML, with the same keys");
+    }
     YamlNode root = parseYaml(file.name, text);
     if (root.isMap()) {
         checkSections(root);
@@ -85,8 +88,12 @@ void checkSections(const YamlNode& root)
 {
     checkKeys(root,
               {"arch", "architecture", "problem", "mapping", "constraints", "arch_constraints",
-               "architecture_constraints", "mapspace", "mapspace_constraints"},
+               "architecture_constraints", "mapspace", "mapspace_constraints", "ERT"},
               {"mapper", "model", "components", "compound_components", "globals", "ART", "version"});
+    if (const YamlNode* table = findKey(root, {"ERT"});
+        table != nullptr && findKey(root, {"arch", "architecture"}) == nullptr) {
+        throw table->error("an energy table ('ERT') is read only in the architecture's file. Move it there");
+    }
 }
 
 bool isOneOf(std::string_view key, Keys spellings)

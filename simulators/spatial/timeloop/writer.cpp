@@ -6,6 +6,9 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <limits>
+
 namespace accelscope::spatial {
 namespace {
 
@@ -25,6 +28,8 @@ std::string levelText(const Level& level)
     };
     if (level.entries == unlimitedWords) {
         add("technology", "DRAM");
+    } else if (level.entries > std::numeric_limits<std::uint32_t>::max()) {
+        add("technology", fmt::format("DRAM # unlimited, since Timeloop cannot read {} entries", level.entries));
     } else {
         add("entries", level.entries);
     }
@@ -46,15 +51,24 @@ std::string levelText(const Level& level)
     return text;
 }
 
+/// Timeloop stops at a MAC's `energy` that is no 32-bit integer, so any other goes into an energy table.
 std::string architectureText(const Architecture& architecture)
 {
     const Units& macs = architecture.arithmetic;
-    std::string text = fmt::format(
-        "arch:\n  arithmetic: {{name: {}, instances: {}, meshX: {}, word-bits: {}, energy: {}}}{}\n  storage:\n",
-        yamlScalar(macs.name), macs.instances, macs.meshX, macs.wordBits, decimal(macs.energyPj),
-        macs.isEnergyEstimated ? " # estimated" : "");
+    const std::string name = yamlScalar(replacedAll(macs.name, ".", "_")); // a table's names are paths
+    const bool isWhole = macs.energyPj == std::floor(macs.energyPj) && macs.energyPj < 1e9;
+    const char* remark = macs.isEnergyEstimated ? " # estimated" : "";
+    std::string text =
+        fmt::format("arch:\n  arithmetic: {{name: {}, instances: {}, meshX: {}, word-bits: {}{}\n  storage:\n", name,
+                    macs.instances, macs.meshX, macs.wordBits,
+                    isWhole ? fmt::format(", energy: {:.0f}}}{}", macs.energyPj, remark) : "}");
     for (const Level& level : architecture.levels) {
         text += levelText(level);
+    }
+    if (!isWhole) {
+        text += fmt::format(
+            "ERT:\n  version: 0.3\n  tables:\n    - {{name: {}, actions: [{{name: compute, energy: {}}}]}}{}\n", name,
+            decimal(macs.energyPj), remark);
     }
     return text;
 }

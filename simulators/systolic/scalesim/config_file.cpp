@@ -17,9 +17,9 @@ const std::vector<std::string> knownKeys{
     "InterfaceBandwidth", "IfmapCustomLayout", "FilterCustomLayout", "SparsitySupport", "UseRamulatorTrace",
     // Names, addresses, and settings of features that we do not model.
     "run_name", "TopologyCsvLoc", "LayoutCsvLoc", "IfmapOffset", "FilterOffset", "OfmapOffset", "MemoryBanks",
-    "ReadRequestBuffer", "WriteRequestBuffer", "IfmapSRAMBankBandwidth", "IfmapSRAMBankNum", "IfmapSRAMBankPort",
-    "FilterSRAMBankBandwidth", "FilterSRAMBankNum", "FilterSRAMBankPort", "SparseRep", "OptimizedMapping", "BlockSize",
-    "RandomNumberGeneratorSeed", "TimeLinearModel"};
+    "OnChipMemoryBanks", "OnChipMemoryBankPorts", "NonZeroElems", "ReadRequestBuffer", "WriteRequestBuffer",
+    "IfmapSRAMBankBandwidth", "IfmapSRAMBankNum", "IfmapSRAMBankPort", "FilterSRAMBankBandwidth", "FilterSRAMBankNum",
+    "FilterSRAMBankPort", "SparseRep", "OptimizedMapping", "BlockSize", "RandomNumberGeneratorSeed", "TimeLinearModel"};
 
 struct Entry {
     std::string value;

@@ -211,6 +211,88 @@ private slots:
                  first.findTable("layers")->at(1, "energy_pj"));
     }
 
+    /// Timeloop v3.0.3 stops at a MAC's energy with a decimal point, and at more than 32 bits of entries.
+    void exportedNumbersAreOfTheKindsThatTimeloopReads()
+    {
+        const auto exported = [](const std::string& setting) {
+            return runSpatial({"workload=alexnet", "scheduler=greedy", setting});
+        };
+        const std::string whole = exported("mac_pj=2").details.files[0].content;
+        VERIFY_SAYS(whole, "word-bits: 8, energy: 2}");
+        QVERIFY(whole.find("ERT") == std::string::npos);
+
+        const Result fractional = exported("mac_pj=0.37");
+        const std::string file = fractional.details.files[0].content;
+        VERIFY_SAYS(file, "word-bits: 8}");
+        VERIFY_SAYS(file, "- {name: MAC, actions: [{name: compute, energy: 0.37}]}");
+        QCOMPARE(runText(file, {"mapping=t.yaml", "links=false"}).metrics["energy_pj"],
+                 fractional.findTable("layers")->at(0, "energy_pj"));
+
+        QVERIFY(exported("global_buffer_words=9000000000").details.files[0].content.find("entries: 9000000000") ==
+                std::string::npos);
+    }
+
+    void aTreeMayCountItsInstancesAndListItsMacUnitsAnywhere()
+    {
+        const std::string tree = R"(
+architecture:
+  version: 0.2
+  subtree:
+    - name: chip
+      local:
+        - {name: DRAM, class: DRAM}
+        - {name: MAC, class: intmac, attributes: {instances: 8}}
+        - {name: "Buffer[0..3]", class: SRAM, attributes: {entries: 64, instances: 2}}
+problem: {shape: cnn-layer, R: 1, S: 1, P: 8, Q: 1, C: 2, K: 4, N: 1}
+)";
+        const Result result = runText(tree, {});
+        QCOMPARE(result.metrics["cycles"].integer(), 64 / 8);
+        QCOMPARE(result.findTable("levels")->at(0, "instances").integer(), 2);
+        VERIFY_SAYS(errorOf(replacedAll(tree, "class: DRAM", "class: fpmac"), {}), "a second kind of MAC unit ('MAC')");
+    }
+
+    void aNameChoosesOneListOfConstraints()
+    {
+        const auto cycles = [](const std::string& name) {
+            return runText(tiny.substr(0, tiny.find("mapping:")) + R"(
+mapspace:
+  constraints_serial: [{target: Buffer, type: spatial, factors: P1 C1 K1}]
+  constraints_free: []
+  constraints: )" + name,
+                           {})
+                .metrics["cycles"]
+                .integer();
+        };
+        QCOMPARE(cycles("serial"), 4 * cycles("free"));
+        VERIFY_SAYS(inputErrorOf([&] { cycles("other"); }), "constraints_other");
+    }
+
+    void theLibconfigFormIsNamed()
+    {
+        VERIFY_SAYS(errorOf("# A chip\narch = { arithmetic = { instances = 4; }; };"), "libconfig");
+    }
+
+    void anEnergyTableMayPriceOnlyTheMacUnits()
+    {
+        const std::string file = runSpatial({"workload=alexnet", "scheduler=greedy"}).details.files[0].content;
+        const auto macEnergy = [&](const std::string& name, const std::string& actions) {
+            const std::string table =
+                "ERT: {version: 0.4, tables: [{name: '" + name + "', actions: [" + actions + "]}]}\n";
+            const Result result = runText(file + table, {"mapping=t.yaml"});
+            return result.findTable("energy")->at(0, "energy_pj").number() / result.metrics["macs"].number();
+        };
+        QCOMPARE(
+            macEnergy("chip.PE[0..15].MAC[1..64]",
+                      "{name: compute, energy: 9}, {name: mac_random, energy: 0.5}, {name: mac_random, energy: 0.25}"),
+            0.5);
+        VERIFY_SAYS(inputErrorOf([&] { macEnergy("MAC", "{name: leak, energy: 1}"); }), "no action 'compute'");
+        VERIFY_SAYS(inputErrorOf([&] { macEnergy("chip.DRAM", "{name: read, energy: 1}"); }), "for 'DRAM'");
+
+        const InputFile apart = InputFile::fromBytes("c.yaml", "ERT: {version: 0.3, tables: []}");
+        VERIFY_SAYS(inputErrorOf([&] { static_cast<void>(runSpatial({"constraints=c.yaml"}, {apart})); }),
+                    "only in the architecture's file");
+    }
+
     void aFolderIsMatchedBySizesWhenNamesDoNotHelp()
     {
         const Result first = runSpatial({"workload=alexnet", "scheduler=greedy"});

@@ -215,6 +215,8 @@ private slots:
         };
         QVERIFY(
             errorOf(smallConfig + "Bandwith: 3").contains("a.cfg:8: unknown key 'Bandwith'. Did you mean 'Bandwidth'"));
+        QCOMPARE(errorOf(smallConfig + "OnChipMemoryBanks: 1\nOnChipMemoryBankPorts: 2"),
+                 "no error"); // as in its eyeriss.cfg
         QVERIFY(errorOf(replacedAll(smallConfig, ": 4", ": 0")).contains("a.cfg:2: ArrayHeight is '0'"));
         QVERIFY(errorOf(replacedAll(smallConfig, "OS", "rs")).contains("a.cfg:7:"));
         QVERIFY(errorOf(smallConfig + "ArrayWidth: 8").contains("already set on line 3"));
