@@ -83,7 +83,10 @@ public:
             instances = instanceProduct(*name, instances, rangeOf(*name));
         }
         for (const YamlNode& component : entryOrNothing(node, "local").items()) {
-            checkKeys(component, {"name", "class", "subclass", "attributes"}, {"required_actions"});
+            checkKeys(component, {"name", "class", "subclass", "attributes", "enabled"}, {"required_actions"});
+            if (!isEnabled(component)) {
+                continue;
+            }
             const YamlNode& name = component.at("name");
             Units& units = addComponent(component, name.text().substr(0, name.text().find('[')), inherited);
             const YamlNode& own = entryOrNothing(component, "attributes");
@@ -128,6 +131,12 @@ public:
     }
 
 private:
+    static bool isEnabled(const YamlNode& component)
+    {
+        const YamlNode* enabled = component.find("enabled");
+        return enabled == nullptr || enabled->boolean();
+    }
+
     /// 168 for "PE[0..167]".
     static std::int64_t rangeOf(const YamlNode& name)
     {
@@ -198,8 +207,15 @@ private:
             return;
         }
         // A tensor lives in one of the parallel buffers, so what one keeps, the others bypass.
-        const std::vector<Directive> own(m_hardware.constraints.begin() + static_cast<std::ptrdiff_t>(firstConstraint),
-                                         m_hardware.constraints.end());
+        std::vector<Directive> own(m_hardware.constraints.begin() + static_cast<std::ptrdiff_t>(firstConstraint),
+                                   m_hardware.constraints.end());
+        for (const YamlNode& branch : node.at("nodes").items()) {
+            if (isOneOf(branch.tag, {"Nothing"}) && branch.isMap()) {
+                for (const YamlNode& entry : entryOrNothing(branch, "constraints").entries()) {
+                    own.push_back(makeDirective(entry, entry.key, {.kind = YamlNode::Kind::Scalar}, entry));
+                }
+            }
+        }
         for (const Directive& directive : own) {
             const YamlNode* keep = findKey(directive.body, {"keep", "keep_only"});
             for (std::size_t level = firstLevel; keep != nullptr && level < m_hardware.architecture.levels.size();
@@ -219,7 +235,7 @@ private:
     {
         checkKeys(node, {"name", "class", "subclass", "attributes", "spatial", "constraints", "enabled"},
                   {"required_actions"});
-        if (const YamlNode* enabled = node.find("enabled"); enabled != nullptr && !enabled->boolean()) {
+        if (!isEnabled(node)) {
             return;
         }
         const YamlNode& name = node.at("name");

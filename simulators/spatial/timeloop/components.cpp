@@ -28,7 +28,10 @@ const Keys storageKeys{"name",
                        "data_storage_width",
                        "word-bits",
                        "datawidth",
+                       "word_width",
                        "block-size",
+                       "n_words",
+                       "cluster-size",
                        "multiple-buffering",
                        "bandwidth",
                        "read_bandwidth",
@@ -45,7 +48,14 @@ const Keys storageKeys{"name",
 
 /// These feed only Timeloop's and Accelergy's estimates of area and energy, or its free wires.
 const Keys descriptiveKeys{"type",
-                           "cluster-size",
+                           "version",
+                           "tech_node",
+                           "nports",
+                           "nbanks",
+                           "bank_depth",
+                           "fifo_depth",
+                           "ag_datawidth",
+                           "cell_datawidth",
                            "num-ports",
                            "num-banks",
                            "n_banks",
@@ -65,6 +75,7 @@ const Keys descriptiveKeys{"type",
                            "technology",
                            "num_pipeline_stages",
                            "has_power_gating",
+                           "power_gated_at",
                            "voltage"};
 
 class Attributes {
@@ -129,6 +140,28 @@ void refuseFeatures(const Attributes& attributes)
     }
 }
 
+/// A row of `width` bits holds one block for each of the `cluster-size` instances that share it.
+void readWords(const Attributes& attributes, Level& level)
+{
+    constexpr std::int64_t timeloopWordBits = 16;
+    const Keys widthKeys{"width", "memory_width", "data_storage_width"};
+    const std::int64_t width = attributes.integer(widthKeys, 0, maxBits);
+    const std::int64_t blockSize = attributes.integer({"block-size", "n_words"}, 0, maxBits);
+    const std::int64_t sharers = blockSize > 0 ? 1 : attributes.integer({"cluster-size"}, 1, maxInstances);
+    // Where Timeloop's default does not fit the row, it stops. We take the widest word that fits.
+    const std::int64_t leastWords = blockSize > 0 ? blockSize : sharers;
+    const bool fitsDefault = width % (timeloopWordBits * leastWords) == 0;
+    level.wordBits =
+        attributes.integer({"word-bits", "word_width", "datawidth"},
+                           fitsDefault ? timeloopWordBits : std::max<std::int64_t>(1, width / leastWords), maxBits);
+    if (width % (level.wordBits * sharers) != 0) {
+        throw attributes.find(widthKeys)->error(
+            fmt::format("{} is {} bits wide, which is not a whole number of its {}-bit words{}", level.name, width,
+                        level.wordBits, sharers > 1 ? fmt::format(" for each of a cluster of {}", sharers) : ""));
+    }
+    level.blockSize = blockSize > 0 ? blockSize : std::max<std::int64_t>(1, width / (level.wordBits * sharers));
+}
+
 std::int64_t readEntries(const Attributes& attributes, const Level& level, std::int64_t rowWords)
 {
     if (const YamlNode* entries = attributes.find({"entries"})) {
@@ -170,19 +203,7 @@ Level readStorage(std::string name, const YamlNode& attributes, const YamlNode& 
 
     Level level;
     level.name = std::move(name);
-    const Keys widthKeys{"width", "memory_width", "data_storage_width"};
-    const std::int64_t width = given.integer(widthKeys, 0, maxBits);
-    const std::int64_t blockSize = given.integer({"block-size"}, 0, maxBits);
-    constexpr std::int64_t timeloopWordBits = 16;
-    level.wordBits = given.integer({"word-bits", "datawidth"},
-                                   width > 0 ? std::max<std::int64_t>(1, width / std::max<std::int64_t>(1, blockSize))
-                                             : timeloopWordBits,
-                                   maxBits);
-    if (width % level.wordBits != 0) {
-        throw given.find(widthKeys)->error(fmt::format(
-            "{} is {} bits wide, which is not a whole number of its {}-bit words", level.name, width, level.wordBits));
-    }
-    level.blockSize = blockSize > 0 ? blockSize : std::max<std::int64_t>(1, width / level.wordBits);
+    readWords(given, level);
     level.entries = readEntries(given, level, level.blockSize);
     if (const YamlNode* buffering = given.find({"multiple-buffering"})) {
         level.multipleBuffering = numberFrom(*buffering, 1, 1e6);
@@ -203,12 +224,13 @@ Level readStorage(std::string name, const YamlNode& attributes, const YamlNode& 
 Units readArithmetic(std::string name, const YamlNode& attributes, const YamlNode& inherited)
 {
     checkKeys(attributes,
-              {"name", "instances", "meshX", "meshY", "word-bits", "datawidth", "width", "multiplier_width",
-               "adder_width", "energy"},
+              {"name", "instances", "meshX", "meshY", "word-bits", "word_width", "datawidth", "cluster-size", "width",
+               "multiplier_width", "adder_width", "energy"},
               descriptiveKeys);
     const Attributes given(attributes, inherited);
     Units units{.name = std::move(name),
-                .wordBits = given.integer({"word-bits", "datawidth", "multiplier_width", "width"}, 16, maxBits)};
+                .wordBits =
+                    given.integer({"word-bits", "word_width", "datawidth", "multiplier_width", "width"}, 16, maxBits)};
     const YamlNode* energy = given.find({"energy"});
     units.isEnergyEstimated = energy == nullptr;
     units.energyPj = energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj) : estimatedMacPj(units.wordBits);

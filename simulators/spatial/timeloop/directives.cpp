@@ -112,9 +112,24 @@ Directive makeDirective(const YamlNode& place, std::string_view type, YamlNode t
 std::vector<Directive> readDirectives(const YamlNode& list)
 {
     std::vector<Directive> directives;
-    for (const YamlNode& entry : list.items()) {
+    const auto add = [&](const YamlNode& target, const YamlNode& entry) {
+        const YamlNode* attributes = entry.find("attributes");
+        if (attributes != nullptr) {
+            checkKeys(entry, {"target", "type", "attributes"});
+        }
         const YamlNode& type = entry.at("type");
-        directives.push_back(makeDirective(type, type.text(), entry.at("target"), entry));
+        directives.push_back(makeDirective(type, type.text(), target, attributes != nullptr ? *attributes : entry));
+    };
+    for (const YamlNode& entry : list.items()) {
+        const YamlNode* group = entry.find("constraints"); // all those of one level
+        if (group == nullptr) {
+            add(entry.at("target"), entry);
+            continue;
+        }
+        checkKeys(entry, {"name", "target", "constraints"});
+        for (const YamlNode& one : group->items()) {
+            add(entry.at(entry.find("target") != nullptr ? "target" : "name"), one);
+        }
     }
     return directives;
 }

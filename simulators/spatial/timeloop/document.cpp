@@ -40,7 +40,6 @@ const Keys unmodelledKeys{"sparse-optimizations",
                           "metadata-block-size",
                           "compression-supported",
                           "decompression-supported",
-                          "power-gated-at",
                           "energy-scale",
                           "flatten",
                           "ranks",
@@ -89,7 +88,8 @@ void checkSections(const YamlNode& root)
     checkKeys(root,
               {"arch", "architecture", "problem", "mapping", "constraints", "arch_constraints",
                "architecture_constraints", "mapspace", "mapspace_constraints", "ERT"},
-              {"mapper", "model", "components", "compound_components", "globals", "ART", "version"});
+              {"mapper", "model", "components", "compound_components", "globals", "ART", "version",
+               "dumped_by_timeloop_front_end"});
     if (const YamlNode* table = findKey(root, {"ERT"});
         table != nullptr && findKey(root, {"arch", "architecture"}) == nullptr) {
         throw table->error("an energy table ('ERT') is read only in the architecture's file. Move it there");

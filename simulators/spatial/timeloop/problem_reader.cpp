@@ -83,7 +83,9 @@ void readInstance(const YamlNode& instance, Shape& shape)
         } else if (match != known.end()) {
             shape.coefficients[*match] = integerFrom(entry, 1, maxDimensionSize);
         } else if (isOneOf(entry.key, {"densities", "density", "commonDensity"})) {
-            throw notModelled(entry, fmt::format("sparsity ({})", inQuotes(entry.key)));
+            if (entry.isScalar() || !entry.children.empty()) { // Timeloop's front end writes an empty map
+                throw notModelled(entry, fmt::format("sparsity ({})", inQuotes(entry.key)));
+            }
         } else if (!isOneOf(entry.key, {"shape", "version", "H", "W", "Hpad", "Wpad"})) { // P and Q already say these
             throw entry.error(unknownWord("dimension or coefficient", entry.key, known));
         }

@@ -251,6 +251,73 @@ problem: {shape: cnn-layer, R: 1, S: 1, P: 8, Q: 1, C: 2, K: 4, N: 1}
         VERIFY_SAYS(errorOf(replacedAll(tree, "class: DRAM", "class: fpmac"), {}), "a second kind of MAC unit ('MAC')");
     }
 
+    void aRowsWidthGivesItsWordsAsInTimeloop()
+    {
+        const auto written = [](const std::string& attributes) {
+            return runText(replacedAll(tiny, "entries: 64", "depth: 32, " + attributes)).details.files[0].content;
+        };
+        VERIFY_SAYS(written("width: 512, datawidth: 8, cluster_size: 16"),
+                    "entries: 128\n      word-bits: 8\n      block-size: 4");
+        VERIFY_SAYS(written("width: 64"), "entries: 128\n      word-bits: 16\n      block-size: 4");
+        VERIFY_SAYS(written("word_width: 4, n_words: 3"), "entries: 96\n      word-bits: 4\n      block-size: 3");
+        VERIFY_SAYS(inputErrorOf([&] { written("width: 64, datawidth: 8, cluster_size: 3"); }),
+                    "for each of a cluster of 3");
+    }
+
+    void whatTimeloopsFrontEndWritesIsRead()
+    {
+        const Result result = runText(R"(
+dumped_by_timeloop_front_end: true
+architecture:
+  version: '0.4'
+  subtree:
+    - name: top
+      attributes: {version: '0.4', power_gated_at: null}
+      local:
+        - {name: "DRAM[1..1]", class: DRAM, enabled: true, attributes: {power_gated_at: DRAM}}
+        - {name: "Spare[1..1]", class: SRAM, enabled: false}
+        - {name: "mac[1..4]", class: intmac, enabled: true}
+problem: {instance: {P: 8, C: 2, K: 4, densities: {}}}
+mapping: []
+)",
+                                      {});
+        QCOMPARE(result.metrics["cycles"].integer(), 16);
+        QCOMPARE(result.findTable("levels")->rowCount(), 3U);
+    }
+
+    void aLevelsConstraintsMayStandTogether()
+    {
+        const Result result = runText(tiny.substr(0, tiny.find("mapping:")) + R"(
+mapspace:
+  targets:
+    - name: Buffer
+      constraints:
+        - {type: spatial, attributes: {factors: P=1 C=2 K=1}}
+        - {type: bypassing, bypass: [Weights]}
+)",
+                                      {});
+        QCOMPARE(result.metrics["cycles"].integer(), 32);
+        VERIFY_SAYS(result.details.files[0].content, "bypass: [Weights");
+    }
+
+    void whatAnEmptyBranchKeepsPassesTheOthersBy()
+    {
+        const Result result = runText(R"(
+architecture:
+  nodes:
+    - !Component {name: DRAM, class: DRAM}
+    - !Parallel
+      nodes:
+        - !Component {name: Buffer, class: SRAM, attributes: {entries: 64}}
+        - !Nothing {constraints: {dataspace: {keep: [Inputs]}}}
+    - !Component {name: mac, class: intmac}
+problem: {P: 8, C: 2, K: 4}
+)",
+                                      {"objective=energy"});
+        VERIFY_SAYS(result.details.files[0].content,
+                    "{target: Buffer, type: datatype, keep: [Weights, Outputs], bypass: [Inputs]}");
+    }
+
     void aNameChoosesOneListOfConstraints()
     {
         const auto cycles = [](const std::string& name) {
