@@ -32,6 +32,7 @@ struct Level : Units {
     double readBandwidth = 0; ///< words a cycle; 0 for no limit
     double writeBandwidth = 0;
     double sharedBandwidth = 0;
+    std::int64_t clusterSize = 1; ///< instances that share a row in a file; the model costs each alone
 
     /// The words that tiles may take.
     [[nodiscard]] std::int64_t capacity() const;

@@ -21,6 +21,18 @@ Objective objectiveOf(const RunSpec& spec)
     return spec.is("objective", "energy") ? Objective::Energy : Objective::Latency;
 }
 
+void warnOfClusters(const Architecture& architecture, std::vector<std::string>& warnings)
+{
+    for (const Level& level : architecture.levels) {
+        if (level.clusterSize > 1 && !level.isEnergyEstimated) {
+            warnings.push_back(
+                fmt::format("the instances of {0} form clusters of {1}. Timeloop charges an access once for a "
+                            "cluster, and we for each instance, so its energy here is up to {1} times Timeloop's",
+                            level.name, level.clusterSize));
+        }
+    }
+}
+
 void warnOfEstimates(const Architecture& architecture, std::vector<std::string>& warnings)
 {
     std::vector<std::string> names;
@@ -53,6 +65,7 @@ Plan::Plan(const RunSpec& spec, RunContext& context)
     }
     const Architecture& architecture = hardware.architecture;
     warnOfEstimates(architecture, warnings);
+    warnOfClusters(architecture, warnings);
     if (spec.boolean("links") && isSearched) {
         warnings.emplace_back(
             "the search, its proof and these figures take links as off. To cost the schedule with links, "

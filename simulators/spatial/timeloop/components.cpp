@@ -160,6 +160,8 @@ void readWords(const Attributes& attributes, Level& level)
                         level.wordBits, sharers > 1 ? fmt::format(" for each of a cluster of {}", sharers) : ""));
     }
     level.blockSize = blockSize > 0 ? blockSize : std::max<std::int64_t>(1, width / (level.wordBits * sharers));
+    level.clusterSize = attributes.integer(
+        {"cluster-size"}, std::max<std::int64_t>(1, width / (level.wordBits * level.blockSize)), maxInstances);
 }
 
 std::int64_t readEntries(const Attributes& attributes, const Level& level, std::int64_t rowWords)

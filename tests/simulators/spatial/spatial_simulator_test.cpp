@@ -264,6 +264,15 @@ problem: {shape: cnn-layer, R: 1, S: 1, P: 8, Q: 1, C: 2, K: 4, N: 1}
                     "for each of a cluster of 3");
     }
 
+    void aClusterWithAGivenEnergyIsWarnedOf()
+    {
+        for (const std::string attributes : {"cluster-size: 2", "width: 64, datawidth: 8, block-size: 4"}) {
+            const Result result = runText(replacedAll(tiny, "entries: 64", "entries: 64, " + attributes));
+            VERIFY_SAYS(joined(result.warnings, "\n"), "the instances of Buffer form clusters of 2");
+        }
+        QVERIFY(runText(tiny).warnings.empty());
+    }
+
     void whatTimeloopsFrontEndWritesIsRead()
     {
         const Result result = runText(R"(
