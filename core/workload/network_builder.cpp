@@ -177,9 +177,7 @@ Operand NetworkBuilder::cache(const Operand& entries, TensorShape shape)
 
 Operand NetworkBuilder::append(std::string name, Layer layer)
 {
-    if (m_workload.layers.size() >= maxWorkloadLayers) {
-        throw InputError(fmt::format("a workload may have at most {} layers", maxWorkloadLayers));
-    }
+    checkLayerCount(m_workload.layers.size() + 1);
     if (name.size() > maxLayerNameLength) {
         throw InputError(fmt::format("a layer's name may have at most {} characters", maxLayerNameLength));
     }

@@ -11,4 +11,7 @@ constexpr std::size_t maxLayerNameLength = 1000;
 /// Throws InputError if a tensor may not have this many axes.
 void checkAxisCount(std::size_t axes);
 
+/// Throws InputError if a workload may not have this many layers.
+void checkLayerCount(std::size_t layers);
+
 } // namespace accelscope

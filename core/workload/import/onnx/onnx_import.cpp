@@ -321,10 +321,13 @@ Workload importOnnx(const InputFile& file, const ImportOptions& options)
     const Graph graph = parseGraph(file);
     const BoundInputs inputs = bindInputs(graph, options, file.name);
     Workload workload{.name = file.name, .batch = inputs.batch, .warnings = inputs.warnings};
-    const std::string advice =
-        inputs.changesFixedSizes
-            ? fmt::format(". The model was saved with batch {}, so try a multiple of that", savedBatch(graph))
-            : "";
+    const auto inThisFile = [&](const std::exception& error) {
+        const std::string advice =
+            inputs.changesFixedSizes
+                ? fmt::format(". The model was saved with batch {}, so try a multiple of that", savedBatch(graph))
+                : "";
+        return InputError::inFile(file.name, 0, error.what() + advice);
+    };
     try {
         GraphWalker walker(inputs, workload);
         walker.walk(graph);
@@ -335,9 +338,9 @@ Workload importOnnx(const InputFile& file, const ImportOptions& options)
         finishWorkload(workload);
         multiplyBatch(workload, inputs.copies);
     } catch (const GraphError& error) {
-        throw InputError::inFile(file.name, 0, error.what() + advice);
+        throw inThisFile(error);
     } catch (const InputError& error) {
-        throw InputError::inFile(file.name, 0, error.what() + advice);
+        throw inThisFile(error);
     }
     return workload;
 }

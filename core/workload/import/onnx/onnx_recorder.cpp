@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/bytes.h"
+#include "core/workload/size_limits.h"
 
 #include <fmt/core.h>
 
@@ -130,9 +131,7 @@ void Recorder::finish()
 
 void Recorder::addLayer(const NodeView& view, const Operator* known, const Outcome& outcome)
 {
-    if (m_workload.layers.size() >= maxWorkloadLayers) {
-        throw InputError(fmt::format("a workload may have at most {} layers", maxWorkloadLayers));
-    }
+    checkLayerCount(m_workload.layers.size() + 1);
     const Node& node = view.node();
     Layer layer =
         outcome.layer.value_or(Layer{.output = node.op == "Split" ? view.shape(0) : outcome.outputs[0].shape});
