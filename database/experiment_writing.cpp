@@ -1,6 +1,6 @@
 #include "core/base/digest.h"
-#include "core/io/json.h"
-#include "core/model/result_codec.h"
+#include "core/formats/json.h"
+#include "core/formats/result_codec.h"
 #include "core/study/study_file.h"
 #include "database/database.h"
 #include "database/file/owner.h"

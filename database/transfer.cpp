@@ -1,6 +1,6 @@
 #include "core/base/error.h"
+#include "core/formats/result_codec.h"
 #include "core/model/bytes.h"
-#include "core/model/result_codec.h"
 #include "database/database.h"
 #include "database/file/sqlite.h"
 

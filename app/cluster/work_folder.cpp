@@ -4,9 +4,9 @@
 #include "core/base/build_info.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/result_codec.h"
 #include "core/io/files.h"
 #include "core/model/bytes.h"
-#include "core/model/result_codec.h"
 #include "core/study/study_file.h"
 
 #include <fcntl.h>

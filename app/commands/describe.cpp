@@ -1,6 +1,6 @@
 #include "app/commands/command.h"
 #include "core/base/text.h"
-#include "core/io/table_writers.h"
+#include "core/formats/table_writers.h"
 #include "core/io/yaml.h"
 #include "core/study/resolver.h"
 #include "core/study/study_file.h"

@@ -1,7 +1,7 @@
 #include "app/commands/output/run_printer.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/json.h"
+#include "core/formats/json.h"
 #include "core/io/yaml.h"
 #include "core/run/shared_values.h"
 #include "core/run/worker_pool.h"

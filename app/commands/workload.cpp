@@ -1,6 +1,6 @@
 #include "app/commands/command.h"
 #include "core/base/text.h"
-#include "core/io/json.h"
+#include "core/formats/json.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
 #include "core/workload/workload_report.h"

@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
-#include "core/io/table_writers.h"
+#include "core/formats/table_writers.h"
 #include "core/plot/units.h"
 #include "core/study/resolver.h"
 #include "core/workload/workload_report.h"

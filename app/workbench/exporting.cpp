@@ -4,8 +4,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
+#include "core/formats/table_writers.h"
 #include "core/io/files.h"
-#include "core/io/table_writers.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/output/stamp.h"
 

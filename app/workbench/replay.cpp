@@ -2,8 +2,8 @@
 
 #include "app/workbench/stored_results.h"
 #include "core/base/text.h"
+#include "core/formats/result_codec.h"
 #include "core/io/terms.h"
-#include "core/model/result_codec.h"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/compare/baseline.h"
-#include "core/io/table_writers.h"
+#include "core/formats/table_writers.h"
 #include "core/io/terms.h"
 #include "core/io/yaml.h"
 

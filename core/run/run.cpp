@@ -1,7 +1,7 @@
 #include "core/run/run.h"
 
 #include "core/base/error.h"
-#include "core/model/result_codec.h"
+#include "core/formats/result_codec.h"
 
 #include <algorithm>
 #include <set>

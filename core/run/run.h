@@ -2,7 +2,7 @@
 
 #include "core/model/result.h"
 #include "core/model/run_spec.h"
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 
 namespace accelscope {
 

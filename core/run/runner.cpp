@@ -3,7 +3,7 @@
 #include "core/base/build_info.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
-#include "core/model/result_codec.h"
+#include "core/formats/result_codec.h"
 #include "core/run/shared_values.h"
 #include "core/run/worker_pool.h"
 

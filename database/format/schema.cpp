@@ -100,7 +100,7 @@ CREATE TABLE result (
 );
 CREATE INDEX result_by_reuse_key ON result (reuse_key) WHERE reuse_key IS NOT NULL;
 
--- Blobs are zstd frames of the encodings in core/model/result_codec.h. NULL stands for none.
+-- Blobs are zstd frames of the encodings in core/formats/result_codec.h. NULL stands for none.
 CREATE TABLE result_tables (
     result          INTEGER PRIMARY KEY REFERENCES result ON DELETE CASCADE,
     tables          BLOB,

@@ -1,5 +1,5 @@
 #include "core/io/table_reader.h"
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 #include "simulators/batching/batching_simulator.h"
 #include "tests/support/simulate.h"
 

@@ -1,7 +1,7 @@
 // Every iteration starts with nothing shared, so it builds and costs its networks too.
 
+#include "core/run/local_context.h"
 #include "core/run/shared_values.h"
-#include "core/study/local_context.h"
 #include "core/study/study_file.h"
 #include "core/study/sweep.h"
 #include "simulators/ipu/ipu_simulator.h"

@@ -1,6 +1,6 @@
 // Valid schedules fully costed a processor second, with links off, and the allocations that each takes.
 
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 #include "simulators/spatial/search/draft.h"
 #include "simulators/spatial/setup/plan.h"
 #include "simulators/spatial/spatial_simulator.h"

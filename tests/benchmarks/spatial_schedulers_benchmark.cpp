@@ -8,7 +8,7 @@
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 #include "simulators/spatial/spatial_simulator.h"
 #include "tests/support/reference.h"
 #include "tests/support/simulate.h"

@@ -2,7 +2,7 @@
 
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 #include "simulators/systolic/systolic_simulator.h"
 #include "tests/support/measured_program.h"
 #include "tests/support/reference.h"

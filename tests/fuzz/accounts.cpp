@@ -1,8 +1,8 @@
 #include "tests/fuzz/accounts.h"
 
 #include "core/compare/run_tables.h"
-#include "core/io/json.h"
-#include "core/io/table_writers.h"
+#include "core/formats/json.h"
+#include "core/formats/table_writers.h"
 #include "core/plot/output/plot_formats.h"
 #include "tests/fuzz/targets.h"
 

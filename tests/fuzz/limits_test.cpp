@@ -2,9 +2,9 @@
 // a stranger's bundle do no harm?
 
 #include "core/base/text.h"
+#include "core/formats/result_codec.h"
 #include "core/io/files.h"
 #include "core/model/bytes.h"
-#include "core/model/result_codec.h"
 #include "database/format/compression.h"
 #include "tests/core/workload/onnx_writer.h"
 #include "tests/fuzz/bundles.h"

@@ -1,6 +1,6 @@
 // Each simulator's own files. Where a run is quick, the target goes on to simulate what it read.
 
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 #include "simulators/batching/load/trace.h"
 #include "simulators/ipu/calibration/measured_runs.h"
 #include "simulators/mobile_gpu/calibration/sweep.h"

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/figure/page_size.h"
-#include "core/io/json.h"
+#include "core/formats/json.h"
 #include "core/io/table_reader.h"
 #include "core/io/text_decoding.h"
 #include "core/io/yaml.h"

@@ -1,7 +1,7 @@
 #include "tests/support/simulate.h"
 
 #include "core/base/error.h"
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
 #include "tests/support/conformance.h"

@@ -1,6 +1,6 @@
 #include "views/tables/plain_table_model.h"
 
-#include "core/io/table_writers.h"
+#include "core/formats/table_writers.h"
 #include "core/plot/units.h"
 #include "views/look.h"
 #include "views/text.h"

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
-#include "core/io/json.h"
+#include "core/formats/json.h"
 
 #include <fmt/core.h>
 

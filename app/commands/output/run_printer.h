@@ -3,7 +3,7 @@
 #include "app/commands/command.h"
 #include "app/commands/output/empty_metrics.h"
 #include "app/commands/output/run_warnings.h"
-#include "core/io/table_writers.h"
+#include "core/formats/table_writers.h"
 
 namespace accelscope {
 

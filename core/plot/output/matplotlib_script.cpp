@@ -1,6 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/json.h"
+#include "core/formats/json.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/styles.h"
 #include "core/plot/units.h"

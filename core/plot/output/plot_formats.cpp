@@ -1,7 +1,7 @@
 #include "core/plot/output/plot_formats.h"
 
 #include "core/base/text.h"
-#include "core/io/json.h"
+#include "core/formats/json.h"
 
 #include <fmt/core.h>
 

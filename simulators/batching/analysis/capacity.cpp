@@ -1,6 +1,6 @@
 #include "simulators/batching/analysis/capacity.h"
 
-#include "core/model/result_codec.h"
+#include "core/formats/result_codec.h"
 #include "simulators/batching/analysis/percentiles.h"
 #include "simulators/batching/hardware/nanoseconds.h"
 

@@ -3,7 +3,7 @@
 #include "core/base/checked.h"
 #include "core/base/text.h"
 #include "simulators/batching/hardware/nanoseconds.h"
-#include "simulators/systolic/array/array_timing.h"
+#include "simulators/shared/array/array_timing.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/workload/layer.h"
-#include "simulators/systolic/array/array_timing.h"
+#include "simulators/shared/array/array_timing.h"
 
 namespace accelscope::systolic {
 

@@ -1,6 +1,6 @@
 #include "core/base/text.h"
-#include "core/io/json.h"
-#include "core/io/table_writers.h"
+#include "core/formats/json.h"
+#include "core/formats/table_writers.h"
 #include "core/io/terms.h"
 #include "core/io/text_decoding.h"
 #include "core/io/yaml.h"

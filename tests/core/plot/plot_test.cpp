@@ -1,6 +1,6 @@
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
-#include "core/io/table_writers.h"
+#include "core/formats/table_writers.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/styles.h"
 #include "tests/support/expectations.h"

@@ -1,4 +1,4 @@
-#include "core/model/result_codec.h"
+#include "core/formats/result_codec.h"
 #include "core/run/runner.h"
 #include "core/run/worker_pool.h"
 #include "tests/support/expectations.h"

@@ -1,4 +1,4 @@
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 #include "core/workload/network_builder.h"
 #include "core/workload/workload_parameters.h"
 #include "tests/support/simulate.h"

@@ -3,7 +3,7 @@
 #include "core/base/random.h"
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 #include "simulators/batching/analysis/percentiles.h"
 #include "simulators/batching/batching_simulator.h"
 #include "tests/simulators/batching/toy_machine.h"

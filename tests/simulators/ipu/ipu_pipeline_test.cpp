@@ -1,7 +1,7 @@
 // Do the schedules and the split search agree with the closed forms, and with trying every split?
 
 #include "core/base/random.h"
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 #include "core/workload/network_builder.h"
 #include "simulators/ipu/search/planner.h"
 #include "simulators/ipu/search/split_search.h"

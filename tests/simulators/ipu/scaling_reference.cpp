@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 #include "simulators/ipu/calibration/cost_fit.h"
 #include "simulators/ipu/ipu_simulator.h"
 #include "tests/support/reference.h"

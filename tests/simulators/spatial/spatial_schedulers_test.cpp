@@ -1,9 +1,9 @@
 // Does every scheduler keep the contract, is `exact` exact, and does `ceiba` learn?
 
 #include "core/base/text.h"
-#include "core/model/result_codec.h"
+#include "core/formats/result_codec.h"
+#include "core/run/local_context.h"
 #include "core/run/worker_pool.h"
-#include "core/study/local_context.h"
 #include "simulators/spatial/schedulers/ceiba/episode.h"
 #include "simulators/spatial/schedulers/ceiba/policy.h"
 #include "simulators/spatial/schedulers/exact/exact.h"

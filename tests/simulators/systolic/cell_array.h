@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulators/systolic/array/array_timing.h"
+#include "simulators/shared/array/array_timing.h"
 
 #include <deque>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "simulators/systolic/array/array_timing.h"
+#include "simulators/shared/array/array_timing.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/model/result_codec.h"
+#include "core/formats/result_codec.h"
 
 #include "core/base/digest.h"
 #include "core/model/bytes.h"

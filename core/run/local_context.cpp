@@ -1,4 +1,4 @@
-#include "core/study/local_context.h"
+#include "core/run/local_context.h"
 
 #include "core/run/shared_values.h"
 #include "core/run/worker_pool.h"

@@ -1,4 +1,4 @@
-#include "core/io/table_writers.h"
+#include "core/formats/table_writers.h"
 
 #include "core/base/text.h"
 
