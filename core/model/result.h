@@ -15,6 +15,8 @@ public:
     /// One cell for each column.
     void addRow(std::initializer_list<Value> cells);
     void addRow(std::vector<Value> cells);
+    /// Fills the rows a cell at a time. The caller completes each row.
+    void addCell(Value cell) { m_cells.push_back(std::move(cell)); }
     void reserveRows(std::size_t rows) { m_cells.reserve(rows * m_columns.size()); }
 
     [[nodiscard]] const std::string& name() const { return m_name; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/result.h"
+#include "core/model/run_spec.h"
 
 #include <functional>
 
@@ -71,13 +72,24 @@ public:
     /// the lowest index is rethrown.
     virtual void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body) = 0;
 
-    /// Shares a costly value, such as a parsed file, between the runs of a sweep. `key` must name the value's type and
-    /// all that it depends on; use InputFile::digest and name for a file.
+    /// Shares a costly value, such as a parsed file, between the runs of a sweep. `make(spec, context)` captures
+    /// nothing and sees only the named parameters, so the value cannot depend on one that its key lacks.
+    template <typename T, typename Make>
+    [[nodiscard]] std::shared_ptr<const T> shared(const RunSpec& spec, const std::vector<std::string_view>& names,
+                                                  const Make& make)
+    {
+        static_assert(std::is_empty_v<Make>, "make must be a lambda that captures nothing");
+        return shared<T>(typeKey<Make>() + spec.key(names), [&] { return make(spec.only(names), *this); });
+    }
+
+    /// The same for a value that depends on more than parameters. `key` must name all that it depends on, for which
+    /// RunSpec::key helps. Values of different types are never mixed up.
     template <typename T, typename Make>
     [[nodiscard]] std::shared_ptr<const T> shared(const std::string& key, const Make& make)
     {
         return std::static_pointer_cast<const T>(
-            findShared(key, [&make]() -> std::shared_ptr<const void> { return std::make_shared<const T>(make()); }));
+            findShared(typeKey<T>() + key,
+                       [&make]() -> std::shared_ptr<const void> { return std::make_shared<const T>(make()); }));
     }
 
 protected:
@@ -88,6 +100,15 @@ protected:
     /// During replay, the steps that this search reached before.
     [[nodiscard]] virtual std::optional<std::int64_t> recordedSteps(const std::string& name) const = 0;
     virtual void recordSteps(const std::string& name, std::int64_t steps) = 0;
+
+private:
+    /// An address tells apart even types of one name in different files, which typeid's name does not.
+    template <typename T>
+    [[nodiscard]] static std::string typeKey()
+    {
+        static char tag = 0;
+        return std::to_string(reinterpret_cast<std::uintptr_t>(&tag)) + '\n';
+    }
 };
 
 } // namespace accelscope

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace accelscope {
@@ -14,6 +15,13 @@ const Value& required(const RunSpec& spec, std::string_view name)
         throw std::logic_error("this run has no parameter '" + std::string(name) + "'");
     }
     return value;
+}
+
+bool isAmong(std::string_view parameter, const std::vector<std::string_view>& names)
+{
+    return std::ranges::any_of(names, [parameter](std::string_view name) {
+        return name.ends_with('.') ? parameter.starts_with(name) : parameter == name;
+    });
 }
 
 } // namespace
@@ -70,6 +78,35 @@ Record RunSpec::family(std::string_view prefix) const
         }
     }
     return members;
+}
+
+RunSpec RunSpec::only(const std::vector<std::string_view>& names) const
+{
+    RunSpec part;
+    for (std::size_t index = 0; index < parameters.size(); ++index) {
+        if (const std::string& name = parameters.nameAt(index); isAmong(name, names)) {
+            part.parameters.set(name, parameters.valueAt(index));
+            if (const auto found = files.find(name); found != files.end()) {
+                part.files.insert(*found);
+            }
+        }
+    }
+    return part;
+}
+
+std::string RunSpec::key(const std::vector<std::string_view>& names) const
+{
+    std::string key;
+    for (std::size_t index = 0; index < parameters.size(); ++index) {
+        if (const std::string& name = parameters.nameAt(index); isAmong(name, names)) {
+            const InputFile* input = file(name);
+            const std::string value =
+                input != nullptr ? input->digest + input->name : parameters.valueAt(index).toString();
+            // The length keeps a value that holds a separator from passing for two.
+            key.append(name).append("=").append(std::to_string(value.size())).append(":").append(value);
+        }
+    }
+    return key;
 }
 
 } // namespace accelscope

@@ -29,6 +29,11 @@ struct RunSpec {
     [[nodiscard]] const InputFile* file(std::string_view name) const;
     /// A family's members, without the prefix, sorted by name.
     [[nodiscard]] Record family(std::string_view prefix) const;
+
+    /// The named parameters and their files alone. Here and in key(), a name that ends in "." means its family.
+    [[nodiscard]] RunSpec only(const std::vector<std::string_view>& names) const;
+    /// A text that is equal for two specs exactly when these parameters and their files' names and contents are.
+    [[nodiscard]] std::string key(const std::vector<std::string_view>& names) const;
 };
 
 } // namespace accelscope
