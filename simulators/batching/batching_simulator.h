@@ -9,7 +9,7 @@ struct PolicyKind;
 /// Serves requests of varying length on an RNN accelerator, under the built-in policies.
 [[nodiscard]] std::unique_ptr<Simulator> makeSimulator();
 
-/// With these policies instead, among which is the default, "ebatch".
+/// Offers these policies instead. They must include the default, "ebatch".
 [[nodiscard]] std::unique_ptr<Simulator> makeSimulator(std::vector<PolicyKind> policies);
 
 } // namespace accelscope::batching

@@ -1,8 +1,8 @@
 #include "simulators/systolic/systolic_simulator.h"
 
-#include "core/workload/workload_parameters.h"
+#include "core/base/resources.h"
 #include "simulators/systolic/report/report.h"
-#include "simulators/systolic/systolic_descriptor.h"
+#include "simulators/systolic/scalesim/reports.h"
 
 namespace accelscope::systolic {
 namespace {
@@ -13,18 +13,25 @@ public:
 
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
-        const Accelerator accelerator = acceleratorOf(spec);
-        const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);
-        context.throwIfCancelled();
-        const auto plan =
-            context.shared<NetworkPlan>("systolic plan\n" + spec.text("convention") + workloadKey(spec),
-                                        [&] { return planNetwork(*workload, accelerator.design.convention); });
-        return report(m_descriptor, {*workload, *plan, accelerator, costNetwork(*plan, accelerator, context)}, spec,
-                      context);
+        const Config config = configOf(spec, context);
+        const NetworkCost cost = costNetwork(*config.plan, config.accelerator, context);
+        Result result = report(config, cost);
+        if (context.wantsDetails()) {
+            context.throwIfCancelled();
+            result.details.files = scaleSimReports(*config.plan, cost, config.accelerator.design);
+        }
+        return result;
     }
 
 private:
-    Descriptor m_descriptor = makeDescriptor();
+    Descriptor m_descriptor{.id = "systolic",
+                            .title = "Systolic array",
+                            .question = "How fast does a TPU-style array run this network, and what holds it back?",
+                            .modelVersion = 1,
+                            .parameters = declareParameters(),
+                            .metrics = declareMetrics(),
+                            .tables = declareTables(),
+                            .figures = std::string(resource("figures/systolic.yaml"))};
 };
 
 } // namespace

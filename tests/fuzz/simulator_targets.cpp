@@ -1,7 +1,7 @@
 // Each simulator's own files. Where a run is quick, the target goes on to simulate what it read.
 
 #include "core/run/local_context.h"
-#include "simulators/batching/load/trace.h"
+#include "simulators/batching/batching_config.h"
 #include "simulators/ipu/calibration/measured_runs.h"
 #include "simulators/mobile_gpu/calibration/sweep.h"
 #include "simulators/simulators.h"
@@ -37,12 +37,12 @@ std::string readTrace(std::string_view bytes)
         LocalContext context;
         const RunSpec spec = testing::makeSpec(builtInCatalog().at("batching"), arguments,
                                                {InputFile::fromBytes("trace.csv", std::string(bytes))});
-        const std::shared_ptr<const batching::Trace> trace = batching::loadTrace(spec, context);
+        const std::shared_ptr<const batching::Trace> trace = batching::configOf(spec, context).trace;
+        const std::vector<std::int32_t>& lengths = trace->lengths.front();
         std::string account;
-        for (std::size_t row = 0; row < trace->lengths.size(); ++row) {
-            expect(trace->lengths[row] >= 1 && trace->lengths[row] <= batching::maxLength, "a length is within limits");
-            account +=
-                fmt::format("{} at {}; ", trace->lengths[row], trace->arrivalNs.empty() ? 0 : trace->arrivalNs.at(row));
+        for (std::size_t row = 0; row < lengths.size(); ++row) {
+            expect(lengths[row] >= 1 && lengths[row] <= maxLength, "a length is within limits");
+            account += fmt::format("{} at {}; ", lengths[row], trace->arrivalNs.empty() ? 0 : trace->arrivalNs.at(row));
         }
         return account;
     };

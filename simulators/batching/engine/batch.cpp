@@ -7,7 +7,7 @@
 namespace accelscope::batching {
 
 Batch::Batch(std::int32_t lanes, RequestBook& requests)
-    : m_requests(requests), m_laneSteps(static_cast<std::size_t>(lanes)), m_tournament(2 * m_laneSteps.size())
+    : m_requests(requests), m_laneSteps(static_cast<std::size_t>(lanes)), m_minTree(2 * m_laneSteps.size())
 {
 }
 
@@ -16,28 +16,28 @@ std::int32_t Batch::shortestLane()
     if (m_isInOrder && m_usedLanes < lanes()) {
         return m_usedLanes;
     }
-    if (!m_hasTournament) {
+    if (!m_hasMinTree) {
         const std::size_t count = m_laneSteps.size();
         for (std::size_t lane = 0; lane < count; ++lane) {
-            m_tournament[count + lane] = m_laneSteps[lane] * maxLanes + static_cast<std::int64_t>(lane);
+            m_minTree[count + lane] = m_laneSteps[lane] * maxLanes + static_cast<std::int64_t>(lane);
         }
         for (std::size_t node = count - 1; node > 0; --node) {
-            m_tournament[node] = std::min(m_tournament[2 * node], m_tournament[2 * node + 1]);
+            m_minTree[node] = std::min(m_minTree[2 * node], m_minTree[2 * node + 1]);
         }
-        m_hasTournament = true;
+        m_hasMinTree = true;
     }
-    return static_cast<std::int32_t>(m_tournament[1] % maxLanes);
+    return static_cast<std::int32_t>(m_minTree[1] % maxLanes);
 }
 
-void Batch::replay(std::int32_t lane)
+void Batch::updateMinTree(std::int32_t lane)
 {
     std::size_t node = m_laneSteps.size() + static_cast<std::size_t>(lane);
-    std::int64_t winner = laneSteps(lane) * maxLanes + lane;
+    std::int64_t least = laneSteps(lane) * maxLanes + lane;
     for (; node > 1; node /= 2) {
-        m_tournament[node] = winner;
-        winner = std::min(winner, m_tournament[node ^ 1]);
+        m_minTree[node] = least;
+        least = std::min(least, m_minTree[node ^ 1]);
     }
-    m_tournament[1] = winner;
+    m_minTree[1] = least;
 }
 
 void Batch::clear()
@@ -47,7 +47,7 @@ void Batch::clear()
     }
     m_segments.clear();
     m_steps = m_usefulSteps = m_restores = m_refillLimit = m_usedLanes = 0;
-    m_isPadded = m_hasTournament = false;
+    m_isPadded = m_hasMinTree = false;
     m_isInOrder = true;
 }
 

@@ -34,14 +34,14 @@ public:
     {
         return m_laneSteps[static_cast<std::size_t>(lane)];
     }
-    /// The first of those with the fewest steps.
+    /// Finds the first of the lanes with the fewest steps.
     [[nodiscard]] std::int32_t shortestLane();
-    /// Of the longest lane.
+    /// The batch is as long as its longest lane.
     [[nodiscard]] std::int64_t steps() const { return m_steps; }
 
     // The rest is for the engine.
 
-    /// As add, but the lane idles until `earliestStep` if it is free before.
+    /// Works as add does, but the lane idles until `earliestStep` if it is free before.
     void addAt(std::int32_t lane, std::int64_t earliestStep, RequestId request, std::int32_t steps)
     {
         if (lane < 0 || lane >= lanes() || !m_requests.isWaiting(request) || steps < 1 ||
@@ -58,24 +58,24 @@ public:
         end = segment.firstStep + steps;
         m_steps = std::max(m_steps, end);
         m_usefulSteps += steps;
-        if (m_hasTournament) {
-            replay(lane);
+        if (m_hasMinTree) {
+            updateMinTree(lane);
         }
     }
     void clear();
 
-    /// Those of one lane are in order of time.
+    /// The segments of one lane are in order of time.
     [[nodiscard]] const std::vector<Segment>& segments() const { return m_segments; }
     [[nodiscard]] std::int64_t usefulSteps() const { return m_usefulSteps; }
     [[nodiscard]] bool isPadded() const { return m_isPadded; }
     [[nodiscard]] std::int64_t paddingSteps() const { return m_isPadded ? m_usedLanes * m_steps - m_usefulSteps : 0; }
     [[nodiscard]] std::int64_t refillLimit() const { return m_refillLimit; }
-    /// Requests that go on from an earlier pass.
+    /// Counts the requests that go on from an earlier pass.
     [[nodiscard]] std::int64_t restores() const { return m_restores; }
 
 private:
     [[noreturn]] void refuse(std::int32_t lane, RequestId request, std::int32_t steps) const;
-    void replay(std::int32_t lane);
+    void updateMinTree(std::int32_t lane);
 
     RequestBook& m_requests;
     std::vector<Segment> m_segments;
@@ -87,9 +87,9 @@ private:
     std::int32_t m_usedLanes = 0;
     bool m_isPadded = false;
     bool m_isInOrder = true; ///< the lanes in use are the first ones
-    /// A tree of minima over steps * maxLanes + lane, built only once no lane is known to be empty.
-    std::vector<std::int64_t> m_tournament;
-    bool m_hasTournament = false;
+    /// This tree of minima over steps * maxLanes + lane is built only once no lane is known to be empty.
+    std::vector<std::int64_t> m_minTree;
+    bool m_hasMinTree = false;
 };
 
 } // namespace accelscope::batching

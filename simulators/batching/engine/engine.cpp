@@ -17,9 +17,9 @@ constexpr std::size_t segmentsBetweenChecks = 1 << 18;
 class Engine {
 public:
     Engine(const System& system, const Requests& requests, TimelineRecorder* timeline)
-        : m_system(system), m_costs(system.costs), m_requests(requests), m_timeline(timeline), m_book(requests),
+        : m_system(system), m_costs(system.config.costs), m_requests(requests), m_timeline(timeline), m_book(requests),
           m_batch(m_costs.lanes, m_book),
-          m_policy(system.policy.make({system.spec, m_costs, m_book, system.trace.meanLength}))
+          m_policy(system.policy.make({system.spec, m_costs, m_book, system.config.trace->meanLength}))
     {
         m_outcome.latenciesNs.reserve(requests.size());
     }

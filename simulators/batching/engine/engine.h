@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulators/batching/engine/policy.h"
+#include "simulators/batching/batching_config.h"
 
 namespace accelscope::batching {
 
@@ -8,10 +8,9 @@ class TimelineRecorder;
 
 /// All of a run but its requests.
 struct System {
-    const RunSpec& spec;
-    const CostModel& costs;
+    const Config& config;
     const PolicyKind& policy;
-    const Trace& trace;
+    const RunSpec& spec; ///< holds the policy's settings, and keys the values that the runs of a sweep share
     RunContext& context;
 };
 
@@ -22,7 +21,7 @@ struct Period {
     double stepsPerPass = 0;
 };
 
-/// What happened. Steps are counted for one layer, since all layers follow the same schedule.
+/// What happened in a run. Steps are counted for one layer, since all layers follow the same schedule.
 struct Outcome {
     std::vector<std::int64_t> latenciesNs; ///< in order of completion
     std::int64_t endNs = 0;

@@ -34,7 +34,7 @@ public:
     virtual void observe(RequestId /*request*/, std::int64_t /*latencyNs*/) {}
 };
 
-/// It all outlives the policy.
+/// All of it outlives the policy.
 struct PolicySetup {
     const RunSpec& spec;
     const CostModel& costs;
@@ -46,12 +46,12 @@ struct PolicyKind {
     std::string name; ///< the value of `policy`
     std::string label;
     std::string help;
-    /// Its own; they apply only under this policy. Policies that declare the same name share the first declaration.
+    /// These apply only under this policy. Policies that declare the same name share the first declaration.
     std::vector<Parameter> parameters;
     std::unique_ptr<Policy> (*make)(const PolicySetup&) = nullptr;
 };
 
-/// For PolicyKind::make.
+/// Serves as PolicyKind::make.
 template <typename Kind>
 [[nodiscard]] std::unique_ptr<Policy> makePolicy(const PolicySetup& setup)
 {

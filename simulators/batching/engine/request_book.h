@@ -7,7 +7,7 @@ namespace accelscope::batching {
 /// Requests are numbered from 0 in order of arrival, so a lower number is older.
 using RequestId = std::uint32_t;
 
-/// Where each request stands. A policy reads it, and only for requests that it has been given.
+/// The state of each request. A policy reads it, and only for requests that it has been given.
 class RequestBook {
 public:
     explicit RequestBook(const Requests& requests)
@@ -17,10 +17,10 @@ public:
 
     [[nodiscard]] std::int64_t arrivalNs(RequestId request) const { return m_requests.arrivalNs[request]; }
     [[nodiscard]] std::int32_t length(RequestId request) const { return m_requests.lengths[request]; }
-    /// Steps that no batch has taken yet.
+    /// Counts the steps that no batch has taken yet.
     [[nodiscard]] std::int32_t remaining(RequestId request) const { return m_remaining[request]; }
 
-    /// It has arrived, is unfinished, and is not in the batch.
+    /// A waiting request has arrived, is unfinished, and is not in the batch.
     [[nodiscard]] bool isWaiting(RequestId request) const
     {
         return request < m_states.size() && m_states[request] == State::Waiting;

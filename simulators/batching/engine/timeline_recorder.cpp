@@ -3,14 +3,13 @@
 namespace accelscope::batching {
 
 TimelineRecorder::TimelineRecorder(const CostModel& costs, std::int64_t maxSpans)
-    : m_costs(costs), m_spansLeft(maxSpans),
-      m_timeline{.name = "lanes",
-                 .categories = {{"Useful steps"}, {"Padding", true}, {"Weight load", true}, {"State transfer", true}},
-                 .itemNoun = "Request"}
+    : m_costs(costs),
+      m_timeline({.name = "lanes",
+                  .categories = {{"Useful steps"}, {"Padding", true}, {"Weight load", true}, {"State transfer", true}},
+                  .itemNoun = "Request"},
+                 maxSpans)
 {
-    for (std::int32_t lane = 1; lane <= costs.lanes; ++lane) {
-        m_timeline.tracks.push_back({.name = "Lane " + std::to_string(lane)});
-    }
+    m_timeline.addTracks("Lane", 1, costs.lanes);
 }
 
 void TimelineRecorder::addPass(const Batch& batch, std::int64_t startNs, std::int64_t stateMoves)
@@ -19,8 +18,11 @@ void TimelineRecorder::addPass(const Batch& batch, std::int64_t startNs, std::in
     const std::int64_t mostSpans = 4 * std::ssize(batch.segments());
     for (const LayerTiming& layer : m_costs.layers) {
         for (std::int64_t copy = 0; copy < layer.count; ++copy) {
-            m_timeline.isCut = m_timeline.isCut || mostSpans > m_spansLeft;
-            if (m_timeline.isCut) {
+            if (m_timeline.isCut()) {
+                return;
+            }
+            if (mostSpans > m_timeline.spansLeft()) {
+                m_timeline.cutAll();
                 return;
             }
             const LayerPhases phases = m_costs.phases(layer, batch.steps(), stateMoves);
@@ -37,30 +39,21 @@ void TimelineRecorder::addLayer(const Batch& batch, std::int64_t startNs, std::i
     const std::int64_t lastStepNs = firstStepNs + phases.computeNs;
     const std::int64_t stateNs = startNs + phases.stallNs + phases.computeNs;
     for (const Segment& segment : batch.segments()) {
-        const std::int32_t lane = segment.lane;
-        const std::vector<Span>& spans = m_timeline.tracks[static_cast<std::size_t>(lane)].spans;
-        if (spans.empty() || spans.back().endNs <= startNs) {
-            addSpan(lane, {startNs, firstStepNs, WeightLoad});
+        const auto lane = static_cast<std::size_t>(segment.lane);
+        if (m_timeline.endNs(lane) <= startNs) {
+            m_timeline.add(lane, {startNs, firstStepNs, WeightLoad});
         }
         const std::int64_t fromNs = firstStepNs + segment.firstStep * stepNs;
         const std::int64_t toNs = fromNs + segment.steps * stepNs;
         if (batch.isPadded()) {
-            addSpan(lane, {spans.empty() ? firstStepNs : std::max(firstStepNs, spans.back().endNs), fromNs, Padding});
+            m_timeline.add(lane, {std::max(firstStepNs, m_timeline.endNs(lane)), fromNs, Padding});
         }
-        addSpan(lane, {fromNs, toNs, Work, static_cast<std::int32_t>(segment.request)});
-        if (segment.firstStep + segment.steps == batch.laneSteps(lane)) {
-            addSpan(lane, {toNs, batch.isPadded() ? lastStepNs : toNs, Padding});
-            addSpan(lane, {lastStepNs, stateNs, WeightLoad});
-            addSpan(lane, {stateNs, stateNs + phases.stateNs, StateMove});
+        m_timeline.add(lane, {fromNs, toNs, Work, static_cast<std::int32_t>(segment.request)});
+        if (segment.firstStep + segment.steps == batch.laneSteps(segment.lane)) {
+            m_timeline.add(lane, {toNs, batch.isPadded() ? lastStepNs : toNs, Padding});
+            m_timeline.add(lane, {lastStepNs, stateNs, WeightLoad});
+            m_timeline.add(lane, {stateNs, stateNs + phases.stateNs, StateMove});
         }
-    }
-}
-
-void TimelineRecorder::addSpan(std::int32_t lane, const Span& span)
-{
-    if (span.endNs > span.startNs && m_spansLeft > 0) {
-        m_timeline.tracks[static_cast<std::size_t>(lane)].spans.push_back(span);
-        --m_spansLeft;
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/timeline_builder.h"
 #include "simulators/batching/engine/batch.h"
 #include "simulators/batching/hardware/cost_model.h"
 
@@ -14,15 +15,13 @@ public:
     TimelineRecorder(const CostModel& costs, std::int64_t maxSpans);
 
     void addPass(const Batch& batch, std::int64_t startNs, std::int64_t stateMoves);
-    [[nodiscard]] Timeline take() { return std::move(m_timeline); }
+    [[nodiscard]] Timeline take() { return m_timeline.take(); }
 
 private:
     void addLayer(const Batch& batch, std::int64_t startNs, std::int64_t stepNs, const LayerPhases& phases);
-    void addSpan(std::int32_t lane, const Span& span);
 
     const CostModel& m_costs;
-    std::int64_t m_spansLeft;
-    Timeline m_timeline;
+    TimelineBuilder m_timeline;
 };
 
 } // namespace accelscope::batching

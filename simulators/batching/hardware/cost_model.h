@@ -1,12 +1,42 @@
 #pragma once
 
+#include "core/base/units.h"
 #include "simulators/batching/hardware/network.h"
 
 namespace accelscope::batching {
 
-constexpr double pjPerWattNs = 1000;
+enum class Datapath { DotProduct, OutputStationary, WeightStationary };
 
-/// The times of `count` equal layers in a row, each.
+/// The accelerator, and the precision at which it runs. Each field is the parameter of a like name.
+struct Hardware {
+    std::int32_t lanes = 1;
+    Datapath datapath = Datapath::DotProduct;
+    std::int64_t gateUnits = 1;
+    std::int64_t dotWidth = 1;
+    std::int64_t arrayRows = 1;
+    std::int64_t arrayColumns = 1;
+    double clockMhz = 1;
+    double weightBufferMib = 0;
+    double dramBytesPerNs = 1;
+    bool hasActivationsInDram = true;
+    bool overlapsLoads = false;
+    bool keepsWeights = false;
+
+    double weightBits = 8;
+    double activationBits = 8;
+    double stateBits = 8;
+
+    double macPj = 0;
+    double dramPjPerByte = 0;
+    double sramReadPjPerByte = 0;
+    double sramWritePjPerByte = 0;
+    double operandPjPerByte = 0;
+    double staticW = 0;
+    bool gatesIdleLanes = true;
+    bool gatesPadding = false;
+};
+
+/// Each of `count` equal layers in a row takes these times.
 struct LayerTiming {
     std::int64_t count = 1;
     std::int64_t loadNs = 0; ///< to fill the weight buffer
@@ -33,24 +63,19 @@ struct EventEnergies {
 };
 
 /// What a network costs on an accelerator. docs/simulators/batching.md gives the equations.
-struct CostModel {
-    std::int32_t lanes = 1;
+struct CostModel : Hardware {
+    CostModel(const Hardware& hardware, const Network& network);
+
     std::vector<LayerTiming> layers;
-    bool overlapsLoads = false;
     EventEnergies energies;
-    double staticW = 0;
-    bool gatesIdleLanes = true;
-    bool gatesPadding = false;
     std::vector<std::string> warnings;
 
     [[nodiscard]] LayerPhases phases(const LayerTiming& layer, std::int64_t steps, std::int64_t stateMoves) const;
-    /// Of a whole pass through the network.
+    /// Sums the phases of all layers.
     [[nodiscard]] LayerPhases passPhases(std::int64_t steps, std::int64_t stateMoves) const;
     [[nodiscard]] double staticPj(double ns) const { return staticW * ns * pjPerWattNs; }
-    /// From the start of a pass to its first step. An overlapped load delays only the end of its layer.
+    /// The time from the start of a pass to its first step. An overlapped load delays only the end of its layer.
     [[nodiscard]] std::int64_t leadNs() const { return overlapsLoads ? 0 : layers.front().loadNs; }
 };
-
-[[nodiscard]] CostModel makeCostModel(const RunSpec& spec, const Network& network);
 
 } // namespace accelscope::batching

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/io/yaml.h"
-#include "core/workload/import/workload_file.h"
+#include "core/model/declarations.h"
 
 #include <fmt/core.h>
 
@@ -10,18 +10,6 @@
 
 namespace accelscope::batching {
 namespace {
-
-const Cell* findCell(std::string_view name)
-{
-    const auto found = std::ranges::find(cells(), lowerCase(name), &Cell::name);
-    return found == cells().end() ? nullptr : &*found;
-}
-
-Network uniformStack(const Cell& cell, std::int64_t depth, std::int64_t width)
-{
-    return {.layers = std::vector<RecurrentLayer>(static_cast<std::size_t>(depth),
-                                                  {cell.gates, cell.stateVectors, width, width})};
-}
 
 std::int64_t sizeOf(const YamlNode& node, std::int64_t limit)
 {
@@ -36,11 +24,7 @@ Network readStack(const YamlNode& root)
     root.allowOnly({"name", "cell", "depth", "width", "input_size"});
     const Cell* cell = findCell(root.at("cell").text());
     if (cell == nullptr) {
-        std::vector<std::string> names;
-        for (const Cell& known : cells()) {
-            names.emplace_back(known.name);
-        }
-        throw root.at("cell").error(unknownWord("cell", root.at("cell").text(), names));
+        throw root.at("cell").error(unknownWord("cell", root.at("cell").text(), declaredNames(cells())));
     }
     const std::int64_t depth = sizeOf(root.at("depth"), maxDepth);
     Network network = uniformStack(*cell, depth, sizeOf(root.at("width"), maxWidth));
@@ -88,6 +72,26 @@ Network recurrentPartOf(const Workload& workload)
     return network;
 }
 
+} // namespace
+
+const std::vector<Cell>& cells()
+{
+    static const std::vector<Cell> all{{"lstm", "LSTM", 4, 2}, {"gru", "GRU", 3, 1}, {"rnn", "Plain RNN", 1, 1}};
+    return all;
+}
+
+const Cell* findCell(std::string_view name)
+{
+    const auto found = std::ranges::find(cells(), lowerCase(name), &Cell::name);
+    return found == cells().end() ? nullptr : &*found;
+}
+
+Network uniformStack(const Cell& cell, std::int64_t depth, std::int64_t width)
+{
+    return {.layers = std::vector<RecurrentLayer>(static_cast<std::size_t>(depth),
+                                                  {cell.gates, cell.stateVectors, width, width})};
+}
+
 Network readNetwork(const InputFile& file, const ImportOptions& options)
 {
     const std::string extension = file.extension();
@@ -101,30 +105,6 @@ Network readNetwork(const InputFile& file, const ImportOptions& options)
     Workload workload = importWorkload(file, options);
     std::erase_if(workload.warnings, [](const std::string& warning) { return warning.starts_with("sequence_length"); });
     return recurrentPartOf(workload);
-}
-
-} // namespace
-
-const std::vector<Cell>& cells()
-{
-    static const std::vector<Cell> all{{"lstm", "LSTM", 4, 2}, {"gru", "GRU", 3, 1}, {"rnn", "Plain RNN", 1, 1}};
-    return all;
-}
-
-Network loadNetwork(const RunSpec& spec, RunContext& context)
-{
-    const InputFile* file = spec.file("network");
-    if (file == nullptr) {
-        return uniformStack(*findCell(spec.text("cell")), spec.integer("depth"), spec.integer("width"));
-    }
-    ImportOptions options{.sequenceLength = 100}; // any will do, as each request brings its own
-    std::string key = "batching network\n" + file->digest + file->name;
-    const Record bindings = spec.family("bind.");
-    for (std::size_t index = 0; index < bindings.size(); ++index) {
-        options.bindings[bindings.nameAt(index)] = bindings.valueAt(index).integer();
-        key += fmt::format("\n{}={}", bindings.nameAt(index), bindings.valueAt(index).integer());
-    }
-    return *context.shared<Network>(key, [&] { return readNetwork(*file, options); });
 }
 
 } // namespace accelscope::batching

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model/run_context.h"
-#include "core/model/run_spec.h"
+#include "core/workload/import/workload_file.h"
 
 namespace accelscope::batching {
 
@@ -9,13 +8,15 @@ constexpr std::int64_t maxDepth = 1024;
 constexpr std::int64_t maxWidth = 65'536;
 
 struct Cell {
-    std::string_view name;
-    std::string_view label;
+    std::string name;
+    std::string label;
     std::int64_t gates = 1;
     std::int64_t stateVectors = 1; ///< what a step hands to the next
 };
 
 [[nodiscard]] const std::vector<Cell>& cells();
+/// Letter case is ignored. Gives null for an unknown name.
+[[nodiscard]] const Cell* findCell(std::string_view name);
 
 struct RecurrentLayer {
     std::int64_t gates = 1;
@@ -32,8 +33,9 @@ struct Network {
     std::vector<std::string> warnings;
 };
 
-/// From `cell`, `depth` and `width`, or from the `network` file: either those three keys in YAML, or any workload
-/// file, of which the recurrent layers are taken.
-[[nodiscard]] Network loadNetwork(const RunSpec& spec, RunContext& context);
+[[nodiscard]] Network uniformStack(const Cell& cell, std::int64_t depth, std::int64_t width);
+
+/// The file is YAML with `cell`, `depth` and `width`, or any workload file, of which the recurrent layers are taken.
+[[nodiscard]] Network readNetwork(const InputFile& file, const ImportOptions& options);
 
 } // namespace accelscope::batching

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "simulators/batching/engine/policy.h"
-#include "simulators/batching/hardware/nanoseconds.h"
+#include "simulators/shared/requests/nanoseconds.h"
 
 namespace accelscope::batching {
 
-/// Requests, oldest first. One that returns keeps its age.
+/// Holds requests, oldest first. One that returns keeps its age.
 class ArrivalQueue {
 public:
     [[nodiscard]] bool empty() const { return size() == 0; }
@@ -14,7 +14,7 @@ public:
 
     void push(RequestId newest) { m_items.push_back(newest); }
     RequestId pop() { return m_items[m_head++]; }
-    /// For a request that was popped from here. It costs a step for each older one in the queue.
+    /// The request must have been popped from here. This costs a step for each older one in the queue.
     void putBack(RequestId request)
     {
         std::size_t at = --m_head;

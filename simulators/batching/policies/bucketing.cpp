@@ -1,3 +1,4 @@
+#include "core/model/parameter_builder.h"
 #include "simulators/batching/policies/arrival_queue.h"
 
 #include <set>
@@ -68,21 +69,19 @@ private:
 
 PolicyKind bucketingPolicy()
 {
-    return {.name = "bucketing",
-            .label = "Bucketing",
-            .help = "As padding, but each batch comes from one range of lengths.",
-            .parameters = {{.name = "bucket_width",
-                            .label = "Bucket width",
-                            .help = "The range of lengths that may share a batch.",
-                            .fallback = "auto",
-                            .minimum = 1,
-                            .maximum = maxLength,
-                            .unit = "steps",
-                            .choices = {{"auto", "auto",
-                                         "The power of ten nearest a third of the mean length: 100 for LibriSpeech, "
-                                         "and 10 for WMT."}},
-                            .group = "Policy"}},
-            .make = makePolicy<Bucketing>};
+    return {
+        .name = "bucketing",
+        .label = "Bucketing",
+        .help = "As padding, but each batch comes from one range of lengths.",
+        .parameters = {declare::integer("bucket_width", "Bucket width", "The range of lengths that may share a batch.")
+                           .unit("steps")
+                           .range(1, maxLength)
+                           .orWords({{"auto", "auto",
+                                      "The power of ten nearest a third of the mean length: 100 for LibriSpeech, "
+                                      "and 10 for WMT."}})
+                           .byDefault("auto")
+                           .group("Policy")},
+        .make = makePolicy<Bucketing>};
 }
 
 } // namespace accelscope::batching

@@ -1,3 +1,4 @@
+#include "core/model/parameter_builder.h"
 #include "simulators/batching/policies/arrival_queue.h"
 
 namespace accelscope::batching {
@@ -24,15 +25,13 @@ PolicyKind cellularPolicy()
     return {.name = "cellular",
             .label = "Cellular",
             .help = "The oldest unfinished requests advance a few steps, and then the batch is formed again.",
-            .parameters = {{.name = "cell_steps",
-                            .label = "Steps between batches",
-                            .help = "How far a cellular batch advances before requests may join and leave.",
-                            .fallback = 5,
-                            .minimum = 1,
-                            .maximum = maxLength,
-                            .unit = "steps",
-                            .group = "Policy",
-                            .provenance = {Mark::Estimated, "Recalled from the BatchMaker paper"}}},
+            .parameters = {declare::integer("cell_steps", "Steps between batches",
+                                            "How far a cellular batch advances before requests may join and leave.")
+                               .unit("steps")
+                               .range(1, maxLength)
+                               .byDefault(5)
+                               .estimated("Recalled from the BatchMaker paper")
+                               .group("Policy")},
             .make = makePolicy<Cellular>};
 }
 

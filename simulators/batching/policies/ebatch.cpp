@@ -1,3 +1,4 @@
+#include "core/model/parameter_builder.h"
 #include "simulators/batching/policies/arrival_queue.h"
 #include "simulators/batching/policies/step_limit_controller.h"
 
@@ -66,7 +67,9 @@ private:
         for (std::int64_t steps = 0; !queue().empty() && (std::ssize(m_admitted) < lanes || steps < lanes * limit);) {
             const RequestId request = queue().pop();
             const std::int64_t remaining = requests().remaining(request);
-            limit = followsLongest && std::ssize(m_admitted) < lanes ? std::max(limit, remaining) : limit;
+            if (followsLongest && std::ssize(m_admitted) < lanes) {
+                limit = std::max(limit, remaining);
+            }
             steps += remaining;
             m_admitted.push_back(static_cast<std::uint64_t>(maxLength - remaining) << 32 | request);
         }
@@ -82,27 +85,25 @@ private:
 
 PolicyKind ebatchPolicy()
 {
-    const Provenance recalled{Mark::Estimated, "Among the values recalled from the E-BATCH paper"};
+    constexpr std::string_view recalled = "Among the values recalled from the E-BATCH paper";
     return {.name = "ebatch",
             .label = "E-BATCH",
             .help = "Requests are chained in each lane, and a lane that runs dry in the first layer takes another.",
-            .parameters = {{.name = "max_steps",
-                            .label = "Step limit N",
-                            .help = "The most steps that a lane runs in one pass. A higher limit saves weight loads, "
-                                    "and adds latency. 0 means the longest of the requests that start the lanes.",
-                            .fallback = 512,
-                            .maximum = maxLength,
-                            .unit = "steps",
-                            .choices = {{"auto", "auto", "Set for each batch, as high as the latency target allows."}},
-                            .provenance = recalled},
-                           {.name = "wait_ms",
-                            .label = "Wait T",
-                            .help = "How long the oldest request may wait while there are fewer requests than lanes.",
-                            .kind = ParameterKind::Number,
-                            .fallback = 5,
-                            .maximum = 1e7,
-                            .unit = "ms",
-                            .provenance = recalled}},
+            .parameters =
+                {declare::integer("max_steps", "Step limit N",
+                                  "The most steps that a lane runs in one pass. A higher limit saves weight loads, "
+                                  "and adds latency. 0 means the longest of the requests that start the lanes.")
+                     .unit("steps")
+                     .range(0, maxLength)
+                     .orWords({{"auto", "auto", "Set for each batch, as high as the latency target allows."}})
+                     .byDefault(512)
+                     .estimated(recalled),
+                 declare::number("wait_ms", "Wait T",
+                                 "How long the oldest request may wait while there are fewer requests than lanes.")
+                     .unit("ms")
+                     .range(0, 1e7)
+                     .byDefault(5)
+                     .estimated(recalled)},
             .make = makePolicy<EBatch>};
 }
 

@@ -1,3 +1,4 @@
+#include "core/model/parameter_builder.h"
 #include "simulators/batching/policies/arrival_queue.h"
 
 namespace accelscope::batching {
@@ -18,18 +19,17 @@ public:
 
 PolicyKind paddingPolicy()
 {
-    return {.name = "padding",
-            .label = "Padding",
-            .help = "The oldest requests, one to a lane, all padded to the longest.",
-            .parameters = {{.name = "queue_delay_ms",
-                            .label = "Queue delay",
-                            .help = "How long the oldest request may wait for a padded batch to fill, as in Triton.",
-                            .kind = ParameterKind::Number,
-                            .fallback = 0,
-                            .maximum = 1e7,
-                            .unit = "ms",
-                            .group = "Policy"}},
-            .make = makePolicy<Padding>};
+    return {
+        .name = "padding",
+        .label = "Padding",
+        .help = "The oldest requests, one to a lane, all padded to the longest.",
+        .parameters = {declare::number("queue_delay_ms", "Queue delay",
+                                       "How long the oldest request may wait for a padded batch to fill, as in Triton.")
+                           .unit("ms")
+                           .range(0, 1e7)
+                           .byDefault(0)
+                           .group("Policy")},
+        .make = makePolicy<Padding>};
 }
 
 } // namespace accelscope::batching

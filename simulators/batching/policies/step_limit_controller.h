@@ -14,7 +14,7 @@ public:
     void observeArrival(std::int32_t length);
     void observeLatency(std::int64_t latencyNs);
 
-    /// For the batch that is about to form.
+    /// Gives N for the batch that is about to form.
     [[nodiscard]] std::int64_t stepLimit(std::size_t waiting) const;
 
 private:

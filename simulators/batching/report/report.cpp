@@ -1,7 +1,10 @@
 #include "simulators/batching/report/report.h"
 
-#include "simulators/batching/analysis/percentiles.h"
-#include "simulators/batching/hardware/nanoseconds.h"
+#include "core/base/statistics.h"
+#include "core/base/text.h"
+#include "core/model/columns.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <numeric>
@@ -9,95 +12,260 @@
 namespace accelscope::batching {
 namespace {
 
+constexpr double pjPerMj = 1e9;
+constexpr double pjPerJoule = 1e12;
+
 double real(std::int64_t count)
 {
     return static_cast<double>(count);
 }
 
-void addLatencies(Result& result, const std::vector<std::int64_t>& latenciesNs)
-{
-    static const std::vector<int> shares{0,   10,  25,  50,  100, 150, 200, 250, 300, 350, 400, 450, 500, 550, 600,
-                                         650, 700, 750, 800, 850, 900, 925, 950, 970, 980, 990, 995, 999, 1000};
-    const std::vector<std::int64_t> values = percentiles(latenciesNs, shares);
-    const auto msAt = [&](int share) {
-        return real(values[static_cast<std::size_t>(std::ranges::find(shares, share) - shares.begin())]) / nsPerMs;
-    };
-    const __int128_t sum = std::accumulate(latenciesNs.begin(), latenciesNs.end(), __int128_t{0});
-    result.metrics.set("latency_mean_ms", static_cast<double>(sum) / real(std::ssize(latenciesNs)) / nsPerMs);
-    result.metrics.set("latency_p50_ms", msAt(500));
-    result.metrics.set("latency_p99_ms", msAt(990));
-    result.metrics.set("latency_max_ms", msAt(1000));
-    Table& table = result.tables.emplace_back(Table("latency", {"quantile", "latency_ms"}));
-    for (const int share : shares) {
-        table.addRow({share / 1000.0, msAt(share)});
-    }
-}
+struct EnergyPart {
+    const char* component = "";
+    double pj = 0;
+    double requests = 1;
+};
 
-void addEnergy(Result& result, const CostModel& costs, const Outcome& outcome)
+struct LatencyQuantile {
+    int thousandths = 0;
+    double ms = 0;
+};
+
+struct LaneActivity {
+    const char* name = "";
+    double share = 0;
+};
+
+std::vector<EnergyPart> energyParts(const CostModel& costs, const Outcome& outcome)
 {
     const EventEnergies& each = costs.energies;
+    const double requests = real(std::ssize(outcome.latenciesNs));
     const double steps = real(outcome.steps);
     const double idleSteps = steps * costs.lanes - real(outcome.usefulSteps + outcome.paddingSteps);
     const double powered = real(outcome.usefulSteps) + (costs.gatesPadding ? 0 : real(outcome.paddingSteps)) +
                            (costs.gatesIdleLanes ? 0 : idleSteps);
-    const std::initializer_list<std::pair<const char*, double>> parts{
-        {"static", costs.staticPj(real(outcome.endNs))},
-        {"compute", powered * each.laneComputePj},
-        {"lanes", powered * each.laneOperandPj},
-        {"sram", steps * each.stepSramPj},
-        {"dram", steps * each.stepDramPj + powered * each.laneDramPj},
-        {"weight_loads", real(outcome.passes) * each.loadPj},
-        {"state", 2 * real(outcome.splits) * each.statePj}};
-
-    const double completed = real(std::ssize(outcome.latenciesNs));
-    Table& table = result.tables.emplace_back(Table("energy", {"component", "energy_pj", "energy_per_request_mj"}));
-    double totalPj = 0;
-    for (const auto& [component, energyPj] : parts) {
-        table.addRow({component, energyPj, energyPj / 1e9 / completed});
-        totalPj += energyPj;
-    }
-    result.metrics.set("requests_per_joule", completed * 1e12 / totalPj);
-    result.metrics.set("energy_per_request_mj", totalPj / 1e9 / completed);
-    result.metrics.set("energy_pj", totalPj);
-    result.metrics.set("power_w", totalPj / pjPerWattNs / real(outcome.endNs));
+    return {{"static", costs.staticPj(real(outcome.endNs)), requests},
+            {"compute", powered * each.laneComputePj, requests},
+            {"lanes", powered * each.laneOperandPj, requests},
+            {"sram", steps * each.stepSramPj, requests},
+            {"dram", steps * each.stepDramPj + powered * each.laneDramPj, requests},
+            {"weight_loads", real(outcome.passes) * each.loadPj, requests},
+            {"state", 2 * real(outcome.splits) * each.statePj, requests}};
 }
 
-void addLaneTime(Result& result, const CostModel& costs, const Outcome& outcome)
+std::vector<LatencyQuantile> latencyQuantiles(const Outcome& outcome)
+{
+    static const std::vector<int> shares{0,   10,  25,  50,  100, 150, 200, 250, 300, 350, 400, 450, 500, 550, 600,
+                                         650, 700, 750, 800, 850, 900, 925, 950, 970, 980, 990, 995, 999, 1000};
+    std::vector<LatencyQuantile> quantiles;
+    for (const std::int64_t ns : percentiles(outcome.latenciesNs, shares)) {
+        quantiles.push_back({shares[quantiles.size()], real(ns) / nsPerMs});
+    }
+    return quantiles;
+}
+
+std::vector<LaneActivity> laneActivities(const CostModel& costs, const Outcome& outcome)
 {
     const std::int64_t laneSteps = outcome.steps * costs.lanes;
     const double endNs = real(outcome.endNs);
     const double shareOfStep = real(outcome.busy.computeNs) / endNs / real(laneSteps);
-    result.metrics.set("lane_utilization", real(outcome.usefulSteps) / real(laneSteps));
-    Table& table = result.tables.emplace_back(Table("lane_time", {"activity", "time_share"}));
-    table.addRow({"useful", real(outcome.usefulSteps) * shareOfStep});
-    table.addRow({"padding", real(outcome.paddingSteps) * shareOfStep});
-    table.addRow({"idle_lanes", real(laneSteps - outcome.usefulSteps - outcome.paddingSteps) * shareOfStep});
-    table.addRow({"weight_loads", real(outcome.busy.stallNs) / endNs});
-    table.addRow({"state", real(outcome.busy.stateNs) / endNs});
-    table.addRow({"no_batch", real(outcome.idleNs()) / endNs});
+    return {{"useful", real(outcome.usefulSteps) * shareOfStep},
+            {"padding", real(outcome.paddingSteps) * shareOfStep},
+            {"idle_lanes", real(laneSteps - outcome.usefulSteps - outcome.paddingSteps) * shareOfStep},
+            {"weight_loads", real(outcome.busy.stallNs) / endNs},
+            {"state", real(outcome.busy.stateNs) / endNs},
+            {"no_batch", real(outcome.idleNs()) / endNs}};
+}
+
+/// The findings, with what several metrics derive from them.
+struct Summary : Findings {
+    std::vector<EnergyPart> energy = energyParts(config.costs, outcome);
+    std::vector<LatencyQuantile> latencies = latencyQuantiles(outcome);
+    double completed = real(std::ssize(outcome.latenciesNs));
+    double seconds = real(outcome.endNs) / nsPerSecond;
+    bool isOverloaded = config.arrivals.process == ArrivalProcess::Saturated || exceededCapacityRps;
+
+    [[nodiscard]] double energyPj() const
+    {
+        return std::accumulate(energy.begin(), energy.end(), 0.0,
+                               [](double sum, const EnergyPart& part) { return sum + part.pj; });
+    }
+    [[nodiscard]] double latencyMs(int thousandths) const
+    {
+        return std::ranges::find(latencies, thousandths, &LatencyQuantile::thousandths)->ms;
+    }
+    [[nodiscard]] double meanLatencyMs() const
+    {
+        const __int128_t sum = std::accumulate(outcome.latenciesNs.begin(), outcome.latenciesNs.end(), __int128_t{0});
+        return static_cast<double>(sum) / completed / nsPerMs;
+    }
+    [[nodiscard]] bool meetsTarget() const { return !isOverloaded && latencyMs(990) <= config.latencyTargetMs; }
+};
+
+/// The metrics and tables, each with how to read it.
+struct Reported {
+    using enum Better;
+
+    Columns<Summary> metrics{
+        {{"throughput_rps", "Throughput", "requests/s",
+          "Requests over the time from the first arrival to the last result.", Higher, true},
+         [](auto& run) { return run.completed / run.seconds; }},
+        {{"requests_per_joule", "Energy efficiency", "requests/J",
+          "Static energy counts for the whole run, idle time included.", Higher, true},
+         [](auto& run) { return run.completed * pjPerJoule / run.energyPj(); }},
+        {{"latency_mean_ms", "Mean latency", "ms", "From a request's arrival to its result.", Lower, true},
+         [](auto& run) { return run.meanLatencyMs(); }},
+        {{"latency_p99_ms", "99th-percentile latency", "ms", "99% of requests take no longer.", Lower, true},
+         [](auto& run) { return run.latencyMs(990); }},
+        {{"lane_utilization", "Lane utilisation", "share", "Useful lane-steps over lanes times steps run.", Higher,
+          true},
+         [](auto& run) { return real(run.outcome.usefulSteps) / real(run.outcome.steps * run.config.costs.lanes); }},
+        {{"max_load_rps", "Highest load within target", "requests/s",
+          "Found with find_max_load; 0 if no load meets the latency target.", Higher, true},
+         [](auto& run) { return run.maxLoadRps; }},
+        {{"overloaded", "Overloaded", "",
+          "The load is above the policy's capacity, so latency depends only on the run's length."},
+         [](auto& run) { return run.isOverloaded; }},
+        {{"meets_target", "Meets target", "", "Not overloaded, and the 99th percentile is within the latency target."},
+         [](auto& run) { return run.meetsTarget(); }},
+        {{"latency_p50_ms", "Median latency", "ms", "Half of the requests take no longer.", Lower},
+         [](auto& run) { return run.latencyMs(500); }},
+        {{"latency_max_ms", "Longest latency", "ms", "Of any request.", Lower},
+         [](auto& run) { return run.latencyMs(1000); }},
+        {{"energy_per_request_mj", "Energy per request", "mJ", "Static energy included.", Lower},
+         [](auto& run) { return run.energyPj() / pjPerMj / run.completed; }},
+        {{"energy_pj", "Energy", "pJ", "Of the whole run.", Lower}, [](auto& run) { return run.energyPj(); }},
+        {{"power_w", "Mean power", "W", "Energy over the run's duration.", Lower},
+         [](auto& run) { return run.energyPj() / pjPerWattNs / real(run.outcome.endNs); }},
+        {{"offered_rps", "Offered load", "requests/s", "The rate at which this run's requests arrived."},
+         [](auto& run) { return ratePerSecond(run.requests.arrivalNs); }},
+        {{"duration_s", "Duration", "s", "From the first arrival to the last result."},
+         [](auto& run) { return run.seconds; }},
+        {{"completed", "Requests completed", "", "Every request completes, once."},
+         [](auto& run) { return run.outcome.latenciesNs.size(); }},
+        {{"useful_steps", "Useful steps", "steps", "The requests' lengths, summed."},
+         [](auto& run) { return run.outcome.usefulSteps; }},
+        {{"padding_steps", "Padding steps", "steps", "Filler computed by lanes that had finished.", Lower},
+         [](auto& run) { return run.outcome.paddingSteps; }},
+        {{"passes", "Passes", "", "Batches run through the network. Each loads all weights.", Lower},
+         [](auto& run) { return run.outcome.passes; }},
+        {{"steps_per_pass", "Steps per pass", "steps", "The mean of the longest lane."},
+         [](auto& run) { return real(run.outcome.steps) / real(run.outcome.passes); }},
+        {{"splits", "Splits", "", "How often a request's state was saved for a later pass.", Lower},
+         [](auto& run) { return run.outcome.splits; }}};
+
+    TableOf<EnergyPart> energy{
+        "energy",
+        "Energy",
+        "Where the energy goes. The parts sum to the total.",
+        {{{"component", "Component", "",
+           "static; compute (MACs); lanes (their operands); sram (weight reads); dram (activations and streamed "
+           "weights); weight_loads; state (of split requests)."},
+          [](auto& part) { return part.component; }},
+         {{"energy_pj", "Energy", "pJ", "Over the whole run.", Lower}, [](auto& part) { return part.pj; }},
+         {{"energy_per_request_mj", "Energy per request", "mJ", "The mean over requests.", Lower},
+          [](auto& part) { return part.pj / pjPerMj / part.requests; }}}};
+
+    TableOf<LatencyQuantile> latency{
+        "latency",
+        "Latency distribution",
+        "Exact quantiles, by nearest rank.",
+        {{{"quantile", "Requests completed", "share", "The share of requests that take no longer."},
+          [](auto& row) { return row.thousandths / 1000.0; }},
+         {{"latency_ms", "Latency", "ms", "From arrival to result.", Lower}, [](auto& row) { return row.ms; }}}};
+
+    TableOf<LaneActivity> laneTime{
+        "lane_time",
+        "Lane time",
+        "What the lanes do. The shares sum to 1.",
+        {{{"activity", "Activity", "",
+           "useful; padding; idle_lanes (in a running batch); weight_loads; state; no_batch."},
+          [](auto& activity) { return activity.name; }},
+         {{"time_share", "Lane time", "share", "Of lanes times the run's duration."},
+          [](auto& activity) { return activity.share; }}}};
+
+    TableOf<Period> history{"history",
+                            "History",
+                            "The run in up to 32 periods, with about equal numbers of results.",
+                            {{{"time_s", "Time", "s", "The end of the period."},
+                              [](auto& period) { return real(period.endNs) / nsPerSecond; }},
+                             {{"waiting", "Requests waiting", "", "Arrived and unfinished, at that time."},
+                              [](auto& period) { return period.waiting; }},
+                             {{"pass_steps", "Steps per pass", "steps", "The mean over the period."},
+                              [](auto& period) { return period.stepsPerPass; }}}};
+};
+
+const Reported& reported()
+{
+    static const Reported all;
+    return all;
+}
+
+std::vector<std::string> warningsOf(const Summary& run)
+{
+    const Config& config = run.config;
+    std::vector<std::string> warnings;
+    if (run.exceededCapacityRps) {
+        warnings.push_back(fmt::format("overload: the load is above this policy's capacity of about {} requests/s, "
+                                       "so latency only grows with the number of requests",
+                                       readableNumber(*run.exceededCapacityRps, 3)));
+    } else if (config.aimsAtTarget && !run.isOverloaded && !run.meetsTarget()) {
+        warnings.push_back(fmt::format("max_steps=auto missed the target of {} ms: the 99th percentile is {} ms",
+                                       readableNumber(config.latencyTargetMs), readableNumber(run.latencyMs(990))));
+    }
+    if (config.arrivals.requests > std::ssize(run.requests)) {
+        warnings.push_back(fmt::format("the trace has only {} requests", run.requests.size()));
+    }
+    warnings.insert(warnings.end(), config.costs.warnings.begin(), config.costs.warnings.end());
+    warnings.insert(warnings.end(), config.trace->warnings.begin(), config.trace->warnings.end());
+    return warnings;
 }
 
 } // namespace
 
-Result report(const CostModel& costs, const Outcome& outcome)
+std::vector<Metric> declareMetrics()
 {
-    Result result;
-    const double seconds = real(outcome.endNs) / nsPerSecond;
-    result.metrics.set("completed", outcome.latenciesNs.size());
-    result.metrics.set("useful_steps", outcome.usefulSteps);
-    result.metrics.set("throughput_rps", real(std::ssize(outcome.latenciesNs)) / seconds);
-    addEnergy(result, costs, outcome);
-    addLatencies(result, outcome.latenciesNs);
-    addLaneTime(result, costs, outcome);
-    result.metrics.set("duration_s", seconds);
-    result.metrics.set("passes", outcome.passes);
-    result.metrics.set("steps_per_pass", real(outcome.steps) / real(outcome.passes));
-    result.metrics.set("padding_steps", outcome.paddingSteps);
-    result.metrics.set("splits", outcome.splits);
-    Table& history = result.tables.emplace_back(Table("history", {"time_s", "waiting", "pass_steps"}));
-    for (const Period& period : outcome.periods) {
-        history.addRow({real(period.endNs) / nsPerSecond, period.waiting, period.stepsPerPass});
+    return declaredMetrics(reported().metrics);
+}
+
+std::vector<TableDeclaration> declareTables()
+{
+    const Reported& all = reported();
+    return {all.energy.declaration(), all.latency.declaration(), all.laneTime.declaration(), all.history.declaration()};
+}
+
+Result report(const Findings& findings)
+{
+    const Reported& all = reported();
+    const Summary run{findings};
+    Result result{.tables = {all.energy.of(run.energy), all.latency.of(run.latencies),
+                             all.laneTime.of(laneActivities(run.config.costs, run.outcome)),
+                             all.history.of(run.outcome.periods)},
+                  .warnings = warningsOf(run)};
+    // Every run has these metrics, in this order, which digests cover. Any other follows if it has a value.
+    for (const char* name : {"completed",
+                             "useful_steps",
+                             "throughput_rps",
+                             "requests_per_joule",
+                             "energy_per_request_mj",
+                             "energy_pj",
+                             "power_w",
+                             "latency_mean_ms",
+                             "latency_p50_ms",
+                             "latency_p99_ms",
+                             "latency_max_ms",
+                             "lane_utilization",
+                             "duration_s",
+                             "passes",
+                             "steps_per_pass",
+                             "padding_steps",
+                             "splits",
+                             "offered_rps",
+                             "overloaded",
+                             "meets_target"}) {
+        result.metrics.set(name, {});
     }
+    setMetrics(result.metrics, all.metrics, run, IfMissing::Omit);
     return result;
 }
 

@@ -4,7 +4,17 @@
 
 namespace accelscope::batching {
 
-/// The metrics and tables that follow from an outcome alone.
-[[nodiscard]] Result report(const CostModel& costs, const Outcome& outcome);
+/// What a run found, from which its result follows.
+struct Findings {
+    const Config& config;
+    const Requests& requests;
+    const Outcome& outcome;
+    std::optional<double> exceededCapacityRps;
+    std::optional<double> maxLoadRps;
+};
+
+[[nodiscard]] std::vector<Metric> declareMetrics();
+[[nodiscard]] std::vector<TableDeclaration> declareTables();
+[[nodiscard]] Result report(const Findings& findings);
 
 } // namespace accelscope::batching

@@ -51,13 +51,4 @@ struct Tiling {
 [[nodiscard]] Tiling tile(const Gemm& gemm, ArrayShape array, Dataflow dataflow, Convention convention,
                           bool overlapsLoading);
 
-/// Cycles of an output-stationary array when operands always arrive on time. m lies along the rows and n along the
-/// columns. Folds do not overlap, a partial fold costs as much as a full one, and results drain behind the next fold.
-[[nodiscard]] inline std::int64_t outputStationaryCycles(const Gemm& gemm, ArrayShape array)
-{
-    const std::int64_t folds = checkedMultiply(ceilDiv(gemm.m, array.rows), ceilDiv(gemm.n, array.columns));
-    const std::int64_t skew = checkedAdd(array.rows, array.columns) - 2;
-    return checkedMultiply(folds, checkedAdd(gemm.k, skew));
-}
-
 } // namespace accelscope::systolic

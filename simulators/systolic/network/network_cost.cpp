@@ -1,5 +1,7 @@
 #include "simulators/systolic/network/network_cost.h"
 
+#include "core/base/units.h"
+
 #include <algorithm>
 
 namespace accelscope::systolic {
@@ -67,7 +69,6 @@ void addVectorAndLeakageEnergy(Cost& cost, const Accelerator& accelerator, doubl
     const Technology& technology = accelerator.technology;
     cost.energyPj[Component::VectorUnit] = static_cast<double>(cost.vector.operations) * technology.vectorPj;
     cost.energyPj[Component::Dram] += static_cast<double>(cost.vector.dramBits) / 8 * technology.dramPjPerByte;
-    constexpr double pjPerMwMs = 1e6;
     cost.energyPj[Component::Leakage] =
         areaMm2 * technology.leakageMwPerMm2 * accelerator.milliseconds(cost.elapsedCycles()) * pjPerMwMs;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/run_context.h"
-#include "simulators/systolic/hardware/accelerator.h"
+#include "simulators/shared/array/accelerator.h"
 #include "simulators/systolic/network/network_plan.h"
 
 namespace accelscope::systolic {
@@ -15,7 +15,7 @@ struct VectorCost {
     void add(const VectorCost& other);
 };
 
-/// Of a compute layer with the vector layers that follow it, or of the whole network.
+/// The cost of a compute layer with the vector layers that follow it, or of the whole network.
 struct Cost {
     ArrayCost array;
     VectorCost vector;

@@ -8,7 +8,7 @@
 namespace accelscope::systolic {
 namespace {
 
-/// Estimated. A function of one value is one table look-up.
+/// These counts are estimated. A function of one value is one table look-up.
 std::int64_t vectorOperations(const Layer& layer)
 {
     const std::int64_t values = layer.outputElements();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/workload/workload.h"
-#include "simulators/systolic/array/array_job.h"
+#include "simulators/shared/array/array_job.h"
 
 namespace accelscope::systolic {
 

@@ -1,8 +1,7 @@
 #include "simulators/systolic/report/report.h"
 
+#include "core/model/columns.h"
 #include "core/model/declarations.h"
-#include "simulators/systolic/scalesim/config_file.h"
-#include "simulators/systolic/scalesim/reports.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,82 +9,240 @@
 namespace accelscope::systolic {
 namespace {
 
-void appendMeasures(std::vector<Value>& values, const Measured& measured)
+double real(std::int64_t count)
 {
-    for (const Measure& measure : measures()) {
-        values.push_back(measure.read(measured));
-    }
+    return static_cast<double>(count);
 }
 
-Table withLayers(Table table, const CostedNetwork& run)
+/// A compute layer or the whole network, with all that its metrics need.
+struct Measured {
+    const Cost& cost;
+    const Accelerator& accelerator;
+    double areaMm2 = 0;
+    const Layer* layer = nullptr; ///< null for the whole network
+    std::int64_t batch = 1;
+
+    /// It is not finite if the array has no DRAM traffic.
+    [[nodiscard]] double intensity() const { return 8 * real(cost.array.macs) / real(cost.array.dram.bits); }
+};
+
+/// The array's cycles, split by what its cells do in them.
+struct CycleSplit {
+    double useful = 0;
+    double unusedCells = 0;
+    double fillAndDrain = 0;
+    double stalls = 0;
+};
+
+CycleSplit sharesOf(const Measured& m)
 {
-    for (std::size_t index = 0; index < run.cost.layers.size(); ++index) {
-        const Layer& layer = run.workload.layers[run.plan.arraySteps[index].layer];
-        const Cost& cost = run.cost.layers[index];
-        std::vector<Value> row;
-        row.reserve(table.columns().size());
-        row.insert(row.end(), {layer.name, layerClass(layer), dataflowName(cost.array.dataflow)});
-        appendMeasures(row, run.measured(cost));
-        table.addRow(std::move(row));
-    }
-    return table;
+    const ArrayCost& array = m.cost.array;
+    const ArrayShape shape = m.accelerator.design.shape;
+    const double total = real(array.totalCycles());
+    const double useful = real(array.macs) / real(shape.rows * shape.columns);
+    return {useful / total, std::max(real(array.streamCycles) - useful, 0.0) / total,
+            real(array.computeCycles - array.streamCycles) / total, real(array.stallCycles) / total};
 }
 
-Table withVectorOperators(Table table, const CostedNetwork& run)
+Value bound(const Measured& m)
 {
-    for (std::size_t index = 0; index < run.cost.vectorOperators.size(); ++index) {
-        const VectorCost& cost = run.cost.vectorOperators[index];
-        table.addRow(
-            {run.plan.vectorOperators[index], cost.layers, cost.operations, cost.cycles, ceilDiv(cost.dramBits, 8)});
+    if (m.cost.array.totalCycles() == 0) {
+        return {};
     }
-    return table;
+    // If transfers take longer than computing, no gain in the array can make up for them.
+    const ArrayCost& array = m.cost.array;
+    if (m.accelerator.design.channel.cyclesFor(array.dram.bits) > array.computeCycles) {
+        return "bandwidth";
+    }
+    const CycleSplit shares = sharesOf(m);
+    const std::array values{shares.useful, shares.unusedCells, shares.fillAndDrain, shares.stalls};
+    constexpr std::array names{"compute", "unused cells", "fill and drain", "bandwidth"};
+    return names.at(static_cast<std::size_t>(std::ranges::max_element(values) - values.begin()));
 }
 
-Table withComponents(Table table, const ByComponent& amounts, Component last)
+Columns<Measured> timeColumns()
 {
+    using enum Better;
+    return {
+        {{"total_cycles", "Total cycles", "", "The array's compute and stall cycles.", Lower, true},
+         [](auto& m) { return m.cost.array.totalCycles(); }},
+        {{"compute_cycles", "Compute cycles", "", "What the array takes if operands always arrive on time.", Lower},
+         [](auto& m) { return m.cost.array.computeCycles; }},
+        {{"stall_cycles", "Stall cycles", "", "The array waits for DRAM, the first fetch and last write included.",
+          Lower},
+         [](auto& m) { return m.cost.array.stallCycles; }},
+        {{"vector_cycles", "Vector cycles", "",
+          "Of softmax, normalisation, pooling, element-wise layers and copies. They are not in the total cycles.",
+          Lower},
+         [](auto& m) { return m.cost.vector.cycles; }},
+        {{"latency_ms", "Latency", "ms", "Of the whole batch: the total and the vector cycles.", Lower, true},
+         [](auto& m) { return m.accelerator.milliseconds(m.cost.elapsedCycles()); }},
+        {{"macs", "MACs", "", "Multiply-accumulates."}, [](auto& m) { return m.cost.array.macs; }},
+        {{"utilization", "Utilisation", "share", "MACs over cells times total cycles.", Higher, true},
+         [](auto& m) { return sharesOf(m).useful; }},
+        {{"lost_unused_cells", "Unused cells", "share", "Utilisation lost to tiles that do not fill the array.", Lower},
+         [](auto& m) { return sharesOf(m).unusedCells; }},
+        {{"lost_fill_drain", "Fill and drain", "share", "Utilisation lost to loading, skew and draining.", Lower},
+         [](auto& m) { return sharesOf(m).fillAndDrain; }},
+        {{"lost_stalls", "Stalls", "share", "Utilisation lost to waiting for DRAM.", Lower},
+         [](auto& m) { return sharesOf(m).stalls; }},
+        {{"bound", "Bound by", "",
+          "Bandwidth if transfers take longer than computing; otherwise the largest share of the cells' time."},
+         [](auto& m) { return bound(m); }},
+        {{"tops", "Performance", "TOPS", "Tera-operations a second over the total cycles, with a MAC as two.", Higher},
+         [](auto& m) {
+             return 2 * real(m.cost.array.macs) / real(m.cost.array.totalCycles()) * m.accelerator.clockMhz / 1e6;
+         }},
+        {{"intensity", "Operational intensity", "MACs/byte", "MACs for each byte of the array's DRAM traffic.", Higher},
+         [](auto& m) { return m.intensity(); }},
+    };
+}
+
+Columns<Measured> trafficColumns()
+{
+    using enum Better;
+    return {
+        {{"sram_ifmap_reads", "SRAM input reads", "words", "Fed to the array, a convolution's padding included.",
+          Lower},
+         [](auto& m) { return m.cost.array.sram.ifmapReads; }},
+        {{"sram_filter_reads", "SRAM filter reads", "words", "Weights or second operands fed to the array.", Lower},
+         [](auto& m) { return m.cost.array.sram.filterReads; }},
+        {{"sram_ofmap_writes", "SRAM output writes", "words", "Results and partial sums that leave the array.", Lower},
+         [](auto& m) { return m.cost.array.sram.ofmapWrites; }},
+        {{"sram_ofmap_reads", "SRAM output reads", "words", "Partial sums read to be added to.", Lower},
+         [](auto& m) { return m.cost.array.sram.ofmapReads; }},
+        {{"dram_ifmap_reads", "DRAM input reads", "words", "With what is fetched again because it did not fit.", Lower},
+         [](auto& m) { return m.cost.array.dram.ifmapReads; }},
+        {{"dram_filter_reads", "DRAM filter reads", "words", "Weights or second operands, such as a key-value cache.",
+          Lower},
+         [](auto& m) { return m.cost.array.dram.filterReads; }},
+        {{"dram_ofmap_writes", "DRAM output writes", "words", "Results, and partial sums that did not fit.", Lower},
+         [](auto& m) { return m.cost.array.dram.ofmapWrites; }},
+        {{"dram_ofmap_reads", "DRAM output reads", "words", "Partial sums read back.", Lower},
+         [](auto& m) { return m.cost.array.dram.ofmapReads; }},
+        {{"dram_bytes", "DRAM traffic", "B", "The array's reads and writes together.", Lower},
+         [](auto& m) { return ceilDiv(m.cost.array.dram.bits, 8); }},
+        {{"vector_dram_bytes", "Vector DRAM traffic", "B", "The vector unit's own reads and writes.", Lower},
+         [](auto& m) { return ceilDiv(m.cost.vector.dramBits, 8); }},
+        {{"energy_pj", "Energy", "pJ", "Of the whole batch, with DRAM and leakage.", Lower, true},
+         [](auto& m) { return m.cost.energyPj.total(); }},
+        {{"area_mm2", "Area", "mm²", "Of the array, the SRAMs and the vector unit.", Lower, true},
+         [](auto& m) { return m.areaMm2; }},
+    };
+}
+
+struct VectorRow {
+    const std::string& op;
+    const VectorCost& cost;
+};
+
+struct ComponentRow {
+    Component component = Component::Array;
+    double amount = 0;
+};
+
+struct RoofPoint {
+    double intensity = 0;
+    double tops = 0;
+};
+
+/// The metrics and tables, each with how to read it.
+struct Reported {
+    /// Both a layer and the whole network have these, so each is a metric and a column of `layers`.
+    Columns<Measured> costs = concatenated({timeColumns(), trafficColumns()});
+
+    [[nodiscard]] Metric like(std::string_view name) const
+    {
+        return std::ranges::find(costs, name, [](auto& column) -> std::string_view { return column.metric.name; })
+            ->metric;
+    }
+    [[nodiscard]] Columns<ComponentRow> byComponent(std::string_view amount) const
+    {
+        return {{{"component", "Component", "", "A part of the accelerator."},
+                 [](auto& row) { return componentName(row.component); }},
+                {like(amount), [](auto& row) { return row.amount; }}};
+    }
+
+    Columns<Measured> metrics = concatenated<Column<Measured>>(
+        {costs,
+         {{{"samples_per_s", "Throughput", "samples/s", "The batch over the latency.", Better::Higher},
+           [](auto& m) { return 1e3 * real(m.batch) / m.accelerator.milliseconds(m.cost.elapsedCycles()); }}}});
+
+    Columns<Measured> layerKeys{{{"layer", "Layer", "", "Its name."}, [](auto& m) { return m.layer->name; }},
+                                {{"kind", "Kind", "", "What it does."}, [](auto& m) { return layerClass(*m.layer); }},
+                                {{"layer_dataflow", "Dataflow", "", "The one that this layer runs under."},
+                                 [](auto& m) { return dataflowName(m.cost.array.dataflow); }}};
+    TableOf<Measured> layers{"layers", "Layers", "Each compute layer, with the vector layers that follow it.",
+                             concatenated({layerKeys, costs})};
+
+    TableOf<VectorRow> vector{
+        "vector",
+        "Vector unit",
+        "Its work by operator.",
+        {{{"op", "Operator", "", "ONNX's name for it."}, [](auto& row) { return row.op; }},
+         {{"layer_count", "Layers", "", "How many have this operator."}, [](auto& row) { return row.cost.layers; }},
+         {{"operations", "Operations", "", "One takes a lane for a cycle."},
+          [](auto& row) { return row.cost.operations; }},
+         {like("vector_cycles"), [](auto& row) { return row.cost.cycles; }},
+         {like("vector_dram_bytes"), [](auto& row) { return ceilDiv(row.cost.dramBits, 8); }}}};
+
+    TableOf<ComponentRow> energy{"energy", "Energy", "By component.", byComponent("energy_pj")};
+    TableOf<ComponentRow> area{"area", "Area", "By component.", byComponent("area_mm2")};
+    TableOf<RoofPoint> roof{"roof",
+                            "Roof",
+                            "The most that the array and the bandwidth allow.",
+                            {{like("intensity"), [](auto& point) { return point.intensity; }},
+                             {like("tops"), [](auto& point) { return point.tops; }}}};
+};
+
+const Reported& reported()
+{
+    static const Reported all;
+    return all;
+}
+
+std::vector<ComponentRow> componentsUpTo(Component last, const ByComponent& amounts)
+{
+    std::vector<ComponentRow> rows;
     for (std::size_t index = 0; index <= static_cast<std::size_t>(last); ++index) {
-        table.addRow({componentName(static_cast<Component>(index)), amounts.values[index]});
+        rows.push_back({static_cast<Component>(index), amounts.values[index]});
     }
-    return table;
+    return rows;
 }
 
-/// Williams et al., CACM 2009. The line runs a little past the layers, and past the ridge.
-Table withRoof(Table table, const CostedNetwork& run)
+/// The roofline is that of Williams et al., CACM 2009. It runs a little past the layers, and past the ridge.
+std::vector<RoofPoint> roofOver(const std::vector<Measured>& layers, const Accelerator& accelerator)
 {
-    const Accelerator& accelerator = run.accelerator;
     const auto cells = static_cast<double>(accelerator.design.shape.rows * accelerator.design.shape.columns);
     const double ridge = accelerator.bytesPerCycle ? cells / *accelerator.bytesPerCycle : 0;
     std::vector<double> intensities(ridge > 0 ? 1 : 0, ridge);
-    for (const Cost& layer : run.cost.layers) {
-        if (const double intensity = run.measured(layer).intensity(); std::isfinite(intensity)) {
+    for (const Measured& layer : layers) {
+        if (const double intensity = layer.intensity(); std::isfinite(intensity)) {
             intensities.push_back(intensity);
         }
     }
     if (intensities.empty()) {
-        return table;
+        return {};
     }
     const double peakTops = 2 * cells * accelerator.clockMhz / 1e6;
     const auto [lowest, highest] = std::ranges::minmax(intensities);
+    std::vector<RoofPoint> points;
     for (const double intensity : {lowest / 1.5, ridge, highest * 1.5}) {
         if (intensity > 0) {
-            table.addRow({intensity, intensity < ridge ? peakTops * intensity / ridge : peakTops});
+            points.push_back({intensity, intensity < ridge ? peakTops * intensity / ridge : peakTops});
         }
     }
-    return table;
+    return points;
 }
 
-std::vector<std::string> warningsOf(const CostedNetwork& run, const RunSpec& spec, RunContext& context)
+std::vector<std::string> warningsOf(const Config& config)
 {
-    std::vector<std::string> warnings = run.workload.warnings;
-    if (const InputFile* file = spec.file("config")) {
-        const auto config =
-            context.shared<ConfigFile>("systolic config\n" + file->digest, [file] { return readConfigFile(*file); });
-        warnings.insert(warnings.end(), config->warnings.begin(), config->warnings.end());
-    }
-    if (run.plan.arraySteps.empty()) {
+    std::vector<std::string> warnings = config.warnings;
+    const NetworkPlan& plan = *config.plan;
+    if (plan.arraySteps.empty()) {
         warnings.emplace_back("the workload has no compute layer, so the array does nothing");
     }
-    if (run.accelerator.activationRoomBits >= 0 && !run.plan.hasConnections && run.plan.arraySteps.size() > 1) {
+    if (config.accelerator.activationRoomBits >= 0 && !plan.hasConnections && plan.arraySteps.size() > 1) {
         warnings.emplace_back("the workload does not say which layer feeds which, so no activation stays on chip");
     }
     return warnings;
@@ -93,26 +250,39 @@ std::vector<std::string> warningsOf(const CostedNetwork& run, const RunSpec& spe
 
 } // namespace
 
-Result report(const Descriptor& descriptor, const CostedNetwork& run, const RunSpec& spec, RunContext& context)
+std::vector<Metric> declareMetrics()
 {
-    std::vector<Value> metrics;
-    appendMeasures(metrics, run.measured(run.cost.total));
-    metrics.emplace_back(1e3 * static_cast<double>(run.workload.batch) /
-                         run.accelerator.milliseconds(run.cost.total.elapsedCycles()));
+    return declaredMetrics(reported().metrics);
+}
 
-    Result result{.metrics = Record(std::make_shared<std::vector<std::string>>(declaredNames(descriptor.metrics)),
-                                    std::move(metrics)),
-                  .warnings = warningsOf(run, spec, context)};
-    result.tables.push_back(withLayers(declaredTable(descriptor, "layers"), run));
-    result.tables.push_back(withVectorOperators(declaredTable(descriptor, "vector"), run));
-    result.tables.push_back(
-        withComponents(declaredTable(descriptor, "energy"), run.cost.total.energyPj, Component::Leakage));
-    result.tables.push_back(withComponents(declaredTable(descriptor, "area"), run.cost.areaMm2, Component::VectorUnit));
-    result.tables.push_back(withRoof(declaredTable(descriptor, "roof"), run));
-    if (context.wantsDetails()) {
-        context.throwIfCancelled();
-        result.details.files = scaleSimReports(run.plan, run.cost, run.accelerator.design);
+std::vector<TableDeclaration> declareTables()
+{
+    const Reported& all = reported();
+    return {all.layers.declaration(), all.vector.declaration(), all.energy.declaration(), all.area.declaration(),
+            all.roof.declaration()};
+}
+
+Result report(const Config& config, const NetworkCost& cost)
+{
+    const double areaMm2 = cost.areaMm2.total();
+    std::vector<Measured> layers;
+    for (const ArrayStep& step : config.plan->arraySteps) {
+        layers.push_back(
+            {cost.layers[layers.size()], config.accelerator, areaMm2, &config.workload->layers[step.layer]});
     }
+    std::vector<VectorRow> operators;
+    for (const std::string& op : config.plan->vectorOperators) {
+        operators.push_back({op, cost.vectorOperators[operators.size()]});
+    }
+
+    const Reported& all = reported();
+    Result result{.warnings = warningsOf(config)};
+    setMetrics(result.metrics, all.metrics, {cost.total, config.accelerator, areaMm2, nullptr, config.workload->batch});
+    result.tables.push_back(all.layers.of(layers));
+    result.tables.push_back(all.vector.of(operators));
+    result.tables.push_back(all.energy.of(componentsUpTo(Component::Leakage, cost.total.energyPj)));
+    result.tables.push_back(all.area.of(componentsUpTo(Component::VectorUnit, cost.areaMm2)));
+    result.tables.push_back(all.roof.of(roofOver(layers, config.accelerator)));
     return result;
 }
 

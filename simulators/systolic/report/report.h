@@ -1,21 +1,12 @@
 #pragma once
 
-#include "core/model/simulator.h"
-#include "simulators/systolic/report/measures.h"
+#include "simulators/systolic/network/network_cost.h"
+#include "simulators/systolic/systolic_config.h"
 
 namespace accelscope::systolic {
 
-/// What the result's parts are made from.
-struct CostedNetwork {
-    const Workload& workload;
-    const NetworkPlan& plan;
-    const Accelerator& accelerator;
-    NetworkCost cost;
-
-    [[nodiscard]] Measured measured(const Cost& part) const { return {part, accelerator, cost.areaMm2.total()}; }
-};
-
-[[nodiscard]] Result report(const Descriptor& descriptor, const CostedNetwork& run, const RunSpec& spec,
-                            RunContext& context);
+[[nodiscard]] std::vector<Metric> declareMetrics();
+[[nodiscard]] std::vector<TableDeclaration> declareTables();
+[[nodiscard]] Result report(const Config& config, const NetworkCost& cost);
 
 } // namespace accelscope::systolic

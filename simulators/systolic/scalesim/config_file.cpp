@@ -58,7 +58,7 @@ public:
         return *value;
     }
 
-    /// In lower case.
+    /// Gives the word in lower case.
     [[nodiscard]] std::string word(const std::string& key, const std::vector<std::string>& allowed) const
     {
         std::string given = lowerCase(at(key).value);

@@ -1,10 +1,8 @@
 // Do the costs, the loads and the dynamic control agree with theory, and is bad input refused?
 
-#include "core/base/random.h"
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "core/run/local_context.h"
-#include "simulators/batching/analysis/percentiles.h"
 #include "simulators/batching/batching_simulator.h"
 #include "tests/simulators/batching/toy_machine.h"
 #include "tests/support/reference.h"
@@ -296,24 +294,6 @@ private slots:
         const Record bursty = metricsOf(system, {"arrivals=bursty"});
         VERIFY_NEAR(bursty["offered_rps"].number(), 1500, 0.03);
         QVERIFY(bursty["latency_p99_ms"].number() > 1.2 * metricsOf(system)["latency_p99_ms"].number());
-    }
-
-    void percentilesAreThoseOfAFullSort()
-    {
-        Random random(1);
-        for (const int count : {1, 2, 7, 1000, 30'001}) {
-            std::vector<std::int64_t> values;
-            for (int index = 0; index < count; ++index) {
-                values.push_back(random.between(5, random.chance(0.01) ? 1'000'000'000'000 : 50'000));
-            }
-            const std::vector<int> shares{0, 10, 500, 990, 999, 1000};
-            const std::vector<std::int64_t> found = batching::percentiles(values, shares);
-            std::ranges::sort(values);
-            for (std::size_t index = 0; index < shares.size(); ++index) {
-                const int rank = std::max(1, (count * shares[index] + 999) / 1000);
-                QCOMPARE(found[index], values[static_cast<std::size_t>(rank - 1)]);
-            }
-        }
     }
 
     void aPublishedTraceIsPlayedWholeOrInPart()

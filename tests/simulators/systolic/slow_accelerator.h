@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulators/systolic/array/array_cost.h"
+#include "simulators/shared/array/array_cost.h"
 #include "tests/simulators/systolic/cell_array.h"
 
 namespace accelscope::testing {

@@ -1,4 +1,4 @@
-#include "simulators/systolic/array/array_job.h"
+#include "simulators/shared/array/array_job.h"
 
 #include "core/base/error.h"
 

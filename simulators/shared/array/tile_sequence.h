@@ -8,19 +8,19 @@ namespace accelscope::systolic {
 /// The one DRAM channel that all operands share.
 class DramChannel {
 public:
-    /// Unlimited.
+    /// The default channel is unlimited.
     DramChannel() = default;
     /// The rate is rounded down to a millionth of a byte.
     explicit DramChannel(double bytesPerCycle);
 
-    /// Rounded up; 0 if the channel is unlimited.
+    /// The time is rounded up, and is 0 if the channel is unlimited.
     [[nodiscard]] std::int64_t cyclesFor(std::int64_t bits) const;
 
 private:
     std::int64_t m_microBitsPerCycle = 0;
 };
 
-/// In words, but for `bits`.
+/// Counts are in words, but for `bits`.
 struct DramTraffic {
     std::int64_t ifmapReads = 0;
     std::int64_t filterReads = 0;
@@ -52,7 +52,7 @@ public:
     void extendLastTile(std::int64_t cycles);
 
     [[nodiscard]] std::int64_t computeCycles() const { return m_cycles; }
-    /// With the wait for the first tile's operands, and for the last tile's write-back.
+    /// The stalls include the wait for the first tile's operands, and for the last tile's write-back.
     [[nodiscard]] std::int64_t stallCycles() const;
     [[nodiscard]] const DramTraffic& traffic() const { return m_traffic; }
 

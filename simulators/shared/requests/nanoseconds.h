@@ -1,15 +1,13 @@
 #pragma once
 
 #include "core/base/error.h"
+#include "core/base/units.h"
 
 #include <cstdint>
 
-namespace accelscope::batching {
+namespace accelscope {
 
-constexpr double nsPerMs = 1e6;
-constexpr double nsPerSecond = 1e9;
-
-/// The nearest whole time, for ns >= 0. The limit leaves room to add two such times.
+/// Rounds a time of at least 0 to the nearest nanosecond. The limit leaves room to add two such times.
 [[nodiscard]] inline std::int64_t roundedNs(double ns)
 {
     if (!(ns < 4e18)) {
@@ -19,4 +17,4 @@ constexpr double nsPerSecond = 1e9;
     return whole + (ns - static_cast<double>(whole) >= 0.5 ? 1 : 0);
 }
 
-} // namespace accelscope::batching
+} // namespace accelscope

@@ -1,4 +1,4 @@
-#include "simulators/systolic/array/array_cost.h"
+#include "simulators/shared/array/array_cost.h"
 
 #include <algorithm>
 
@@ -125,7 +125,9 @@ private:
         } else {
             // SCALE-Sim writes every partial sum to DRAM, and never reads one back.
             spilled = overflowDownColumns(isScaleSim ? 0 : keptWords(m_design.ofmapBytes, sumBits), column);
-            results = row.isLast ? results : 0;
+            if (!row.isLast) {
+                results = 0;
+            }
         }
         const std::int64_t sumsOut = row.isLast ? 0 : spilled;
         const std::int64_t sumsIn = row.isFirst || isScaleSim ? 0 : spilled;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "simulators/systolic/array/array_job.h"
-#include "simulators/systolic/array/tile_sequence.h"
+#include "simulators/shared/array/array_job.h"
+#include "simulators/shared/array/tile_sequence.h"
 
 namespace accelscope::systolic {
 
@@ -27,7 +27,7 @@ struct OnChip {
     friend auto operator<=>(const OnChip&, const OnChip&) = default;
 };
 
-/// In words.
+/// Counts are in words.
 struct SramTraffic {
     std::int64_t ifmapReads = 0;
     std::int64_t filterReads = 0;
@@ -50,10 +50,10 @@ struct ArrayCost {
 
 [[nodiscard]] int partialSumBits(const ArrayJob& job, const ArrayDesign& design);
 
-/// In constant time. Tiles run down each column fold's row folds in turn, as in SCALE-Sim.
+/// This takes constant time. Tiles run down each column fold's row folds in turn, as in SCALE-Sim.
 [[nodiscard]] ArrayCost costJob(const ArrayJob& job, const ArrayDesign& design, Dataflow dataflow, OnChip onChip = {});
 
-/// Under the dataflow with the fewest total cycles, and among those the least DRAM traffic.
+/// Takes the dataflow with the fewest total cycles, and among those the one with the least DRAM traffic.
 [[nodiscard]] ArrayCost costJobAtBest(const ArrayJob& job, const ArrayDesign& design, OnChip onChip = {});
 
 } // namespace accelscope::systolic

@@ -1,14 +1,17 @@
-#include "simulators/systolic/hardware/accelerator.h"
+#include "simulators/shared/array/accelerator.h"
+
+#include "core/base/units.h"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace accelscope::systolic {
 namespace {
 
 double mebibytes(std::int64_t bytes)
 {
-    return static_cast<double>(bytes) / (1 << 20);
+    return static_cast<double>(bytes) / bytesPerMib;
 }
 
 /// A multiplier's energy and area grow with the product of its operands' widths.
@@ -28,11 +31,7 @@ std::string_view componentName(Component component)
 
 double ByComponent::total() const
 {
-    double sum = 0;
-    for (const double value : values) {
-        sum += value;
-    }
-    return sum;
+    return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
 void ByComponent::add(const ByComponent& other)
@@ -74,46 +73,6 @@ ByComponent Accelerator::energyPj(const ArrayJob& job, const ArrayCost& cost) co
                                           cost.dram.ofmapWrites, partialSumBits(job, design));
     energy[Component::Dram] = static_cast<double>(cost.dram.bits) / 8 * technology.dramPjPerByte;
     return energy;
-}
-
-Accelerator acceleratorOf(const RunSpec& spec)
-{
-    const auto isOn = [&spec](std::string_view name) { return spec.has(name) && spec.boolean(name); };
-    Accelerator accelerator{
-        .design = {.shape = {.rows = spec.integer("rows"), .columns = spec.integer("cols")},
-                   .ifmapBytes = spec.integer("ifmap_kib") * 1024,
-                   .filterBytes = spec.integer("filter_kib") * 1024,
-                   .ofmapBytes = spec.integer("ofmap_kib") * 1024,
-                   .accumulatorBits =
-                       spec.has("accumulator_bits") ? static_cast<int>(spec.integer("accumulator_bits")) : 0,
-                   .overlapsLoading = isOn("overlap_weights"),
-                   .maxStream =
-                       spec.has("max_stream") && !spec.is("max_stream", "unlimited") ? spec.integer("max_stream") : 0,
-                   .convention = spec.is("convention", "scalesim") ? Convention::ScaleSim : Convention::Physical},
-        .clockMhz = spec.number("clock_mhz"),
-        .vectorLanes = spec.integer(spec.has("vector_lanes") ? "vector_lanes" : "cols"),
-        .technology = {.macPj = spec.number("mac_pj"),
-                       .sramPjPerByte = spec.number("sram_pj_per_byte"),
-                       .dramPjPerByte = spec.number("dram_pj_per_byte"),
-                       .vectorPj = spec.number("vector_pj"),
-                       .leakageMwPerMm2 = spec.number("leakage_mw_per_mm2"),
-                       .cellUm2 = spec.number("cell_um2"),
-                       .sramMm2PerMib = spec.number("sram_mm2_per_mib"),
-                       .laneUm2 = spec.number("lane_um2")}};
-    for (const Dataflow dataflow :
-         {Dataflow::WeightStationary, Dataflow::OutputStationary, Dataflow::InputStationary}) {
-        if (spec.is("dataflow", dataflowName(dataflow))) {
-            accelerator.dataflow = dataflow;
-        }
-    }
-    if (!spec.is("bandwidth", "unlimited")) {
-        accelerator.bytesPerCycle = spec.number("bandwidth");
-        accelerator.design.channel = DramChannel(*accelerator.bytesPerCycle);
-    }
-    if (isOn("keep_activations")) {
-        accelerator.activationRoomBits = accelerator.design.ifmapBytes / 2 * 8;
-    }
-    return accelerator;
 }
 
 } // namespace accelscope::systolic

@@ -1,4 +1,4 @@
-#include "simulators/systolic/array/tile_sequence.h"
+#include "simulators/shared/array/tile_sequence.h"
 
 #include "core/base/checked.h"
 
@@ -94,7 +94,9 @@ void TileSequence::extendLastTile(std::int64_t cycles)
 {
     m_cycles = checkedAdd(m_cycles, cycles);
     m_tail.cycles += cycles;
-    m_head.cycles += m_length == 1 ? cycles : 0;
+    if (m_length == 1) {
+        m_head.cycles += cycles;
+    }
 }
 
 std::int64_t TileSequence::stallCycles() const

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model/run_spec.h"
-#include "simulators/systolic/array/array_cost.h"
+#include "simulators/shared/array/array_cost.h"
 
 #include <optional>
 
@@ -47,10 +46,8 @@ struct Accelerator {
     }
     /// Cells are as wide as the widest operands of the jobs.
     [[nodiscard]] ByComponent areaMm2(const std::vector<ArrayJob>& jobs) const;
-    /// Without leakage.
+    /// Leakage is not included.
     [[nodiscard]] ByComponent energyPj(const ArrayJob& job, const ArrayCost& cost) const;
 };
-
-[[nodiscard]] Accelerator acceleratorOf(const RunSpec& spec);
 
 } // namespace accelscope::systolic

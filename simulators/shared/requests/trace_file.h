@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/units.h"
+#include "core/model/input_file.h"
+
+#include <optional>
+
+namespace accelscope {
+
+constexpr std::int64_t maxLength = 1'000'000;
+
+/// How to find one column of a trace file.
+struct TraceColumn {
+    std::string parameter;            ///< the parameter that chooses it, which messages name
+    std::optional<std::string> given; ///< that parameter's value: a name, or a number from 1
+    std::vector<std::string> usualNames;
+};
+
+struct TraceFormat {
+    std::vector<TraceColumn> lengths;    ///< a request may have several, such as a prompt's and an output's
+    std::optional<TraceColumn> arrivals; ///< empty if the file's times are not wanted
+    double nsPerUnit = nsPerSecond;      ///< of arrivals that are numbers
+    double lengthScale = 1;
+    bool skipsBadRows = false;
+};
+
+/// A trace has at least one row, and keeps the file's order.
+struct RequestTrace {
+    std::vector<std::vector<std::int32_t>> lengths; ///< by column and then by row, each from 1 to maxLength
+    std::vector<std::int64_t> arrivalNs;            ///< by row, if the format has arrivals
+    std::vector<std::string> warnings;
+
+    [[nodiscard]] std::size_t rowCount() const { return lengths.front().size(); }
+};
+
+/// Reads a table with a row for each request. Throws InputError for a bad file.
+[[nodiscard]] RequestTrace readTrace(const InputFile& file, const TraceFormat& format);
+
+} // namespace accelscope
