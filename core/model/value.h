@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -26,6 +27,10 @@ public:
     Value(std::string text) : m_data(SharedText(std::move(text))) {}
     Value(std::string_view text) : Value(std::string(text)) {}
     Value(const char* text) : Value(std::string(text)) {}
+    template <typename T>
+    Value(const std::optional<T>& maybe) : Value(maybe ? Value(*maybe) : Value())
+    {
+    }
 
     [[nodiscard]] bool isMissing() const { return m_data.index() == 0; }
     [[nodiscard]] bool isBoolean() const { return m_data.index() == 1; }
