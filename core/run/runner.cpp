@@ -97,7 +97,9 @@ private:
         if (m_hooks.preview) {
             options.onPartial = [this, &slot, blank = job.run](double progress, Result result) {
                 Run run = blank;
-                result.status = result.status == Status::Ok ? Status::Partial : result.status;
+                if (result.status == Status::Ok) {
+                    result.status = Status::Partial;
+                }
                 run.setResult(std::move(result));
                 const std::lock_guard lock(m_mutex);
                 slot.run = std::move(run);

@@ -17,7 +17,9 @@ void addRun(const Descriptor& descriptor, Resolver& resolver, const Record& give
         if (std::count(setting.values.begin(), setting.values.end(), spec.parameters.valueAt(index)) == 0) {
             setting.values.push_back(spec.parameters.valueAt(index));
             // Of several presets' marks, the weakest is the honest one.
-            setting.provenance = origins[index].mark > setting.provenance.mark ? origins[index] : setting.provenance;
+            if (origins[index].mark > setting.provenance.mark) {
+                setting.provenance = origins[index];
+            }
         }
     }
     for (const Parameter& parameter : descriptor.parameters) {

@@ -69,9 +69,9 @@ void addFamily(const Parameter& family, const Record& given, RecordBuilder& buil
 Resolver::Resolver(const Descriptor& descriptor, InputLibrary& inputs) : m_descriptor(descriptor), m_inputs(inputs)
 {
     for (const Parameter& parameter : descriptor.parameters) {
-        m_fallbacks.push_back(parameter.fallback.isMissing()
-                                  ? Value()
-                                  : parseValue(parameter, parameter.name, parameter.fallback.toString()));
+        m_defaults.push_back(parameter.fallback.isMissing()
+                                 ? Value()
+                                 : parseValue(parameter, parameter.name, parameter.fallback.toString()));
         std::vector<std::size_t> subjects;
         for (const Condition& condition : parameter.appliesWhen) {
             subjects.push_back(indexOf(condition.parameter));
@@ -103,7 +103,7 @@ RunSpec Resolver::resolve(const Record& given, std::vector<Provenance>* origins)
         const Value* value = &given[parameter.name];
         const Provenance* origin = nullptr;
         if (value->isMissing()) {
-            value = implied[index] != nullptr ? &implied[index]->value : &m_fallbacks[index];
+            value = implied[index] != nullptr ? &implied[index]->value : &m_defaults[index];
             origin = implied[index] != nullptr ? &implied[index]->provenance : &parameter.provenance;
         }
         if (value->isMissing()) {

@@ -26,7 +26,7 @@ private:
 
     const Descriptor& m_descriptor;
     InputLibrary& m_inputs;
-    std::vector<Value> m_fallbacks;
+    std::vector<Value> m_defaults;
     std::vector<std::vector<std::size_t>> m_conditionSubjects;
     std::map<std::pair<std::size_t, std::string>, std::vector<Implied>> m_implied;
     Record m_last;

@@ -62,7 +62,9 @@ public:
             }
         }
         m_isSampled = study.samplePoints > 0 && static_cast<double>(study.samplePoints) < points;
-        points = m_isSampled ? static_cast<double>(study.samplePoints) : points;
+        if (m_isSampled) {
+            points = static_cast<double>(study.samplePoints);
+        }
         if (points > maxSweepPoints) {
             throw InputError(fmt::format("the sweep has {} points, and the limit is {}. Give fewer values, or take a "
                                          "random sample with --sample or the study's 'sample'",

@@ -1,6 +1,8 @@
 #include "core/workload/workload_parameters.h"
 
 #include "core/base/error.h"
+#include "core/model/declarations.h"
+#include "core/model/parameter_builder.h"
 #include "core/workload/import/workload_file.h"
 
 #include <algorithm>
@@ -8,19 +10,16 @@
 namespace accelscope {
 namespace {
 
-constexpr const char* group = "Workload";
 constexpr double maxSize = 1e9;
 
-Parameter networkParameter(const std::string& fallback)
+Parameter networkParameter(const std::string& defaultNetwork)
 {
-    Parameter parameter{.name = "workload",
-                        .label = "Workload",
-                        .help =
-                            "A built-in network, or a file: ONNX, a SCALE-Sim topology, or a list of layers in YAML.",
-                        .kind = ParameterKind::File,
-                        .fallback = fallback.empty() ? Value() : Value(fallback),
-                        .extensions = {".onnx", ".csv", ".tsv", ".yaml", ".yml"},
-                        .reduce = reduceWorkloadFile};
+    Parameter parameter =
+        declare::file("workload", "Workload",
+                      "A built-in network, or a file: ONNX, a SCALE-Sim topology, or a list of layers in YAML.",
+                      {".onnx", ".csv", ".tsv", ".yaml", ".yml"})
+            .byDefault(defaultNetwork.empty() ? Value() : Value(defaultNetwork))
+            .reducedBy(reduceWorkloadFile);
     for (const BuiltInNetwork& network : builtInNetworks()) {
         Choice choice{.name = network.name, .label = network.label, .help = network.help};
         if (network.sequenceLength > 0) {
@@ -34,16 +33,9 @@ Parameter networkParameter(const std::string& fallback)
     return parameter;
 }
 
-Parameter size(std::string name, std::string label, std::string help, Value fallback, const Condition& condition)
+declare::Builder sizeParameter(std::string_view name, std::string_view label, std::string_view help)
 {
-    return {.name = std::move(name),
-            .label = std::move(label),
-            .help = std::move(help),
-            .fallback = std::move(fallback),
-            .minimum = 1,
-            .maximum = maxSize,
-            .appliesWhen = {condition},
-            .group = group};
+    return declare::integer(name, label, help).range(1, maxSize);
 }
 
 std::vector<Parameter> sequenceParameters()
@@ -58,49 +50,54 @@ std::vector<Parameter> sequenceParameters()
             hasCache.values.push_back(network.name);
         }
     }
-    return {size("sequence_length", "Sequence length",
-                 "Tokens or frames of each sample in one pass. In a file, it sets the symbolic size of that name.", {},
-                 hasSequence),
-            size("kv_length", "Key-value length",
-                 "Positions that attention reads from the key-value cache, the new tokens included.", {}, hasCache)};
+    return {
+        sizeParameter("sequence_length", "Sequence length",
+                      "Tokens or frames of each sample in one pass. In a file, it sets the symbolic size of that name.")
+            .when(hasSequence),
+        sizeParameter("kv_length", "Key-value length",
+                      "Positions that attention reads from the key-value cache, the new tokens included.")
+            .when(hasCache)};
 }
 
 std::vector<Parameter> transformerParameters()
 {
-    const Condition generic{"workload", {"transformer"}};
-    Parameter depth = size("depth", "Blocks", "The transformer's depth.", 12, generic);
-    depth.maximum = 2048;
-    Parameter vocabulary =
-        size("vocabulary", "Vocabulary", "Adds an embedding and logits for every token; 0 for neither.", 0, generic);
-    vocabulary.minimum = 0;
-    return {
-        depth,
-        size("width", "Model width", "Values for each token between blocks.", 768, generic),
-        size("heads", "Attention heads", "They must divide the width.", 12, generic),
-        size("kv_heads", "Key-value heads", "They must divide the heads. By default there are as many.", {}, generic),
-        size("ffn_width", "Feed-forward width", "By default four times the model's width.", {}, generic),
-        vocabulary,
-        {.name = "block_style",
-         .label = "Block style",
-         .help = "The layers of a block.",
-         .kind = ParameterKind::Choice,
-         .fallback = "gpt",
-         .choices = {{"gpt", "GPT", "Layer norms, and two feed-forward layers with GELU."},
-                     {"llama", "Llama", "RMS norms, rotary positions, and three gated feed-forward layers."}},
-         .appliesWhen = {generic},
-         .group = group}};
+    return declare::when(
+        {"workload", {"transformer"}},
+        {declare::integer("depth", "Blocks", "The transformer's depth.").range(1, 2048).byDefault(12),
+         sizeParameter("width", "Model width", "Values for each token between blocks.").byDefault(768),
+         sizeParameter("heads", "Attention heads", "They must divide the width.").byDefault(12),
+         sizeParameter("kv_heads", "Key-value heads", "They must divide the heads. By default there are as many."),
+         sizeParameter("ffn_width", "Feed-forward width", "By default four times the model's width."),
+         declare::integer("vocabulary", "Vocabulary", "Adds an embedding and logits for every token; 0 for neither.")
+             .range(0, maxSize)
+             .byDefault(0),
+         declare::choice("block_style", "Block style", "The layers of a block.",
+                         {{"gpt", "GPT", "Layer norms, and two feed-forward layers with GELU."},
+                          {"llama", "Llama", "RMS norms, rotary positions, and three gated feed-forward layers."}})});
 }
 
-Parameter precision(std::string name, std::string label, std::string help, int bits)
+std::vector<Parameter> precisionParameters(int bits)
 {
-    return {.name = std::move(name),
-            .label = std::move(label),
-            .help = std::move(help),
-            .fallback = bits,
-            .minimum = 1,
-            .maximum = 64,
-            .unit = "bits",
-            .group = group};
+    return {declare::integer("weight_bits", "Weight precision", "Bits in a weight.")
+                .unit("bits")
+                .range(1, 64)
+                .byDefault(bits),
+            declare::integer("activation_bits", "Activation precision",
+                             "Bits in an activation, and in an entry of the key-value cache.")
+                .unit("bits")
+                .range(1, 64)
+                .byDefault(bits)};
+}
+
+std::vector<Parameter> fileParameters()
+{
+    // A symbolic size may be 0, as that of an empty cache is.
+    return declare::when({"workload", {Condition::anyFile}},
+                         {declare::integer("bind.", "Symbolic size",
+                                           "The value of a size that a file leaves open, as in bind.height=480.")
+                              .range(0, maxSize),
+                          declare::flag("skip_bad_rows", "Skip bad rows",
+                                        "Leave out a table's malformed rows with a warning, rather than stop.")});
 }
 
 Workload buildNetwork(const RunSpec& spec)
@@ -124,8 +121,12 @@ Workload makeWorkload(RunSpec spec)
     workload.weightBits = static_cast<int>(spec.integer("weight_bits"));
     workload.activationBits = static_cast<int>(spec.integer("activation_bits"));
     for (Layer& layer : workload.layers) {
-        layer.weightBits = layer.weightBits > 0 ? layer.weightBits : workload.weightBits;
-        layer.activationBits = layer.activationBits > 0 ? layer.activationBits : workload.activationBits;
+        if (layer.weightBits <= 0) {
+            layer.weightBits = workload.weightBits;
+        }
+        if (layer.activationBits <= 0) {
+            layer.activationBits = workload.activationBits;
+        }
     }
     return workload;
 }
@@ -134,53 +135,25 @@ Workload makeWorkload(RunSpec spec)
 
 std::vector<Parameter> workloadParameters(const WorkloadOptions& options)
 {
-    const Condition isFile{"workload", {Condition::anyFile}};
-    std::vector<Parameter> parameters{networkParameter(options.fallback)};
+    std::vector<Parameter> leading{networkParameter(options.fallback)};
     if (options.declaresBatch) {
-        parameters.front().fileSettings = workloadFileSettings;
-        parameters.push_back({.name = "batch",
-                              .label = "Batch",
-                              .help = "Samples in one pass.",
-                              .fallback = 1,
-                              .minimum = 1,
-                              .maximum = maxSize});
+        leading.front().fileSettings = workloadFileSettings;
+        leading.push_back(sizeParameter("batch", "Batch", "Samples in one pass.").byDefault(1));
     }
-    for (const std::vector<Parameter>& more : {sequenceParameters(), transformerParameters()}) {
-        parameters.insert(parameters.end(), more.begin(), more.end());
-    }
-    parameters.push_back(precision("weight_bits", "Weight precision", "Bits in a weight.", options.bits));
-    parameters.push_back(precision("activation_bits", "Activation precision",
-                                   "Bits in an activation, and in an entry of the key-value cache.", options.bits));
-    parameters.push_back(size("bind.", "Symbolic size",
-                              "The value of a size that a file leaves open, as in bind.height=480.", {}, isFile));
-    parameters.back().minimum = 0; // an empty cache
-    parameters.push_back({.name = "skip_bad_rows",
-                          .label = "Skip bad rows",
-                          .help = "Leave out a table's malformed rows with a warning, rather than stop.",
-                          .kind = ParameterKind::Boolean,
-                          .fallback = false,
-                          .appliesWhen = {isFile},
-                          .group = group});
-    for (Parameter& parameter : parameters) {
-        parameter.appliesWhen.insert(parameter.appliesWhen.end(), options.appliesWhen.begin(),
-                                     options.appliesWhen.end());
+    std::vector<Parameter> parameters = concatenated(
+        {leading, declare::group("Workload", concatenated({sequenceParameters(), transformerParameters(),
+                                                           precisionParameters(options.bits), fileParameters()}))});
+    for (const Condition& condition : options.appliesWhen) {
+        parameters = declare::when(condition, std::move(parameters));
     }
     return parameters;
 }
 
 std::string workloadKey(const RunSpec& spec)
 {
-    static const std::vector<Parameter> declared = workloadParameters();
-    const InputFile* file = spec.file("workload");
-    std::string key = "workload\n" + (file != nullptr ? file->digest + file->name : spec.text("workload"));
-    for (std::size_t index = 0; index < spec.parameters.size(); ++index) {
-        const std::string& name = spec.parameters.nameAt(index);
-        if (name.starts_with("bind.") ||
-            std::ranges::find(declared.begin() + 1, declared.end(), name, &Parameter::name) != declared.end()) {
-            key.append("\n").append(name).append("=").append(spec.parameters.valueAt(index).toString());
-        }
-    }
-    return key;
+    static const std::vector<std::string> declared = declaredNames(workloadParameters());
+    static const std::vector<std::string_view> names(declared.begin(), declared.end());
+    return spec.key(names);
 }
 
 std::shared_ptr<const Workload> loadWorkload(const RunSpec& spec, RunContext& context)

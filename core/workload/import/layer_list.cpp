@@ -81,9 +81,9 @@ struct Entry {
     }
 
     [[nodiscard]] std::int64_t size(std::string_view key) const { return sizeOf(node.at(key)); }
-    [[nodiscard]] std::int64_t size(std::string_view key, std::int64_t fallback) const
+    [[nodiscard]] std::int64_t size(std::string_view key, std::int64_t byDefault) const
     {
-        return node.find(key) != nullptr ? size(key) : fallback;
+        return node.find(key) != nullptr ? size(key) : byDefault;
     }
     [[nodiscard]] bool flag(std::string_view key) const { return node.find(key) != nullptr && node.at(key).boolean(); }
 
@@ -99,8 +99,8 @@ struct Entry {
 
     [[nodiscard]] Window window(bool stridesByKernel = false) const
     {
-        const auto sizes = [this](std::string_view key, std::int64_t minimum, const TensorShape& fallback) {
-            return node.find(key) != nullptr ? sizesOf(node.at(key), minimum) : fallback;
+        const auto sizes = [this](std::string_view key, std::int64_t minimum, const TensorShape& byDefault) {
+            return node.find(key) != nullptr ? sizesOf(node.at(key), minimum) : byDefault;
         };
         const YamlNode* padding = node.find("padding");
         const std::string word = padding != nullptr && padding->isScalar() ? lowerCase(padding->text()) : "";

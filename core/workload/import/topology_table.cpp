@@ -131,7 +131,9 @@ bool isTitle(const TextTable& table, std::size_t row, const Layout& layout)
     std::ranges::replace_if(spaced, [](char letter) { return letter == ',' || letter == ';' || letter == '\t'; }, ' ');
     int numbersInARow = 0;
     for (const std::string_view word : split(spaced, ' ')) {
-        numbersInARow = parseNumber(word) ? numbersInARow + 1 : (word.empty() ? numbersInARow : 0);
+        if (!word.empty()) {
+            numbersInARow = parseNumber(word) ? numbersInARow + 1 : 0;
+        }
         if (numbersInARow == 3) {
             return false;
         }
@@ -154,9 +156,9 @@ std::int64_t sizeAt(const TextTable& table, std::size_t row, std::size_t column,
     return value;
 }
 
-std::int64_t optionalSize(const TextTable& table, std::size_t row, Column column, std::int64_t fallback)
+std::int64_t optionalSize(const TextTable& table, std::size_t row, Column column, std::int64_t byDefault)
 {
-    return column && !table.isMissing(row, *column) ? sizeAt(table, row, *column, fallback == 0 ? 0 : 1) : fallback;
+    return column && !table.isMissing(row, *column) ? sizeAt(table, row, *column, byDefault == 0 ? 0 : 1) : byDefault;
 }
 
 /// The batch of all rows that give one, or 1 if they differ.
@@ -266,7 +268,9 @@ private:
             ++m_goodRows;
             noteFurtherCells(row);
         } catch (const InputError& error) {
-            m_firstError = m_badLines.empty() ? error.what() : m_firstError;
+            if (m_badLines.empty()) {
+                m_firstError = error.what();
+            }
             m_badLines.push_back(m_table.line(row));
             if (m_skipped.size() < maxLinesListed) {
                 // Without the file's name, which a result must not depend on.

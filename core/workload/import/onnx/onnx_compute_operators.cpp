@@ -51,7 +51,9 @@ Outcome withFilters(Layer layer, const NodeView& view, std::size_t filters)
                                      shapeText(layer.inputs[1].shape)));
     }
     layer.inputs[1] = view.facts(filters).operand();
-    layer.weights = layer.inputs[1].isConstant() ? layer.weights : 0;
+    if (!layer.inputs[1].isConstant()) {
+        layer.weights = 0;
+    }
     return outcomeOf(std::move(layer), {0, filters});
 }
 

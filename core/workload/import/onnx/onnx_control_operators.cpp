@@ -98,7 +98,9 @@ std::vector<Facts> loop(const NodeView& view, Expansion& expansion)
         std::vector<Facts> arguments{integerFacts(pass), condition};
         arguments.insert(arguments.end(), passes.carried().begin(), passes.carried().end());
         const std::vector<Facts> results = expansion.run(body, arguments);
-        condition = view.has(1) ? results.front() : condition;
+        if (view.has(1)) {
+            condition = results.front();
+        }
         passes.take(results.begin() + 1);
     }
     if (dependsOnData && hasLimit) {

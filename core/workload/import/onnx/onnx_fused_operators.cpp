@@ -50,7 +50,9 @@ public:
                                 heads("key", m_view.facts(1), "kv_num_heads"),
                                 heads("value", m_view.facts(2), "kv_num_heads")};
         std::vector<Facts> outputs = attend(operands, cacheLengths(operands, 4), {3, 6});
-        outputs[0] = m_view.shape(0).size() == 3 ? merged(Heads(outputs[0])) : outputs[0];
+        if (m_view.shape(0).size() == 3) {
+            outputs[0] = merged(Heads(outputs[0]));
+        }
         return outputs;
     }
 

@@ -203,7 +203,9 @@ private:
         std::string failure;
         for (const std::string& name : node.inputs) {
             inputs.push_back(name.empty() ? nullptr : &lookUp(name, node));
-            failure = failure.empty() && inputs.back() != nullptr ? inputs.back()->failure : failure;
+            if (failure.empty() && inputs.back() != nullptr) {
+                failure = inputs.back()->failure;
+            }
         }
         const NodeView view(node, inputs);
         charge(bytesOf(view));

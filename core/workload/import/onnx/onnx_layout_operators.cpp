@@ -209,7 +209,9 @@ Outcome slice(const NodeView& view)
     const Integers starts = view.listOrInput("starts", 1);
     const Integers ends = view.listOrInput("ends", 2);
     Integers axes = view.listOrInput("axes", 3);
-    axes = axes.empty() ? firstAxes(starts.size()) : axes;
+    if (axes.empty()) {
+        axes = firstAxes(starts.size());
+    }
     const Integers steps = view.has(4) ? view.integers(4) : Integers(starts.size(), 1);
     for (const std::size_t count : {ends.size(), axes.size(), steps.size()}) {
         requireCount(count, starts.size(), "ends, axes or steps");
@@ -317,7 +319,9 @@ TensorShape scaledAlike(TensorShape shape, const Integers& axes, const std::vect
     double scale = 0;
     for (std::size_t index = 0; index < axes.size(); ++index) {
         const double own = sizes[index] / static_cast<double>(shape[axisIndex(axes[index], shape.size())]);
-        scale = index == 0 || (own < scale) == staysWithin ? own : scale;
+        if (index == 0 || (own < scale) == staysWithin) {
+            scale = own;
+        }
     }
     for (const std::int64_t axis : axes) {
         std::int64_t& size = shape[axisIndex(axis, shape.size())];

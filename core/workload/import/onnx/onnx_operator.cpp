@@ -50,9 +50,9 @@ double NodeView::scalar(std::size_t input) const
     return values(input).front();
 }
 
-std::int64_t NodeView::integer(std::string_view attribute, std::int64_t fallback) const
+std::int64_t NodeView::integer(std::string_view attribute, std::int64_t byDefault) const
 {
-    return list(attribute, {fallback}).front();
+    return list(attribute, {byDefault}).front();
 }
 
 std::string NodeView::text(std::string_view attribute) const
@@ -61,11 +61,11 @@ std::string NodeView::text(std::string_view attribute) const
     return found != nullptr ? found->text : "";
 }
 
-std::vector<std::int64_t> NodeView::list(std::string_view attribute, std::vector<std::int64_t> fallback) const
+std::vector<std::int64_t> NodeView::list(std::string_view attribute, std::vector<std::int64_t> byDefault) const
 {
     const Attribute* found = m_node.find(attribute);
     if (found == nullptr || !found->tensor.values || found->tensor.values->empty()) {
-        return fallback;
+        return byDefault;
     }
     return toIntegers(*found->tensor.values);
 }

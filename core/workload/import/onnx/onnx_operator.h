@@ -41,9 +41,9 @@ public:
     [[nodiscard]] std::vector<std::int64_t> integers(std::size_t input) const;
     [[nodiscard]] double scalar(std::size_t input) const;
 
-    [[nodiscard]] std::int64_t integer(std::string_view attribute, std::int64_t fallback) const;
+    [[nodiscard]] std::int64_t integer(std::string_view attribute, std::int64_t byDefault) const;
     [[nodiscard]] std::string text(std::string_view attribute) const;
-    [[nodiscard]] std::vector<std::int64_t> list(std::string_view attribute, std::vector<std::int64_t> fallback) const;
+    [[nodiscard]] std::vector<std::int64_t> list(std::string_view attribute, std::vector<std::int64_t> byDefault) const;
     /// A list that older versions of the operator take as an attribute, and newer ones as an input. Empty if neither.
     [[nodiscard]] std::vector<std::int64_t> listOrInput(std::string_view attribute, std::size_t input) const;
 

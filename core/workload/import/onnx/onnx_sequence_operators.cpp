@@ -79,7 +79,7 @@ std::vector<Facts> length(const NodeView& view, Expansion& /*expansion*/)
 }
 
 /// Into single places, into pieces of one size, or by a list of sizes.
-std::vector<Facts> split(const NodeView& view, Expansion& expansion)
+std::vector<Facts> splitToSequence(const NodeView& view, Expansion& expansion)
 {
     const std::int64_t axis = view.integer("axis", 0);
     const std::int64_t total = view.shape(0)[axisIndex(axis, view.shape(0).size())];
@@ -121,7 +121,7 @@ std::vector<Operator> sequenceOperators()
             {.names = {"SequenceErase"}, .kind = View, .expand = erase},
             {.names = {"SequenceAt"}, .kind = View, .expand = at},
             {.names = {"SequenceLength"}, .kind = View, .expand = length},
-            {.names = {"SplitToSequence"}, .kind = Move, .expand = split},
+            {.names = {"SplitToSequence"}, .kind = Move, .expand = splitToSequence},
             {.names = {"ConcatFromSequence"}, .kind = Move, .expand = join}};
 }
 
