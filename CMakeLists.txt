@@ -7,6 +7,7 @@ set(ACCELSCOPE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
+include(QuickBuild)
 include(Layers)
 
 add_subdirectory(core)

@@ -1,11 +1,13 @@
 find_package(CLI11 REQUIRED)
 
+set(joined "window" "commands" ".")
 if(ACCELSCOPE_GUI)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
-    accelscope_layer(app USES core simulators database views EXCLUDE "main.cpp|measure/|no_gui.cpp")
+    accelscope_layer(app USES core simulators database views EXCLUDE "main.cpp|measure/|no_gui.cpp"
+                     PRECOMPILED widgets JOIN ${joined})
     set_target_properties(accelscope_app PROPERTIES AUTOMOC ON)
 else()
-    accelscope_layer(app USES core simulators database EXCLUDE "main.cpp|measure/|window/")
+    accelscope_layer(app USES core simulators database EXCLUDE "main.cpp|measure/|window/" JOIN ${joined})
 endif()
 target_link_libraries(accelscope_app PRIVATE CLI11::CLI11)
 

@@ -1,5 +1,6 @@
-# Script: writes OUTPUT, a source file that holds the presets and studies under ROOT.
-file(GLOB_RECURSE paths RELATIVE "${ROOT}" "${ROOT}/presets/*" "${ROOT}/studies/*")
+# Script: writes OUTPUT, a source file that holds the files under ROOT that the file LIST names.
+file(READ "${LIST}" paths)
+string(STRIP "${paths}" paths)
 list(SORT paths)
 set(entries "")
 foreach(path IN LISTS paths)

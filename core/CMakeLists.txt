@@ -12,21 +12,27 @@ if(NOT Protobuf_FOUND)
 endif()
 find_package(ONNX REQUIRED)
 
-accelscope_layer(core)
+# What all code is compiled with, and so the precompiled headers too.
+add_library(accelscope_basics INTERFACE)
+target_link_libraries(accelscope_basics INTERFACE fmt::fmt Threads::Threads Eigen3::Eigen nlohmann_json::nlohmann_json)
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+    target_compile_definitions(accelscope_basics INTERFACE FMT_DEPRECATED_HEAVY_CORE) # keeps fmt::format in fmt/core.h
+endif()
+accelscope_precompile(standard)
+
+accelscope_layer(core USES basics
+    JOIN "base|model" "io" "formats|figure" "workload/import/onnx" "workload" "study|run" "compare" "plot")
 target_link_libraries(accelscope_core
-    PUBLIC fmt::fmt Threads::Threads Eigen3::Eigen nlohmann_json::nlohmann_json
     PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> PkgConfig::XXHASH
             $<IF:$<TARGET_EXISTS:ONNX::onnx_proto>,ONNX::onnx_proto,onnx_proto> protobuf::libprotobuf)
-if(fmt_VERSION VERSION_GREATER_EQUAL 11)
-    target_compile_definitions(accelscope_core PUBLIC FMT_DEPRECATED_HEAVY_CORE) # keeps fmt::format in fmt/core.h
-endif()
 
-file(GLOB_RECURSE resources CONFIGURE_DEPENDS
-     "${PROJECT_SOURCE_DIR}/resources/presets/*" "${PROJECT_SOURCE_DIR}/resources/studies/*")
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/resources" "${PROJECT_SOURCE_DIR}/resources/*")
+list(FILTER resources EXCLUDE REGEX "^icons/|__pycache__")
 # The list is a dependency too, so that a deleted resource leaves the program.
 file(CONFIGURE OUTPUT resources.list CONTENT "${resources}")
+list(TRANSFORM resources PREPEND "${PROJECT_SOURCE_DIR}/resources/")
 add_custom_command(OUTPUT resources.cpp
-    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}/resources" -DOUTPUT=resources.cpp
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}/resources" -DLIST=resources.list -DOUTPUT=resources.cpp
             -P "${PROJECT_SOURCE_DIR}/cmake/EmbedResources.cmake"
     DEPENDS ${resources} "${CMAKE_CURRENT_BINARY_DIR}/resources.list"
             "${PROJECT_SOURCE_DIR}/cmake/EmbedResources.cmake")

@@ -5,7 +5,7 @@
 
 namespace accelscope {
 
-/// A file under resources/presets or resources/studies, compiled into the program.
+/// A file under resources/, other than an icon, compiled into the program.
 struct Resource {
     std::string_view path; ///< from resources/, as in "studies/ebatch-epur.yaml"
     std::string_view content;

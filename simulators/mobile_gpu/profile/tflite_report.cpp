@@ -15,7 +15,6 @@ namespace accelscope::mobile_gpu {
 namespace {
 
 constexpr std::string_view heading = "per kernel timing";
-constexpr std::size_t nowhere = std::string_view::npos;
 
 struct TimedName {
     std::string_view name;
@@ -58,9 +57,10 @@ public:
     void read(std::string_view line, std::size_t number)
     {
         const std::string lower = lowerCase(line);
-        if (const std::size_t at = lower.find(heading); at != nowhere) {
+        if (const std::size_t at = lower.find(heading); at != std::string_view::npos) {
             begin(line, at);
-        } else if (lower.find("accumulated time") != nowhere || lower.find("ideal total time") != nowhere) {
+        } else if (lower.find("accumulated time") != std::string_view::npos ||
+                   lower.find("ideal total time") != std::string_view::npos) {
             m_isInReport = false;
         } else if (m_isInReport) {
             readKernel(withoutLogPrefix(line), number);
@@ -112,7 +112,7 @@ private:
             checkKernelCount(report.kernels.size(), m_fileName);
         } else if (line.starts_with("-----")) {
             m_isInReport = report.kernels.empty();
-        } else if (report.badLine == 0 && line.find_first_not_of(". ") != nowhere &&
+        } else if (report.badLine == 0 && line.find_first_not_of(". ") != std::string_view::npos &&
                    (m_hasHeading || !report.kernels.empty())) {
             report.badLine = number;
             report.badText = line;
