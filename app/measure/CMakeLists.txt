@@ -9,10 +9,11 @@ endif()
 
 find_package(CLI11 REQUIRED)
 
-# As for the layers, the include path shows this folder alone.
+# As for the layers, the include path shows only this folder and core/base, whose inline functions it may use.
 set(visible "${PROJECT_BINARY_DIR}/include/measure")
-file(MAKE_DIRECTORY "${visible}/app")
+file(MAKE_DIRECTORY "${visible}/app" "${visible}/core")
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${visible}/app/measure" SYMBOLIC)
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/../../core/base" "${visible}/core/base" SYMBOLIC)
 include_directories("${visible}")
 
 add_executable(accelscope-measure main.cpp)

@@ -1,5 +1,7 @@
 #include "app/measure/flush/flush_sweep.h"
 
+#include "core/base/statistics.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -72,11 +74,11 @@ void sweepOneLength(ComputeDevice& device, const SweepOptions& options, double t
         }
     }
 
-    const double kernelUs = quantile(kernelTimes, 0.5);
+    const double kernelUs = nearestQuantile(kernelTimes, 0.5);
     for (std::size_t index = 0; index < periods.size(); ++index) {
         const std::vector<double>& samples = latencies[index];
-        csv << periods[index] << ',' << quantile(samples, 0.5) << ',' << options.kernels << ',' << kernelUs << ','
-            << quantile(samples, 0.75) - quantile(samples, 0.25) << '\n';
+        csv << periods[index] << ',' << nearestQuantile(samples, 0.5) << ',' << options.kernels << ',' << kernelUs
+            << ',' << nearestQuantile(samples, 0.75) - nearestQuantile(samples, 0.25) << '\n';
     }
 }
 
@@ -89,13 +91,6 @@ void writeFlushSweep(ComputeDevice& device, const SweepOptions& options, std::os
     for (const double targetUs : options.kernelUs) {
         sweepOneLength(device, options, targetUs, csv);
     }
-}
-
-double quantile(std::vector<double> values, double share)
-{
-    const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-    std::nth_element(values.begin(), place, values.end());
-    return *place;
 }
 
 } // namespace accelscope::measure

@@ -17,7 +17,4 @@ struct SweepOptions {
 /// Writes the CSV that mobile-gpu's `calibration` reads: a row for each length of kernel and each period.
 void writeFlushSweep(ComputeDevice& device, const SweepOptions& options, std::ostream& csv);
 
-/// The value of nearest rank. There must be at least one.
-[[nodiscard]] double quantile(std::vector<double> values, double share);
-
 } // namespace accelscope::measure

@@ -1,5 +1,5 @@
 #include "app/measure/flush/compute_device.h"
-#include "app/measure/flush/flush_sweep.h"
+#include "core/base/statistics.h"
 
 // Phones' drivers all have version 1.2.
 #define CL_TARGET_OPENCL_VERSION 120
@@ -124,7 +124,7 @@ public:
             const cl_ulong end = eventTimeNs(event.get(), CL_PROFILING_COMMAND_END);
             times.push_back(end > start ? static_cast<double>(end - start) / 1e3 : 0);
         }
-        return quantile(std::move(times), 0.5);
+        return nearestQuantile(std::move(times), 0.5);
     }
 
     double runKernelsMs(int rounds, int count, int period) override

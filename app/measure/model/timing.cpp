@@ -1,7 +1,8 @@
 #include "app/measure/model/timing.h"
 
+#include "core/base/statistics.h"
+
 #include <algorithm>
-#include <numeric>
 #include <thread>
 
 namespace accelscope::measure {
@@ -45,12 +46,11 @@ Timing timeSession(Session& session, const TimingOptions& options, PowerMeter* m
     }
     const std::optional<double> powerW = meter != nullptr ? meter->stopW() : std::nullopt;
 
-    std::ranges::sort(timesMs);
     return {.runs = timesMs.size(),
-            .minMs = timesMs.front(),
-            .medianMs = timesMs[timesMs.size() / 2],
-            .meanMs = std::accumulate(timesMs.begin(), timesMs.end(), 0.0) / static_cast<double>(timesMs.size()),
-            .maxMs = timesMs.back(),
+            .minMs = std::ranges::min(timesMs),
+            .medianMs = nearestQuantile(timesMs, 0.5),
+            .meanMs = mean(timesMs),
+            .maxMs = std::ranges::max(timesMs),
             .powerW = powerW};
 }
 

@@ -1,7 +1,7 @@
 #include "simulators/edge/analysis/latency_fit.h"
 
+#include "core/base/statistics.h"
 #include "core/base/text.h"
-#include "simulators/edge/analysis/statistics.h"
 
 #include <fmt/core.h>
 
@@ -77,7 +77,7 @@ Unknowns rowOf(const Sample& sample)
 
 /// The measurements that a fit is given.
 struct Training {
-    NormalEquations equations;
+    RidgeEquations equations;
     std::int64_t models = 0;
 
     void add(const Unknowns& row)
@@ -89,7 +89,7 @@ struct Training {
     [[nodiscard]] Unknowns solve(std::int64_t families, const Unknowns& start) const
     {
         const Sharing sharing = sharingOf(featureCount(models, families));
-        NormalEquations merged;
+        RidgeEquations merged;
         for (std::size_t i = 0; i < maxUnknowns; ++i) {
             if (sharing[i] == unused) {
                 continue;
@@ -103,7 +103,7 @@ struct Training {
                 }
             }
         }
-        const Unknowns shared = solveNonNegative(merged, start);
+        const Unknowns shared = solveNonNegativeRidge(merged, start);
         Unknowns costsNs{};
         for (std::size_t i = 0; i < maxUnknowns; ++i) {
             costsNs[i] = sharing[i] == unused ? 0 : shared[sharing[i]];
@@ -146,7 +146,7 @@ ErrorSummary summarise(const std::vector<Sample>& samples, const std::vector<Lef
             errors.push_back(std::abs(*predictedMs / samples[index].latencyMs - 1));
         }
     }
-    return {median(errors), quantile(errors, 0.9)};
+    return errors.empty() ? ErrorSummary{} : ErrorSummary{quantile(errors, 0.5), quantile(errors, 0.9)};
 }
 
 constexpr std::array<std::string_view, 7> extentNames{

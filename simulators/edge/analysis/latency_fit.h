@@ -1,12 +1,15 @@
 #pragma once
 
-#include "simulators/edge/analysis/nnls.h"
+#include "core/base/least_squares.h"
 #include "simulators/edge/models/operator_counts.h"
 
 #include <optional>
 
 // Latency as a sum of counts times costs, fitted to one series. The model is ours, not ETBench's.
 namespace accelscope::edge {
+
+constexpr std::size_t maxUnknowns = ridgeUnknowns;
+using Unknowns = RidgeEquations::Vector;
 
 struct CostColumn {
     std::string_view name; ///< in the table `series` and in the presets
@@ -33,7 +36,7 @@ struct Sample {
     double latencyMs = 0;
 };
 
-/// Of |predicted / measured - 1|. Empty if nothing could be left out.
+/// Quantiles of |predicted / measured - 1|. They are empty if nothing could be left out.
 struct ErrorSummary {
     std::optional<double> median;
     std::optional<double> p90;

@@ -1,7 +1,7 @@
 #include "simulators/edge/import/power_trace.h"
 
+#include "core/base/statistics.h"
 #include "core/base/text.h"
-#include "simulators/edge/analysis/statistics.h"
 
 #include <algorithm>
 #include <array>
@@ -92,17 +92,17 @@ std::optional<double> PowerTrace::steadyW(std::size_t begin, std::size_t end) co
         return std::nullopt;
     }
     const std::vector<double> samples(m_watts.data() + begin, m_watts.data() + end);
-    const double middle = median(samples).value_or(0);
+    const double middle = quantile(samples, 0.5);
     std::vector<double> steady;
     std::ranges::copy_if(samples, std::back_inserter(steady),
                          [middle](double watts) { return std::abs(watts - middle) < 0.2 * middle; });
-    return mean(steady);
+    return steady.empty() ? std::nullopt : std::optional(mean(steady));
 }
 
 std::optional<double> PowerTrace::idleW(std::size_t firstRun, std::size_t afterLastRun) const
 {
     if (m_meter == Meter::Usb && size() >= afterLastRun + usbWindow) {
-        return mean({m_watts.data() + size() - usbWindow, m_watts.data() + size()});
+        return mean(std::span(m_watts).last(usbWindow));
     }
     return m_meter == Meter::Battery ? steadyW(0, firstRun) : std::nullopt;
 }

@@ -1,7 +1,6 @@
 #include "simulators/edge/report/measured_tables.h"
 
-#include "simulators/edge/analysis/pareto_front.h"
-#include "simulators/edge/analysis/statistics.h"
+#include "core/base/statistics.h"
 #include "simulators/edge/report/table_builder.h"
 
 #include <algorithm>
@@ -33,21 +32,22 @@ std::optional<double> top1(const Measurement& measurement, const MeasurementSet&
 /// For each measurement of the set, whether it is on the front of its device; empty without an accuracy.
 std::vector<std::optional<bool>> frontsByDevice(const MeasurementSet& set, const Slice& slice)
 {
-    std::map<std::string_view, std::pair<std::vector<std::size_t>, std::vector<TradeOff>>> devices;
+    std::vector<std::optional<bool>> isOnFront(set.measurements.size());
+    std::map<std::string_view, std::pair<std::vector<std::size_t>, std::vector<Objectives>>> devices;
     for (const std::size_t index : slice.measurements) {
         const Measurement& measurement = set.measurements[index];
         if (const std::optional<double> accuracy = top1(measurement, set)) {
             auto& [indices, points] = devices[set.setups[measurement.setup].device];
             indices.push_back(index);
-            points.push_back({measurement.latencyMs, *accuracy, energyMj(measurement)});
+            // An unknown energy counts as worse than any that is known.
+            points.push_back({measurement.latencyMs, energyMj(measurement).value_or(HUGE_VAL), -*accuracy});
+            isOnFront[index] = false;
         }
     }
-    std::vector<std::optional<bool>> isOnFront(set.measurements.size());
     for (const auto& device : devices) {
         const auto& [indices, points] = device.second;
-        const std::vector<bool> front = paretoFront(points);
-        for (std::size_t at = 0; at < indices.size(); ++at) {
-            isOnFront[indices[at]] = front[at];
+        for (const std::size_t at : paretoFront(points)) {
+            isOnFront[indices[at]] = true;
         }
     }
     return isOnFront;
@@ -166,9 +166,9 @@ Table scoresTable(const Evidence& evidence, const Slice& slice)
                     powersW.push_back(*measurement.powerW);
                 }
             }
-            const double groupScore = *geometricMean(scores);
+            const double groupScore = geometricMean(scores);
             const bool hasPower = powersW.size() == scores.size();
-            const double powerW = mean(powersW).value_or(0);
+            const double powerW = hasPower ? mean(powersW) : 0;
             table.addRow(rows.rowOf(setup, {group.name, label, groupScore, hasPower ? Value(powerW) : Value(),
                                             hasPower ? Value(groupScore / powerW) : Value()}));
         }
@@ -190,7 +190,7 @@ Table speedupsTable(const Evidence& evidence, const Slice& slice)
     Table table = emptyTable("speedups");
     for (const auto& [key, speedups] : groups.all()) {
         const auto slower = std::ranges::count_if(speedups, [](double speedup) { return speedup < 1; });
-        table.addRow({key[0], key[1], key[2], cell(median(speedups)), std::ranges::min(speedups),
+        table.addRow({key[0], key[1], key[2], quantile(speedups, 0.5), std::ranges::min(speedups),
                       std::ranges::max(speedups), static_cast<double>(slower) / static_cast<double>(speedups.size()),
                       speedups.size()});
     }
@@ -213,7 +213,7 @@ Table scalingTable(const Evidence& evidence, const Slice& slice)
     Table table = emptyTable("scaling");
     for (const auto& [setup, speedups] : groups.all()) {
         table.addRow(
-            rowOf(evidence.set.setups[setup], {labels[table.rowCount()], cell(median(speedups)), speedups.size()}));
+            rowOf(evidence.set.setups[setup], {labels[table.rowCount()], quantile(speedups, 0.5), speedups.size()}));
     }
     return table;
 }

@@ -1,6 +1,6 @@
 #include "simulators/edge/report/report.h"
 
-#include "simulators/edge/analysis/statistics.h"
+#include "core/base/statistics.h"
 #include "simulators/edge/report/measured_tables.h"
 #include "simulators/edge/report/predicted_tables.h"
 #include "simulators/edge/report/table_builder.h"
@@ -22,7 +22,7 @@ Value leftOutError(const Evidence& evidence, const Slice& slice, std::optional<d
             errors.push_back(std::abs(*predictedMs / evidence.set.measurements[index].latencyMs - 1));
         }
     }
-    return cell(median(std::move(errors)));
+    return errors.empty() ? Value() : quantile(std::move(errors), 0.5);
 }
 
 Record metricsOf(const Evidence& evidence, const Slice& slice, const std::vector<Prediction>& predictions,

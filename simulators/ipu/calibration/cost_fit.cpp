@@ -1,6 +1,7 @@
 #include "simulators/ipu/calibration/cost_fit.h"
 
 #include "core/base/error.h"
+#include "core/base/least_squares.h"
 #include "core/base/text.h"
 #include "simulators/ipu/model/network_source.h"
 #include "simulators/ipu/search/planner.h"
@@ -119,18 +120,13 @@ bool separatesCosts(const std::vector<Equation>& equations)
 /// The efficiency is positive, and the update cost is not negative. Empty if the rest alone takes too long.
 std::optional<FittedCosts> solve(const std::vector<Equation>& equations, double presetUpdate)
 {
-    double workWork = 0;
-    double workUpdate = 0;
-    double updateUpdate = 0;
-    double workTarget = 0;
-    double updateTarget = 0;
+    NormalEquations<2> sums;
     for (const Equation& equation : equations) {
-        workWork += equation.work * equation.work;
-        workUpdate += equation.work * equation.update;
-        updateUpdate += equation.update * equation.update;
-        workTarget += equation.work * (1 - equation.rest);
-        updateTarget += equation.update * (1 - equation.rest);
+        sums.addRow({equation.work, equation.update}, 1 - equation.rest);
     }
+    const auto [workWork, workUpdate] = sums.gram[0];
+    const double updateUpdate = sums.gram[1][1];
+    const auto [workTarget, updateTarget] = sums.moment;
     const double fitted = separatesCosts(equations) ? (workWork * updateTarget - workUpdate * workTarget) /
                                                           (workWork * updateUpdate - workUpdate * workUpdate)
                                                     : presetUpdate;

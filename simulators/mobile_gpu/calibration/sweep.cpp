@@ -1,5 +1,6 @@
 #include "simulators/mobile_gpu/calibration/sweep.h"
 
+#include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
 #include "simulators/mobile_gpu/profile/time_column.h"
@@ -99,9 +100,7 @@ SweepSeries makeSeries(const SeriesKey& key, std::map<std::size_t, std::vector<d
                                    (network != nullptr ? (*network)[index].timeNs : kernelNs));
     }
     for (auto& [period, latencies] : samples) {
-        std::ranges::sort(latencies);
-        series.points.push_back(
-            {period, (latencies[(latencies.size() - 1) / 2] + latencies[latencies.size() / 2]) / 2});
+        series.points.push_back({period, median(std::move(latencies))});
     }
     return series;
 }

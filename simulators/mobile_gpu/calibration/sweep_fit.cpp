@@ -1,6 +1,6 @@
 #include "simulators/mobile_gpu/calibration/sweep_fit.h"
 
-#include "simulators/mobile_gpu/calibration/least_squares.h"
+#include "core/base/least_squares.h"
 #include "simulators/mobile_gpu/launch/period_model.h"
 
 #include <algorithm>
@@ -29,6 +29,17 @@ Unknowns countsOf(const SweepSeries& series, std::size_t period, const Unknowns&
 double dot(const Unknowns& a, const Unknowns& b)
 {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+/// `x`, with the held unknowns as they are in `source`.
+Unknowns withHeld(Unknowns x, const Held& held, const Unknowns& source)
+{
+    for (std::size_t index = 0; index < unknownCount; ++index) {
+        if (held[index]) {
+            x[index] = source[index];
+        }
+    }
+    return x;
 }
 
 struct Candidate {
@@ -131,7 +142,7 @@ private:
     /// The best unknowns if every point kept the longest path that it has at `x`.
     [[nodiscard]] Unknowns solveLinear(const Unknowns& x, const Held& held) const
     {
-        NonNegativeLeastSquares problem(unknownCount);
+        NormalEquations<unknownCount> problem;
         for (const SweepSeries& series : m_sweep.series) {
             for (const SweepSeries::Point& point : series.points) {
                 Unknowns counts = countsOf(series, point.period, x);
@@ -147,12 +158,7 @@ private:
             alone[index] = held[index] ? 0 : 1;
             problem.addRow(alone, m_given[index], tieWeight / (m_scale[index] * m_scale[index]));
         }
-        const std::vector<double> solution = problem.solve();
-        Unknowns goal = x;
-        for (std::size_t index = 0; index < unknownCount; ++index) {
-            goal[index] = held[index] ? x[index] : solution[index];
-        }
-        return goal;
+        return withHeld(solveNonNegative(problem), held, x);
     }
 
     /// Gauss and Newton's method, with steps that are halved until they help.
@@ -180,10 +186,7 @@ private:
     {
         Candidate best = descend(first, held);
         for (std::size_t place = 0; place < m_starts.size() && best.misfit > enough; place += stride) {
-            Unknowns start = m_starts[place];
-            for (std::size_t index = 0; index < unknownCount; ++index) {
-                start[index] = held[index] ? first[index] : start[index];
-            }
+            const Unknowns start = withHeld(m_starts[place], held, first);
             if (const Candidate candidate = descend(start, held); candidate.misfit < best.misfit) {
                 best = candidate;
             }

@@ -1,3 +1,4 @@
+#include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
 #include "simulators/mobile_gpu/profile/profile_formats.h"
@@ -106,9 +107,8 @@ std::optional<double> statedUnitNs(const TextTable& table, std::size_t column, c
 /// Kernels on phones take from 5 us to a few milliseconds, which one unit at most can make of the median.
 double guessUnitNs(std::vector<double> times, std::vector<std::string>& warnings)
 {
-    std::ranges::sort(times);
-    const double median = times[times.size() / 2];
-    const std::string_view unit = median < 0.004 ? "s" : (median < 4 ? "ms" : (median < 4000 ? "us" : "ns"));
+    const double middle = nearestQuantile(std::move(times), 0.5);
+    const std::string_view unit = middle < 0.004 ? "s" : (middle < 4 ? "ms" : (middle < 4000 ? "us" : "ns"));
     warnings.push_back(fmt::format("The profile does not give the unit of its times. By their size they are read as "
                                    "{0}. Set profile_unit, or name the column time_{0}.",
                                    unit));

@@ -1,3 +1,4 @@
+#include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "simulators/mobile_gpu/profile/profile_formats.h"
 #include "simulators/mobile_gpu/profile/time_column.h"
@@ -160,8 +161,7 @@ KernelList readTfLiteReport(std::string_view fileName, std::string_view text)
     std::vector<std::int64_t> times(reports.size());
     for (std::size_t index = 0; index < list.kernels.size(); ++index) {
         std::ranges::transform(reports, times.begin(), [&](const Report& one) { return one.kernels[index].timeNs; });
-        std::ranges::sort(times);
-        list.kernels[index].timeNs = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+        list.kernels[index].timeNs = median(times);
         nodes.push_back(nodeOf(list.kernels[index]));
     }
     markLayers(list.kernels, nodes);

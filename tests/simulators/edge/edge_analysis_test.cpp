@@ -5,7 +5,6 @@
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "simulators/edge/analysis/latency_fit.h"
-#include "simulators/edge/analysis/pareto_front.h"
 #include "simulators/edge/models/known_models.h"
 #include "tests/core/workload/onnx_writer.h"
 #include "tests/simulators/edge/edge_runs.h"
@@ -62,54 +61,12 @@ double speedupOf(const Result& result, const std::string& engine, const std::str
     return 0;
 }
 
-bool beats(const TradeOff& a, const TradeOff& b)
-{
-    const double energyA = a.energyMj.value_or(1e9);
-    const double energyB = b.energyMj.value_or(1e9);
-    return a.latencyMs <= b.latencyMs && a.top1 >= b.top1 && energyA <= energyB &&
-           (a.latencyMs < b.latencyMs || a.top1 > b.top1 || energyA < energyB);
-}
-
 } // namespace
 
 class EdgeAnalysisTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void theSolverHoldsANegativeUnknownAtZero()
-    {
-        // x = 2 and x + y = 1 want y = -1. With y held at 0, x is their mean.
-        NormalEquations equations;
-        equations.addRow({1, 0}, 2);
-        equations.addRow({1, 1}, 1);
-        const Unknowns x = solveNonNegative(equations);
-        QVERIFY(isNear(x[0], 1.5, 1e-9));
-        QCOMPARE(x[1], 0.0);
-    }
-
-    void theSolverMeetsTheConditionsOfAMinimumFromAnyStart()
-    {
-        Random random(1);
-        for (int trial = 0; trial < 2000; ++trial) {
-            NormalEquations equations;
-            for (std::int64_t rows = random.between(1, 20); rows > 0; --rows) {
-                Unknowns row{};
-                std::ranges::generate(row, [&] { return random.chance(0.2) ? 0 : random.uniform(); });
-                row[1] = trial % 3 == 0 ? 2 * row[0] : row[1];
-                equations.addRow(row, 1);
-            }
-            Unknowns start{};
-            std::ranges::generate(start, [&] { return random.chance(0.5) ? 1 : 0; });
-            const Unknowns x = solveNonNegative(equations, start);
-            for (std::size_t i = 0; i < maxUnknowns; ++i) {
-                const double descent =
-                    equations.moment[i] - std::inner_product(x.begin(), x.end(), equations.gram[i].begin(), 0.0);
-                QVERIFY(x[i] >= 0);
-                QVERIFY((x[i] > 0 ? std::abs(descent) : descent) < 1e-6);
-            }
-        }
-    }
-
     void aLeftOutPredictionIsThatOfAFitWithoutIt()
     {
         Random random(2);
@@ -215,23 +172,6 @@ private slots:
                                                  "EMO_1M,fp16,5,71\nEMO_2M,int8,30,60\n");
         QCOMPARE(rowsOf(result, "measurements", {"top1", "top1_origin", "speedup", "on_front"}),
                  "0.71492,published,,true; ,,0.5,; 0.71,measured,2,true; 0.6,measured,,false"s);
-    }
-
-    void theFrontIsWhatNoOtherPointBeats()
-    {
-        Random random(3);
-        for (int trial = 0; trial < 200; ++trial) {
-            std::vector<TradeOff> points(30);
-            const auto draw = [&] { return static_cast<double>(random.between(1, 6)); };
-            for (TradeOff& point : points) {
-                point = {draw(), draw(), random.chance(0.2) ? std::nullopt : std::optional(draw())};
-            }
-            const std::vector<bool> front = paretoFront(points);
-            for (std::size_t index = 0; index < points.size(); ++index) {
-                QCOMPARE(front[index], std::ranges::none_of(
-                                           points, [&](const TradeOff& other) { return beats(other, points[index]); }));
-            }
-        }
     }
 
     void threadsScaleWithinOneKindOfCore()

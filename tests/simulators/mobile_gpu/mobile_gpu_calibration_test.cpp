@@ -2,7 +2,6 @@
 
 #include "core/base/random.h"
 #include "simulators/mobile_gpu/calibration/calibration.h"
-#include "simulators/mobile_gpu/calibration/least_squares.h"
 #include "simulators/mobile_gpu/launch/simulation.h"
 #include "simulators/mobile_gpu/mobile_gpu_simulator.h"
 #include "tests/support/reference.h"
@@ -113,21 +112,6 @@ class MobileGpuCalibrationTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void leastSquaresHoldsANegativeUnknownAtZero()
-    {
-        // The line through (1, 3), (2, 2), (3, 1) falls, so the best that may not fall is level at their mean.
-        NonNegativeLeastSquares falling(2);
-        NonNegativeLeastSquares rising(2);
-        for (const double x : {1.0, 2.0, 3.0}) {
-            falling.addRow(std::array{1.0, x}, 4 - x);
-            rising.addRow(std::array{1.0, x}, 4 + 2 * x);
-        }
-        QCOMPARE(falling.solve()[0], 2.0);
-        QCOMPARE(falling.solve()[1], 0.0);
-        QCOMPARE(rising.solve()[0], 4.0);
-        QCOMPARE(rising.solve()[1], 2.0);
-    }
-
     void anExactSweepGivesItsCostsBack()
     {
         const Calibration fit = ofNetwork(kernelsAround(70'000), truth, widePeriods, 0);

@@ -1,7 +1,7 @@
 #include "tests/simulators/mobile_gpu/preset_fit.h"
 
+#include "core/base/least_squares.h"
 #include "core/base/text.h"
-#include "simulators/mobile_gpu/calibration/least_squares.h"
 #include "simulators/mobile_gpu/launch/simulation.h"
 #include "simulators/mobile_gpu/mobile_gpu_simulator.h"
 #include "simulators/mobile_gpu/setup/setup.h"
@@ -27,7 +27,7 @@ double rounded(double value)
 /// sum, and absolute error the short ones that decide whether the host keeps up.
 KernelTimeModel fitKernelTimes(const Networks& networks, GpuFamily family)
 {
-    std::vector<NonNegativeLeastSquares> problems(kernelClassNames.size(), NonNegativeLeastSquares(termNames.size()));
+    std::array<NormalEquations<termNames.size()>, kernelClassNames.size()> problems;
     KernelTimeModel model;
     for (const MeasuredNetwork* network : networks) {
         for (std::size_t index = 0; index < network->profile.kernels.size(); ++index) {
@@ -39,7 +39,7 @@ KernelTimeModel fitKernelTimes(const Networks& networks, GpuFamily family)
     }
     for (std::size_t index = 0; index < problems.size(); ++index) {
         if (std::optional<Terms>& costs = model.costsNs[index]) {
-            std::ranges::transform(problems[index].solve(), costs->begin(), rounded);
+            std::ranges::transform(solveNonNegative(problems[index]), costs->begin(), rounded);
         }
     }
     return model;
@@ -65,16 +65,16 @@ public:
     [[nodiscard]] FittedGpu fit(const Networks& networks) const
     {
         constexpr double nudge = 0.01;
-        std::vector<double> x{1, 0};
+        std::array<double, 2> x{1, 0};
         for (int step = 0; step < 4; ++step) {
-            NonNegativeLeastSquares problem(2);
+            NormalEquations<2> problem;
             for (const MeasuredNetwork* network : networks) {
                 const double here = latencyNs(network->profile, x[0], 0);
                 const double slope = (latencyNs(network->profile, x[0] + nudge, 0) - here) / nudge;
                 problem.addRow(std::array{slope, 1e3}, network->latencyNs - here + slope * x[0],
                                1 / (network->latencyNs * network->latencyNs));
             }
-            x = problem.solve();
+            x = solveNonNegative(problem);
         }
         return {.name = m_spec.text("gpu"),
                 .kernelFactor = rounded(x[0]),
