@@ -4,6 +4,7 @@
 #include "core/io/table_reader.h"
 #include "core/run/local_context.h"
 #include "simulators/batching/batching_simulator.h"
+#include "simulators/batching/hardware/cost_model.h"
 #include "tests/simulators/batching/toy_machine.h"
 #include "tests/support/reference.h"
 
@@ -112,7 +113,9 @@ void checkDynamicControl(const Arguments& load)
         const double target = slack * std::ranges::min(fixed).first;
         double best = 0;
         for (const auto& [latency, efficiency] : fixed) {
-            best = latency <= target ? std::max(best, efficiency) : best;
+            if (latency <= target) {
+                best = std::max(best, efficiency);
+            }
         }
         const Record metrics = metricsOf(load, {"max_steps=auto", "latency_target_ms=" + std::to_string(target)});
         QVERIFY2(metrics["latency_p99_ms"].number() <= target, load.back().c_str());
@@ -153,6 +156,15 @@ private slots:
         VERIFY_NEAR(result.metrics["latency_mean_ms"].number(), 8 * layerUs / 1000, 1e-5);
         VERIFY_NEAR(result.metrics["energy_pj"].number(), 8 * (layerPj + staticW * layerUs * 1e6), 1e-5);
         QVERIFY(result.warnings.empty());
+    }
+
+    void costsNeedNoRunSpec()
+    {
+        // Each layer loads 2 MB in 2 ms, and takes 1,000 cycles a step.
+        const batching::CostModel costs({.dotWidth = 2000, .weightBufferMib = 2},
+                                        batching::uniformStack(*batching::findCell("rnn"), 3, 1000));
+        QCOMPARE(costs.passPhases(5, 0).stallNs, 3 * 2'000'000);
+        QCOMPARE(costs.passPhases(5, 0).computeNs, 3 * 5'000'000);
     }
 
     void aLayerTooLargeForTheBufferIsStreamed()

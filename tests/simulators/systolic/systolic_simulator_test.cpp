@@ -1,3 +1,4 @@
+#include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
@@ -129,6 +130,26 @@ private slots:
         QCOMPARE(ruled["dram_ifmap_reads"], 158);
         QCOMPARE(ruled["dram_filter_reads"], 140);
         QCOMPARE(ruled["dram_ofmap_writes"], 180);
+    }
+
+    void stallsDifferFromScaleSimsAsTheManualSays()
+    {
+        REQUIRE_REFERENCE_DATA();
+        const TextTable cases = referenceTable("cases.csv");
+        std::map<bool, std::vector<double>> ratios; // by whether SCALE-Sim stalls
+        for (Row row{cases}; row.index < cases.rowCount(); ++row.index) {
+            if (row["bw_mode"] == "USER") {
+                const double ours = runReferenceCase(row).metrics["total_cycles"].number();
+                ratios[row.integer("stall_cycles") > 0].push_back(ours /
+                                                                  static_cast<double>(row.integer("total_cycles")));
+            }
+        }
+        const auto summary = [](const std::vector<double>& values) {
+            const auto [lowest, highest] = std::ranges::minmax(values);
+            return QString::asprintf("%zu: %.2f (%.2f to %.1f)", values.size(), median(values), lowest, highest);
+        };
+        QCOMPARE(summary(ratios[true]), "57: 0.72 (0.04 to 3.3)");
+        QCOMPARE(summary(ratios[false]), "33: 1.18 (1.00 to 20.8)");
     }
 
     void theExportedReportsHoldScaleSimsFigures()
