@@ -2,10 +2,10 @@
 
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
 #include "core/formats/table_writers.h"
-#include "core/plot/units.h"
 #include "core/study/resolver.h"
 #include "core/workload/workload_report.h"
 

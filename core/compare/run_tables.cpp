@@ -1,7 +1,7 @@
 #include "core/compare/run_tables.h"
 
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
-#include "core/plot/units.h"
 
 #include <fmt/core.h>
 

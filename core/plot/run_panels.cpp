@@ -1,7 +1,7 @@
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
 #include "core/plot/chart/chart.h"
 #include "core/plot/styles.h"
-#include "core/plot/units.h"
 
 #include <algorithm>
 

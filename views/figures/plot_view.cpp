@@ -1,6 +1,6 @@
 #include "views/figures/plot_view.h"
 
-#include "core/plot/units.h"
+#include "core/base/readable_units.h"
 #include "views/plot/marks.h"
 #include "views/text.h"
 

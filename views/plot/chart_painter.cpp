@@ -1,5 +1,5 @@
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
-#include "core/plot/units.h"
 #include "views/plot/marks.h"
 #include "views/plot/panel_painters.h"
 #include "views/text.h"

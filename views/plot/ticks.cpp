@@ -1,7 +1,7 @@
 #include "views/plot/ticks.h"
 
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
-#include "core/plot/units.h"
 #include "views/text.h"
 
 #include <algorithm>

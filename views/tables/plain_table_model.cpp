@@ -1,7 +1,7 @@
 #include "views/tables/plain_table_model.h"
 
+#include "core/base/readable_units.h"
 #include "core/formats/table_writers.h"
-#include "core/plot/units.h"
 #include "views/look.h"
 #include "views/text.h"
 

@@ -1,9 +1,9 @@
 #include "views/tables/run_table_model.h"
 
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
 #include "core/compare/field_reader.h"
 #include "core/compare/run_tables.h"
-#include "core/plot/units.h"
 #include "views/look.h"
 #include "views/plot/marks.h"
 #include "views/tables/plain_table_model.h"

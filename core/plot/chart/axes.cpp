@@ -1,6 +1,6 @@
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
 #include "core/plot/chart/chart.h"
-#include "core/plot/units.h"
 
 #include <algorithm>
 #include <cmath>

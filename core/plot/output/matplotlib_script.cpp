@@ -1,9 +1,9 @@
 #include "core/base/error.h"
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
 #include "core/formats/json.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/styles.h"
-#include "core/plot/units.h"
 
 #include <fmt/core.h>
 

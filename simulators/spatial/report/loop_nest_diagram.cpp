@@ -1,4 +1,4 @@
-#include "core/plot/units.h"
+#include "core/base/readable_units.h"
 #include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/report/diagrams.h"
 #include "simulators/spatial/search/search_space.h"

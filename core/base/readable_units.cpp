@@ -1,4 +1,4 @@
-#include "core/plot/units.h"
+#include "core/base/readable_units.h"
 
 #include "core/base/text.h"
 
