@@ -11,13 +11,13 @@ namespace accelscope {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
-/// For tooltips, which guess whether text is markup. It shows as typed, with its line breaks, and wraps.
+/// A tooltip guesses whether its text is markup. This makes it show as typed, with its line breaks, and wraps.
 [[nodiscard]] inline QString tooltipText(std::string_view text)
 {
     return "<qt>" + toQt(text).toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
-/// For buttons, tabs and menus, which take "&" for a shortcut.
+/// Buttons, tabs and menus take "&" for a shortcut, so this escapes it.
 [[nodiscard]] inline QString buttonText(std::string_view text)
 {
     return toQt(text).replace('&', "&&");

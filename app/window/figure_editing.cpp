@@ -82,7 +82,9 @@ void Workspace::addFigure(std::optional<Figure> original)
     }
     std::vector<Figure> all = figures();
     Figure added = original ? std::move(*original) : firstFigure(*m_shown);
-    added.tab = m_board->currentTab().empty() ? added.tab : m_board->currentTab();
+    if (!m_board->currentTab().empty()) {
+        added.tab = m_board->currentTab();
+    }
     const std::string stem = added.name;
     for (int number = 2; findFigure(all, added.name) != all.end(); ++number) {
         added.name = stem + "-" + std::to_string(number);

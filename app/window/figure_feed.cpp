@@ -7,7 +7,7 @@
 namespace accelscope {
 
 FigureFeed::FigureFeed(const Catalog& catalog, const std::string& databasePath)
-    : m_catalog(catalog), m_lane(databasePath)
+    : m_catalog(catalog), m_queue(databasePath)
 {
 }
 
@@ -53,21 +53,21 @@ void FigureFeed::build()
     if (rounds[0].empty() && rounds[1].empty() && !figures.empty()) {
         return;
     }
-    m_lane.supersede(
-        [this, rounds, comparison = m_comparison, focus = m_focus, plots = m_plots](const Lane::Task& task) mutable {
-            StoredResults results(task.database(), m_catalog, comparison->experiment().summary.id,
-                                  StoredResults::Mode::KeepDetails, task.cancel());
-            for (const std::vector<std::size_t>& round : rounds) {
-                for (std::size_t at = 0; at < round.size() && !*task.cancel(); ++at) {
-                    plots[round[at]] = std::make_shared<const Plot>(
-                        buildPlot(*comparison, comparison->figures()[round[at]], results, focus));
-                }
-                task.post([this, plots] {
-                    m_plots = plots;
-                    emit plotsChanged();
-                });
+    m_queue.supersede([this, rounds, comparison = m_comparison, focus = m_focus,
+                       plots = m_plots](const WorkQueue::Task& task) mutable {
+        StoredResults results(task.database(), m_catalog, comparison->experiment().summary.id,
+                              StoredResults::Mode::KeepDetails, task.cancel());
+        for (const std::vector<std::size_t>& round : rounds) {
+            for (std::size_t at = 0; at < round.size() && !*task.cancel(); ++at) {
+                plots[round[at]] = std::make_shared<const Plot>(
+                    buildPlot(*comparison, comparison->figures()[round[at]], results, focus));
             }
-        });
+            task.post([this, plots] {
+                m_plots = plots;
+                emit plotsChanged();
+            });
+        }
+    });
 }
 
 } // namespace accelscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/lane.h"
+#include "app/window/work_queue.h"
 #include "core/plot/plot_builder.h"
 
 namespace accelscope {
@@ -19,7 +19,7 @@ public:
 
     /// One for each figure; null if it is not built yet.
     [[nodiscard]] const std::vector<std::shared_ptr<const Plot>>& plots() const { return m_plots; }
-    [[nodiscard]] Lane& lane() { return m_lane; }
+    [[nodiscard]] WorkQueue& queue() { return m_queue; }
 
 signals:
     void plotsChanged();
@@ -32,7 +32,7 @@ private:
     PlotFocus m_focus;
     std::string m_tab;
     std::vector<std::shared_ptr<const Plot>> m_plots;
-    Lane m_lane;
+    WorkQueue m_queue;
 };
 
 } // namespace accelscope

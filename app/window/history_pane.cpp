@@ -96,7 +96,7 @@ void HistoryPane::addCommand(const QString& text, const char* name, const QKeySe
 void HistoryPane::refresh()
 {
     constexpr std::int64_t mostListed = 1000; // older ones are found by searching
-    m_reader.supersede([this, search = m_list->search()](const Lane::Task& task) {
+    m_reader.supersede([this, search = m_list->search()](const WorkQueue::Task& task) {
         task.post([this, found = task.database().list({.search = search, .limit = mostListed})] {
             m_list->setExperiments(found);
         });
@@ -105,7 +105,7 @@ void HistoryPane::refresh()
 
 void HistoryPane::change(std::function<QString(Database&)> change)
 {
-    m_writer.append([this, change = std::move(change)](const Lane::Task& task) {
+    m_writer.append([this, change = std::move(change)](const WorkQueue::Task& task) {
         task.post([this, message = change(task.database())] {
             emit reported(message);
             refresh();
@@ -177,7 +177,7 @@ void HistoryPane::annotate()
 void HistoryPane::replayChosen()
 {
     emit reported("Replaying…");
-    m_replays.supersede([this, ids = chosenIds()](const Lane::Task& task) {
+    m_replays.supersede([this, ids = chosenIds()](const WorkQueue::Task& task) {
         QStringList verdicts;
         bool isVerified = true;
         for (const std::int64_t id : ids) {

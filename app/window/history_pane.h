@@ -18,7 +18,7 @@ public:
     /// The window gives it a place.
     [[nodiscard]] HistoryList* list() const { return m_list; }
     [[nodiscard]] const QList<QAction*>& commands() const { return m_commands; }
-    [[nodiscard]] std::vector<Lane*> lanes() { return {&m_reader, &m_writer, &m_replays}; }
+    [[nodiscard]] std::vector<WorkQueue*> queues() { return {&m_reader, &m_writer, &m_replays}; }
 
     void refresh();
     /// Changes the database off the window's thread, then reports the text that `change` returns, and refreshes.
@@ -41,9 +41,9 @@ private:
     const Catalog& m_catalog;
     HistoryList* m_list;
     QList<QAction*> m_commands;
-    Lane m_reader;
-    Lane m_writer;
-    Lane m_replays;
+    WorkQueue m_reader;
+    WorkQueue m_writer;
+    WorkQueue m_replays;
 };
 
 } // namespace accelscope

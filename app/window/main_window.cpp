@@ -27,12 +27,12 @@ namespace accelscope {
 MainWindow::MainWindow(const Catalog& catalog, std::string databasePath)
     : m_catalog(catalog), m_databasePath(std::move(databasePath)), m_session(catalog, m_databasePath),
       m_history(m_session, catalog, m_databasePath), m_workspace(new Workspace(m_session, catalog, m_databasePath)),
-      m_form(new StudyForm(catalog)), m_lanes(m_history.lanes())
+      m_form(new StudyForm(catalog)), m_queues(m_history.queues())
 {
-    for (Lane* lane : m_workspace->lanes()) {
-        m_lanes.push_back(lane);
+    for (WorkQueue* queue : m_workspace->queues()) {
+        m_queues.push_back(queue);
     }
-    m_lanes.push_back(&m_session.lane());
+    m_queues.push_back(&m_session.queue());
     setWindowTitle("accelscope");
     setWindowIcon(QIcon(":/accelscope/icon.svg"));
     setAcceptDrops(true);
@@ -167,10 +167,10 @@ void MainWindow::makeStatusBar()
     stop->hide();
     m_progress->setMaximum(0);
     connect(delay, &QTimer::timeout, this, showProgress);
-    for (Lane* lane : m_lanes) {
-        connect(lane, &Lane::failed, this, &MainWindow::showError);
-        connect(m_stop, &QAction::triggered, lane, &Lane::cancel);
-        connect(lane, &Lane::busyChanged, this, [this, delay, showProgress] {
+    for (WorkQueue* queue : m_queues) {
+        connect(queue, &WorkQueue::failed, this, &MainWindow::showError);
+        connect(m_stop, &QAction::triggered, queue, &WorkQueue::cancel);
+        connect(queue, &WorkQueue::busyChanged, this, [this, delay, showProgress] {
             m_stop->setEnabled(isBusy());
             if (!isBusy()) {
                 showProgress();
@@ -211,13 +211,13 @@ void MainWindow::connectSession()
 
 bool MainWindow::isBusy() const
 {
-    return std::any_of(m_lanes.begin(), m_lanes.end(), [](const Lane* lane) { return lane->isBusy(); });
+    return std::any_of(m_queues.begin(), m_queues.end(), [](const WorkQueue* queue) { return queue->isBusy(); });
 }
 
 void MainWindow::finishChanges()
 {
-    for (Lane* lane : m_lanes) {
-        lane->finishAppended();
+    for (WorkQueue* queue : m_queues) {
+        queue->finishAppended();
     }
 }
 
@@ -261,8 +261,8 @@ void MainWindow::resume()
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/)
 {
-    for (Lane* lane : m_lanes) {
-        lane->cancel();
+    for (WorkQueue* queue : m_queues) {
+        queue->cancel();
     }
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());

@@ -70,7 +70,7 @@ private:
     HistoryPane m_history;
     Workspace* m_workspace;
     StudyForm* m_form;
-    std::vector<Lane*> m_lanes;
+    std::vector<WorkQueue*> m_queues;
     QStackedWidget* m_pages = nullptr;
     QLabel* m_question = nullptr;
     QLabel* m_banner = nullptr;

@@ -27,10 +27,10 @@ private:
     State m_other;
 };
 
-/// Gathers an execution's runs on the lane's thread, and shows them now and then.
+/// Gathers an execution's runs on the queue's thread, and shows them now and then.
 class Session::Progress {
 public:
-    Progress(Session& session, const Lane::Task& task, const Study& study) : m_session(session), m_task(task)
+    Progress(Session& session, const WorkQueue::Task& task, const Study& study) : m_session(session), m_task(task)
     {
         m_experiment.study = study;
         m_sinceShown.start();
@@ -72,13 +72,13 @@ private:
     }
 
     Session& m_session;
-    const Lane::Task& m_task;
+    const WorkQueue::Task& m_task;
     Experiment m_experiment;
     QElapsedTimer m_sinceShown;
 };
 
 Session::Session(const Catalog& catalog, const std::string& databasePath)
-    : m_catalog(catalog), m_shared(std::make_shared<SharedValues>()), m_lane(databasePath)
+    : m_catalog(catalog), m_shared(std::make_shared<SharedValues>()), m_queue(databasePath)
 {
 }
 
@@ -94,7 +94,7 @@ void Session::start(const Study& study)
 
 void Session::open(const std::string& reference, bool asFork)
 {
-    m_lane.supersede([this, reference, asFork](const Lane::Task& task) {
+    m_queue.supersede([this, reference, asFork](const WorkQueue::Task& task) {
         Database& database = task.database();
         const std::int64_t id = findExperimentOrFigure(database, reference);
         const auto read = std::make_shared<Experiment>(asFork ? database.loadHeader(id) : database.load(id));
@@ -147,7 +147,7 @@ void Session::apply(State state)
     m_state = std::move(state);
     emit studyChanged();
     if (m_shownLineage == m_state.lineage && haveSameRuns(m_state.study, m_comparison->experiment().study)) {
-        restyle();
+        updatePresentation();
     } else if (m_state.experiment != 0) {
         load();
     } else {
@@ -155,13 +155,13 @@ void Session::apply(State state)
     }
 }
 
-void Session::findSettings(const Lane::Task& task, const Study& study, InputLibrary& inputs)
+void Session::findSettings(const WorkQueue::Task& task, const Study& study, InputLibrary& inputs)
 {
     task.post([this, settings = effectiveSettings(study, m_catalog, inputs)] { emit settingsFound(settings); });
 }
 
 /// With a summary, the experiment is final.
-void Session::show(const Lane::Task& task, Experiment experiment, std::optional<QString> summary)
+void Session::show(const WorkQueue::Task& task, Experiment experiment, std::optional<QString> summary)
 {
     auto comparison =
         std::make_shared<const Comparison>(std::make_shared<const Experiment>(std::move(experiment)), m_catalog);
@@ -177,7 +177,7 @@ void Session::show(const Lane::Task& task, Experiment experiment, std::optional<
 
 void Session::execute(bool isFresh)
 {
-    m_lane.supersede([this, state = m_state, isFresh](const Lane::Task& task) {
+    m_queue.supersede([this, state = m_state, isFresh](const WorkQueue::Task& task) {
         QElapsedTimer clock;
         clock.start();
         InputLibrary inputs(state.storedInputs);
@@ -210,9 +210,9 @@ void Session::execute(bool isFresh)
     });
 }
 
-void Session::restyle()
+void Session::updatePresentation()
 {
-    m_lane.supersede([this, state = m_state, shown = m_comparison](const Lane::Task& task) {
+    m_queue.supersede([this, state = m_state, shown = m_comparison](const WorkQueue::Task& task) {
         Experiment experiment = shown->experiment();
         const bool isChanged = std::exchange(experiment.study, state.study) != state.study;
         // A bad baseline or derived metric is refused here, before it is stored.
@@ -232,7 +232,7 @@ void Session::restyle()
 
 void Session::load()
 {
-    m_lane.supersede([this, state = m_state, read = std::exchange(m_justRead, nullptr)](const Lane::Task& task) {
+    m_queue.supersede([this, state = m_state, read = std::exchange(m_justRead, nullptr)](const WorkQueue::Task& task) {
         Experiment experiment = read ? std::move(*read) : task.database().load(state.experiment);
         if (experiment.study != state.study) { // its figures were edited since, and that edit has been undone
             experiment.study = state.study;

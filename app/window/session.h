@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/lane.h"
+#include "app/window/work_queue.h"
 #include "core/compare/comparison.h"
 #include "core/study/effective_settings.h"
 
@@ -17,18 +17,18 @@ public:
     Session(const Catalog& catalog, const std::string& databasePath);
 
     [[nodiscard]] const Study& study() const { return m_state.study; }
-    /// Null until something has run. While a study runs, it holds the runs so far.
+    /// The comparison is null until something has run. While a study runs, it holds the runs so far.
     [[nodiscard]] const std::shared_ptr<const Comparison>& comparison() const { return m_comparison; }
     /// The stored experiment that comparison() shows; 0 while a study runs.
     [[nodiscard]] std::int64_t experiment() const;
     [[nodiscard]] QUndoStack& undoStack() { return m_undo; }
-    [[nodiscard]] Lane& lane() { return m_lane; }
+    [[nodiscard]] WorkQueue& queue() { return m_queue; }
 
     // Each of these can be undone.
     /// Runs a study as a new entry of the history.
     void start(const Study& study);
-    /// From an experiment's number or digest, or an exported figure. Edits continue its entry, or with `asFork` start a
-    /// new one.
+    /// Opens an experiment by its number or digest, or an exported figure. Edits continue its entry, or with `asFork`
+    /// start a new one.
     void open(const std::string& reference, bool asFork = false);
     void edit(const Study& study, const QString& what);
 
@@ -47,7 +47,7 @@ private:
     struct State {
         Study study;
         InputFiles storedInputs; ///< of an experiment that was opened, in place of files that may be gone
-        /// Its entry in the history, once it has one. Only the lane's thread touches the number.
+        /// Its entry in the history, once it has one. Only the queue's thread touches the number.
         std::shared_ptr<std::int64_t> lineage = std::make_shared<std::int64_t>();
         std::int64_t experiment = 0; ///< a stored experiment of exactly this study, which need not run again
     };
@@ -57,10 +57,11 @@ private:
     void push(State state, const QString& what);
     void apply(State state);
     void execute(bool isFresh);
-    void restyle();
+    /// Shows and stores an edit that changes no run, such as one of a figure or of the baseline.
+    void updatePresentation();
     void load();
-    void findSettings(const Lane::Task& task, const Study& study, InputLibrary& inputs);
-    void show(const Lane::Task& task, Experiment experiment, std::optional<QString> summary);
+    void findSettings(const WorkQueue::Task& task, const Study& study, InputLibrary& inputs);
+    void show(const WorkQueue::Task& task, Experiment experiment, std::optional<QString> summary);
 
     const Catalog& m_catalog;
     State m_state;
@@ -69,7 +70,7 @@ private:
     std::shared_ptr<Experiment> m_justRead;       ///< by open(), for the load() that follows
     std::shared_ptr<SharedValues> m_shared;
     QUndoStack m_undo;
-    Lane m_lane; ///< last, so that its work ends first
+    WorkQueue m_queue; ///< last, so that its work ends first
 };
 
 } // namespace accelscope

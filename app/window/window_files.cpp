@@ -129,7 +129,7 @@ bool MainWindow::giveToParameter(const QString& path)
 
 void MainWindow::importTable(const QString& path)
 {
-    m_session.lane().append([this, path](const Lane::Task& task) {
+    m_session.queue().append([this, path](const WorkQueue::Task& task) {
         const std::int64_t id = importRuns(task.database(), m_catalog, path.toStdString());
         task.post([this, id] { m_session.open(std::to_string(id)); });
     });
@@ -171,13 +171,13 @@ void MainWindow::exportAll(const QString& folder)
 
 void MainWindow::exportWith(std::function<std::function<QString()>(const Comparison&, ResultSource&)> write)
 {
-    if (m_session.experiment() == 0 || m_session.lane().isBusy()) {
+    if (m_session.experiment() == 0 || m_session.queue().isBusy()) {
         report("Run a study, and let it finish, before exporting.");
         return;
     }
     report("Exporting…");
-    m_session.lane().append([this, write = std::move(write), id = m_session.experiment(),
-                             comparison = m_session.comparison()](const Lane::Task& task) {
+    m_session.queue().append([this, write = std::move(write), id = m_session.experiment(),
+                              comparison = m_session.comparison()](const WorkQueue::Task& task) {
         task.database().freeze(id);
         StoredResults source(task.database(), m_catalog, id);
         task.post([this, finish = write(*comparison, source)] {

@@ -106,7 +106,9 @@ void Workspace::select(const std::vector<std::size_t>& runs, bool adds)
     }
     m_focus.runs.clear();
     for (std::size_t run = 0; run < m_selected.size(); ++run) {
-        m_focus.runs.insert(m_focus.runs.end(), m_selected[run] ? 1 : 0, run);
+        if (m_selected[run]) {
+            m_focus.runs.push_back(run);
+        }
     }
     m_board->setSelection(m_selected);
     m_results->setSelection(m_selected);
@@ -117,7 +119,7 @@ void Workspace::select(const std::vector<std::size_t>& runs, bool adds)
 void Workspace::requestTable()
 {
     m_tables.supersede(
-        [this, request = m_results->request(), shown = m_shown, runs = m_focus.runs](const Lane::Task& task) {
+        [this, request = m_results->request(), shown = m_shown, runs = m_focus.runs](const WorkQueue::Task& task) {
             if (request.kind != TableRequest::Kind::Runs) {
                 task.post([this, table = tableFor(request, *shown, runs, task.database(), m_catalog)] {
                     m_results->setTable(table);
@@ -161,10 +163,12 @@ void Workspace::applyDiagramEdit(const DiagramEdit& edit, std::size_t run)
 
 void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
 {
-    plot = plot ? plot : m_board->currentPlot();
+    if (!plot) {
+        plot = m_board->currentPlot();
+    }
     const std::int64_t experiment = m_session.experiment();
     const bool isCurrent =
-        std::count(m_feed.plots().begin(), m_feed.plots().end(), plot) > 0 && !m_session.lane().isBusy();
+        std::count(m_feed.plots().begin(), m_feed.plots().end(), plot) > 0 && !m_session.queue().isBusy();
     if (!plot || !plot->problem.empty() || experiment == 0 || !isCurrent) {
         emit reported(plot && plot->problem.empty() ? "Wait for the study to finish, or stop it, before exporting."
                                                     : "There is no figure to export.");

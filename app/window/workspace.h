@@ -21,7 +21,7 @@ public:
     /// The window gives it a place.
     [[nodiscard]] FigureEditor* editor() const { return m_editor; }
     [[nodiscard]] FigureBoard* board() const { return m_board; }
-    [[nodiscard]] std::vector<Lane*> lanes() { return {&m_feed.lane(), &m_tables}; }
+    [[nodiscard]] std::vector<WorkQueue*> queues() { return {&m_feed.queue(), &m_tables}; }
 
     /// Opens the export dialog; for null, on the current figure.
     void exportFigure(std::shared_ptr<const Plot> plot = nullptr);
@@ -64,7 +64,7 @@ private:
     std::string m_edited;
     bool m_isSplitByUser = false;
     FigureFeed m_feed;
-    Lane m_tables;
+    WorkQueue m_tables;
 };
 
 } // namespace accelscope

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] const std::vector<std::string>& axes() const { return m_axes; }
     void add(std::size_t run) { m_runs.push_back(run); }
 
-    /// For the runs that have these parameters.
+    /// Finds the baselines of runs that have the same parameter names.
     class Lookup {
     public:
         Lookup(Candidates& group, const Record& parameters) : m_runs(&group.m_comparison->runs())
@@ -161,7 +161,9 @@ std::vector<std::optional<std::size_t>> matchBaselines(const Comparison& compari
     std::vector<Candidates> groups;
     std::size_t group = 0;
     for (const std::size_t run : selectedRuns(comparison, selector)) {
-        group = isOfNewKind(run) ? groupFor(comparison, runs[run], selector, groups) : group;
+        if (isOfNewKind(run)) {
+            group = groupFor(comparison, runs[run], selector, groups);
+        }
         groups[group].add(run);
         baselines[run] = run;
     }

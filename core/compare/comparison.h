@@ -22,18 +22,18 @@ public:
 
     [[nodiscard]] const Experiment& experiment() const { return *m_experiment; }
     [[nodiscard]] const std::vector<Run>& runs() const { return m_experiment->runs; }
-    /// The study's, or the default ones. Some may have no data.
+    /// These are the study's figures, or else the default ones. Some may have no data.
     [[nodiscard]] const std::vector<Figure>& figures() const;
     [[nodiscard]] const std::vector<const Descriptor*>& descriptors() const { return m_descriptors; }
 
-    /// Also "case", "simulator", "status", "run" (its number) and "model_version". Missing if the run has no such
-    /// field.
+    /// A field is a metric, a parameter, "case", "simulator", "status", "run" (its number) or "model_version". The
+    /// value is missing if the run has no such field.
     [[nodiscard]] Value field(std::size_t run, const std::string& name) const;
     [[nodiscard]] const std::vector<std::string>& fieldNames() const { return m_fieldNames; }
     [[nodiscard]] const std::vector<std::string>& parameterNames() const { return m_parameterNames; }
-    /// Declared, imported and derived.
+    /// The list holds declared, imported and derived metrics.
     [[nodiscard]] const std::vector<std::string>& metricNames() const { return m_metricNames; }
-    /// The few that a table shows at first.
+    /// A table shows these metrics by default.
     [[nodiscard]] std::vector<std::string> headlineMetrics() const;
 
     [[nodiscard]] FieldInfo info(const std::string& name, const std::string& table = {}) const;
@@ -44,10 +44,10 @@ public:
     /// The same, with what is needed to stand alone in a legend, as in "Lanes 64".
     [[nodiscard]] std::string standaloneLabel(const std::string& field, const Value& value) const;
 
-    /// "case" if there are several, then every swept parameter.
+    /// The axes are "case", if there are several cases, and then every swept parameter.
     [[nodiscard]] const std::vector<std::string>& axes() const { return m_axes; }
     [[nodiscard]] bool isAxisOf(std::size_t run, const std::string& name) const;
-    /// Its values on the axes, as in "E-BATCH, Lanes 64".
+    /// Gives the run's values on the axes, as in "E-BATCH, Lanes 64".
     [[nodiscard]] std::string runLabel(std::size_t run) const;
     /// The selector that picks this run alone.
     [[nodiscard]] std::string selectorOf(std::size_t run) const;
@@ -57,7 +57,7 @@ public:
     /// The selector in words; empty if no run is a baseline.
     [[nodiscard]] const std::string& baselineLabel() const { return m_baselineLabel; }
     [[nodiscard]] std::optional<std::size_t> baselineOf(std::size_t run) const;
-    /// Missing without a baseline, or if either value is missing or the baseline's is 0.
+    /// The ratio is missing without a baseline, or if either value is missing or the baseline's is 0.
     [[nodiscard]] Value ratio(std::size_t run, const std::string& metric) const;
 
 private:

@@ -41,7 +41,7 @@ private:
     Value m_computed;
 };
 
-/// The same for whichever fields are asked for, as by expressions.
+/// Keeps a FieldReader for each field that is asked for, as expressions need.
 class FieldReaders {
 public:
     explicit FieldReaders(const Comparison& comparison) : m_comparison(&comparison) {}

@@ -5,7 +5,7 @@
 
 namespace accelscope {
 
-/// In points, since PDF pages round to whole ones.
+/// Sizes are in points, since PDF pages round to whole ones.
 struct PageSize {
     int width = 252;
     int height = 0; ///< 0 lets the figure choose

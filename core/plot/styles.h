@@ -5,8 +5,8 @@
 
 namespace accelscope {
 
-/// As 0xRRGGBB, for a white page. The hues are those of Okabe and Ito's and Paul Tol's palettes for colour-blind
-/// readers, ordered so that neighbours differ in lightness too.
+/// The colour is 0xRRGGBB, for a white page. The hues are those of Okabe and Ito's and Paul Tol's palettes for
+/// colour-blind readers, ordered so that neighbours differ in lightness too.
 [[nodiscard]] std::uint32_t colourOf(Style style);
 
 /// A timeline's spans are too small for hatches, so this gives each of its categories a grey level of its own: dark

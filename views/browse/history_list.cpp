@@ -119,7 +119,9 @@ void HistoryList::setExperiments(std::vector<ExperimentSummary> experiments)
         const ExperimentSummary& about = m_experiments[index];
         QTreeWidgetItem*& study = studies[about.lineage];
         auto* item = study == nullptr ? new QTreeWidgetItem(m_tree) : new QTreeWidgetItem(study);
-        study = study == nullptr ? item : study;
+        if (study == nullptr) {
+            study = item;
+        }
         item->setText(0, toQt(about.shownName()).simplified());
         item->setData(0, indexRole, static_cast<qulonglong>(index));
         item->setData(0, detailRole, detailOf(about));

@@ -11,14 +11,14 @@ namespace accelscope {
 
 [[nodiscard]] std::string figureAsPdf(const Plot& plot, const PageSize& size, const std::string& digest);
 [[nodiscard]] std::string figureAsSvg(const Plot& plot, const PageSize& size, const std::string& digest);
-/// At 300 dots an inch.
+/// The image has 300 dots an inch.
 [[nodiscard]] std::string figureAsPng(const Plot& plot, const PageSize& size, const std::string& digest);
 [[nodiscard]] QImage figureAsImage(const Plot& plot, const PageSize& size, double dotsPerInch);
 
 /// The letters in its labels that no installed font has, and that are drawn as boxes.
 [[nodiscard]] std::string missingLetters(const Plot& plot);
 
-/// In whole points, with the height that the figure chose if it was left open.
+/// The size is in whole points, with the height that the figure chose if it was left open.
 [[nodiscard]] QSize printedSize(const Plot& plot, const PageSize& size);
 /// Paints the page on any device, which has `dotsPerInch`.
 void printFigure(QPaintDevice& device, const Plot& plot, const PageSize& size, double dotsPerInch);

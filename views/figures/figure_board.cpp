@@ -117,10 +117,10 @@ void FigureBoard::updateTabs()
     QStringList names;
     for (std::size_t index = 0; index < m_figures.size(); ++index) {
         // The figure being edited may have been moved to another tab.
-        m_tab = m_figures[index].name == m_edited && m_cards.contains(m_edited) &&
-                        m_cards[m_edited]->plot()->figure.tab == m_tab
-                    ? m_figures[index].tab
-                    : m_tab;
+        if (m_figures[index].name == m_edited && m_cards.contains(m_edited) &&
+            m_cards[m_edited]->plot()->figure.tab == m_tab) {
+            m_tab = m_figures[index].tab;
+        }
         if (isOffered(index) && !names.contains(toQt(m_figures[index].tab))) {
             names << toQt(m_figures[index].tab);
         }

@@ -1,7 +1,7 @@
 #include "views/figures/plot_view.h"
 
 #include "core/base/readable_units.h"
-#include "views/plot/marks.h"
+#include "views/plot/primitives.h"
 #include "views/text.h"
 
 #include <QMenu>

@@ -197,7 +197,9 @@ std::vector<std::string> ParameterField::currentItems() const
     std::vector<std::string> items = m_text.empty() ? m_implied : splitSet(m_text);
     for (std::string& item : items) {
         const Choice* choice = m_parameter.findChoice(item);
-        item = choice != nullptr ? choice->name : item;
+        if (choice != nullptr) {
+            item = choice->name;
+        }
     }
     std::erase(items, "");
     return items;
@@ -281,7 +283,9 @@ void ParameterField::step(bool isUp)
         return;
     }
     double next = isUp ? std::max(*value * 2, *value > 0 ? 0.0 : 1.0) : *value / 2;
-    next = m_parameter.isReplicate ? *value + (isUp ? 1 : -1) : next;
+    if (m_parameter.isReplicate) {
+        next = *value + (isUp ? 1 : -1);
+    }
     next = std::clamp(m_parameter.kind == ParameterKind::Integer ? std::floor(next) : next, m_parameter.minimum,
                       m_parameter.maximum);
     commit(Value(next).toString());

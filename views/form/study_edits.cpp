@@ -138,9 +138,13 @@ void renameCase(Study& study, std::size_t index, const std::string& name)
     const std::string old = std::exchange(study.cases.at(index).name, name);
     study.baseline = replacedAll(study.baseline, equalityTerm("case", old), equalityTerm("case", name));
     for (Figure& figure : study.figures) {
-        figure.caseName = figure.caseName == old ? name : figure.caseName;
+        if (figure.caseName == old) {
+            figure.caseName = name;
+        }
         for (Overlay& overlay : figure.overlays) {
-            overlay.caseName = overlay.caseName == old ? name : overlay.caseName;
+            if (overlay.caseName == old) {
+                overlay.caseName = name;
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
-#include "views/plot/marks.h"
 #include "views/plot/panel_painters.h"
+#include "views/plot/primitives.h"
 #include "views/text.h"
 
 #include <algorithm>

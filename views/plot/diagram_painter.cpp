@@ -1,5 +1,5 @@
-#include "views/plot/marks.h"
 #include "views/plot/panel_painters.h"
+#include "views/plot/primitives.h"
 #include "views/text.h"
 
 #include <QFontMetricsF>

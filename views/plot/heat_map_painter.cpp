@@ -1,6 +1,6 @@
 #include "core/base/readable_units.h"
-#include "views/plot/marks.h"
 #include "views/plot/panel_painters.h"
+#include "views/plot/primitives.h"
 
 #include <algorithm>
 #include <array>

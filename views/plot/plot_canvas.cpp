@@ -1,6 +1,6 @@
 #include "views/plot/plot_canvas.h"
 
-#include "views/plot/marks.h"
+#include "views/plot/primitives.h"
 
 #include <QScopedValueRollback>
 #include <qcustomplot.h>

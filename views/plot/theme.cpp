@@ -103,7 +103,9 @@ QString Theme::wrapped(const QString& text, double width, int mostLines) const
         }
     }
     for (QString& line : lines) {
-        line = widthOf(line) <= width ? line : QFontMetricsF(font).elidedText(line, Qt::ElideMiddle, width);
+        if (widthOf(line) > width) {
+            line = QFontMetricsF(font).elidedText(line, Qt::ElideMiddle, width);
+        }
     }
     return lines.join('\n');
 }

@@ -22,7 +22,8 @@ struct Theme {
     QColor quiet;
     QColor grid;
     bool isPaper = false;
-    /// In `font`. Shaping text is most of a layout's time, and each repaint asks about the same labels.
+    /// This caches widths in `font`. Shaping text is most of a layout's time, and each repaint asks about the same
+    /// labels.
     mutable QHash<QString, double> knownWidths;
 
     [[nodiscard]] static Theme forScreen(const QPalette& palette, int fontPixels);

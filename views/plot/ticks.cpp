@@ -55,7 +55,9 @@ public:
                 if (marks.size() >= 2 && marks.size() <= 9 && fit(marks, 1.1)) {
                     return marks.size() < 3 && !tighter.empty() ? tighter : marks;
                 }
-                tighter = marks.size() >= 2 && fit(marks, 0.3) ? marks : tighter;
+                if (marks.size() >= 2 && fit(marks, 0.3)) {
+                    tighter = marks;
+                }
             }
         }
         return tighter;
@@ -228,7 +230,9 @@ Ticks chooseTicks(const PlotAxis& axis, const Scale& scale, Qt::Orientation orie
         chooseCategoriesAcross(axis, scale, slot, mostDepth, theme, ticks);
     } else {
         std::size_t stride = strideFor(0.92 * theme.lineHeight, slot);
-        stride = stride > 2 ? std::bit_ceil(strideFor(1.4 * theme.lineHeight, slot)) : stride;
+        if (stride > 2) {
+            stride = std::bit_ceil(strideFor(1.4 * theme.lineHeight, slot));
+        }
         ticks.marks = categoryMarks(axis, scale, stride, false,
                                     [&](const QString& name) { return theme.wrapped(name, mostDepth, 1); });
     }

@@ -1,8 +1,8 @@
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
 #include "core/plot/output/plot_formats.h"
-#include "views/plot/marks.h"
 #include "views/plot/panel_painters.h"
+#include "views/plot/primitives.h"
 #include "views/text.h"
 
 #include <QImage>

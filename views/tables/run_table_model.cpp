@@ -5,7 +5,7 @@
 #include "core/compare/field_reader.h"
 #include "core/compare/run_tables.h"
 #include "views/look.h"
-#include "views/plot/marks.h"
+#include "views/plot/primitives.h"
 #include "views/tables/plain_table_model.h"
 #include "views/text.h"
 

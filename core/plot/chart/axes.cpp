@@ -38,7 +38,9 @@ struct Extent {
     {
         low = std::fmin(low, value);
         high = std::fmax(high, value);
-        leastPositive = value > 0 ? std::fmin(leastPositive, value) : leastPositive;
+        if (value > 0) {
+            leastPositive = std::fmin(leastPositive, value);
+        }
     }
 
     void add(const Panel& panel, bool isX)

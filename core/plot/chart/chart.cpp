@@ -115,9 +115,12 @@ private:
         }
         if (m_isBars || m_isHeat || (numbers.empty() && m_figure.kind == "line" && m_figure.along.empty())) {
             makeCategories();
-            m_x.label =
-                numbers.empty() && !m_isHeat && m_roles.x.size() == 1 ? "" : m_x.label; // words speak for themselves
-            m_x.unit = m_x.label.empty() || m_x.unit == "share" ? "" : m_x.unit;
+            if (numbers.empty() && !m_isHeat && m_roles.x.size() == 1) {
+                m_x.label.clear(); // Categories that are words need no title.
+            }
+            if (m_x.label.empty() || m_x.unit == "share") {
+                m_x.unit.clear();
+            }
         } else if (std::erase_if(m_cells.all, [](const Cell& cell) { return !cell.x.isNumber(); }) > 0) {
             m_plot.notes.push_back(fmt::format("Runs whose {} is not a number are left out.", m_roles.x[0]));
         }
@@ -136,7 +139,9 @@ private:
                         [](double x) { return parseNumber(fmt::format("{:.5g}", x)) != x; })) {
             m_x.sweptValues.clear();
         }
-        m_x.label = m_figure.xLabel.empty() ? m_x.label : m_figure.xLabel;
+        if (!m_figure.xLabel.empty()) {
+            m_x.label = m_figure.xLabel;
+        }
     }
 
     void makeCategories()

@@ -1,4 +1,4 @@
-#include "views/plot/marks.h"
+#include "views/plot/primitives.h"
 
 #include "core/plot/styles.h"
 
@@ -11,7 +11,7 @@
 namespace accelscope {
 namespace {
 
-/// Liang and Barsky's method.
+/// Clips a line to a rectangle by the Liang-Barsky algorithm.
 std::optional<QLineF> clipped(const QLineF& line, const QRectF& bounds)
 {
     double enter = 0;
@@ -23,8 +23,11 @@ std::optional<QLineF> clipped(const QLineF& line, const QRectF& bounds)
         if (toward == 0 && room < 0) {
             return std::nullopt;
         }
-        enter = toward < 0 ? std::max(enter, room / toward) : enter;
-        leave = toward > 0 ? std::min(leave, room / toward) : leave;
+        if (toward < 0) {
+            enter = std::max(enter, room / toward);
+        } else if (toward > 0) {
+            leave = std::min(leave, room / toward);
+        }
     }
     return enter <= leave ? std::optional(QLineF(line.pointAt(enter), line.pointAt(leave))) : std::nullopt;
 }
@@ -71,7 +74,9 @@ QPen linePen(const Theme& theme, Style style, Shape shape)
     QPen pen = plainPen(theme.colour(style), (shape == Shape::Dashed || style.hue < 0 ? 0.8 : 1.15) * theme.unit);
     // Without markers, the dash is all that tells lines apart in greyscale.
     int dash = shape == Shape::Line ? dashOf(style) : patternOf(style);
-    dash = shape == Shape::Dashed ? std::max(-style.hue, 1) + style.variant : dash;
+    if (shape == Shape::Dashed) {
+        dash = std::max(-style.hue, 1) + style.variant;
+    }
     if (const QList<qreal>& pattern = dashes[static_cast<std::size_t>(dash) % dashes.size()]; !pattern.empty()) {
         pen.setDashPattern(pattern);
     }

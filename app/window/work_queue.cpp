@@ -1,39 +1,39 @@
-#include "app/window/lane.h"
+#include "app/window/work_queue.h"
 
 #include "core/base/error.h"
 
 namespace accelscope {
 
-Database& Lane::Task::database() const
+Database& WorkQueue::Task::database() const
 {
-    if (!m_lane.m_database) {
-        m_lane.m_database = std::make_unique<Database>(m_lane.m_databasePath);
+    if (!m_queue.m_database) {
+        m_queue.m_database = std::make_unique<Database>(m_queue.m_databasePath);
     }
-    return *m_lane.m_database;
+    return *m_queue.m_database;
 }
 
-void Lane::Task::post(std::function<void()> deliver) const
+void WorkQueue::Task::post(std::function<void()> deliver) const
 {
     const auto unlessStale = [ticket = m_ticket, deliver = std::move(deliver)] {
         if (!ticket->isStale) {
             deliver();
         }
     };
-    QMetaObject::invokeMethod(&m_lane, unlessStale, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(&m_queue, unlessStale, Qt::QueuedConnection);
 }
 
-Lane::Lane(std::string databasePath) : m_databasePath(std::move(databasePath))
+WorkQueue::WorkQueue(std::string databasePath) : m_databasePath(std::move(databasePath))
 {
     m_thread.setMaxThreadCount(1);
 }
 
-Lane::~Lane()
+WorkQueue::~WorkQueue()
 {
     cancel();
     m_thread.waitForDone();
 }
 
-void Lane::supersede(Work work)
+void WorkQueue::supersede(Work work)
 {
     cancel();
     m_latest->isStale = true;
@@ -41,26 +41,26 @@ void Lane::supersede(Work work)
     start(std::move(work), m_latest);
 }
 
-void Lane::append(Work work)
+void WorkQueue::append(Work work)
 {
     const auto ticket = std::make_shared<Ticket>();
     m_lastAppended = ticket;
     start(std::move(work), ticket);
 }
 
-void Lane::finishAppended()
+void WorkQueue::finishAppended()
 {
     if (!m_lastAppended.expired()) {
         m_thread.waitForDone();
     }
 }
 
-void Lane::cancel()
+void WorkQueue::cancel()
 {
     m_latest->isCancelled = true;
 }
 
-void Lane::start(Work work, const std::shared_ptr<Ticket>& ticket)
+void WorkQueue::start(Work work, const std::shared_ptr<Ticket>& ticket)
 {
     ++m_pending;
     emit busyChanged();

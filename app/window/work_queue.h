@@ -9,7 +9,7 @@ namespace accelscope {
 
 /// A queue of work on a thread of its own, with its own connection to the database. Work takes copies of what it needs,
 /// and hands results back through Task::post.
-class Lane final : public QObject {
+class WorkQueue final : public QObject {
     Q_OBJECT
 
     struct Ticket {
@@ -26,21 +26,21 @@ public:
         void post(std::function<void()> deliver) const;
 
     private:
-        friend class Lane;
-        Task(Lane& lane, std::shared_ptr<Ticket> ticket) : m_lane(lane), m_ticket(std::move(ticket)) {}
+        friend class WorkQueue;
+        Task(WorkQueue& queue, std::shared_ptr<Ticket> ticket) : m_queue(queue), m_ticket(std::move(ticket)) {}
 
-        Lane& m_lane;
+        WorkQueue& m_queue;
         std::shared_ptr<Ticket> m_ticket;
     };
     using Work = std::function<void(const Task&)>;
 
-    explicit Lane(std::string databasePath);
+    explicit WorkQueue(std::string databasePath);
     /// Cancels the work that can be, and waits for it to stop.
-    ~Lane() override;
+    ~WorkQueue() override;
 
     /// Cancels the last work that was started this way, and drops its results.
     void supersede(Work work);
-    /// Work that must not be dropped, such as a change to the history.
+    /// Queues work that must not be dropped, such as a change to the history.
     void append(Work work);
     /// Asks the last superseding work to stop, and still takes its results.
     void cancel();

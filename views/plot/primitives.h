@@ -4,17 +4,18 @@
 
 #include <QPainter>
 
-// The strokes that every kind of figure is made of. Shapes are cut to size here, since SVG output ignores clipping.
+// These are the primitives from which every kind of figure is drawn. Shapes are cut to size here, since SVG output
+// ignores clipping.
 namespace accelscope {
 
 [[nodiscard]] QPen linePen(const Theme& theme, Style style, Shape shape);
 [[nodiscard]] QPen plainPen(const QColor& colour, double width);
 
 void drawMarker(QPainter& painter, const Theme& theme, QPointF centre, Style style, bool isHollow, double scale = 1);
-/// Filled, hatched and outlined.
+/// The bar is filled, hatched and outlined.
 void drawBar(QPainter& painter, const Theme& theme, const QRectF& rect, Style style, bool isHollow);
 void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, const LegendEntry& entry);
-/// The parts of a line that lie inside `bounds`, with the painter's pen.
+/// Draws the parts of a line that lie inside `bounds`, with the painter's pen.
 void drawClipped(QPainter& painter, const QPolygonF& line, const QRectF& bounds);
 
 /// The flat colour of a timeline's or a diagram's category.
