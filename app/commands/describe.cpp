@@ -66,7 +66,7 @@ std::vector<Table> otherTables(const Descriptor& descriptor)
     }
     Table figures("figures", {"figure", "kind", "title"});
     for (const Figure& figure : readFigures(parseYaml(descriptor.id, descriptor.figures))) {
-        figures.addRow({figure.name, figure.kind, figure.title});
+        figures.addRow({figure.name, kindName(figure.kind), figure.title});
     }
     return {metrics, tables, presets, figures};
 }

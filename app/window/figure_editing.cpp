@@ -14,18 +14,6 @@ auto findFigure(std::vector<Figure>& figures, const std::string& name)
     return std::find_if(figures.begin(), figures.end(), [&](const Figure& figure) { return figure.name == name; });
 }
 
-/// A start that already shows something: two headline metrics of a large sweep against each other, or bars of one.
-Figure firstFigure(const Comparison& comparison)
-{
-    constexpr std::size_t mostBars = 24;
-    std::vector<std::string> metrics = comparison.headlineMetrics();
-    metrics.resize(std::max<std::size_t>(metrics.size(), 1), "run");
-    if (comparison.runs().size() > mostBars && metrics.size() > 1) {
-        return {.name = "figure", .kind = "scatter", .x = metrics[1], .y = {metrics[0]}, .pareto = true};
-    }
-    return {.name = "figure", .kind = "bar", .y = {metrics[0]}};
-}
-
 } // namespace
 
 std::vector<Figure> Workspace::figures() const
@@ -81,7 +69,7 @@ void Workspace::addFigure(std::optional<Figure> original)
         return;
     }
     std::vector<Figure> all = figures();
-    Figure added = original ? std::move(*original) : firstFigure(*m_shown);
+    Figure added = original ? std::move(*original) : suggestedFigure(*m_shown);
     if (!m_board->currentTab().empty()) {
         added.tab = m_board->currentTab();
     }

@@ -1,6 +1,7 @@
 #include "app/window/figure_feed.h"
 
 #include "app/workbench/stored_results.h"
+#include "core/plot/kind_traits.h"
 
 #include <algorithm>
 
@@ -46,7 +47,7 @@ void FigureFeed::build()
     std::vector<std::vector<std::size_t>> rounds(2);
     for (std::size_t index = 0; index < figures.size(); ++index) {
         const bool isInView = figures[index].tab == (hasTab ? m_tab : figures.front().tab);
-        if (!m_plots[index] && (isInView || (figures[index].kind != "timeline" && figures[index].kind != "diagram"))) {
+        if (!m_plots[index] && (isInView || !traitsOf(figures[index].kind).needsDetails)) {
             rounds[isInView ? 0 : 1].push_back(index);
         }
     }

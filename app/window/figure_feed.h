@@ -5,8 +5,8 @@
 
 namespace accelscope {
 
-/// Builds the plots of an experiment off the window's thread: first those in view, then the others. Timelines and
-/// diagrams wait until their tab is shown, since they may have to be computed.
+/// Builds the plots of an experiment off the window's thread: first those in view, then the others. Figures of a run's
+/// details wait until their tab is shown, since those may have to be computed.
 class FigureFeed final : public QObject {
     Q_OBJECT
 

@@ -2,6 +2,7 @@
 
 #include "app/window/selection_tables.h"
 #include "app/workbench/exporting.h"
+#include "core/plot/kind_traits.h"
 #include "core/study/value_set.h"
 #include "views/export/export_dialog.h"
 #include "views/figures/figure_board.h"
@@ -151,7 +152,9 @@ void Workspace::applyDiagramEdit(const DiagramEdit& edit, std::size_t run)
             }
         }
         for (Figure& figure : study.figures) {
-            figure.caseName = figure.kind == "diagram" && figure.caseName == origin.name ? "" : figure.caseName;
+            if (traitsOf(figure.kind).offersEdits && figure.caseName == origin.name) {
+                figure.caseName.clear();
+            }
         }
         target = &study.cases.emplace_back(std::move(edited)).parameters;
     }

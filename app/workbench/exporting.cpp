@@ -6,6 +6,7 @@
 #include "core/compare/run_tables.h"
 #include "core/formats/table_writers.h"
 #include "core/io/files.h"
+#include "core/plot/kind_traits.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/output/stamp.h"
 
@@ -25,14 +26,11 @@ std::string extensionOf(const std::string& path)
 
 std::string traceOf(const Plot& plot)
 {
-    std::vector<std::pair<std::string, const Timeline*>> timelines;
-    for (const Panel& panel : plot.panels) {
-        if (!panel.timeline) {
-            throw InputError("only a timeline can be exported as .json. For the runs, use 'show --format json'");
-        }
-        timelines.emplace_back(panel.title.empty() ? panel.timeline->name : panel.title, panel.timeline.get());
+    const auto trace = traitsOf(plot.figure.kind).trace;
+    if (trace == nullptr) {
+        throw InputError("only a timeline can be exported as .json. For the runs, use 'show --format json'");
     }
-    return chromeTrace(timelines);
+    return trace(plot);
 }
 
 std::string bytesOf(const Plot& plot, const std::string& digest, const PageSize& size, const std::string& path,

@@ -359,8 +359,10 @@ std::vector<Figure> defaultFiguresFor(const Experiment& experiment, const Catalo
         };
         if (std::count_if(descriptors.begin(), descriptors.end(), declaresIt) > 1 ||
             std::any_of(comparison.runs().begin(), comparison.runs().end(), importsIt)) {
-            figures.push_back(
-                {.name = "all-" + metric, .title = comparison.info(metric).label, .kind = "bar", .y = {metric}});
+            figures.push_back({.name = "all-" + metric,
+                               .title = comparison.info(metric).label,
+                               .kind = FigureKind::Bar,
+                               .y = {metric}});
         }
     }
     if (descriptors.size() == 1) {

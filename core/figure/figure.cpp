@@ -14,21 +14,38 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-std::string oneOf(const YamlNode& node, const Words& words)
+#define ACCELSCOPE_WORD(enumerator, word) #word,
+const Words& kindWords()
+{
+    static const Words words{ACCELSCOPE_FIGURE_KINDS(ACCELSCOPE_WORD)};
+    return words;
+}
+#undef ACCELSCOPE_WORD
+
+const FigureKey& overlayShapeKey()
+{
+    static const FigureKey key{.name = "mark", .words = {"line", "dashed", "points"}};
+    return key;
+}
+
+template <typename Enum>
+    requires std::is_enum_v<Enum>
+void read(const YamlNode& node, const FigureKey& key, Enum& choice)
 {
     std::string word = lowerCase(node.text());
     if (word == "yes" || word == "no") {
         word = word == "yes" ? "true" : "false";
     }
-    if (std::find(words.begin(), words.end(), word) == words.end()) {
-        throw node.error(unknownWord(node.key, node.text(), words));
+    const auto found = std::find(key.words.begin(), key.words.end(), word);
+    if (found == key.words.end()) {
+        throw node.error(unknownWord(node.key, node.text(), key.words));
     }
-    return word;
+    choice = static_cast<Enum>(found - key.words.begin());
 }
 
-void read(const YamlNode& node, const FigureKey& key, std::string& text)
+void read(const YamlNode& node, const FigureKey& /*key*/, std::string& text)
 {
-    text = key.words.empty() ? node.text() : oneOf(node, key.words);
+    text = node.text();
 }
 
 void read(const YamlNode& node, const FigureKey& /*key*/, Words& texts)
@@ -68,6 +85,16 @@ std::string written(const std::optional<double>& number)
     return Value(number.value_or(0)).toString();
 }
 
+template <typename T>
+std::string writtenAs(const FigureKey& key, const T& value)
+{
+    if constexpr (std::is_enum_v<T>) {
+        return written(key.words[static_cast<std::size_t>(value)]);
+    } else {
+        return written(value);
+    }
+}
+
 const std::vector<std::pair<std::string, std::string Overlay::*>>& overlayTexts()
 {
     static const std::vector<std::pair<std::string, std::string Overlay::*>> texts{
@@ -86,7 +113,7 @@ Overlay readOverlay(const YamlNode& node)
         }
     }
     if (const YamlNode* mark = node.find("mark")) {
-        overlay.mark = oneOf(*mark, {"line", "dashed", "points"});
+        read(*mark, overlayShapeKey(), overlay.shape);
     }
     if (const YamlNode* series = node.find("series")) {
         overlay.series = series->texts();
@@ -96,7 +123,7 @@ Overlay readOverlay(const YamlNode& node)
 
 std::string written(const Overlay& overlay)
 {
-    std::string text = "{mark: " + overlay.mark;
+    std::string text = "{mark: " + writtenAs(overlayShapeKey(), overlay.shape);
     for (const auto& [name, member] : overlayTexts()) {
         text += (overlay.*member).empty() ? "" : fmt::format(", {}: {}", name, written(overlay.*member));
     }
@@ -154,62 +181,54 @@ void appendList(Words& lines, const std::string& key, const std::vector<Item>& i
 
 } // namespace
 
+const std::string& kindName(FigureKind kind)
+{
+    return kindWords()[static_cast<std::size_t>(kind)];
+}
+
 const std::vector<FigureKey>& figureKeys()
 {
     using enum FigureKey::Role;
-    static const Words charts{"line", "bar", "stacked", "scatter", "distribution", "heatmap"};
-    static const Words axes{"line", "bar", "stacked", "scatter", "distribution"};
-    static const Words curves{"line", "scatter", "distribution"};
-    static const Words bars{"bar", "stacked"};
     static const Words switches{"auto", "true", "false"};
     static const std::vector<FigureKey> keys{
         {"name", "Name", &Figure::name},
         {"title", "Title", &Figure::title},
         {"tab", "Tab", &Figure::tab},
-        {"kind",
-         "Kind",
-         &Figure::kind,
-         Plain,
-         {"line", "bar", "stacked", "scatter", "distribution", "heatmap", "timeline", "diagram"}},
+        {"kind", "Kind", &Figure::kind, Plain, kindWords()},
         {"table", "Rows from", &Figure::table, Table},
         {"case", "Case", &Figure::caseName, Case},
         {"filter", "Filter", &Figure::filter},
-        {"x", "X", &Figure::x, Field, {}, charts},
-        {"y", "Y", &Figure::y, Field, {}, charts},
-        {"z", "Colour", &Figure::z, Field, {}, {"heatmap"}},
-        {"overlay_y", "Several Y in one panel", &Figure::overlayY, Plain, {}, {"line", "bar", "scatter"}},
-        {"series", "Series", &Figure::series, Field, {}, axes},
-        {"panels", "Panels", &Figure::panels, Field, {}, charts},
-        {"over", "Aggregate over", &Figure::over, Field, {}, charts},
-        {"aggregate",
-         "Aggregate by",
-         &Figure::aggregate,
-         Plain,
-         {"mean", "geomean", "median", "min", "max", "sum"},
-         charts},
-        {"along", "Join points along", &Figure::along, Field, {}, {"line"}},
-        {"normalize", "Relative to baseline", &Figure::normalize, Plain, {"false", "true", "speedup"}, charts},
-        {"summary", "Geometric mean group", &Figure::summary, Plain, {}, {"bar"}},
-        {"hollow", "Draw open when", &Figure::hollow, Plain, {}, axes},
-        {"hollow_label", "Open means", &Figure::hollowLabel, Plain, {}, axes},
-        {"order", "Order", &Figure::order, Plain, {}, bars},
-        {"top", "Keep the largest", &Figure::top, Plain, {}, bars},
-        {"pareto", "Pareto front", &Figure::pareto, Plain, {}, {"scatter"}},
-        {"log_x", "Logarithmic X", &Figure::logX, Plain, switches, curves},
-        {"log_y", "Logarithmic Y", &Figure::logY, Plain, switches, charts},
+        {"x", "X", &Figure::x, Field},
+        {"y", "Y", &Figure::y, Field},
+        {"z", "Colour", &Figure::z, Field},
+        {"overlay_y", "Several Y in one panel", &Figure::overlayY},
+        {"series", "Series", &Figure::series, Field},
+        {"panels", "Panels", &Figure::panels, Field},
+        {"over", "Aggregate over", &Figure::over, Field},
+        {"aggregate", "Aggregate by", &Figure::aggregate, Plain, {"mean", "geomean", "median", "min", "max", "sum"}},
+        {"along", "Join points along", &Figure::along, Field},
+        {"normalize", "Relative to baseline", &Figure::normalize, Plain, {"false", "true", "speedup"}},
+        {"summary", "Geometric mean group", &Figure::summary},
+        {"hollow", "Draw open when", &Figure::hollow},
+        {"hollow_label", "Open means", &Figure::hollowLabel},
+        {"order", "Order", &Figure::order},
+        {"top", "Keep the largest", &Figure::top},
+        {"pareto", "Pareto front", &Figure::pareto},
+        {"log_x", "Logarithmic X", &Figure::logX, Plain, switches},
+        {"log_y", "Logarithmic Y", &Figure::logY, Plain, switches},
         {"rename", "Rename", &Figure::rename},
-        {"x_label", "X label", &Figure::xLabel, Plain, {}, charts},
-        {"y_label", "Y label", &Figure::yLabel, Plain, {}, charts},
-        {"x_min", "X from", &Figure::xMin, Plain, {}, {"line", "scatter", "distribution", "timeline"}},
-        {"x_max", "X to", &Figure::xMax, Plain, {}, {"line", "scatter", "distribution", "timeline"}},
-        {"y_min", "Y from", &Figure::yMin, Plain, {}, axes},
-        {"y_max", "Y to", &Figure::yMax, Plain, {}, axes},
-        {"steps", "Staircase", &Figure::steps, Plain, {}, {"line", "distribution"}},
-        {"errors", "Confidence", &Figure::errors, Plain, {"bars", "band", "none"}, {"line", "bar", "scatter"}},
-        {"values", "Write values", &Figure::values, Plain, {}, {"bar", "stacked", "heatmap"}},
-        {"point_labels", "Point labels", &Figure::pointLabels, Field, {}, {"line", "scatter"}},
+        {"x_label", "X label", &Figure::xLabel},
+        {"y_label", "Y label", &Figure::yLabel},
+        {"x_min", "X from", &Figure::xMin},
+        {"x_max", "X to", &Figure::xMax},
+        {"y_min", "Y from", &Figure::yMin},
+        {"y_max", "Y to", &Figure::yMax},
+        {"steps", "Staircase", &Figure::steps},
+        {"errors", "Confidence", &Figure::errors, Plain, {"bars", "band", "none"}},
+        {"values", "Write values", &Figure::values},
+        {"point_labels", "Point labels", &Figure::pointLabels, Field},
         {"legend", "Legend", &Figure::legend, Plain, {"top", "bottom", "right", "none"}},
-        {"columns", "Panels to a row", &Figure::columns, Plain, {}, charts},
+        {"columns", "Panels to a row", &Figure::columns},
     };
     return keys;
 }
@@ -240,7 +259,7 @@ std::string writeFigures(const std::vector<Figure>& figures, const std::string& 
         for (const FigureKey& key : figureKeys()) {
             const auto append = [&](auto member) {
                 if (figure.*member != plain.*member || key.name == "kind") {
-                    lines.push_back(key.name + ": " + written(figure.*member));
+                    lines.push_back(key.name + ": " + writtenAs(key, figure.*member));
                 }
             };
             std::visit(append, key.member);

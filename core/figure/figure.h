@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/figure/figure_kind.h"
+
 #include <optional>
 #include <string>
 #include <variant>
@@ -9,9 +11,17 @@ namespace accelscope {
 
 struct YamlNode;
 
-/// More marks on a figure's axes. An empty `x` or `y` is the figure's own.
+// Enumerators are in the order of their words in figureKeys().
+enum class Aggregate { Mean, Geomean, Median, Min, Max, Sum };
+enum class Normalize { None, Ratio, Speedup };
+enum class AxisScale { Auto, Logarithmic, Linear };
+enum class ErrorStyle { Bars, Band, None };
+enum class LegendPlace { Top, Bottom, Right, None };
+enum class OverlayShape { Line, Dashed, Points };
+
+/// An overlay draws more data on a figure's axes. An empty `x` or `y` is the figure's own.
 struct Overlay {
-    std::string mark = "line";
+    OverlayShape shape = OverlayShape::Line; ///< its key is `mark`
     std::string label;
     std::string table;
     std::string caseName;
@@ -36,7 +46,7 @@ struct Figure {
     std::string name;
     std::string title;
     std::string tab = "Overview";
-    std::string kind = "line";
+    FigureKind kind = FigureKind::Line;
     std::string table;
     std::string caseName;
     std::string filter;
@@ -47,17 +57,17 @@ struct Figure {
     std::vector<std::string> series;
     std::string panels;
     std::vector<std::string> over;
-    std::string aggregate = "mean";
+    Aggregate aggregate = Aggregate::Mean;
     std::string along;
-    std::string normalize = "false";
+    Normalize normalize = Normalize::None;
     bool summary = false;
     std::string hollow;
     std::string hollowLabel;
     std::vector<std::string> order;
     std::optional<double> top;
     bool pareto = false;
-    std::string logX = "auto";
-    std::string logY = "auto";
+    AxisScale logX = AxisScale::Auto;
+    AxisScale logY = AxisScale::Auto;
     std::vector<std::string> rename;
     std::string xLabel;
     std::string yLabel;
@@ -66,10 +76,10 @@ struct Figure {
     std::optional<double> yMin;
     std::optional<double> yMax;
     bool steps = false;
-    std::string errors = "bars";
+    ErrorStyle errors = ErrorStyle::Bars;
     bool values = false;
     std::string pointLabels;
-    std::string legend = "top";
+    LegendPlace legend = LegendPlace::Top;
     std::optional<double> columns;
     std::vector<Overlay> overlays;
     std::vector<ReferenceLine> lines;
@@ -84,18 +94,18 @@ struct FigureKey {
     std::string name;
     std::string label;
     std::variant<std::string Figure::*, std::vector<std::string> Figure::*, bool Figure::*,
-                 std::optional<double> Figure::*>
+                 std::optional<double> Figure::*, FigureKind Figure::*, Aggregate Figure::*, Normalize Figure::*,
+                 AxisScale Figure::*, ErrorStyle Figure::*, LegendPlace Figure::*>
         member;
     Role role = Role::Plain;
-    std::vector<std::string> words; ///< if not empty, the only values allowed
-    std::vector<std::string> kinds; ///< if not empty, the only kinds of figure that it affects
+    std::vector<std::string> words; ///< for an enumeration, the word of each enumerator
 };
 
 [[nodiscard]] const std::vector<FigureKey>& figureKeys();
 
 /// Figures without a name get one, and no two share a name.
 [[nodiscard]] std::vector<Figure> readFigures(const YamlNode& list);
-/// A YAML list, each line of it after `indent`. Keys at their default are left out.
+/// Writes a YAML list, each line of it after `indent`. Keys at their default are left out.
 [[nodiscard]] std::string writeFigures(const std::vector<Figure>& figures, const std::string& indent = {});
 
 } // namespace accelscope

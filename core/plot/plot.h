@@ -1,17 +1,15 @@
 #pragma once
 
 #include "core/figure/figure.h"
-#include "core/model/details.h"
 
 #include <cmath>
 #include <limits>
 #include <memory>
 
-// A figure with its numbers filled in: all that a painter, a CSV file or a matplotlib script needs.
+// A plot is a figure with its numbers filled in: all that a painter, a CSV file or a matplotlib script needs.
 namespace accelscope {
 
 constexpr double noNumber = std::numeric_limits<double>::quiet_NaN();
-constexpr double barGroupWidth = 0.82; ///< as a share of the distance between categories
 constexpr std::size_t noRun = std::numeric_limits<std::size_t>::max();
 
 /// Picks a colour, and with it a marker, a dash and a hatch, so that series stay distinct in greyscale.
@@ -43,16 +41,6 @@ struct PlotPoint {
     bool isHollow = false;
 };
 
-struct Series {
-    std::string label;
-    Style style;
-    Shape shape = Shape::Line;
-    std::vector<PlotPoint> points;
-    std::vector<std::string> pointLabels; ///< empty, or one for each point
-    int slot = 0;                         ///< a bar's place among the `slotCount` of its group
-    int slotCount = 1;
-};
-
 struct PlotAxis {
     std::string label;
     std::string unit; ///< of the numbers as they stand here, which may have been rescaled
@@ -63,7 +51,15 @@ struct PlotAxis {
     double high = 1;
     bool isLowFixed = false; ///< an end that is not fixed gets a margin
     bool isHighFixed = false;
+    bool isReversed = false; ///< the low end is at the top
 
+    /// Shows every category, with this much room beyond the first and the last.
+    void spanCategories(double margin = 0.5)
+    {
+        low = -margin;
+        high = static_cast<double>(categories.size()) - 1 + margin;
+        isLowFixed = isHighFixed = true;
+    }
     [[nodiscard]] std::string title() const { return unit.empty() ? label : label + " (" + unit + ")"; }
     [[nodiscard]] const std::string& categoryAt(double place) const
     {
@@ -71,27 +67,31 @@ struct PlotAxis {
     }
 };
 
-struct Guide {
-    bool isVertical = false;
-    double value = 0;
-    std::string label;
-};
+template <typename... Content>
+using PointerVariant = std::variant<std::shared_ptr<Content>...>;
 
-/// A heat map has a series for each row, whose points hold the column and the value; `colour` is that value's axis.
+/// This is what a panel shows. Each type is defined with its kind of figure, in core/plot/kinds.
+using PanelContent = PointerVariant<struct Chart, struct TimelinePanel, struct DiagramPanel>;
+
+/// Copies of a panel share its content, so only the builder of a plot may change that.
 struct Panel {
     std::string title;
     PlotAxis x;
     PlotAxis y;
-    PlotAxis colour;
-    std::vector<Series> series;
-    std::vector<Guide> guides;
+    PanelContent content;
+    std::size_t run = noRun; ///< set if the panel shows one run
 
-    // Timelines and diagrams show one run to a panel.
-    std::size_t run = noRun;
-    std::shared_ptr<const Timeline> timeline;
-    std::shared_ptr<const Diagram> diagram;
-    std::vector<Style> categoryStyles;
-    std::vector<bool> differs; ///< for each node or cell of the diagram, against the first panel's
+    /// These throw std::bad_variant_access for content of another type.
+    template <typename Content>
+    [[nodiscard]] const Content& as() const
+    {
+        return *std::get<std::shared_ptr<Content>>(content);
+    }
+    template <typename Content>
+    [[nodiscard]] Content& as()
+    {
+        return *std::get<std::shared_ptr<Content>>(content);
+    }
 };
 
 struct LegendEntry {
@@ -109,6 +109,7 @@ struct Plot {
     Figure figure;
     std::vector<Panel> panels; ///< empty if there is nothing to draw, and then `problem` says why
     std::string problem;
+    std::optional<PlotAxis> colour; ///< the scale of the colour bar, if there is one
     std::vector<LegendEntry> legend;
     std::vector<std::string> notes;    ///< what a reader should know: runs left out, mixed model versions
     std::vector<std::string> subjects; ///< what else the diagram could be of

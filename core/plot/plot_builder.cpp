@@ -2,20 +2,32 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/plot/chart/chart.h"
+#include "core/plot/selection.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
 namespace accelscope {
 namespace {
 
-bool showsRuns(const Figure& figure)
+void checkRequiredKeys(const Figure& figure)
 {
-    return figure.kind == "timeline" || figure.kind == "diagram";
+    const Figure blank;
+    const std::vector<std::string_view> required = split(traitsOf(figure.kind).requiredKeys, ' ');
+    plot::Names missing;
+    for (const FigureKey& key : figureKeys()) {
+        const auto isUnset = [&](auto member) { return figure.*member == blank.*member; };
+        if (std::ranges::count(required, key.name) > 0 && std::visit(isUnset, key.member)) {
+            missing.push_back(key.name);
+        }
+    }
+    if (!missing.empty()) {
+        throw InputError("choose the field to plot as " + joined(missing, ", and as "));
+    }
 }
 
 void checkSource(const Comparison& comparison, const std::string& table, const std::string& caseName,
@@ -82,52 +94,45 @@ void noteFilteredOut(const Comparison& comparison, Figure figure, std::size_t ke
     }
 }
 
-/// Applies each "old=new" to the names of series, categories and panels.
-void rename(Plot& plot)
+void renameLabels(Plot& plot)
 {
-    std::map<std::string, std::string> names;
-    for (const std::string& rule : plot.figure.rename) {
-        const Assignment one = parseAssignment(rule);
-        names[one.name] = one.text;
-    }
-    const auto apply = [&](std::string& name) { name = names.contains(name) ? names[name] : name; };
+    const plot::Renamer rename(plot.figure);
     for (LegendEntry& entry : plot.legend) {
-        apply(entry.label);
+        rename(entry.label);
     }
     for (Panel& panel : plot.panels) {
-        apply(panel.title);
-        std::for_each(panel.x.categories.begin(), panel.x.categories.end(), apply);
-        std::for_each(panel.y.categories.begin(), panel.y.categories.end(), apply);
-        for (Series& series : panel.series) {
-            apply(series.label);
-        }
+        rename(panel.title);
+        std::ranges::for_each(panel.x.categories, std::cref(rename));
+        std::ranges::for_each(panel.y.categories, std::cref(rename));
     }
-}
-
-/// Tables are loaded run by run, so a large sweep is shown through a few of its runs unless the figure aggregates.
-bool isTooMany(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs)
-{
-    constexpr std::size_t mostAsSeries = 24;
-    constexpr std::size_t mostLoaded = 5000;
-    if (figure.table.empty() || runs.size() <= mostAsSeries) {
-        return false;
-    }
-    const plot::Roles roles = plot::assignRoles(comparison, figure, runs);
-    plot::KeyList keys;
-    for (std::size_t at = 0; at < runs.size() && keys.size() <= mostAsSeries; ++at) {
-        plot::Key key;
-        for (const plot::Names* fields :
-             {&roles.series, &roles.panels, figure.kind == "line" ? &roles.series : &roles.x}) {
-            for (const std::string& field : *fields) {
-                key.push_back(comparison.field(runs[at], field));
-            }
-        }
-        keys.indexOf(key);
-    }
-    return runs.size() > mostLoaded || keys.size() > mostAsSeries || (figure.kind == "scatter" && figure.over.empty());
 }
 
 } // namespace
+
+bool KindTraits::takes(std::string_view key) const
+{
+    const std::string keys = "name title tab kind table case filter rename legend " + requiredKeys + " " + optionalKeys;
+    return std::ranges::count(split(keys, ' '), key) > 0;
+}
+
+const KindTraits& traitsOf(FigureKind kind)
+{
+#define ACCELSCOPE_ROW(enumerator, word) plot::word##Traits(),
+    static const std::array rows{ACCELSCOPE_FIGURE_KINDS(ACCELSCOPE_ROW)};
+#undef ACCELSCOPE_ROW
+    return rows.at(static_cast<std::size_t>(kind));
+}
+
+Figure suggestedFigure(const Comparison& comparison)
+{
+    constexpr std::size_t mostBars = 24;
+    std::vector<std::string> metrics = comparison.headlineMetrics();
+    metrics.resize(std::max<std::size_t>(metrics.size(), 1), "run");
+    if (comparison.runs().size() > mostBars && metrics.size() > 1) {
+        return {.name = "figure", .kind = FigureKind::Scatter, .x = metrics[1], .y = {metrics[0]}, .pareto = true};
+    }
+    return {.name = "figure", .kind = FigureKind::Bar, .y = {metrics[0]}};
+}
 
 std::vector<std::string> fieldsOffered(const Comparison& comparison, const std::string& table)
 {
@@ -148,17 +153,14 @@ std::vector<std::string> fieldsOffered(const Comparison& comparison, const std::
 void checkFigure(const Comparison& comparison, const Figure& figure)
 {
     try {
-        if (!showsRuns(figure) &&
-            (figure.y.empty() || (figure.kind == "heatmap" && (figure.x.empty() || figure.z.empty())))) {
-            throw InputError(figure.kind == "heatmap" ? "choose its x, its y and its colour"
-                                                      : "choose the field to plot as y");
-        }
+        checkRequiredKeys(figure);
         std::vector<std::string> texts{figure.x,     figure.z,      figure.panels,     figure.filter,
                                        figure.along, figure.hollow, figure.pointLabels};
         for (const std::vector<std::string>* list : {&figure.y, &figure.series, &figure.over}) {
             texts.insert(texts.end(), list->begin(), list->end());
         }
-        checkSource(comparison, showsRuns(figure) ? "" : figure.table, figure.caseName, std::move(texts));
+        checkSource(comparison, traitsOf(figure.kind).needsDetails ? "" : figure.table, figure.caseName,
+                    std::move(texts));
         for (const Overlay& overlay : figure.overlays) {
             texts = overlay.series;
             texts.insert(texts.end(), {overlay.x, overlay.y, overlay.filter});
@@ -178,21 +180,12 @@ Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource&
     try {
         checkFigure(comparison, figure);
         Figure ofRuns = figure;
-        ofRuns.table = showsRuns(figure) ? "" : figure.table;
-        std::vector<std::size_t> runs = plot::selectRuns(comparison, ofRuns);
-        addNotes(comparison, runs, plot);
-        noteFilteredOut(comparison, ofRuns, runs.size(), plot);
-        if (showsRuns(figure) || isTooMany(comparison, figure, runs)) {
-            const std::size_t notes = plot.notes.size();
-            runs = plot::fewRuns(comparison, runs, focus, plot.notes);
-            plot.followsFocus = plot.notes.size() > notes || figure.kind == "diagram";
-        }
-        if (showsRuns(figure)) {
-            plot::buildRunPanels(comparison, runs, source, focus.subject, plot);
-        } else {
-            plot::buildChart(comparison, runs, source, plot);
-        }
-        rename(plot);
+        ofRuns.table = traitsOf(figure.kind).needsDetails ? "" : figure.table;
+        const PlotInput input{comparison, plot::selectRuns(comparison, ofRuns), source, focus};
+        addNotes(comparison, input.runs, plot);
+        noteFilteredOut(comparison, ofRuns, input.runs.size(), plot);
+        traitsOf(figure.kind).build(input, plot);
+        renameLabels(plot);
     } catch (const plot::NothingToDraw& reason) {
         return {.figure = figure,
                 .problem = fmt::format("the figure {} has nothing to draw: {}", inQuotes(figure.name), reason.what())};

@@ -11,7 +11,7 @@ public:
     virtual ~ResultSource() = default;
 
     [[nodiscard]] virtual std::shared_ptr<const Result> withTables(const Run& run) = 0;
-    /// Null if they were not stored and cannot be computed.
+    /// The details are null if they were not stored and cannot be computed.
     [[nodiscard]] virtual std::shared_ptr<const Details> details(const Run& run) = 0;
 };
 
@@ -28,7 +28,11 @@ struct PlotFocus {
 /// Throws InputError if the figure names a field, table or case that does not exist. It needs no runs.
 void checkFigure(const Comparison& comparison, const Figure& figure);
 
-/// Those of the runs, and the columns of the table if one is named.
+/// Suggests a new figure that already shows something: two headline metrics of a large sweep against each other, or
+/// bars of one.
+[[nodiscard]] Figure suggestedFigure(const Comparison& comparison);
+
+/// Lists the fields of the runs, and the columns of the table if one is named.
 [[nodiscard]] std::vector<std::string> fieldsOffered(const Comparison& comparison, const std::string& table);
 
 } // namespace accelscope

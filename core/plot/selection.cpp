@@ -47,7 +47,7 @@ void dropUsed(const Comparison& comparison, const Figure& figure, Names& axes)
     Names texts = figure.series;
     texts.insert(texts.end(), figure.over.begin(), figure.over.end());
     texts.insert(texts.end(), {figure.x, figure.panels, figure.along});
-    texts.push_back(figure.kind == "heatmap" ? figure.y.front() : "");
+    texts.push_back(figure.kind == FigureKind::HeatMap ? figure.y.front() : "");
     std::erase(texts, "");
     for (const std::string& text : texts) {
         for (const std::string& name : Expression(text, fieldsOffered(comparison, figure.table)).fields()) {
@@ -60,9 +60,9 @@ void chooseDefaultX(const Comparison& comparison, const Figure& figure, const st
                     Names& spare, Roles& roles)
 {
     const std::string leading = StyleBook(comparison).leadingAxis();
-    if (figure.kind == "bar" || figure.kind == "stacked") {
+    if (figure.kind == FigureKind::Bar || figure.kind == FigureKind::Stacked) {
         roles.x = spare;
-        if (figure.kind == "bar" && figure.series.empty() && spare.size() > 1) {
+        if (figure.kind == FigureKind::Bar && figure.series.empty() && spare.size() > 1) {
             std::erase(roles.x, leading); // it becomes the series
         }
         std::erase_if(spare, [&](const std::string& axis) { return contains(roles.x, axis); });
@@ -86,6 +86,21 @@ std::size_t KeyList::indexOf(const Key& key)
         m_keys.push_back(key);
     }
     return found->second;
+}
+
+Renamer::Renamer(const Figure& figure)
+{
+    for (const std::string& rule : figure.rename) {
+        const Assignment one = parseAssignment(rule);
+        m_names[one.name] = one.text;
+    }
+}
+
+void Renamer::operator()(std::string& label) const
+{
+    if (const auto found = m_names.find(label); found != m_names.end()) {
+        label = found->second;
+    }
 }
 
 bool isTableColumn(const Comparison& comparison, const std::string& table, const std::string& name)
@@ -161,30 +176,30 @@ Roles assignRoles(const Comparison& comparison, const Figure& figure, const std:
     }
 
     Names* home = &roles.series;
-    if (figure.kind == "heatmap") {
+    if (figure.kind == FigureKind::HeatMap) {
         roles.values = {figure.z};
         roles.series = {figure.y.front()};
         home = &roles.panels;
-    } else if (figure.kind == "stacked") {
+    } else if (figure.kind == FigureKind::Stacked) {
         home = isTableColumn(comparison, figure.table, figure.x) ? &roles.panels : &roles.x;
-    } else if (figure.kind == "scatter" && figure.table.empty()) {
+    } else if (figure.kind == FigureKind::Scatter && figure.table.empty()) {
         std::erase_if(spare, [&](const std::string& axis) { return isNumeric(comparison, runs, axis); });
     }
     home->insert(home->end(), spare.begin(), spare.end());
     return roles;
 }
 
-std::vector<std::size_t> fewRuns(const Comparison& comparison, const std::vector<std::size_t>& runs,
-                                 const PlotFocus& focus, std::vector<std::string>& notes)
+std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot)
 {
     constexpr std::size_t most = 6;
-    std::vector<std::size_t> few = runs;
+    const Comparison& comparison = input.comparison;
+    std::vector<std::size_t> few = input.runs;
     std::erase_if(few, [&](std::size_t run) { return comparison.runs()[run].status == Status::Infeasible; });
     const std::size_t offered = few.size();
     if (offered <= most) {
         return few;
     }
-    if (focus.runs.empty()) {
+    if (input.focus.runs.empty()) {
         const std::size_t middle = few[offered / 2];
         Names fixed = varyingAxes(comparison, few);
         const std::string leading = StyleBook(comparison).leadingAxis();
@@ -197,10 +212,11 @@ std::vector<std::size_t> fewRuns(const Comparison& comparison, const std::vector
             });
         });
     } else {
-        few = focus.runs;
+        few = input.focus.runs;
     }
     few.resize(std::min(few.size(), most));
-    notes.push_back(
+    plot.followsFocus = true;
+    plot.notes.push_back(
         fmt::format("Shows {} of {} runs. Select runs, or set a filter, to see others.", few.size(), offered));
     return few;
 }

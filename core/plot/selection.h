@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/plot/plot_builder.h"
+#include "core/plot/kind_traits.h"
 
 // The steps from runs to plotted numbers, shared by the builders in this folder.
 namespace accelscope::plot {
@@ -25,6 +25,16 @@ private:
     std::vector<Key> m_keys;
 };
 
+/// Applies a figure's "old=new" rules to a label.
+class Renamer {
+public:
+    explicit Renamer(const Figure& figure);
+    void operator()(std::string& label) const;
+
+private:
+    std::map<std::string, std::string> m_names;
+};
+
 /// What each field of a figure is used for, with the defaults worked out.
 struct Roles {
     Names x;      ///< several make a compound category
@@ -43,9 +53,9 @@ struct Roles {
 [[nodiscard]] Roles assignRoles(const Comparison& comparison, const Figure& figure,
                                 const std::vector<std::size_t>& runs);
 
-/// A few runs that stand for a sweep: those that the user selected, or else one for each value of the leading axis.
-[[nodiscard]] std::vector<std::size_t> fewRuns(const Comparison& comparison, const std::vector<std::size_t>& runs,
-                                               const PlotFocus& focus, std::vector<std::string>& notes);
+/// Picks a few runs that stand for a sweep: those that the user selected, or else one for each value of the leading
+/// axis. The plot gets a note if any are left out.
+[[nodiscard]] std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot);
 
 [[nodiscard]] bool isTableColumn(const Comparison& comparison, const std::string& table, const std::string& name);
 

@@ -275,7 +275,7 @@ private slots:
         const std::int64_t mixed = store("include: 2", revisedToyCatalog()).experiment;
         StoredResults source(*m_database, toyCatalog(), mixed);
         const Plot plot = buildPlot({std::make_shared<const Experiment>(m_database->load(mixed)), toyCatalog()},
-                                    {.kind = "bar", .y = {"speed"}}, source);
+                                    {.kind = FigureKind::Bar, .y = {"speed"}}, source);
         VERIFY_CONTAINS(plot.notes.at(0), "Mixes model versions 1 and 2");
     }
 

@@ -3,6 +3,7 @@
 #include "core/compare/run_tables.h"
 #include "core/formats/json.h"
 #include "core/formats/table_writers.h"
+#include "core/plot/kind_traits.h"
 #include "core/plot/output/plot_formats.h"
 #include "tests/fuzz/targets.h"
 
@@ -26,9 +27,9 @@ std::string accountOf(const Comparison& comparison, ResultSource& source)
         if (plot.problem.empty()) {
             account += orRefused([&] { return toCsv(plottedNumbers(plot)) + toLatex(pivotedNumbers(plot)); });
             account += orRefused([&] { return matplotlibScript(plot, 3.5, 2, "stamp"); });
-        }
-        for (const Panel& panel : plot.panels) {
-            account += panel.timeline ? chromeTrace({{panel.title, panel.timeline.get()}}) : "";
+            if (const auto trace = traitsOf(figure.kind).trace) {
+                account += trace(plot);
+            }
         }
     }
     return account;

@@ -28,7 +28,7 @@ QString textFault(const Plot& plot, const PageSize& size)
 {
     TextRecorder page(printedSize(plot, size) * 10);
     printFigure(page, plot, size, 720);
-    return page.texts().empty() && plot.figure.kind != "diagram" ? "it has no text" : page.fault();
+    return page.texts().empty() && plot.figure.kind != FigureKind::Diagram ? "it has no text" : page.fault();
 }
 
 Plot toyPlot(const std::string& yaml)

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/io/files.h"
+#include "core/plot/kind_traits.h"
 #include "views/export/figure_files.h"
 #include "views/look.h"
 #include "views/text.h"
@@ -47,7 +48,7 @@ ExportDialog::ExportDialog(std::shared_ptr<const Plot> plot, Writer write, QWidg
                                            {"matplotlib script", "py"}}) {
         m_format->addItem(label, extension);
     }
-    if (m_plot->figure.kind == "timeline") {
+    if (traitsOf(m_plot->figure.kind).trace != nullptr) {
         m_format->addItem("Trace for Perfetto", "json");
     }
     m_path->setObjectName("path");

@@ -69,20 +69,15 @@ QByteArray withoutDate(QByteArray pdf)
 
 std::string missingLetters(const Plot& plot)
 {
-    std::string text;
+    const std::unique_ptr<PanelRenderer> renderer = makeRenderer(plot.figure.kind);
+    std::string text = plot.colour ? plot.colour->title() : "";
     for (const LegendEntry& entry : plot.legend) {
         text += entry.label;
     }
     for (const Panel& panel : plot.panels) {
-        text += panel.title;
-        for (const PlotAxis* axis : {&panel.x, &panel.y, &panel.colour}) {
+        text += panel.title + renderer->textOf(panel);
+        for (const PlotAxis* axis : {&panel.x, &panel.y}) {
             text += axis->title() + joined(axis->categories, "");
-        }
-        for (const Guide& guide : panel.guides) {
-            text += guide.label;
-        }
-        for (const Series& series : panel.series) {
-            text += joined(series.pointLabels, "");
         }
     }
     const QList<uint> letters = toQt(text).toUcs4();
@@ -104,7 +99,8 @@ QSize printedSize(const Plot& plot, const PageSize& size)
 void printFigure(QPaintDevice& device, const Plot& plot, const PageSize& size, double dotsPerInch)
 {
     PlotCanvas canvas;
-    canvas.editScene() = {.plot = {std::shared_ptr<void>(), &plot}, .theme = themeFor(size)};
+    canvas.editScene() = {
+        .plot = {std::shared_ptr<void>(), &plot}, .renderer = makeRenderer(plot.figure.kind), .theme = themeFor(size)};
     canvas.paintOn(device, pageLayout(plot, size), dotsPerInch / layoutDpi);
 }
 

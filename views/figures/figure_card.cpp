@@ -20,7 +20,6 @@ FigureCard::FigureCard(QWidget* parent)
     setProperty("role", "card");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // cards of a row are equally wide
     m_search->setObjectName("spanSearch");
-    m_search->setPlaceholderText("Find spans");
     m_search->setClearButtonEnabled(true);
     m_search->setMaximumWidth(170);
     m_report->setObjectName("report");
@@ -44,17 +43,15 @@ FigureCard::FigureCard(QWidget* parent)
     column->addWidget(m_report);
 
     const auto report = [this](const QString& text) {
-        m_report->setText(
-            text.isEmpty() ? "Scroll to zoom, drag to pan, Shift+drag to measure, double-click to see all." : text);
+        m_report->setText(text.isEmpty() ? m_view->renderer().features().hint : text);
     };
-    report({});
     connect(edit, &QToolButton::clicked, this, &FigureCard::editRequested);
     connect(save, &QToolButton::clicked, this, &FigureCard::exportRequested);
     connect(m_subjects, &QComboBox::textActivated, this,
             [this](const QString& text) { emit subjectChosen(text.toStdString()); });
     connect(m_search, &QLineEdit::textChanged, m_view, &PlotView::setSearch);
     connect(m_search, &QLineEdit::returnPressed, this,
-            [this, report] { report(m_view->showNextMatch() ? "" : "No span matches."); });
+            [this, report] { report(m_view->showNextMatch() ? "" : "Nothing matches."); });
     connect(m_view, &PlotView::reported, this, report);
 }
 
@@ -69,8 +66,6 @@ void FigureCard::setPlot(const std::shared_ptr<const Plot>& plot)
     m_title->setText(toQt(figure.title.empty() ? figure.name : figure.title));
     m_notes->setText(toQt(plot->problem.empty() ? joined(plot->notes, " ") : plot->problem));
     m_notes->setVisible(!m_notes->text().isEmpty());
-    m_search->setVisible(figure.kind == "timeline");
-    m_report->setVisible(figure.kind == "timeline");
     m_subjects->clear();
     for (const std::string& subject : plot->subjects) {
         m_subjects->addItem(toQt(subject));
@@ -78,6 +73,11 @@ void FigureCard::setPlot(const std::shared_ptr<const Plot>& plot)
     m_subjects->setCurrentText(toQt(plot->subject));
     m_subjects->setVisible(plot->subjects.size() > 1);
     m_view->setPlot(plot);
+    const PanelRenderer::Features features = m_view->renderer().features();
+    m_search->setPlaceholderText(features.searchPrompt);
+    m_search->setVisible(!features.searchPrompt.isEmpty());
+    m_report->setText(features.hint);
+    m_report->setVisible(!features.hint.isEmpty());
 }
 
 void FigureCard::setCurrent(bool isCurrent)
@@ -90,25 +90,15 @@ void FigureCard::setCurrent(bool isCurrent)
 
 bool FigureCard::isWide() const
 {
-    if (m_plot->panels.empty()) {
-        return false;
-    }
-    const auto& first = m_plot->panels.front();
-    const std::size_t bars =
-        first.x.categories.size() * static_cast<std::size_t>(first.series.empty() ? 1 : first.series.front().slotCount);
-    const bool isFewBars = m_plot->panels.size() == 2 && bars > 0 && bars <= 5;
-    return first.timeline || (m_plot->panels.size() > 1 && !isFewBars) || bars > 20 || m_plot->legend.size() > 9;
+    return !m_plot->panels.empty() && (m_view->renderer().isWide(*m_plot) || m_plot->legend.size() > 9);
 }
 
 void FigureCard::fitTo(int width)
 {
     const int suitable =
         m_view->suitableHeight(width - layout()->contentsMargins().left() - layout()->contentsMargins().right());
-    // A timeline of many tracks can be squeezed. One of few needs a line for each track's name.
-    const bool isTimeline = m_plot->figure.kind == "timeline";
-    const bool isRigid = m_plot->figure.kind == "diagram" ||
-                         (isTimeline && !m_plot->panels.empty() && m_plot->panels.front().y.categories.size() <= 4);
-    m_view->setMinimumHeight(std::max(isRigid ? suitable : suitable * (isTimeline ? 7 : 9) / 10, 110));
+    const int least = m_plot->panels.empty() ? 0 : m_view->renderer().leastHeight(*m_plot, suitable);
+    m_view->setMinimumHeight(std::max(least, 110));
 }
 
 } // namespace accelscope

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/io/terms.h"
-#include "core/plot/plot_builder.h"
+#include "core/plot/kind_traits.h"
 #include "views/look.h"
 #include "views/text.h"
 
@@ -70,6 +70,27 @@ void parse(const std::string& text, bool& into)
 void parse(const std::string& text, std::optional<double>& into)
 {
     into = parseNumber(text);
+}
+
+template <typename T>
+QString shownAs(const FigureKey& key, const T& value)
+{
+    if constexpr (std::is_enum_v<T>) {
+        return toQt(key.words[static_cast<std::size_t>(value)]);
+    } else {
+        return shown(value);
+    }
+}
+
+/// An enumeration's editor offers only the key's words.
+template <typename T>
+void parseAs(const FigureKey& key, const std::string& text, T& into)
+{
+    if constexpr (std::is_enum_v<T>) {
+        into = static_cast<T>(std::ranges::find(key.words, text) - key.words.begin());
+    } else {
+        parse(text, into);
+    }
 }
 
 Words suggestions(const FigureKey& key, const Figure& figure, const Comparison& comparison)
@@ -198,11 +219,10 @@ void FigureEditor::setFigure(const Figure& figure, const Comparison& comparison)
         const FigureKey& key = figureKeys()[index];
         if (!isSame || !m_editors[index]->hasFocus()) {
             accelscope::show(*m_editors[index],
-                             std::visit([&](auto member) { return shown(figure.*member); }, key.member),
+                             std::visit([&](auto member) { return shownAs(key, figure.*member); }, key.member),
                              key.role == FigureKey::Role::Plain ? key.words : suggestions(key, figure, comparison));
         }
-        m_form->setRowVisible(m_editors[index],
-                              key.kinds.empty() || std::count(key.kinds.begin(), key.kinds.end(), figure.kind) > 0);
+        m_form->setRowVisible(m_editors[index], traitsOf(figure.kind).takes(key.name));
     }
     Words lines;
     for (const ReferenceLine& line : figure.lines) {
@@ -221,7 +241,7 @@ void FigureEditor::take(const FigureKey& key, const QString& text)
 {
     Figure changed = m_figure;
     const std::string typed = text.trimmed().toStdString();
-    std::visit([&](auto member) { parse(typed, changed.*member); }, key.member);
+    std::visit([&](auto member) { parseAs(key, typed, changed.*member); }, key.member);
     if (std::holds_alternative<std::optional<double> Figure::*>(key.member) && !typed.empty() && !parseNumber(typed)) {
         setProblem(key.label + " takes a number, not " + inQuotes(typed));
         return;

@@ -6,8 +6,7 @@
 
 namespace accelscope {
 
-/// A figure on screen. Dragging selects points, or on a timeline pans, and with Shift measures. The wheel zooms a
-/// timeline, and with Ctrl anything else. All panels zoom and pan together.
+/// Shows a figure on screen, and hands the mouse to the renderer of its kind. All panels zoom and pan together.
 class PlotView final : public QWidget {
     Q_OBJECT
 
@@ -16,25 +15,24 @@ public:
 
     void setPlot(std::shared_ptr<const Plot> plot);
     void setSelection(std::vector<bool> selected);
-    /// Spans of a timeline that do not match fade.
     void setSearch(const QString& text);
-    /// Brings the next matching span to the middle. False if there is none.
+    /// Brings the next match to the middle. Returns false if there is none.
     bool showNextMatch();
     void resetView();
 
     [[nodiscard]] const PlotCanvas& canvas() const { return m_canvas; }
+    /// It exists once there is a plot.
+    [[nodiscard]] PanelRenderer& renderer() const { return *m_canvas.scene().renderer; }
     [[nodiscard]] int suitableHeight(int width) const;
 
 signals:
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);
     void runOpened(std::size_t run);
     void editChosen(const accelscope::DiagramEdit& edit, std::size_t run);
-    /// The details of a span that was clicked, or a measured range.
+    /// The text describes what was clicked or measured.
     void reported(const QString& text);
 
 private:
-    enum class Drag { None, Select, Pan, Measure };
-
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
@@ -46,26 +44,18 @@ private:
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
-    [[nodiscard]] bool isKind(const char* kind) const;
-    [[nodiscard]] std::optional<std::size_t> panelAt(QPointF at) const;
     [[nodiscard]] std::optional<Hit> hitAt(QPointF at) const;
-    [[nodiscard]] double timeAt(double x) const;
-    /// The new view of each axis, in fractions of the present one.
-    void moveView(double left, double right, double bottom, double top);
-    void click(const QMouseEvent& event);
-    void paintFeedback(QPainter& painter) const;
+    void moveView(const ViewMove& move);
+    void respond(const Response& response, Qt::KeyboardModifiers keys);
+    void offerEdits(const Hit& hit, QPoint where);
     void updateTheme();
     [[nodiscard]] PlotCanvas::Scene& editScene();
 
     PlotCanvas m_canvas;
     bool m_isZoomed = false;
-    Drag m_drag = Drag::None;
-    bool m_hasMoved = false;
-    QPointF m_pressed;
-    std::optional<QPointF> m_pointer;
-    QRectF m_outline;
-    std::optional<std::pair<double, double>> m_measured;
-    double m_lastMatch = -1;
+    std::optional<Pointer> m_pointer;
+    std::size_t m_pressedPanel = 0; ///< valid while the pointer holds a button
+    std::optional<Hit> m_hovered;
     mutable QSize m_suitableSize; ///< as last worked out for this plot and theme
 };
 

@@ -38,7 +38,7 @@ std::size_t chooseColumns(const std::vector<double>& entries, double width)
 
 void placeLegend(const Plot& plot, const Theme& theme, QRectF& area, PlotLayout& layout)
 {
-    if (plot.legend.empty() || plot.figure.legend == "none") {
+    if (plot.legend.empty() || plot.figure.legend == LegendPlace::None) {
         return;
     }
     const bool hasLines = std::any_of(plot.legend.begin(), plot.legend.end(), [](const LegendEntry& entry) {
@@ -48,7 +48,7 @@ void placeLegend(const Plot& plot, const Theme& theme, QRectF& area, PlotLayout&
     const double lead = icon + 2.5 * theme.unit;
     const double gap = 7 * theme.unit;
     const double rowHeight = theme.lineHeight + theme.unit / 2;
-    const bool isRight = plot.figure.legend == "right";
+    const bool isRight = plot.figure.legend == LegendPlace::Right;
 
     std::vector<QString> labels;
     std::vector<double> entries;
@@ -67,7 +67,7 @@ void placeLegend(const Plot& plot, const Theme& theme, QRectF& area, PlotLayout&
     if (isRight) {
         corner.setX(area.right() - size.width());
         area.setRight(corner.x() - gap);
-    } else if (plot.figure.legend == "bottom") {
+    } else if (plot.figure.legend == LegendPlace::Bottom) {
         corner.setY(area.bottom() - size.height());
         area.setBottom(corner.y() - 2 * theme.unit);
     } else {

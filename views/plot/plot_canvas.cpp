@@ -72,6 +72,25 @@ void write(QPainter& painter, const PlacedText& text)
     painter.restore();
 }
 
+void paintColourBar(QPainter& painter, const PlotAxis& axis, const PlotLayout& layout, const Theme& theme)
+{
+    constexpr int slices = 48;
+    const QRectF& bar = layout.colourBar;
+    for (int slice = 0; slice < slices; ++slice) {
+        // Each reaches to the top, so that no viewer shows seams between them.
+        painter.fillRect(bar.adjusted(0, 0, 0, -bar.height() * slice / slices), heatColour((slice + 0.5) / slices));
+    }
+    painter.setFont(theme.font);
+    painter.setPen(plainPen(theme.ink, 0.5 * theme.unit));
+    for (const auto& [value, label] : layout.colourTicks.marks) {
+        const double y = bar.bottom() - Scale::of(axis, 0, 0).fraction(value) * bar.height();
+        painter.drawLine(QLineF(bar.right(), y, bar.right() + 2 * theme.unit, y));
+        painter.drawText(QRectF(bar.right() + 3.5 * theme.unit, y - theme.lineHeight / 2, layout.colourTicks.depth,
+                                theme.lineHeight),
+                         Qt::AlignLeft | Qt::AlignVCenter | Qt::TextDontClip, label);
+    }
+}
+
 } // namespace
 
 class PlotCanvas::Engine final : public QCustomPlot {
@@ -101,7 +120,8 @@ private:
     {
         const Scene& scene = m_canvas.m_scene;
         const std::vector<PlacedPanel>& panels = m_canvas.layout().panels;
-        const int count = scene.plot && scene.plot->figure.kind != "diagram" ? static_cast<int>(panels.size()) : 0;
+        const PanelRenderer::Features features = scene.plot ? scene.renderer->features() : PanelRenderer::Features();
+        const int count = features.hasAxes ? static_cast<int>(panels.size()) : 0;
         setBackground(scene.theme.background);
         while (m_panels->elementCount() > count) {
             m_panels->removeAt(count);
@@ -123,7 +143,7 @@ private:
             }
             configure(*rect.axis(QCPAxis::atBottom), placed.frame.x, placed.x, placed.showsX, scene.theme);
             configure(*rect.axis(QCPAxis::atLeft), placed.frame.y, placed.y, placed.showsY, scene.theme);
-            rect.axis(QCPAxis::atBottom)->grid()->setVisible(panel.x.categories.empty() && !panel.timeline);
+            rect.axis(QCPAxis::atBottom)->grid()->setVisible(panel.x.categories.empty() && features.hasXGrid);
             rect.axis(QCPAxis::atLeft)->grid()->setVisible(panel.y.categories.empty());
         }
     }
@@ -133,19 +153,10 @@ private:
         const Scene& scene = m_canvas.m_scene;
         const PlotLayout& layout = m_canvas.layout();
         for (std::size_t index = 0; index < layout.panels.size(); ++index) {
-            const PanelView view = m_canvas.view(index);
-            if (view.panel.timeline) {
-                paintTimeline(painter, view, scene.search);
-            } else if (view.panel.diagram) {
-                paintDiagram(painter, view);
-            } else if (scene.plot->figure.kind == "heatmap") {
-                paintHeatMap(painter, view);
-            } else {
-                paintChart(painter, view);
-            }
+            scene.renderer->paint(painter, m_canvas.view(index));
         }
         if (!layout.colourBar.isEmpty()) {
-            paintColourBar(painter, scene.plot->panels.front().colour, layout, scene.theme);
+            paintColourBar(painter, *scene.plot->colour, layout, scene.theme);
         }
         for (const PlacedLegendEntry& entry : layout.legend) {
             drawLegendIcon(painter, scene.theme, entry.icon, scene.plot->legend[entry.entry]);
@@ -191,7 +202,8 @@ const PlotLayout& PlotCanvas::layout() const
 
 PanelView PlotCanvas::view(std::size_t panel) const
 {
-    return {*m_scene.plot, m_scene.plot->panels[panel], layout().panels[panel].frame, m_scene.theme, m_scene.selected};
+    return {*m_scene.plot, m_scene.plot->panels[panel], layout().panels[panel].frame, m_scene.theme, m_scene.selected,
+            m_scene.search};
 }
 
 const QImage& PlotCanvas::picture(double pixelRatio)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/plot/panel_painters.h"
+#include "views/plot/panel_renderer.h"
 
 #include <QImage>
 
@@ -14,6 +14,7 @@ public:
     /// What the next painting shows.
     struct Scene {
         std::shared_ptr<const Plot> plot;
+        std::shared_ptr<PanelRenderer> renderer; ///< of the plot's kind
         Theme theme;
         std::vector<Frame> views; ///< each panel's scales
         std::vector<bool> selected;
@@ -26,13 +27,13 @@ public:
 
     /// The layout and the picture are made again when they are next asked for, however many changes came between.
     [[nodiscard]] Scene& editScene();
-    /// The same for a change that moves nothing.
+    /// A selection moves nothing, so the layout is kept.
     void setSelected(std::vector<bool> selected);
     [[nodiscard]] const Scene& scene() const { return m_scene; }
     [[nodiscard]] const PlotLayout& layout() const;
     [[nodiscard]] PanelView view(std::size_t panel) const;
 
-    /// The scene for a screen with this many pixels to each of the theme's.
+    /// Paints the scene for a screen with this many pixels to each of the theme's.
     [[nodiscard]] const QImage& picture(double pixelRatio);
     /// `layout` is in the theme's pixels, of which the device has `scale` to each.
     void paintOn(QPaintDevice& device, PlotLayout layout, double scale);

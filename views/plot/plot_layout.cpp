@@ -1,6 +1,6 @@
 #include "views/plot/plot_layout.h"
 
-#include "views/plot/panel_painters.h"
+#include "views/plot/panel_renderer.h"
 #include "views/text.h"
 
 #include <algorithm>
@@ -15,8 +15,9 @@ public:
     Grid(const Plot& plot, const std::vector<Frame>& views, QRectF area, bool choosesHeight, const Theme& theme,
          PlotLayout& layout)
         : m_plot(plot), m_theme(theme), m_layout(layout), m_area(area), m_choosesHeight(choosesHeight),
-          m_em(8 * theme.unit), m_tickRoom(4 * theme.unit), m_hasAxes(plot.figure.kind != "diagram"),
-          m_columns(chooseColumns()), m_rows((plot.panels.size() + m_columns - 1) / m_columns),
+          m_em(theme.em()), m_tickRoom(4 * theme.unit), m_renderer(makeRenderer(plot.figure.kind)),
+          m_hasAxes(m_renderer->features().hasAxes), m_columns(chooseColumns()),
+          m_rows((plot.panels.size() + m_columns - 1) / m_columns),
           m_data(area.width() / static_cast<double>(m_columns) - 3 * m_em, 10 * m_em)
     {
         for (std::size_t index = 0; index < views.size(); ++index) {
@@ -56,39 +57,16 @@ private:
     [[nodiscard]] std::size_t chooseColumns() const
     {
         const std::size_t count = m_plot.panels.size();
-        const Panel& first = m_plot.panels.front();
-        if (m_plot.figure.columns || first.timeline) {
+        const std::optional<double> needed = m_renderer->leastWidth(m_plot, m_theme);
+        if (m_plot.figure.columns || !needed) {
             return static_cast<std::size_t>(
                 std::clamp(m_plot.figure.columns.value_or(1), 1.0, static_cast<double>(count)));
         }
-        const double slotCount = first.series.empty() ? 1 : first.series.front().slotCount;
-        double needed =
-            std::max(14.0, 4 + static_cast<double>(first.x.categories.size()) * std::max(1.3, 0.55 * slotCount)) * m_em;
-        if (first.diagram) {
-            needed = (first.diagram->gridColumns > 0 ? 10 : 22) * m_em;
-        }
         const double mostRows = std::max(1.0, std::floor(m_area.height() / (7 * m_em)) - 1);
-        const double columns = std::max(m_area.width() / needed, std::ceil(static_cast<double>(count) / mostRows));
+        const double columns = std::max(m_area.width() / *needed, std::ceil(static_cast<double>(count) / mostRows));
         const auto fitting = static_cast<std::size_t>(std::clamp(columns, 1.0, static_cast<double>(count)));
         const std::size_t rows = (count + fitting - 1) / fitting;
         return (count + rows - 1) / rows;
-    }
-
-    [[nodiscard]] double suitableHeight() const
-    {
-        double height = std::clamp(m_data.width() * 0.6, (m_rows > 1 ? 8 : 10) * m_em, (m_rows > 1 ? 10 : 14.5) * m_em);
-        const auto rows = static_cast<double>(m_plot.panels.front().y.categories.size());
-        if (m_plot.figure.kind == "timeline") {
-            height = std::clamp(rows * 1.3, 2.6, m_rows > 2 ? 6.0 : 10.0) * m_em;
-        } else if (m_plot.figure.kind == "heatmap") {
-            height = std::clamp(rows * 1.5, 6.0, 42.0) * m_em;
-        } else if (!m_hasAxes) {
-            height = 0;
-            for (const Panel& panel : m_plot.panels) {
-                height = std::max(height, diagramHeight(*panel.diagram, m_data.width(), m_theme));
-            }
-        }
-        return height;
     }
 
     [[nodiscard]] QString yTitle(std::size_t index) const
@@ -134,8 +112,8 @@ private:
                     std::max(m_right[index % m_columns], placed.x.overhangHigh + 2 * m_theme.unit);
             }
         }
-        if (m_plot.figure.kind == "heatmap") {
-            const PlotAxis& colour = m_plot.panels.front().colour;
+        if (m_plot.colour) {
+            const PlotAxis& colour = *m_plot.colour;
             m_layout.colourTicks =
                 chooseTicks(colour, Scale::of(colour, 0, 0), Qt::Vertical, m_data.height(), 0, m_theme);
             m_right.back() = 2.2 * m_em + m_layout.colourTicks.depth + m_theme.heightOf(colourTitle());
@@ -168,7 +146,8 @@ private:
             }
         }
         const double left = (m_area.height() - total(m_above) - total(m_below)) / static_cast<double>(m_rows);
-        m_data.setHeight(m_choosesHeight ? suitableHeight() : std::max(m_em, left));
+        m_data.setHeight(m_choosesHeight ? m_renderer->height(m_plot, m_data.width(), m_rows, m_theme)
+                                         : std::max(m_em, left));
     }
 
     void addText(const QRectF& rect, const QString& text, Qt::Alignment alignment, bool isTurned = false)
@@ -194,7 +173,7 @@ private:
                      m_theme.heightOf(xTitle(index))},
                     xTitle(index), Qt::AlignCenter);
         }
-        if (m_plot.figure.kind == "heatmap" && index + 1 == m_columns) {
+        if (m_plot.colour && index + 1 == m_columns) {
             m_layout.colourBar = {rect.right() + 0.7 * m_em, rect.top(), 0.8 * m_em, rect.height()};
             const double width = m_theme.heightOf(colourTitle());
             addText({m_area.right() - width, rect.top(), width, rect.height()}, colourTitle(), Qt::AlignCenter, true);
@@ -224,6 +203,7 @@ private:
     bool m_choosesHeight;
     double m_em;
     double m_tickRoom;
+    std::unique_ptr<PanelRenderer> m_renderer;
     bool m_hasAxes;
     std::size_t m_columns;
     std::size_t m_rows;
@@ -236,6 +216,16 @@ private:
 
 } // namespace
 
+std::optional<std::size_t> PlotLayout::panelAt(QPointF at) const
+{
+    for (std::size_t index = 0; index < panels.size(); ++index) {
+        if (panels[index].frame.rect.adjusted(-4, -4, 4, 4).contains(at)) {
+            return index;
+        }
+    }
+    return std::nullopt;
+}
+
 std::vector<Frame> wholeViews(const Plot& plot)
 {
     const bool hasLabels = plot.figure.values || !plot.figure.pointLabels.empty();
@@ -244,9 +234,6 @@ std::vector<Frame> wholeViews(const Plot& plot)
         views.push_back({{},
                          Scale::of(panel.x, 0.04, plot.figure.pointLabels.empty() ? 0.04 : 0.1),
                          Scale::of(panel.y, 0.06, hasLabels ? 0.14 : 0.06)});
-        if (panel.timeline) {
-            std::swap(views.back().y.low, views.back().y.high); // the first track is on top
-        }
     }
     return views;
 }
@@ -270,7 +257,7 @@ PlotLayout layOut(const Plot& plot, const std::vector<Frame>& views, QSizeF size
         return layout;
     }
     const double height = panels + (whole - area.height()) + 2 * edge;
-    if (plot.figure.legend == "bottom") { // it was placed at the foot of the unbounded area
+    if (plot.figure.legend == LegendPlace::Bottom) { // it was placed at the foot of the unbounded area
         const double shift = height - 2 * edge - unbounded;
         for (PlacedText& text : layout.texts) {
             text.rect.translate(0, text.rect.top() > height ? shift : 0);

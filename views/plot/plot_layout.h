@@ -30,12 +30,14 @@ struct PlotLayout {
     std::vector<PlacedPanel> panels;
     std::vector<PlacedText> texts;
     std::vector<PlacedLegendEntry> legend;
-    QRectF colourBar; ///< of a heat map
+    QRectF colourBar;
     Ticks colourTicks;
     bool fits = true; ///< false if the size is too small for the labels and a trace of each panel
+
+    [[nodiscard]] std::optional<std::size_t> panelAt(QPointF at) const;
 };
 
-/// Each panel's axes in full, without a place yet.
+/// Gives each panel's axes in full, without a place yet.
 [[nodiscard]] std::vector<Frame> wholeViews(const Plot& plot);
 
 /// `views` holds each panel's scales. With a height of 0, the figure gets the height that suits it.

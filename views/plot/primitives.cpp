@@ -5,6 +5,7 @@
 #include <QFontMetricsF>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -128,6 +129,18 @@ QColor categoryColour(const Theme& theme, Style style, bool isPale)
         return theme.colour(style);
     }
     return theme.faded(theme.colour({.hue = style.hue}), isPale ? 0.72 : 0);
+}
+
+QColor heatColour(double share)
+{
+    constexpr std::array<QRgb, 5> stops{0xFBF3C0, 0xA5D6A9, 0x46A9B8, 0x2A64A5, 0x16235C};
+    const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
+    const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    const auto mix = [&](int (*channel)(QRgb)) {
+        return qRound(channel(stops.at(below)) +
+                      (channel(stops.at(below + 1)) - channel(stops.at(below))) * (place - static_cast<double>(below)));
+    };
+    return {mix(qRed), mix(qGreen), mix(qBlue)};
 }
 
 void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, const LegendEntry& entry)

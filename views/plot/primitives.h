@@ -21,6 +21,10 @@ void drawClipped(QPainter& painter, const QPolygonF& line, const QRectF& bounds)
 /// The flat colour of a timeline's or a diagram's category.
 [[nodiscard]] QColor categoryColour(const Theme& theme, Style style, bool isPale);
 
+/// The colour bar runs from pale yellow at 0 to dark blue at 1. Lightness falls all the way, so the order survives
+/// greyscale and colour blindness.
+[[nodiscard]] QColor heatColour(double share);
+
 /// Writes labels inside a panel, but only where they collide with nothing written or reserved before.
 class LabelPlacer {
 public:

@@ -14,7 +14,7 @@ struct Scale {
     double high = 1;
     bool isLogarithmic = false;
 
-    /// 0 at `low` and 1 at `high`. What a logarithm cannot place lies far below.
+    /// The fraction is 0 at `low` and 1 at `high`. What a logarithm cannot place lies far below.
     [[nodiscard]] double fraction(double value) const
     {
         if (!isLogarithmic) {
@@ -31,8 +31,9 @@ struct Scale {
     [[nodiscard]] static Scale of(const PlotAxis& axis, double lowMargin, double highMargin)
     {
         const Scale tight{axis.low, axis.high, axis.isLogarithmic};
-        return {axis.isLowFixed ? axis.low : tight.valueAt(-lowMargin),
-                axis.isHighFixed ? axis.high : tight.valueAt(1 + highMargin), axis.isLogarithmic};
+        const double low = axis.isLowFixed ? axis.low : tight.valueAt(-lowMargin);
+        const double high = axis.isHighFixed ? axis.high : tight.valueAt(1 + highMargin);
+        return {axis.isReversed ? high : low, axis.isReversed ? low : high, axis.isLogarithmic};
     }
 };
 
@@ -45,6 +46,11 @@ struct Frame {
     [[nodiscard]] double across(double value) const { return rect.left() + x.fraction(value) * rect.width(); }
     [[nodiscard]] double up(double value) const { return rect.bottom() - y.fraction(value) * rect.height(); }
     [[nodiscard]] QPointF at(const PlotPoint& point) const { return {across(point.x), up(point.base + point.y)}; }
+    /// Fractions run from 0 at the bottom left to 1 at the top right.
+    [[nodiscard]] QPointF fractionsAt(QPointF pixel) const
+    {
+        return {(pixel.x() - rect.left()) / rect.width(), (rect.bottom() - pixel.y()) / rect.height()};
+    }
 };
 
 } // namespace accelscope

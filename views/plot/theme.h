@@ -29,6 +29,7 @@ struct Theme {
     [[nodiscard]] static Theme forScreen(const QPalette& palette, int fontPixels);
     [[nodiscard]] static Theme forPaper(int fontPixels);
 
+    [[nodiscard]] double em() const { return 8 * unit; }
     [[nodiscard]] QColor colour(Style style) const;
     /// A colour on its way to the background: 0 leaves it as it is.
     [[nodiscard]] QColor faded(const QColor& colour, double share) const;

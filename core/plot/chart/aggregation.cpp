@@ -38,13 +38,13 @@ void average(std::span<const Cell> cells, bool isGeometric, bool withInterval, P
     }
 }
 
-Cell combined(std::span<Cell> cells, const std::string& aggregate, bool withInterval)
+Cell combined(std::span<Cell> cells, Aggregate aggregate, bool withInterval)
 {
     const auto byValue = [](const Cell& a, const Cell& b) { return a.point.y < b.point.y; };
-    if (cells.size() == 1 || aggregate == "min") {
+    if (cells.size() == 1 || aggregate == Aggregate::Min) {
         return std::move(*std::min_element(cells.begin(), cells.end(), byValue));
     }
-    if (aggregate == "max") {
+    if (aggregate == Aggregate::Max) {
         return std::move(*std::max_element(cells.begin(), cells.end(), byValue));
     }
     Cell result = cells.front();
@@ -58,18 +58,18 @@ Cell combined(std::span<Cell> cells, const std::string& aggregate, bool withInte
     if (!std::isnan(x) && cells.front().x != cells.back().x) {
         result.x = x / static_cast<double>(cells.size());
     }
-    if (aggregate == "median") {
+    if (aggregate == Aggregate::Median) {
         std::stable_sort(cells.begin(), cells.end(), byValue);
         result.point.y = (cells[cells.size() / 2].point.y + cells[(cells.size() - 1) / 2].point.y) / 2;
-    } else if (aggregate != "sum") {
-        average(cells, aggregate == "geomean", withInterval, result.point);
+    } else if (aggregate != Aggregate::Sum) {
+        average(cells, aggregate == Aggregate::Geomean, withInterval, result.point);
     }
     return result;
 }
 
 } // namespace
 
-void combineCells(std::vector<Cell>& cells, const std::string& aggregate, bool withInterval,
+void combineCells(std::vector<Cell>& cells, Aggregate aggregate, bool withInterval,
                   const std::function<bool(const Cell&, const Cell&)>& together)
 {
     std::size_t kept = 0;

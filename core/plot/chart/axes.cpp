@@ -1,6 +1,6 @@
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
-#include "core/plot/chart/chart.h"
+#include "core/plot/chart/chart_builder.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +12,7 @@ namespace {
 std::vector<double*> numbersOn(Panel& panel, bool isX)
 {
     std::vector<double*> numbers;
-    for (Series& series : panel.series) {
+    for (Series& series : panel.as<Chart>().series) {
         for (PlotPoint& point : series.points) {
             if (isX) {
                 numbers.push_back(&point.x);
@@ -21,7 +21,7 @@ std::vector<double*> numbersOn(Panel& panel, bool isX)
             }
         }
     }
-    for (Guide& guide : panel.guides) {
+    for (Guide& guide : panel.as<Chart>().guides) {
         if (guide.isVertical == isX) {
             numbers.push_back(&guide.value);
         }
@@ -45,7 +45,7 @@ struct Extent {
 
     void add(const Panel& panel, bool isX)
     {
-        for (const Series& series : panel.series) {
+        for (const Series& series : panel.as<Chart>().series) {
             for (const PlotPoint& point : series.points) {
                 add(isX ? point.x : point.base + point.y);
                 // With few seeds an interval can be far wider than the data, which must stay legible.
@@ -53,7 +53,7 @@ struct Extent {
                 add(isX || std::isnan(point.low) ? noNumber : std::max(point.low, point.y - std::abs(point.y) / 2));
             }
         }
-        for (const Guide& guide : panel.guides) {
+        for (const Guide& guide : panel.as<Chart>().guides) {
             add(guide.isVertical == isX ? guide.value : noNumber);
         }
     }
@@ -134,35 +134,30 @@ void finishAxis(const std::vector<Panel*>& panels, PlotAxis Panel::* member, con
 void finishAxes(Plot& plot)
 {
     const Figure& figure = plot.figure;
-    const bool isHeat = figure.kind == "heatmap";
-    const bool isBars = figure.kind == "bar" || figure.kind == "stacked";
-    PlotAxis Panel::* const valueAxis = isHeat ? &Panel::colour : &Panel::y;
+    const bool isHeat = figure.kind == FigureKind::HeatMap;
+    const bool isBars = figure.kind == FigureKind::Bar || figure.kind == FigureKind::Stacked;
     std::vector<Panel*> all;
     std::map<std::string, std::vector<Panel*>> byQuantity;
     for (Panel& panel : plot.panels) {
         all.push_back(&panel);
-        byQuantity[(panel.*valueAxis).title()].push_back(&panel);
+        byQuantity[panel.y.title()].push_back(&panel);
     }
     for (const auto& quantity : byQuantity) {
-        finishAxis(quantity.second, valueAxis,
-                   {figure.yMin, figure.yMax, isBars, figure.logY == "auto" && !isBars, isHeat},
+        finishAxis(quantity.second, &Panel::y,
+                   {figure.yMin, figure.yMax, isBars, figure.logY == AxisScale::Auto && !isBars, isHeat},
                    !isHeat && !figure.yLabel.empty());
     }
     if (all.front()->x.categories.empty()) {
-        const bool mayTurn = figure.logX == "auto" && figure.kind != "line";
+        const bool mayTurn = figure.logX == AxisScale::Auto && figure.kind != FigureKind::Line;
         finishAxis(all, &Panel::x, {figure.xMin, figure.xMax, false, mayTurn}, !figure.xLabel.empty());
+        return;
     }
     for (Panel* panel : all) {
-        for (PlotAxis* axis : {&panel->x, &panel->y}) {
-            if (!axis->categories.empty()) {
-                // A lone bar would fill the panel.
-                const bool isLone = isBars && axis->categories.size() == 1 && !panel->series.empty() &&
-                                    panel->series.front().slotCount == 1;
-                axis->low = isLone ? -1 : -0.5;
-                axis->high = static_cast<double>(axis->categories.size()) - 1 - axis->low;
-                axis->isLowFixed = axis->isHighFixed = true;
-            }
-        }
+        // A lone bar would fill the panel.
+        const std::vector<Series>& series = panel->as<Chart>().series;
+        const bool isLone =
+            isBars && panel->x.categories.size() == 1 && !series.empty() && series.front().slotCount == 1;
+        panel->x.spanCategories(isLone ? 1 : 0.5);
     }
 }
 
@@ -185,7 +180,7 @@ std::vector<PlotPoint> paretoFront(const Panel& panel, Better x, Better y)
     const double xSign = x == Better::Higher ? -1 : 1;
     const double ySign = y == Better::Higher ? -1 : 1;
     std::vector<PlotPoint> points;
-    for (const Series& series : panel.series) {
+    for (const Series& series : panel.as<Chart>().series) {
         if (series.shape == Shape::Points) {
             points.insert(points.end(), series.points.begin(), series.points.end());
         }

@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/plot/chart/chart.h"
+#include "core/plot/chart/chart_builder.h"
 
 #include <fmt/core.h>
 
@@ -15,7 +15,7 @@ std::vector<double> categoryTotals(const Plot& plot)
 {
     std::vector<double> totals(plot.panels.front().x.categories.size());
     for (const Panel& panel : plot.panels) {
-        for (const Series& series : panel.series) {
+        for (const Series& series : panel.as<Chart>().series) {
             for (const PlotPoint& point : series.points) {
                 const bool counts = series.shape == Shape::Bars && panel.y.label == plot.panels.front().y.label;
                 totals[static_cast<std::size_t>(point.x)] += counts ? point.y : 0;
@@ -62,19 +62,20 @@ std::vector<std::size_t> chosenOrder(Plot& plot)
 
 void addSummary(Panel& panel)
 {
+    Chart& chart = panel.as<Chart>();
     const auto place = static_cast<double>(panel.x.categories.size());
     panel.x.categories.emplace_back("Geomean");
     std::map<int, std::pair<double, double>> sums; // of logarithms and of points, by slot
-    for (const Series& series : panel.series) {
+    for (const Series& series : chart.series) {
         for (const PlotPoint& point : series.shape == Shape::Bars ? series.points : std::vector<PlotPoint>()) {
             sums[series.slot].first += std::log(point.y);
             sums[series.slot].second += 1;
         }
     }
-    if (panel.series.front().label.empty() && panel.series.size() > 1) {
-        panel.series.insert(panel.series.begin(), {.style = {.hue = -1, .variant = 1}, .shape = Shape::Bars});
+    if (chart.series.front().label.empty() && chart.series.size() > 1) {
+        chart.series.insert(chart.series.begin(), {.style = {.hue = -1, .variant = 1}, .shape = Shape::Bars});
     }
-    for (Series& series : panel.series) {
+    for (Series& series : chart.series) {
         const auto sum = sums.find(series.slot);
         if (series.shape == Shape::Bars && sum != sums.end()) {
             if (const double mean = std::exp(sum->second.first / sum->second.second); std::isfinite(mean)) {
@@ -83,7 +84,7 @@ void addSummary(Panel& panel)
             sums.erase(sum);
         }
     }
-    panel.guides.push_back({.isVertical = true, .value = place - 0.5});
+    chart.guides.push_back({.isVertical = true, .value = place - 0.5});
 }
 
 void reorder(Panel& panel, const std::vector<std::size_t>& order)
@@ -95,7 +96,7 @@ void reorder(Panel& panel, const std::vector<std::size_t>& order)
         names.push_back(panel.x.categories[index]);
     }
     panel.x.categories = std::move(names);
-    for (Series& series : panel.series) {
+    for (Series& series : panel.as<Chart>().series) {
         series.pointLabels.clear();
         for (PlotPoint& point : series.points) {
             point.x = placeOf[static_cast<std::size_t>(point.x)];
@@ -110,7 +111,7 @@ void reorder(Panel& panel, const std::vector<std::size_t>& order)
 void placeBars(Panel& panel, bool isStacked)
 {
     std::vector<Series*> bars;
-    for (Series& series : panel.series) {
+    for (Series& series : panel.as<Chart>().series) {
         if (series.shape == Shape::Bars && std::exchange(series.slotCount, 1) != 0) {
             bars.push_back(&series);
         }
@@ -133,7 +134,7 @@ void placeBars(Panel& panel, bool isStacked)
 /// An overlay that belongs to one series of a group lies on that series' bars.
 void placeOverlays(Panel& panel)
 {
-    for (Series& series : panel.series) {
+    for (Series& series : panel.as<Chart>().series) {
         for (PlotPoint& point : series.points) {
             point.x += series.shape == Shape::Bars ? 0 : barGroupWidth * ((series.slot + 0.5) / series.slotCount - 0.5);
         }
@@ -145,15 +146,15 @@ void placeOverlays(Panel& panel)
 void arrangeBars(Plot& plot)
 {
     const std::vector<std::size_t> order = chosenOrder(plot);
-    const bool isStacked = plot.figure.kind == "stacked";
+    const bool isStacked = plot.figure.kind == FigureKind::Stacked;
     for (Panel& panel : plot.panels) {
         placeBars(panel, isStacked);
         // The summary covers the categories that `top` leaves out, too.
         std::vector<std::size_t> shown = order;
-        if (plot.figure.summary && !isStacked && order.size() > 1 && !panel.series.empty()) {
+        if (plot.figure.summary && !isStacked && order.size() > 1 && !panel.as<Chart>().series.empty()) {
             shown.push_back(panel.x.categories.size());
             addSummary(panel);
-            panel.guides.back().value = static_cast<double>(order.size()) - 0.5;
+            panel.as<Chart>().guides.back().value = static_cast<double>(order.size()) - 0.5;
         }
         reorder(panel, shown);
         placeOverlays(panel);

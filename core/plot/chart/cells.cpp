@@ -44,14 +44,15 @@ public:
     std::vector<Cell> ofRun(std::size_t run)
     {
         std::vector<Cell> own = read(run, run);
-        if (m_figure.normalize == "false") {
+        if (m_figure.normalize == Normalize::None) {
             return own;
         }
         const std::optional<std::size_t> baseline = m_comparison.baselineOf(run);
         // A stack is divided by the baseline's whole stack, so that its parts still add up.
         const auto matching = [&](const Cell& cell) {
-            return m_figure.kind == "stacked" ? std::tuple(cell.panel, std::size_t{0}, std::size_t{0}, cell.place)
-                                              : position(cell);
+            return m_figure.kind == FigureKind::Stacked
+                       ? std::tuple(cell.panel, std::size_t{0}, std::size_t{0}, cell.place)
+                       : position(cell);
         };
         std::map<decltype(position(Cell())), double> bases;
         for (const Cell& cell : baseline ? read(run, *baseline) : std::vector<Cell>()) {
@@ -60,7 +61,7 @@ public:
         for (Cell& cell : own) {
             const auto base = bases.find(matching(cell));
             const double divisor = base == bases.end() ? noNumber : base->second;
-            cell.point.y = m_figure.normalize == "speedup" ? divisor / cell.point.y : cell.point.y / divisor;
+            cell.point.y = m_figure.normalize == Normalize::Speedup ? divisor / cell.point.y : cell.point.y / divisor;
         }
         std::erase_if(own, [](const Cell& cell) { return !std::isfinite(cell.point.y); });
         return own;
@@ -107,7 +108,8 @@ private:
         Key key = evaluated(expressions, fieldsOf(row));
         for (std::size_t index = 0; key.size() > 1 && index < key.size(); ++index) {
             const std::string& name = names[index];
-            const bool isAsked = name == m_figure.x || name == m_figure.panels || m_figure.kind == "heatmap" ||
+            const bool isAsked = name == m_figure.x || name == m_figure.panels ||
+                                 m_figure.kind == FigureKind::HeatMap ||
                                  std::count(m_figure.series.begin(), m_figure.series.end(), name) > 0;
             if (!isAsked && !m_comparison.isAxisOf(row.run, name)) {
                 key[index] = {};
@@ -130,11 +132,11 @@ private:
     std::size_t placeOf(const Row& row, const Key& x)
     {
         constexpr int rowBits = 32;
-        if (m_figure.kind == "scatter") {
+        if (m_figure.kind == FigureKind::Scatter) {
             const bool isAlone = m_roles.replicates.empty() && m_figure.over.empty();
             return (isAlone ? row.run : groupOf(row.run, m_figure.over)) << rowBits | row.index;
         }
-        if (m_figure.kind == "distribution") {
+        if (m_figure.kind == FigureKind::Distribution) {
             return row.index;
         }
         return m_cells.places.indexOf(m_along.empty() ? x : evaluated(m_along, fieldsOf(row)));
@@ -145,7 +147,7 @@ private:
         const Expression::Fields fields = fieldsOf(row);
         const auto seriesOfRow = [&] { return m_cells.series.indexOf(keyOf(m_series, m_roles.series, row)); };
         // A part of a stack keeps its place even if it is filtered out.
-        const bool isPart = row.table != nullptr && m_figure.kind == "stacked";
+        const bool isPart = row.table != nullptr && m_figure.kind == FigureKind::Stacked;
         const std::size_t part = isPart ? seriesOfRow() : 0;
         if (!m_filter.empty() && !m_filter[0].holds(fields)) {
             return;
@@ -261,14 +263,14 @@ Cells gatherCells(const Comparison& comparison, const Figure& figure, const Role
         std::vector<Cell> own = gatherer.ofRun(run);
         cells.all.insert(cells.all.end(), std::make_move_iterator(own.begin()), std::make_move_iterator(own.end()));
     }
-    if (figure.steps && figure.kind == "line" && !figure.table.empty() &&
+    if (figure.steps && figure.kind == FigureKind::Line && !figure.table.empty() &&
         !(roles.replicates.empty() && figure.over.empty())) {
         alignStaircases(cells);
     }
     sortByPosition(cells.all);
     if (!roles.replicates.empty()) {
-        const bool isAverage = figure.aggregate == "geomean" || figure.aggregate == "median";
-        combineCells(cells.all, isAverage ? figure.aggregate : "mean", figure.errors != "none",
+        const bool isAverage = figure.aggregate == Aggregate::Geomean || figure.aggregate == Aggregate::Median;
+        combineCells(cells.all, isAverage ? figure.aggregate : Aggregate::Mean, figure.errors != ErrorStyle::None,
                      [](const Cell& a, const Cell& b) { return samePosition(a, b) && a.group == b.group; });
     }
     combineCells(cells.all, figure.aggregate, false, samePosition);

@@ -29,7 +29,7 @@ struct Cells {
                                 const std::vector<std::size_t>& runs, ResultSource& source);
 
 /// Replaces each stretch of neighbours that `together` joins by one cell (aggregation.cpp).
-void combineCells(std::vector<Cell>& cells, const std::string& aggregate, bool withInterval,
+void combineCells(std::vector<Cell>& cells, Aggregate aggregate, bool withInterval,
                   const std::function<bool(const Cell&, const Cell&)>& together);
 
 } // namespace accelscope::plot

@@ -1,8 +1,9 @@
 #include "core/plot/chart/chart_draft.h"
 
-#include "core/plot/chart/chart.h"
+#include "core/plot/chart/chart_builder.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 namespace accelscope::plot {
@@ -19,7 +20,8 @@ bool isSameCurve(const Series& a, const Series& b)
 ChartDraft::ChartDraft(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source,
                        Plot& plot)
     : m_comparison(comparison), m_source(source), m_plot(plot), m_figure(plot.figure),
-      m_roles(assignRoles(comparison, m_figure, runs)), m_isBars(m_figure.kind == "bar" || m_figure.kind == "stacked")
+      m_roles(assignRoles(comparison, m_figure, runs)),
+      m_isBars(m_figure.kind == FigureKind::Bar || m_figure.kind == FigureKind::Stacked)
 {
 }
 
@@ -57,12 +59,15 @@ void ChartDraft::addPoint(Series& series, const Cell& cell, const Cells& cells) 
 void ChartDraft::addOverlay(const Overlay& overlay)
 {
     Figure figure = m_figure;
-    figure.kind = overlay.mark == "points" && m_x.categories.empty() && m_figure.kind == "scatter" ? "scatter" : "line";
+    figure.kind =
+        overlay.shape == OverlayShape::Points && m_x.categories.empty() && m_figure.kind == FigureKind::Scatter
+            ? FigureKind::Scatter
+            : FigureKind::Line;
     figure.table = overlay.table;
     figure.caseName = overlay.caseName.empty() ? m_figure.caseName : overlay.caseName;
     figure.filter = overlay.filter;
     figure.along = figure.hollow = figure.pointLabels = "";
-    figure.errors = "none";
+    figure.errors = ErrorStyle::None;
     figure.steps = false;
     Roles roles{overlay.x.empty() ? m_roles.x : Names{overlay.x}, overlay.y.empty() ? m_roles.values : Names{overlay.y},
                 overlay.series, m_roles.panels, m_roles.replicates};
@@ -93,40 +98,40 @@ void ChartDraft::addOverlay(const Overlay& overlay)
 void ChartDraft::addOverlayParts(const Overlay& overlay, const Names& fields, const Cells& cells,
                                  std::map<std::size_t, Series>& parts, Panel& panel)
 {
-    const Shape mark =
-        overlay.mark == "points" ? Shape::Points : (overlay.mark == "dashed" ? Shape::Dashed : Shape::Curve);
+    constexpr std::array shapes{Shape::Curve, Shape::Dashed, Shape::Points};
+    const Shape shape = shapes.at(static_cast<std::size_t>(overlay.shape));
     const bool isOne = std::all_of(parts.begin(), parts.end(),
                                    [&](const auto& part) { return isSameCurve(part.second, parts.begin()->second); });
     const auto earlier = std::count_if(m_figure.overlays.data(), &overlay,
-                                       [&](const Overlay& other) { return other.mark == overlay.mark; });
-    const Style neutral{.hue = (mark == Shape::Points ? -2 : -1) - static_cast<int>(earlier)};
+                                       [&](const Overlay& other) { return other.shape == overlay.shape; });
+    const Style neutral{.hue = (shape == Shape::Points ? -2 : -1) - static_cast<int>(earlier)};
     for (auto& [index, series] : parts) {
         const Key& key = cells.series[index];
         const auto owner = std::find_if(m_seriesKeys.begin(), m_seriesKeys.end(), [&](const Key& known) {
             return std::all_of(key.begin(), key.end(),
                                [&](const Value& v) { return std::count(known.begin(), known.end(), v) > 0; });
         });
-        series.shape = mark;
+        series.shape = shape;
         series.style = neutral;
         series.label = overlay.label;
         if (!isOne && owner == m_seriesKeys.end()) {
             series.style = {.hue = static_cast<int>(m_series.size() + index)};
             series.label = keyLabel(m_comparison, overlay.table, fields, key, true);
-            addLegend({series.label, series.style, mark});
+            addLegend({series.label, series.style, shape});
         } else {
-            addLegend({overlay.label, neutral, mark});
+            addLegend({overlay.label, neutral, shape});
         }
         if (!isOne && owner != m_seriesKeys.end()) {
             const Series& owning = m_series[static_cast<std::size_t>(owner - m_seriesKeys.begin())];
             // A point has a marker of its own, since it may lie on its series. On a bar it needs the neutral ink
             // too.
-            series.style = mark == Shape::Points ? Style{.hue = neutral.hue, .tint = m_isBars ? -1 : owning.style.hue}
-                                                 : owning.style;
+            series.style = shape == Shape::Points ? Style{.hue = neutral.hue, .tint = m_isBars ? -1 : owning.style.hue}
+                                                  : owning.style;
             series.label += (series.label.empty() ? "" : ", ") + owning.label;
             series.slot = static_cast<int>(owner - m_seriesKeys.begin());
-            series.slotCount = m_figure.kind == "bar" ? static_cast<int>(m_series.size()) : 1;
+            series.slotCount = m_figure.kind == FigureKind::Bar ? static_cast<int>(m_series.size()) : 1;
         }
-        panel.series.push_back(series);
+        panel.as<Chart>().series.push_back(series);
         if (isOne) {
             break;
         }
@@ -135,13 +140,13 @@ void ChartDraft::addOverlayParts(const Overlay& overlay, const Names& fields, co
 
 void ChartDraft::addGuides(Panel& panel) const
 {
-    if (m_figure.normalize != "false" && m_figure.kind != "heatmap") {
-        panel.guides.push_back({.value = 1});
+    if (m_figure.normalize != Normalize::None && m_figure.kind != FigureKind::HeatMap) {
+        panel.as<Chart>().guides.push_back({.value = 1});
     }
     for (const ReferenceLine& line : m_figure.lines) {
         const Expression expression(line.value, m_comparison.fieldNames());
         std::set<double> values;
-        for (const Series& series : panel.series) {
+        for (const Series& series : panel.as<Chart>().series) {
             for (std::size_t at = 0; at < series.points.size() && values.size() < 2; ++at) {
                 const std::size_t run = series.points[at].run;
                 const Value value = expression.evaluate(
@@ -152,18 +157,18 @@ void ChartDraft::addGuides(Panel& panel) const
             }
         }
         if (values.size() == 1 && (!line.isVertical || m_x.categories.empty())) {
-            panel.guides.push_back({line.isVertical, *values.begin(), line.label});
+            panel.as<Chart>().guides.push_back({line.isVertical, *values.begin(), line.label});
         }
     }
 }
 
 void ChartDraft::addFront(Panel& panel, std::size_t value)
 {
-    if (m_figure.pareto && m_figure.kind == "scatter") {
-        const Better y = m_figure.normalize == "speedup" ? Better::Higher : info(m_roles.values[value]).better;
+    if (m_figure.pareto && m_figure.kind == FigureKind::Scatter) {
+        const Better y = m_figure.normalize == Normalize::Speedup ? Better::Higher : info(m_roles.values[value]).better;
         const Series front{
             "Pareto front", {.hue = -1}, Shape::Dashed, paretoFront(panel, info(m_roles.x[0]).better, y)};
-        panel.series.insert(panel.series.begin(), front);
+        panel.as<Chart>().series.insert(panel.as<Chart>().series.begin(), front);
         addLegend({front.label, front.style, front.shape});
     }
 }

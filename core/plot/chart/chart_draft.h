@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/plot/chart/cells.h"
+#include "core/plot/kinds/chart.h"
 
 #include <map>
 
 namespace accelscope::plot {
 
-/// A chart being built, and the marks that can be put on it: points, overlays, reference lines and the Pareto front.
-/// chart.cpp derives from it, and decides the axis, the series and the panels that these go on.
+/// A chart being built, and what can be put on it: points, overlays, reference lines and the Pareto front.
+/// chart_builder.cpp derives from it, and decides the axis, the series and the panels that these go on.
 class ChartDraft {
 protected:
     ChartDraft(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source, Plot& plot);

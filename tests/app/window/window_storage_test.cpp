@@ -153,7 +153,7 @@ private slots:
         user.window().session().open("1");
         user.settle();
         user.showTab("figureTabs", "Timeline");
-        QVERIFY(user.figure("timeline").canvas().scene().plot->panels.at(0).timeline);
+        QVERIFY(!user.figure("timeline").canvas().scene().plot->panels.empty());
         QCOMPARE(banner(user), ""s);
         user.start(sweep(40));
         VERIFY_CONTAINS(banner(user), "it or its folder is read-only");

@@ -1,5 +1,6 @@
 #include "app/workbench/replay.h"
 #include "core/io/files.h"
+#include "core/plot/kinds/chart.h"
 #include "core/plot/output/stamp.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
@@ -60,10 +61,10 @@ private slots:
     {
         WindowDriver user(builtInCatalog());
         user.click("study:ebatch-epur");
-        QCOMPARE(user.figure("latency-load").canvas().scene().plot->panels.at(0).series.size(), 4U);
+        QCOMPARE(user.figure("latency-load").canvas().scene().plot->panels.at(0).as<Chart>().series.size(), 4U);
         user.click("bucketing", "field:policy");
         user.type("field:latency_target_ms", "120");
-        QCOMPARE(user.figure("latency-load").canvas().scene().plot->panels.at(0).series.size(), 3U);
+        QCOMPARE(user.figure("latency-load").canvas().scene().plot->panels.at(0).as<Chart>().series.size(), 3U);
         QCOMPARE(entries(user), 1);
         QCOMPARE(user.find<QTreeWidget>("history").topLevelItem(0)->childCount(), 2);
 
@@ -263,7 +264,7 @@ private slots:
         const Plot& plot = *user.figure("figure").canvas().scene().plot;
         QCOMPARE(plot.panels.at(1).y.label, "Cost relative to Plain");
         QCOMPARE(plot.panels[1].x.categories.back(), "Geomean");
-        QCOMPARE(plot.panels[1].guides.back().label, "Goal");
+        QCOMPARE(plot.panels[1].as<Chart>().guides.back().label, "Goal");
 
         Database database(user.path("window.db").toStdString());
         QCOMPARE(database.list().size(), 1U);

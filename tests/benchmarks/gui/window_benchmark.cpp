@@ -2,6 +2,7 @@
 
 #include "app/window/workspace.h"
 #include "app/workbench/execution.h"
+#include "core/plot/kinds/timeline.h"
 #include "core/study/study_file.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
@@ -54,8 +55,8 @@ void repaintMillionSpans(benchmark::State& state)
 {
     const auto timeline = std::make_shared<Timeline>(Timeline{.categories = {{"a"}, {"b"}, {"c"}}});
     Panel panel{.x = {.label = "Time", .unit = "ns", .isLowFixed = true, .isHighFixed = true},
-                .timeline = timeline,
-                .categoryStyles = {{0}, {1}, {2}}};
+                .y = {.isReversed = true},
+                .content = std::make_shared<TimelinePanel>(TimelinePanel{timeline, {{0}, {1}, {2}}})};
     const std::int64_t tracks = state.range(0);
     for (std::int64_t track = 0; track < tracks; ++track) {
         timeline->tracks.push_back({"Lane " + std::to_string(track)});
@@ -71,7 +72,7 @@ void repaintMillionSpans(benchmark::State& state)
     PlotView view;
     view.resize(1600, 900);
     view.show();
-    view.setPlot(std::make_shared<const Plot>(Plot{.figure = {.kind = "timeline"}, .panels = {panel}}));
+    view.setPlot(std::make_shared<const Plot>(Plot{.figure = {.kind = FigureKind::Timeline}, .panels = {panel}}));
     QCoreApplication::processEvents();
     repaintAll(state, view);
 }

@@ -1,6 +1,10 @@
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
 #include "core/formats/table_writers.h"
+#include "core/plot/kind_traits.h"
+#include "core/plot/kinds/chart.h"
+#include "core/plot/kinds/diagram.h"
+#include "core/plot/kinds/timeline.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/styles.h"
 #include "tests/support/expectations.h"
@@ -28,7 +32,8 @@ Plot plotOf(const std::string& study, const std::string& figure, const PlotFocus
 std::string numbersOf(const Plot& plot, std::size_t panel = 0)
 {
     std::vector<std::string> lines{plot.problem};
-    for (const Series& series : plot.problem.empty() ? plot.panels.at(panel).series : std::vector<Series>()) {
+    for (const Series& series :
+         plot.problem.empty() ? plot.panels.at(panel).as<Chart>().series : std::vector<Series>()) {
         lines.push_back(series.label + ":");
         for (const PlotPoint& point : series.points) {
             lines.back() += " " + readableNumber(point.y);
@@ -93,9 +98,9 @@ private slots:
     void pointsOverGroupedBarsLieOnTheirOwnBars()
     {
         const Plot plot = plotOf(grid, "kind: bar, x: size, y: speed, overlays: [{mark: points, y: speed/2}]");
-        QCOMPARE(plot.panels.at(0).series.size(), 4U);
-        QCOMPARE(plot.panels[0].series[2].points.at(1).x, 1 - barGroupWidth / 4);
-        QCOMPARE(plot.panels[0].series[3].points.at(1).x, 1 + barGroupWidth / 4);
+        QCOMPARE(plot.panels.at(0).as<Chart>().series.size(), 4U);
+        QCOMPARE(plot.panels[0].as<Chart>().series[2].points.at(1).x, 1 - barGroupWidth / 4);
+        QCOMPARE(plot.panels[0].as<Chart>().series[3].points.at(1).x, 1 + barGroupWidth / 4);
         QCOMPARE(pivotedNumbers(plot).rowCount(), 2U);
     }
 
@@ -130,8 +135,11 @@ private slots:
     void seedsGiveAMeanAndItsConfidenceInterval()
     {
         // Speeds 2, 3 and 4: a standard error of 1 / sqrt(3), and t = 4.303 for two degrees of freedom.
-        const PlotPoint point =
-            plotOf("parameters: {size: [2, 4], seed: 1..3}", "y: speed").panels.at(0).series.at(0).points.at(0);
+        const PlotPoint point = plotOf("parameters: {size: [2, 4], seed: 1..3}", "y: speed")
+                                    .panels.at(0)
+                                    .as<Chart>()
+                                    .series.at(0)
+                                    .points.at(0);
         QCOMPARE(point.y, 3.0);
         QVERIFY(std::abs(point.high - 3 - 2.4843) < 1e-3 && std::abs(point.low - 3 + 2.4843) < 1e-3);
     }
@@ -155,7 +163,7 @@ private slots:
         const Plot plot = plotOf("parameters: {size: [2, 4]}\nbaseline: size=2",
                                  "kind: stacked, table: parts, series: part, y: cost, normalize: true");
         QCOMPARE(numbersOf(plot), "a: 0.25 1; b: 0.75 3"s);
-        QCOMPARE(plot.panels[0].series[1].points[1].base, 1.0);
+        QCOMPARE(plot.panels[0].as<Chart>().series[1].points[1].base, 1.0);
     }
 
     void theParetoFrontFollowsWhatIsBetter()
@@ -170,24 +178,27 @@ private slots:
         const Plot plot = plotOf("parameters: {kind: [plain, fancy], size: [100, 200], gain: [1, 2]}",
                                  "kind: heatmap, x: size, y: gain, z: cost");
         QCOMPARE(plot.panels.size(), 2U);
-        QCOMPARE(plot.panels[1].colour.title(), "Cost (nJ)"s);
+        QCOMPARE(plot.colour->title(), "Cost (nJ)"s);
         QCOMPARE(numbersOf(plot, 1), "1: 10 40; 2: 10 40"s);
     }
 
     void aRunKeepsItsColourInEveryFigure()
     {
-        const Style inLines = plotOf(grid, "y: speed").panels.at(0).series.at(1).style;
-        QVERIFY(plotOf(grid, "kind: bar, x: kind, y: cost, filter: size=4").panels.at(0).series.at(1).style == inLines);
+        const Style inLines = plotOf(grid, "y: speed").panels.at(0).as<Chart>().series.at(1).style;
+        QVERIFY(
+            plotOf(grid, "kind: bar, x: kind, y: cost, filter: size=4").panels.at(0).as<Chart>().series.at(1).style ==
+            inLines);
         QVERIFY(StyleBook(runInMemory("simulator: toy\n" + grid)).ofRun(3) == inLines);
-        QVERIFY(plotOf(grid, "y: speed, filter: kind=fancy").panels.at(0).series.at(0).style == inLines);
+        QVERIFY(plotOf(grid, "y: speed, filter: kind=fancy").panels.at(0).as<Chart>().series.at(0).style == inLines);
     }
 
     void aFilterDoesNotRepaintThePartsOfAStack()
     {
         const std::string stack = "kind: stacked, table: parts, series: part, y: cost";
-        const std::vector<Series> whole = plotOf(grid, stack).panels.at(0).series;
+        const std::vector<Series> whole = plotOf(grid, stack).panels.at(0).as<Chart>().series;
         QVERIFY(!(whole.at(0).style == whole.at(1).style));
-        QVERIFY(plotOf(grid, stack + ", filter: part=b").panels.at(0).series.at(0).style == whole.at(1).style);
+        QVERIFY(plotOf(grid, stack + ", filter: part=b").panels.at(0).as<Chart>().series.at(0).style ==
+                whole.at(1).style);
     }
 
     void aFigureWithoutDataSaysWhy()
@@ -203,15 +214,41 @@ private slots:
         const Plot plot = plotOf("parameters: {size: 1..10}", "kind: timeline", {.runs = {8}});
         QCOMPARE(plot.panels.size(), 1U);
         const QJsonArray events = QJsonDocument::fromJson(QByteArray::fromStdString(
-            chromeTrace({{"a \"run\"", plot.panels[0].timeline.get()}})))["traceEvents"]
+            chromeTrace({{"a \"run\"", plot.panels[0].as<TimelinePanel>().timeline.get()}})))["traceEvents"]
                                       .toArray();
         QCOMPARE(events.at(2)["name"].toString(), "Busy: job 7");
         QCOMPARE(events.at(2)["dur"].toDouble(), 9.0);
     }
 
+    void everyKeyThatAKindListsExists()
+    {
+        const std::vector<FigureKey>& keys = figureKeys();
+        const std::size_t kinds = std::ranges::find(keys, "kind", &FigureKey::name)->words.size();
+        for (std::size_t kind = 0; kind < kinds; ++kind) {
+            const KindTraits& traits = traitsOf(static_cast<FigureKind>(kind));
+            const std::string listed = traits.requiredKeys + " " + traits.optionalKeys;
+            for (const std::string_view name : split(listed, ' ')) {
+                QVERIFY2(name.empty() || std::ranges::count(keys, name, &FigureKey::name) == 1, listed.c_str());
+            }
+        }
+        QVERIFY(traitsOf(FigureKind::Scatter).takes("pareto") && !traitsOf(FigureKind::Bar).takes("pareto"));
+        VERIFY_CONTAINS(plotOf(grid, "kind: heatmap, y: size").problem, "as x, and as z");
+    }
+
+    void wordsAreReadAsTheirEnumerators()
+    {
+        const Figure figure = plotOf(grid, "kind: HeatMap, aggregate: sum, normalize: speedup, log_x: no, log_y: yes, "
+                                           "errors: band, legend: right, overlays: [{mark: points}]")
+                                  .figure;
+        QVERIFY(figure.kind == FigureKind::HeatMap && figure.aggregate == Aggregate::Sum);
+        QVERIFY(figure.normalize == Normalize::Speedup && figure.errors == ErrorStyle::Band);
+        QVERIFY(figure.logX == AxisScale::Linear && figure.logY == AxisScale::Logarithmic);
+        QVERIFY(figure.legend == LegendPlace::Right && figure.overlays.at(0).shape == OverlayShape::Points);
+    }
+
     void diagramsMarkOnlyWhatDiffers()
     {
-        QVERIFY(plotOf("parameters: {size: [2, 4]}", "kind: diagram").panels.at(1).differs ==
+        QVERIFY(plotOf("parameters: {size: [2, 4]}", "kind: diagram").panels.at(1).as<DiagramPanel>().differs ==
                 std::vector({false, true}));
     }
 

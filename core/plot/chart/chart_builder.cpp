@@ -1,4 +1,4 @@
-#include "core/plot/chart/chart.h"
+#include "core/plot/chart/chart_builder.h"
 
 #include "core/base/text.h"
 #include "core/plot/chart/chart_draft.h"
@@ -44,19 +44,43 @@ void requireAtMost(std::size_t count, std::size_t most, const char* what)
     }
 }
 
+/// Tables are loaded run by run, so a large sweep is shown through a few of its runs unless the figure aggregates.
+bool isTooMany(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs)
+{
+    constexpr std::size_t mostLoaded = 5000;
+    if (figure.table.empty() || runs.size() <= mostSeries) {
+        return false;
+    }
+    const Roles roles = assignRoles(comparison, figure, runs);
+    KeyList keys;
+    for (std::size_t at = 0; at < runs.size() && keys.size() <= mostSeries; ++at) {
+        Key key;
+        for (const Names* fields :
+             {&roles.series, &roles.panels, figure.kind == FigureKind::Line ? &roles.series : &roles.x}) {
+            for (const std::string& field : *fields) {
+                key.push_back(comparison.field(runs[at], field));
+            }
+        }
+        keys.indexOf(key);
+    }
+    return runs.size() > mostLoaded || keys.size() > mostSeries ||
+           (figure.kind == FigureKind::Scatter && figure.over.empty());
+}
+
 class ChartBuilder : ChartDraft {
 public:
     ChartBuilder(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source, Plot& plot)
         : ChartDraft(comparison, runs, source, plot), m_styles(comparison),
-          m_cells(gatherCells(comparison, m_figure, m_roles, runs, source)), m_isHeat(m_figure.kind == "heatmap"),
-          m_sharesPanel(m_roles.values.size() > 1 && (m_figure.overlayY || m_figure.kind == "stacked"))
+          m_cells(gatherCells(comparison, m_figure, m_roles, runs, source)),
+          m_isHeat(m_figure.kind == FigureKind::HeatMap),
+          m_sharesPanel(m_roles.values.size() > 1 && (m_figure.overlayY || m_figure.kind == FigureKind::Stacked))
     {
     }
 
     void build()
     {
         if (m_cells.all.empty()) {
-            throw NothingToDraw(m_figure.normalize != "false" && m_comparison.baselineLabel().empty()
+            throw NothingToDraw(m_figure.normalize != Normalize::None && m_comparison.baselineLabel().empty()
                                     ? "it needs a baseline, and no run is one"
                                     : "no run has the fields that it plots");
         }
@@ -83,6 +107,9 @@ public:
                        true});
         }
         finishAxes(m_plot);
+        if (m_isHeat) {
+            turnIntoHeatMap();
+        }
     }
 
 private:
@@ -93,13 +120,13 @@ private:
 
     [[nodiscard]] Shape shape() const
     {
-        if (m_isBars || m_figure.kind == "scatter") {
+        if (m_isBars || m_figure.kind == FigureKind::Scatter) {
             return m_isBars ? Shape::Bars : Shape::Points;
         }
         if (m_figure.steps) {
             return Shape::Steps;
         }
-        return m_figure.kind == "distribution" ? Shape::Curve : Shape::Line;
+        return m_figure.kind == FigureKind::Distribution ? Shape::Curve : Shape::Line;
     }
 
     void makeXAxis()
@@ -113,7 +140,7 @@ private:
                 numbers.insert(cell.x.number());
             }
         }
-        if (m_isBars || m_isHeat || (numbers.empty() && m_figure.kind == "line" && m_figure.along.empty())) {
+        if (m_isBars || m_isHeat || (numbers.empty() && m_figure.kind == FigureKind::Line && m_figure.along.empty())) {
             makeCategories();
             if (numbers.empty() && !m_isHeat && m_roles.x.size() == 1) {
                 m_x.label.clear(); // Categories that are words need no title.
@@ -125,16 +152,17 @@ private:
             m_plot.notes.push_back(fmt::format("Runs whose {} is not a number are left out.", m_roles.x[0]));
         }
         const std::size_t distinct = std::max(m_x.categories.size(), numbers.size());
-        if (distinct < (m_isBars || m_figure.kind == "scatter" ? 1 : 2)) {
+        if (distinct < (m_isBars || m_figure.kind == FigureKind::Scatter ? 1 : 2)) {
             throw NothingToDraw(fmt::format("it needs several values of {}", joined(m_roles.x, ", ")));
         }
         if (m_x.categories.empty() && numbers.size() <= mostSeries) {
             m_x.sweptValues.assign(numbers.begin(), numbers.end());
         }
-        m_x.isLogarithmic = m_x.categories.empty() &&
-                            (m_figure.logX == "true" || (m_figure.logX == "auto" && isGeometric(m_x.sweptValues)));
+        m_x.isLogarithmic =
+            m_x.categories.empty() && (m_figure.logX == AxisScale::Logarithmic ||
+                                       (m_figure.logX == AxisScale::Auto && isGeometric(m_x.sweptValues)));
         // A metric's values are no round numbers, so they make poor ticks.
-        if (m_figure.kind != "line" || !m_figure.along.empty() || m_figure.steps ||
+        if (m_figure.kind != FigureKind::Line || !m_figure.along.empty() || m_figure.steps ||
             std::any_of(numbers.begin(), numbers.end(),
                         [](double x) { return parseNumber(fmt::format("{:.5g}", x)) != x; })) {
             m_x.sweptValues.clear();
@@ -178,8 +206,9 @@ private:
         std::vector<Style> styles = m_styles.ofKeys(fields, keys);
         const Names& axes = m_comparison.axes();
         const Style first = m_styles.ofRun(m_cells.all.front().point.run);
-        if (m_figure.kind == "stacked" && !m_figure.table.empty() && !m_sharesPanel && m_cells.series.size() > 1 &&
-            m_cells.series.size() <= mostSeries && std::ranges::find_first_of(fields, axes) == fields.end()) {
+        if (m_figure.kind == FigureKind::Stacked && !m_figure.table.empty() && !m_sharesPanel &&
+            m_cells.series.size() > 1 && m_cells.series.size() <= mostSeries &&
+            std::ranges::find_first_of(fields, axes) == fields.end()) {
             for (const auto& [id, index] : m_seriesOf) {
                 styles[index] = {.hue = static_cast<int>(id.first)};
             }
@@ -228,13 +257,14 @@ private:
     [[nodiscard]] PlotAxis valueAxis(std::size_t value) const
     {
         const FieldInfo about = info(m_roles.values[value]);
-        PlotAxis axis{
-            .label = m_sharesPanel ? "" : about.label, .unit = about.unit, .isLogarithmic = m_figure.logY == "true"};
-        if (m_figure.normalize != "false") {
+        PlotAxis axis{.label = m_sharesPanel ? "" : about.label,
+                      .unit = about.unit,
+                      .isLogarithmic = m_figure.logY == AxisScale::Logarithmic};
+        if (m_figure.normalize != Normalize::None) {
             axis.unit.clear();
             const std::string& baseline = m_comparison.baselineLabel();
             const bool isSpeed = about.unit.ends_with('s') || axis.label.empty() || axis.label.ends_with("ycles");
-            axis.label = m_figure.normalize == "speedup"
+            axis.label = m_figure.normalize == Normalize::Speedup
                              ? (isSpeed ? "Speed-up" : axis.label + " gain") + " over " + baseline
                              : (axis.label.empty() ? "Relative to " : axis.label + " relative to ") + baseline;
         }
@@ -252,31 +282,35 @@ private:
             for (const std::size_t index : usedIndexes(m_cells, &Cell::panel, &m_cells.panels)) {
                 panelOf[{index, value}] = m_plot.panels.size();
                 m_panelKeys.emplace_back(m_cells.panels[index], value);
-                m_plot.panels.push_back({label(m_roles.panels, m_cells.panels[index]), m_x, valueAxis(value)});
-                m_plot.panels.back().series = m_series;
+                m_plot.panels.push_back({label(m_roles.panels, m_cells.panels[index]), m_x, valueAxis(value),
+                                         std::make_shared<Chart>(Chart{m_series})});
                 requireAtMost(m_plot.panels.size(), mostPanels, "panels or more");
             }
         }
-        for (const Cell& cell : m_figure.kind == "line" ? ordered(m_cells, !m_figure.along.empty()) : m_cells.all) {
+        for (const Cell& cell :
+             m_figure.kind == FigureKind::Line ? ordered(m_cells, !m_figure.along.empty()) : m_cells.all) {
             Panel& panel = m_plot.panels[panelOf.at({cell.panel, m_sharesPanel ? 0 : cell.value})];
-            addPoint(panel.series[m_seriesOf.at(seriesIdOf(cell))], cell, m_cells);
+            addPoint(panel.as<Chart>().series[m_seriesOf.at(seriesIdOf(cell))], cell, m_cells);
         }
         for (Panel& panel : m_plot.panels) {
-            if (m_isHeat) {
-                turnIntoHeatMap(panel);
-            } else if (m_figure.kind == "bar" && m_series.size() == 1 && m_plot.legend.empty()) {
+            if (m_figure.kind == FigureKind::Bar && m_series.size() == 1 && m_plot.legend.empty()) {
                 colourByCategory(panel);
             }
         }
     }
 
-    void turnIntoHeatMap(Panel& panel) const
+    /// The axis of values becomes the colour bar, and the series become the rows.
+    void turnIntoHeatMap()
     {
-        panel.colour = std::exchange(panel.y, {});
+        m_plot.colour = m_plot.panels.front().y;
         const FieldInfo about = info(m_roles.series[0]);
-        panel.y = {.label = m_figure.yLabel.empty() ? about.label : m_figure.yLabel, .unit = about.unit};
-        for (const Series& row : panel.series) {
-            panel.y.categories.push_back(row.label);
+        PlotAxis rows{.label = m_figure.yLabel.empty() ? about.label : m_figure.yLabel, .unit = about.unit};
+        for (const Series& row : m_series) {
+            rows.categories.push_back(row.label);
+        }
+        rows.spanCategories();
+        for (Panel& panel : m_plot.panels) {
+            panel.y = rows;
         }
     }
 
@@ -287,9 +321,9 @@ private:
         if (std::count(m_roles.x.begin(), m_roles.x.end(), leading) == 0 || m_x.categories.size() > mostPanels) {
             return;
         }
-        const Series whole = std::exchange(panel.series, {}).front();
+        const Series whole = std::exchange(panel.as<Chart>().series, {}).front();
         for (const PlotPoint& point : whole.points) {
-            panel.series.push_back(
+            panel.as<Chart>().series.push_back(
                 {.style = m_styles.ofRun(point.run), .shape = Shape::Bars, .points = {point}, .slotCount = 0});
         }
     }
@@ -303,9 +337,16 @@ private:
 
 } // namespace
 
-void buildChart(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source, Plot& plot)
+void buildChart(const PlotInput& input, Plot& plot)
 {
-    ChartBuilder(comparison, runs, source, plot).build();
+    const bool showsFew = isTooMany(input.comparison, plot.figure, input.runs);
+    ChartBuilder(input.comparison, showsFew ? fewRuns(input, plot) : input.runs, input.source, plot).build();
+    const Renamer rename(plot.figure);
+    for (Panel& panel : plot.panels) {
+        for (Series& series : panel.as<Chart>().series) {
+            rename(series.label);
+        }
+    }
 }
 
 } // namespace accelscope::plot

@@ -1,13 +1,14 @@
+#include "views/kinds/timeline_painter.h"
+
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
-#include "core/plot/output/plot_formats.h"
-#include "views/plot/panel_painters.h"
 #include "views/plot/primitives.h"
 #include "views/text.h"
 
 #include <QImage>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace accelscope {
@@ -122,17 +123,18 @@ QRectF trackRect(const Frame& frame, std::size_t track)
 
 class TimelinePainter {
 public:
-    TimelinePainter(QPainter& painter, const PanelView& view, const QString& search)
-        : m_painter(painter), m_view(view), m_timeline(*view.panel.timeline), m_search(m_timeline, search)
+    TimelinePainter(QPainter& painter, const PanelView& view)
+        : m_painter(painter), m_view(view), m_timeline(*view.panel.as<TimelinePanel>().timeline),
+          m_search(m_timeline, view.search)
     {
         for (std::size_t index = 0; index < m_timeline.categories.size(); ++index) {
-            const QColor colour =
-                categoryColour(view.theme, view.panel.categoryStyles[index], m_timeline.categories[index].isWaste);
+            const QColor colour = categoryColour(view.theme, view.panel.as<TimelinePanel>().categoryStyles[index],
+                                                 m_timeline.categories[index].isWaste);
             m_colours.push_back({colour.rgb(), view.theme.faded(colour, 0.88).rgb()});
         }
     }
 
-    /// Straight into the painter's image, which is far faster than a call to the painter for each span.
+    /// Writes straight into the painter's image, which is far faster than a call to the painter for each span.
     void paintOnScreen()
     {
         auto& image = dynamic_cast<QImage&>(*m_painter.device());
@@ -236,9 +238,9 @@ private:
 
 } // namespace
 
-void paintTimeline(QPainter& painter, const PanelView& view, const QString& search)
+void paintTimeline(QPainter& painter, const PanelView& view)
 {
-    TimelinePainter timeline(painter, view, search);
+    TimelinePainter timeline(painter, view);
     if (view.theme.isPaper) {
         timeline.paintOnPaper();
     } else {
@@ -249,10 +251,10 @@ void paintTimeline(QPainter& painter, const PanelView& view, const QString& sear
 
 std::optional<Hit> hitTimeline(const PanelView& view, QPointF at)
 {
-    const Timeline& timeline = *view.panel.timeline;
+    const Timeline& timeline = *view.panel.as<TimelinePanel>().timeline;
     const Frame& frame = view.frame;
-    const double place = std::round(frame.y.valueAt((frame.rect.bottom() - at.y()) / frame.rect.height()));
-    const double time = frame.x.valueAt((at.x() - frame.rect.left()) / frame.rect.width());
+    const double place = std::round(frame.y.valueAt(frame.fractionsAt(at).y()));
+    const double time = frame.x.valueAt(frame.fractionsAt(at).x());
     if (place < 0 || place >= static_cast<double>(timeline.tracks.size()) || time < 0 || time > 9e18) {
         return std::nullopt;
     }
@@ -273,16 +275,19 @@ std::optional<Hit> hitTimeline(const PanelView& view, QPointF at)
                view.panel.run, outline};
 }
 
-std::optional<Span> findSpan(const Timeline& timeline, const QString& search, double afterNs)
+std::optional<Span> findSpan(const Plot& plot, const QString& search, double afterNs)
 {
-    const SpanSearch wanted(timeline, search);
     std::optional<Span> first;
-    for (const Track& track : timeline.tracks) {
-        const auto found = std::find_if(track.spans.begin(), track.spans.end(), [&](const Span& span) {
-            return static_cast<double>(span.startNs) > afterNs && wanted.matches(span);
-        });
-        if (found != track.spans.end() && (!first || found->startNs < first->startNs)) {
-            first = *found;
+    for (const Panel& panel : plot.panels) {
+        const Timeline& timeline = *panel.as<TimelinePanel>().timeline;
+        const SpanSearch wanted(timeline, search);
+        for (const Track& track : timeline.tracks) {
+            const auto found = std::find_if(track.spans.begin(), track.spans.end(), [&](const Span& span) {
+                return static_cast<double>(span.startNs) > afterNs && wanted.matches(span);
+            });
+            if (found != track.spans.end() && (!first || found->startNs < first->startNs)) {
+                first = *found;
+            }
         }
     }
     return first;

@@ -1,15 +1,12 @@
 #pragma once
 
 #include "core/plot/chart/cells.h"
+#include "core/plot/kinds/chart.h"
 
 namespace accelscope::plot {
 
-/// Lines, bars, scatter plots and heat maps (chart.cpp).
-void buildChart(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source, Plot& plot);
-
-/// Timelines and diagrams (run_panels.cpp).
-void buildRunPanels(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source,
-                    const std::string& subject, Plot& plot);
+/// Builds lines, bars, scatter plots and heat maps.
+void buildChart(const PlotInput& input, Plot& plot);
 
 /// Arranges a bar chart's categories and bars: order, top, the summary group, slots and stacks (bars.cpp).
 void arrangeBars(Plot& plot);

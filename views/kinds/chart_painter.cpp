@@ -1,6 +1,4 @@
-#include "core/base/readable_units.h"
-#include "core/base/text.h"
-#include "views/plot/panel_painters.h"
+#include "views/kinds/chart_renderer.h"
 #include "views/plot/primitives.h"
 #include "views/text.h"
 
@@ -12,17 +10,6 @@ namespace {
 
 constexpr std::size_t mostMarkersOnLine = 40;
 constexpr std::size_t mostFullMarkers = 1500;
-
-QRectF barRect(const Frame& frame, const Series& series, const PlotPoint& point)
-{
-    const double group = series.slotCount > 1 ? barGroupWidth : 0.68;
-    const double left = point.x - group / 2 + group * series.slot / series.slotCount;
-    const auto within = [&](double y) { return std::clamp(y, frame.rect.top(), frame.rect.bottom()); };
-    const auto across = [&](double x) { return std::clamp(frame.across(x), frame.rect.left(), frame.rect.right()); };
-    return QRectF(QPointF(across(left), within(frame.up(point.base + point.y))),
-                  QPointF(across(left + group / series.slotCount), within(frame.up(point.base))))
-        .normalized();
-}
 
 QPolygonF pathOf(const Frame& frame, const Series& series, double PlotPoint::* height)
 {
@@ -42,25 +29,25 @@ QPolygonF pathOf(const Frame& frame, const Series& series, double PlotPoint::* h
 class ChartPainter {
 public:
     ChartPainter(QPainter& painter, const PanelView& view)
-        : m_painter(painter), m_view(view), m_frame(view.frame), m_theme(view.theme),
+        : m_painter(painter), m_view(view), m_chart(view.panel.as<Chart>()), m_frame(view.frame), m_theme(view.theme),
           m_reach(view.frame.rect.adjusted(-1, -1, 1, 1)), m_labels(painter, view.theme, m_reach)
     {
-        for (const Series& series : view.panel.series) {
+        for (const Series& series : m_chart.series) {
             m_points += series.shape == Shape::Points ? series.points.size() : 0;
         }
     }
 
     void paint()
     {
-        for (const Series& series : m_view.panel.series) {
-            if (m_view.plot.figure.errors == "band" || series.shape == Shape::Steps) {
+        for (const Series& series : m_chart.series) {
+            if (m_view.plot.figure.errors == ErrorStyle::Band || series.shape == Shape::Steps) {
                 paintBand(series);
             }
         }
-        for (const Guide& guide : m_view.panel.guides) {
+        for (const Guide& guide : m_chart.guides) {
             paintGuide(guide);
         }
-        for (const Series& series : m_view.panel.series) {
+        for (const Series& series : m_chart.series) {
             if (series.shape == Shape::Bars) {
                 paintBars(series);
             } else {
@@ -215,7 +202,7 @@ private:
             if (!m_reach.contains(at) || (index % stride != 0 && !isRinged)) {
                 continue;
             }
-            if (m_view.plot.figure.errors == "bars") {
+            if (m_view.plot.figure.errors == ErrorStyle::Bars) {
                 paintInterval(point, at.x(), m_theme.colour(series.style));
             }
             drawMarker(m_painter, m_theme, at, series.style, point.isHollow, m_points > 150 ? 0.7 : 1);
@@ -249,7 +236,7 @@ private:
     void writeValues()
     {
         std::map<std::pair<double, int>, std::pair<QRectF, double>> tops;
-        for (const Series& series : m_view.panel.series) {
+        for (const Series& series : m_chart.series) {
             for (const PlotPoint& point : series.shape == Shape::Bars ? series.points : std::vector<PlotPoint>()) {
                 QRectF rect = barRect(m_frame, series, point);
                 rect.setTop(std::isnan(point.high) ? rect.top() : std::min(rect.top(), m_frame.up(point.high)));
@@ -272,7 +259,7 @@ private:
                                    m_reach.adjusted(-m_theme.unit, -2 * m_theme.unit, m_theme.unit, 0));
                 QRectF label({}, values.sizeOf(textOf(value)));
                 label.moveCenter({rect.center().x(), rect.top() - label.height() / 2 - m_theme.unit / 3});
-                if (value != 0 && m_view.plot.figure.kind == "bar") {
+                if (value != 0 && m_view.plot.figure.kind == FigureKind::Bar) {
                     m_painter.fillRect(label.adjusted(m_theme.unit / 2, m_theme.unit, -m_theme.unit / 2, -m_theme.unit),
                                        m_theme.background);
                 }
@@ -288,12 +275,12 @@ private:
         if (m_view.plot.figure.values) {
             writeValues();
         }
-        for (const Guide& guide : m_view.panel.guides) {
+        for (const Guide& guide : m_chart.guides) {
             if (!guide.label.empty()) {
                 writeGuideLabel(guide);
             }
         }
-        for (const Series& series : m_view.panel.series) {
+        for (const Series& series : m_chart.series) {
             for (std::size_t index = 0; index < std::min(series.pointLabels.size(), mostLabelled); ++index) {
                 const QString text = toQt(series.pointLabels[index]);
                 const QSizeF away = m_labels.sizeOf(text) / 2 + QSizeF(2, 2) * m_theme.unit;
@@ -312,6 +299,7 @@ private:
 
     QPainter& m_painter;
     const PanelView& m_view;
+    const Chart& m_chart;
     const Frame& m_frame;
     const Theme& m_theme;
     QRectF m_reach;
@@ -319,78 +307,11 @@ private:
     std::size_t m_points = 0;
 };
 
-std::string describe(const Panel& panel, const Series& series, std::size_t index)
-{
-    constexpr int digits = 7;
-    const PlotPoint& point = series.points[index];
-    const auto line = [](const PlotAxis& axis, const std::string& value) {
-        return axis.label.empty() ? value : axis.label + ": " + value;
-    };
-    std::vector<std::string> lines{series.label, series.pointLabels.empty() ? "" : series.pointLabels[index],
-                                   line(panel.x, panel.x.categories.empty()
-                                                     ? readableQuantity(point.x, panel.x.unit, digits)
-                                                     : panel.x.categoryAt(point.x)),
-                                   line(panel.y, readableQuantity(point.y, panel.y.unit, digits))};
-    if (!std::isnan(point.low)) {
-        lines.push_back("95% interval: " + readableQuantity(point.low, panel.y.unit) + " to " +
-                        readableQuantity(point.high, panel.y.unit));
-    }
-    std::erase(lines, "");
-    return joined(lines, "\n");
-}
-
 } // namespace
 
-void paintChart(QPainter& painter, const PanelView& view)
+void ChartRenderer::paint(QPainter& painter, const PanelView& view) const
 {
     ChartPainter(painter, view).paint();
-}
-
-std::optional<Hit> hitChart(const PanelView& view, QPointF at)
-{
-    const double ring = 3.6 * view.theme.unit;
-    double nearest = 3 * ring;
-    const Series* best = nullptr;
-    std::size_t bestIndex = 0;
-    QRectF outline;
-    for (const Series& series : view.panel.series) {
-        for (std::size_t index = 0; index < series.points.size(); ++index) {
-            const bool isBar = series.shape == Shape::Bars;
-            const QRectF rect =
-                isBar ? barRect(view.frame, series, series.points[index])
-                      : QRectF(view.frame.at(series.points[index]) - QPointF(ring, ring), QSizeF(2 * ring, 2 * ring));
-            const double distance = isBar ? (rect.adjusted(0, -2, 0, 0).contains(at) ? ring : 4 * ring)
-                                          : (rect.center() - at).manhattanLength();
-            if (distance <= nearest) {
-                nearest = distance;
-                best = &series;
-                bestIndex = index;
-                outline = rect;
-            }
-        }
-    }
-    return best == nullptr
-               ? std::nullopt
-               : std::optional(Hit{describe(view.panel, *best, bestIndex), best->points[bestIndex].run, outline});
-}
-
-std::vector<std::size_t> runsWithin(const PanelView& view, const QRectF& area)
-{
-    std::vector<std::size_t> runs;
-    for (std::size_t row = 0; row < view.panel.series.size(); ++row) {
-        const Series& series = view.panel.series[row];
-        for (PlotPoint point : series.points) {
-            point.y = view.plot.figure.kind == "heatmap" ? static_cast<double>(row) : point.y;
-            const bool isInside = series.shape == Shape::Bars ? area.intersects(barRect(view.frame, series, point))
-                                                              : area.contains(view.frame.at(point));
-            if (isInside && point.run != noRun) {
-                runs.push_back(point.run);
-            }
-        }
-    }
-    std::sort(runs.begin(), runs.end());
-    runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
-    return runs;
 }
 
 } // namespace accelscope

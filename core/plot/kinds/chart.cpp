@@ -1,0 +1,160 @@
+#include "core/plot/kinds/chart.h"
+
+#include "core/base/text.h"
+#include "core/plot/chart/chart_builder.h"
+#include "core/plot/output/matplotlib_script.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace accelscope::plot {
+namespace {
+
+Value xValue(const Panel& panel, const PlotPoint& point)
+{
+    return panel.x.categories.empty() ? Value(point.x) : Value(panel.x.categoryAt(point.x));
+}
+
+const PlotAxis& valueAxis(const Plot& plot, const Panel& panel)
+{
+    return plot.colour ? *plot.colour : panel.y;
+}
+
+Table pointRows(const Plot& plot)
+{
+    const std::string xTitle = plot.panels.front().x.title();
+    Table table("points",
+                {"panel", "series", xTitle.empty() ? "x" : xTitle, "quantity", "value", "low", "high", "open", "run"});
+    for (const Panel& panel : plot.panels) {
+        for (const Series& series : panel.as<Chart>().series) {
+            for (const PlotPoint& point : series.points) {
+                table.addRow({panel.title, series.label, xValue(panel, point), valueAxis(plot, panel).title(), point.y,
+                              point.low, point.high, point.isHollow,
+                              point.run == noRun ? Value() : Value(point.run + 1)});
+            }
+        }
+    }
+    return table;
+}
+
+/// Gives a row for each x, and a column for each series.
+Table pivotedRows(const Plot& plot)
+{
+    const bool hasOneQuantity =
+        valueAxis(plot, plot.panels.front()).title() == valueAxis(plot, plot.panels.back()).title();
+    std::vector<std::string> columns{plot.panels.front().x.title()};
+    // A row is keyed by its x, and by how often that x has come before.
+    std::map<std::pair<double, int>, std::map<std::size_t, Value>> rows;
+    for (const Panel& panel : plot.panels) {
+        for (const Series& series : panel.as<Chart>().series) {
+            std::vector<std::string> parts{panel.title, series.label};
+            parts.push_back(hasOneQuantity && !series.label.empty() ? "" : valueAxis(plot, panel).title());
+            std::erase(parts, "");
+            const std::string heading = joined(parts, ", ");
+            const auto column =
+                static_cast<std::size_t>(std::find(columns.begin() + 1, columns.end(), heading) - columns.begin());
+            columns.resize(std::max(columns.size(), column + 1), heading);
+            std::map<double, int> seen;
+            for (const PlotPoint& point : series.points) {
+                const double x = panel.x.categories.empty() ? point.x : std::round(point.x);
+                auto& row = rows[{x, seen[x]++}];
+                row[0] = xValue(panel, point);
+                row[column] = point.y;
+            }
+        }
+    }
+    Table table("points", columns);
+    for (auto& row : rows) {
+        std::vector<Value> cells;
+        for (std::size_t column = 0; column < columns.size(); ++column) {
+            cells.push_back(row.second[column]);
+        }
+        table.addRow(std::move(cells));
+    }
+    return table;
+}
+
+nlohmann::ordered_json scriptSeries(const Series& series)
+{
+    const auto column = [&](auto member) {
+        auto values = nlohmann::ordered_json::array();
+        std::ranges::transform(series.points, std::back_inserter(values), member);
+        return values;
+    };
+    nlohmann::ordered_json json = scriptStyle({series.label, series.style, series.shape});
+    json.update({{"slot", series.slot},
+                 {"slots", series.slotCount},
+                 {"x", column(&PlotPoint::x)},
+                 {"y", column(&PlotPoint::y)},
+                 {"low", column(&PlotPoint::low)},
+                 {"high", column(&PlotPoint::high)},
+                 {"base", column(&PlotPoint::base)},
+                 {"open", column(&PlotPoint::isHollow)},
+                 {"labels", series.pointLabels}});
+    return json;
+}
+
+void addChartsToScript(const Plot& plot, nlohmann::ordered_json& document)
+{
+    document["bar_group_width"] = barGroupWidth;
+    for (std::size_t index = 0; index < plot.panels.size(); ++index) {
+        const Chart& chart = plot.panels[index].as<Chart>();
+        nlohmann::ordered_json& panel = document["panels"][index];
+        panel["series"] = nlohmann::ordered_json::array();
+        std::ranges::transform(chart.series, std::back_inserter(panel["series"]), scriptSeries);
+        for (const Guide& guide : chart.guides) {
+            panel["guides"].push_back({{"vertical", guide.isVertical}, {"value", guide.value}, {"label", guide.label}});
+        }
+    }
+}
+
+KindTraits chartTraits(const std::string& requiredKeys, const std::string& ownKeys)
+{
+    return {.build = buildChart,
+            .rows = pointRows,
+            .paperRows = pivotedRows,
+            .addToScript = addChartsToScript,
+            .requiredKeys = requiredKeys,
+            .optionalKeys = "x panels over aggregate normalize log_y x_label y_label columns " + ownKeys};
+}
+
+KindTraits seriesTraits(const std::string& ownKeys)
+{
+    return chartTraits("y", "series hollow hollow_label y_min y_max " + ownKeys);
+}
+
+} // namespace
+
+KindTraits lineTraits()
+{
+    return seriesTraits("overlay_y along log_x x_min x_max steps errors point_labels");
+}
+
+KindTraits barTraits()
+{
+    return seriesTraits("overlay_y summary order top errors values");
+}
+
+KindTraits stackedTraits()
+{
+    return seriesTraits("order top values");
+}
+
+KindTraits scatterTraits()
+{
+    return seriesTraits("overlay_y pareto log_x x_min x_max errors point_labels");
+}
+
+KindTraits distributionTraits()
+{
+    return seriesTraits("log_x x_min x_max steps");
+}
+
+KindTraits heatmapTraits()
+{
+    return chartTraits("x y z", "values");
+}
+
+} // namespace accelscope::plot

@@ -1,0 +1,38 @@
+#include "core/plot/kinds/run_panels.h"
+
+#include <algorithm>
+
+namespace accelscope::plot {
+
+void addRunPanels(const PlotInput& input, Plot& plot, const AddPanel& add)
+{
+    const Comparison& comparison = input.comparison;
+    const std::vector<std::size_t> runs = fewRuns(input, plot);
+    const Names axes = varyingAxes(comparison, runs);
+    for (const std::size_t run : runs) {
+        if (const std::shared_ptr<const Details> details = input.source.details(comparison.runs()[run])) {
+            Key key;
+            for (const std::string& axis : axes) {
+                key.push_back(comparison.isAxisOf(run, axis) ? comparison.field(run, axis) : Value());
+            }
+            add({.title = keyLabel(comparison, {}, axes, key, true), .run = run}, details);
+        }
+    }
+    if (plot.panels.empty()) {
+        throw NothingToDraw("no run has such a " + kindName(plot.figure.kind));
+    }
+    std::erase_if(plot.legend, [](const LegendEntry& entry) { return entry.isHollow; });
+}
+
+Style categoryStyle(Plot& plot, const std::string& name, bool isPale, bool isUsed)
+{
+    auto entry = std::ranges::find(plot.legend, name, &LegendEntry::label);
+    if (entry == plot.legend.end()) {
+        const Style style{.hue = static_cast<int>(plot.legend.size())};
+        entry = plot.legend.insert(entry, {name, style, Shape::Bars, true, isPale, true});
+    }
+    entry->isHollow = entry->isHollow && !isUsed; // An entry stays hollow for as long as it is unused.
+    return entry->style;
+}
+
+} // namespace accelscope::plot

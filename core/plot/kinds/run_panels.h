@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/plot/selection.h"
+
+// These serve the kinds of figure that show one run's details to a panel.
+namespace accelscope::plot {
+
+using AddPanel = std::function<void(Panel panel, const std::shared_ptr<const Details>& details)>;
+
+/// Calls `add` with a titled panel for each of a few runs. It fills the panel and adds it to the plot, if the details
+/// hold what it shows. Throws NothingToDraw if no panel was added.
+void addRunPanels(const PlotInput& input, Plot& plot, const AddPanel& add);
+
+/// Gives a category one style in all panels, by its name. It stays in the legend only if some panel uses it.
+[[nodiscard]] Style categoryStyle(Plot& plot, const std::string& name, bool isPale, bool isUsed);
+
+} // namespace accelscope::plot

@@ -1,0 +1,175 @@
+#include "core/plot/kinds/timeline.h"
+
+#include "core/base/readable_units.h"
+#include "core/base/units.h"
+#include "core/plot/kinds/run_panels.h"
+#include "core/plot/output/matplotlib_script.h"
+#include "core/plot/output/plot_formats.h"
+#include "core/plot/styles.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace accelscope {
+
+std::string itemName(const Timeline& timeline, const Span& span)
+{
+    if (span.item < 0) {
+        return {};
+    }
+    const auto item = static_cast<std::size_t>(span.item);
+    return item < timeline.itemNames.size() ? timeline.itemNames[item] : fmt::format("{} {}", timeline.itemNoun, item);
+}
+
+double endOf(const Timeline& timeline)
+{
+    std::int64_t end = 0;
+    for (const Track& track : timeline.tracks) {
+        end = std::max(end, track.spans.empty() ? 0 : track.spans.back().endNs);
+    }
+    return static_cast<double>(end);
+}
+
+namespace plot {
+namespace {
+
+void addTimeline(Plot& plot, Panel panel, const std::shared_ptr<const Timeline>& timeline)
+{
+    std::vector<bool> isUsed(timeline->categories.size());
+    for (const Track& track : timeline->tracks) {
+        panel.y.categories.push_back(track.name);
+        for (const Span& span : track.spans) {
+            isUsed[static_cast<std::size_t>(span.category)] = true;
+        }
+    }
+    TimelinePanel content{timeline};
+    for (std::size_t index = 0; index < isUsed.size(); ++index) {
+        const SpanCategory& category = timeline->categories[index];
+        content.categoryStyles.push_back(categoryStyle(plot, category.name, category.isWaste, isUsed[index]));
+    }
+    panel.content = std::make_shared<TimelinePanel>(std::move(content));
+    panel.y.spanCategories();
+    panel.y.isReversed = true;
+    if (timeline->isCut) {
+        panel.title += panel.title.empty() ? "First part only" : " (first part)";
+    }
+    plot.panels.push_back(std::move(panel));
+}
+
+/// The axis ends where the first timeline is cut. A figure's own limits are in milliseconds.
+void shareTimeAxis(Plot& plot)
+{
+    double longest = 1;
+    double earliestCut = std::numeric_limits<double>::max();
+    for (const Panel& panel : plot.panels) {
+        const Timeline& timeline = *panel.as<TimelinePanel>().timeline;
+        longest = std::max(longest, endOf(timeline));
+        if (timeline.isCut) {
+            earliestCut = std::min(earliestCut, endOf(timeline));
+        }
+    }
+    const double low = plot.figure.xMin.value_or(0) * nsPerMs;
+    const double high = plot.figure.xMax ? *plot.figure.xMax * nsPerMs : std::min(longest, earliestCut);
+    for (Panel& panel : plot.panels) {
+        panel.x = {.label = "Time",
+                   .unit = "ns",
+                   .low = low,
+                   .high = std::max(high, low + 1),
+                   .isLowFixed = true,
+                   .isHighFixed = true};
+    }
+}
+
+void buildTimelines(const PlotInput& input, Plot& plot)
+{
+    addRunPanels(input, plot, [&](Panel panel, const std::shared_ptr<const Details>& details) {
+        const auto timeline = std::ranges::find_if(details->timelines, [&](const Timeline& one) {
+            return !one.tracks.empty() && (one.name == plot.figure.table || plot.figure.table.empty());
+        });
+        if (timeline != details->timelines.end()) {
+            addTimeline(plot, std::move(panel), {details, &*timeline});
+        }
+    });
+    shareTimeAxis(plot);
+    spreadGreys(plot.legend);
+    for (const LegendEntry& entry : plot.legend) {
+        for (Panel& panel : plot.panels) {
+            std::ranges::replace(panel.as<TimelinePanel>().categoryStyles, Style{entry.style.hue}, entry.style);
+        }
+    }
+}
+
+Table spanRows(const Plot& plot)
+{
+    Table table("spans", {"panel", "track", "category", "item", "start_ns", "end_ns"});
+    for (const Panel& panel : plot.panels) {
+        const Timeline& timeline = *panel.as<TimelinePanel>().timeline;
+        for (const Track& track : timeline.tracks) {
+            for (const Span& span : track.spans) {
+                table.addRow({panel.title, track.name,
+                              timeline.categories[static_cast<std::size_t>(span.category)].name,
+                              itemName(timeline, span), span.startNs, span.endNs});
+            }
+        }
+    }
+    return table;
+}
+
+/// Spans outside the axis are left out.
+void addSpansToScript(const Plot& plot, nlohmann::ordered_json& document)
+{
+    document["columns"] = 1;
+    document["row_inches"] = 1.3;
+    for (std::size_t index = 0; index < plot.panels.size(); ++index) {
+        const auto& [timeline, styles] = plot.panels[index].as<TimelinePanel>();
+        const PlotAxis& x = plot.panels[index].x;
+        const ScaledUnit scaled = readableUnit(x.unit, x.high);
+        nlohmann::ordered_json& panel = document["panels"][index];
+        panel["x"] = scriptAxis({.label = x.label,
+                                 .unit = scaled.unit,
+                                 .low = x.low * scaled.factor,
+                                 .high = x.high * scaled.factor,
+                                 .isLowFixed = true,
+                                 .isHighFixed = true});
+        for (std::size_t track = 0; track < timeline->tracks.size(); ++track) {
+            std::map<std::size_t, std::vector<std::int64_t>> edges; // by category
+            for (const Span& span : timeline->tracks[track].spans) {
+                if (static_cast<double>(span.endNs) > x.low && static_cast<double>(span.startNs) < x.high) {
+                    std::vector<std::int64_t>& own = edges[static_cast<std::size_t>(span.category)];
+                    own.insert(own.end(), {span.startNs, span.endNs});
+                }
+            }
+            for (const auto& [category, times] : edges) {
+                panel["spans"].push_back(scriptStyle({timeline->categories[category].name, styles[category]}));
+                panel["spans"].back().update({{"track", track}, {"scale", scaled.factor}, {"edges", times}});
+            }
+        }
+    }
+}
+
+std::string timelineTrace(const Plot& plot)
+{
+    std::vector<std::pair<std::string, const Timeline*>> timelines;
+    for (const Panel& panel : plot.panels) {
+        const Timeline& timeline = *panel.as<TimelinePanel>().timeline;
+        timelines.emplace_back(panel.title.empty() ? timeline.name : panel.title, &timeline);
+    }
+    return chromeTrace(timelines);
+}
+
+} // namespace
+
+KindTraits timelineTraits()
+{
+    return {.build = buildTimelines,
+            .rows = spanRows,
+            .addToScript = addSpansToScript,
+            .trace = timelineTrace,
+            .optionalKeys = "x_min x_max",
+            .needsDetails = true};
+}
+
+} // namespace plot
+} // namespace accelscope

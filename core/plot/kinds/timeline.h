@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/details.h"
+#include "core/plot/plot.h"
+
+namespace accelscope {
+
+/// Its x axis stays in nanoseconds, and the painter picks the unit as the user zooms.
+struct TimelinePanel {
+    std::shared_ptr<const Timeline> timeline;
+    std::vector<Style> categoryStyles;
+};
+
+/// Says what a span is of, as in "request 12". The name is empty if it is of nothing.
+[[nodiscard]] std::string itemName(const Timeline& timeline, const Span& span);
+
+/// Gives the time at which the last span ends, in nanoseconds.
+[[nodiscard]] double endOf(const Timeline& timeline);
+
+} // namespace accelscope
