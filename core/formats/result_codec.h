@@ -3,7 +3,8 @@
 #include "core/model/result.h"
 #include "core/model/run_spec.h"
 
-// Canonical bytes of results, for digests and for storage. The layouts are part of the database's format.
+// Canonical bytes of results, for digests and for storage. The layouts are part of the database's format, but details
+// can gain members without a migration (details_codec.cpp).
 namespace accelscope {
 
 [[nodiscard]] std::string encodeTables(const std::vector<Table>& tables);

@@ -71,13 +71,6 @@ std::size_t ByteReader::itemCount(std::size_t itemBytes)
     return items;
 }
 
-int ByteReader::index(std::size_t size, bool allowNone)
-{
-    const std::int64_t read = integer();
-    require(read >= (allowNone ? -1 : 0) && read < static_cast<std::int64_t>(size));
-    return static_cast<int>(read);
-}
-
 double ByteReader::number()
 {
     std::uint64_t bits = 0;

@@ -80,8 +80,6 @@ public:
         const std::uint64_t folded = count();
         return static_cast<std::int64_t>(folded >> 1 ^ (0 - (folded & 1)));
     }
-    /// An index below `size`, or -1 if `allowNone`.
-    int index(std::size_t size, bool allowNone);
     double number();
     std::string text() { return std::string(take(length())); }
     std::vector<std::string> texts()
@@ -89,6 +87,8 @@ public:
         return list([this] { return text(); });
     }
     Value value();
+    std::string_view take(std::size_t size);
+    [[nodiscard]] std::size_t left() const { return m_bytes.size(); }
 
     template <typename Read>
     auto list(const Read& read) -> std::vector<decltype(read())>
@@ -108,7 +108,6 @@ public:
     }
 
 private:
-    std::string_view take(std::size_t size);
     void takeRoom(std::size_t items, std::size_t itemBytes);
 
     std::string_view m_bytes;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+// A new member of these structs is stored once core/formats/details_codec.cpp lists it.
 namespace accelscope {
 
 struct Span {
