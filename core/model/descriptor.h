@@ -65,6 +65,9 @@ struct Parameter {
     std::string group;                  ///< the form's folding section; empty for the few that are always in view
     Provenance provenance;              ///< of the default
     bool isReplicate = false;           ///< a seed: figures average over it, and give confidence intervals
+    /// Names another number that the same presets set. If a run changes that one, a preset's value of this one is
+    /// rescaled to keep their product, as bytes a cycle must be under another clock.
+    std::string inverseOf;
 
     // For files only.
     std::vector<std::string> extensions; ///< such as ".csv", for file dialogs and to find a dropped file's parameter
@@ -74,6 +77,8 @@ struct Parameter {
     /// Cuts a file's content down to what results depend on, before it is hashed and stored. With it, a file may be
     /// as large as 2 GiB. Applying it twice must change nothing more.
     std::function<std::string(const InputFile&)> reduce;
+    /// Lists the paths that a file includes, relative to its folder. Those files are read and stored with it.
+    std::function<std::vector<std::string>(const InputFile&)> includedPaths;
 
     [[nodiscard]] bool isFamily() const { return name.ends_with('.'); }
     /// Letter case is ignored.

@@ -71,6 +71,12 @@ Builder& Builder::replicate()
     return *this;
 }
 
+Builder& Builder::inverseTo(std::string_view other)
+{
+    inverseOf = other;
+    return *this;
+}
+
 Builder& Builder::orFolder()
 {
     allowsFolder = true;

@@ -20,6 +20,7 @@ struct Builder : Parameter {
     Builder& fitted(std::string_view source);
     Builder& estimated(std::string_view reasoning);
     Builder& replicate();
+    Builder& inverseTo(std::string_view other);
     Builder& orFolder();
     Builder& implying(std::function<std::vector<Setting>(const InputFile&)> settings);
     Builder& reducedBy(std::function<std::string(const InputFile&)> reduction);
