@@ -1,41 +1,24 @@
+#include "core/base/statistics.h"
 #include "core/plot/chart/cells.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <span>
 
 namespace accelscope::plot {
 namespace {
 
-/// Student's t for a two-sided 95% interval. Past the table, the first terms of its expansion in 1 / freedom.
-double studentT(std::size_t freedom)
+void average(std::vector<double> values, bool isGeometric, bool withInterval, PlotPoint& point)
 {
-    constexpr std::array<double, 9> exact{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
-    const double inverse = 1 / static_cast<double>(freedom);
-    return freedom <= exact.size() ? exact[freedom - 1] : 1.96 + 2.3723 * inverse + 3.1 * inverse * inverse;
-}
-
-void average(std::span<const Cell> cells, bool isGeometric, bool withInterval, PlotPoint& point)
-{
-    const auto into = [&](const Cell& cell) { return isGeometric ? std::log(cell.point.y) : cell.point.y; };
+    if (isGeometric) {
+        std::ranges::transform(values, values.begin(), [](double value) { return std::log(value); });
+    }
     const auto back = [&](double value) { return isGeometric ? std::exp(value) : value; };
-    const auto count = static_cast<double>(cells.size());
-    double mean = 0;
-    for (const Cell& cell : cells) {
-        mean += into(cell);
-    }
-    mean /= count;
-    point.y = back(mean);
-    if (withInterval) {
-        double squares = 0;
-        for (const Cell& cell : cells) {
-            squares += (into(cell) - mean) * (into(cell) - mean);
-        }
-        const double half = studentT(cells.size() - 1) * std::sqrt(squares / (count - 1) / count);
-        point.low = back(mean - half);
-        point.high = back(mean + half);
-    }
+    const double middle = mean(values);
+    const double half = withInterval ? confidenceHalfWidth(values) : noNumber;
+    point.y = back(middle);
+    point.low = back(middle - half);
+    point.high = back(middle + half);
 }
 
 Cell combined(std::span<Cell> cells, Aggregate aggregate, bool withInterval)
@@ -49,8 +32,10 @@ Cell combined(std::span<Cell> cells, Aggregate aggregate, bool withInterval)
     }
     Cell result = cells.front();
     result.point = {.run = result.point.run};
+    std::vector<double> values;
     double x = 0;
     for (const Cell& cell : cells) {
+        values.push_back(cell.point.y);
         result.point.y += cell.point.y;
         result.point.isHollow = result.point.isHollow || cell.point.isHollow;
         x += cell.x.isNumber() ? cell.x.number() : noNumber;
@@ -59,10 +44,9 @@ Cell combined(std::span<Cell> cells, Aggregate aggregate, bool withInterval)
         result.x = x / static_cast<double>(cells.size());
     }
     if (aggregate == Aggregate::Median) {
-        std::stable_sort(cells.begin(), cells.end(), byValue);
-        result.point.y = (cells[cells.size() / 2].point.y + cells[(cells.size() - 1) / 2].point.y) / 2;
+        result.point.y = median(std::move(values));
     } else if (aggregate != Aggregate::Sum) {
-        average(cells, aggregate == Aggregate::Geomean, withInterval, result.point);
+        average(std::move(values), aggregate == Aggregate::Geomean, withInterval, result.point);
     }
     return result;
 }

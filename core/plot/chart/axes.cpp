@@ -1,4 +1,5 @@
 #include "core/base/readable_units.h"
+#include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/plot/chart/chart_builder.h"
 
@@ -175,23 +176,23 @@ bool isGeometric(const std::vector<double>& rising)
     return rising.back() >= 8 * rising.front() && (rising.size() > 3 || rising[1] * rising[1] == rising[0] * rising[2]);
 }
 
-std::vector<PlotPoint> paretoFront(const Panel& panel, Better x, Better y)
+std::vector<PlotPoint> frontOf(const Panel& panel, Better x, Better y)
 {
     const double xSign = x == Better::Higher ? -1 : 1;
     const double ySign = y == Better::Higher ? -1 : 1;
+    std::vector<Objectives> objectives;
     std::vector<PlotPoint> points;
     for (const Series& series : panel.as<Chart>().series) {
-        if (series.shape == Shape::Points) {
-            points.insert(points.end(), series.points.begin(), series.points.end());
+        for (std::size_t at = 0; series.shape == Shape::Points && at < series.points.size(); ++at) {
+            const PlotPoint& point = series.points[at];
+            objectives.push_back({xSign * point.x, ySign * point.y});
+            points.push_back({.x = point.x, .y = point.y, .run = point.run});
         }
     }
-    std::stable_sort(points.begin(), points.end(), [&](const PlotPoint& a, const PlotPoint& b) {
-        return std::pair(xSign * a.x, ySign * a.y) < std::pair(xSign * b.x, ySign * b.y);
-    });
     std::vector<PlotPoint> front;
-    for (const PlotPoint& point : points) {
-        if (front.empty() || ySign * point.y < ySign * front.back().y) {
-            front.push_back({.x = point.x, .y = point.y, .run = point.run});
+    for (const std::size_t index : paretoFront(objectives)) {
+        if (front.empty() || points[index].y != front.back().y) {
+            front.push_back(points[index]);
         }
     }
     if (xSign < 0) {

@@ -11,8 +11,8 @@ void buildChart(const PlotInput& input, Plot& plot);
 /// Arranges a bar chart's categories and bars: order, top, the summary group, slots and stacks (bars.cpp).
 void arrangeBars(Plot& plot);
 
-/// The points that no other beats on both axes, in order of x (axes.cpp).
-[[nodiscard]] std::vector<PlotPoint> paretoFront(const Panel& panel, Better x, Better y);
+/// Gives the Pareto front of a scatter plot, in order of x (axes.cpp).
+[[nodiscard]] std::vector<PlotPoint> frontOf(const Panel& panel, Better x, Better y);
 
 /// Rescales each axis to a readable unit, and gives panels that share a quantity the same span (axes.cpp).
 void finishAxes(Plot& plot);

@@ -166,8 +166,7 @@ void ChartDraft::addFront(Panel& panel, std::size_t value)
 {
     if (m_figure.pareto && m_figure.kind == FigureKind::Scatter) {
         const Better y = m_figure.normalize == Normalize::Speedup ? Better::Higher : info(m_roles.values[value]).better;
-        const Series front{
-            "Pareto front", {.hue = -1}, Shape::Dashed, paretoFront(panel, info(m_roles.x[0]).better, y)};
+        const Series front{"Pareto front", {.hue = -1}, Shape::Dashed, frontOf(panel, info(m_roles.x[0]).better, y)};
         panel.as<Chart>().series.insert(panel.as<Chart>().series.begin(), front);
         addLegend({front.label, front.style, front.shape});
     }
