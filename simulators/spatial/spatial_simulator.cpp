@@ -8,7 +8,7 @@
 namespace accelscope::spatial {
 namespace {
 
-void addSpaceSizes(const Plan& plan, const Scheduler& scheduler, const RunContext& context, Result& result)
+void addSpaceSizes(const NetworkPlan& plan, const Scheduler& scheduler, const RunContext& context, Result& result)
 {
     if (!scheduler.measureSpace) {
         return;
@@ -30,7 +30,7 @@ public:
 
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
-        Plan plan(spec, context);
+        NetworkPlan plan(spec, context);
         if (plan.obstacle.empty() && plan.isSearched) {
             searchNetwork(plan, spec, context);
         }

@@ -40,7 +40,7 @@ namespace {
 void costSchedules(benchmark::State& state, const std::string& architecture, const std::string& problem)
 {
     LocalContext context;
-    const Plan plan(testing::makeSpec(*makeSimulator(), {"arch=" + architecture, "workload=layer.yaml"},
+    const NetworkPlan plan(testing::makeSpec(*makeSimulator(), {"arch=" + architecture, "workload=layer.yaml"},
                                       {InputFile::fromBytes("layer.yaml", "problem: " + problem)}),
                     context);
     const SearchSpace& space = plan.tasks.front().space;

@@ -90,7 +90,7 @@ std::string explainViolation(const ScheduledProblem& subject)
     }
 }
 
-std::vector<std::string> explainOddities(const ScheduledProblem& subject)
+std::vector<std::string> explainQuirks(const ScheduledProblem& subject)
 {
     std::vector<std::string> warnings;
     if (const std::optional<std::size_t> level = subject.cost.overrunLevel) {

@@ -19,7 +19,7 @@ struct ScheduledProblem {
 [[nodiscard]] std::string explainViolation(const ScheduledProblem& subject);
 
 /// For a valid one: why hardware would not give these figures, if it would not.
-[[nodiscard]] std::vector<std::string> explainOddities(const ScheduledProblem& subject);
+[[nodiscard]] std::vector<std::string> explainQuirks(const ScheduledProblem& subject);
 
 /// As in "Weights, Inputs".
 [[nodiscard]] std::string tensorList(Mask tensors, const ProblemNames& names = {});

@@ -24,7 +24,7 @@ std::vector<std::int64_t> roundNumbers(std::int64_t end, bool endsExactly)
 
 /// Adds a row if every searched layer had a schedule by then.
 template <typename Axis>
-void addSample(const Plan& plan, const std::vector<SearchOutcome>& outcomes, Axis Milestone::* axis, Axis until,
+void addSample(const NetworkPlan& plan, const std::vector<SearchOutcome>& outcomes, Axis Milestone::* axis, Axis until,
                Table& table)
 {
     plan.checkpoint();
@@ -47,7 +47,7 @@ void addSample(const Plan& plan, const std::vector<SearchOutcome>& outcomes, Axi
 
 } // namespace
 
-void addProgress(const Plan& plan, const std::vector<SearchOutcome>& outcomes, Result& result)
+void addProgress(const NetworkPlan& plan, const std::vector<SearchOutcome>& outcomes, Result& result)
 {
     std::int64_t steps = 0;
     double seconds = 0;

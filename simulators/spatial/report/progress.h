@@ -6,6 +6,6 @@ namespace accelscope::spatial {
 
 /// Adds the best so far, summed over the searched layers, against steps and (among the timings) against seconds. Both
 /// are sampled at round numbers, so that runs with other seeds line up.
-void addProgress(const Plan& plan, const std::vector<SearchOutcome>& outcomes, Result& result);
+void addProgress(const NetworkPlan& plan, const std::vector<SearchOutcome>& outcomes, Result& result);
 
 } // namespace accelscope::spatial

@@ -34,7 +34,7 @@ double gapOf(double value, double bound)
 
 class Reporter {
 public:
-    Reporter(const Plan& plan, const std::vector<SearchOutcome>& outcomes)
+    Reporter(const NetworkPlan& plan, const std::vector<SearchOutcome>& outcomes)
         : m_plan(plan), m_architecture(plan.hardware.architecture), m_outcomes(outcomes)
     {
         for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
@@ -53,8 +53,8 @@ public:
             if (!m_costs[index].isValid()) {
                 return Result::infeasible(prefix + explainViolation(subject(index)));
             }
-            for (const std::string& oddity : explainOddities(subject(index))) {
-                result.warnings.push_back(prefix + oddity);
+            for (const std::string& quirk : explainQuirks(subject(index))) {
+                result.warnings.push_back(prefix + quirk);
             }
         }
         result.metrics = metrics();
@@ -268,7 +268,7 @@ private:
         }
     }
 
-    const Plan& m_plan;
+    const NetworkPlan& m_plan;
     const Architecture& m_architecture;
     const std::vector<SearchOutcome>& m_outcomes;
     std::vector<Cost> m_costs;
@@ -276,7 +276,7 @@ private:
 
 } // namespace
 
-Result report(const Plan& plan, const std::vector<SearchOutcome>& outcomes, bool wantsDetails)
+Result report(const NetworkPlan& plan, const std::vector<SearchOutcome>& outcomes, bool wantsDetails)
 {
     return Reporter(plan, outcomes).make(wantsDetails);
 }

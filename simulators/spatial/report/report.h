@@ -6,6 +6,6 @@ namespace accelscope::spatial {
 
 /// Costs the schedules, one for each of the plan's tasks, and adds them up over the network. If one is invalid, the
 /// result is infeasible.
-[[nodiscard]] Result report(const Plan& plan, const std::vector<SearchOutcome>& outcomes, bool wantsDetails);
+[[nodiscard]] Result report(const NetworkPlan& plan, const std::vector<SearchOutcome>& outcomes, bool wantsDetails);
 
 } // namespace accelscope::spatial

@@ -47,7 +47,7 @@ std::int64_t compulsoryWords(const Problem& problem, Tensor tensor)
     return distinctTiles(problem, tensor, unitExtents, problem.sizes);
 }
 
-std::vector<std::int64_t> possibleSpreads(const SearchSpace& space, std::size_t firstLevel)
+std::vector<std::int64_t> possibleParallelisms(const SearchSpace& space, std::size_t firstLevel)
 {
     const std::int64_t macs = space.problem().macs();
     std::vector<std::int64_t> spreads{1};
@@ -76,7 +76,7 @@ Performance simpleBound(const SearchSpace& space, std::size_t firstLevel)
 {
     const Problem& problem = space.problem();
     const Architecture& architecture = space.architecture();
-    const std::int64_t computeCycles = problem.macs() / possibleSpreads(space, 0).back();
+    const std::int64_t computeCycles = problem.macs() / possibleParallelisms(space, 0).back();
     Performance bound{.cycles = static_cast<double>(computeCycles),
                       .energyPj = static_cast<double>(problem.macs()) * architecture.arithmetic.energyPj};
     for (std::size_t index = 0; index < space.levelCount(); ++index) {

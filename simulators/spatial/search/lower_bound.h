@@ -18,7 +18,7 @@ struct Traffic {
 
 /// Every number of children over which the levels from `firstLevel` up might together spread the layer, ascending.
 /// It may list numbers that no schedule reaches, but misses none.
-[[nodiscard]] std::vector<std::int64_t> possibleSpreads(const SearchSpace& space, std::size_t firstLevel);
+[[nodiscard]] std::vector<std::int64_t> possibleParallelisms(const SearchSpace& space, std::size_t firstLevel);
 
 /// No buildable schedule does better with links off: every MAC unit that exact factors can occupy is busy, and every
 /// word passes once through each level that must keep it. The energy leaves out the levels below `firstLevel`.

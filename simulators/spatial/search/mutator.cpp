@@ -29,21 +29,21 @@ Mutator::Mutator(const SearchSpace& space, Random& random) : m_space(space), m_r
 }
 
 template <typename IsWanted>
-std::optional<Mutator::Holding> Mutator::pickHolding(const Schedule& schedule, Mask dimensions,
+std::optional<Mutator::PlacedFactor> Mutator::pickFactor(const Schedule& schedule, Mask dimensions,
                                                      const IsWanted& isWanted)
 {
-    m_holdings.clear();
+    m_candidates.clear();
     for (const Dimension dimension : allDimensions) {
         if (!contains(dimensions, dimension) || m_space.freePrimes(dimension).empty()) {
             continue;
         }
         for (const Slot slot : m_space.freeSlots(dimension)) {
             if (isWanted(slot) && factorsAt(schedule, slot)[dimension] > 1) {
-                m_holdings.push_back({dimension, slot});
+                m_candidates.push_back({dimension, slot});
             }
         }
     }
-    return m_holdings.empty() ? std::nullopt : std::optional(m_holdings[m_random.below(m_holdings.size())]);
+    return m_candidates.empty() ? std::nullopt : std::optional(m_candidates[m_random.below(m_candidates.size())]);
 }
 
 template <typename IsWanted>
@@ -60,10 +60,10 @@ std::optional<Slot> Mutator::pickSlot(Dimension dimension, const IsWanted& isWan
     return std::nullopt;
 }
 
-std::int64_t Mutator::pickPrime(const Schedule& schedule, Holding holding)
+std::int64_t Mutator::pickPrime(const Schedule& schedule, PlacedFactor placed)
 {
-    const std::vector<std::int64_t>& primes = m_space.freePrimes(holding.dimension);
-    const std::int64_t factor = factorsAt(schedule, holding.slot)[holding.dimension];
+    const std::vector<std::int64_t>& primes = m_space.freePrimes(placed.dimension);
+    const std::int64_t factor = factorsAt(schedule, placed.slot)[placed.dimension];
     std::size_t index = m_random.below(primes.size());
     while (factor % primes[index] != 0) {
         index = index + 1 == primes.size() ? 0 : index + 1;
@@ -71,7 +71,7 @@ std::int64_t Mutator::pickPrime(const Schedule& schedule, Holding holding)
     return primes[index];
 }
 
-void Mutator::move(Schedule& schedule, Holding from, std::int64_t factor, Slot to)
+void Mutator::move(Schedule& schedule, PlacedFactor from, std::int64_t factor, Slot to)
 {
     // A new loop most often belongs at an end: innermost to add reuse, or outermost to disturb none.
     LoopOrder& order = schedule[to.level].order;
@@ -96,7 +96,7 @@ bool Mutator::mutate(Schedule& schedule)
         return reorder(schedule);
     }
     if (draw < 0.3 && !m_spreadLevels.empty()) {
-        return respread(schedule);
+        return unrollAnew(schedule);
     }
     return draw < 0.55 ? exchangeFactors(schedule) : shiftFactor(schedule);
 }
@@ -104,13 +104,13 @@ bool Mutator::mutate(Schedule& schedule)
 bool Mutator::shiftFactor(Schedule& schedule)
 {
     const Dimension dimension = m_movable[m_random.below(m_movable.size())];
-    const Holding from = pickHolding(schedule, bit(dimension), [](Slot) { return true; }).value_or(Holding());
+    const PlacedFactor from = pickFactor(schedule, bit(dimension), [](Slot) { return true; }).value_or(PlacedFactor());
     const Slot to = pickSlot(dimension, [&](Slot slot) { return slot != from.slot; }).value_or(Slot());
     const std::int64_t factor =
         m_random.chance(0.3) ? factorsAt(schedule, from.slot)[dimension] : pickPrime(schedule, from);
     move(schedule, from, factor, to);
     if (from.slot.isSpatial && m_random.chance(0.8)) {
-        topUp(schedule, from.slot.level, ~bit(dimension));
+        fillFanOut(schedule, from.slot.level, ~bit(dimension));
     }
     return repair(schedule, usualRepairs, bit(dimension));
 }
@@ -118,9 +118,9 @@ bool Mutator::shiftFactor(Schedule& schedule)
 bool Mutator::exchangeFactors(Schedule& schedule)
 {
     const auto anywhere = [](Slot) { return true; };
-    const Holding first = pickHolding(schedule, everyDimension, anywhere).value_or(Holding());
-    const std::optional<Holding> second =
-        pickHolding(schedule, ~bit(first.dimension), [&](Slot slot) { return slot != first.slot; });
+    const PlacedFactor first = pickFactor(schedule, everyDimension, anywhere).value_or(PlacedFactor());
+    const std::optional<PlacedFactor> second =
+        pickFactor(schedule, ~bit(first.dimension), [&](Slot slot) { return slot != first.slot; });
     if (!second || !m_space.isFree(second->slot, first.dimension) || !m_space.isFree(first.slot, second->dimension)) {
         return false;
     }
@@ -133,37 +133,37 @@ bool Mutator::exchangeFactors(Schedule& schedule)
     return repair(schedule, usualRepairs);
 }
 
-bool Mutator::respread(Schedule& schedule)
+bool Mutator::unrollAnew(Schedule& schedule)
 {
     const Slot array{.level = m_spreadLevels[m_random.below(m_spreadLevels.size())], .isSpatial = true};
     for (std::uint64_t count = 1 + m_random.below(3); count > 0; --count) {
-        const std::optional<Holding> holding =
-            pickHolding(schedule, everyDimension, [&](Slot slot) { return slot == array; });
+        const std::optional<PlacedFactor> placed =
+            pickFactor(schedule, everyDimension, [&](Slot slot) { return slot == array; });
         const std::optional<Slot> to =
-            holding ? pickSlot(holding->dimension, [](Slot slot) { return !slot.isSpatial; }) : std::nullopt;
-        if (holding && to) {
-            move(schedule, *holding, factorsAt(schedule, array)[holding->dimension], *to);
+            placed ? pickSlot(placed->dimension, [](Slot slot) { return !slot.isSpatial; }) : std::nullopt;
+        if (placed && to) {
+            move(schedule, *placed, factorsAt(schedule, array)[placed->dimension], *to);
         }
     }
-    topUp(schedule, array.level, everyDimension);
+    fillFanOut(schedule, array.level, everyDimension);
     return repair(schedule, 2 * usualRepairs);
 }
 
-void Mutator::topUp(Schedule& schedule, std::size_t level, Mask dimensions)
+void Mutator::fillFanOut(Schedule& schedule, std::size_t level, Mask dimensions)
 {
     const Slot array{.level = level, .isSpatial = true};
     Extents& spatial = schedule[level].spatial;
     for (int misses = 0; misses < 4 && 2 * volume(spatial) <= m_space.fanOut(level).total();) {
-        const std::optional<Holding> holding =
-            pickHolding(schedule, dimensions & m_space.spreadable(level), [](Slot slot) { return !slot.isSpatial; });
-        if (!holding) {
+        const std::optional<PlacedFactor> placed =
+            pickFactor(schedule, dimensions & m_space.spreadable(level), [](Slot slot) { return !slot.isSpatial; });
+        if (!placed) {
             return;
         }
-        const std::int64_t prime = pickPrime(schedule, *holding);
+        const std::int64_t prime = pickPrime(schedule, *placed);
         Extents larger = spatial;
-        larger[holding->dimension] *= prime;
-        if (m_space.isFree(array, holding->dimension) && m_space.layOut(level, larger)) {
-            move(schedule, *holding, prime, array);
+        larger[placed->dimension] *= prime;
+        if (m_space.isFree(array, placed->dimension) && m_space.layOut(level, larger)) {
+            move(schedule, *placed, prime, array);
         } else {
             ++misses;
         }
@@ -218,13 +218,13 @@ bool Mutator::repair(Schedule& schedule, int moves, Mask spared)
         if (!overflow) {
             return true;
         }
-        if (moves == 0 || !relieve(schedule, *overflow, spared)) {
+        if (moves == 0 || !relieveOverflow(schedule, *overflow, spared)) {
             return false;
         }
     }
 }
 
-bool Mutator::relieve(Schedule& schedule, Slot overflow, Mask spared)
+bool Mutator::relieveOverflow(Schedule& schedule, Slot overflow, Mask spared)
 {
     Mask tooLarge = 0;
     Mask used = 0;
@@ -237,24 +237,24 @@ bool Mutator::relieve(Schedule& schedule, Slot overflow, Mask spared)
     }
     // A fan-out or a limit is relieved by taking a factor out of the slot, and a buffer by lifting one above it.
     const bool isOfSlot = overflow.isSpatial || tooLarge != 0;
-    const std::optional<Holding> holding =
+    const std::optional<PlacedFactor> placed =
         isOfSlot
-            ? pickHolding(schedule, tooLarge != 0 ? tooLarge : ~spared, [&](Slot slot) { return slot == overflow; })
-            : pickHolding(schedule, used & ~spared,
+            ? pickFactor(schedule, tooLarge != 0 ? tooLarge : ~spared, [&](Slot slot) { return slot == overflow; })
+            : pickFactor(schedule, used & ~spared,
                           [&](Slot slot) { return slot.level <= overflow.level && !slot.isSpatial; });
-    if (!holding) {
+    if (!placed) {
         return false;
     }
     const std::size_t highest = !isOfSlot && m_random.chance(0.5) ? overflow.level + 1 : schedule.size();
-    std::optional<Slot> to = pickSlot(holding->dimension, [&](Slot slot) {
+    std::optional<Slot> to = pickSlot(placed->dimension, [&](Slot slot) {
         return !slot.isSpatial && slot != overflow &&
                (isOfSlot || (slot.level > overflow.level && slot.level <= highest));
     });
-    to = to ? to : pickSlot(holding->dimension, [&](Slot slot) {
+    to = to ? to : pickSlot(placed->dimension, [&](Slot slot) {
         return isOfSlot ? slot != overflow : slot.level > overflow.level;
     });
     if (to) {
-        move(schedule, *holding, pickPrime(schedule, *holding), *to);
+        move(schedule, *placed, pickPrime(schedule, *placed), *to);
     }
     return to.has_value();
 }

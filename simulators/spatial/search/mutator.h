@@ -19,34 +19,34 @@ public:
 
 private:
     /// A free factor above 1.
-    struct Holding {
+    struct PlacedFactor {
         Dimension dimension = R;
         Slot slot;
     };
 
     bool shiftFactor(Schedule& schedule);
     bool exchangeFactors(Schedule& schedule);
-    bool respread(Schedule& schedule);
+    bool unrollAnew(Schedule& schedule);
     bool reorder(Schedule& schedule);
     bool toggleBypass(Schedule& schedule);
 
-    void topUp(Schedule& schedule, std::size_t level, Mask dimensions);
-    bool relieve(Schedule& schedule, Slot overflow, Mask spared);
-    void move(Schedule& schedule, Holding from, std::int64_t factor, Slot to);
+    void fillFanOut(Schedule& schedule, std::size_t level, Mask dimensions);
+    bool relieveOverflow(Schedule& schedule, Slot overflow, Mask spared);
+    void move(Schedule& schedule, PlacedFactor from, std::int64_t factor, Slot to);
 
     template <typename IsWanted>
-    [[nodiscard]] std::optional<Holding> pickHolding(const Schedule& schedule, Mask dimensions,
+    [[nodiscard]] std::optional<PlacedFactor> pickFactor(const Schedule& schedule, Mask dimensions,
                                                      const IsWanted& isWanted);
     template <typename IsWanted>
     [[nodiscard]] std::optional<Slot> pickSlot(Dimension dimension, const IsWanted& isWanted);
-    [[nodiscard]] std::int64_t pickPrime(const Schedule& schedule, Holding holding);
+    [[nodiscard]] std::int64_t pickPrime(const Schedule& schedule, PlacedFactor placed);
 
     const SearchSpace& m_space;
     Random& m_random;
     std::vector<Dimension> m_movable; ///< once for each prime factor that has more than one place
     std::vector<std::size_t> m_spreadLevels;
     std::vector<std::pair<std::size_t, Tensor>> m_optional;
-    std::vector<Holding> m_holdings; ///< working memory
+    std::vector<PlacedFactor> m_candidates; ///< working memory
 };
 
 } // namespace accelscope::spatial

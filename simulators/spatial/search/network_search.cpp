@@ -21,7 +21,7 @@ std::string namedConstraints(const SearchSpace& space)
 }
 
 /// Stands in for a layer that its search has not reached, or has failed on.
-SearchOutcome standIn(const SearchSpace& space, Objective objective)
+SearchOutcome fallbackOutcome(const SearchSpace& space, Objective objective)
 {
     constexpr int attempts = 200;
     CostModel model(space.architecture(), space.problem());
@@ -54,7 +54,7 @@ std::string settingsKey(const RunSpec& spec)
 
 class NetworkSearch {
 public:
-    NetworkSearch(Plan& plan, const RunSpec& spec, RunContext& context)
+    NetworkSearch(NetworkPlan& plan, const RunSpec& spec, RunContext& context)
         : m_plan(plan), m_spec(spec), m_context(context), m_scheduler(schedulerNamed(spec.text("scheduler"))),
           m_seconds(spec.has("seconds") ? spec.number("seconds") : 0), m_shares(plan.tasks.size())
     {
@@ -156,7 +156,7 @@ private:
         std::vector<SearchOutcome> outcomes;
         for (const Task& task : m_plan.tasks) {
             m_plan.checkpoint();
-            outcomes.push_back(task.outcome.best ? task.outcome : standIn(task.space, m_plan.objective));
+            outcomes.push_back(task.outcome.best ? task.outcome : fallbackOutcome(task.space, m_plan.objective));
             if (!outcomes.back().best) {
                 return {.status = Status::Partial};
             }
@@ -166,7 +166,7 @@ private:
         return result;
     }
 
-    Plan& m_plan;
+    NetworkPlan& m_plan;
     const RunSpec& m_spec;
     RunContext& m_context;
     const Scheduler& m_scheduler;
@@ -180,7 +180,7 @@ private:
 
 } // namespace
 
-void searchNetwork(Plan& plan, const RunSpec& spec, RunContext& context)
+void searchNetwork(NetworkPlan& plan, const RunSpec& spec, RunContext& context)
 {
     for (const Task& task : plan.tasks) {
         if (!task.isGiven && !task.space.obstacle().empty()) {
@@ -194,7 +194,7 @@ void searchNetwork(Plan& plan, const RunSpec& spec, RunContext& context)
             continue;
         }
         plan.checkpoint();
-        const SearchOutcome other = standIn(task.space, plan.objective);
+        const SearchOutcome other = fallbackOutcome(task.space, plan.objective);
         if (!other.best) {
             context.throwIfCancelled();
             plan.obstacle =

@@ -54,7 +54,7 @@ void warnOfEstimates(const Architecture& architecture, std::vector<std::string>&
 
 } // namespace
 
-Plan::Plan(const RunSpec& spec, RunContext& context)
+NetworkPlan::NetworkPlan(const RunSpec& spec, RunContext& context)
     : hardware(loadHardware(spec, context)), network(loadNetwork(spec, context)), objective(objectiveOf(spec)),
       isSearched(!spec.is("scheduler", "given") && !spec.has("schedule")),
       hasLinks(spec.boolean("links") && !isSearched), clockMhz(spec.number("clock_mhz")), warnings(network->warnings),
@@ -102,7 +102,7 @@ Plan::Plan(const RunSpec& spec, RunContext& context)
     }
 }
 
-void Plan::checkpoint() const
+void NetworkPlan::checkpoint() const
 {
     constexpr std::size_t manyTasks = 200;
     constexpr std::size_t manyLayers = 5000;
@@ -111,7 +111,7 @@ void Plan::checkpoint() const
     }
 }
 
-std::string Plan::prefix(const Task& task) const
+std::string NetworkPlan::prefix(const Task& task) const
 {
     return network->layers.size() == 1 ? "" : fmt::format("layer {}: ", inQuotes(task.name()));
 }

@@ -18,10 +18,10 @@ struct Task {
 };
 
 /// One run's inputs, read and matched up. Its tasks refer to its architecture, so it does not move.
-struct Plan {
-    Plan(const RunSpec& spec, RunContext& context);
-    Plan(const Plan&) = delete;
-    Plan& operator=(const Plan&) = delete;
+struct NetworkPlan {
+    NetworkPlan(const RunSpec& spec, RunContext& context);
+    NetworkPlan(const NetworkPlan&) = delete;
+    NetworkPlan& operator=(const NetworkPlan&) = delete;
 
     /// "layer 'NAME': ", or nothing if there is only one.
     [[nodiscard]] std::string prefix(const Task& task) const;

@@ -41,8 +41,8 @@ SearchOutcome prove(const SearchSpace& space, Objective objective, const std::op
     if (start) {
         search.evaluate(*start);
     }
-    Effort effort(search);
-    proveOptimum(effort);
+    StepBudget stepBudget(search);
+    proveOptimum(stepBudget);
     return search.finish();
 }
 

@@ -21,7 +21,7 @@ constexpr int firstKeepToken = firstOrderToken + static_cast<int>(dimensionCount
 static_assert(firstKeepToken + 2 <= largestToken);
 
 /// The binary logarithm, joined by straight lines between the powers of two.
-double octaves(std::int64_t value)
+double roughLog2(std::int64_t value)
 {
     const auto whole = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(value | 1))) - 1;
     return whole + static_cast<double>(value) / static_cast<double>(std::int64_t{1} << whole) - 1;
@@ -127,7 +127,7 @@ void Episode::listActions(const Question& question)
         m_actions.push_back(factor);
     }
     if (m_bounds == Bounds::Both && m_actions.size() > 1) {
-        cutWaste(question);
+        applyLowerBounds(question);
     }
 }
 
@@ -155,7 +155,7 @@ std::int64_t Episode::reachableWords(const Question& question, std::int64_t fact
                     m_space.problem().keptWords(m_draft.schedule()[question.level].kept, tile));
 }
 
-void Episode::cutWaste(const Question& question)
+void Episode::applyLowerBounds(const Question& question)
 {
     const bool isArray = question.kind == Kind::Spread;
     m_reach.clear();
@@ -183,7 +183,7 @@ void Episode::describe(Decision& decision) const
     decision.isOfFactors = question.kind == Kind::Spread || question.kind == Kind::Loop;
     decision.tokens.clear();
     for (const std::int64_t action : m_actions) {
-        const int token = decision.isOfFactors ? std::min(factorTokens - 1, static_cast<int>(4 * octaves(action)))
+        const int token = decision.isOfFactors ? std::min(factorTokens - 1, static_cast<int>(4 * roughLog2(action)))
                                                : (question.kind == Kind::Keep ? firstKeepToken : firstOrderToken) +
                                                      static_cast<int>(action);
         decision.tokens.push_back(static_cast<std::uint8_t>(token));
@@ -193,26 +193,26 @@ void Episode::describe(Decision& decision) const
     const Schedule& schedule = m_draft.schedule();
     auto* feature = decision.features.begin();
     for (const Dimension dimension : allDimensions) {
-        *feature++ = octaves(m_space.problem().sizes[dimension]) / 16;
-        *feature++ = octaves(m_draft.left(dimension)) / 4;
-        *feature++ = octaves(m_draft.tile(level)[dimension]) / 4;
+        *feature++ = roughLog2(m_space.problem().sizes[dimension]) / 16;
+        *feature++ = roughLog2(m_draft.left(dimension)) / 4;
+        *feature++ = roughLog2(m_draft.tile(level)[dimension]) / 4;
     }
     std::int64_t busy = 1;
     for (const LevelSchedule& loops : schedule) {
         busy *= volume(loops.spatial);
     }
     const Level& hardware = m_space.architecture().levels[level];
-    const double capacity = std::min(octaves(m_space.capacity(level)), 32.0);
-    const double fanOut = octaves(m_space.fanOut(level).total());
-    *feature++ = octaves(m_space.problem().pitch[P] * m_space.problem().pitch[Q]) / 4;
+    const double capacity = std::min(roughLog2(m_space.capacity(level)), 32.0);
+    const double fanOut = roughLog2(m_space.fanOut(level).total());
+    *feature++ = roughLog2(m_space.problem().pitch[P] * m_space.problem().pitch[Q]) / 4;
     *feature++ = capacity / 16;
     *feature++ = fanOut / 8;
     *feature++ = hardware.hasBandwidthLimit() ? 0.5 : 0;
     *feature++ = std::max(
-        -1.0, (octaves(m_space.problem().keptWords(schedule[level].kept, m_draft.tile(level))) - capacity) / 8);
-    *feature++ = (octaves(volume(schedule[level].spatial)) - fanOut) / 4;
-    *feature++ = (octaves(busy) - octaves(m_space.architecture().arithmetic.instances)) / 8;
-    *feature = decision.isOfFactors ? octaves(m_actions.back()) / 4 : 0;
+        -1.0, (roughLog2(m_space.problem().keptWords(schedule[level].kept, m_draft.tile(level))) - capacity) / 8);
+    *feature++ = (roughLog2(volume(schedule[level].spatial)) - fanOut) / 4;
+    *feature++ = (roughLog2(busy) - roughLog2(m_space.architecture().arithmetic.instances)) / 8;
+    *feature = decision.isOfFactors ? roughLog2(m_actions.back()) / 4 : 0;
 }
 
 void Episode::take(std::size_t action)

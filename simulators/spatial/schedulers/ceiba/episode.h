@@ -45,7 +45,7 @@ private:
 
     void addFactorQuestions(Kind kind);
     void listActions(const Question& question);
-    void cutWaste(const Question& question);
+    void applyLowerBounds(const Question& question);
     [[nodiscard]] std::int64_t reachableSpread(const Question& question, std::int64_t factor) const;
     [[nodiscard]] std::int64_t reachableWords(const Question& question, std::int64_t factor) const;
 

@@ -1,6 +1,6 @@
 #include "simulators/spatial/schedulers/exact/exact.h"
 
-#include "simulators/spatial/schedulers/exact/branching.h"
+#include "simulators/spatial/schedulers/exact/branch_and_bound.h"
 #include "simulators/spatial/search/scheduler.h"
 
 namespace accelscope::spatial {
@@ -10,38 +10,38 @@ constexpr double mostTiles = 1 << 20;
 constexpr std::int64_t warmUpSteps = 4000;
 constexpr std::int64_t fallbackSteps = 300'000; ///< for a layer too large to prove; annealing gains little beyond them
 
-bool exhaust(Effort& effort, const Lattice& lattice, bool breaksTie)
+bool exhaust(StepBudget& budget, const TileLattice& lattice, bool breaksTie)
 {
-    const Goal goal(effort.search(), breaksTie);
-    CoreTables tables(effort, lattice, goal);
-    return tables.build() && branchAndBound(effort, lattice, goal, tables);
+    const PruneThreshold threshold(budget.search(), breaksTie);
+    InnerTables tables(budget, lattice, threshold);
+    return tables.build() && branchAndBound(budget, lattice, threshold, tables);
 }
 
 void searchExactly(Search& search, const RunSpec& /*spec*/)
 {
-    // The better the first schedule, the more the bounds cut.
+    // Annealing gives the first incumbent. The better that is, the more the bounds prune.
     Annealer annealer(search);
     annealer.run(warmUpSteps);
-    Effort effort(search, &annealer);
-    if (!proveOptimum(effort)) {
+    StepBudget budget(search, &annealer);
+    if (!proveOptimum(budget)) {
         annealer.run(fallbackSteps);
     }
 }
 
 } // namespace
 
-bool proveOptimum(Effort& effort)
+bool proveOptimum(StepBudget& budget)
 {
-    Search& search = effort.search();
-    if (search.isOver() || Lattice::sizeFor(search.space().problem()) > mostTiles) {
+    Search& search = budget.search();
+    if (search.isOver() || TileLattice::sizeFor(search.space().problem()) > mostTiles) {
         return false;
     }
-    const Lattice lattice(search.space().problem());
-    if (!search.isProved() && !exhaust(effort, lattice, false)) {
+    const TileLattice lattice(search.space().problem());
+    if (!search.isProved() && !exhaust(budget, lattice, false)) {
         return false;
     }
     search.markExhausted();
-    return search.objective() != Objective::Latency || !search.outcome().best || exhaust(effort, lattice, true);
+    return search.objective() != Objective::Latency || !search.outcome().best || exhaust(budget, lattice, true);
 }
 
 Scheduler exactScheduler()

@@ -9,7 +9,7 @@ struct Prefix {
     std::vector<Dimension> order;
     Mask left = 0;    ///< the loops still to place
     Mask reusing = 0; ///< the tensors that no loop so far uses
-    Mask sliding = 0; ///< the dimensions with which the window's run could go on
+    Mask sliding = 0; ///< the dimensions under which the input window could go on sliding
 
     [[nodiscard]] Prefix followedBy(Dimension dimension) const
     {
@@ -30,7 +30,7 @@ struct Prefix {
         return longer;
     }
 
-    /// The first loops end the window's run.
+    /// Completes the order with `first`, which stop the window from sliding, and then with `then`.
     [[nodiscard]] LoopOrder endedBy(Mask first, Mask then) const
     {
         std::vector<Dimension> all = order;
@@ -64,7 +64,7 @@ void addOrders(const Prefix& prefix, std::vector<LoopOrder>& orders)
 
 } // namespace
 
-std::vector<LoopOrder> ordersThatMatter(const SearchSpace& space, std::size_t level, Mask loops)
+std::vector<LoopOrder> undominatedOrders(const SearchSpace& space, std::size_t level, Mask loops)
 {
     Prefix prefix{.left = loops};
     for (std::size_t lower = 0; lower < level; ++lower) {

@@ -4,12 +4,12 @@
 
 namespace accelscope::spatial {
 
-/// Orders of one level's temporal loops, such that every other order that the constraints allow is no better than one
-/// of them, whatever the other levels do. `loops` are the dimensions whose factor is above 1.
+/// Lists the undominated orders of one level's temporal loops: any other order that the constraints allow is no better
+/// than one of these, whatever the other levels do. `loops` are the dimensions whose factor is above 1.
 ///
-/// An order matters only through the innermost run of loops that a tensor does not use, and through the innermost run
-/// of loops of K and of one axis of the window. The first is best as long as it can be. Of the second, every one is
-/// listed.
-[[nodiscard]] std::vector<LoopOrder> ordersThatMatter(const SearchSpace& space, std::size_t level, Mask loops);
+/// An order changes the cost in only two ways. A tensor stays stationary during the innermost loops that do not index
+/// it, so once it is stationary, all such loops go inside. And the input window slides during the innermost loops of K
+/// and of one axis, so every order of those loops is listed.
+[[nodiscard]] std::vector<LoopOrder> undominatedOrders(const SearchSpace& space, std::size_t level, Mask loops);
 
 } // namespace accelscope::spatial

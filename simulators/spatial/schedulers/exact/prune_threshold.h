@@ -4,8 +4,7 @@
 
 namespace accelscope::spatial {
 
-/// The least whole number that a count can be, if `bound` is a lower bound on it that rounding may have raised a
-/// little.
+/// Rounds a lower bound on a count up, but allows for a floating-point error that may have raised it.
 [[nodiscard]] inline double wholeAtLeast(double bound)
 {
     bound *= 1 - proofTolerance;
@@ -16,11 +15,11 @@ namespace accelscope::spatial {
     return whole < bound ? whole + 1 : whole;
 }
 
-/// What one round of branch and bound looks for: a schedule better than the search's best, whichever that is by then.
-class Goal {
+/// Prunes what cannot beat the incumbent, which is the search's best schedule at that moment.
+class PruneThreshold {
 public:
-    /// With `breaksTie`, it is one with less energy and no more cycles.
-    Goal(const Search& search, bool breaksTie)
+    /// With `breaksTie`, a schedule beats the incumbent by less energy in no more cycles.
+    PruneThreshold(const Search& search, bool breaksTie)
         : m_outcome(search.outcome()), m_objective(breaksTie ? Objective::Energy : search.objective()),
           m_breaksTie(breaksTie)
     {
@@ -32,7 +31,7 @@ public:
 
     [[nodiscard]] double value(Performance bound) const { return valueOf(m_objective, bound); }
 
-    /// Whether a schedule with these lower bounds might still be what is looked for.
+    /// Returns whether a schedule with these lower bounds might beat the incumbent.
     [[nodiscard]] bool admits(Performance bound) const
     {
         return !m_outcome.best || (value(bound) < value(m_outcome.performance) * (1 - proofTolerance) &&

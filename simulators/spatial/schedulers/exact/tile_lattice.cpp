@@ -1,12 +1,12 @@
-#include "simulators/spatial/schedulers/exact/lattice.h"
+#include "simulators/spatial/schedulers/exact/tile_lattice.h"
 
 #include <algorithm>
 
 namespace accelscope::spatial {
 namespace {
 
-void addSpreads(const SearchSpace& space, const Lattice& lattice, std::size_t level, const Spread& partial,
-                std::size_t next, std::vector<Spread>& all)
+void addUnrollings(const SearchSpace& space, const TileLattice& lattice, std::size_t level, const Unrolling& partial,
+                std::size_t next, std::vector<Unrolling>& all)
 {
     if (next == dimensionCount) {
         if (const std::optional<Mask> alongY = space.layOut(level, partial.factors)) {
@@ -16,22 +16,22 @@ void addSpreads(const SearchSpace& space, const Lattice& lattice, std::size_t le
         return;
     }
     const Dimension dimension = allDimensions[next];
-    for (const Lattice::Divisor& divisor : lattice.divisors(dimension)) {
+    for (const TileLattice::Divisor& divisor : lattice.divisors(dimension)) {
         if (partial.children * divisor.value <= space.fanOut(level).total() &&
             space.rules(level).spatial.allows(dimension, divisor.value)) {
-            Spread wider = partial;
+            Unrolling wider = partial;
             wider.factors[dimension] = divisor.value;
             wider.children *= divisor.value;
             wider.index += divisor.index;
             wider.bits |= divisor.bits;
-            addSpreads(space, lattice, level, wider, next + 1, all);
+            addUnrollings(space, lattice, level, wider, next + 1, all);
         }
     }
 }
 
 } // namespace
 
-double Lattice::sizeFor(const Problem& problem)
+double TileLattice::sizeFor(const Problem& problem)
 {
     double size = 1;
     for (const std::int64_t extent : problem.sizes) {
@@ -40,7 +40,7 @@ double Lattice::sizeFor(const Problem& problem)
     return size;
 }
 
-Lattice::Lattice(const Problem& problem)
+TileLattice::TileLattice(const Problem& problem)
 {
     unsigned nextBit = 0; // a layer has fewer than 64 prime factors
     for (const Dimension dimension : allDimensions) {
@@ -49,7 +49,9 @@ Lattice::Lattice(const Problem& problem)
         std::size_t block = 1; // the divisors made of smaller primes alone
         std::int64_t previous = 1;
         for (const std::int64_t prime : primeFactors(problem.sizes[dimension])) {
-            block = prime == previous ? block : divisors.size();
+            if (prime != previous) {
+block = divisors.size();
+}
             previous = prime;
             for (std::size_t count = 0; count < block; ++count) {
                 const Divisor lower = divisors[divisors.size() - block];
@@ -64,7 +66,7 @@ Lattice::Lattice(const Problem& problem)
     }
 }
 
-Lattice::Tile Lattice::tileAt(Index index) const
+TileLattice::Tile TileLattice::tileAt(Index index) const
 {
     Tile tile;
     for (const Dimension dimension : allDimensions) {
@@ -80,16 +82,16 @@ Lattice::Tile Lattice::tileAt(Index index) const
     return tile;
 }
 
-const Lattice::Divisor& Lattice::divisor(Dimension dimension, std::int64_t value) const
+const TileLattice::Divisor& TileLattice::divisor(Dimension dimension, std::int64_t value) const
 {
     return *std::ranges::find(m_divisors[dimension], value, &Divisor::value);
 }
 
-std::vector<Spread> allSpreads(const SearchSpace& space, const Lattice& lattice, std::size_t level)
+std::vector<Unrolling> allUnrollings(const SearchSpace& space, const TileLattice& lattice, std::size_t level)
 {
-    std::vector<Spread> all;
-    addSpreads(space, lattice, level, {}, 0, all);
-    std::ranges::stable_sort(all, std::greater(), &Spread::children);
+    std::vector<Unrolling> all;
+    addUnrollings(space, lattice, level, {}, 0, all);
+    std::ranges::stable_sort(all, std::greater(), &Unrolling::children);
     return all;
 }
 

@@ -6,7 +6,7 @@ namespace accelscope::spatial {
 
 /// Numbers every tile whose extents divide the layer's. The number of a product of tiles is the sum of theirs, so a
 /// tile comes after all that divide it.
-class Lattice {
+class TileLattice {
 public:
     using Index = std::uint32_t;
 
@@ -27,12 +27,12 @@ public:
 
     [[nodiscard]] static double sizeFor(const Problem& problem);
 
-    /// Its size must be below 2^32.
-    explicit Lattice(const Problem& problem);
+    /// The problem must have fewer than 2^32 tiles.
+    explicit TileLattice(const Problem& problem);
 
     [[nodiscard]] Index size() const { return m_size; }
     [[nodiscard]] Tile tileAt(Index index) const;
-    /// In the order of their indices.
+    /// The divisors come in the order of their indices.
     [[nodiscard]] const std::vector<Divisor>& divisors(Dimension dimension) const { return m_divisors[dimension]; }
     [[nodiscard]] const Divisor& divisor(Dimension dimension, std::int64_t value) const;
 
@@ -41,16 +41,16 @@ private:
     Index m_size = 1;
 };
 
-/// A choice of one level's spatial factors.
-struct Spread {
+/// A spatial unrolling is one choice of a level's spatial factors.
+struct Unrolling {
     Extents factors = unitExtents;
     std::int64_t children = 1;
     Mask alongY = 0;
-    Lattice::Index index = 0;
+    TileLattice::Index index = 0;
     std::uint64_t bits = 0;
 };
 
-/// All that the fan-out and the constraints allow, the widest first.
-[[nodiscard]] std::vector<Spread> allSpreads(const SearchSpace& space, const Lattice& lattice, std::size_t level);
+/// Lists the unrollings that the fan-out and the constraints allow, the widest first.
+[[nodiscard]] std::vector<Unrolling> allUnrollings(const SearchSpace& space, const TileLattice& lattice, std::size_t level);
 
 } // namespace accelscope::spatial

@@ -1,4 +1,4 @@
-#include "simulators/spatial/schedulers/exact/window.h"
+#include "simulators/spatial/schedulers/exact/input_reuse_automaton.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -11,8 +11,8 @@ double inverse(std::int64_t value)
     return 1 / static_cast<double>(value);
 }
 
-/// Behind loops of K, a later loop can save its advances only if it undoes one of the other dimension of its axis,
-/// whose own advances are at least half of all.
+/// Outside loops of K, a loop reuses inputs only if it undoes the move of an inner loop on its axis, as P can undo R.
+/// That inner loop still fetches on at least half of all advances.
 double leastStationaryShare(const Extents& rest)
 {
     const bool mayUndo = (rest[R] > 1 && rest[P] > 1) || (rest[S] > 1 && rest[Q] > 1);
@@ -21,18 +21,18 @@ double leastStationaryShare(const Extents& rest)
 
 } // namespace
 
-Window::Window(const Problem& problem, const Extents& tile)
+InputReuseAutomaton::InputReuseAutomaton(const Problem& problem, const Extents& tile)
     : m_sides{problem.inputSide(0, tile), problem.inputSide(1, tile)}, m_mode(Mode::Fresh)
 {
 }
 
-Fate Window::close()
+ReuseSplit InputReuseAutomaton::close()
 {
     *this = {};
-    return {.settled = 1, .open = 0};
+    return {.committed = 1, .avoidable = 0};
 }
 
-Fate Window::add(Dimension dimension, std::int64_t factor, std::int64_t shift)
+ReuseSplit InputReuseAutomaton::add(Dimension dimension, std::int64_t factor, std::int64_t shift)
 {
     if (m_mode == Mode::Closed || (dimension != K && !isWindowDimension(dimension))) {
         return close();
@@ -43,12 +43,12 @@ Fate Window::add(Dimension dimension, std::int64_t factor, std::int64_t shift)
     if (dimension == K) {
         m_mode = Mode::Stationary;
         m_sides = {};
-        return {.open = inverse(factor)};
+        return {.avoidable = inverse(factor)};
     }
     return begin(dimension, factor, shift);
 }
 
-Fate Window::begin(Dimension dimension, std::int64_t factor, std::int64_t shift)
+ReuseSplit InputReuseAutomaton::begin(Dimension dimension, std::int64_t factor, std::int64_t shift)
 {
     const std::int64_t side = m_sides[windowAxis(dimension)];
     m_isSaving = m_mode == Mode::Fresh;
@@ -63,14 +63,14 @@ Fate Window::begin(Dimension dimension, std::int64_t factor, std::int64_t shift)
     m_modelRewind = shift;
     m_trueRewind = (factor - 1) * shift;
     if (!m_isSaving) {
-        return {.settled = 1 - inverse(factor), .open = inverse(factor)};
+        return {.committed = 1 - inverse(factor), .avoidable = inverse(factor)};
     }
     // Every iteration brings at least the slice that one step uncovers.
     const double slice = static_cast<double>(shift) / static_cast<double>(side);
-    return {.settled = slice, .open = (1 - slice) * inverse(factor)};
+    return {.committed = slice, .avoidable = (1 - slice) * inverse(factor)};
 }
 
-Fate Window::slide(Dimension dimension, std::int64_t factor, std::int64_t shift)
+ReuseSplit InputReuseAutomaton::slide(Dimension dimension, std::int64_t factor, std::int64_t shift)
 {
     if (dimension != K && windowAxis(dimension) != m_axis) {
         return close();
@@ -82,10 +82,10 @@ Fate Window::slide(Dimension dimension, std::int64_t factor, std::int64_t shift)
         m_last = dimension;
     }
     m_trueRewind += mayMatch ? (factor - 1) * shift : 0;
-    return {.settled = m_isSaving ? 0 : 1 - inverse(factor), .open = inverse(factor)};
+    return {.committed = m_isSaving ? 0 : 1 - inverse(factor), .avoidable = inverse(factor)};
 }
 
-double Window::simplify(const Problem& problem, const Lattice::Tile& tile)
+double InputReuseAutomaton::simplify(const Problem& problem, const TileLattice::Tile& tile)
 {
     double least = 1;
     if (m_mode == Mode::Fresh) {
@@ -101,7 +101,7 @@ double Window::simplify(const Problem& problem, const Lattice::Tile& tile)
     return least;
 }
 
-double Window::simplifyFresh(const Problem& problem, const Lattice::Tile& tile)
+double InputReuseAutomaton::simplifyFresh(const Problem& problem, const TileLattice::Tile& tile)
 {
     const double stationary = leastStationaryShare(tile.rest);
     double least = stationary;
@@ -109,8 +109,9 @@ double Window::simplifyFresh(const Problem& problem, const Lattice::Tile& tile)
         std::int64_t& side = m_sides[windowAxis(filter)];
         std::int64_t shift = side;
         for (const Dimension dimension : {filter, windowPartner(filter)}) {
-            shift =
-                tile.rest[dimension] > 1 ? std::min(shift, tile.extents[dimension] * problem.pitch[dimension]) : shift;
+            if (tile.rest[dimension] > 1) {
+shift = std::min(shift, tile.extents[dimension] * problem.pitch[dimension]);
+}
         }
         if (shift == side) {
             side = 0;
@@ -125,7 +126,7 @@ double Window::simplifyFresh(const Problem& problem, const Lattice::Tile& tile)
     return least;
 }
 
-double Window::simplifySliding(const Problem& problem, const Lattice::Tile& tile)
+double InputReuseAutomaton::simplifySliding(const Problem& problem, const TileLattice::Tile& tile)
 {
     const auto filter = static_cast<Dimension>(R + m_axis);
     const Dimension output = windowPartner(filter);
@@ -146,19 +147,19 @@ double Window::simplifySliding(const Problem& problem, const Lattice::Tile& tile
     return m_isSaving && m_last != noLoop ? inverse(tile.rest[m_last]) : 1;
 }
 
-double Window::shareAfter(const Problem& problem, Loops loops) const
+double InputReuseAutomaton::shareAfter(const Problem& problem, Loops loops) const
 {
-    Window window = *this;
-    Fate total;
+    InputReuseAutomaton inputReuse = *this;
+    ReuseSplit total;
     for (const Loop& loop : loops) {
-        if (window.isClosed()) {
+        if (inputReuse.isClosed()) {
             break;
         }
-        window.endLoop();
-        const Fate fate = window.add(loop.dimension, loop.factor, loop.step * problem.pitch[loop.dimension]);
-        total = {.settled = total.settled + total.open * fate.settled, .open = total.open * fate.open};
+        inputReuse.endLoop();
+        const ReuseSplit split = inputReuse.add(loop.dimension, loop.factor, loop.step * problem.pitch[loop.dimension]);
+        total = {.committed = total.committed + total.avoidable * split.committed, .avoidable = total.avoidable * split.avoidable};
     }
-    return total.settled + total.open;
+    return total.committed + total.avoidable;
 }
 
 } // namespace accelscope::spatial

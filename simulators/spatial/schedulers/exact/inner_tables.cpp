@@ -1,0 +1,360 @@
+#include "simulators/spatial/schedulers/exact/inner_tables.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace accelscope::spatial {
+namespace {
+
+// The limit is a count, not bytes, so that every machine gives up at the same point. It comes to about 256 MiB.
+constexpr std::size_t maxPartials = 1'750'000;
+
+} // namespace
+
+void InnerTable::set(TileLattice::Index tile, const std::vector<InnerPartial>& front)
+{
+    if (front.empty()) {
+        return;
+    }
+    if (m_blocks.empty() || m_blocks.back().size() + front.size() > m_blocks.back().capacity()) {
+        constexpr std::size_t blockSize = 512;
+        m_blocks.emplace_back().reserve(std::max(blockSize, front.size()));
+    }
+    std::vector<InnerPartial>& block = m_blocks.back();
+    block.insert(block.end(), front.begin(), front.end());
+    m_ranges[tile] = std::span(block).last(front.size());
+    m_count += front.size();
+}
+
+InnerTables::InnerTables(StepBudget& budget, const TileLattice& lattice, const PruneThreshold& threshold)
+    : m_budget(budget), m_space(budget.search().space()), m_lattice(lattice), m_threshold(threshold),
+      m_arithmetic(lattice.size()), m_afterSpatial(m_space.levelCount()), m_afterTemporal(m_space.levelCount()),
+      m_unrollings(m_space.levelCount())
+{
+    const auto macs = static_cast<double>(m_space.problem().macs());
+    const Demand everyCycle{.committed = macs};
+    m_arithmetic.set(0, {{.cycles = threshold.needsCycles() ? macs : 0, .demand = {everyCycle, everyCycle, everyCycle}}});
+}
+
+bool InnerTables::build()
+{
+    InnerTable kept;
+    for (std::size_t level = 0; level < m_space.levelCount() && proceed(0); ++level) {
+        const InnerTable* inner = level == 0 ? &m_arithmetic : &kept;
+        if (m_space.fanOut(level).total() > 1) {
+            m_unrollings[level] = allUnrollings(m_space, m_lattice, level);
+            m_leastValue = std::numeric_limits<double>::infinity();
+            m_afterSpatial[level] = addSpatialLoops(*inner, level);
+            raiseBound();
+            inner = &m_afterSpatial[level];
+            m_stored += inner->size();
+        }
+        const std::size_t above = level + 1;
+        if (above < m_space.levelCount()) {
+            m_afterTemporal[level] = addTemporalLoops(*inner, level);
+            m_stored += m_afterTemporal[level].size();
+            if (above + 1 < m_space.levelCount() || m_space.fanOut(above).total() > 1) {
+                m_leastValue = std::numeric_limits<double>::infinity();
+                kept = addBuffer(m_afterTemporal[level], level);
+                raiseBound();
+            }
+        }
+    }
+    return proceed(0);
+}
+
+void InnerTables::raiseBound()
+{
+    if (proceed(0) && !m_threshold.breaksTie() && m_budget.search().outcome().best) {
+        m_budget.search().raiseBound(m_leastValue);
+    }
+}
+
+bool InnerTables::proceed(std::size_t pending)
+{
+    if (m_stored + pending > maxPartials) {
+m_isTooLarge = true;
+}
+    return !m_isTooLarge && m_budget.chargeSkip();
+}
+
+void InnerTables::simplifyInputReuse(InnerPartial& partial, const TileLattice::Tile& tile) const
+{
+    partial.leastInputShare = partial.inputReuse.isClosed() ? 1 : partial.inputReuse.simplify(m_space.problem(), tile);
+    if (partial.inputReuse.isClosed()) {
+        partial.apply(Inputs, {.committed = 1, .avoidable = 0});
+    }
+}
+
+void InnerTables::offer(InnerPartial& partial, const OuterLowerBound& outerBound, TileFront& target)
+{
+    m_budget.chargeBound();
+    simplifyInputReuse(partial, target.tile);
+    if (const Performance bound = outerBound.bound(partial, target.limits); m_threshold.admits(bound)) {
+        m_leastValue = std::min(m_leastValue, m_threshold.value(bound));
+        addToFront(target.front, partial, target.limits.range);
+    }
+}
+
+/// Unrollings reach tiles in no particular order, so this gathers the fronts of all those tiles at once.
+class InnerTables::TileFronts {
+public:
+    TileFronts(const TileLattice& lattice, const OuterLowerBound& outerBound)
+        : m_lattice(lattice), m_outerBound(outerBound), m_frontOfTile(lattice.size(), unseen), m_fronts(2)
+    {
+    }
+
+    /// Returns null if the tile is too large for some level. The pointer lasts until the next call.
+    TileFront* find(TileLattice::Index index)
+    {
+        std::uint32_t& target = m_frontOfTile[index];
+        if (target == unseen) {
+            const TileLattice::Tile tile = m_lattice.tileAt(index);
+            target = tooLarge;
+            if (m_outerBound.holds(tile.extents)) {
+                target = static_cast<std::uint32_t>(m_fronts.size());
+                m_fronts.push_back({tile, m_outerBound.limitsOf(tile)});
+                weight += 2;
+            }
+        }
+        return target == tooLarge ? nullptr : &m_fronts[target];
+    }
+
+    InnerTable finish()
+    {
+        InnerTable table(m_lattice.size());
+        for (TileLattice::Index index = 0; index < m_lattice.size(); ++index) {
+            table.set(index, std::exchange(m_fronts[m_frontOfTile[index]].front, {}));
+        }
+        return table;
+    }
+
+    std::size_t weight = 0; ///< their memory, counted in partials
+
+private:
+    // These two fronts stay empty.
+    static constexpr std::uint32_t unseen = 0;
+    static constexpr std::uint32_t tooLarge = 1;
+
+    const TileLattice& m_lattice;
+    const OuterLowerBound& m_outerBound;
+    std::vector<std::uint32_t> m_frontOfTile;
+    std::vector<TileFront> m_fronts;
+};
+
+void InnerTables::addUnrolling(const std::vector<Candidate>& candidates, const Extents& child, const Unrolling& unrolling,
+                           const OuterLowerBound& outerBound, TileFront& target)
+{
+    const auto children = static_cast<double>(unrolling.children);
+    std::array<double, tensorCount> shares{};
+    for (const Tensor tensor : allTensors) {
+        shares[tensor] =
+            static_cast<double>(distinctTiles(m_space.problem(), tensor, child, unrolling.factors)) / children;
+    }
+    for (const Candidate& candidate : candidates) {
+        InnerPartial partial = *candidate.partial;
+        partial.cycles /= children;
+        partial.creditPj *= static_cast<double>(unusedVolume(Outputs, unrolling.factors));
+        for (const Tensor tensor : allTensors) {
+            partial.demand[tensor].committed *= shares[tensor];
+            partial.demand[tensor].avoidable *= shares[tensor];
+        }
+        offer(partial, outerBound, target);
+    }
+}
+
+InnerTable InnerTables::addSpatialLoops(const InnerTable& children, std::size_t level)
+{
+    const OuterLowerBound before(m_space, level, level);
+    const OuterLowerBound outerBound(m_space, level, level + 1);
+    TileFronts fronts(m_lattice, outerBound);
+    std::vector<Candidate> candidates;
+    for (TileLattice::Index index = 0; index < m_lattice.size() && proceed(fronts.weight); ++index) {
+        if (children.at(index).empty()) {
+            continue;
+        }
+        const TileLattice::Tile child = m_lattice.tileAt(index);
+        const OuterLowerBound::TileLimits limits = before.limitsOf(child);
+        const double leastTimeShare = outerBound.limitsOf(child).leastTimeShare;
+        candidates.clear();
+        for (const InnerPartial& partial : children.at(index)) {
+            candidates.push_back({&partial, before.bound(partial, limits).energyPj});
+        }
+        std::int64_t width = 0;
+        for (const Unrolling& unrolling : m_unrollings[level]) {
+            if (unrolling.children != width) { // The rest are narrower, so a partial that is too slow stays so.
+                width = unrolling.children;
+                std::erase_if(candidates, [&](const Candidate& candidate) {
+                    const double cycles = candidate.partial->cycles * leastTimeShare / static_cast<double>(width);
+                    return !m_threshold.admits(
+                        {std::max(wholeAtLeast(cycles), outerBound.leastCycles()), candidate.leastEnergyPj});
+                });
+            }
+            if (candidates.empty() || !proceed(fronts.weight)) {
+                break;
+            }
+            if (TileFront* target = (unrolling.bits & ~child.restBits) == 0 ? fronts.find(index + unrolling.index) : nullptr) {
+                fronts.weight -= 2 * target->front.size();
+                addUnrolling(candidates, child.extents, unrolling, outerBound, *target);
+                fronts.weight += 2 * target->front.size();
+            }
+        }
+    }
+    return fronts.finish();
+}
+
+std::vector<InnerTables::LoopFactor> InnerTables::loopFactorsOf(std::size_t level) const
+{
+    const LevelConstraints& rules = m_space.rules(level);
+    std::vector<LoopFactor> steps;
+    for (const Dimension dimension : allDimensions) {
+        const auto position =
+            static_cast<std::uint8_t>(std::ranges::find(rules.innermost, dimension) - rules.innermost.begin());
+        if (const std::int64_t fixed = rules.temporal.fixed[dimension]; fixed > 1) {
+            steps.push_back({dimension, m_lattice.divisor(dimension, fixed), position, true});
+        }
+        std::int64_t previous = 1;
+        for (const std::int64_t prime : m_space.freePrimes(dimension)) {
+            if (prime != previous && rules.temporal.allows(dimension, prime) &&
+                m_space.isFree({level, false}, dimension)) {
+                steps.push_back({dimension, m_lattice.divisor(dimension, prime), position, false});
+            }
+            previous = prime;
+        }
+    }
+    return steps;
+}
+
+void InnerTables::grow(std::span<const InnerPartial> smaller, const LoopFactor& step, const OuterLowerBound& outerBound, TileFront& target)
+{
+    const Dimension dimension = step.dimension;
+    const std::int64_t shift = target.tile.extents[dimension] / step.factor.value * m_space.problem().pitch[dimension];
+    const ReuseSplit reused{.avoidable = 1 / static_cast<double>(step.factor.value)};
+    const ReuseSplit replaced{.committed = 1, .avoidable = 0};
+    for (InnerPartial partial : smaller) {
+        if (partial.position > step.position || (step.isFixed && contains(partial.fixedDone, dimension))) {
+            continue;
+        }
+        partial.position = step.position;
+        partial.fixedDone |= step.isFixed ? static_cast<std::uint8_t>(bit(dimension)) : std::uint8_t{0};
+        partial.apply(Weights, uses(Weights, dimension) ? replaced : reused);
+        partial.apply(Outputs, uses(Outputs, dimension) ? replaced : reused);
+        partial.apply(Inputs, partial.inputReuse.add(dimension, step.factor.value, shift));
+        offer(partial, outerBound, target);
+    }
+}
+
+/// A level's loops are taken one prime factor at a time, in any order. That covers every order of whole loops.
+InnerTable InnerTables::addTemporalLoops(const InnerTable& inner, std::size_t level)
+{
+    const OuterLowerBound outerBound(m_space, level, level + 1);
+    const std::vector<LoopFactor> steps = loopFactorsOf(level);
+    Mask fixed = 0;
+    for (const LoopFactor& step : steps) {
+        fixed |= step.isFixed ? bit(step.dimension) : 0;
+    }
+    InnerTable growing(m_lattice.size());
+    InnerTable table(m_lattice.size());
+    std::vector<bool> isReached(m_lattice.size());
+    TileFront target;
+    std::vector<InnerPartial> ended;
+    for (TileLattice::Index index = 0; index < m_lattice.size() && proceed(growing.size() + table.size());
+         ++index) {
+        if (inner.at(index).empty() && !isReached[index]) {
+            continue;
+        }
+        target.tile = m_lattice.tileAt(index);
+        if (!outerBound.holds(target.tile.extents)) {
+            continue;
+        }
+        target.limits = outerBound.limitsOf(target.tile);
+        target.front.assign(inner.at(index).begin(), inner.at(index).end());
+        for (const LoopFactor& step : steps) {
+            if ((step.factor.bits & ~target.tile.bits) == 0) {
+                grow(growing.at(index - step.factor.index), step, outerBound, target);
+            }
+        }
+        growing.set(index, target.front);
+        for (const LoopFactor& step : steps) {
+            if (!target.front.empty() && (step.factor.bits & ~target.tile.restBits) == 0) {
+                isReached[index + step.factor.index] = true;
+            }
+        }
+        ended.clear();
+        for (InnerPartial& partial : target.front) {
+            if (partial.fixedDone == fixed) {
+                partial.position = partial.fixedDone = 0;
+                partial.inputReuse.endLoop();
+                simplifyInputReuse(partial, target.tile);
+                addToFront(ended, partial, target.limits.range);
+            }
+        }
+        table.set(index, ended);
+    }
+    return table;
+}
+
+void InnerTables::addKept(InnerPartial partial, std::size_t level, Mask kept, const OuterLowerBound& outerBound, TileFront& target)
+{
+    const Problem& problem = m_space.problem();
+    const Level& hardware = m_space.architecture().levels[level];
+    const double wordPj = m_threshold.needsEnergy() ? hardware.wordEnergyPj() : 0;
+    const DominanceRange& range = target.limits.range;
+    const auto outputs = static_cast<double>(problem.tileWords(Outputs, problem.sizes));
+    const auto tiles = static_cast<double>(volume(target.tile.rest));
+    double reads = 0;
+    double writes = 0;
+    for (const Tensor tensor : allTensors) {
+        if (!contains(kept, tensor)) {
+            continue;
+        }
+        double leastShare = tensor == Weights ? range.leastWeightShare : range.leastOutputShare;
+        if (tensor == Inputs) {
+            // A partial tracks the input reuse of one buffer only, so a lower buffer is granted its best case.
+            partial.apply(Inputs, {.committed = partial.leastInputShare, .avoidable = 0});
+            partial.inputReuse = InputReuseAutomaton(problem, target.tile.extents);
+            leastShare = partial.inputReuse.simplify(problem, target.tile);
+        }
+        const Demand served = partial.demand[tensor];
+        const double brought = tiles * static_cast<double>(problem.tileWords(tensor, target.tile.extents));
+        const double accessPj = tensor == Outputs ? 2 * wordPj : wordPj;
+        const double firstUses = tensor == Outputs ? outputs * range.mostReduction : 0;
+        partial.energyPj += served.committed * accessPj;
+        partial.avoidableEnergyPj[tensor] += served.avoidable * accessPj + brought * wordPj;
+        partial.creditPj += tensor == Outputs ? outputs * accessPj : 0;
+        partial.demand[tensor] = {.avoidable = brought};
+        reads += std::max(0.0, served.at(leastShare) - firstUses);
+        writes += std::max(0.0, brought * leastShare - firstUses) + (tensor == Outputs ? served.at(leastShare) : 0);
+    }
+    partial.cycles = m_threshold.needsCycles() ? std::max(partial.cycles, hardware.transferCycles(reads, writes)) : 0;
+    offer(partial, outerBound, target);
+}
+
+InnerTable InnerTables::addBuffer(const InnerTable& inner, std::size_t level)
+{
+    const OuterLowerBound outerBound(m_space, level + 1, level + 1);
+    const Mask optional = m_space.optionalTensors(level);
+    InnerTable table(m_lattice.size());
+    TileFront target;
+    for (TileLattice::Index index = 0; index < m_lattice.size() && proceed(table.size()); ++index) {
+        if (inner.at(index).empty()) {
+            continue;
+        }
+        target.tile = m_lattice.tileAt(index);
+        target.limits = outerBound.limitsOf(target.tile);
+        target.front.clear();
+        for (Mask chosen = 0; chosen <= optional; ++chosen) {
+            const Mask kept = m_space.rules(level).mustKeep | chosen;
+            if ((chosen & ~optional) == 0 &&
+                m_space.problem().keptWords(kept, target.tile.extents) <= m_space.capacity(level)) {
+                for (const InnerPartial& partial : inner.at(index)) {
+                    addKept(partial, level, kept, outerBound, target);
+                }
+            }
+        }
+        table.set(index, target.front);
+    }
+    return table;
+}
+
+} // namespace accelscope::spatial
