@@ -1,105 +1,166 @@
+#include "simulators/spatial/spatial_parameters.h"
+
 #include "core/model/declarations.h"
+#include "core/model/parameter_builder.h"
+#include "core/workload/workload_parameters.h"
 #include "simulators/spatial/search/scheduler.h"
-#include "simulators/spatial/setup/hardware.h"
 #include "simulators/spatial/setup/layers.h"
-#include "simulators/spatial/spatial_descriptor.h"
+#include "simulators/spatial/setup/presets.h"
+#include "simulators/spatial/timeloop/document.h"
 
 #include <fmt/core.h>
 
 namespace accelscope::spatial {
 namespace {
 
-Parameter schedulerParameter()
+Parameter architectureParameter()
 {
-    Parameter parameter{.name = "scheduler",
-                        .label = "Scheduler",
-                        .help = "How each layer gets its schedule.",
-                        .kind = ParameterKind::Choice,
-                        .fallback = allSchedulers().front().name};
-    for (const Scheduler& scheduler : allSchedulers()) {
-        parameter.choices.push_back({scheduler.name, scheduler.label, scheduler.help});
-    }
-    parameter.choices.push_back({"given", "Given", "The schedules of `mapping`, as they are."});
-    return parameter;
+    return declare::file(
+               "arch", "Architecture",
+               "A preset, or a Timeloop architecture in the flat, v0.3 or v0.4 form, with any constraints in it.",
+               {".yaml", ".yml"})
+        .byDefault("simba")
+        .orWords(architecturePresets())
+        .implying([](const InputFile& file) {
+            std::vector<Setting> settings{{"links", true}};
+            if (const std::optional<double> clockMhz = readHardware(parseTimeloop(file)).clockMhz) {
+                settings.push_back({"clock_mhz", *clockMhz});
+            }
+            return settings;
+        });
+}
+
+/// These are the shared workload parameters, but `workload` takes a Timeloop problem too.
+std::vector<Parameter> networkParameters()
+{
+    std::vector<Parameter> parameters = workloadParameters();
+    Parameter& workload = parameters.front();
+    workload.help += " A Timeloop problem will do too.";
+    workload.reduce = [other = workload.reduce](const InputFile& file) {
+        return isTimeloopFile(file) ? file.content : other(file);
+    };
+    workload.fileSettings = [other = workload.fileSettings](const InputFile& file) {
+        if (!isTimeloopFile(file)) {
+            return other(file);
+        }
+        return std::vector<Setting>{{"batch", timeloopLayer(file).shape.problem.sizes[N]}};
+    };
+    return parameters;
 }
 
 std::vector<Parameter> searchParameters()
 {
+    std::vector<Choice> schedulers;
+    std::vector<Parameter> ofSchedulers;
     Condition hasBudget{"scheduler"};
     std::string defaults;
     for (const Scheduler& scheduler : allSchedulers()) {
+        schedulers.push_back({scheduler.name, scheduler.label, scheduler.help});
+        ofSchedulers =
+            concatenated({ofSchedulers, declare::when({"scheduler", {scheduler.name}}, scheduler.parameters)});
         if (scheduler.usesChance) {
             hasBudget.values.push_back(scheduler.name);
-            defaults += fmt::format("{} {} for {}", defaults.empty() ? " Without either limit:" : ",",
-                                    scheduler.defaultSteps, scheduler.name);
+            defaults +=
+                fmt::format("{}{} for {}", defaults.empty() ? "" : ", ", scheduler.defaultSteps, scheduler.name);
         }
     }
-    std::vector<Parameter> parameters{
-        {.name = "mapping",
-         .label = "Mapping",
-         .help = "A Timeloop mapping, as YAML or as its printed loop nest, or a folder with one for each layer. It "
-                 "makes the "
-                 "scheduler `given`.",
-         .kind = ParameterKind::File,
-         .group = "Search",
-         .extensions = {".yaml", ".yml", ".txt"},
-         .allowsFolder = true,
-         .fileSettings = [](const InputFile&) { return std::vector<Setting>{{"scheduler", "given"}}; }},
-        schedulerParameter(),
-        {.name = "objective",
-         .label = "Objective",
-         .help = "What the scheduler minimises, layer by layer.",
-         .kind = ParameterKind::Choice,
-         .fallback = "latency",
-         .choices = {{"latency", "Latency", "Cycles; ties go to the lower energy."},
-                     {"energy", "Energy", "Energy, however long it takes."},
-                     {"edp", "EDP", "The product of energy and cycles."}},
-         .appliesWhen = {{"scheduler", {"given"}, true}}},
-        constraintsParameter(),
-        {.name = "steps",
-         .label = "Steps",
-         .help = "The most cost evaluations for each layer." + defaults + (defaults.empty() ? "" : "."),
-         .minimum = 1,
-         .maximum = 1e15,
-         .appliesWhen = {hasBudget},
-         .group = "Search"},
-        {.name = "seconds",
-         .label = "Time",
-         .help =
-             "The most processor time for each layer. The run records the steps that it reached, and replays by them.",
-         .kind = ParameterKind::Number,
-         .minimum = 1e-4,
-         .maximum = 1e6,
-         .unit = "s",
-         .appliesWhen = {hasBudget},
-         .group = "Search"},
-        {.name = "seed",
-         .label = "Seed",
-         .help = "Of the search's random numbers.",
-         .fallback = 1,
-         .appliesWhen = {hasBudget},
-         .group = "Search",
-         .isReplicate = true},
-        {.name = "schedule",
-         .label = "Schedule",
-         .help = "A schedule for every layer, in place of the scheduler's: a Timeloop mapping, or the short form of "
-                 "the table "
-                 "`layers`, as in {DRAM: {temporal: P8 K2}, GlobalBuffer: {x: C4}}.",
-         .kind = ParameterKind::Tree,
-         .group = "Search"},
-        {.name = "schedule.",
-         .label = "Schedule of a layer",
-         .help = "As `schedule`, for the layer of that name alone. Edits of the loop nest set it.",
-         .kind = ParameterKind::Tree,
-         .group = "Search"}};
-    for (const Scheduler& scheduler : allSchedulers()) {
-        for (Parameter parameter : scheduler.parameters) {
-            parameter.appliesWhen.push_back({"scheduler", {scheduler.name}});
-            parameter.group = "Search";
-            parameters.push_back(std::move(parameter));
-        }
-    }
-    return parameters;
+    schedulers.push_back({"given", "Given", "The schedules of `mapping`, as they are."});
+    const std::vector<Parameter> choice{
+        declare::file("mapping", "Mapping",
+                      "A Timeloop mapping, as YAML or as its printed loop nest, or a folder with one for each layer. "
+                      "It makes the scheduler `given`.",
+                      {".yaml", ".yml", ".txt"})
+            .group("Search")
+            .orFolder()
+            .implying([](const InputFile&) { return std::vector<Setting>{{"scheduler", "given"}}; }),
+        declare::choice("scheduler", "Scheduler", "How each layer gets its schedule.", schedulers),
+        declare::choice("objective", "Objective", "What the scheduler minimises, layer by layer.",
+                        {{"latency", "Latency", "Cycles; ties go to the lower energy."},
+                         {"energy", "Energy", "Energy, however long it takes."},
+                         {"edp", "EDP", "The product of energy and cycles."}})
+            .when({"scheduler", {"given"}, true})};
+    const std::vector<Parameter> limits{
+        declare::file(
+            "constraints", "Constraints",
+            "Limits on schedules beyond the architecture's own: a dataflow, or a file of Timeloop constraints.",
+            {".yaml", ".yml"})
+            .byDefault("none")
+            .orWords({{"none", "Unconstrained", "Any loops at any level."},
+                      {"row-stationary", "Row-stationary",
+                       "Eyeriss's dataflow: a filter row stays in each processing element, filter rows go down the "
+                       "array, and output rows across it."}}),
+        declare::integer("steps", "Steps",
+                         "The most cost evaluations for each layer. Without either limit: " + defaults + ".")
+            .range(1, 1e15)
+            .when(hasBudget),
+        declare::number(
+            "seconds", "Time",
+            "The most processor time for each layer. The run records the steps that it reached, and replays by them.")
+            .range(1e-4, 1e6)
+            .unit("s")
+            .when(hasBudget),
+        declare::integer("seed", "Seed", "Of the search's random numbers.").byDefault(1).when(hasBudget).replicate(),
+        declare::tree(
+            "schedule", "Schedule",
+            "A schedule for every layer, in place of the scheduler's: a Timeloop mapping, or the short form of "
+            "the table `layers`, as in {DRAM: {temporal: P8 K2}, GlobalBuffer: {x: C4}}."),
+        declare::tree("schedule.", "Schedule of a layer",
+                      "As `schedule`, for the layer of that name alone. Edits of the loop nest set it.")};
+    return concatenated({choice, declare::group("Search", concatenated({limits, ofSchedulers}))});
+}
+
+std::vector<Parameter> hardwareParameters()
+{
+    const Condition isPreset{"arch", {Condition::anyFile}, true};
+    const auto count = [](const char* preset, auto... texts) {
+        return declare::integer(texts...).range(1, maxInstances).when({"arch", {preset}});
+    };
+    const auto words = [&](auto... texts) {
+        return declare::integer(texts...).range(1, 1e10).unit("words").when(isPreset);
+    };
+    const auto bandwidth = [&](auto... texts) {
+        return declare::number(texts...).range(0.01, 1e9).unit("words/cycle").when(isPreset);
+    };
+    const auto energy = [](const Condition& condition, auto... texts) {
+        return declare::number(texts...).range(0, 1e9).unit("pJ").when(condition);
+    };
+    const char* access = "Of an access. For a word, at the preset's size; it grows with the cube root of the size.";
+    return concatenated<Parameter>(
+        {{declare::integer(
+              "scale", "Scale",
+              "Multiplies the processing elements, and the capacity and bandwidth of the levels that they share.")
+              .byDefault(1)
+              .range(1, 16384)},
+         declare::group(
+             "Hardware",
+             {declare::flag("links", "Neighbour links",
+                            "Whether adjacent instances hand data on, as Timeloop assumes. Searches take it as off."),
+              declare::number("clock_mhz", "Clock", "It only turns cycles into time.")
+                  .byDefault(1000.0)
+                  .range(1e-3, 1e6)
+                  .unit("MHz")
+                  .estimated("Timeloop's usual cycle of 1 ns"),
+              count("simba", "pes", "Processing elements", "Each has an input buffer and its own lanes."),
+              count("simba", "lanes", "Lanes",
+                    "In a processing element. Each has a weight buffer and an accumulation buffer."),
+              count("simba", "lane_macs", "MACs in a lane", "Each has a register for one weight."),
+              count("eyeriss", "pe_columns", "Columns", "Of processing elements, along X."),
+              count("eyeriss", "pe_rows", "Rows", "Of processing elements, along Y."),
+              words("output_buffer_words", "Output buffer", "Partial sums in one lane or processing element."),
+              words("weight_buffer_words", "Weight buffer", "Weights in one lane or processing element."),
+              words("input_buffer_words", "Input buffer", "Inputs in one processing element."),
+              words("global_buffer_words", "Global buffer", "Inputs and outputs, shared by all processing elements."),
+              bandwidth("global_bandwidth", "Global buffer bandwidth", "For reads, and as much again for writes."),
+              bandwidth("dram_bandwidth", "DRAM bandwidth",
+                        "Simba has half for reads and half for writes; Eyeriss shares all of it.")}),
+         declare::group("Energy", {energy(isPreset, "mac_pj", "MAC energy", "Of one multiply-accumulate."),
+                                   energy({"arch", {"simba"}}, "register_pj", "Register energy",
+                                          "Of one access to a weight register."),
+                                   energy(isPreset, "output_buffer_pj", "Output buffer energy", access),
+                                   energy(isPreset, "weight_buffer_pj", "Weight buffer energy", access),
+                                   energy(isPreset, "input_buffer_pj", "Input buffer energy", access),
+                                   energy(isPreset, "global_buffer_pj", "Global buffer energy", access),
+                                   energy(isPreset, "dram_pj", "DRAM energy", "Of an access, for a word.")})});
 }
 
 } // namespace

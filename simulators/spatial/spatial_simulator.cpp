@@ -1,24 +1,24 @@
 #include "simulators/spatial/spatial_simulator.h"
 
+#include "core/base/resources.h"
+#include "core/model/declarations.h"
+#include "simulators/spatial/network_search.h"
 #include "simulators/spatial/report/report.h"
-#include "simulators/spatial/search/network_search.h"
-#include "simulators/spatial/search/scheduler.h"
-#include "simulators/spatial/spatial_descriptor.h"
+#include "simulators/spatial/report/tables.h"
+#include "simulators/spatial/spatial_parameters.h"
 
 namespace accelscope::spatial {
 namespace {
 
-void addSpaceSizes(const NetworkPlan& plan, const Scheduler& scheduler, const RunContext& context, Result& result)
+void addSpaceSizes(const NetworkPlan& plan, const RunContext& context, Result& result)
 {
-    if (!scheduler.measureSpace) {
-        return;
-    }
-    Table sizes = emptyTable("space");
+    const SearchConfig& search = plan.config.search;
+    Table sizes(resultSchema().space.name, declaredNames(resultSchema().space.columns));
     for (const Task& task : plan.tasks) {
         if (context.isCancelled()) {
             result.status = Status::Partial;
         } else if (!task.isGiven) {
-            scheduler.measureSpace(task.space, plan.objective, task.name(), sizes);
+            search.scheduler->measureSpace(task.space, search.objective, task.name(), sizes);
         }
     }
     result.tables.push_back(std::move(sizes));
@@ -30,34 +30,43 @@ public:
 
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
-        NetworkPlan plan(spec, context);
-        if (plan.obstacle.empty() && plan.isSearched) {
-            searchNetwork(plan, spec, context);
-        }
-        if (!plan.obstacle.empty()) {
-            return Result::infeasible(plan.obstacle);
-        }
-        const bool wasCut = plan.isSearched && context.isCancelled();
-        std::vector<SearchOutcome> outcomes;
-        outcomes.reserve(plan.tasks.size());
-        for (Task& task : plan.tasks) {
-            outcomes.push_back(std::move(task.outcome));
-        }
-        Result result = report(plan, outcomes, context.wantsDetails());
-        if (plan.isSearched && !wasCut && result.status == Status::Ok) {
-            addSpaceSizes(plan, schedulerNamed(spec.text("scheduler")), context, result);
-        }
-        if (wasCut && result.status == Status::Ok) {
-            result.status = Status::Partial;
-        }
-        return result;
+        return simulateNetwork(configOf(spec, context), context);
     }
 
 private:
-    Descriptor m_descriptor = makeDescriptor();
+    Descriptor m_descriptor{
+        .id = "spatial",
+        .title = "Spatial arrays",
+        .question = "How should each layer's loops be tiled, ordered and spread over the array, and at what cost?",
+        .modelVersion = 1,
+        .parameters = declareParameters(),
+        .metrics = declaredMetrics(resultSchema().metrics),
+        .tables = resultSchema().tables(),
+        .figures = std::string(resource("figures/spatial.yaml"))};
 };
 
 } // namespace
+
+Result simulateNetwork(const Config& config, RunContext& context)
+{
+    if (!config.obstacle.empty()) {
+        return Result::infeasible(config.obstacle);
+    }
+    NetworkPlan plan(config, context);
+    if (const std::string obstacle = config.isSearched() ? searchNetwork(plan, context) : ""; !obstacle.empty()) {
+        return Result::infeasible(obstacle);
+    }
+    const bool wasCut = context.isCancelled();
+    Result result = report(plan, context.wantsDetails());
+    if (config.isSearched() && result.status == Status::Ok) {
+        if (wasCut) {
+            result.status = Status::Partial;
+        } else if (config.search.scheduler->measureSpace) {
+            addSpaceSizes(plan, context, result);
+        }
+    }
+    return result;
+}
 
 std::unique_ptr<Simulator> makeSimulator()
 {

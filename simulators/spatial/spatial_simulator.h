@@ -4,7 +4,11 @@
 
 namespace accelscope::spatial {
 
-/// Schedules of a network's layers on a spatial array, costed as Timeloop would.
+struct Config;
+
+/// Schedules a network's layers on a spatial array, and costs them as Timeloop would.
+[[nodiscard]] Result simulateNetwork(const Config& config, RunContext& context);
+
 [[nodiscard]] std::unique_ptr<Simulator> makeSimulator();
 
 } // namespace accelscope::spatial

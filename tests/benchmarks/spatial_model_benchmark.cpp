@@ -2,7 +2,7 @@
 
 #include "core/run/local_context.h"
 #include "simulators/spatial/search/draft.h"
-#include "simulators/spatial/setup/plan.h"
+#include "simulators/spatial/setup/network_plan.h"
 #include "simulators/spatial/spatial_simulator.h"
 #include "tests/support/simulate.h"
 
@@ -40,9 +40,10 @@ namespace {
 void costSchedules(benchmark::State& state, const std::string& architecture, const std::string& problem)
 {
     LocalContext context;
-    const NetworkPlan plan(testing::makeSpec(*makeSimulator(), {"arch=" + architecture, "workload=layer.yaml"},
-                                      {InputFile::fromBytes("layer.yaml", "problem: " + problem)}),
-                    context);
+    const Config config = configOf(testing::makeSpec(*makeSimulator(), {"arch=" + architecture, "workload=layer.yaml"},
+                                                     {InputFile::fromBytes("layer.yaml", "problem: " + problem)}),
+                                   context);
+    const NetworkPlan plan(config, context);
     const SearchSpace& space = plan.tasks.front().space;
     Random random(1);
     Draft draft(space);

@@ -22,12 +22,14 @@ std::string findMeshFault(const Units& units)
     return {};
 }
 
-/// The largest divisor that is not above the square root.
+/// Returns the largest divisor that is not above the square root.
 std::int64_t shorterSide(std::int64_t area)
 {
     std::int64_t side = 1;
     for (std::int64_t candidate = 2; candidate * candidate <= area; ++candidate) {
-        side = area % candidate == 0 ? candidate : side;
+        if (area % candidate == 0) {
+            side = candidate;
+        }
     }
     return side;
 }

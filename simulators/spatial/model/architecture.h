@@ -70,14 +70,14 @@ struct Architecture {
     [[nodiscard]] std::size_t top() const { return levels.size() - 1; }
 };
 
-/// What is wrong with the numbers of levels and instances, or nothing. The model relies on there being nothing.
+/// Says what is wrong with the numbers of levels and instances. The model needs an architecture with no such fault.
 [[nodiscard]] std::string findStructuralFault(const Architecture& architecture);
 
 /// The architecture with `factor` times the processing elements. Levels of one instance get that many times their
 /// capacity and bandwidth, and the energy of the larger memory. A two-dimensional mesh grows along both sides.
 [[nodiscard]] Architecture scaled(Architecture architecture, std::int64_t factor);
 
-/// How much more an access costs in a memory `ratio` times as large: the cube root. It is our estimate.
+/// By our estimate, an access to a memory `ratio` times as large costs the cube root of that more.
 [[nodiscard]] double energyGrowth(double ratio);
 
 } // namespace accelscope::spatial

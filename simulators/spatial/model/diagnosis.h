@@ -6,7 +6,7 @@
 
 namespace accelscope::spatial {
 
-/// A schedule with all that it takes to speak of it.
+/// Messages and diagrams about a schedule need all of these.
 struct ScheduledProblem {
     const Architecture& architecture;
     const Problem& problem;
@@ -15,16 +15,16 @@ struct ScheduledProblem {
     const Cost& cost;
 };
 
-/// For an invalid schedule: the level, the need, the limit, and what to change.
+/// Names the level, the need, the limit and the remedy for an invalid schedule.
 [[nodiscard]] std::string explainViolation(const ScheduledProblem& subject);
 
-/// For a valid one: why hardware would not give these figures, if it would not.
+/// Warns where a valid schedule gains from a quirk of Timeloop's model that hardware would not share.
 [[nodiscard]] std::vector<std::string> explainQuirks(const ScheduledProblem& subject);
 
-/// As in "Weights, Inputs".
+/// The list reads as "Weights, Inputs".
 [[nodiscard]] std::string tensorList(Mask tensors, const ProblemNames& names = {});
 
-/// The loops of factor 2 or more among `dimensions`, in that order, as in "P8 K2".
+/// Lists the loops of factor 2 or more among `dimensions`, in that order, as in "P8 K2".
 [[nodiscard]] std::string loopList(const Extents& factors, const LoopOrder& order, const ProblemNames& names,
                                    Mask dimensions = everyDimension);
 

@@ -28,7 +28,7 @@ struct Arrivals {
 
 [[nodiscard]] Arrivals inputArrivals(const Problem& problem, const Extents& tile, std::int64_t tileWords, Loops loops);
 
-/// The words brought into one buffer over the whole layer.
+/// Counts the words brought into one buffer over the whole layer.
 [[nodiscard]] inline Arrivals arrivals(const Problem& problem, Tensor tensor, const Extents& tile,
                                        std::int64_t tileWords, Loops loops)
 {
@@ -44,10 +44,10 @@ struct Arrivals {
     return {.words = tileWords};
 }
 
-/// How many different values i a + j b takes, for i below `countA` and j below `countB`.
+/// Counts the different values that i a + j b takes, for i below `countA` and j below `countB`.
 [[nodiscard]] std::int64_t distinctSums(std::int64_t countA, std::int64_t a, std::int64_t countB, std::int64_t b);
 
-/// How many different tiles the children of one level ask for. Children with the same tile share an access.
+/// Counts the different tiles that the children of one level ask for. Children with the same tile share an access.
 [[nodiscard]] inline std::int64_t distinctTiles(const Problem& problem, Tensor tensor, const Extents& childTile,
                                                 const Extents& spatial)
 {

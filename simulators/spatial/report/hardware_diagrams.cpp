@@ -94,7 +94,9 @@ std::int64_t columnsOf(const Architecture& architecture, std::size_t firstLevel)
     }
     for (std::size_t level = firstLevel; level < architecture.levels.size(); ++level) {
         const std::int64_t group = units.instances / architecture.levels[level].instances;
-        columns = group >= columns && group * group <= 4 * units.instances ? group : columns;
+        if (group >= columns && group * group <= 4 * units.instances) {
+            columns = group;
+        }
     }
     return columns;
 }

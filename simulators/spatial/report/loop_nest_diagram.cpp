@@ -134,7 +134,7 @@ private:
         }
     }
 
-    /// Only if the schedule stays valid, and within its fan-outs.
+    /// Adds the edit only if the schedule stays valid and within its fan-outs, and returns whether it did.
     bool offer(const std::string& label, Schedule edited)
     {
         std::ranges::for_each(edited, settleSpatialOrder);

@@ -1,13 +1,13 @@
 #include "simulators/spatial/report/progress.h"
 
-#include "simulators/spatial/spatial_descriptor.h"
+#include "simulators/spatial/report/tables.h"
 
 #include <algorithm>
 
 namespace accelscope::spatial {
 namespace {
 
-/// 1, 2, 3, 5, 7, 10, 20, ... below `end`, and then `end`, or the next of them.
+/// Lists 1, 2, 3, 5, 7, 10, 20, ... below `end`. The last is `end` itself, or else the next round number.
 std::vector<std::int64_t> roundNumbers(std::int64_t end, bool endsExactly)
 {
     std::vector<std::int64_t> numbers;
@@ -24,52 +24,49 @@ std::vector<std::int64_t> roundNumbers(std::int64_t end, bool endsExactly)
 
 /// Adds a row if every searched layer had a schedule by then.
 template <typename Axis>
-void addSample(const NetworkPlan& plan, const std::vector<SearchOutcome>& outcomes, Axis Milestone::* axis, Axis until,
-               Table& table)
+void addSample(const NetworkPlan& plan, Axis Milestone::* axis, Axis until, std::vector<ProgressRow>& rows)
 {
     plan.checkpoint();
-    double best = 0;
-    double bound = 0;
-    for (std::size_t task = 0; task < outcomes.size(); ++task) {
-        if (plan.tasks[task].isGiven) {
+    ProgressRow row{until};
+    for (const Task& task : plan.tasks) {
+        if (task.isGiven) {
             continue;
         }
-        const std::vector<Milestone>& milestones = outcomes[task].milestones;
-        const auto after = std::ranges::upper_bound(milestones, until, {}, axis);
-        if (after == milestones.begin()) {
+        const auto after = std::ranges::upper_bound(task.outcome.milestones, until, {}, axis);
+        if (after == task.outcome.milestones.begin()) {
             return;
         }
-        best += std::prev(after)->best * static_cast<double>(plan.tasks[task].repeats);
-        bound += std::prev(after)->bound * static_cast<double>(plan.tasks[task].repeats);
+        row.best += std::prev(after)->best * static_cast<double>(task.repeats);
+        row.bound += std::prev(after)->bound * static_cast<double>(task.repeats);
     }
-    table.addRow({until, best, bound});
+    rows.push_back(row);
 }
 
 } // namespace
 
-void addProgress(const NetworkPlan& plan, const std::vector<SearchOutcome>& outcomes, Result& result)
+void addProgress(const NetworkPlan& plan, Result& result)
 {
     std::int64_t steps = 0;
     double seconds = 0;
-    for (const SearchOutcome& outcome : outcomes) {
-        steps = std::max(steps, outcome.steps);
-        seconds = std::max(seconds, outcome.seconds);
+    for (const Task& task : plan.tasks) {
+        steps = std::max(steps, task.outcome.steps);
+        seconds = std::max(seconds, task.outcome.seconds);
     }
     if (steps == 0) {
         return;
     }
-    Table bySteps = emptyTable("progress");
+    std::vector<ProgressRow> bySteps;
     for (const std::int64_t until : roundNumbers(steps, true)) {
-        addSample(plan, outcomes, &Milestone::steps, until, bySteps);
+        addSample(plan, &Milestone::steps, until, bySteps);
     }
-    result.tables.push_back(std::move(bySteps));
+    result.tables.push_back(resultSchema().progress.of(bySteps));
 
     constexpr double ticksPerSecond = 1e4;
-    Table bySeconds = emptyTable("progress_time");
+    std::vector<ProgressRow> bySeconds;
     for (const std::int64_t ticks : roundNumbers(static_cast<std::int64_t>(seconds * ticksPerSecond) + 1, false)) {
-        addSample(plan, outcomes, &Milestone::seconds, static_cast<double>(ticks) / ticksPerSecond, bySeconds);
+        addSample(plan, &Milestone::seconds, static_cast<double>(ticks) / ticksPerSecond, bySeconds);
     }
-    result.timings.push_back(std::move(bySeconds));
+    result.timings.push_back(resultSchema().progressTime.of(bySeconds));
 }
 
 } // namespace accelscope::spatial

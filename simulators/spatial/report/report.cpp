@@ -2,9 +2,10 @@
 
 #include "core/base/checked.h"
 #include "core/io/files.h"
+#include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/report/diagrams.h"
 #include "simulators/spatial/report/progress.h"
-#include "simulators/spatial/spatial_descriptor.h"
+#include "simulators/spatial/report/tables.h"
 #include "simulators/spatial/timeloop/writer.h"
 
 #include <fmt/core.h>
@@ -27,6 +28,12 @@ std::int64_t outermostWords(const Cost& cost)
     return words;
 }
 
+TensorCost repeated(const TensorCost& cost, std::int64_t repeats)
+{
+    return {cost.tile, checkedMultiply(cost.reads, repeats), checkedMultiply(cost.fills, repeats),
+            checkedMultiply(cost.updates, repeats), cost.energyPj * static_cast<double>(repeats)};
+}
+
 double gapOf(double value, double bound)
 {
     return value <= bound ? 0 : value / bound - 1;
@@ -34,12 +41,12 @@ double gapOf(double value, double bound)
 
 class Reporter {
 public:
-    Reporter(const NetworkPlan& plan, const std::vector<SearchOutcome>& outcomes)
-        : m_plan(plan), m_architecture(plan.hardware.architecture), m_outcomes(outcomes)
+    explicit Reporter(const NetworkPlan& plan)
+        : m_plan(plan), m_architecture(plan.config.hardware.architecture), m_layers(plan.config.network->layers)
     {
         for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
             m_plan.checkpoint();
-            CostModel model(m_architecture, plan.tasks[index].space.problem(), plan.hasLinks);
+            CostModel model(m_architecture, plan.tasks[index].space.problem(), plan.config.hasLinks());
             m_costs.push_back(model.evaluate(schedule(index)));
         }
     }
@@ -57,13 +64,13 @@ public:
                 result.warnings.push_back(prefix + quirk);
             }
         }
-        result.metrics = metrics();
+        setMetrics(result.metrics, resultSchema().metrics, networkRow());
         result.tables.push_back(layersTable());
         result.tables.push_back(levelsTable());
         result.tables.push_back(energyTable());
         result.tables.push_back(roofTable(result.tables.front()));
-        if (m_plan.isSearched) {
-            addProgress(m_plan, m_outcomes, result);
+        if (m_plan.config.isSearched()) {
+            addProgress(m_plan, result);
         }
         if (wantsDetails) {
             addDiagrams(result.details);
@@ -73,7 +80,7 @@ public:
     }
 
 private:
-    [[nodiscard]] const Schedule& schedule(std::size_t task) const { return m_outcomes[task].best.value(); }
+    [[nodiscard]] const Schedule& schedule(std::size_t task) const { return m_plan.tasks[task].outcome.best.value(); }
 
     [[nodiscard]] ScheduledProblem subject(std::size_t task) const
     {
@@ -87,101 +94,94 @@ private:
                (static_cast<double>(m_architecture.arithmetic.instances) * static_cast<double>(cycles));
     }
 
-    /// Layer by layer, so that the last bits do not depend on which layers share a schedule.
+    /// Sums layer by layer, so that the last bits do not depend on which layers share a schedule.
     template <typename EnergyOf>
     [[nodiscard]] double total(const EnergyOf& energyOf) const
     {
         m_plan.checkpoint();
         double sum = 0;
-        for (std::size_t index = 0; index < m_plan.taskOfLayer.size(); ++index) {
-            sum += energyOf(m_costs[m_plan.taskOfLayer[index]]) *
-                   static_cast<double>(m_plan.network->layers[index].repeats);
+        for (std::size_t index = 0; index < m_layers.size(); ++index) {
+            sum += energyOf(m_costs[m_plan.taskOfLayer[index]]) * static_cast<double>(m_layers[index].repeats);
         }
         return sum;
     }
 
-    [[nodiscard]] Record metrics() const
+    [[nodiscard]] NetworkRow networkRow() const
     {
-        std::int64_t cycles = 0;
-        std::int64_t macs = 0;
-        std::int64_t words = 0;
-        std::int64_t evaluations = 0;
-        const double energyPj = total([](const Cost& cost) { return cost.energyPj; });
+        NetworkRow row;
         double value = 0;
         double bound = 0;
-        bool hasBound = true;
         for (std::size_t index = 0; index < m_costs.size(); ++index) {
             const Task& task = m_plan.tasks[index];
-            const auto repeats = static_cast<double>(task.repeats);
-            cycles = checkedAdd(cycles, checkedMultiply(m_costs[index].cycles, task.repeats));
-            macs = checkedAdd(macs, checkedMultiply(task.space.problem().macs(), task.repeats));
-            words = checkedAdd(words, checkedMultiply(outermostWords(m_costs[index]), task.repeats));
-            evaluations += task.isGiven ? 1 : m_outcomes[index].steps;
-            value += valueOf(m_plan.objective, m_outcomes[index].performance) * repeats;
-            bound += m_outcomes[index].bound * repeats;
-            hasBound = hasBound && !task.isGiven;
+            row.cycles = checkedAdd(row.cycles, checkedMultiply(m_costs[index].cycles, task.repeats));
+            row.macs = checkedAdd(row.macs, checkedMultiply(task.space.problem().macs(), task.repeats));
+            row.dramWords = checkedAdd(row.dramWords, checkedMultiply(outermostWords(m_costs[index]), task.repeats));
+            row.evaluations += task.isGiven ? 1 : task.outcome.steps;
+            value += objectiveOf(task) * static_cast<double>(task.repeats);
+            bound += task.outcome.bound * static_cast<double>(task.repeats);
         }
-        Record record;
-        record.set("latency_ms", static_cast<double>(cycles) / (m_plan.clockMhz * 1e3));
-        record.set("cycles", cycles);
-        record.set("energy_pj", energyPj);
-        record.set("edp", energyPj * static_cast<double>(cycles));
-        record.set("utilization", utilization(macs, cycles));
-        record.set("macs", macs);
-        record.set("dram_words", words);
-        record.set("evaluations", evaluations);
-        record.set("optimality_gap", hasBound ? Value(gapOf(value, bound)) : Value());
-        return record;
+        row.latencyMs = static_cast<double>(row.cycles) / (m_plan.config.clockMhz * 1e3);
+        row.energyPj = total([](const Cost& cost) { return cost.energyPj; });
+        row.utilization = utilization(row.macs, row.cycles);
+        if (std::ranges::none_of(m_plan.tasks, &Task::isGiven)) {
+            row.gap = gapOf(value, bound);
+        }
+        return row;
+    }
+
+    [[nodiscard]] double objectiveOf(const Task& task) const
+    {
+        return valueOf(m_plan.config.search.objective, task.outcome.performance);
     }
 
     [[nodiscard]] Table layersTable() const
     {
-        Table table = emptyTable("layers");
-        std::vector<std::string> shortForms;
-        for (std::size_t task = 0; task < m_costs.size(); ++task) {
+        Table table = resultSchema().layers.empty();
+        std::vector<Value> loopNests(m_costs.size());
+        for (std::size_t index = 0; index < m_layers.size(); ++index) {
             m_plan.checkpoint();
-            shortForms.push_back(shortForm(m_architecture, m_plan.tasks[task].space.names(), schedule(task)));
-        }
-        for (std::size_t index = 0; index < m_plan.taskOfLayer.size(); ++index) {
-            m_plan.checkpoint();
-            const NetworkLayer& layer = m_plan.network->layers[index];
-            const std::size_t task = m_plan.taskOfLayer[index];
-            const Cost& cost = m_costs[task];
-            const SearchOutcome& outcome = m_outcomes[task];
+            const NetworkLayer& layer = m_layers[index];
+            const std::size_t at = m_plan.taskOfLayer[index];
+            const Task& task = m_plan.tasks[at];
+            const Cost& cost = m_costs[at];
+            const bool isDistinct = task.layers.front() == &layer;
+            if (isDistinct) {
+                loopNests[at] = shortForm(m_architecture, task.space.names(), schedule(at));
+            }
             const std::int64_t macs = layer.shape.problem.macs();
-            const std::int64_t cycles = cost.cycles * layer.repeats;
-            const double energyPj = cost.energyPj * static_cast<double>(layer.repeats);
-            table.addRow(
-                {layer.name, macs * layer.repeats, cycles, energyPj, energyPj * static_cast<double>(cycles),
-                 utilization(macs, cost.cycles),
-                 cost.limitingLevel ? m_architecture.levels[*cost.limitingLevel].name : m_architecture.arithmetic.name,
-                 static_cast<double>(macs) / static_cast<double>(outermostWords(cost)),
-                 static_cast<double>(macs) / static_cast<double>(cost.cycles),
-                 m_plan.tasks[task].isGiven
-                     ? Value()
-                     : Value(gapOf(valueOf(m_plan.objective, outcome.performance), outcome.bound)),
-                 m_plan.tasks[task].layers.front() == &layer, shortForms[task]});
+            const Totals totals{.macs = macs * layer.repeats,
+                                .cycles = cost.cycles * layer.repeats,
+                                .energyPj = cost.energyPj * static_cast<double>(layer.repeats),
+                                .utilization = utilization(macs, cost.cycles),
+                                .gap = task.isGiven ? Value() : Value(gapOf(objectiveOf(task), task.outcome.bound))};
+            const RooflinePoint point{static_cast<double>(macs) / static_cast<double>(outermostWords(cost)),
+                                      static_cast<double>(macs) / static_cast<double>(cost.cycles)};
+            const Units& limit =
+                cost.limitingLevel ? m_architecture.levels[*cost.limitingLevel] : m_architecture.arithmetic;
+            resultSchema().layers.addRow(table, {totals, layer.name, limit.name, point, isDistinct, loopNests[at]});
         }
         return table;
     }
 
     [[nodiscard]] Table levelsTable() const
     {
-        Table table = emptyTable("levels");
-        for (std::size_t index = 0; index < m_plan.taskOfLayer.size(); ++index) {
+        // Copies of a Value share its text, which matters with many layers.
+        const std::vector<Value> tensors(tensorNames.begin(), tensorNames.end());
+        std::vector<Value> levels;
+        for (const Level& level : m_architecture.levels) {
+            levels.emplace_back(level.name);
+        }
+        Table table = resultSchema().levels.empty();
+        for (std::size_t index = 0; index < m_layers.size(); ++index) {
             m_plan.checkpoint();
-            const NetworkLayer& layer = m_plan.network->layers[index];
+            const Value layer = m_layers[index].name;
             const std::size_t task = m_plan.taskOfLayer[index];
-            for (std::size_t level = 0; level < m_architecture.levels.size(); ++level) {
+            for (std::size_t level = 0; level < levels.size(); ++level) {
                 const LevelCost& cost = m_costs[task].levels[level];
                 for (const Tensor tensor : allTensors) {
-                    const TensorCost& words = cost.tensors[tensor];
                     if (contains(schedule(task)[level].kept, tensor)) {
-                        table.addRow({layer.name, m_architecture.levels[level].name, tensorNames[tensor], words.tile,
-                                      cost.instances, checkedMultiply(words.reads, layer.repeats),
-                                      checkedMultiply(words.fills, layer.repeats),
-                                      checkedMultiply(words.updates, layer.repeats),
-                                      words.energyPj * static_cast<double>(layer.repeats)});
+                        resultSchema().levels.addRow(table, {layer, levels[level], tensors[tensor], cost.instances,
+                                                             repeated(cost.tensors[tensor], m_layers[index].repeats)});
                     }
                 }
             }
@@ -191,24 +191,23 @@ private:
 
     [[nodiscard]] Table energyTable() const
     {
-        Table table = emptyTable("energy");
-        table.addRow({m_architecture.arithmetic.name, "Arithmetic",
-                      total([](const Cost& cost) { return cost.macEnergyPj; }),
-                      m_architecture.arithmetic.isEnergyEstimated});
-        for (std::size_t level = 0; level < m_architecture.levels.size(); ++level) {
+        const Units& macs = m_architecture.arithmetic;
+        std::vector<EnergyRow> rows{{macs.name, "Arithmetic", total([](const Cost& cost) { return cost.macEnergyPj; }),
+                                     macs.isEnergyEstimated}};
+        for (std::size_t index = 0; index < m_architecture.levels.size(); ++index) {
+            const Level& level = m_architecture.levels[index];
             for (const Tensor tensor : allTensors) {
                 const double energyPj =
-                    total([&](const Cost& cost) { return cost.levels[level].tensors[tensor].energyPj; });
+                    total([&](const Cost& cost) { return cost.levels[index].tensors[tensor].energyPj; });
                 if (energyPj > 0) {
-                    table.addRow({m_architecture.levels[level].name, tensorNames[tensor], energyPj,
-                                  m_architecture.levels[level].isEnergyEstimated});
+                    rows.push_back({level.name, tensorNames[tensor], energyPj, level.isEnergyEstimated});
                 }
             }
         }
-        return table;
+        return resultSchema().energy.of(rows);
     }
 
-    /// The roofline's corner, and an end beyond the layers on each side.
+    /// The roof has three points: its ridge, and an end beyond the layers on each side.
     [[nodiscard]] Table roofTable(const Table& layers) const
     {
         const Level& top = m_architecture.levels.back();
@@ -222,20 +221,20 @@ private:
         for (std::size_t row = 0; row < layers.rowCount(); ++row) {
             intensities.insert(layers.at(row, "intensity").number());
         }
-        const double corner = bandwidth > 0 ? peak / bandwidth : *intensities.begin();
-        Table table = emptyTable("roof");
+        const double ridge = bandwidth > 0 ? peak / bandwidth : *intensities.begin();
+        std::vector<RooflinePoint> points;
         for (const double intensity :
-             {std::min(corner, *intensities.begin()) / 2, corner, std::max(corner, *intensities.rbegin()) * 2}) {
-            table.addRow({intensity, bandwidth > 0 ? std::min(peak, intensity * bandwidth) : peak});
+             {std::min(ridge, *intensities.begin()) / 2, ridge, std::max(ridge, *intensities.rbegin()) * 2}) {
+            points.push_back({intensity, bandwidth > 0 ? std::min(peak, intensity * bandwidth) : peak});
         }
-        return table;
+        return resultSchema().roof.of(points);
     }
 
     void addDiagrams(Details& details) const
     {
         for (std::size_t task = 0; task < std::min(m_costs.size(), maxDrawnTasks); ++task) {
             const std::string& name = m_plan.tasks[task].name();
-            details.diagrams.push_back(loopNestDiagram(name, subject(task), m_plan.hasLinks));
+            details.diagrams.push_back(loopNestDiagram(name, subject(task), m_plan.config.hasLinks()));
             details.diagrams.push_back(hierarchyDiagram(name, subject(task)));
             details.diagrams.push_back(arrayDiagram(name, subject(task)));
         }
@@ -244,16 +243,16 @@ private:
     void addFiles(Details& details) const
     {
         std::set<std::string> taken;
-        for (std::size_t index = 0; index < m_plan.taskOfLayer.size(); ++index) {
+        for (std::size_t index = 0; index < m_layers.size(); ++index) {
             m_plan.checkpoint();
-            const NetworkLayer& layer = m_plan.network->layers[index];
+            const NetworkLayer& layer = m_layers[index];
             const std::size_t task = m_plan.taskOfLayer[index];
             if (index >= maxExportedLayers && m_plan.tasks[task].layers.front() != &layer) {
                 continue;
             }
             std::vector<std::string> comments{fmt::format("Layer {}: {} cycles and {:.2f} pJ by accelscope.",
                                                           layer.name, m_costs[task].cycles, m_costs[task].energyPj)};
-            if (!m_plan.hasLinks) {
+            if (!m_plan.config.hasLinks()) {
                 comments.emplace_back("That is with links off. Timeloop has them on, and so may count less traffic.");
             }
             if (layer.repeats > 1) {
@@ -270,15 +269,15 @@ private:
 
     const NetworkPlan& m_plan;
     const Architecture& m_architecture;
-    const std::vector<SearchOutcome>& m_outcomes;
+    const std::vector<NetworkLayer>& m_layers;
     std::vector<Cost> m_costs;
 };
 
 } // namespace
 
-Result report(const NetworkPlan& plan, const std::vector<SearchOutcome>& outcomes, bool wantsDetails)
+Result report(const NetworkPlan& plan, bool wantsDetails)
 {
-    return Reporter(plan, outcomes).make(wantsDetails);
+    return Reporter(plan).make(wantsDetails);
 }
 
 } // namespace accelscope::spatial

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t firstPopulation = 16;
 constexpr std::size_t largestPopulation = 512;
-constexpr std::size_t patience = 60; ///< generations without a better leader
+constexpr std::size_t patience = 60; ///< generations without a new best
 constexpr double crossoverShare = 0.4;
 constexpr int attemptsForAStep = 8;
 
@@ -45,7 +45,7 @@ private:
         Schedule schedule;
     };
 
-    /// The better of two.
+    /// Selects by a tournament of two.
     const Schedule& select()
     {
         const std::size_t first = m_random.below(m_population.size());
@@ -70,7 +70,7 @@ private:
         }
     }
 
-    /// Whether the child is the new leader.
+    /// Returns whether the child is the new best.
     bool breed()
     {
         for (int attempt = 0; attempt < attemptsForAStep; ++attempt) {

@@ -52,8 +52,8 @@ void Annealer::startRound()
 void Annealer::step()
 {
     m_temperature *= m_cooling;
-    const bool isLost =
-        m_loss == std::numeric_limits<double>::infinity(); // only odd constraints leave it without a footing
+    // Unusual constraints can make the starting schedule invalid. Then it samples until it finds a valid one.
+    const bool isLost = m_loss == std::numeric_limits<double>::infinity();
     for (int proposal = 0; proposal < proposalsForAStep; ++proposal) {
         m_candidate = isLost ? randomSchedule(m_search.space(), m_draft, m_search.random()) : m_current;
         if (!(isLost ? m_mutator.repair(m_candidate, 64) : m_mutator.mutate(m_candidate))) {

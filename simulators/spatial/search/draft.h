@@ -15,7 +15,7 @@ public:
 
     [[nodiscard]] const Schedule& schedule() const { return m_schedule; }
     [[nodiscard]] const Extents& tile(std::size_t level) const { return m_tiles[level]; }
-    /// What is still at home.
+    /// Returns the factor that is still in the dimension's home slot.
     [[nodiscard]] std::int64_t left(Dimension dimension) const { return m_left[dimension]; }
     /// Whether the slot is free for the dimension, and not its home.
     [[nodiscard]] bool isOpen(Slot slot, Dimension dimension) const;
@@ -47,7 +47,7 @@ private:
     Extents m_left = unitExtents;
 };
 
-/// Keeps what can be kept, spreads each dimension as far as it goes, and fills the buffers from the inside out.
+/// Keeps what can be kept, unrolls each dimension as far as it goes, and fills the buffers from the inside out.
 [[nodiscard]] Schedule greedySchedule(const SearchSpace& space);
 
 /// Gives the prime factors, in random order, to random slots that have room. It tries the spatial ones first.

@@ -5,7 +5,7 @@
 
 namespace accelscope::spatial {
 
-/// The different words of a tensor that the layer touches.
+/// Counts the distinct words of a tensor that the layer touches.
 [[nodiscard]] std::int64_t compulsoryWords(const Problem& problem, Tensor tensor);
 
 struct Traffic {
@@ -13,10 +13,10 @@ struct Traffic {
     double writes = 0;
 };
 
-/// Over all instances of a level, for the tensors that it must keep.
+/// Sums the traffic over all instances of a level, for the tensors that it must keep.
 [[nodiscard]] Traffic compulsoryTraffic(const SearchSpace& space, std::size_t level);
 
-/// Every number of children over which the levels from `firstLevel` up might together spread the layer, ascending.
+/// Lists every degree of parallelism that the levels from `firstLevel` up might reach together, in ascending order.
 /// It may list numbers that no schedule reaches, but misses none.
 [[nodiscard]] std::vector<std::int64_t> possibleParallelisms(const SearchSpace& space, std::size_t firstLevel);
 

@@ -30,7 +30,7 @@ Mutator::Mutator(const SearchSpace& space, Random& random) : m_space(space), m_r
 
 template <typename IsWanted>
 std::optional<Mutator::PlacedFactor> Mutator::pickFactor(const Schedule& schedule, Mask dimensions,
-                                                     const IsWanted& isWanted)
+                                                         const IsWanted& isWanted)
 {
     m_candidates.clear();
     for (const Dimension dimension : allDimensions) {
@@ -238,10 +238,9 @@ bool Mutator::relieveOverflow(Schedule& schedule, Slot overflow, Mask spared)
     // A fan-out or a limit is relieved by taking a factor out of the slot, and a buffer by lifting one above it.
     const bool isOfSlot = overflow.isSpatial || tooLarge != 0;
     const std::optional<PlacedFactor> placed =
-        isOfSlot
-            ? pickFactor(schedule, tooLarge != 0 ? tooLarge : ~spared, [&](Slot slot) { return slot == overflow; })
-            : pickFactor(schedule, used & ~spared,
-                          [&](Slot slot) { return slot.level <= overflow.level && !slot.isSpatial; });
+        isOfSlot ? pickFactor(schedule, tooLarge != 0 ? tooLarge : ~spared, [&](Slot slot) { return slot == overflow; })
+                 : pickFactor(schedule, used & ~spared,
+                              [&](Slot slot) { return slot.level <= overflow.level && !slot.isSpatial; });
     if (!placed) {
         return false;
     }
@@ -250,9 +249,10 @@ bool Mutator::relieveOverflow(Schedule& schedule, Slot overflow, Mask spared)
         return !slot.isSpatial && slot != overflow &&
                (isOfSlot || (slot.level > overflow.level && slot.level <= highest));
     });
-    to = to ? to : pickSlot(placed->dimension, [&](Slot slot) {
-        return isOfSlot ? slot != overflow : slot.level > overflow.level;
-    });
+    if (!to) {
+        to = pickSlot(placed->dimension,
+                      [&](Slot slot) { return isOfSlot ? slot != overflow : slot.level > overflow.level; });
+    }
     if (to) {
         move(schedule, *placed, pickPrime(schedule, *placed), *to);
     }

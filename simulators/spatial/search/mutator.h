@@ -5,13 +5,13 @@
 
 namespace accelscope::spatial {
 
-/// Random small changes to schedules, for local searches. A change that overflows a buffer or a fan-out pushes
+/// Makes random small changes for local searches. A change that overflows a buffer or a fan-out pushes
 /// something else out, so that a full array can change its shape in one step.
 class Mutator {
 public:
     Mutator(const SearchSpace& space, Random& random);
 
-    /// False if the schedule no longer fits. It may come out unchanged, or with false reuse.
+    /// Returns false if the schedule no longer fits. It may come out unchanged, or with false reuse.
     [[nodiscard]] bool mutate(Schedule& schedule);
 
     /// Moves at most `moves` factors until the schedule fits, sparing the `spared` dimensions.
@@ -36,7 +36,7 @@ private:
 
     template <typename IsWanted>
     [[nodiscard]] std::optional<PlacedFactor> pickFactor(const Schedule& schedule, Mask dimensions,
-                                                     const IsWanted& isWanted);
+                                                         const IsWanted& isWanted);
     template <typename IsWanted>
     [[nodiscard]] std::optional<Slot> pickSlot(Dimension dimension, const IsWanted& isWanted);
     [[nodiscard]] std::int64_t pickPrime(const Schedule& schedule, PlacedFactor placed);

@@ -10,7 +10,7 @@
 
 namespace accelscope::spatial {
 
-/// The state of a search just after its best schedule or its bound got better.
+/// A milestone is the state of a search just after its best schedule or its bound got better.
 struct Milestone {
     std::int64_t steps = 0;
     double seconds = 0; ///< processor time: for Result::timings only
@@ -28,7 +28,7 @@ struct SearchOutcome {
     bool isExhausted = false;          ///< every schedule was considered, so if there is no best, there is none
 };
 
-/// All that a scheduler sees of one layer's search. It counts the steps and keeps the best schedule, and it accepts
+/// A scheduler sees one layer's search through this. It counts the steps and keeps the best schedule, and it accepts
 /// none that is invalid, breaks a constraint, overruns a fan-out or gains from false reuse. Links are off.
 class Search {
 public:
@@ -47,7 +47,7 @@ public:
     /// The only source of chance that a scheduler may use.
     [[nodiscard]] Random& random() { return m_random; }
 
-    /// True for good once a step has been refused. The scheduler must then return soon.
+    /// It stays true once a step has been refused. The scheduler must then return soon.
     [[nodiscard]] bool isOver() const { return m_isOver; }
     [[nodiscard]] std::int64_t steps() const { return m_budget.spent(); }
 
@@ -63,19 +63,19 @@ public:
         return !m_isOver;
     }
 
-    /// A smooth measure to descend: the objective's logarithm, with a pull towards what breaks its ties.
+    /// The loss is a smooth form of the objective: its logarithm, plus a small term for what breaks its ties.
     [[nodiscard]] double loss(Performance performance) const;
 
-    /// For schedulers that prove things: no acceptable schedule has an objective below `bound`.
+    /// Records a proof that no acceptable schedule has an objective below `bound`.
     void raiseBound(double bound);
-    /// No acceptable schedule beats the best.
+    /// Records a proof that no acceptable schedule beats the best.
     void markExhausted();
     [[nodiscard]] bool isProved() const;
 
     [[nodiscard]] const SearchOutcome& outcome() const { return m_outcome; }
     [[nodiscard]] SearchOutcome finish();
 
-    /// What the scheduler learnt on an earlier layer, if anything. What it leaves here goes to later ones.
+    /// This is the warm start: what the scheduler left here on an earlier layer, if anything. Later layers get it.
     std::any lesson;
 
 private:

@@ -113,7 +113,7 @@ void SearchSpace::placeFactors(Dimension dimension)
     }
 }
 
-/// While m_start has only the fixed factors.
+/// It must be called while m_start has only the fixed factors.
 std::string SearchSpace::findObstacle() const
 {
     Extents tile = unitExtents;

@@ -8,7 +8,7 @@
 
 namespace accelscope::spatial {
 
-/// A place for one factor of each dimension: the spatial or the temporal loops of a level.
+/// A slot holds one factor of each dimension. It is the spatial or the temporal loops of a level.
 struct Slot {
     std::size_t level = 0;
     bool isSpatial = false;
@@ -33,12 +33,12 @@ inline void moveFactor(Schedule& schedule, Dimension dimension, std::int64_t fac
     factorsAt(schedule, to)[dimension] *= factor;
 }
 
-/// Ascending, each as often as it divides the number.
+/// The primes ascend, and each appears as often as it divides the number.
 [[nodiscard]] std::vector<std::int64_t> primeFactors(std::int64_t number);
-/// The products of some of `primes`, which are sorted, up to `limit`. Ascending.
+/// Returns the products of some of the sorted `primes`, up to `limit`, in ascending order.
 [[nodiscard]] std::vector<std::int64_t> divisorsUpTo(const std::vector<std::int64_t>& primes, std::int64_t limit);
 
-/// The schedules of one layer on one architecture that the constraints allow.
+/// This is the mapspace: the schedules of one layer on one architecture that the constraints allow.
 class SearchSpace {
 public:
     /// The architecture must outlive the space.
@@ -68,7 +68,7 @@ public:
     /// Why no schedule can exist, if that is plain without a search. If there is a reason, nothing below may be used.
     [[nodiscard]] const std::string& obstacle() const { return m_obstacle; }
 
-    /// Where a dimension's factor is a choice, innermost first. The last is its home, where start() leaves all of it.
+    /// Lists the slots in which a dimension's factor is free, innermost first. The last is called its home.
     [[nodiscard]] const std::vector<Slot>& freeSlots(Dimension dimension) const { return m_freeSlots[dimension]; }
     [[nodiscard]] bool isFree(Slot slot, Dimension dimension) const;
     /// The prime factors of what the fixed factors leave of a dimension.
@@ -76,14 +76,14 @@ public:
     {
         return m_freePrimes[dimension];
     }
-    /// The fixed factors in their places, the rest at home, and only what must be kept. Its tiles are the smallest.
+    /// This schedule has the smallest tiles: all free factors are at home, and levels keep only what they must.
     [[nodiscard]] const Schedule& start() const { return m_start; }
 
-    /// The loops to lay along Y so that these spatial factors fit the level's fan-out, if they can.
+    /// Returns the loops to lay along Y so that these spatial factors fit the level's fan-out, if they can.
     [[nodiscard]] std::optional<Mask> layOut(std::size_t level, const Extents& spatial) const;
     /// Lays out the spatial loops. Returns the innermost slot whose fan-out, limits or level's capacity is exceeded.
     [[nodiscard]] std::optional<Slot> findOverflow(Schedule& schedule) const;
-    /// The first constraint on factors, orders, axes or bypass that the schedule breaks, in words, or nothing.
+    /// Names the first constraint on factors, orders, axes or bypass that the schedule breaks, or returns nothing.
     [[nodiscard]] std::string findBreach(const Schedule& schedule) const;
     [[nodiscard]] bool hasFalseReuse(const Schedule& schedule) const;
 

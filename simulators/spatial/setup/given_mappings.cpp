@@ -13,16 +13,7 @@
 namespace accelscope::spatial {
 namespace {
 
-Mapping readInline(const std::string& parameter, const std::string& text)
-{
-    try {
-        return readMapping({.name = parameter, .content = text});
-    } catch (const InputError& error) {
-        throw InputError(error.what(), parameter);
-    }
-}
-
-/// Whether the file, or a folder on its path, has the layer's name.
+/// Returns whether the file, or a folder on its path, has the layer's name.
 bool isNamedAfter(std::string_view path, const std::string& layer)
 {
     const std::string name = lowerCase(safeFileName(layer));
@@ -33,78 +24,28 @@ bool isNamedAfter(std::string_view path, const std::string& layer)
     });
 }
 
-} // namespace
-
-GivenMappings::GivenMappings(const RunSpec& spec, RunContext& context, const Network& network,
-                             const Architecture& architecture)
-    : m_architecture(architecture)
+bool hasFactorsOf(const Mapping& mapping, const NamedProblem& shape, const Architecture& architecture)
 {
-    const Record overrides = spec.family("schedule.");
-    for (std::size_t index = 0; index < overrides.size(); ++index) {
-        const std::string& name = overrides.nameAt(index);
-        if (std::ranges::find(network.layers, name, &NetworkLayer::name) == network.layers.end()) {
-            std::vector<std::string> names;
-            for (const NetworkLayer& layer : network.layers) {
-                names.push_back(layer.name);
-            }
-            throw InputError::inParameter("schedule." + name, unknownWord("layer", name, names));
-        }
-        m_ofLayers[name] = readInline("schedule." + name, overrides.valueAt(index).toString());
-    }
-    if (spec.has("schedule")) {
-        m_ofAll = std::make_shared<Mapping>(readInline("schedule", spec.text("schedule")));
-        return;
-    }
-    if (!spec.is("scheduler", "given") || m_ofLayers.size() == network.layers.size()) {
-        return;
-    }
-    const InputFile* file = spec.file("mapping");
-    for (const char* parameter : {"workload", "arch"}) {
-        const InputFile* other = spec.file(parameter);
-        file = file == nullptr && other != nullptr && holdsMapping(*other) ? other : file;
-    }
-    if (file == nullptr) {
-        throw InputError::inParameter("scheduler",
-                                      "'given' needs a schedule. Set mapping to a file or a folder, or set schedule");
-    }
-    const std::string key = file->digest + file->name;
-    if (!file->isFolder) {
-        m_ofAll = context.shared<Mapping>("spatial mapping\n" + key, [&] { return readMapping(*file); });
-        return;
-    }
-    m_folder = context.shared<std::vector<Member>>("spatial mappings\n" + key, [&] {
-        std::vector<Member> members;
-        for (const InputFile& member : file->members) {
-            if (holdsMapping(member)) {
-                members.push_back({member.name, readMapping(member)});
-            }
-        }
-        return members;
-    });
+    const Constraints none{.levels = std::vector<LevelConstraints>(architecture.levels.size())};
+    CostModel model(architecture, shape.problem);
+    return model.evaluate(bindMapping(mapping, architecture, shape, none)).violation.cause != Violation::Cause::Factors;
 }
 
-const Mapping* GivenMappings::find(const NetworkLayer& layer, std::vector<std::string>& warnings) const
+const Mapping& findInFolder(const MappingFolder& folder, const NetworkLayer& layer, const Architecture& architecture,
+                            std::vector<std::string>& warnings)
 {
-    if (const auto own = m_ofLayers.find(layer.name); own != m_ofLayers.end()) {
-        return &own->second;
-    }
-    return m_folder ? &findInFolder(layer, warnings) : m_ofAll.get();
-}
-
-const Mapping& GivenMappings::findInFolder(const NetworkLayer& layer, std::vector<std::string>& warnings) const
-{
-    for (const Member& member : *m_folder) {
-        if (isNamedAfter(member.path, layer.name)) {
-            return member.mapping;
+    for (const auto& [path, mapping] : folder) {
+        if (isNamedAfter(path, layer.name)) {
+            return mapping;
         }
     }
-    std::vector<const Member*> matches;
-    for (const Member& member : *m_folder) {
-        if (member.mapping.problem && member.mapping.problem->problem == layer.shape.problem) {
-            return member.mapping;
+    std::vector<std::string> matches;
+    for (const auto& [path, mapping] : folder) {
+        if (mapping.problem && mapping.problem->problem == layer.shape.problem) {
+            return mapping;
         }
-        if (!member.mapping.problem && suits(member.mapping, layer.shape)) {
-            matches.push_back(&member);
+        if (!mapping.problem && hasFactorsOf(mapping, layer.shape, architecture)) {
+            matches.push_back(path);
         }
     }
     if (matches.empty()) {
@@ -112,24 +53,38 @@ const Mapping& GivenMappings::findInFolder(const NetworkLayer& layer, std::vecto
             "mapping",
             fmt::format("none of the folder's {} mappings is for layer {} ({}). Add {}.yaml, or a file of any name "
                         "whose factors multiply to those sizes",
-                        m_folder->size(), inQuotes(layer.name),
+                        folder.size(), inQuotes(layer.name),
                         loopList(layer.shape.problem.sizes, allDimensions, layer.shape.names),
                         safeFileName(layer.name)));
     }
     if (matches.size() > 1) {
         warnings.push_back(fmt::format(
             "layer {} takes {}, the first of {} mappings of its sizes. Name a file after the layer to choose",
-            inQuotes(layer.name), matches.front()->path, matches.size()));
+            inQuotes(layer.name), matches.front(), matches.size()));
     }
-    return matches.front()->mapping;
+    return folder.at(matches.front());
 }
 
-bool GivenMappings::suits(const Mapping& mapping, const NamedProblem& shape) const
+} // namespace
+
+MappingFolder readMappingFolder(const InputFile& folder)
 {
-    const Constraints none{.levels = std::vector<LevelConstraints>(m_architecture.levels.size())};
-    CostModel model(m_architecture, shape.problem);
-    return model.evaluate(bindMapping(mapping, m_architecture, shape, none)).violation.cause !=
-           Violation::Cause::Factors;
+    MappingFolder mappings;
+    for (const InputFile& member : folder.members) {
+        if (holdsMapping(member)) {
+            mappings[member.name] = readMapping(member);
+        }
+    }
+    return mappings;
+}
+
+const Mapping* GivenMappings::find(const NetworkLayer& layer, const Architecture& architecture,
+                                   std::vector<std::string>& warnings) const
+{
+    if (const auto own = ofLayers.find(layer.name); own != ofLayers.end()) {
+        return &own->second;
+    }
+    return folder ? &findInFolder(*folder, layer, architecture, warnings) : ofAll.get();
 }
 
 } // namespace accelscope::spatial

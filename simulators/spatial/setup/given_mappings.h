@@ -4,30 +4,24 @@
 #include "simulators/spatial/timeloop/mapping_reader.h"
 
 #include <map>
+#include <memory>
 
 namespace accelscope::spatial {
 
-/// The schedules that the user gives in place of a search: by `schedule.LAYER`, then `schedule`, then `mapping`.
-class GivenMappings {
-public:
-    GivenMappings(const RunSpec& spec, RunContext& context, const Network& network, const Architecture& architecture);
+/// The mappings of a folder, by their paths.
+using MappingFolder = std::map<std::string, Mapping>;
 
-    /// Null if the layer is left to the scheduler. Throws InputError if it is not, and nothing suits it.
-    [[nodiscard]] const Mapping* find(const NetworkLayer& layer, std::vector<std::string>& warnings) const;
+[[nodiscard]] MappingFolder readMappingFolder(const InputFile& folder);
 
-private:
-    struct Member {
-        std::string path;
-        Mapping mapping;
-    };
+/// The user gives these schedules in place of a search. The first member that has one for a layer wins.
+struct GivenMappings {
+    std::map<std::string, Mapping> ofLayers;
+    std::shared_ptr<const Mapping> ofAll;
+    std::shared_ptr<const MappingFolder> folder;
 
-    [[nodiscard]] const Mapping& findInFolder(const NetworkLayer& layer, std::vector<std::string>& warnings) const;
-    [[nodiscard]] bool suits(const Mapping& mapping, const NamedProblem& shape) const;
-
-    const Architecture& m_architecture;
-    std::map<std::string, Mapping> m_ofLayers;
-    std::shared_ptr<const Mapping> m_ofAll;
-    std::shared_ptr<const std::vector<Member>> m_folder;
+    /// Returns null if the layer is left to the scheduler. Throws InputError if the folder has nothing that suits it.
+    [[nodiscard]] const Mapping* find(const NetworkLayer& layer, const Architecture& architecture,
+                                      std::vector<std::string>& warnings) const;
 };
 
 } // namespace accelscope::spatial

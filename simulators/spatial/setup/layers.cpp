@@ -2,36 +2,10 @@
 
 #include "core/base/checked.h"
 #include "core/base/text.h"
-#include "core/workload/workload_parameters.h"
 #include "simulators/spatial/timeloop/document.h"
 
 namespace accelscope::spatial {
 namespace {
-
-bool isTimeloopFile(const InputFile& file)
-{
-    const std::string extension = file.extension();
-    if (extension == ".onnx" || extension == ".csv" || extension == ".tsv" || file.content.size() > maxYamlBytes) {
-        return false;
-    }
-    try {
-        const YamlNode root = parseYaml(file.name, file.content);
-        return root.isMap() && findKey(root, {"problem", "arch", "architecture", "mapping"}) != nullptr;
-    } catch (const InputError&) {
-        // Malformed: let the reader that it was meant for say how.
-        return file.content.find("problem:") != std::string::npos;
-    }
-}
-
-NamedProblem problemOf(const InputFile& file)
-{
-    const YamlNode root = parseTimeloop(file);
-    const YamlNode* section = root.find("problem");
-    if (section == nullptr) {
-        throw root.error("there is no 'problem' section. Give a Timeloop problem");
-    }
-    return readProblem(*section);
-}
 
 /// A third axis does not slide: its outputs join the batch, and its taps the channels.
 Problem convolutionProblem(const Convolution& conv)
@@ -65,7 +39,9 @@ NetworkLayer nestOf(const Layer& layer)
     return nest;
 }
 
-Network networkOf(const Workload& workload)
+} // namespace
+
+Network loopNestsOf(const Workload& workload)
 {
     Network network{.warnings = workload.warnings};
     bool hasVolumes = false;
@@ -86,50 +62,29 @@ Network networkOf(const Workload& workload)
     return network;
 }
 
-Network makeNetwork(const RunSpec& spec, RunContext& context)
+bool isTimeloopFile(const InputFile& file)
 {
-    Network network;
-    if (const InputFile* file = spec.file("workload"); file != nullptr && isTimeloopFile(*file)) {
-        NetworkLayer layer{.name = file->name.substr(0, file->name.rfind('.')), .shape = problemOf(*file)};
-        layer.shape.problem.sizes[N] = spec.integer("batch");
-        network.layers.push_back(std::move(layer));
-    } else {
-        network = networkOf(*loadWorkload(spec, context));
+    const std::string extension = file.extension();
+    if (extension == ".onnx" || extension == ".csv" || extension == ".tsv" || file.content.size() > maxYamlBytes) {
+        return false;
     }
-    for (const NetworkLayer& layer : network.layers) {
-        checkLimits(layer.shape.problem, layer.name);
+    try {
+        const YamlNode root = parseYaml(file.name, file.content);
+        return root.isMap() && findKey(root, {"problem", "arch", "architecture", "mapping"}) != nullptr;
+    } catch (const InputError&) {
+        // The file is malformed, and the reader that it was meant for should say how.
+        return file.content.find("problem:") != std::string::npos;
     }
-    if (const std::int64_t usual = WorkloadOptions().bits;
-        spec.integer("weight_bits") != usual || spec.integer("activation_bits") != usual) {
-        network.warnings.emplace_back(
-            "weight_bits and activation_bits change nothing here: as in Timeloop, each value takes "
-            "one word of a buffer");
-    }
-    return network;
 }
 
-} // namespace
-
-std::vector<Parameter> networkParameters()
+NetworkLayer timeloopLayer(const InputFile& file)
 {
-    std::vector<Parameter> parameters = workloadParameters();
-    Parameter& workload = parameters.front();
-    workload.help += " A Timeloop problem will do too.";
-    workload.reduce = [other = workload.reduce](const InputFile& file) {
-        return isTimeloopFile(file) ? file.content : other(file);
-    };
-    workload.fileSettings = [other = workload.fileSettings](const InputFile& file) {
-        if (!isTimeloopFile(file)) {
-            return other(file);
-        }
-        return std::vector<Setting>{{"batch", problemOf(file).problem.sizes[N]}};
-    };
-    return parameters;
-}
-
-std::shared_ptr<const Network> loadNetwork(const RunSpec& spec, RunContext& context)
-{
-    return context.shared<Network>("spatial network\n" + workloadKey(spec), [&] { return makeNetwork(spec, context); });
+    const YamlNode root = parseTimeloop(file);
+    const YamlNode* section = root.find("problem");
+    if (section == nullptr) {
+        throw root.error("there is no 'problem' section. Give a Timeloop problem");
+    }
+    return {.name = file.name.substr(0, file.name.rfind('.')), .shape = readProblem(*section)};
 }
 
 } // namespace accelscope::spatial

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/model/descriptor.h"
-#include "core/model/run_context.h"
-#include "core/model/run_spec.h"
+#include "core/model/input_file.h"
+#include "core/workload/workload.h"
 #include "simulators/spatial/timeloop/problem_reader.h"
 
 namespace accelscope::spatial {
@@ -19,9 +18,10 @@ struct Network {
     std::vector<std::string> warnings;
 };
 
-/// The shared workload parameters, with `workload` taking a Timeloop problem too.
-[[nodiscard]] std::vector<Parameter> networkParameters();
+/// Throws InputError if the workload has no compute layer.
+[[nodiscard]] Network loopNestsOf(const Workload& workload);
 
-[[nodiscard]] std::shared_ptr<const Network> loadNetwork(const RunSpec& spec, RunContext& context);
+[[nodiscard]] bool isTimeloopFile(const InputFile& file);
+[[nodiscard]] NetworkLayer timeloopLayer(const InputFile& file);
 
 } // namespace accelscope::spatial

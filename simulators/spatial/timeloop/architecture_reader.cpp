@@ -74,7 +74,8 @@ Hardware readFlat(const YamlNode& section)
 /// Walks the later forms, which list components outermost first.
 class HierarchyReader {
 public:
-    /// v0.2 and v0.3. As in Timeloop, `instances` overrules the ranges in names, and the MAC units may stand anywhere.
+    /// Reads v0.2 and v0.3. As in Timeloop, `instances` overrules the ranges in names, and the MAC units may stand
+    /// anywhere.
     void readTree(const YamlNode& node, YamlNode inherited, std::int64_t instances)
     {
         checkKeys(node, {"name", "attributes", "local", "subtree"}, {"version", "constraints"});
@@ -103,7 +104,7 @@ public:
         }
     }
 
-    /// v0.4. A container holds all that follows it.
+    /// Reads v0.4. A container holds all that follows it.
     void readNodes(const YamlNode& list)
     {
         for (const YamlNode& node : list.items()) {
@@ -137,7 +138,7 @@ private:
         return enabled == nullptr || enabled->boolean();
     }
 
-    /// 168 for "PE[0..167]".
+    /// Returns 168 for "PE[0..167]".
     static std::int64_t rangeOf(const YamlNode& name)
     {
         const std::string_view text = name.text();

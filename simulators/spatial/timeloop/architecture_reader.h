@@ -13,7 +13,7 @@ struct Hardware {
     std::optional<double> clockMhz;
 };
 
-/// From a Timeloop document: the flat form, the tree of v0.2 and v0.3, or the nodes of v0.4.
+/// Reads any of Timeloop's forms: the flat form, the tree of v0.2 and v0.3, or the nodes of v0.4.
 [[nodiscard]] Hardware readHardware(const YamlNode& root);
 
 } // namespace accelscope::spatial

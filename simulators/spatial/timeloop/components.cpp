@@ -84,9 +84,7 @@ public:
 
     [[nodiscard]] const YamlNode* find(Keys spellings) const
     {
-        const YamlNode* found = findKey(m_own, spellings);
-        found = found != nullptr ? found : findKey(m_inherited, spellings);
-        return found != nullptr && !found->isNull() ? found : nullptr;
+        return findValue(findKey(m_own, spellings) != nullptr ? m_own : m_inherited, spellings);
     }
     [[nodiscard]] std::int64_t integer(Keys spellings, std::int64_t fallback, std::int64_t most) const
     {
@@ -104,7 +102,7 @@ private:
     const YamlNode& m_inherited;
 };
 
-/// Our table by size. It follows the presets: about 1.8 pJ a byte at 64 KiB, and 8 pJ a bit for DRAM.
+/// Our estimate by size follows the presets: about 1.8 pJ a byte at 64 KiB, and 8 pJ a bit for DRAM.
 double estimatedAccessPj(const Level& level, bool isDram)
 {
     constexpr double dramPjPerByte = 64;
@@ -178,7 +176,7 @@ std::int64_t readEntries(const Attributes& attributes, const Level& level, std::
     return unlimitedWords;
 }
 
-/// As Timeloop chooses: the first of these actions that there is, with its dearest arguments.
+/// Timeloop takes the first of these actions that the table has, with its costliest arguments.
 double computeEnergyPj(const YamlNode& component)
 {
     for (const std::string_view wanted : {"mac_random", "mult_random", "mac", "mult", "compute"}) {
@@ -252,7 +250,9 @@ void readEnergyTable(const YamlNode& table, Units& arithmetic)
     for (const YamlNode& component : components->items()) {
         // A name is a path, as in "system.PE[0..15].mac[1..4]".
         std::string_view name = component.at("name").text();
-        name = name.ends_with(']') ? name.substr(0, name.rfind('[')) : name;
+        if (name.ends_with(']')) {
+            name = name.substr(0, name.rfind('['));
+        }
         name.remove_prefix(name.rfind('.') + 1);
         if (name != arithmetic.name) {
             throw notModelled(

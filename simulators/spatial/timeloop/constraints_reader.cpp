@@ -41,7 +41,7 @@ public:
             return;
         }
         addFactors(directive.body, level.spatial);
-        if (const YamlNode* split = findKey(directive.body, {"split"}); split != nullptr && !split->isNull()) {
+        if (const YamlNode* split = findValue(directive.body, {"split"})) {
             addSplit(order, static_cast<std::size_t>(integerFrom(*split, 0, maxDimensionSize)), level);
         }
     }
@@ -111,8 +111,7 @@ private:
 
     void addFactors(const YamlNode& body, FactorRule& rule)
     {
-        const YamlNode* only = findKey(body, {"factors_only"});
-        only = only != nullptr && !only->isNull() ? only : nullptr;
+        const YamlNode* only = findValue(body, {"factors_only"});
         Mask named = 0;
         for (const YamlNode* node : {findKey(body, {"factors"}), only}) {
             for (const FactorTerm& term : readFactors(node, m_names)) {
@@ -124,11 +123,11 @@ private:
                 }
             }
         }
-        const YamlNode* most = findKey(body, {"default_max_factor"});
+        const YamlNode* most = findValue(body, {"default_max_factor"});
         for (const Dimension dimension : allDimensions) {
             if (!contains(named, dimension) && only != nullptr) {
                 fix(rule, dimension, 1);
-            } else if (!contains(named, dimension) && most != nullptr && !most->isNull()) {
+            } else if (!contains(named, dimension) && most != nullptr) {
                 rule.most[dimension] = std::min(rule.most[dimension], integerFrom(*most, 1, maxDimensionSize));
             }
         }
@@ -161,7 +160,7 @@ private:
     const Architecture& m_architecture;
     const ProblemNames& m_names;
     Constraints m_constraints;
-    std::string m_statement; ///< the directive in hand
+    std::string m_statement; ///< the current directive, in words
 };
 
 void addSection(const YamlNode& section, std::vector<Directive>& all)

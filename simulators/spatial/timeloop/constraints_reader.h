@@ -5,7 +5,7 @@
 
 namespace accelscope::spatial {
 
-/// From every section of a document that holds constraints, under any of Timeloop's names for one.
+/// Reads every section of a document that holds constraints, under any of Timeloop's names for one.
 [[nodiscard]] std::vector<Directive> readConstraintSections(const YamlNode& root);
 
 /// What the directives ask of one layer. Beyond them, the outermost level keeps every tensor, and a level that only

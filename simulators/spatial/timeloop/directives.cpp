@@ -31,7 +31,7 @@ std::optional<Dimension> findDimension(std::string_view word, const ProblemNames
     return index ? std::optional(static_cast<Dimension>(*index)) : std::nullopt;
 }
 
-/// The words of a scalar or of a list. Spaces around "=" do not part words.
+/// Splits a scalar or a list into words. Spaces around "=" do not part words.
 std::vector<std::string> wordsOf(const YamlNode* node)
 {
     std::vector<std::string> words;
@@ -212,11 +212,11 @@ KeepAndBypass readKeepAndBypass(const YamlNode& body, const ProblemNames& names)
 {
     KeepAndBypass result{.keep = readTensors(findKey(body, {"keep"}), names),
                          .bypass = readTensors(findKey(body, {"bypass"}), names)};
-    if (const YamlNode* only = findKey(body, {"keep_only"}); only != nullptr && !only->isNull()) {
+    if (const YamlNode* only = findValue(body, {"keep_only"})) {
         result.keep |= readTensors(only, names);
         result.bypass |= everyTensor & ~result.keep;
     }
-    if (const YamlNode* only = findKey(body, {"bypass_only"}); only != nullptr && !only->isNull()) {
+    if (const YamlNode* only = findValue(body, {"bypass_only"})) {
         result.bypass |= readTensors(only, names);
         result.keep |= everyTensor & ~result.bypass;
     }

@@ -17,7 +17,7 @@ struct Directive {
 /// `type` is the word, such as "temporal", and `place` is where errors about it point.
 [[nodiscard]] Directive makeDirective(const YamlNode& place, std::string_view type, YamlNode target, YamlNode body);
 
-/// From a list of entries that each have a `target` and a `type`.
+/// Reads a list of entries that each have a `target` and a `type`.
 [[nodiscard]] std::vector<Directive> readDirectives(const YamlNode& list);
 
 /// As in "C=16", "C16" or "C<=16".

@@ -113,6 +113,12 @@ const YamlNode* findKey(const YamlNode& map, Keys spellings)
     return nullptr;
 }
 
+const YamlNode* findValue(const YamlNode& map, Keys spellings)
+{
+    const YamlNode* entry = findKey(map, spellings);
+    return entry != nullptr && !entry->isNull() ? entry : nullptr;
+}
+
 void checkKeys(const YamlNode& map, Keys allowed, Keys alsoAllowed)
 {
     for (const YamlNode& entry : map.entries()) {

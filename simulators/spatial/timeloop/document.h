@@ -18,10 +18,12 @@ void checkSections(const YamlNode& root);
 
 [[nodiscard]] bool isOneOf(std::string_view key, Keys spellings);
 
-/// The map's entry under the first of the spellings that it has, or null.
+/// Returns the map's entry under the first of the spellings that it has, or null.
 [[nodiscard]] const YamlNode* findKey(const YamlNode& map, Keys spellings);
+/// An entry without a value gives null too.
+[[nodiscard]] const YamlNode* findValue(const YamlNode& map, Keys spellings);
 
-/// Refuses every other key: by name if it is a feature that we do not model, or else as a slip.
+/// Refuses every other key, as a feature that we do not model or else as a typing error.
 void checkKeys(const YamlNode& map, Keys allowed, Keys alsoAllowed = {});
 
 /// "FEATURE is not modelled ...", at the node's line.

@@ -19,7 +19,7 @@ struct Mapping {
 /// Whether a file seems to hold a mapping. A tool's folder holds other files too.
 [[nodiscard]] bool holdsMapping(const InputFile& file);
 
-/// From Timeloop's YAML, the loop nest that Timeloop prints (map.txt), or the short form that shortForm() writes.
+/// Reads Timeloop's YAML, the loop nest that Timeloop prints (map.txt), or the short form that shortForm() writes.
 [[nodiscard]] Mapping readMapping(const InputFile& file);
 
 /// Factors that the mapping leaves out are 1, and tensors that it does not mention are kept unless the constraints

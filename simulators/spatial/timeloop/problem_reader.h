@@ -10,7 +10,7 @@ struct NamedProblem {
     ProblemNames names;
 };
 
-/// From a Timeloop `problem` section. Its dimensions and tensors are recognised by their projections, whatever their
+/// Reads a Timeloop `problem` section. Its dimensions and tensors are recognised by their projections, whatever their
 /// names, so any convolution in one or two dimensions or matrix product will do. Other shapes are refused.
 [[nodiscard]] NamedProblem readProblem(const YamlNode& section);
 

@@ -1,6 +1,9 @@
 // Does the simulator take what users give it, and tell them what to change when it cannot?
 
 #include "core/base/text.h"
+#include "core/run/local_context.h"
+#include "simulators/spatial/setup/config.h"
+#include "simulators/spatial/spatial_simulator.h"
 #include "tests/simulators/spatial/spatial_examples.h"
 #include "tests/support/reference.h"
 
@@ -78,6 +81,17 @@ private slots:
         QCOMPARE(result.metrics["energy_pj"].number(), 64.0 + 2 * 200 + 100 * 56);
         QCOMPARE(result.metrics["utilization"].number(), 1.0);
         QCOMPARE(countsOf(result, "Buffer", "Outputs").c_str(), "4 1 32 0 64");
+    }
+
+    void theModelRunsWithoutParameters()
+    {
+        using namespace spatial;
+        const YamlNode file = parseYaml("t.yaml", tiny);
+        const Config config{.hardware = readHardware(file),
+                            .network = std::make_shared<Network>(Network{{{"layer", readProblem(file.at("problem"))}}}),
+                            .search = {.scheduler = &schedulerNamed("exact"), .steps = 10'000}};
+        LocalContext context;
+        QCOMPARE(simulateNetwork(config, context).metrics["cycles"].integer(), 8 * 2 * 4 / 4);
     }
 
     void messagesSayWhatToChange()

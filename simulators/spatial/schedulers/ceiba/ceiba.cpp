@@ -1,3 +1,4 @@
+#include "core/model/parameter_builder.h"
 #include "simulators/spatial/schedulers/ceiba/episode.h"
 #include "simulators/spatial/schedulers/ceiba/policy.h"
 #include "simulators/spatial/search/scheduler.h"
@@ -75,7 +76,7 @@ private:
         rollout.loss = performance ? m_search.loss(*performance) : std::numeric_limits<double>::infinity();
     }
 
-    /// From an episode's rank in its batch, so that it needs no critic, and the scale of the costs does not matter.
+    /// The advantage is an episode's rank in its batch, so it needs no critic, and the scale of costs does not matter.
     [[nodiscard]] double advantageOf(const Rollout& rollout) const
     {
         double wins = 0;
@@ -139,26 +140,18 @@ Scheduler ceibaScheduler()
                 "Ceiba's abstract; the details are ours.",
         .defaultSteps = 2000,
         .run = searchByLearning,
-        .parameters =
-            {{.name = "bounds",
-              .label = "Bounds",
-              .help = "Which choices the policy is spared.",
-              .kind = ParameterKind::Choice,
-              .fallback = "both",
-              .choices = {{"both", "Both bounds", "Neither what does not fit, nor what wastes the array or a buffer."},
-                          {"upper", "Upper bounds", "Only what fits the fan-outs and the buffers."},
-                          {"none", "No bounds", "Any factor; an invalid schedule costs a step."}}},
-             {.name = "learning",
-              .label = "Learning",
-              .help = "Without it, the policy chooses evenly within the bounds.",
-              .kind = ParameterKind::Boolean,
-              .fallback = true},
-             {.name = "warm_start",
-              .label = "Warm start",
-              .help = "Whether a layer starts from the policy of an earlier one. Fewer layers then run at once.",
-              .kind = ParameterKind::Boolean,
-              .fallback = true,
-              .appliesWhen = {{"learning", {"true"}}}}},
+        .parameters = {declare::choice("bounds", "Bounds", "Which choices the policy is spared.",
+                                       {{"both", "Both bounds",
+                                         "Neither what does not fit, nor what wastes the array or a buffer."},
+                                        {"upper", "Upper bounds", "Only what fits the fan-outs and the buffers."},
+                                        {"none", "No bounds", "Any factor; an invalid schedule costs a step."}}),
+                       declare::flag("learning", "Learning", "Without it, the policy chooses evenly within the bounds.")
+                           .byDefault(true),
+                       declare::flag(
+                           "warm_start", "Warm start",
+                           "Whether a layer starts from the policy of an earlier one. Fewer layers then run at once.")
+                           .byDefault(true)
+                           .when({"learning", {"true"}})},
         .passesLessons = [](const RunSpec& spec) { return spec.has("warm_start") && spec.boolean("warm_start"); },
         .measureSpace =
             [](const SearchSpace& space, Objective objective, const std::string& layer, Table& sizes) {

@@ -18,11 +18,11 @@ class Episode {
 public:
     Episode(const SearchSpace& space, Bounds bounds, Objective objective);
 
-    /// Above any Decision::question on this architecture.
+    /// Every Decision::question on this architecture is below this.
     [[nodiscard]] int questionCount() const;
 
     void restart();
-    /// Moves to the next decision. False once the schedule is complete.
+    /// Moves to the next decision. It returns false once the schedule is complete.
     [[nodiscard]] bool advance();
     [[nodiscard]] std::size_t actionCount() const { return m_actions.size(); }
     /// Fills in all but the action and its probability.

@@ -216,8 +216,11 @@ void Policy::descend()
             update(start + firstWidth, tokenCount, biasRate);
         }
     }
-    m_meanDecay = m_meanDecay < 1e-30 ? 0 : m_meanDecay;
-    m_varianceDecay = m_varianceDecay < 1e-30 ? 0 : m_varianceDecay;
+    for (double* decay : {&m_meanDecay, &m_varianceDecay}) {
+        if (*decay < 1e-30) {
+            *decay = 0;
+        }
+    }
 }
 
 void Policy::soften(double share)

@@ -11,8 +11,8 @@ namespace {
 /// A branch chooses one level's temporal or spatial loops, and the bypass of the level that begins below them, if any.
 struct Branch {
     Performance bound;
-    TileLattice::Index tile = 0;  ///< the tile that is left below
-    std::uint32_t option = 0; ///< an index among the orders or the unrollings
+    TileLattice::Index tile = 0; ///< the tile that is left below
+    std::uint32_t option = 0;    ///< an index among the orders or the unrollings
     Mask kept = 0;
 };
 
@@ -25,17 +25,19 @@ struct Node {
 
 class BranchAndBound {
 public:
-    BranchAndBound(StepBudget& budget, const TileLattice& lattice, const PruneThreshold& threshold, const InnerTables& tables)
-        : m_budget(budget), m_search(budget.search()), m_space(m_search.space()), m_lattice(lattice), m_threshold(threshold),
-          m_tables(tables), m_schedule(m_space.levelCount()), m_store(m_space.levelCount() * dimensionCount),
-          m_orders(m_space.levelCount())
+    BranchAndBound(StepBudget& budget, const TileLattice& lattice, const PruneThreshold& threshold,
+                   const InnerTables& tables)
+        : m_budget(budget), m_search(budget.search()), m_space(m_search.space()), m_lattice(lattice),
+          m_threshold(threshold), m_tables(tables), m_schedule(m_space.levelCount()),
+          m_store(m_space.levelCount() * dimensionCount), m_orders(m_space.levelCount())
     {
     }
 
     void run()
     {
-        explore({.slot = {m_space.levelCount() - 1, false}, .index = m_lattice.size() - 1, .outer = OuterPartial(m_space)},
-                true);
+        explore(
+            {.slot = {m_space.levelCount() - 1, false}, .index = m_lattice.size() - 1, .outer = OuterPartial(m_space)},
+            true);
     }
 
 private:
@@ -167,7 +169,8 @@ private:
     }
 
     /// Adds a branch for each choice of what the next level keeps, if it begins here.
-    void addBranches(Slot slot, const OuterPartial& outer, const Extents& tile, Branch branch, std::vector<Branch>& branches)
+    void addBranches(Slot slot, const OuterPartial& outer, const Extents& tile, Branch branch,
+                     std::vector<Branch>& branches)
     {
         if (!endsLevel(slot) || slot.level == 0) {
             addIfPromising(slot, outer, branch, branches);
@@ -192,7 +195,8 @@ private:
         for (const InnerPartial& partial : tableBelow(slot).at(branch.tile)) {
             m_budget.chargeBound();
             const Performance bound = outer.boundWith(partial);
-            if (m_threshold.admits(bound) && (!isPromising || m_threshold.value(bound) < m_threshold.value(branch.bound))) {
+            if (m_threshold.admits(bound) &&
+                (!isPromising || m_threshold.value(bound) < m_threshold.value(branch.bound))) {
                 branch.bound = bound;
                 isPromising = true;
             }
@@ -215,7 +219,8 @@ private:
 
 } // namespace
 
-bool branchAndBound(StepBudget& budget, const TileLattice& lattice, const PruneThreshold& threshold, const InnerTables& tables)
+bool branchAndBound(StepBudget& budget, const TileLattice& lattice, const PruneThreshold& threshold,
+                    const InnerTables& tables)
 {
     BranchAndBound(budget, lattice, threshold, tables).run();
     return !budget.search().isOver();

@@ -24,9 +24,10 @@ struct Demand {
 /// bounds, because accesses are not rounded up to blocks.
 struct InnerPartial {
     double cycles = 0;
-    double energyPj = 0;                            ///< the committed part
+    double energyPj = 0;                                 ///< the committed part
     std::array<double, tensorCount> avoidableEnergyPj{}; ///< it shrinks with the tensor's avoidable demand
-    /// This energy is saved because an output's first use needs no read. Spatial reduction outside the cut multiplies it.
+    /// This energy is saved because an output's first use needs no read. Spatial reduction outside the cut multiplies
+    /// it.
     double creditPj = 0;
     std::array<Demand, tensorCount> demand; ///< the words that the next level to keep each tensor must serve
     double leastInputShare = 1;             ///< no outer loops leave less of the avoidable inputs

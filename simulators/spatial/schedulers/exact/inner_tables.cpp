@@ -33,7 +33,8 @@ InnerTables::InnerTables(StepBudget& budget, const TileLattice& lattice, const P
 {
     const auto macs = static_cast<double>(m_space.problem().macs());
     const Demand everyCycle{.committed = macs};
-    m_arithmetic.set(0, {{.cycles = threshold.needsCycles() ? macs : 0, .demand = {everyCycle, everyCycle, everyCycle}}});
+    m_arithmetic.set(0,
+                     {{.cycles = threshold.needsCycles() ? macs : 0, .demand = {everyCycle, everyCycle, everyCycle}}});
 }
 
 bool InnerTables::build()
@@ -73,8 +74,8 @@ void InnerTables::raiseBound()
 bool InnerTables::proceed(std::size_t pending)
 {
     if (m_stored + pending > maxPartials) {
-m_isTooLarge = true;
-}
+        m_isTooLarge = true;
+    }
     return !m_isTooLarge && m_budget.chargeSkip();
 }
 
@@ -142,8 +143,8 @@ private:
     std::vector<TileFront> m_fronts;
 };
 
-void InnerTables::addUnrolling(const std::vector<Candidate>& candidates, const Extents& child, const Unrolling& unrolling,
-                           const OuterLowerBound& outerBound, TileFront& target)
+void InnerTables::addUnrolling(const std::vector<Candidate>& candidates, const Extents& child,
+                               const Unrolling& unrolling, const OuterLowerBound& outerBound, TileFront& target)
 {
     const auto children = static_cast<double>(unrolling.children);
     std::array<double, tensorCount> shares{};
@@ -193,7 +194,8 @@ InnerTable InnerTables::addSpatialLoops(const InnerTable& children, std::size_t 
             if (candidates.empty() || !proceed(fronts.weight)) {
                 break;
             }
-            if (TileFront* target = (unrolling.bits & ~child.restBits) == 0 ? fronts.find(index + unrolling.index) : nullptr) {
+            if (TileFront* target =
+                    (unrolling.bits & ~child.restBits) == 0 ? fronts.find(index + unrolling.index) : nullptr) {
                 fronts.weight -= 2 * target->front.size();
                 addUnrolling(candidates, child.extents, unrolling, outerBound, *target);
                 fronts.weight += 2 * target->front.size();
@@ -225,7 +227,8 @@ std::vector<InnerTables::LoopFactor> InnerTables::loopFactorsOf(std::size_t leve
     return steps;
 }
 
-void InnerTables::grow(std::span<const InnerPartial> smaller, const LoopFactor& step, const OuterLowerBound& outerBound, TileFront& target)
+void InnerTables::grow(std::span<const InnerPartial> smaller, const LoopFactor& step, const OuterLowerBound& outerBound,
+                       TileFront& target)
 {
     const Dimension dimension = step.dimension;
     const std::int64_t shift = target.tile.extents[dimension] / step.factor.value * m_space.problem().pitch[dimension];
@@ -258,8 +261,7 @@ InnerTable InnerTables::addTemporalLoops(const InnerTable& inner, std::size_t le
     std::vector<bool> isReached(m_lattice.size());
     TileFront target;
     std::vector<InnerPartial> ended;
-    for (TileLattice::Index index = 0; index < m_lattice.size() && proceed(growing.size() + table.size());
-         ++index) {
+    for (TileLattice::Index index = 0; index < m_lattice.size() && proceed(growing.size() + table.size()); ++index) {
         if (inner.at(index).empty() && !isReached[index]) {
             continue;
         }
@@ -294,7 +296,8 @@ InnerTable InnerTables::addTemporalLoops(const InnerTable& inner, std::size_t le
     return table;
 }
 
-void InnerTables::addKept(InnerPartial partial, std::size_t level, Mask kept, const OuterLowerBound& outerBound, TileFront& target)
+void InnerTables::addKept(InnerPartial partial, std::size_t level, Mask kept, const OuterLowerBound& outerBound,
+                          TileFront& target)
 {
     const Problem& problem = m_space.problem();
     const Level& hardware = m_space.architecture().levels[level];

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "simulators/spatial/schedulers/exact/step_budget.h"
-#include "simulators/spatial/schedulers/exact/prune_threshold.h"
 #include "simulators/spatial/schedulers/exact/outer_lower_bound.h"
+#include "simulators/spatial/schedulers/exact/prune_threshold.h"
+#include "simulators/spatial/schedulers/exact/step_budget.h"
 
 #include <span>
 
@@ -71,10 +71,12 @@ private:
     [[nodiscard]] InnerTable addBuffer(const InnerTable& inner, std::size_t level);
 
     void addUnrolling(const std::vector<Candidate>& candidates, const Extents& child, const Unrolling& unrolling,
-                   const OuterLowerBound& outerBound, TileFront& target);
+                      const OuterLowerBound& outerBound, TileFront& target);
     [[nodiscard]] std::vector<LoopFactor> loopFactorsOf(std::size_t level) const;
-    void grow(std::span<const InnerPartial> smaller, const LoopFactor& step, const OuterLowerBound& outerBound, TileFront& target);
-    void addKept(InnerPartial partial, std::size_t level, Mask kept, const OuterLowerBound& outerBound, TileFront& target);
+    void grow(std::span<const InnerPartial> smaller, const LoopFactor& step, const OuterLowerBound& outerBound,
+              TileFront& target);
+    void addKept(InnerPartial partial, std::size_t level, Mask kept, const OuterLowerBound& outerBound,
+                 TileFront& target);
     void offer(InnerPartial& partial, const OuterLowerBound& outerBound, TileFront& target);
     void simplifyInputReuse(InnerPartial& partial, const TileLattice::Tile& tile) const;
     /// Every better schedule passes through the table just finished, so its least bound holds for all.

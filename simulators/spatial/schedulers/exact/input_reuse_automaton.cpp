@@ -110,8 +110,8 @@ double InputReuseAutomaton::simplifyFresh(const Problem& problem, const TileLatt
         std::int64_t shift = side;
         for (const Dimension dimension : {filter, windowPartner(filter)}) {
             if (tile.rest[dimension] > 1) {
-shift = std::min(shift, tile.extents[dimension] * problem.pitch[dimension]);
-}
+                shift = std::min(shift, tile.extents[dimension] * problem.pitch[dimension]);
+            }
         }
         if (shift == side) {
             side = 0;
@@ -157,7 +157,8 @@ double InputReuseAutomaton::shareAfter(const Problem& problem, Loops loops) cons
         }
         inputReuse.endLoop();
         const ReuseSplit split = inputReuse.add(loop.dimension, loop.factor, loop.step * problem.pitch[loop.dimension]);
-        total = {.committed = total.committed + total.avoidable * split.committed, .avoidable = total.avoidable * split.avoidable};
+        total = {.committed = total.committed + total.avoidable * split.committed,
+                 .avoidable = total.avoidable * split.avoidable};
     }
     return total.committed + total.avoidable;
 }

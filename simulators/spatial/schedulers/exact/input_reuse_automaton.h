@@ -8,11 +8,11 @@ namespace accelscope::spatial {
 /// A loop splits the avoidable demand in three: what it commits, what stays avoidable, and the rest, which it reuses.
 struct ReuseSplit {
     double committed = 0;
-    double avoidable = 1;   
+    double avoidable = 1;
 };
 
-/// This automaton computes inputArrivals(), but takes the loops above an input buffer one factor at a time, from the inside
-/// out. False reuse saves nothing here, since such schedules are not allowed.
+/// This automaton computes inputArrivals(), but takes the loops above an input buffer one factor at a time, from the
+/// inside out. False reuse saves nothing here, since such schedules are not allowed.
 class InputReuseAutomaton {
 public:
     /// A closed automaton saves nothing, whatever loops follow.

@@ -18,8 +18,8 @@ OuterLowerBound::OuterLowerBound(const SearchSpace& space, std::size_t firstBuff
         for (parent.level = firstBuffer;; ++parent.level) {
             const LevelConstraints& rules = space.rules(parent.level);
             if (parent.level >= firstSpatial) {
-parent.children *= static_cast<double>(space.fanOut(parent.level).total());
-}
+                parent.children *= static_cast<double>(space.fanOut(parent.level).total());
+            }
             if (!contains(rules.mustBypass, tensor)) {
                 parent.wordPj = std::min(parent.wordPj, levels[parent.level].wordEnergyPj());
             }
@@ -52,10 +52,11 @@ OuterLowerBound::TileLimits OuterLowerBound::limitsOf(const TileLattice::Tile& t
     auto parallelism = std::ranges::upper_bound(m_parallelisms, restVolume);
     while (restVolume % *--parallelism != 0) {
     }
-    TileLimits limits{.range = {.leastWeightShare = 1 / static_cast<double>(unusedVolume(Weights, rest)),
-                         .leastOutputShare = 1 / static_cast<double>(unusedVolume(Outputs, rest)),
-                         .mostReduction = static_cast<double>(std::min(*parallelism, unusedVolume(Outputs, rest)))},
-              .leastTimeShare = 1 / static_cast<double>(*parallelism)};
+    TileLimits limits{
+        .range = {.leastWeightShare = 1 / static_cast<double>(unusedVolume(Weights, rest)),
+                  .leastOutputShare = 1 / static_cast<double>(unusedVolume(Outputs, rest)),
+                  .mostReduction = static_cast<double>(std::min(*parallelism, unusedVolume(Outputs, rest)))},
+        .leastTimeShare = 1 / static_cast<double>(*parallelism)};
     for (const Tensor tensor : allTensors) {
         const std::int64_t diagonal = tensor == Inputs ? std::min(rest[R], rest[P]) * std::min(rest[S], rest[Q]) : 1;
         limits.leastMulticastShare[tensor] =
@@ -81,7 +82,8 @@ Performance OuterLowerBound::bound(const InnerPartial& partial, const TileLimits
     for (const Tensor tensor : allTensors) {
         const Parent& parent = m_parents[tensor];
         const Demand& demand = partial.demand[tensor];
-        const double words = demand.committed * limits.leastMulticastShare[tensor] + demand.avoidable * leastAvoidable[tensor];
+        const double words =
+            demand.committed * limits.leastMulticastShare[tensor] + demand.avoidable * leastAvoidable[tensor];
         const double excess = std::max(0.0, words - parent.compulsory);
         Traffic traffic{.reads = excess};
         if (tensor == Outputs) {

@@ -44,7 +44,8 @@ void OuterPartial::addUnrolling(const Unrolling& unrolling, const Extents& tile)
     m_instanceShare = 1 / static_cast<double>(m_instances);
     m_reduction *= unusedVolume(Outputs, unrolling.factors);
     for (const Tensor tensor : allTensors) {
-        m_parents[tensor].tiles *= static_cast<double>(distinctTiles(m_space->problem(), tensor, tile, unrolling.factors));
+        m_parents[tensor].tiles *=
+            static_cast<double>(distinctTiles(m_space->problem(), tensor, tile, unrolling.factors));
     }
 }
 
@@ -99,9 +100,11 @@ bool OuterPartial::keep(std::size_t level, Mask kept, const Extents& tile)
 Performance OuterPartial::boundWith(const InnerPartial& partial) const
 {
     const std::array<double, tensorCount> shares{
-        m_weightShare, partial.inputReuse.isClosed() ? 1 : partial.inputReuse.shareAfter(m_space->problem(), m_loops), m_outputShare};
+        m_weightShare, partial.inputReuse.isClosed() ? 1 : partial.inputReuse.shareAfter(m_space->problem(), m_loops),
+        m_outputShare};
     Performance total{.cycles = std::max(m_cost.cycles, partial.cycles * m_instanceShare),
-                      .energyPj = m_cost.energyPj + partial.energyPj - partial.creditPj * static_cast<double>(m_reduction)};
+                      .energyPj =
+                          m_cost.energyPj + partial.energyPj - partial.creditPj * static_cast<double>(m_reduction)};
     Parents parents = m_parents;
     for (const Tensor tensor : allTensors) {
         total.energyPj += partial.avoidableEnergyPj[tensor] * shares[tensor];

@@ -14,7 +14,8 @@ public:
     /// The cut starts outside every loop, just below the outermost level's storage.
     explicit OuterPartial(const SearchSpace& space);
 
-    /// The loops go into `store`, which is shared with the partials that this one extends, and has room for every level's.
+    /// The loops go into `store`, which is shared with the partials that this one extends, and has room for every
+    /// level's.
     void addLoops(const Extents& factors, const LoopOrder& order, const Extents& tile, std::span<Loop> store);
     void addUnrolling(const Unrolling& unrolling, const Extents& tile);
     /// Adds a level's buffer, and returns false if that gains from false reuse.

@@ -6,7 +6,7 @@ namespace accelscope::spatial {
 namespace {
 
 void addUnrollings(const SearchSpace& space, const TileLattice& lattice, std::size_t level, const Unrolling& partial,
-                std::size_t next, std::vector<Unrolling>& all)
+                   std::size_t next, std::vector<Unrolling>& all)
 {
     if (next == dimensionCount) {
         if (const std::optional<Mask> alongY = space.layOut(level, partial.factors)) {
@@ -50,8 +50,8 @@ TileLattice::TileLattice(const Problem& problem)
         std::int64_t previous = 1;
         for (const std::int64_t prime : primeFactors(problem.sizes[dimension])) {
             if (prime != previous) {
-block = divisors.size();
-}
+                block = divisors.size();
+            }
             previous = prime;
             for (std::size_t count = 0; count < block; ++count) {
                 const Divisor lower = divisors[divisors.size() - block];

@@ -51,6 +51,7 @@ struct Unrolling {
 };
 
 /// Lists the unrollings that the fan-out and the constraints allow, the widest first.
-[[nodiscard]] std::vector<Unrolling> allUnrollings(const SearchSpace& space, const TileLattice& lattice, std::size_t level);
+[[nodiscard]] std::vector<Unrolling> allUnrollings(const SearchSpace& space, const TileLattice& lattice,
+                                                   std::size_t level);
 
 } // namespace accelscope::spatial

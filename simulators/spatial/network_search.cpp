@@ -1,10 +1,9 @@
-#include "simulators/spatial/search/network_search.h"
+#include "simulators/spatial/network_search.h"
 
 #include "core/base/text.h"
 #include "simulators/spatial/report/report.h"
 #include "simulators/spatial/search/draft.h"
 #include "simulators/spatial/search/lower_bound.h"
-#include "simulators/spatial/search/scheduler.h"
 
 #include <fmt/core.h>
 
@@ -20,7 +19,7 @@ std::string namedConstraints(const SearchSpace& space)
     return statements.empty() ? "" : ". The constraints are: " + joined(statements, "; ");
 }
 
-/// Stands in for a layer that its search has not reached, or has failed on.
+/// A layer gets this schedule if its search has not started, or has found none.
 SearchOutcome fallbackOutcome(const SearchSpace& space, Objective objective)
 {
     constexpr int attempts = 200;
@@ -38,28 +37,11 @@ SearchOutcome fallbackOutcome(const SearchSpace& space, Objective objective)
     return outcome;
 }
 
-/// All that a layer's search depends on, but for the layer.
-std::string settingsKey(const RunSpec& spec)
-{
-    std::string key = "spatial search";
-    for (std::size_t index = 0; index < spec.parameters.size(); ++index) {
-        const std::string& name = spec.parameters.nameAt(index);
-        if (const InputFile* file = spec.file(name); !name.starts_with("schedule.")) {
-            key += fmt::format("\n{}={}", name,
-                               file != nullptr ? file->digest : spec.parameters.valueAt(index).toString());
-        }
-    }
-    return key;
-}
-
 class NetworkSearch {
 public:
-    NetworkSearch(NetworkPlan& plan, const RunSpec& spec, RunContext& context)
-        : m_plan(plan), m_spec(spec), m_context(context), m_scheduler(schedulerNamed(spec.text("scheduler"))),
-          m_seconds(spec.has("seconds") ? spec.number("seconds") : 0), m_shares(plan.tasks.size())
+    NetworkSearch(NetworkPlan& plan, RunContext& context)
+        : m_plan(plan), m_config(plan.config.search), m_context(context), m_shares(plan.tasks.size())
     {
-        m_steps = m_seconds > 0 ? std::numeric_limits<std::int64_t>::max() : m_scheduler.defaultSteps;
-        m_steps = spec.has("steps") ? spec.integer("steps") : m_steps;
         for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
             m_shares[index] = plan.tasks[index].isGiven ? 1 : 0;
             if (!plan.tasks[index].isGiven) {
@@ -70,7 +52,7 @@ public:
 
     void run()
     {
-        if (m_scheduler.passesLessons && m_scheduler.passesLessons(m_spec)) {
+        if (m_config.scheduler->passesLessons && m_config.scheduler->passesLessons(m_config.spec)) {
             runInWaves();
             return;
         }
@@ -94,15 +76,14 @@ private:
         }
     }
 
-    /// Editing one layer's schedule runs the study again, and the other layers should not keep the user waiting.
     void searchOrRecall(std::size_t index)
     {
         std::any lesson;
-        if (m_seconds > 0 || !m_context.wantsDetails()) {
+        if (m_config.seconds > 0 || m_config.cacheKey.empty() || !m_context.wantsDetails()) {
             store(index, search(index, lesson), 1);
             return;
         }
-        std::string key = settingsKey(m_spec);
+        std::string key = m_config.cacheKey;
         const Problem& problem = m_plan.tasks[index].space.problem();
         for (const Dimension dimension : allDimensions) {
             key += fmt::format(" {}/{}", problem.sizes[dimension], problem.pitch[dimension]);
@@ -116,8 +97,6 @@ private:
             });
         } catch (const Cancelled&) {
             m_plan.checkpoint();
-            store(index, outcome, 1);
-            return;
         }
         store(index, outcome, 1);
     }
@@ -126,18 +105,16 @@ private:
     {
         m_plan.checkpoint();
         const Task& task = m_plan.tasks[index];
-        Budget budget(m_context, task.name(), m_steps, m_seconds);
+        Budget budget(m_context, task.name(), m_config.steps, m_config.seconds);
         const auto onProgress = [&](const SearchOutcome& outcome) {
-            const double share = std::max(static_cast<double>(outcome.steps) / static_cast<double>(m_steps),
-                                          m_seconds > 0 ? outcome.seconds / m_seconds : 0);
+            const double share = std::max(static_cast<double>(outcome.steps) / static_cast<double>(m_config.steps),
+                                          m_config.seconds > 0 ? outcome.seconds / m_config.seconds : 0);
             store(index, outcome, std::min(share, 1.0));
         };
         Search search(task.space, budget,
-                      {.objective = m_plan.objective,
-                       .seed = m_spec.has("seed") ? static_cast<std::uint64_t>(m_spec.integer("seed")) : 1,
-                       .onProgress = onProgress});
+                      {.objective = m_config.objective, .seed = m_config.seed, .onProgress = onProgress});
         search.lesson = std::move(lesson);
-        m_scheduler.run(search, m_spec);
+        m_config.scheduler->run(search, m_config.spec);
         lesson = std::move(search.lesson);
         return search.finish();
     }
@@ -153,25 +130,24 @@ private:
 
     [[nodiscard]] Result resultSoFar() const
     {
-        std::vector<SearchOutcome> outcomes;
-        for (const Task& task : m_plan.tasks) {
+        NetworkPlan soFar = m_plan;
+        for (Task& task : soFar.tasks) {
             m_plan.checkpoint();
-            outcomes.push_back(task.outcome.best ? task.outcome : fallbackOutcome(task.space, m_plan.objective));
-            if (!outcomes.back().best) {
+            if (!task.outcome.best) {
+                task.outcome = fallbackOutcome(task.space, m_config.objective);
+            }
+            if (!task.outcome.best) {
                 return {.status = Status::Partial};
             }
         }
-        Result result = report(m_plan, outcomes, false);
+        Result result = report(soFar, false);
         result.status = Status::Partial;
         return result;
     }
 
     NetworkPlan& m_plan;
-    const RunSpec& m_spec;
+    const SearchConfig& m_config;
     RunContext& m_context;
-    const Scheduler& m_scheduler;
-    double m_seconds;
-    std::int64_t m_steps = 1;
     std::vector<std::size_t> m_open; ///< the tasks to search
     std::mutex m_mutex;              ///< guards the tasks' outcomes and what follows
     std::vector<double> m_shares;    ///< of each task's budget that is spent
@@ -180,35 +156,34 @@ private:
 
 } // namespace
 
-void searchNetwork(NetworkPlan& plan, const RunSpec& spec, RunContext& context)
+std::string searchNetwork(NetworkPlan& plan, RunContext& context)
 {
     for (const Task& task : plan.tasks) {
         if (!task.isGiven && !task.space.obstacle().empty()) {
-            plan.obstacle = plan.prefix(task) + task.space.obstacle() + namedConstraints(task.space);
-            return;
+            return plan.prefix(task) + task.space.obstacle() + namedConstraints(task.space);
         }
     }
-    NetworkSearch(plan, spec, context).run();
+    NetworkSearch(plan, context).run();
     for (Task& task : plan.tasks) {
         if (task.outcome.best) {
             continue;
         }
         plan.checkpoint();
-        const SearchOutcome other = fallbackOutcome(task.space, plan.objective);
+        const SearchOutcome other = fallbackOutcome(task.space, plan.config.search.objective);
         if (!other.best) {
             context.throwIfCancelled();
-            plan.obstacle =
-                plan.prefix(task) +
-                (task.outcome.isExhausted ? "no buildable schedule satisfies the constraints"
-                                          : "the search found no buildable schedule that satisfies the constraints") +
-                namedConstraints(task.space);
-            return;
+            return plan.prefix(task) +
+                   (task.outcome.isExhausted
+                        ? "no buildable schedule satisfies the constraints"
+                        : "the search found no buildable schedule that satisfies the constraints") +
+                   namedConstraints(task.space);
         }
         task.outcome.best = other.best;
         task.outcome.performance = other.performance;
         plan.warnings.push_back(plan.prefix(task) +
                                 "the scheduler found no valid schedule within its budget, so a greedy one stands in");
     }
+    return {};
 }
 
 } // namespace accelscope::spatial

@@ -1,0 +1,51 @@
+- {name: energy, title: Energy by level and tensor, kind: stacked, table: energy, x: level, y: energy_pj, series: tensor}
+- name: roofline
+  title: Roofline
+  kind: scatter
+  table: layers
+  x: intensity
+  y: macs_per_cycle
+  log_x: true
+  log_y: true
+  overlays: [{mark: line, label: Roof, table: roof, x: intensity, y: macs_per_cycle}]
+- {name: totals, title: Latency and energy, kind: bar, y: [latency_ms, energy_pj]}
+- {name: loops, title: Loop nest, tab: Schedule, kind: diagram, table: loops}
+- {name: hierarchy, title: Buffers and their traffic, tab: Hardware, kind: diagram, table: hierarchy}
+- {name: array, title: The array in use, tab: Hardware, kind: diagram, table: array}
+- {name: layers, title: Cycles by layer, tab: Layers, kind: bar, table: layers, filter: distinct, x: layer, y: cycles, top: 32}
+- {name: utilization, title: Utilisation by layer, tab: Layers, kind: bar, table: layers, filter: distinct, x: layer, y: utilization, top: 32}
+- name: speedup
+  title: Speed-up by layer
+  tab: Layers
+  kind: bar
+  table: layers
+  filter: distinct
+  x: layer
+  y: cycles
+  normalize: speedup
+  summary: true
+- name: progress
+  title: Best so far, by steps
+  tab: Search
+  kind: line
+  table: progress
+  x: step
+  y: best
+  steps: true
+  errors: band
+  log_x: true
+  log_y: true
+  overlays: [{mark: dashed, label: Lower bound, table: progress, x: step, y: bound}]
+- name: progress-time
+  title: Best so far, by time
+  tab: Search
+  kind: line
+  table: progress_time
+  x: time_s
+  y: best
+  steps: true
+  errors: band
+  log_x: true
+  log_y: true
+  overlays: [{mark: dashed, label: Lower bound, table: progress_time, x: time_s, y: bound}]
+- {name: space, title: The space before and after bounds, tab: Search, kind: bar, table: space, x: layer, y: log10_schedules, series: cut, top: 12}

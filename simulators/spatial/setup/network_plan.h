@@ -1,0 +1,37 @@
+#pragma once
+
+#include "simulators/spatial/setup/config.h"
+
+namespace accelscope::spatial {
+
+/// A task is the layers of one shape that share a schedule, so that it is searched and costed once.
+struct Task {
+    SearchSpace space;
+    std::vector<const NetworkLayer*> layers;
+    std::int64_t repeats = 0; ///< how often the nest runs in all of them
+    bool isGiven = false;
+    SearchOutcome outcome; ///< a given schedule stands here as the best
+
+    [[nodiscard]] const std::string& name() const { return layers.front()->name; }
+};
+
+/// Groups a network's layers into tasks, and holds their schedules. The configuration must outlive it.
+struct NetworkPlan {
+    NetworkPlan(const Config& configuration, const RunContext& context);
+
+    /// Returns "layer 'NAME': " for a message, or nothing if there is only one layer.
+    [[nodiscard]] std::string prefix(const Task& task) const;
+    /// A cancelled run still reports its best schedules, unless it has so many layers that this would take long. Then
+    /// this throws Cancelled. Every loop over the layers or tasks calls it.
+    void checkpoint() const;
+
+    const Config& config;
+    std::vector<Task> tasks;
+    std::vector<std::size_t> taskOfLayer;
+    std::vector<std::string> warnings;
+
+private:
+    const RunContext& m_context;
+};
+
+} // namespace accelscope::spatial
