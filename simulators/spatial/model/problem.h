@@ -40,6 +40,16 @@ constexpr std::array<Mask, tensorCount> unusedDimensions{bit(P) | bit(Q) | bit(N
     return !contains(unusedDimensions[tensor], dimension);
 }
 
+/// Returns the dimensions that index at least one of the tensors.
+[[nodiscard]] constexpr Mask dimensionsOf(Mask tensors)
+{
+    Mask used = 0;
+    for (const Tensor tensor : allTensors) {
+        used |= contains(tensors, tensor) ? ~unusedDimensions[tensor] : 0;
+    }
+    return used;
+}
+
 /// R and P both move along the input's width, and S and Q along its height.
 [[nodiscard]] constexpr bool isWindowDimension(Dimension dimension)
 {
@@ -74,6 +84,16 @@ constexpr Extents unitExtents{1, 1, 1, 1, 1, 1, 1, 1};
         return e[K];
     }
     return tensor == Weights ? e[P] * e[Q] * e[N] : e[R] * e[S] * e[C];
+}
+
+/// Returns the dimensions whose factor is above 1.
+[[nodiscard]] constexpr Mask loopsOf(const Extents& factors)
+{
+    Mask loops = 0;
+    for (const Dimension dimension : allDimensions) {
+        loops |= factors[dimension] > 1 ? bit(dimension) : 0;
+    }
+    return loops;
 }
 
 constexpr void multiplyBy(Extents& extents, const Extents& factors)

@@ -2,6 +2,8 @@
 
 #include "simulators/spatial/model/problem.h"
 
+#include <algorithm>
+#include <span>
 #include <vector>
 
 namespace accelscope::spatial {
@@ -52,6 +54,12 @@ using Schedule = std::vector<LevelSchedule>;
         }
     }
     return order;
+}
+
+/// Returns the order's size if the dimension is not in it.
+[[nodiscard]] inline std::size_t positionIn(std::span<const Dimension> order, Dimension dimension)
+{
+    return static_cast<std::size_t>(std::ranges::find(order, dimension) - order.begin());
 }
 
 /// Moves the loop at one position to another, and the loops between them up by one.

@@ -104,7 +104,7 @@ private:
     void offerOrders(std::size_t level, Dimension dimension)
     {
         const LevelSchedule& loops = m_subject.schedule[level];
-        const auto from = static_cast<std::size_t>(std::ranges::find(loops.order, dimension) - loops.order.begin());
+        const std::size_t from = positionIn(loops.order, dimension);
         for (std::size_t to = dimensionCount; to-- > 0;) {
             if (to != from && loops.temporal[loops.order[to]] > 1) {
                 Schedule edited = m_subject.schedule;

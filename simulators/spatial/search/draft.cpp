@@ -119,28 +119,6 @@ bool Draft::canKeep(std::size_t level, Tensor tensor) const
            m_space.problem().keptWords(m_schedule[level].kept | bit(tensor), m_tiles[level]) <= m_space.capacity(level);
 }
 
-void Draft::lead(std::size_t level, Dimension dimension)
-{
-    LoopOrder& order = m_schedule[level].order;
-    const std::size_t firstFree = m_space.rules(level).innermost.size();
-    const auto position = static_cast<std::size_t>(std::ranges::find(order, dimension) - order.begin());
-    if (position > firstFree) {
-        moveLoop(order, position, firstFree);
-    }
-}
-
-void Draft::leadWithItsKind(std::size_t level, Dimension dimension)
-{
-    for (const Mask kind : unusedDimensions) {
-        for (const Dimension other : allDimensions) {
-            if (contains(kind, dimension) && contains(kind, other)) {
-                lead(level, other);
-            }
-        }
-    }
-    lead(level, dimension);
-}
-
 void Draft::shuffleOrder(std::size_t level, Random& random)
 {
     std::span<Dimension> free = std::span(m_schedule[level].order).subspan(m_space.rules(level).innermost.size());
@@ -198,11 +176,7 @@ Schedule greedySchedule(const SearchSpace& space)
     }
     for (std::size_t level = 0; level < space.levelCount(); ++level) {
         // A loop that none of the level's tensors uses would fit whole, and crowd the levels above.
-        Mask used = 0;
-        for (const Tensor tensor : allTensors) {
-            used |= contains(draft.schedule()[level].kept, tensor) ? ~unusedDimensions[tensor] : 0;
-        }
-        fillInTurns(space, draft, {level, false}, used);
+        fillInTurns(space, draft, {level, false}, dimensionsOf(draft.schedule()[level].kept));
         draft.leadWithItsKind(level, C); // finish each output before moving on
     }
     return draft.finish();

@@ -28,10 +28,11 @@ public:
     [[nodiscard]] bool canKeep(std::size_t level, Tensor tensor) const;
     void keep(std::size_t level, Tensor tensor) { m_schedule[level].kept |= bit(tensor); }
 
-    /// Puts a loop innermost, or as far in as the constraints allow.
-    void lead(std::size_t level, Dimension dimension);
-    /// Puts a loop innermost, and next to it the others that reuse the same tensor.
-    void leadWithItsKind(std::size_t level, Dimension dimension);
+    void lead(std::size_t level, Dimension dimension) { m_space.lead(m_schedule, level, dimension); }
+    void leadWithItsKind(std::size_t level, Dimension dimension)
+    {
+        m_space.leadWithItsKind(m_schedule, level, dimension);
+    }
     void shuffleOrder(std::size_t level, Random& random);
 
     /// Lays out the spatial loops, and reorders or lifts loops until no false reuse is left. Unless the constraints

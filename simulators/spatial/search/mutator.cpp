@@ -76,7 +76,7 @@ void Mutator::move(Schedule& schedule, PlacedFactor from, std::int64_t factor, S
     // A new loop most often belongs at an end: innermost to add reuse, or outermost to disturb none.
     LoopOrder& order = schedule[to.level].order;
     const std::size_t firstFree = m_space.rules(to.level).innermost.size();
-    const auto position = static_cast<std::size_t>(std::ranges::find(order, from.dimension) - order.begin());
+    const std::size_t position = positionIn(order, from.dimension);
     if (!to.isSpatial && schedule[to.level].temporal[from.dimension] == 1 && position >= firstFree) {
         const std::uint64_t choice = m_random.below(3);
         if (choice < 2) {
@@ -186,21 +186,11 @@ bool Mutator::reorder(Schedule& schedule)
         return false;
     }
     const Dimension leader = loops.order[positions[1 + m_random.below(count - 1)]];
-    const auto positionOf = [&](Dimension dimension) {
-        return static_cast<std::size_t>(std::ranges::find(loops.order, dimension) - loops.order.begin());
-    };
     if (m_random.chance(0.3)) {
-        moveLoop(loops.order, positionOf(leader), positions[m_random.below(count)]);
-        return true;
+        moveLoop(loops.order, positionIn(loops.order, leader), positions[m_random.below(count)]);
+    } else {
+        m_space.leadWithItsKind(schedule, level, leader);
     }
-    for (const Mask kind : unusedDimensions) {
-        for (const Dimension other : allDimensions) {
-            if (contains(kind, leader) && contains(kind, other) && positionOf(other) >= firstFree) {
-                moveLoop(loops.order, positionOf(other), firstFree);
-            }
-        }
-    }
-    moveLoop(loops.order, positionOf(leader), firstFree);
     return true;
 }
 
@@ -227,19 +217,15 @@ bool Mutator::repair(Schedule& schedule, int moves, Mask spared)
 bool Mutator::relieveOverflow(Schedule& schedule, Slot overflow, Mask spared)
 {
     Mask tooLarge = 0;
-    Mask used = 0;
     for (const Dimension dimension : allDimensions) {
         tooLarge |=
             factorsAt(schedule, overflow)[dimension] > m_space.rule(overflow).most[dimension] ? bit(dimension) : 0;
-    }
-    for (const Tensor tensor : allTensors) {
-        used |= contains(schedule[overflow.level].kept, tensor) ? ~unusedDimensions[tensor] : 0;
     }
     // A fan-out or a limit is relieved by taking a factor out of the slot, and a buffer by lifting one above it.
     const bool isOfSlot = overflow.isSpatial || tooLarge != 0;
     const std::optional<PlacedFactor> placed =
         isOfSlot ? pickFactor(schedule, tooLarge != 0 ? tooLarge : ~spared, [&](Slot slot) { return slot == overflow; })
-                 : pickFactor(schedule, used & ~spared,
+                 : pickFactor(schedule, dimensionsOf(schedule[overflow.level].kept) & ~spared,
                               [&](Slot slot) { return slot.level <= overflow.level && !slot.isSpatial; });
     if (!placed) {
         return false;

@@ -146,6 +146,24 @@ std::string SearchSpace::findObstacle() const
     return {};
 }
 
+void SearchSpace::lead(Schedule& schedule, std::size_t level, Dimension dimension) const
+{
+    const std::size_t position = positionIn(schedule[level].order, dimension);
+    moveLoop(schedule[level].order, position, std::min(position, rules(level).innermost.size()));
+}
+
+void SearchSpace::leadWithItsKind(Schedule& schedule, std::size_t level, Dimension dimension) const
+{
+    for (const Mask kind : unusedDimensions) {
+        for (const Dimension other : allDimensions) {
+            if (contains(kind, dimension) && contains(kind, other)) {
+                lead(schedule, level, other);
+            }
+        }
+    }
+    lead(schedule, level, dimension);
+}
+
 std::optional<Mask> SearchSpace::layOut(std::size_t level, const Extents& spatial) const
 {
     const FanOut limit = fanOut(level);
@@ -153,10 +171,7 @@ std::optional<Mask> SearchSpace::layOut(std::size_t level, const Extents& spatia
     if (total > limit.total()) {
         return std::nullopt;
     }
-    Mask spread = 0;
-    for (const Dimension dimension : allDimensions) {
-        spread |= spatial[dimension] > 1 ? bit(dimension) : 0;
-    }
+    const Mask spread = loopsOf(spatial);
     const Mask forced = spread & ~rules(level).mayLieAlongX;
     const Mask optional = limit.y > 1 ? spread & ~forced & rules(level).mayLieAlongY : 0;
     if ((forced & ~rules(level).mayLieAlongY) != 0) {

@@ -79,6 +79,11 @@ public:
     /// This schedule has the smallest tiles: all free factors are at home, and levels keep only what they must.
     [[nodiscard]] const Schedule& start() const { return m_start; }
 
+    /// Puts a loop innermost, or as far in as the constraints allow.
+    void lead(Schedule& schedule, std::size_t level, Dimension dimension) const;
+    /// Puts a loop innermost, and next to it the others that keep the same tensor stationary.
+    void leadWithItsKind(Schedule& schedule, std::size_t level, Dimension dimension) const;
+
     /// Returns the loops to lay along Y so that these spatial factors fit the level's fan-out, if they can.
     [[nodiscard]] std::optional<Mask> layOut(std::size_t level, const Extents& spatial) const;
     /// Lays out the spatial loops. Returns the innermost slot whose fan-out, limits or level's capacity is exceeded.

@@ -148,7 +148,7 @@ private:
     {
         constexpr std::size_t timeloopDimensions = 7;
         for (const Dimension dimension : allDimensions) {
-            const auto position = static_cast<std::size_t>(std::ranges::find(order, dimension) - order.begin());
+            const std::size_t position = positionIn(order, dimension);
             if (split >= std::max(timeloopDimensions, order.size()) || (position < split && position < order.size())) {
                 level.mayLieAlongY &= ~bit(dimension);
             } else if (position >= split) {

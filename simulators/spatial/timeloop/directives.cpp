@@ -1,6 +1,7 @@
 #include "simulators/spatial/timeloop/directives.h"
 
 #include "core/base/text.h"
+#include "core/model/declarations.h"
 #include "simulators/spatial/timeloop/document.h"
 
 #include <fmt/core.h>
@@ -50,6 +51,36 @@ std::vector<std::string> wordsOf(const YamlNode* node)
         isParted = false;
     }
     return words;
+}
+
+Dimension dimensionNamed(const YamlNode& place, std::string_view word, const ProblemNames& names)
+{
+    if (const std::optional<Dimension> dimension = findDimension(word, names)) {
+        return *dimension;
+    }
+    throw place.error(fmt::format("unknown dimension {}. Allowed: {}", inQuotes(word),
+                                  joined({names.dimensions.begin(), names.dimensions.end()}, ", ")));
+}
+
+Tensor tensorNamed(const YamlNode& place, std::string_view word, const ProblemNames& names)
+{
+    std::optional<std::size_t> index = findName(names.tensors, word);
+    if (!index) {
+        index = findName(ProblemNames().tensors, word);
+    }
+    if (!index) {
+        throw place.error(unknownWord("tensor", word, {names.tensors.begin(), names.tensors.end()}));
+    }
+    return static_cast<Tensor>(*index);
+}
+
+Mask readTensors(const YamlNode* node, const ProblemNames& names)
+{
+    Mask tensors = 0;
+    for (const std::string& word : wordsOf(node)) {
+        tensors |= word == "*" ? everyTensor : bit(tensorNamed(*node, word, names));
+    }
+    return tensors;
 }
 
 FactorTerm readFactor(const YamlNode& node, std::string_view word, const ProblemNames& names)
@@ -146,32 +177,7 @@ std::size_t levelNamed(const YamlNode& place, std::string_view word, const Archi
     if (found != levels.end()) {
         return static_cast<std::size_t>(found - levels.begin());
     }
-    std::vector<std::string> known;
-    for (const Level& level : levels) {
-        known.push_back(level.name);
-    }
-    throw place.error(unknownWord("level", word, known));
-}
-
-Dimension dimensionNamed(const YamlNode& place, std::string_view word, const ProblemNames& names)
-{
-    if (const std::optional<Dimension> dimension = findDimension(word, names)) {
-        return *dimension;
-    }
-    throw place.error(fmt::format("unknown dimension {}. Allowed: {}", inQuotes(word),
-                                  joined({names.dimensions.begin(), names.dimensions.end()}, ", ")));
-}
-
-Tensor tensorNamed(const YamlNode& place, std::string_view word, const ProblemNames& names)
-{
-    std::optional<std::size_t> index = findName(names.tensors, word);
-    if (!index) {
-        index = findName(ProblemNames().tensors, word);
-    }
-    if (!index) {
-        throw place.error(unknownWord("tensor", word, {names.tensors.begin(), names.tensors.end()}));
-    }
-    return static_cast<Tensor>(*index);
+    throw place.error(unknownWord("level", word, declaredNames(levels)));
 }
 
 std::vector<FactorTerm> readFactors(const YamlNode* node, const ProblemNames& names)
@@ -197,15 +203,6 @@ std::vector<Dimension> readPermutation(const YamlNode* node, const ProblemNames&
         }
     }
     return order;
-}
-
-Mask readTensors(const YamlNode* node, const ProblemNames& names)
-{
-    Mask tensors = 0;
-    for (const std::string& word : wordsOf(node)) {
-        tensors |= word == "*" ? everyTensor : bit(tensorNamed(*node, word, names));
-    }
-    return tensors;
 }
 
 KeepAndBypass readKeepAndBypass(const YamlNode& body, const ProblemNames& names)

@@ -27,15 +27,12 @@ struct FactorTerm {
     bool isLimit = false;
 };
 
-// These throw InputError at `place` for a name that they do not know, with a suggestion.
+/// Throws InputError at `place` for an unknown name, with a suggestion.
 [[nodiscard]] std::size_t levelNamed(const YamlNode& place, std::string_view word, const Architecture& architecture);
-[[nodiscard]] Dimension dimensionNamed(const YamlNode& place, std::string_view word, const ProblemNames& names);
-[[nodiscard]] Tensor tensorNamed(const YamlNode& place, std::string_view word, const ProblemNames& names);
 
 // A null node gives nothing.
 [[nodiscard]] std::vector<FactorTerm> readFactors(const YamlNode* node, const ProblemNames& names);
 [[nodiscard]] std::vector<Dimension> readPermutation(const YamlNode* node, const ProblemNames& names);
-[[nodiscard]] Mask readTensors(const YamlNode* node, const ProblemNames& names);
 
 struct KeepAndBypass {
     Mask keep = 0;

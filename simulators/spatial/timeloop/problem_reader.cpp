@@ -1,6 +1,7 @@
 #include "simulators/spatial/timeloop/problem_reader.h"
 
 #include "core/base/text.h"
+#include "core/model/declarations.h"
 #include "simulators/spatial/model/schedule.h"
 #include "simulators/spatial/timeloop/document.h"
 
@@ -64,10 +65,7 @@ struct Shape {
 
 void readInstance(const YamlNode& instance, Shape& shape)
 {
-    std::vector<std::string> known;
-    for (const FileDimension& dimension : shape.dimensions) {
-        known.push_back(dimension.name);
-    }
+    std::vector<std::string> known = declaredNames(shape.dimensions);
     for (const auto& coefficient : shape.coefficients) {
         known.push_back(coefficient.first);
     }

@@ -54,10 +54,7 @@ private:
 
     const std::vector<LoopOrder>& ordersFor(std::size_t level, const Extents& factors)
     {
-        Mask loops = 0;
-        for (const Dimension dimension : allDimensions) {
-            loops |= factors[dimension] > 1 ? bit(dimension) : 0;
-        }
+        const Mask loops = loopsOf(factors);
         std::vector<LoopOrder>& orders = m_orders[level][loops];
         if (orders.empty()) {
             orders = undominatedOrders(m_space, level, loops);

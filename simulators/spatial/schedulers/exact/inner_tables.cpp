@@ -210,8 +210,7 @@ std::vector<InnerTables::LoopFactor> InnerTables::loopFactorsOf(std::size_t leve
     const LevelConstraints& rules = m_space.rules(level);
     std::vector<LoopFactor> steps;
     for (const Dimension dimension : allDimensions) {
-        const auto position =
-            static_cast<std::uint8_t>(std::ranges::find(rules.innermost, dimension) - rules.innermost.begin());
+        const auto position = static_cast<std::uint8_t>(positionIn(rules.innermost, dimension));
         if (const std::int64_t fixed = rules.temporal.fixed[dimension]; fixed > 1) {
             steps.push_back({dimension, m_lattice.divisor(dimension, fixed), position, true});
         }
