@@ -43,7 +43,6 @@ public:
         : m_plan(plan), m_config(plan.config.search), m_context(context), m_shares(plan.tasks.size())
     {
         for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
-            m_shares[index] = plan.tasks[index].isGiven ? 1 : 0;
             if (!plan.tasks[index].isGiven) {
                 m_open.push_back(index);
             }

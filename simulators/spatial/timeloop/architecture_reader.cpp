@@ -54,8 +54,8 @@ Hardware readFlat(const YamlNode& section)
 {
     checkKeys(section, {"arithmetic", "storage", "constraints"}, {"name", "version"});
     const auto nameOf = [](const YamlNode& node, const std::string& fallback) {
-        const YamlNode& name = entryOrNothing(node, "name");
-        return name.isNull() ? fallback : name.text();
+        const YamlNode* name = findValue(node, {"name"});
+        return name != nullptr ? name->text() : fallback;
     };
     Hardware hardware;
     Architecture& architecture = hardware.architecture;
