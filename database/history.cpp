@@ -1,9 +1,9 @@
+#include "database/history.h"
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/terms.h"
-#include "database/database.h"
 #include "database/file/owner.h"
-#include "database/file/sqlite.h"
 
 #include <fmt/core.h>
 
@@ -18,12 +18,15 @@ constexpr const char* summaryColumns =
 
 ExperimentSummary summaryIn(const sql::Query& row)
 {
-    ExperimentSummary summary{row.integer(0), row.integer(1), row.integer(2), row.text(3), row.text(4),
-                              row.text(5),    row.text(6),    row.text(7),    row.text(8), row.integer(9)};
-    if (summary.state == "running" && !isOwnerAlive(row.text(10))) {
-        summary.state = "interrupted";
+    ExperimentState state = ExperimentState::Interrupted;
+    for (const ExperimentState known :
+         {ExperimentState::Complete, ExperimentState::Partial, ExperimentState::Running}) {
+        if (row.view(6) == stateName(known) && (known != ExperimentState::Running || isOwnerAlive(row.text(10)))) {
+            state = known;
+        }
     }
-    return summary;
+    return {row.integer(0), row.integer(1), row.integer(2), row.text(3), row.text(4),
+            row.text(5),    state,          row.text(7),    row.text(8), row.integer(9)};
 }
 
 /// Builds the WHERE clause of a search. The user's text only ever reaches SQL as a bound value.
@@ -51,6 +54,10 @@ public:
         }
     }
 
+    [[nodiscard]] const std::string& clause() const { return m_clause; }
+    [[nodiscard]] const sql::Connection::Arguments& arguments() const { return m_arguments; }
+
+private:
     std::string bind(const Value& value)
     {
         m_arguments.emplace_back(value);
@@ -59,10 +66,6 @@ public:
 
     void require(const std::string& condition) { m_clause += " AND " + condition; }
 
-    [[nodiscard]] const std::string& clause() const { return m_clause; }
-    [[nodiscard]] const sql::Connection::Arguments& arguments() const { return m_arguments; }
-
-private:
     void addText(const std::string& text)
     {
         require(
@@ -103,13 +106,11 @@ private:
 
 } // namespace
 
-std::vector<ExperimentSummary> Database::list(const HistoryQuery& query)
+std::vector<ExperimentSummary> History::list(const HistoryQuery& query)
 {
-    Search search(query.search);
-    if (query.lineage != 0) {
-        search.require("lineage = " + search.bind(query.lineage));
-    }
-    sql::Query rows = m_connection->query(summaryColumns + search.clause() + " ORDER BY id DESC", search.arguments());
+    const Search search(query.search);
+    sql::Query rows =
+        m_database.connection().query(summaryColumns + search.clause() + " ORDER BY id DESC", search.arguments());
     std::vector<ExperimentSummary> found;
     std::map<std::int64_t, bool> hasEntry;
     while (static_cast<std::int64_t>(found.size()) < query.limit && rows.next()) {
@@ -120,35 +121,67 @@ std::vector<ExperimentSummary> Database::list(const HistoryQuery& query)
     return found;
 }
 
-ExperimentSummary Database::summary(std::int64_t experiment)
+ExperimentSummary History::summary(std::int64_t experiment)
 {
-    sql::Query row = m_connection->query(std::string(summaryColumns) + " WHERE id = ?", {experiment});
+    sql::Query row = m_database.connection().query(std::string(summaryColumns) + " WHERE id = ?", {experiment});
     if (!row.next()) {
-        throw InputError(fmt::format("there is no experiment {} in {}", experiment, path()));
+        throw InputError(fmt::format("there is no experiment {} in {}", experiment, m_database.path()));
     }
     return summaryIn(row);
 }
 
-void Database::annotate(std::int64_t experiment, const std::string& name, const std::string& notes)
+std::int64_t History::find(std::string_view numberOrDigest)
 {
-    writer().run("UPDATE experiment SET name = ?1, notes = ?2, frozen = frozen OR ?1 != '' WHERE id = ?3",
-                 {name, notes, experiment});
+    constexpr std::size_t shortestDigest = 8;
+    const std::string text = lowerCase(trimmed(numberOrDigest));
+    std::int64_t id = 0;
+    if (text.size() >= shortestDigest) {
+        id = m_database.connection().scalar(
+            "SELECT max(id) FROM experiment WHERE digest BETWEEN ?1 AND ?1 || 'z' AND NOT deleted", {text});
+    } else if (const std::optional<std::int64_t> number = parseInteger(text)) {
+        if (m_database.connection().scalar("SELECT deleted FROM experiment WHERE id = ?", {*number}) != 0) {
+            throw InputError(
+                fmt::format("experiment {0} was deleted. 'accelscope delete --undo {0}' restores it", *number));
+        }
+        id = m_database.connection().scalar("SELECT id FROM experiment WHERE id = ?", {*number});
+    }
+    if (id == 0) {
+        throw InputError(fmt::format("there is no experiment {} in {}. 'accelscope list' shows their numbers",
+                                     inQuotes(numberOrDigest), m_database.path()));
+    }
+    return id;
 }
 
-void Database::setDeleted(std::int64_t experiment, bool isDeleted)
+std::int64_t History::findHolder(const std::string& digest)
 {
-    writer().run("UPDATE experiment SET deleted = ? WHERE id = ?", {isDeleted, summary(experiment).id});
+    return m_database.connection().scalar("SELECT coalesce((SELECT max(id) FROM experiment WHERE digest = ?1), "
+                                          "(SELECT max(experiment) FROM experiment_case WHERE origin = ?1))",
+                                          {digest});
 }
 
-std::int64_t Database::purge()
+void History::annotate(std::int64_t experiment, const std::string& name, const std::string& notes)
 {
-    sql::Transaction transaction(writer());
-    const std::int64_t count = m_connection->scalar("SELECT count(*) FROM experiment WHERE deleted");
-    m_connection->runScript("DELETE FROM experiment WHERE deleted;"
-                            "DELETE FROM result WHERE id NOT IN (SELECT result FROM experiment_run);"
-                            "DELETE FROM input WHERE digest NOT IN (SELECT value FROM result, json_each(inputs))");
+    m_database.requireWritable().run(
+        "UPDATE experiment SET name = ?1, notes = ?2, frozen = frozen OR ?1 != '' WHERE id = ?3",
+        {name, notes, experiment});
+}
+
+void History::setDeleted(std::int64_t experiment, bool isDeleted)
+{
+    m_database.requireWritable().run("UPDATE experiment SET deleted = ? WHERE id = ?",
+                                     {isDeleted, summary(experiment).id});
+}
+
+std::int64_t History::purge()
+{
+    sql::Transaction transaction(m_database.requireWritable());
+    const std::int64_t count = m_database.connection().scalar("SELECT count(*) FROM experiment WHERE deleted");
+    m_database.connection().runScript(
+        "DELETE FROM experiment WHERE deleted;"
+        "DELETE FROM result WHERE id NOT IN (SELECT result FROM experiment_run);"
+        "DELETE FROM input WHERE digest NOT IN (SELECT value FROM result, json_each(inputs))");
     transaction.commit();
-    m_connection->attempt("VACUUM");
+    m_database.connection().attempt("VACUUM");
     return count;
 }
 

@@ -1,7 +1,11 @@
+#include "database/shards.h"
+
 #include "core/base/digest.h"
 #include "core/model/bytes.h"
-#include "database/database.h"
-#include "database/file/sqlite.h"
+#include "database/experiment_reader.h"
+#include "database/experiment_writer.h"
+#include "database/history.h"
+#include "database/transfer.h"
 
 #include <fmt/core.h>
 
@@ -68,13 +72,11 @@ bool isSettled(sql::Connection& connection, std::int64_t experiment)
                              {experiment}) != 0;
 }
 
-} // namespace
-
 /// Appends the runs of shards to one experiment as they come, and then puts them in the sweep's order.
-class Database::Joining {
+class ShardJoiner {
 public:
-    Joining(Database& database, std::string sweep)
-        : m_database(database), m_connection(database.writer()), m_held{.sweep = std::move(sweep)}
+    ShardJoiner(Database& database, std::string sweep)
+        : m_database(database), m_connection(database.requireWritable()), m_held{.sweep = std::move(sweep)}
     {
     }
 
@@ -84,17 +86,17 @@ public:
         const std::vector<std::int64_t> own = holdersOf(m_connection, m_held.sweep);
         if (!own.empty()) {
             m_target = own.front();
-            if (m_database.summary(m_target).state == "complete") {
+            if (History(m_database).summary(m_target).state == ExperimentState::Complete) {
                 return {.experiment = m_target, .gaveNew = std::vector<bool>(others.size())};
             }
-            m_held = m_database.heldShards(m_target);
+            m_held = Shards(m_database).held(m_target);
         }
         for (const std::int64_t experiment : own) {
             take(m_database, experiment);
         }
         JoinedShards joined;
         for (const StoredShards& other : others) {
-            Database source(other.path, Open::Existing);
+            Database source(other.path, Database::Open::Existing);
             joined.gaveNew.push_back(take(source, other.experiment));
         }
         for (std::int64_t number = 1; number <= m_held.count; ++number) {
@@ -115,7 +117,7 @@ private:
     /// Adds the runs of those shards that are not held yet. False if there are none.
     bool take(Database& source, std::int64_t experiment)
     {
-        const HeldShards offered = source.heldShards(experiment);
+        const HeldShards offered = Shards(source).held(experiment);
         ByteReader::require(offered.sweep == m_held.sweep && (m_held.count == 0 || offered.count == m_held.count));
         if (std::includes(m_held.numbers.begin(), m_held.numbers.end(), offered.numbers.begin(),
                           offered.numbers.end())) {
@@ -134,16 +136,17 @@ private:
         makePlaces(m_connection);
         m_connection.run("DELETE FROM temp.placed");
         if (m_target == 0) {
-            m_target = m_database.beginCopy(source, experiment, 0);
+            m_target = Transfer(m_database).beginCopy(source, experiment, 0);
         } else if (isSettled(m_connection, m_target)) {
             const std::int64_t earlier = m_target;
             const HeldShards itsShards = m_held;
             m_held.numbers.clear();
-            m_target = m_database.beginCopy(m_database, earlier, m_database.summary(earlier).lineage);
+            m_target =
+                Transfer(m_database).beginCopy(m_database, earlier, History(m_database).summary(earlier).lineage);
             append(m_database, earlier, itsShards);
         } else {
             Places places(m_held);
-            for (const std::int64_t runs = m_database.summary(m_target).runCount; m_runs < runs;) {
+            for (const std::int64_t runs = History(m_database).summary(m_target).runCount; m_runs < runs;) {
                 setPlace(m_connection, places.next(), ++m_runs);
             }
         }
@@ -151,14 +154,14 @@ private:
 
     void append(Database& source, std::int64_t experiment, const HeldShards& offered)
     {
-        if (!source.matchesDigest(experiment)) {
+        if (!ExperimentReader(source).matchesDigest(experiment)) {
             throw std::runtime_error(fmt::format("{}: experiment {} was altered or damaged, so it is not merged",
                                                  source.path(), experiment));
         }
-        const std::size_t cases = m_database.loadHeader(m_target).cases.size();
-        const InputFiles inputs = source.loadInputs(experiment);
+        const std::size_t cases = ExperimentReader(m_database).loadHeader(m_target).cases.size();
+        const InputFiles inputs = ExperimentReader(source).loadInputs(experiment);
         Places places(offered);
-        m_database.readToCopy(source, experiment, [&](std::vector<Run>& runs) {
+        Transfer(m_database).readToCopy(source, experiment, [&](std::vector<Run>& runs) {
             std::vector<Run> wanted;
             for (Run& run : runs) {
                 ByteReader::require(run.caseIndex < cases);
@@ -167,7 +170,7 @@ private:
                     wanted.push_back(std::move(run));
                 }
             }
-            m_database.addRuns(m_target, wanted, inputs);
+            ExperimentWriter(m_database).addRuns(m_target, wanted, inputs);
         });
         m_held.count = offered.count;
         m_held.numbers.insert(offered.numbers.begin(), offered.numbers.end());
@@ -200,12 +203,12 @@ private:
             throw std::runtime_error("the shards do not add up to one sweep: one of them was altered or damaged");
         }
         putInOrder();
-        m_database.end(m_target, isWhole ? "complete" : "partial");
+        ExperimentWriter(m_database).finish(m_target, isWhole ? ExperimentState::Complete : ExperimentState::Partial);
         if (isWhole) {
             giveWayToTwin(own);
-            m_database.freeze(m_target);
+            ExperimentWriter(m_database).freeze(m_target);
         }
-        m_database.holdShards(m_target, m_held);
+        Shards(m_database).hold(m_target, m_held);
         for (const std::int64_t absorbed : own) {
             m_connection.run("UPDATE experiment SET deleted = 1 WHERE id = ? AND id != ? AND NOT frozen",
                              {absorbed, m_target});
@@ -217,7 +220,7 @@ private:
     {
         const std::int64_t twin = m_connection.scalar(
             "SELECT max(id) FROM experiment WHERE digest = ?1 AND id != ?2 AND state = 'complete' AND NOT deleted",
-            {m_database.summary(m_target).digest, m_target});
+            {History(m_database).summary(m_target).digest, m_target});
         if (twin == 0) {
             return;
         }
@@ -235,22 +238,25 @@ private:
     bool m_hasBegun = false;
 };
 
-void Database::holdShards(std::int64_t experiment, const HeldShards& shards)
+} // namespace
+
+void Shards::hold(std::int64_t experiment, const HeldShards& shards)
 {
-    sql::Transaction transaction(writer());
+    sql::Transaction transaction(m_database.requireWritable());
     for (const std::int64_t number : shards.numbers) {
-        m_connection->run("INSERT OR IGNORE INTO experiment_shard VALUES (?, ?, ?, ?)",
-                          {experiment, shards.sweep, number, shards.count});
+        m_database.connection().run("INSERT OR IGNORE INTO experiment_shard VALUES (?, ?, ?, ?)",
+                                    {experiment, shards.sweep, number, shards.count});
     }
     transaction.commit();
 }
 
-HeldShards Database::heldShards(std::int64_t experiment)
+HeldShards Shards::held(std::int64_t experiment)
 {
     HeldShards held;
-    sql::Query rows = m_connection->query("SELECT sweep, count, number FROM experiment_shard WHERE experiment = ?1 AND "
-                                          "sweep = (SELECT min(sweep) FROM experiment_shard WHERE experiment = ?1)",
-                                          {experiment});
+    sql::Query rows =
+        m_database.connection().query("SELECT sweep, count, number FROM experiment_shard WHERE experiment = ?1 AND "
+                                      "sweep = (SELECT min(sweep) FROM experiment_shard WHERE experiment = ?1)",
+                                      {experiment});
     while (rows.next()) {
         ByteReader::require(held.numbers.empty() || held.count == rows.integer(1));
         held.sweep = rows.view(0);
@@ -261,31 +267,28 @@ HeldShards Database::heldShards(std::int64_t experiment)
     return held;
 }
 
-JoinedShards Database::joinShards(const std::string& sweep, const std::vector<StoredShards>& others)
+JoinedShards Shards::join(const std::string& sweep, const std::vector<StoredShards>& others)
 {
-    return Joining(*this, sweep).join(others);
+    return ShardJoiner(m_database, sweep).join(others);
 }
 
-void Database::stageResults(Database& source, std::int64_t experiment, Shard shard, const InputFiles& inputs)
+void Shards::stageResults(Database& source, std::int64_t experiment, Shard shard, const InputFiles& inputs)
 {
-    makePlaces(writer());
+    makePlaces(m_database.requireWritable());
     std::int64_t round = 0;
-    readToCopy(source, experiment, [&](std::vector<Run>& runs) {
-        sql::Transaction transaction(*m_connection);
+    Transfer(m_database).readToCopy(source, experiment, [&](std::vector<Run>& runs) {
+        sql::Transaction transaction(m_database.connection());
         for (Run& run : runs) {
-            if (run.resultId == 0) {
-                storeInputs(run, inputs);
-                storeResult(run);
-            }
-            setPlace(*m_connection, shard.place(round++), run.resultId);
+            ExperimentWriter(m_database).addResult(run, inputs);
+            setPlace(m_database.connection(), shard.place(round++), run.resultId);
         }
         transaction.commit();
     });
 }
 
-std::int64_t Database::stagedResult(std::int64_t place)
+std::int64_t Shards::stagedResult(std::int64_t place)
 {
-    return m_connection->scalar("SELECT item FROM temp.placed WHERE place = ?", {place});
+    return m_database.connection().scalar("SELECT item FROM temp.placed WHERE place = ?", {place});
 }
 
 } // namespace accelscope

@@ -126,8 +126,10 @@ std::map<std::int64_t, TaskState> JobArray::states() const
         const std::vector<std::string_view> cells = split(line, '|');
         if (const auto task = cells.size() >= 4 ? parseInteger(trimmed(cells[0])) : std::nullopt) {
             const TaskState one{std::string(cells[2]), std::string(cells[3]), parseInteger(cells[1]).value_or(0)};
-            TaskState& known = found[*task];
-            known = std::pair(one.isLive(), one.job) >= std::pair(known.isLive(), known.job) ? one : known;
+            if (TaskState& known = found[*task];
+                std::pair(one.isLive(), one.job) >= std::pair(known.isLive(), known.job)) {
+                known = one;
+            }
         }
     }
     return found;

@@ -2,6 +2,7 @@
 
 #include "core/base/digest.h"
 #include "core/base/error.h"
+#include "database/shards.h"
 
 #include <fmt/core.h>
 
@@ -122,13 +123,13 @@ ExecutionOutcome executeOnSlurm(Database& database, const Catalog& catalog, Exec
         const ArrayProgress done = supervise(array, folder, plan, options.submission, arrayObserver, cancel);
         for (std::int64_t task = 1; task <= plan.tasks && !cancel; ++task) {
             Database source(folder.database(task), Database::Open::Existing);
-            database.stageResults(source, folder.progress(task).experiment, {task, plan.tasks}, plan.inputs);
+            Shards(database).stageResults(source, folder.progress(task).experiment, {task, plan.tasks}, plan.inputs);
         }
         if (cancel) {
             return {.runs = done.runsStored};
         }
         request.resultFor = [&](std::int64_t place) {
-            return plan.isWanted.at(static_cast<std::size_t>(place)) ? database.stagedResult(dealt++) : 0;
+            return plan.isWanted.at(static_cast<std::size_t>(place)) ? Shards(database).stagedResult(dealt++) : 0;
         };
     }
     ExecutionOutcome outcome = execute(database, catalog, request, observer);

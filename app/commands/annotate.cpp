@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 #include "core/base/error.h"
+#include "database/history.h"
 
 namespace accelscope {
 namespace {
@@ -10,9 +11,9 @@ int annotate(const Invocation& invocation)
         throw InputError("give --name, --notes or both");
     }
     Database database(invocation.databasePath(), Database::Open::Existing);
-    const ExperimentSummary about = database.summary(database.findExperiment(invocation.arguments[0]));
-    database.annotate(about.id, invocation.has("--name") ? invocation.value("--name") : about.name,
-                      invocation.has("--notes") ? invocation.value("--notes") : about.notes);
+    const ExperimentSummary about = History(database).summary(History(database).find(invocation.arguments[0]));
+    History(database).annotate(about.id, invocation.has("--name") ? invocation.value("--name") : about.name,
+                               invocation.has("--notes") ? invocation.value("--notes") : about.notes);
     return 0;
 }
 

@@ -1,6 +1,7 @@
 #include "app/commands/command.h"
 #include "app/workbench/exporting.h"
 #include "core/base/error.h"
+#include "database/transfer.h"
 
 namespace accelscope {
 namespace {
@@ -16,7 +17,7 @@ int bundle(const Invocation& invocation)
     for (const std::string& argument : invocation.arguments) {
         ids.push_back(findExperimentOrFigure(database, argument));
     }
-    database.bundle(ids, output);
+    Transfer(database).bundle(ids, output);
     note("Wrote " + output + ". Anyone can verify it with: accelscope replay --all --figures DIR --db " + output);
     Invocation listing{.options = {{"--db", {output}}}, .format = invocation.format};
     return listCommand().run(listing);

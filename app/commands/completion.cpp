@@ -7,6 +7,7 @@
 #include "core/model/declarations.h"
 #include "core/study/study_file.h"
 #include "core/workload/workload_report.h"
+#include "database/experiment_reader.h"
 
 #include <algorithm>
 #include <utility>
@@ -64,7 +65,7 @@ TypedLine readTypedLine(const Words& words, const Catalog& catalog)
 Experiment storedExperiment(const Invocation& invocation, const std::string& reference)
 {
     Database database(invocation.databasePath(), Database::Open::Existing);
-    return database.loadHeader(findExperimentOrFigure(database, reference));
+    return ExperimentReader(database).loadHeader(findExperimentOrFigure(database, reference));
 }
 
 std::vector<const Descriptor*> descriptorsOf(const Study& study, const Catalog& catalog)

@@ -1,6 +1,7 @@
 #include "app/commands/command.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "database/history.h"
 
 #include <fmt/core.h>
 
@@ -16,13 +17,13 @@ int deleteExperiments(const Invocation& invocation)
     Database database(invocation.databasePath(), Database::Open::Existing);
     std::vector<std::int64_t> ids;
     for (const std::string& argument : invocation.arguments) {
-        ids.push_back(isUndo && parseInteger(argument) ? *parseInteger(argument) : database.findExperiment(argument));
+        ids.push_back(isUndo && parseInteger(argument) ? *parseInteger(argument) : History(database).find(argument));
     }
     for (const std::int64_t id : ids) {
-        database.setDeleted(id, !isUndo);
+        History(database).setDeleted(id, !isUndo);
     }
     if (invocation.has("--purge")) {
-        note(fmt::format("Destroyed {} deleted experiments.", database.purge()));
+        note(fmt::format("Destroyed {} deleted experiments.", History(database).purge()));
     } else if (!isUndo) {
         note("Deleted. Until 'delete --purge', the same command with --undo brings them back.");
     }

@@ -1,6 +1,7 @@
 #include "app/commands/command.h"
 #include "app/workbench/exporting.h"
 #include "core/compare/run_tables.h"
+#include "database/experiment_reader.h"
 
 namespace accelscope {
 namespace {
@@ -8,8 +9,10 @@ namespace {
 int diff(const Invocation& invocation)
 {
     Database database(invocation.databasePath(), Database::Open::Existing);
-    const Comparison a = invocation.compare(database.load(findExperimentOrFigure(database, invocation.arguments[0])));
-    const Comparison b = invocation.compare(database.load(findExperimentOrFigure(database, invocation.arguments[1])));
+    const Comparison a =
+        invocation.compare(ExperimentReader(database).load(findExperimentOrFigure(database, invocation.arguments[0])));
+    const Comparison b =
+        invocation.compare(ExperimentReader(database).load(findExperimentOrFigure(database, invocation.arguments[1])));
     const Table table = differences(a, b);
     if (table.rowCount() == 0 && invocation.format == Format::Table) {
         say("The two have the same parameters and metrics.\n");

@@ -2,6 +2,8 @@
 #include "app/workbench/exporting.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
+#include "database/experiment_reader.h"
+#include "database/experiment_writer.h"
 
 namespace accelscope {
 namespace {
@@ -18,8 +20,8 @@ int exportExperiment(const Invocation& invocation)
     const PageSize size = invocation.pageSize();
     Database database(invocation.databasePath(), Database::Open::Existing);
     const std::int64_t id = findExperimentOrFigure(database, invocation.arguments[0]);
-    database.freeze(id);
-    const Comparison comparison = invocation.compare(database.load(id));
+    ExperimentWriter(database).freeze(id);
+    const Comparison comparison = invocation.compare(ExperimentReader(database).load(id));
     StoredResults results(database, *invocation.catalog, id);
 
     Table written("files", {"file"});

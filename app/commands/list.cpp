@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/io/terms.h"
 #include "core/model/declarations.h"
+#include "database/history.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -33,14 +34,15 @@ int list(const Invocation& invocation)
 {
     std::vector<ExperimentSummary> found;
     if (std::error_code error; std::filesystem::exists(invocation.databasePath(), error)) {
-        found = Database(invocation.databasePath(), Database::Open::Existing)
-                    .list({.search = joined(invocation.arguments, " "), .latestOnly = invocation.has("--latest")});
+        Database database(invocation.databasePath(), Database::Open::Existing);
+        found = History(database).list(
+            {.search = joined(invocation.arguments, " "), .latestOnly = invocation.has("--latest")});
     }
     constexpr std::size_t shortDigest = 12;
     Table table("experiments", {"experiment", "created", "state", "runs", "lineage", "digest", "title", "notes"});
     std::ranges::reverse(found); // the newest last, next to the prompt
     for (const ExperimentSummary& one : found) {
-        table.addRow({one.id, one.created, one.state, one.runCount, one.lineage,
+        table.addRow({one.id, one.created, stateName(one.state), one.runCount, one.lineage,
                       invocation.format == Format::Table ? one.digest.substr(0, shortDigest) : one.digest,
                       one.shownName(), one.notes});
     }

@@ -4,6 +4,8 @@
 #include "app/workbench/exporting.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
+#include "database/experiment_reader.h"
+#include "database/history.h"
 
 #include <fmt/core.h>
 
@@ -19,7 +21,8 @@ std::vector<std::int64_t> chosenExperiments(const Invocation& invocation, Databa
     for (const std::string& argument : invocation.arguments) {
         ids.push_back(findExperimentOrFigure(database, argument));
     }
-    for (const ExperimentSummary& one : invocation.has("--all") ? database.list() : std::vector<ExperimentSummary>()) {
+    for (const ExperimentSummary& one :
+         invocation.has("--all") ? History(database).list() : std::vector<ExperimentSummary>()) {
         ids.insert(ids.begin(), one.id);
     }
     return ids;
@@ -48,7 +51,7 @@ int replayAll(const Invocation& invocation)
             return 1;
         }
         verdicts.addRow({id, report.discrepancies.empty() ? "verified" : "DIFFERS", report.identical,
-                         report.onlyChecked, report.discrepancies.size(), database.summary(id).shownName()});
+                         report.onlyChecked, report.discrepancies.size(), History(database).summary(id).shownName()});
         for (const Discrepancy& one : report.discrepancies) {
             problems.addRow({id, one.run == 0 ? Value() : Value(one.run), one.label, one.what});
             note(fmt::format("experiment {}{}: {}", id,
@@ -57,8 +60,8 @@ int replayAll(const Invocation& invocation)
         if (invocation.has("--figures")) {
             StoredResults results(database, *invocation.catalog, id, StoredResults::Mode::ReadOnly);
             const std::string prefix = fmt::format("{}/{}-", invocation.value("--figures"), id);
-            for (const std::string& path :
-                 exportAllFigures(invocation.compare(database.load(id)), results, size, prefix, warn)) {
+            for (const std::string& path : exportAllFigures(invocation.compare(ExperimentReader(database).load(id)),
+                                                            results, size, prefix, warn)) {
                 note("Wrote " + path);
             }
         }

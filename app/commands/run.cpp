@@ -5,6 +5,8 @@
 #include "core/base/error.h"
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
+#include "database/experiment_reader.h"
+#include "database/experiment_writer.h"
 
 #include <fmt/core.h>
 
@@ -87,9 +89,10 @@ ExecutionRequest requestFrom(const Invocation& invocation, Database* database)
     ExecutionRequest request{.name = invocation.value("--name"), .isFresh = invocation.has("--fresh")};
     auto argument = invocation.arguments.begin();
     if (database != nullptr) {
-        const Experiment earlier = database->loadHeader(findExperimentOrFigure(*database, invocation.value("--from")));
+        const Experiment earlier =
+            ExperimentReader(*database).loadHeader(findExperimentOrFigure(*database, invocation.value("--from")));
         request.study = studyToRepeat(earlier);
-        request.knownInputs = database->loadInputs(earlier.summary.id);
+        request.knownInputs = ExperimentReader(*database).loadInputs(earlier.summary.id);
         request.lineage = request.name.empty() ? earlier.summary.lineage : 0;
     } else if (argument != invocation.arguments.end()) {
         request.study = findStudy(*argument++, *invocation.catalog);
@@ -179,10 +182,11 @@ int run(const Invocation& invocation)
     note(fmt::format("Stored {}as experiment {}: {} computed, {} reused.", what, outcome.experiment,
                      outcome.runs - outcome.reused, outcome.reused));
     if (invocation.has("--figures")) {
-        database->freeze(outcome.experiment);
+        ExperimentWriter(*database).freeze(outcome.experiment);
         StoredResults results(*database, *invocation.catalog, outcome.experiment);
-        for (const std::string& path : exportAllFigures(invocation.compare(database->load(outcome.experiment)), results,
-                                                        size, invocation.value("--figures") + "/", warn)) {
+        for (const std::string& path :
+             exportAllFigures(invocation.compare(ExperimentReader(*database).load(outcome.experiment)), results, size,
+                              invocation.value("--figures") + "/", warn)) {
             note("Wrote " + path);
         }
     }

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/compare/run_tables.h"
 #include "core/model/declarations.h"
+#include "database/experiment_reader.h"
 
 #include <fmt/core.h>
 
@@ -65,7 +66,8 @@ void printChosen(const Invocation& invocation, Database& database, const Compari
 {
     const RunNumbers runs = chosenRuns(invocation, comparison);
     if (invocation.format == Format::Json) {
-        RunPrinter printer(invocation, database, database.loadHeader(comparison.experiment().summary.id));
+        RunPrinter printer(invocation, database,
+                           ExperimentReader(database).loadHeader(comparison.experiment().summary.id));
         for (const std::size_t run : runs) {
             printer.add({comparison.runs()[run]});
         }
@@ -130,19 +132,19 @@ int show(const Invocation& invocation)
     Database database(invocation.databasePath(), Database::Open::Existing);
     const std::int64_t id = findExperimentOrFigure(database, invocation.arguments[0]);
     if (invocation.has("--study")) {
-        const Experiment header = database.loadHeader(id);
+        const Experiment header = ExperimentReader(database).loadHeader(id);
         Study study = studyToRepeat(header);
         study.figures = study.figures.empty() ? header.defaultFigures : study.figures;
         invocation.print(study);
     } else if (!invocation.value("--table").empty()) {
         StoredResults results(database, *invocation.catalog, id);
-        const Comparison comparison = invocation.compare(database.load(id));
+        const Comparison comparison = invocation.compare(ExperimentReader(database).load(id));
         invocation.print({tableOf(comparison, chosenRuns(invocation, comparison), results, invocation.value("--table"),
                                   invocation.value("--column"))});
     } else if (invocation.has("--column")) {
         throw InputError("--column needs --table");
     } else if (invocation.has("--where") || invocation.has("--sort") || invocation.has("--top")) {
-        printChosen(invocation, database, invocation.compare(database.load(id)));
+        printChosen(invocation, database, invocation.compare(ExperimentReader(database).load(id)));
     } else {
         printStored(invocation, database, id);
     }

@@ -2,6 +2,8 @@
 
 #include "app/workbench/exporting.h"
 #include "app/workbench/replay.h"
+#include "database/history.h"
+#include "database/transfer.h"
 #include "views/browse/history_list.h"
 #include "views/text.h"
 
@@ -31,7 +33,7 @@ private:
     {
         m_pane.change([ids = m_ids, isDeleted](Database& database) {
             for (const std::int64_t id : ids) {
-                database.setDeleted(id, isDeleted);
+                History(database).setDeleted(id, isDeleted);
             }
             return isDeleted ? "Deleted. Undo brings it back." : "Restored.";
         });
@@ -97,7 +99,7 @@ void HistoryPane::refresh()
 {
     constexpr std::int64_t mostListed = 1000; // older ones are found by searching
     m_reader.supersede([this, search = m_list->search()](const WorkQueue::Task& task) {
-        task.post([this, found = task.database().list({.search = search, .limit = mostListed})] {
+        task.post([this, found = History(task.database()).list({.search = search, .limit = mostListed})] {
             m_list->setExperiments(found);
         });
     });
@@ -167,7 +169,7 @@ void HistoryPane::annotate()
     connect(dialog, &QDialog::accepted, this, [this, id = about.id, name, notes] {
         change([id, newName = name->text().trimmed().toStdString(),
                 newNotes = notes->toPlainText().toStdString()](Database& database) {
-            database.annotate(id, newName, newNotes);
+            History(database).annotate(id, newName, newNotes);
             return "Saved.";
         });
     });
@@ -202,7 +204,7 @@ void HistoryPane::bundle()
     const QString path = QFileDialog::getSaveFileName(m_list, "Bundle", "experiments.db", "Databases (*.db)");
     if (!path.isEmpty()) {
         change([ids = chosenIds(), path](Database& database) {
-            database.bundle(ids, path.toStdString());
+            Transfer(database).bundle(ids, path.toStdString());
             return "Wrote " + path;
         });
     }

@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 
 #include "app/window/workspace.h"
+#include "database/history.h"
 #include "views/browse/gallery.h"
 #include "views/browse/history_list.h"
 #include "views/figures/figure_board.h"
@@ -253,7 +254,8 @@ void MainWindow::resume()
 {
     const QSettings settings;
     const std::string digest = settings.value("window/experiment").toString().toStdString();
-    if (!digest.empty() && !Database(m_databasePath).list({.search = digest, .limit = 1}).empty()) {
+    if (Database database(m_databasePath);
+        !digest.empty() && !History(database).list({.search = digest, .limit = 1}).empty()) {
         m_workspace->board()->showTab(settings.value("window/tab").toString().toStdString());
         m_session.open(digest);
     }

@@ -8,6 +8,7 @@
 #include "core/formats/table_writers.h"
 #include "core/study/resolver.h"
 #include "core/workload/workload_report.h"
+#include "database/experiment_reader.h"
 
 #include <numeric>
 
@@ -92,7 +93,7 @@ AnnotatedTable ofNetwork(const Comparison& comparison, const Run& run, Database&
     if (!isBuiltIn && !run.inputs.has("workload")) {
         return {.remark = "This run's layers are in its simulator's own tables."};
     }
-    InputLibrary inputs(database.loadInputs(comparison.runs()));
+    InputLibrary inputs(ExperimentReader(database).loadInputs(comparison.runs()));
     const Run described = runJob(Job(*report, Resolver(descriptor, inputs).resolve(given), false), {});
     std::vector<std::pair<std::string, const Table*>> parts;
     for (const Table& table : described.whole->tables) {

@@ -3,6 +3,9 @@
 #include "app/workbench/execution.h"
 #include "app/workbench/exporting.h"
 #include "core/run/shared_values.h"
+#include "database/experiment_reader.h"
+#include "database/experiment_writer.h"
+#include "database/history.h"
 #include "views/text.h"
 
 #include <QElapsedTimer>
@@ -97,9 +100,11 @@ void Session::open(const std::string& reference, bool asFork)
     m_queue.supersede([this, reference, asFork](const WorkQueue::Task& task) {
         Database& database = task.database();
         const std::int64_t id = findExperimentOrFigure(database, reference);
-        const auto read = std::make_shared<Experiment>(asFork ? database.loadHeader(id) : database.load(id));
+        const auto read = std::make_shared<Experiment>(asFork ? ExperimentReader(database).loadHeader(id)
+                                                              : ExperimentReader(database).load(id));
         State state{.study = asFork ? studyToRepeat(*read) : read->study,
-                    .storedInputs = asFork ? database.loadInputs(id) : database.loadInputs(read->runs)};
+                    .storedInputs = asFork ? ExperimentReader(database).loadInputs(id)
+                                           : ExperimentReader(database).loadInputs(read->runs)};
         if (asFork) {
             state.study.title = read->summary.shownName() + " (fork)";
         } else {
@@ -195,7 +200,7 @@ void Session::execute(bool isFresh)
             return;
         }
         Experiment experiment = progress.take();
-        experiment.summary = task.database().summary(outcome.experiment);
+        experiment.summary = History(task.database()).summary(outcome.experiment);
         *state.lineage = experiment.summary.lineage;
         QString summary = QString("%1 as experiment %2: %3 computed and %4 reused in %5 s.")
                               .arg(outcome.isComplete ? "Stored" : "Stopped, and stored so far")
@@ -221,7 +226,9 @@ void Session::updatePresentation()
                            .study = state.study, .cases = experiment.cases, .runs = oneOfEachShape(experiment.runs)}),
                        m_catalog));
         if (isChanged) {
-            experiment.summary = task.database().summary(task.database().restyle(experiment.summary.id, state.study));
+            experiment.summary =
+                History(task.database())
+                    .summary(ExperimentWriter(task.database()).replaceStudy(experiment.summary.id, state.study));
         }
         const QString summary = QString("Stored as experiment %1.").arg(experiment.summary.id);
         show(task, std::move(experiment), summary);
@@ -233,13 +240,15 @@ void Session::updatePresentation()
 void Session::load()
 {
     m_queue.supersede([this, state = m_state, read = std::exchange(m_justRead, nullptr)](const WorkQueue::Task& task) {
-        Experiment experiment = read ? std::move(*read) : task.database().load(state.experiment);
+        Experiment experiment = read ? std::move(*read) : ExperimentReader(task.database()).load(state.experiment);
         if (experiment.study != state.study) { // its figures were edited since, and that edit has been undone
             experiment.study = state.study;
-            experiment.summary = task.database().summary(task.database().restyle(state.experiment, state.study));
+            experiment.summary =
+                History(task.database())
+                    .summary(ExperimentWriter(task.database()).replaceStudy(state.experiment, state.study));
         }
         const QString summary =
-            QString("Experiment %1, %2.").arg(experiment.summary.id).arg(toQt(experiment.summary.state));
+            QString("Experiment %1, %2.").arg(experiment.summary.id).arg(toQt(stateName(experiment.summary.state)));
         show(task, std::move(experiment), summary);
         InputLibrary inputs(state.storedInputs);
         findSettings(task, state.study, inputs);

@@ -10,6 +10,7 @@
 #include "core/io/yaml.h"
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
+#include "database/experiment_writer.h"
 #include "views/form/study_form.h"
 #include "views/text.h"
 
@@ -178,7 +179,7 @@ void MainWindow::exportWith(std::function<std::function<QString()>(const Compari
     report("Exporting…");
     m_session.queue().append([this, write = std::move(write), id = m_session.experiment(),
                               comparison = m_session.comparison()](const WorkQueue::Task& task) {
-        task.database().freeze(id);
+        ExperimentWriter(task.database()).freeze(id);
         StoredResults source(task.database(), m_catalog, id);
         task.post([this, finish = write(*comparison, source)] {
             try {

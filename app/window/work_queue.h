@@ -5,6 +5,9 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <atomic>
+#include <functional>
+
 namespace accelscope {
 
 /// A queue of work on a thread of its own, with its own connection to the database. Work takes copies of what it needs,

@@ -4,6 +4,8 @@
 #include "app/workbench/exporting.h"
 #include "core/plot/kind_traits.h"
 #include "core/study/value_set.h"
+#include "database/experiment_writer.h"
+#include "database/history.h"
 #include "views/export/export_dialog.h"
 #include "views/figures/figure_board.h"
 #include "views/figures/figure_editor.h"
@@ -179,9 +181,9 @@ void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
     }
     const auto write = [this, plot, experiment](const PageSize& size, const std::string& path) {
         Database database(m_databasePath);
-        database.freeze(experiment);
+        ExperimentWriter(database).freeze(experiment);
         QString remarks;
-        exportPlot(*plot, database.summary(experiment).digest, size, path,
+        exportPlot(*plot, History(database).summary(experiment).digest, size, path,
                    [&](const std::string& remark) { remarks += ", but " + toQt(remark); });
         emit reported("Wrote " + toQt(path) + remarks);
     };

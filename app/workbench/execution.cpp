@@ -7,6 +7,10 @@
 #include "core/model/bytes.h"
 #include "core/plot/plot_builder.h"
 #include "core/study/study_file.h"
+#include "database/experiment_reader.h"
+#include "database/experiment_writer.h"
+#include "database/history.h"
+#include "database/shards.h"
 
 #include <fmt/core.h>
 
@@ -88,9 +92,11 @@ public:
             store(none);
         }
         if (m_outcome.isComplete && m_outcome.experiment != 0 && (m_shards.count > 1 || m_request.takes)) {
-            m_database.finishPart(m_outcome.experiment);
+            ExperimentWriter(m_database).finish(m_outcome.experiment, ExperimentState::Partial);
         } else if (m_outcome.experiment != 0) {
-            m_database.finishExperiment(m_outcome.experiment, m_outcome.isComplete);
+            ExperimentWriter(m_database)
+                .finish(m_outcome.experiment,
+                        m_outcome.isComplete ? ExperimentState::Complete : ExperimentState::Interrupted);
         } else if (m_outcome.isComplete) {
             throw InputError(m_outcome.warnings.empty() ? "the study has no runs" : m_outcome.warnings.front(),
                              "constraints");
@@ -103,7 +109,7 @@ public:
         Survey found;
         while (std::optional<SweepPoint> point = m_sweep.next(m_request.runner.cancel)) {
             Job job(*point->simulator, std::move(point->spec), false);
-            found.isMissing.push_back(m_request.isFresh || !m_database.reuse(job.run));
+            found.isMissing.push_back(m_request.isFresh || !ExperimentReader(m_database).reuse(job.run));
             found.missing += found.isMissing.back() ? 1 : 0;
         }
         found.inputs = m_inputs.files();
@@ -114,11 +120,12 @@ private:
     /// Takes in a stored experiment's cases and runs, and returns its digest, by which the study then names it.
     std::string include(const std::string& reference)
     {
-        const std::int64_t holder = m_database.findHolder(reference);
-        const Experiment other = m_database.load(holder != 0 ? holder : m_database.findExperiment(reference));
+        const std::int64_t holder = History(m_database).findHolder(reference);
+        const Experiment other =
+            ExperimentReader(m_database).load(holder != 0 ? holder : History(m_database).find(reference));
         const bool isSecondHand = holder != 0 && other.summary.digest != reference;
         std::string digest = isSecondHand ? reference : other.summary.digest;
-        m_database.freeze(other.summary.id);
+        ExperimentWriter(m_database).freeze(other.summary.id);
 
         std::map<std::size_t, std::size_t> caseNumbers;
         for (std::size_t index = 0; index < other.cases.size(); ++index) {
@@ -191,11 +198,11 @@ private:
         Job job(*point.simulator, std::move(point.spec), point.wantsDetails);
         job.run.caseIndex = point.caseIndex;
         if (const std::int64_t result = m_request.resultFor ? m_request.resultFor(place) : 0) {
-            if (!m_database.reuse(job.run, result)) {
+            if (!ExperimentReader(m_database).reuse(job.run, result)) {
                 throw std::runtime_error(fmt::format("the result that came for run {} is not that run's", place + 1));
             }
             job.simulator = nullptr;
-        } else if (!m_request.isFresh && m_database.reuse(job.run)) {
+        } else if (!m_request.isFresh && ExperimentReader(m_database).reuse(job.run)) {
             ++m_outcome.reused;
             job.simulator = nullptr;
         }
@@ -206,15 +213,15 @@ private:
     {
         const bool isFirst = m_outcome.experiment == 0;
         if (isFirst) {
-            m_outcome.experiment = m_database.beginExperiment(m_header);
+            m_outcome.experiment = ExperimentWriter(m_database).begin(m_header);
             if (m_request.shard) {
-                m_database.holdShards(m_outcome.experiment, m_shards);
+                Shards(m_database).hold(m_outcome.experiment, m_shards);
             }
         }
-        m_database.addRuns(m_outcome.experiment, runs, m_inputs.files());
+        ExperimentWriter(m_database).addRuns(m_outcome.experiment, runs, m_inputs.files());
         m_outcome.runs += static_cast<std::int64_t>(runs.size());
         if (isFirst && m_observer.begun) {
-            m_header.summary = m_database.summary(m_outcome.experiment);
+            m_header.summary = History(m_database).summary(m_outcome.experiment);
             m_observer.begun(m_header);
         }
         if (m_observer.stored) {
@@ -226,7 +233,7 @@ private:
     {
         try {
             if (m_outcome.experiment != 0) {
-                m_database.finishExperiment(m_outcome.experiment, false);
+                ExperimentWriter(m_database).finish(m_outcome.experiment, ExperimentState::Interrupted);
             }
         } catch (const std::runtime_error&) {
             return; // the first error is the one to report, and an experiment whose program has ended reads as

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/run/experiment.h"
 #include "core/run/runner.h"
+#include "core/study/shard.h"
 #include "database/database.h"
 
 namespace accelscope {

@@ -9,6 +9,7 @@
 #include "core/plot/kind_traits.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/output/stamp.h"
+#include "database/history.h"
 
 #include <fmt/core.h>
 
@@ -82,7 +83,9 @@ Plot plotToExport(const Comparison& comparison, ResultSource& source, const std:
             if (!figureName.empty()) {
                 throw InputError(plot.problem);
             }
-            problem = names.size() == 1 ? plot.problem : problem;
+            if (names.size() == 1) {
+                problem = plot.problem;
+            }
         }
     }
     throw InputError(figureName.empty() ? problem : unknownWord("figure", figureName, names));
@@ -191,14 +194,14 @@ std::vector<std::string> exportFiles(const Comparison& comparison, ResultSource&
 std::int64_t findExperimentOrFigure(Database& database, const std::string& reference)
 {
     if (extensionOf(reference).empty()) {
-        return database.findExperiment(reference);
+        return History(database).find(reference);
     }
     const std::string digest = digestInStamp(readFile(reference));
     if (digest.empty()) {
         throw InputError::inFile(reference, 0, "was not exported by accelscope, or has lost its mark in editing");
     }
     try {
-        return database.findExperiment(digest);
+        return History(database).find(digest);
     } catch (const InputError&) {
         throw InputError::inFile(reference, 0,
                                  fmt::format("comes from experiment {}, which is not in {}. Give its database with "

@@ -5,6 +5,7 @@
 #include "core/compare/comparison.h"
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
+#include "database/experiment_writer.h"
 
 #include <fmt/core.h>
 
@@ -157,9 +158,9 @@ std::int64_t importRuns(Database& database, const Catalog& catalog, const std::s
         experiment.runs.push_back(std::move(run));
     }
     experiment.defaultFigures = defaultFiguresFor(experiment, catalog);
-    const std::int64_t id = database.beginExperiment(experiment);
-    database.addRuns(id, experiment.runs, {});
-    database.finishExperiment(id, true);
+    const std::int64_t id = ExperimentWriter(database).begin(experiment);
+    ExperimentWriter(database).addRuns(id, experiment.runs, {});
+    ExperimentWriter(database).finish(id, ExperimentState::Complete);
     return id;
 }
 

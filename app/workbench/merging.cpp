@@ -1,5 +1,9 @@
 #include "app/workbench/merging.h"
 
+#include "database/history.h"
+#include "database/shards.h"
+#include "database/transfer.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -18,19 +22,20 @@ public:
         const bool isOwn = std::filesystem::equivalent(path, m_database.path(), error);
         std::optional<Database> other;
         Database& source = isOwn ? m_database : other.emplace(path, Database::Open::Existing);
-        std::vector<ExperimentSummary> oldestFirst = source.list();
+        std::vector<ExperimentSummary> oldestFirst = History(source).list();
         std::ranges::reverse(oldestFirst);
         for (const ExperimentSummary& one : oldestFirst) {
-            HeldShards shards = source.heldShards(one.id);
-            if (shards.numbers.empty() || one.state == "complete") {
-                const auto [id, isNew] = isOwn ? std::pair(one.id, false) : m_database.copyFrom(source, one.id);
+            HeldShards shards = Shards(source).held(one.id);
+            if (shards.numbers.empty() || one.state == ExperimentState::Complete) {
+                const auto [id, isNew] =
+                    isOwn ? std::pair(one.id, false) : Transfer(m_database).copyFrom(source, one.id);
                 m_report.experiments.push_back({path, one, id, isNew});
-            } else if (one.state == "partial") {
+            } else if (one.state == ExperimentState::Partial) {
                 Group& sweep = sweepNamed(shards.sweep);
                 (isOwn ? sweep.ownRows : sweep.otherRows).push_back(m_report.experiments.size());
                 m_report.experiments.push_back({path, one});
             } else {
-                m_unfinished.push_back({path, one.state, std::move(shards)});
+                m_unfinished.push_back({path, stateName(one.state), std::move(shards)});
             }
         }
     }
@@ -81,7 +86,7 @@ private:
         for (const std::size_t row : sweep.otherRows) {
             others.push_back({rows[row].path, rows[row].there.id});
         }
-        sweep.joined = m_database.joinShards(sweep.name, others);
+        sweep.joined = Shards(m_database).join(sweep.name, others);
         const JoinedShards& joined = sweep.joined;
         for (std::size_t index = 0; index < others.size(); ++index) {
             rows[sweep.otherRows[index]].experiment = joined.experiment;

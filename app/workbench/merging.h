@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/experiment.h"
 #include "database/database.h"
 
 namespace accelscope {

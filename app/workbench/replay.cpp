@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/formats/result_codec.h"
 #include "core/io/terms.h"
+#include "database/experiment_reader.h"
 
 #include <fmt/core.h>
 
@@ -54,8 +55,8 @@ std::string whatMoved(const Run& stored, const Run& again)
 class Replay {
 public:
     Replay(Database& database, const Catalog& catalog, std::int64_t experiment)
-        : m_database(database), m_catalog(catalog), m_header(database.loadHeader(experiment)),
-          m_inputs(database.loadInputs(experiment))
+        : m_database(database), m_catalog(catalog), m_header(ExperimentReader(database).loadHeader(experiment)),
+          m_inputs(ExperimentReader(database).loadInputs(experiment))
     {
     }
 
@@ -63,7 +64,8 @@ public:
     {
         m_report.isComplete = runJobs(
             options, {.next = [this] { return next(); }, .deliver = [this](std::vector<Run>& runs) { compare(runs); }});
-        if (m_report.isComplete && m_report.discrepancies.empty() && !m_database.matchesDigest(m_header.summary.id)) {
+        if (m_report.isComplete && m_report.discrepancies.empty() &&
+            !ExperimentReader(m_database).matchesDigest(m_header.summary.id)) {
             m_report.discrepancies.push_back({.what = "its study or its list of runs was altered"});
         }
         std::stable_sort(m_report.discrepancies.begin(), m_report.discrepancies.end(),
@@ -86,11 +88,11 @@ private:
     std::optional<Job> check(const Run& run)
     {
         try {
-            if (resultDigest(run.identity(), m_database.loadResult(run)) != run.digest) {
+            if (resultDigest(run.identity(), ExperimentReader(m_database).loadResult(run)) != run.digest) {
                 report(m_number, run, "the stored result does not match its digest: it was altered or damaged");
                 return std::nullopt;
             }
-            static_cast<void>(m_database.loadDetails(run)); // they have a checksum of their own
+            static_cast<void>(ExperimentReader(m_database).loadDetails(run)); // they have a checksum of their own
             if (run.status == Status::Partial || run.simulator == externalSimulator) {
                 ++m_report.onlyChecked;
                 return std::nullopt;
@@ -109,7 +111,7 @@ private:
         constexpr std::int64_t batchSize = 512;
         while (true) {
             if (m_loaded.empty()) {
-                std::vector<Run> runs = m_database.loadRuns(m_header.summary.id, m_number, batchSize);
+                std::vector<Run> runs = ExperimentReader(m_database).loadRuns(m_header.summary.id, m_number, batchSize);
                 if (runs.empty()) {
                     return std::nullopt;
                 }

@@ -5,6 +5,8 @@
 #include "core/run/worker_pool.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
+#include "database/experiment_reader.h"
+#include "database/experiment_writer.h"
 
 namespace accelscope {
 
@@ -45,7 +47,7 @@ std::shared_ptr<const Result> StoredResults::withTables(const Run& run)
         return run.whole;
     }
     return std::static_pointer_cast<const Result>(m_recent->find("tables of " + std::to_string(run.resultId), [&] {
-        return std::make_shared<const Result>(m_database.loadResult(run));
+        return std::make_shared<const Result>(ExperimentReader(m_database).loadResult(run));
     }));
 }
 
@@ -55,7 +57,7 @@ std::shared_ptr<const Details> StoredResults::details(const Run& run)
         return {run.whole, &run.whole->details};
     }
     return std::static_pointer_cast<const Details>(m_recent->find("details of " + std::to_string(run.resultId), [&] {
-        std::optional<Details> found = m_database.loadDetails(run);
+        std::optional<Details> found = ExperimentReader(m_database).loadDetails(run);
         if (!found) {
             found = compute(run);
         }
@@ -69,7 +71,7 @@ std::optional<Details> StoredResults::compute(const Run& run)
         return std::nullopt;
     }
     if (!m_inputs) {
-        m_inputs = m_database.loadInputs(m_experiment);
+        m_inputs = ExperimentReader(m_database).loadInputs(m_experiment);
     }
     WorkerPool pool(0);
     const Run again =
@@ -78,7 +80,7 @@ std::optional<Details> StoredResults::compute(const Run& run)
         return std::nullopt; // they would not be the details of the stored numbers
     }
     if (m_mode == Mode::KeepDetails) {
-        m_database.addDetails(run, again.whole->details);
+        ExperimentWriter(m_database).addDetails(run, again.whole->details);
     }
     return again.whole->details;
 }

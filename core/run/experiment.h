@@ -3,7 +3,18 @@
 #include "core/run/run.h"
 #include "core/study/sweep.h"
 
+#include <array>
+
 namespace accelscope {
+
+/// A partial experiment holds only some shards of its sweep.
+enum class ExperimentState { Running, Complete, Interrupted, Partial };
+
+/// The word that the database stores, and that users see.
+[[nodiscard]] inline std::string stateName(ExperimentState state)
+{
+    return std::array{"running", "complete", "interrupted", "partial"}.at(static_cast<std::size_t>(state));
+}
 
 /// What the history shows of an experiment.
 struct ExperimentSummary {
@@ -13,7 +24,7 @@ struct ExperimentSummary {
     std::string name; ///< the user's; may be empty
     std::string notes;
     std::string title;
-    std::string state; ///< running, complete, interrupted, or partial if it holds only some shards
+    ExperimentState state = ExperimentState::Running;
     std::string digest;
     std::string created; ///< in UTC, as 2026-01-31T09:30:00Z
     std::int64_t runCount = 0;

@@ -65,11 +65,6 @@ bool Query::next()
     return code == SQLITE_ROW;
 }
 
-bool Query::isNull(int column) const
-{
-    return sqlite3_column_type(m_statement, column) == SQLITE_NULL;
-}
-
 std::int64_t Query::integer(int column) const
 {
     return sqlite3_column_int64(m_statement, column);
@@ -182,11 +177,12 @@ void Connection::leaveLogAlone()
     sqlite3_db_config(m_handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
 }
 
-void Connection::requireWritable() const
+Connection& Connection::requireWritable()
 {
     if (isReadOnly()) {
         fail(SQLITE_READONLY);
     }
+    return *this;
 }
 
 bool Connection::isReadOnly() const

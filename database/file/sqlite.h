@@ -3,6 +3,8 @@
 #include "core/model/value.h"
 
 #include <map>
+#include <memory>
+#include <vector>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -26,7 +28,6 @@ public:
     /// Moves to the next row. False at the end.
     bool next();
 
-    [[nodiscard]] bool isNull(int column) const;
     [[nodiscard]] std::int64_t integer(int column) const;
     [[nodiscard]] double number(int column) const;
     /// Text or a blob. The view lasts until next().
@@ -78,7 +79,7 @@ public:
     /// Closing will not move the write-ahead log into the file.
     void leaveLogAlone();
     /// Throws InputError if it is read-only.
-    void requireWritable() const;
+    Connection& requireWritable();
 
     [[nodiscard]] const std::string& path() const { return m_path; }
     [[nodiscard]] bool isReadOnly() const;

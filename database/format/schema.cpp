@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/io/files.h"
 #include "database/file/journal.h"
-#include "database/format/schema_check.h"
 
 #include <fmt/core.h>
 
@@ -216,6 +215,43 @@ std::size_t formatOf(sql::Connection& connection, std::size_t newest)
                                              format, newest));
     }
     return format;
+}
+
+/// Empty if there is no plain table of that name.
+std::string layoutOf(sql::Connection& connection, const std::string& table)
+{
+    std::string layout;
+    if (connection.scalar("SELECT count(*) FROM sqlite_schema WHERE name = ? AND type = 'table' AND rootpage > 0 AND "
+                          "sql LIKE 'CREATE TABLE %'",
+                          {table}) == 1) {
+        // The statement, and not the function of the same name, which a table of the file could stand in for.
+        sql::Query columns = connection.query("PRAGMA table_xinfo(" + table + ")");
+        while (columns.next()) {
+            layout += fmt::format("{} {}, key {}, computed {}\n", columns.view(1), columns.view(2), columns.integer(5),
+                                  columns.integer(6));
+        }
+    }
+    return layout;
+}
+
+/// Throws InputError unless the file has each table that the scripts make, as a plain table with the same columns. A
+/// view, a virtual table or a computed column in the place of one would run a stranger's SQL when it is read. What the
+/// user added beside them does no harm, since the connection runs neither views nor triggers.
+void requireOwnTables(sql::Connection& connection, std::span<const char* const> scripts)
+{
+    sql::Connection model(connection.path(), sql::Connection::Mode::Scratch);
+    for (const char* script : scripts) {
+        model.runScript(script);
+    }
+    sql::Query tables = model.query("SELECT name FROM sqlite_schema WHERE type = 'table'");
+    while (tables.next()) {
+        if (layoutOf(connection, tables.text(0)) != layoutOf(model, tables.text(0))) {
+            throw InputError::inFile(connection.path(), 0,
+                                     fmt::format("is damaged or was altered: its table '{}' is missing, or is not as "
+                                                 "accelscope makes it. Restore it from a copy",
+                                                 tables.view(0)));
+        }
+    }
 }
 
 /// Refuses what is not ours to use, and gives the format of what is.

@@ -4,7 +4,11 @@
 #include "app/workbench/stored_results.h"
 #include "core/io/files.h"
 #include "core/study/study_file.h"
+#include "database/experiment_reader.h"
+#include "database/experiment_writer.h"
 #include "database/format/schema.h"
+#include "database/history.h"
+#include "database/transfer.h"
 #include "tests/support/expectations.h"
 #include "tests/support/toy.h"
 
@@ -36,7 +40,7 @@ class DatabaseTest : public QObject {
     std::string found(const char* search)
     {
         std::string ids;
-        for (const ExperimentSummary& one : m_database->list({.search = search})) {
+        for (const ExperimentSummary& one : History(*m_database).list({.search = search})) {
             ids += std::to_string(one.id);
         }
         return ids;
@@ -56,21 +60,22 @@ private slots:
     void anExperimentComesBackAsItWasComputed()
     {
         const std::string yaml = "parameters: {kind: [plain, fancy], size: [4, 13], tag: \"it's; DROP TABLE result\"}";
-        const Experiment loaded = Database(at("a.db")).load(store(yaml).experiment);
+        const Experiment loaded =
+            ExperimentReader(*std::make_unique<Database>(at("a.db"))).load(store(yaml).experiment);
         const Comparison computed = runInMemory("simulator: toy\n" + yaml);
-        QCOMPARE(loaded.summary.state, "complete"s);
+        QCOMPARE(loaded.summary.state, ExperimentState::Complete);
         QCOMPARE(loaded.runs.size(), 4U);
         QCOMPARE(loaded.runs[1].reason, "unlucky"s);
         QVERIFY(loaded.study == computed.experiment().study);
         QVERIFY(loaded.runs[2].parameters == computed.runs()[2].parameters &&
                 loaded.runs[2].metrics == computed.runs()[2].metrics);
-        QCOMPARE(m_database->loadResult(loaded.runs[2]).tables.at(0).at(1, "cost").number(), 12.0);
+        QCOMPARE(ExperimentReader(*m_database).loadResult(loaded.runs[2]).tables.at(0).at(1, "cost").number(), 12.0);
     }
 
     void manyRunsLoadInOrderAndADamagedOneIsNamed()
     {
         const std::int64_t id = store("parameters: {size: 2, seed: 1..10240}").experiment;
-        const std::vector<Run> runs = m_database->load(id).runs;
+        const std::vector<Run> runs = ExperimentReader(*m_database).load(id).runs;
         QCOMPARE(runs.size(), 10'240U);
         for (std::size_t index = 0; index < runs.size(); ++index) {
             QCOMPARE(runs[index].parameters["seed"].integer(), static_cast<std::int64_t>(index + 1));
@@ -80,7 +85,7 @@ private slots:
         tamper("UPDATE experiment_run SET parameters = '{' WHERE number = 5000");
         std::string message;
         try {
-            static_cast<void>(m_database->load(id));
+            static_cast<void>(ExperimentReader(*m_database).load(id));
         } catch (const std::runtime_error& error) {
             message = error.what();
         }
@@ -151,10 +156,11 @@ private slots:
 
     void aLargeSweepComputesDetailsWhenTheyAreOpened()
     {
-        const Experiment experiment = m_database->load(store("parameters: {size: 20..60}").experiment);
-        QVERIFY(!m_database->loadDetails(experiment.runs[0]));
+        const Experiment experiment =
+            ExperimentReader(*m_database).load(store("parameters: {size: 20..60}").experiment);
+        QVERIFY(!ExperimentReader(*m_database).loadDetails(experiment.runs[0]));
         QCOMPARE(StoredResults(*m_database, toyCatalog(), 1).details(experiment.runs[0])->files.at(0).content, "20"s);
-        QVERIFY(m_database->loadDetails(experiment.runs[0]));
+        QVERIFY(ExperimentReader(*m_database).loadDetails(experiment.runs[0]));
         QVERIFY(!StoredResults(*m_database, revisedToyCatalog(), 1).details(experiment.runs[1]));
     }
 
@@ -177,9 +183,9 @@ private slots:
                     {.stored = [&](const std::vector<Run>& runs) { cancel = (stored += std::ssize(runs)) >= least; }});
         };
         attempt(yaml, "", 1);
-        m_database->freeze(1);
+        ExperimentWriter(*m_database).freeze(1);
         attempt(yaml, "", 1);
-        m_database->annotate(2, "", "odd");
+        History(*m_database).annotate(2, "", "odd");
         attempt(yaml, "other", 1);
         attempt("title: Other\n" + yaml, "", 1);
         attempt(yaml, "mine", 1);
@@ -192,30 +198,30 @@ private slots:
 
         attempt(yaml, "", 1);
         execute(*m_database, revisedToyCatalog(), {.study = parseStudy("s", yaml, &toyCatalog())});
-        QCOMPARE(m_database->findExperiment("9"), 9); // it holds the older model's numbers
+        QCOMPARE(History(*m_database).find("9"), 9); // it holds the older model's numbers
     }
 
     void aFrozenExperimentNeverChangesAgain()
     {
-        Study study = m_database->loadHeader(store("parameters: {size: 1..2}").experiment).study;
+        Study study = ExperimentReader(*m_database).loadHeader(store("parameters: {size: 1..2}").experiment).study;
         study.baseline = "size=2";
-        QCOMPARE(m_database->restyle(1, study), 1);
-        m_database->annotate(1, "Figure 7", "");
-        const std::string digest = m_database->summary(1).digest;
+        QCOMPARE(ExperimentWriter(*m_database).replaceStudy(1, study), 1);
+        History(*m_database).annotate(1, "Figure 7", "");
+        const std::string digest = History(*m_database).summary(1).digest;
         study.baseline = "size=1";
-        QCOMPARE(m_database->restyle(1, study), 2);
-        QCOMPARE(m_database->summary(1).digest, digest);
-        QCOMPARE(m_database->summary(2).lineage, 1);
-        QCOMPARE(m_database->summary(2).name, "Figure 7"s);
+        QCOMPARE(ExperimentWriter(*m_database).replaceStudy(1, study), 2);
+        QCOMPARE(History(*m_database).summary(1).digest, digest);
+        QCOMPARE(History(*m_database).summary(2).lineage, 1);
+        QCOMPARE(History(*m_database).summary(2).name, "Figure 7"s);
         QCOMPARE(replay(*m_database, toyCatalog(), 2, {}).identical, 2);
-        QVERIFY(m_database->matchesDigest(2));
+        QVERIFY(ExperimentReader(*m_database).matchesDigest(2));
     }
 
     void searchWantsOneRunToMeetEveryCondition()
     {
         store("title: 100% Small\nparameters: {size: [1, 9]}");
         store("parameters: {size: [5, 6], kind: fancy}");
-        m_database->annotate(2, "", "for the Thesis");
+        History(*m_database).annotate(2, "", "for the Thesis");
         QCOMPARE(found("size=5"), "2"s);
         QCOMPARE(found("cost<30"), "21"s);
         QCOMPARE(found("size=9 cost<30"), ""s);
@@ -229,12 +235,12 @@ private slots:
     {
         store("parameters: {size: 1..2}");
         store("parameters: {size: 2..3}");
-        m_database->setDeleted(1, true);
+        History(*m_database).setDeleted(1, true);
         QCOMPARE(found(""), "2"s);
-        m_database->setDeleted(1, false);
+        History(*m_database).setDeleted(1, false);
         QCOMPARE(found(""), "21"s);
-        m_database->setDeleted(1, true);
-        QCOMPARE(m_database->purge(), 1);
+        History(*m_database).setDeleted(1, true);
+        QCOMPARE(History(*m_database).purge(), 1);
         QCOMPARE(replay(*m_database, toyCatalog(), 2, {}).identical, 2); // though it shared a result with the other
     }
 
@@ -243,22 +249,22 @@ private slots:
         writeFile(at("in.dat"), "abc");
         store("");
         store("parameters: {data: " + at("in.dat") + ", size: 1..3}");
-        m_database->bundle({2}, at("b.db"));
+        Transfer(*m_database).bundle({2}, at("b.db"));
         const std::string bytes = readFile(at("b.db"));
         Database bundle(at("b.db"));
-        QCOMPARE(bundle.list().size(), 1U);
-        QCOMPARE(bundle.summary(1).digest, m_database->summary(2).digest);
+        QCOMPARE(History(bundle).list().size(), 1U);
+        QCOMPARE(History(bundle).summary(1).digest, History(*m_database).summary(2).digest);
         QCOMPARE(replay(bundle, toyCatalog(), 1, {}).identical, 3);
 
         Database other(at("c.db"));
-        QVERIFY(other.copyFrom(bundle, 1).second);
-        QVERIFY(!other.copyFrom(bundle, 1).second);
+        QVERIFY(Transfer(other).copyFrom(bundle, 1).second);
+        QVERIFY(!Transfer(other).copyFrom(bundle, 1).second);
         QVERIFY(readFile(at("b.db")) == bytes);
-        VERIFY_REFUSED(other.bundle({1}, at("a.db")), "is a database in use");
+        VERIFY_REFUSED(Transfer(other).bundle({1}, at("a.db")), "is a database in use");
 
         tamper("UPDATE result SET metrics = json_set(metrics, '$.cost', 5) WHERE id = 1");
-        QVERIFY_THROWS_EXCEPTION(std::runtime_error, other.copyFrom(*m_database, 1));
-        QCOMPARE(other.list().size(), 1U);
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, Transfer(other).copyFrom(*m_database, 1));
+        QCOMPARE(History(other).list().size(), 1U);
     }
 
     void importedAndOlderRunsStandBesideAStudy()
@@ -266,7 +272,8 @@ private slots:
         writeFile(at("ours.csv"), "Kind;Size;Speed\r\nOurs;4;10,5\r\n");
         importRuns(*m_database, toyCatalog(), at("ours.csv"));
         const std::int64_t id = store("parameters: {kind: [plain, fancy]}\ninclude: 1\nbaseline: kind=ours").experiment;
-        const Comparison comparison(std::make_shared<const Experiment>(m_database->load(id)), toyCatalog());
+        const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(*m_database).load(id)),
+                                    toyCatalog());
         QCOMPARE(comparison.runs().at(2).simulator, "external"s);
         QCOMPARE(comparison.ratio(1, "speed").number(), 8 / 10.5);
         QCOMPARE(comparison.figures().at(0).name, "all-speed"s);
@@ -274,8 +281,9 @@ private slots:
 
         const std::int64_t mixed = store("include: 2", revisedToyCatalog()).experiment;
         StoredResults source(*m_database, toyCatalog(), mixed);
-        const Plot plot = buildPlot({std::make_shared<const Experiment>(m_database->load(mixed)), toyCatalog()},
-                                    {.kind = FigureKind::Bar, .y = {"speed"}}, source);
+        const Plot plot =
+            buildPlot({std::make_shared<const Experiment>(ExperimentReader(*m_database).load(mixed)), toyCatalog()},
+                      {.kind = FigureKind::Bar, .y = {"speed"}}, source);
         VERIFY_CONTAINS(plot.notes.at(0), "Mixes model versions 1 and 2");
     }
 
@@ -286,12 +294,16 @@ private slots:
         std::vector<const char*> scripts(migrations().begin(), migrations().end());
         scripts.push_back("ALTER TABLE experiment ADD COLUMN added; SELECT nonsense");
         QVERIFY_THROWS_EXCEPTION(std::runtime_error, static_cast<void>(openDatabase(at("a.db"), false, scripts)));
-        QCOMPARE(Database(at("a.db")).list().size(), 1U);
+        QCOMPARE(History(*std::make_unique<Database>(at("a.db"))).list().size(), 1U);
 
         scripts.back() = "ALTER TABLE experiment ADD COLUMN added";
         QCOMPARE(
             openDatabase(at("a.db"), false, scripts)->scalar("SELECT count(*) FROM experiment WHERE added IS NULL"), 1);
-        QCOMPARE(Database(at("a.db") + ".format-" + std::to_string(migrations().size()) + ".bak").list().size(), 1U);
+        QCOMPARE(
+            History(*std::make_unique<Database>(at("a.db") + ".format-" + std::to_string(migrations().size()) + ".bak"))
+                .list()
+                .size(),
+            1U);
     }
 };
 

@@ -3,6 +3,7 @@
 #include "core/io/files.h"
 #include "database/database.h"
 #include "database/format/schema.h"
+#include "database/history.h"
 #include "tests/support/expectations.h"
 #include "tests/support/hardships.h"
 #include "tests/support/program.h"
@@ -230,7 +231,7 @@ private slots:
         }
         QVERIFY(reported > 0);
         VERIFY_CONTAINS(call(sweep).err, " " + std::to_string(reported) + " reused");
-        QCOMPARE(Database(at("db/a.db")).list().size(), 2U);
+        QCOMPARE(History(*std::make_unique<Database>(at("db/a.db"))).list().size(), 2U);
     }
 
     void anExportIsWrittenWholeOrNotAtAll()
@@ -324,7 +325,7 @@ private slots:
         Database elsewhere(at("db/a.db"));
         qputenv("ACCELSCOPE_JOURNAL", "rollback");
         VERIFY_CONTAINS(call("run batching --db db/a.db").err, "another program has it open with a write-ahead log");
-        QCOMPARE(elsewhere.list().size(), 1U);
+        QCOMPARE(History(elsewhere).list().size(), 1U);
         qputenv("ACCELSCOPE_JOURNAL", "rolback");
         VERIFY_CONTAINS(call("list --db db/a.db").err, "Did you mean 'rollback'?");
     }

@@ -4,6 +4,8 @@
 #include "app/gui.h"
 #include "core/io/files.h"
 #include "database/database.h"
+#include "database/experiment_reader.h"
+#include "database/history.h"
 #include "tests/support/expectations.h"
 #include "tests/support/program.h"
 
@@ -86,11 +88,12 @@ private slots:
         const Finished merged = call("merge theirs.db");
         QVERIFY2(merged.status == 0, merged.err.c_str());
         Database database(m_folder->filePath("old.db").toStdString());
-        QCOMPARE(database.list().size(), 11U);
-        for (const ExperimentSummary& one : database.list()) {
-            QVERIFY(database.matchesDigest(one.id));
+        QCOMPARE(History(database).list().size(), 11U);
+        for (const ExperimentSummary& one : History(database).list()) {
+            QVERIFY(ExperimentReader(database).matchesDigest(one.id));
         }
-        const InputFiles inputs = database.loadInputs(database.findExperiment("b9b8c8470780b7c2d097b54c4890a4dd"));
+        const InputFiles inputs =
+            ExperimentReader(database).loadInputs(History(database).find("b9b8c8470780b7c2d097b54c4890a4dd"));
         QCOMPARE(std::ranges::count_if(inputs, [](const auto& input) { return isInputKey(input.first); }), 6);
     }
 

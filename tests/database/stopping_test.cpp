@@ -4,7 +4,9 @@
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "database/database.h"
+#include "database/experiment_reader.h"
 #include "database/file/sqlite.h"
+#include "database/history.h"
 #include "tests/support/expectations.h"
 #include "tests/support/long_jobs.h"
 #include "tests/support/program.h"
@@ -131,9 +133,10 @@ Remains remainsIn(const QTemporaryDir& folder)
     remains.results = connection.scalar("SELECT count(*) FROM result");
     remains.stage = remains.results == 0 ? "before any run" : remains.results < sweepSize ? "midway" : "after all runs";
     Database database(path);
-    for (const ExperimentSummary& one : database.list()) {
-        remains.isConsistent = remains.isConsistent && one.state != "running" && database.matchesDigest(one.id);
-        for (const Run& run : database.load(one.id).runs) {
+    for (const ExperimentSummary& one : History(database).list()) {
+        remains.isConsistent = remains.isConsistent && one.state != ExperimentState::Running &&
+                               ExperimentReader(database).matchesDigest(one.id);
+        for (const Run& run : ExperimentReader(database).load(one.id).runs) {
             remains.digests.insert(run.digest);
         }
     }
@@ -161,7 +164,7 @@ Stages measureStages()
     stages.creation = lap();
     sweeper.finish();
     stages.runs = lap();
-    stages.digest = Database(folder.filePath("a.db").toStdString()).summary(1).digest;
+    stages.digest = History(*std::make_unique<Database>(folder.filePath("a.db").toStdString())).summary(1).digest;
     return stages;
 }
 
@@ -232,7 +235,8 @@ private slots:
             }
             VERIFY_CONTAINS(Sweeper(folder).finish(), ": " + std::to_string(sweepSize - remains.results) +
                                                           " computed, " + std::to_string(remains.results) + " reused");
-            for (const ExperimentSummary& one : Database(folder.filePath("a.db").toStdString()).list()) {
+            for (const ExperimentSummary& one :
+                 History(*std::make_unique<Database>(folder.filePath("a.db").toStdString())).list()) {
                 QCOMPARE(one.digest, stages.digest); // and so no interrupted attempt is left
             }
         }

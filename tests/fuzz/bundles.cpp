@@ -3,6 +3,7 @@
 #include "app/workbench/execution.h"
 #include "core/io/files.h"
 #include "core/study/study_file.h"
+#include "database/transfer.h"
 #include "tests/support/toy.h"
 
 #include <sqlite3.h>
@@ -28,7 +29,7 @@ figures:
         execute(
             database, testing::toyCatalog(),
             {.study = study, .knownInputs = {{"inputs", std::make_shared<InputFile>(inputs)}}, .runner = {.jobs = 1}});
-        database.bundle({1}, folder.at("bundle.db"));
+        Transfer(database).bundle({1}, folder.at("bundle.db"));
         // What differs from one making to the next would make the seeded tests differ too.
         for (const char* statement :
              {"UPDATE experiment SET created = '2026-01-31T09:30:00Z'",

@@ -8,7 +8,10 @@
 #include "core/formats/result_codec.h"
 #include "core/io/terms.h"
 #include "core/plot/output/plot_formats.h"
+#include "database/experiment_reader.h"
 #include "database/format/compression.h"
+#include "database/history.h"
+#include "database/transfer.h"
 #include "simulators/simulators.h"
 #include "tests/fuzz/accounts.h"
 #include "tests/fuzz/bundles.h"
@@ -59,10 +62,11 @@ std::string openBundle(const ScratchFolder& folder, const std::string& path)
     const Catalog& catalog = testing::toyCatalog();
     Database bundle(path, Database::Open::Existing);
     std::string account =
-        orRefused([&] { return std::to_string(bundle.list({.search = "toy size=4 cost<99"}).size()); });
-    for (const ExperimentSummary& summary : bundle.list({.limit = 2})) {
+        orRefused([&] { return std::to_string(History(bundle).list({.search = "toy size=4 cost<99"}).size()); });
+    for (const ExperimentSummary& summary : History(bundle).list({.limit = 2})) {
         const std::string shown = orRefused([&] {
-            const Comparison comparison(std::make_shared<const Experiment>(bundle.load(summary.id)), catalog);
+            const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(bundle).load(summary.id)),
+                                        catalog);
             StoredResults results(bundle, catalog, summary.id, StoredResults::Mode::ReadOnly);
             for (const std::string& written : exportFiles(comparison, results, folder.at("files"))) {
                 expect(std::filesystem::weakly_canonical(written).string().starts_with(
@@ -72,8 +76,8 @@ std::string openBundle(const ScratchFolder& folder, const std::string& path)
             return accountOf(comparison, results);
         });
         Database own(folder.at("own.db"));
-        const std::int64_t copy = own.copyFrom(bundle, summary.id).first;
-        expect(own.matchesDigest(copy), "a merged experiment is sound");
+        const std::int64_t copy = Transfer(own).copyFrom(bundle, summary.id).first;
+        expect(ExperimentReader(own).matchesDigest(copy), "a merged experiment is sound");
         account += shown;
     }
     return account;
@@ -158,8 +162,9 @@ std::string readSearch(std::string_view bytes)
         expect(again.size() == 1 && again[0].value == term.value, "a selector reads back");
     }
     const ScratchFolder folder;
-    return std::to_string(
-        Database(folder.write("bundle.db", soundBundle())).list({.search = std::string(bytes)}).size());
+    return std::to_string(History(*std::make_unique<Database>(folder.write("bundle.db", soundBundle())))
+                              .list({.search = std::string(bytes)})
+                              .size());
 }
 
 std::string readImport(std::string_view bytes)
@@ -168,7 +173,10 @@ std::string readImport(std::string_view bytes)
     Database database(folder.write("own.db", soundBundle()));
     const std::int64_t id = importRuns(database, builtInCatalog(), folder.write("ours.csv", bytes));
     std::shared_ptr<const Experiment> stored;
-    const auto load = [&] { return (stored = std::make_shared<const Experiment>(database.load(id)))->summary.state; };
+    const auto load = [&] {
+        return stateName(
+            (stored = std::make_shared<const Experiment>(ExperimentReader(database).load(id)))->summary.state);
+    };
     expect(orRefused(load) == "complete", "an imported experiment opens");
     StoredResults results(database, builtInCatalog(), id);
     static_cast<void>(accountOf({stored, builtInCatalog()}, results));

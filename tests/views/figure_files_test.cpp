@@ -4,6 +4,7 @@
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/styles.h"
 #include "core/study/study_file.h"
+#include "database/experiment_reader.h"
 #include "simulators/simulators.h"
 #include "tests/support/expectations.h"
 #include "tests/support/program.h"
@@ -66,7 +67,8 @@ private slots:
         Database database(m_folder.filePath("a.db").toStdString());
         const std::int64_t id =
             execute(database, builtInCatalog(), {.study = findStudy(name.toStdString(), builtInCatalog())}).experiment;
-        const Comparison comparison(std::make_shared<const Experiment>(database.load(id)), builtInCatalog());
+        const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(database).load(id)),
+                                    builtInCatalog());
         StoredResults source(database, builtInCatalog(), id);
         QVERIFY(!comparison.experiment().study.question.empty() && !comparison.experiment().study.figures.empty());
         QStringList faults;

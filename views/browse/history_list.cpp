@@ -50,9 +50,9 @@ QString detailOf(const ExperimentSummary& about)
 {
     const QDateTime created = QDateTime::fromString(toQt(about.created), Qt::ISODate).toLocalTime();
     const QString when = created.toString(created.date() == QDate::currentDate() ? "HH:mm" : "d MMM yyyy");
-    const QString runs = about.state == "complete"
+    const QString runs = about.state == ExperimentState::Complete
                              ? QString("%1 run%2").arg(about.runCount).arg(about.runCount == 1 ? "" : "s")
-                             : toQt(about.state);
+                             : toQt(stateName(about.state));
     return QString("#%1 · %2 · %3").arg(about.id).arg(when, runs);
 }
 

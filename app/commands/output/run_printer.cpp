@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
 #include "core/formats/json.h"
+#include "database/experiment_reader.h"
+#include "database/shards.h"
 
 #include <fmt/core.h>
 
@@ -110,7 +112,8 @@ void RunPrinter::printJson(const Comparison& comparison)
         for (const Assignment& derived : m_held.study.derived) {
             metrics.set(derived.name, comparison.field(index, derived.name));
         }
-        const auto whole = run.whole ? run.whole : std::make_shared<const Result>(m_database.loadResult(run));
+        const auto whole =
+            run.whole ? run.whole : std::make_shared<const Result>(ExperimentReader(m_database).loadResult(run));
         say(m_printed + index == 0 ? "\n" : ",\n");
         say(runJson(run, metrics, *whole, m_held.cases[run.caseIndex].name));
     }
@@ -178,18 +181,18 @@ void RunPrinter::printTable(const Comparison& comparison, bool isWhole)
 void printStored(const Invocation& invocation, Database& database, std::int64_t experiment)
 {
     constexpr std::int64_t batchSize = 1000;
-    const Experiment header = database.loadHeader(experiment);
+    const Experiment header = ExperimentReader(database).loadHeader(experiment);
     RunPrinter printer(invocation, database, header);
     for (std::int64_t first = 0; first < header.summary.runCount; first += batchSize) {
-        printer.add(database.loadRuns(experiment, first, batchSize));
+        printer.add(ExperimentReader(database).loadRuns(experiment, first, batchSize));
     }
     printer.finish();
-    if (header.summary.state != "complete") {
-        const HeldShards shards = database.heldShards(experiment);
+    if (header.summary.state != ExperimentState::Complete) {
+        const HeldShards shards = Shards(database).held(experiment);
         const std::string held = fmt::format(" (shard{} {} of {})", shards.numbers.size() > 1 ? "s" : "",
                                              asRanges({shards.numbers.begin(), shards.numbers.end()}), shards.count);
-        note(fmt::format("warning: experiment {} is {}{}, so runs are missing", experiment, header.summary.state,
-                         shards.numbers.empty() ? "" : held));
+        note(fmt::format("warning: experiment {} is {}{}, so runs are missing", experiment,
+                         stateName(header.summary.state), shards.numbers.empty() ? "" : held));
     }
 }
 

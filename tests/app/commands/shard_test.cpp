@@ -3,6 +3,9 @@
 #include "app/workbench/replay.h"
 #include "core/io/files.h"
 #include "core/study/study_file.h"
+#include "database/experiment_reader.h"
+#include "database/history.h"
+#include "database/transfer.h"
 #include "tests/support/expectations.h"
 #include "tests/support/program.h"
 #include "tests/support/toy.h"
@@ -59,10 +62,12 @@ class ShardTest : public QObject {
     {
         Database database(at(file));
         std::string text;
-        for (const ExperimentSummary& one : database.list()) {
-            text += one.state + " " + one.digest + (database.matchesDigest(one.id) ? "\n" : " altered\n");
-            for (const Run& run : database.load(one.id).runs) {
-                text += std::to_string(run.caseIndex) + " " + run.digest + (database.loadDetails(run) ? " +\n" : "\n");
+        for (const ExperimentSummary& one : History(database).list()) {
+            text += stateName(one.state) + " " + one.digest +
+                    (ExperimentReader(database).matchesDigest(one.id) ? "\n" : " altered\n");
+            for (const Run& run : ExperimentReader(database).load(one.id).runs) {
+                text += std::to_string(run.caseIndex) + " " + run.digest +
+                        (ExperimentReader(database).loadDetails(run) ? " +\n" : "\n");
             }
         }
         return text;
@@ -183,7 +188,7 @@ private slots:
         runShards(grid, 3);
         merge("all", {"1", "2"});
         const std::string part = content("all");
-        Database(at("all")).bundle({1}, at("bundle"));
+        Transfer(*std::make_unique<Database>(at("all"))).bundle({1}, at("bundle"));
         merge("all", {"3"});
         QCOMPARE(content("all"), content("local") + part);
         merge("other", {"3", "bundle"});

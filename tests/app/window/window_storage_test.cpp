@@ -3,7 +3,9 @@
 #include "core/base/error.h"
 #include "core/io/files.h"
 #include "core/study/study_file.h"
+#include "database/experiment_reader.h"
 #include "database/file/sqlite.h"
+#include "database/history.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/expectations.h"
@@ -113,10 +115,10 @@ private slots:
             }
 
             Database database(path.toStdString());
-            QCOMPARE(std::ssize(database.list()), 4 + studies);
-            for (const ExperimentSummary& one : database.list()) {
+            QCOMPARE(std::ssize(History(database).list()), 4 + studies);
+            for (const ExperimentSummary& one : History(database).list()) {
                 QCOMPARE(one.runCount, one.name.empty() ? 50 : runs);
-                QVERIFY(one.state == "complete" && database.matchesDigest(one.id));
+                QVERIFY(one.state == ExperimentState::Complete && ExperimentReader(database).matchesDigest(one.id));
             }
             QCOMPARE(sql::Connection(database.path(), sql::Connection::Mode::Existing).isMarkedForLog(),
                      journal == "auto");
@@ -191,8 +193,9 @@ private slots:
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
         }
         user.restart();
-        const Experiment stored = Database(user.path("window.db").toStdString()).load(1);
-        QCOMPARE(stored.summary.state, "interrupted"s);
+        const Experiment stored =
+            ExperimentReader(*std::make_unique<Database>(user.path("window.db").toStdString())).load(1);
+        QCOMPARE(stored.summary.state, ExperimentState::Interrupted);
         QCOMPARE(stored.runs.at(0).status, Status::Partial);
     }
 
@@ -207,7 +210,8 @@ private slots:
         user.window().openFile(user.path("ours.tab"));
         user.window().close();
         user.window().finishChanges();
-        QCOMPARE(Database(user.path("window.db").toStdString()).summary(1).state, "complete"s);
+        QCOMPARE(History(*std::make_unique<Database>(user.path("window.db").toStdString())).summary(1).state,
+                 ExperimentState::Complete);
     }
 };
 

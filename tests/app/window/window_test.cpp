@@ -2,6 +2,8 @@
 #include "core/io/files.h"
 #include "core/plot/kinds/chart.h"
 #include "core/plot/output/stamp.h"
+#include "database/experiment_reader.h"
+#include "database/history.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/toy.h"
@@ -165,7 +167,7 @@ private slots:
         user.window().session().start({.simulator = "toy", .parameters = {{"seconds", "600"}}});
         QTRY_COMPARE_WITH_TIMEOUT(user.column("runs", "Status"), "partial", 60'000);
         user.trigger("stop");
-        QCOMPARE(user.comparison().experiment().summary.state, "interrupted");
+        QCOMPARE(user.comparison().experiment().summary.state, ExperimentState::Interrupted);
         QCOMPARE(user.column("runs", "Speed"), "4");
     }
 
@@ -267,13 +269,13 @@ private slots:
         QCOMPARE(plot.panels[1].as<Chart>().guides.back().label, "Goal");
 
         Database database(user.path("window.db").toStdString());
-        QCOMPARE(database.list().size(), 1U);
-        QVERIFY(database.loadHeader(1).study.figures.back() == plot.figure);
+        QCOMPARE(History(database).list().size(), 1U);
+        QVERIFY(ExperimentReader(database).loadHeader(1).study.figures.back() == plot.figure);
         user.click("exportFigure", "figure:figure");
         user.click("copy");
         QCOMPARE(QApplication::clipboard()->image().width(), 1050);
         user.click("removeFigure");
-        QCOMPARE(database.loadHeader(1).study.figures.size(), 3U);
+        QCOMPARE(ExperimentReader(database).loadHeader(1).study.figures.size(), 3U);
     }
 
     void theHistoryIsNamedSearchedForkedComparedAndDeletedWithUndo()

@@ -1,4 +1,5 @@
 #include "app/workbench/execution.h"
+#include "database/history.h"
 #include "simulators/simulators.h"
 #include "tests/support/scratch_folder.h"
 
@@ -9,9 +10,9 @@ using namespace accelscope;
 namespace {
 
 /// 10,000 experiments of four batching runs each.
-class History {
+class LongHistory {
 public:
-    History() : m_database(m_folder.at("history.db"))
+    LongHistory() : m_database(m_folder.at("history.db"))
     {
         for (int index = 0; index < 10'000; ++index) {
             const Study study{.title = "Study " + std::to_string(index),
@@ -35,10 +36,10 @@ private:
 /// As the window does it: the newest thousand that match.
 void searchHistory(benchmark::State& state, const char* search)
 {
-    static History history;
+    static LongHistory history;
     while (state.KeepRunning()) {
         state.counters["found"] =
-            static_cast<double>(history.database().list({.search = search, .limit = 1000}).size());
+            static_cast<double>(History(history.database()).list({.search = search, .limit = 1000}).size());
     }
 }
 

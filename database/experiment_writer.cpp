@@ -1,14 +1,15 @@
+#include "database/experiment_writer.h"
+
 #include "core/base/digest.h"
 #include "core/formats/json.h"
 #include "core/formats/result_codec.h"
 #include "core/study/study_file.h"
-#include "database/database.h"
+#include "database/experiment_reader.h"
 #include "database/file/owner.h"
-#include "database/file/sqlite.h"
 #include "database/format/compression.h"
-#include "database/superseding.h"
 
 #include <algorithm>
+#include <limits>
 #include <set>
 
 namespace accelscope {
@@ -79,11 +80,67 @@ std::string packed(const std::vector<Table>& tables)
     return tables.empty() ? "" : compress(encodeTables(tables));
 }
 
+void storeInputs(sql::Connection& connection, const Run& run, const InputFiles& inputs)
+{
+    for (std::size_t index = 0; index < run.inputs.size(); ++index) {
+        if (connection.scalar("SELECT 1 FROM input WHERE digest = ?", {run.inputs.valueAt(index)}) == 0) {
+            const InputFile& file = *run.input(inputs, run.inputs.nameAt(index));
+            const std::string frame = file.isFolder ? compress(encodeFolder(file.members)) : compress(file.content);
+            connection.run("INSERT INTO input VALUES (?, ?, ?)", {file.digest, file.isFolder, sql::Blob{frame}});
+        }
+    }
+}
+
+void updateDigest(sql::Connection& connection, std::int64_t experiment)
+{
+    std::string digest;
+    if (sql::Query row = connection.query("SELECT runs_digest || study || default_figures FROM experiment "
+                                          "JOIN experiment_study ON experiment = id WHERE id = ?",
+                                          {experiment});
+        row.next()) {
+        digest = digestOf(row.view(0));
+    }
+    connection.run("UPDATE experiment SET digest = ? WHERE id = ?", {digest, experiment});
+}
+
+std::vector<std::int64_t> earlierAttempts(sql::Connection& connection, std::int64_t experiment)
+{
+    sql::Query rows = connection.query(
+        "SELECT old.id, old.owner FROM experiment new, experiment old WHERE new.id = ? AND old.id < new.id "
+        "AND old.state != 'complete' AND NOT old.frozen AND NOT old.deleted AND old.run_count <= new.run_count "
+        "AND (old.state != 'partial' OR new.state = 'complete') " // a finished shard counts even without runs
+        "AND old.name IN ('', new.name) AND old.notes IN ('', new.notes) "
+        "AND (SELECT study FROM experiment_study WHERE experiment = old.id) = "
+        "(SELECT study FROM experiment_study WHERE experiment = new.id)",
+        {experiment});
+    std::vector<std::int64_t> ids;
+    while (rows.next()) {
+        if (!isOwnerAlive(rows.text(1))) {
+            ids.push_back(rows.integer(0));
+        }
+    }
+    return ids;
+}
+
+/// A search that was cut short counts until the study is complete.
+bool hasRunsOfItsOwn(sql::Connection& connection, std::int64_t attempt, std::int64_t experiment)
+{
+    // Nearly every run has the same place in both, which is settled without looking at the others.
+    return connection.scalar(
+               "SELECT 1 FROM experiment_run old JOIN result s ON s.id = old.result WHERE old.experiment = ?1 "
+               "AND old.result IS NOT (SELECT result FROM experiment_run WHERE experiment = ?2 AND number = "
+               "old.number) "
+               "AND (s.status != 'partial' OR (SELECT state FROM experiment WHERE id = ?2) != 'complete') "
+               "AND s.digest NOT IN (SELECT digest FROM experiment_run JOIN result ON id = result WHERE experiment = "
+               "?2)",
+               {attempt, experiment}) != 0;
+}
+
 } // namespace
 
-std::int64_t Database::beginExperiment(const Experiment& experiment)
+std::int64_t ExperimentWriter::begin(const Experiment& experiment)
 {
-    sql::Connection& connection = writer();
+    sql::Connection& connection = m_database.requireWritable();
     sql::Transaction transaction(connection);
     const ExperimentSummary& about = experiment.summary;
     const std::int64_t id =
@@ -104,14 +161,14 @@ std::int64_t Database::beginExperiment(const Experiment& experiment)
         connection.run("INSERT INTO experiment_case VALUES (?, ?, ?, ?, ?, ?)",
                        {id, number, one.name, one.simulator, toJson(one.axes), one.origin});
     }
-    updateDigest(id);
+    updateDigest(connection, id);
     transaction.commit();
     return id;
 }
 
-void Database::addRuns(std::int64_t experiment, std::vector<Run>& runs, const InputFiles& inputs)
+void ExperimentWriter::addRuns(std::int64_t experiment, std::vector<Run>& runs, const InputFiles& inputs)
 {
-    sql::Connection& connection = writer();
+    sql::Connection& connection = m_database.requireWritable();
     sql::Transaction transaction(connection);
     std::int64_t count = 0;
     std::string chain;
@@ -122,10 +179,7 @@ void Database::addRuns(std::int64_t experiment, std::vector<Run>& runs, const In
     }
     FieldSpans spans;
     for (Run& run : runs) {
-        if (run.resultId == 0) {
-            storeInputs(run, inputs);
-            storeResult(run);
-        }
+        addResult(run, inputs);
         connection.run("INSERT INTO experiment_run VALUES (?, ?, ?, ?, ?)",
                        {experiment, ++count, run.caseIndex, run.resultId, toJson(run.parameters)});
         chain = digestOf(chain + run.digest);
@@ -137,77 +191,54 @@ void Database::addRuns(std::int64_t experiment, std::vector<Run>& runs, const In
     }
     spans.store(connection, experiment);
     connection.run("UPDATE experiment SET run_count = ?, runs_digest = ? WHERE id = ?", {count, chain, experiment});
-    updateDigest(experiment);
+    updateDigest(connection, experiment);
     transaction.commit();
 }
 
-void Database::storeResult(Run& run)
+void ExperimentWriter::addResult(Run& run, const InputFiles& inputs)
 {
+    if (run.resultId != 0) {
+        return;
+    }
+    sql::Connection& connection = m_database.connection();
+    storeInputs(connection, run, inputs);
     Record steps;
     for (const auto& [search, count] : run.steps) {
         steps.set(search, count);
     }
     run.resultId =
-        m_connection->insert("INSERT INTO result VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''))",
-                             {run.simulator, run.modelVersion, statusName(run.status), run.reason, run.digest,
-                              toJson(run.metrics), toJson(run.warnings), toJson(run.inputs), toJson(steps), run.seconds,
-                              run.programVersion, run.programCommit, run.reuseKey});
+        connection.insert("INSERT INTO result VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''))",
+                          {run.simulator, run.modelVersion, statusName(run.status), run.reason, run.digest,
+                           toJson(run.metrics), toJson(run.warnings), toJson(run.inputs), toJson(steps), run.seconds,
+                           run.programVersion, run.programCommit, run.reuseKey});
     if (!run.whole->tables.empty() || !run.whole->timings.empty()) {
-        m_connection->run("INSERT INTO result_tables VALUES (?, nullif(?, x''), nullif(?, x''))",
-                          {run.resultId, sql::Blob{packed(run.whole->tables)}, sql::Blob{packed(run.whole->timings)}});
+        connection.run("INSERT INTO result_tables VALUES (?, nullif(?, x''), nullif(?, x''))",
+                       {run.resultId, sql::Blob{packed(run.whole->tables)}, sql::Blob{packed(run.whole->timings)}});
     }
     if (run.hasDetails) {
         addDetails(run, run.whole->details);
     }
 }
 
-void Database::storeInputs(const Run& run, const InputFiles& inputs)
+void ExperimentWriter::finish(std::int64_t experiment, ExperimentState state)
 {
-    for (std::size_t index = 0; index < run.inputs.size(); ++index) {
-        if (m_connection->scalar("SELECT 1 FROM input WHERE digest = ?", {run.inputs.valueAt(index)}) == 0) {
-            const InputFile& file = *run.input(inputs, run.inputs.nameAt(index));
-            const std::string frame = file.isFolder ? compress(encodeFolder(file.members)) : compress(file.content);
-            m_connection->run("INSERT INTO input VALUES (?, ?, ?)", {file.digest, file.isFolder, sql::Blob{frame}});
+    sql::Connection& connection = m_database.requireWritable();
+    sql::Transaction transaction(connection);
+    connection.run("UPDATE experiment SET state = ?1, owner = '', frozen = frozen OR "
+                   "(name != '' AND lineage = id AND ?1 = 'complete') WHERE id = ?2",
+                   {stateName(state), experiment});
+    updateDigest(connection, experiment);
+    transaction.commit();
+    for (const std::int64_t attempt : earlierAttempts(connection, experiment)) {
+        if (!hasRunsOfItsOwn(connection, attempt, experiment)) {
+            connection.run("UPDATE experiment SET deleted = 1 WHERE id = ? AND NOT frozen", {attempt});
         }
     }
 }
 
-void Database::updateDigest(std::int64_t experiment)
+std::int64_t ExperimentWriter::replaceStudy(std::int64_t experiment, const Study& study)
 {
-    std::string digest;
-    if (sql::Query row = m_connection->query("SELECT runs_digest || study || default_figures FROM experiment "
-                                             "JOIN experiment_study ON experiment = id WHERE id = ?",
-                                             {experiment});
-        row.next()) {
-        digest = digestOf(row.view(0));
-    }
-    m_connection->run("UPDATE experiment SET digest = ? WHERE id = ?", {digest, experiment});
-}
-
-void Database::finishExperiment(std::int64_t experiment, bool isComplete)
-{
-    end(experiment, isComplete ? "complete" : "interrupted");
-}
-
-void Database::finishPart(std::int64_t experiment)
-{
-    end(experiment, "partial");
-}
-
-void Database::end(std::int64_t experiment, std::string_view state)
-{
-    sql::Transaction transaction(writer());
-    m_connection->run("UPDATE experiment SET state = ?1, owner = '', frozen = frozen OR "
-                      "(name != '' AND lineage = id AND ?1 = 'complete') WHERE id = ?2",
-                      {std::string(state), experiment});
-    updateDigest(experiment);
-    transaction.commit();
-    hideSuperseded(*m_connection, experiment);
-}
-
-std::int64_t Database::restyle(std::int64_t experiment, const Study& study)
-{
-    sql::Connection& connection = writer();
+    sql::Connection& connection = m_database.requireWritable();
     sql::Transaction transaction(connection);
     std::int64_t id = experiment;
     // An experiment that is not the last of its study is history, which an edit must not rewrite either.
@@ -215,9 +246,9 @@ std::int64_t Database::restyle(std::int64_t experiment, const Study& study)
             "SELECT frozen OR (name != '' AND lineage = id) OR "
             "id < (SELECT max(id) FROM experiment WHERE lineage = e.lineage) FROM experiment e WHERE id = ?",
             {experiment}) != 0) {
-        Experiment header = loadHeader(experiment);
+        Experiment header = ExperimentReader(m_database).loadHeader(experiment);
         header.summary.created.clear();
-        id = beginExperiment(header);
+        id = begin(header);
         connection.run("INSERT INTO experiment_run SELECT ?, number, case_number, result, parameters "
                        "FROM experiment_run WHERE experiment = ? ORDER BY number",
                        {id, experiment});
@@ -230,24 +261,24 @@ std::int64_t Database::restyle(std::int64_t experiment, const Study& study)
     }
     connection.run("UPDATE experiment_study SET study = ? WHERE experiment = ?", {writeStudy(study), id});
     connection.run("UPDATE experiment SET title = coalesce(nullif(?, ''), title) WHERE id = ?", {study.title, id});
-    updateDigest(id);
+    updateDigest(connection, id);
     transaction.commit();
     return id;
 }
 
-void Database::freeze(std::int64_t experiment)
+void ExperimentWriter::freeze(std::int64_t experiment)
 {
-    if (!m_connection->isReadOnly() &&
-        m_connection->scalar("SELECT frozen FROM experiment WHERE id = ?", {experiment}) == 0) {
-        writer().run("UPDATE experiment SET frozen = 1 WHERE id = ?", {experiment});
+    if (!m_database.connection().isReadOnly() &&
+        m_database.connection().scalar("SELECT frozen FROM experiment WHERE id = ?", {experiment}) == 0) {
+        m_database.requireWritable().run("UPDATE experiment SET frozen = 1 WHERE id = ?", {experiment});
     }
 }
 
-void Database::addDetails(const Run& run, const Details& details)
+void ExperimentWriter::addDetails(const Run& run, const Details& details)
 {
-    if (!m_connection->isReadOnly()) {
-        writer().run("INSERT OR REPLACE INTO result_details VALUES (?, ?)",
-                     {run.resultId, sql::Blob{compress(encodeDetails(details))}});
+    if (!m_database.connection().isReadOnly()) {
+        m_database.requireWritable().run("INSERT OR REPLACE INTO result_details VALUES (?, ?)",
+                                         {run.resultId, sql::Blob{compress(encodeDetails(details))}});
     }
 }
 

@@ -1,13 +1,13 @@
+#include "database/experiment_reader.h"
+
 #include "core/base/digest.h"
-#include "core/base/text.h"
 #include "core/formats/json.h"
 #include "core/formats/result_codec.h"
 #include "core/io/yaml.h"
 #include "core/model/bytes.h"
 #include "core/study/study_file.h"
-#include "database/database.h"
-#include "database/file/sqlite.h"
 #include "database/format/compression.h"
+#include "database/history.h"
 
 #include <fmt/core.h>
 
@@ -65,24 +65,6 @@ std::vector<Table> unpacked(std::string_view frame)
     return frame.empty() ? std::vector<Table>() : decodeTables(decompress(frame));
 }
 
-/// Gives the run the result in this row, if that matches the run and its own digest.
-bool takeResult(Database& database, const sql::Query& row, Run& run)
-{
-    try {
-        Run stored = run;
-        ResultReaders readers;
-        readResultColumns(row, readers, stored);
-        stored.setResult(database.loadResult(stored));
-        if (stored.digest != row.view(5) || stored.identity() != run.identity()) {
-            return false;
-        }
-        run = std::move(stored);
-        return true;
-    } catch (const std::runtime_error&) {
-        return false; // a damaged result is simply computed again
-    }
-}
-
 void loadInput(sql::Connection& connection, const std::string& path, const std::string& digest, InputFiles& files)
 {
     // Included runs may know another content under the same path, so each file is also found by its digest.
@@ -103,38 +85,16 @@ void loadInput(sql::Connection& connection, const std::string& path, const std::
 
 } // namespace
 
-std::int64_t Database::findExperiment(std::string_view numberOrDigest)
+Experiment ExperimentReader::loadHeader(std::int64_t experiment)
 {
-    constexpr std::size_t shortestDigest = 8;
-    const std::string text = lowerCase(trimmed(numberOrDigest));
-    std::int64_t id = 0;
-    if (text.size() >= shortestDigest) {
-        id = m_connection->scalar(
-            "SELECT max(id) FROM experiment WHERE digest BETWEEN ?1 AND ?1 || 'z' AND NOT deleted", {text});
-    } else if (const std::optional<std::int64_t> number = parseInteger(text)) {
-        if (m_connection->scalar("SELECT deleted FROM experiment WHERE id = ?", {*number}) != 0) {
-            throw InputError(
-                fmt::format("experiment {0} was deleted. 'accelscope delete --undo {0}' restores it", *number));
-        }
-        id = m_connection->scalar("SELECT id FROM experiment WHERE id = ?", {*number});
-    }
-    if (id == 0) {
-        throw InputError(fmt::format("there is no experiment {} in {}. 'accelscope list' shows their numbers",
-                                     inQuotes(numberOrDigest), path()));
-    }
-    return id;
-}
-
-Experiment Database::loadHeader(std::int64_t experiment)
-{
-    Experiment loaded{.summary = summary(experiment)};
-    const std::string source = fmt::format("{} (experiment {})", path(), experiment);
-    sql::Query study =
-        m_connection->query("SELECT study, default_figures FROM experiment_study WHERE experiment = ?", {experiment});
+    Experiment loaded{.summary = History(m_database).summary(experiment)};
+    const std::string source = fmt::format("{} (experiment {})", m_database.path(), experiment);
+    sql::Query study = m_database.connection().query(
+        "SELECT study, default_figures FROM experiment_study WHERE experiment = ?", {experiment});
     ByteReader::require(study.next());
     loaded.study = parseStudy(source, study.view(0));
     loaded.defaultFigures = readFigures(parseYaml(source, study.view(1)));
-    sql::Query cases = m_connection->query(
+    sql::Query cases = m_database.connection().query(
         "SELECT name, simulator, axes, origin FROM experiment_case WHERE experiment = ? ORDER BY number", {experiment});
     while (cases.next()) {
         loaded.cases.push_back({cases.text(0), cases.text(1), textsFromJson(cases.view(2)), cases.text(3)});
@@ -142,19 +102,19 @@ Experiment Database::loadHeader(std::int64_t experiment)
     return loaded;
 }
 
-Experiment Database::load(std::int64_t experiment)
+Experiment ExperimentReader::load(std::int64_t experiment)
 {
     Experiment loaded = loadHeader(experiment);
     loaded.runs = loadRuns(experiment, 0, loaded.summary.runCount);
     return loaded;
 }
 
-std::vector<Run> Database::loadRuns(std::int64_t experiment, std::int64_t first, std::int64_t count)
+std::vector<Run> ExperimentReader::loadRuns(std::int64_t experiment, std::int64_t first, std::int64_t count)
 {
     constexpr std::int64_t mostReserved = 1'000'000;
     const std::int64_t cases =
-        m_connection->scalar("SELECT count(*) FROM experiment_case WHERE experiment = ?", {experiment});
-    sql::Query rows = m_connection->query(
+        m_database.connection().scalar("SELECT count(*) FROM experiment_case WHERE experiment = ?", {experiment});
+    sql::Query rows = m_database.connection().query(
         fmt::format(
             "SELECT {}, r.case_number, r.parameters FROM experiment_run r LEFT JOIN result s ON s.id = r.result "
             "WHERE r.experiment = ? AND r.number > ? ORDER BY r.number LIMIT ?",
@@ -174,17 +134,17 @@ std::vector<Run> Database::loadRuns(std::int64_t experiment, std::int64_t first,
             runs.push_back(std::move(run));
         }
     } catch (const DamagedData& error) {
-        throw DamagedData(fmt::format("{}: experiment {}, run {}: {}", path(), experiment,
+        throw DamagedData(fmt::format("{}: experiment {}, run {}: {}", m_database.path(), experiment,
                                       first + static_cast<std::int64_t>(runs.size()) + 1, error.what()));
     }
     return runs;
 }
 
-Result Database::loadResult(const Run& run)
+Result ExperimentReader::loadResult(const Run& run)
 {
     Result result{.status = run.status, .reason = run.reason, .metrics = run.metrics, .warnings = run.warnings};
     if (sql::Query row =
-            m_connection->query("SELECT tables, timings FROM result_tables WHERE result = ?", {run.resultId});
+            m_database.connection().query("SELECT tables, timings FROM result_tables WHERE result = ?", {run.resultId});
         row.next()) {
         result.tables = unpacked(row.view(0));
         result.timings = unpacked(row.view(1));
@@ -192,21 +152,23 @@ Result Database::loadResult(const Run& run)
     return result;
 }
 
-std::optional<Details> Database::loadDetails(const Run& run)
+std::optional<Details> ExperimentReader::loadDetails(const Run& run)
 {
-    sql::Query row = m_connection->query("SELECT details FROM result_details WHERE result = ?", {run.resultId});
+    sql::Query row =
+        m_database.connection().query("SELECT details FROM result_details WHERE result = ?", {run.resultId});
     return row.next() ? std::optional(decodeDetails(decompress(row.view(0)))) : std::nullopt;
 }
 
-bool Database::matchesDigest(std::int64_t experiment)
+bool ExperimentReader::matchesDigest(std::int64_t experiment)
 {
     // One statement, so that an experiment that is still running is seen at one moment.
-    sql::Query rows = m_connection->query("SELECT 0, s.digest, NULL, r.number FROM experiment_run r JOIN result s ON "
-                                          "s.id = r.result WHERE experiment = ?1 "
-                                          "UNION ALL SELECT 1, study || default_figures, digest, 0 FROM experiment "
-                                          "JOIN experiment_study ON experiment = id "
-                                          "WHERE id = ?1 ORDER BY 1, 4",
-                                          {experiment});
+    sql::Query rows =
+        m_database.connection().query("SELECT 0, s.digest, NULL, r.number FROM experiment_run r JOIN result s ON "
+                                      "s.id = r.result WHERE experiment = ?1 "
+                                      "UNION ALL SELECT 1, study || default_figures, digest, 0 FROM experiment "
+                                      "JOIN experiment_study ON experiment = id "
+                                      "WHERE id = ?1 ORDER BY 1, 4",
+                                      {experiment});
     std::string chain;
     while (rows.next()) {
         chain = digestOf(chain + rows.text(1));
@@ -217,44 +179,54 @@ bool Database::matchesDigest(std::int64_t experiment)
     return false;
 }
 
-InputFiles Database::loadInputs(std::int64_t experiment)
+InputFiles ExperimentReader::loadInputs(std::int64_t experiment)
 {
     InputFiles files;
-    sql::Query used = m_connection->query(
+    sql::Query used = m_database.connection().query(
         "SELECT DISTINCT json_extract(r.parameters, '$.\"' || file.key || '\"'), file.value FROM experiment_run r "
         "JOIN result s ON s.id = r.result AND s.inputs != '{}', json_each(s.inputs) AS file WHERE r.experiment = ?",
         {experiment});
     while (used.next()) {
-        loadInput(*m_connection, used.text(0), used.text(1), files);
+        loadInput(m_database.connection(), used.text(0), used.text(1), files);
     }
     return files;
 }
 
-InputFiles Database::loadInputs(const std::vector<Run>& runs)
+InputFiles ExperimentReader::loadInputs(const std::vector<Run>& runs)
 {
     InputFiles files;
     for (const Run& run : runs) {
         for (std::size_t index = 0; index < run.inputs.size(); ++index) {
-            loadInput(*m_connection, run.parameters[run.inputs.nameAt(index)].toString(),
+            loadInput(m_database.connection(), run.parameters[run.inputs.nameAt(index)].toString(),
                       run.inputs.valueAt(index).toString(), files);
         }
     }
     return files;
 }
 
-bool Database::reuse(Run& run)
+bool ExperimentReader::reuse(Run& run, std::int64_t resultId)
 {
-    static const std::string statement =
+    static const std::string byKey =
         fmt::format("SELECT {} FROM result s WHERE reuse_key = ? ORDER BY id DESC LIMIT 1", resultColumns);
-    sql::Query row = m_connection->query(statement, {run.reuseKey});
-    return row.next() && takeResult(*this, row, run);
-}
-
-bool Database::reuse(Run& run, std::int64_t resultId)
-{
-    static const std::string statement = fmt::format("SELECT {} FROM result s WHERE id = ?", resultColumns);
-    sql::Query row = m_connection->query(statement, {resultId});
-    return row.next() && takeResult(*this, row, run);
+    static const std::string byId = fmt::format("SELECT {} FROM result s WHERE id = ?", resultColumns);
+    sql::Connection& connection = m_database.connection();
+    sql::Query row = resultId == 0 ? connection.query(byKey, {run.reuseKey}) : connection.query(byId, {resultId});
+    if (!row.next()) {
+        return false;
+    }
+    try {
+        Run stored = run;
+        ResultReaders readers;
+        readResultColumns(row, readers, stored);
+        stored.setResult(loadResult(stored));
+        if (stored.digest != row.view(5) || stored.identity() != run.identity()) {
+            return false;
+        }
+        run = std::move(stored);
+        return true;
+    } catch (const std::runtime_error&) {
+        return false; // a damaged result is simply computed again
+    }
 }
 
 } // namespace accelscope
