@@ -13,6 +13,8 @@ dependencies:
   - cli11
   - eigen
   - fmt <13
+  - howardhinnant_date
+  - icu
   - libonnx
   - libprotobuf
   - libsqlite >=3.38

@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_path(DATE_INCLUDE_DIR date/date.h REQUIRED) # Howard Hinnant's; its CMake package would choose the locale for us
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
@@ -25,6 +26,7 @@ accelscope_layer(core USES basics
 target_link_libraries(accelscope_core
     PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> PkgConfig::XXHASH
             $<IF:$<TARGET_EXISTS:ONNX::onnx_proto>,ONNX::onnx_proto,onnx_proto> protobuf::libprotobuf)
+target_include_directories(accelscope_core SYSTEM PRIVATE "${DATE_INCLUDE_DIR}")
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/resources" "${PROJECT_SOURCE_DIR}/resources/*")
 list(FILTER resources EXCLUDE REGEX "^icons/|__pycache__")

@@ -31,9 +31,10 @@ bool isPlainNumber(std::string_view cell)
 /// Stops at the first cell that is no date or time.
 std::vector<std::int64_t> leadingTimes(const TextTable& table, std::size_t column, DateOrder order)
 {
+    DateTimeReader reader(order);
     std::vector<std::int64_t> times;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        const std::optional<std::int64_t> time = parseDateTimeNs(table.cell(row, column), order);
+        const std::optional<std::int64_t> time = reader.readNs(table.cell(row, column));
         if (!time) {
             break;
         }
@@ -224,16 +225,6 @@ std::int64_t TextTable::integer(std::size_t row, std::size_t column) const
 std::optional<double> TextTable::optionalNumber(std::size_t row, std::size_t column) const
 {
     return isMissing(row, column) ? std::nullopt : std::optional(number(row, column));
-}
-
-std::vector<std::int64_t> TextTable::timesNs(std::size_t column) const
-{
-    return readTimes(column, false);
-}
-
-std::vector<std::int64_t> TextTable::elapsedNs(std::size_t column) const
-{
-    return readTimes(column, true);
 }
 
 std::vector<std::int64_t> TextTable::readTimes(std::size_t column, bool fromEarliest) const

@@ -56,11 +56,11 @@ public:
     /// Empty if the cell isMissing.
     [[nodiscard]] std::optional<double> optionalNumber(std::size_t row, std::size_t column) const;
 
-    /// A whole column of dates and times (see parseDateTimeNs), in nanoseconds since 1970. Throws if no row tells
+    /// A whole column of dates and times (see DateTimeReader), in nanoseconds since 1970. Throws if no row tells
     /// whether the day or the month comes first.
-    [[nodiscard]] std::vector<std::int64_t> timesNs(std::size_t column) const;
+    [[nodiscard]] std::vector<std::int64_t> timesNs(std::size_t column) const { return readTimes(column, false); }
     /// The same, counted from the earliest. The order of day and month may then stay open if it makes no difference.
-    [[nodiscard]] std::vector<std::int64_t> elapsedNs(std::size_t column) const;
+    [[nodiscard]] std::vector<std::int64_t> elapsedNs(std::size_t column) const { return readTimes(column, true); }
 
     /// "FILE:LINE: message"
     [[nodiscard]] InputError error(std::size_t row, std::string_view message) const;

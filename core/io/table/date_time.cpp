@@ -2,188 +2,156 @@
 
 #include "core/base/text.h"
 
+#define ONLY_C_LOCALE 1 // the library then knows the English names itself, in any letter case
+#include <date/date.h>
+
 #include <algorithm>
-#include <array>
-#include <chrono>
+#include <sstream>
 
 namespace accelscope {
 namespace {
 
-constexpr std::int64_t nsPerSecond = 1'000'000'000;
-constexpr std::array<std::string_view, 12> monthNames{"january",   "february", "march",    "april",
-                                                      "may",       "june",     "july",     "august",
-                                                      "september", "october",  "november", "december"};
-constexpr std::array<std::string_view, 7> dayNames{"monday", "tuesday",  "wednesday", "thursday",
-                                                   "friday", "saturday", "sunday"};
+constexpr std::int64_t secondNs = 1'000'000'000;
 
-struct Digits {
-    int value = 0;
-    std::size_t count = 0;
-};
+bool hasDigitAt(std::string_view text, std::size_t at)
+{
+    return at < text.size() && text[at] >= '0' && text[at] <= '9';
+}
 
-class Scanner {
+/// Reads a time of day. A trace has a new one in each of a million rows, and in the readers' benchmark the date
+/// library's streams would take longer than all the rest, so this is our own.
+class TimeScanner {
 public:
-    explicit Scanner(std::string_view text) : m_rest(text) {}
+    explicit TimeScanner(std::string_view text) : m_rest(text) {}
 
-    [[nodiscard]] bool isDone() const { return m_rest.empty(); }
-
-    /// Takes one of these characters, or returns 0.
-    char takeOneOf(std::string_view letters)
+    /// Nanoseconds from midnight UTC, if the whole text is a time.
+    std::optional<std::int64_t> readNs()
     {
-        if (m_rest.empty() || letters.find(m_rest.front()) == std::string_view::npos) {
-            return 0;
+        const int hours = takeDigits(1, 2);
+        const int minutes = take(":") ? takeDigits(2, 2) : -1;
+        if (hours < 0 || minutes < 0 || minutes > 59) {
+            return std::nullopt;
         }
-        const char letter = m_rest.front();
-        m_rest.remove_prefix(1);
-        return letter;
+        const bool hasSeconds = take(":");
+        const int seconds = hasSeconds ? takeDigits(2, 2) : 0;
+        const std::int64_t fraction = hasSeconds && (take(".") || take(",")) ? takeFractionNs() : 0;
+        m_rest = trimmed(m_rest);
+        const bool isAfternoon = take("pm");
+        const bool isTwelveHour = isAfternoon || take("am");
+        const int hour = isTwelveHour ? hours % 12 + (isAfternoon ? 12 : 0) : hours;
+        const std::int64_t minute = hour * 60 + minutes - takeZoneMinutes();
+        if (hours > (isTwelveHour ? 12 : 24) || seconds < 0 || seconds > 60 || !m_rest.empty()) {
+            return std::nullopt;
+        }
+        return (minute * 60 + seconds) * secondNs + fraction;
     }
 
-    void skip(std::string_view letters)
+private:
+    bool take(std::string_view word)
     {
-        while (takeOneOf(letters) != 0) {
-        }
-    }
-
-    bool takeWord(std::string_view word)
-    {
-        const bool matches = equalIgnoringCase(m_rest.substr(0, word.size()), word);
+        const bool matches =
+            !m_rest.empty() && (m_rest[0] | ' ') == word[0] && equalIgnoringCase(m_rest.substr(0, word.size()), word);
         m_rest.remove_prefix(matches ? word.size() : 0);
         return matches;
     }
 
-    Digits takeDigits(std::size_t most)
+    /// -1 if there are too few.
+    int takeDigits(std::size_t least, std::size_t most)
     {
-        Digits digits;
-        for (; digits.count < most && !m_rest.empty() && m_rest.front() >= '0' && m_rest.front() <= '9';
-             m_rest.remove_prefix(1)) {
-            digits = {digits.value * 10 + (m_rest.front() - '0'), digits.count + 1};
+        int value = 0;
+        std::size_t count = 0;
+        for (; count < most && hasDigitAt(m_rest, count); ++count) {
+            value = value * 10 + (m_rest[count] - '0');
         }
-        return digits;
+        m_rest.remove_prefix(count);
+        return count < least ? -1 : value;
     }
 
-    /// A name in full or by its first three letters. Returns its place from 1, or 0.
-    template <std::size_t Size>
-    int takeName(const std::array<std::string_view, Size>& names)
+    std::int64_t takeFractionNs()
     {
-        for (std::size_t index = 0; index < Size && !m_rest.empty() && m_rest.front() >= 'A'; ++index) {
-            if (takeWord(names[index]) || takeWord(names[index].substr(0, 3))) {
-                return static_cast<int>(index) + 1;
-            }
+        std::int64_t fraction = 0;
+        for (std::int64_t place = secondNs / 10; hasDigitAt(m_rest, 0); place /= 10) {
+            fraction += place * takeDigits(1, 1);
         }
-        return 0;
+        return fraction;
     }
 
-private:
+    int takeZoneMinutes()
+    {
+        m_rest = trimmed(m_rest);
+        for (const std::string_view name : {"z", "utc", "gmt"}) {
+            take(name);
+        }
+        const bool isBehind = take("-");
+        if (!isBehind && !take("+")) {
+            return 0;
+        }
+        const int hours = takeDigits(0, 2);
+        take(":");
+        return (isBehind ? -1 : 1) * (hours * 60 + takeDigits(0, 2));
+    }
+
     std::string_view m_rest;
 };
 
-/// Days since 1970.
-std::optional<std::int64_t> takeDate(Scanner& scanner, DateOrder order)
+/// The formats are for a text whose slashes and points are hyphens, or with a month's name, spaces.
+std::vector<std::string> dateFormats(bool isDayFirst)
 {
-    if (scanner.takeName(dayNames) != 0) {
-        scanner.skip(", ");
-    }
-    std::array<Digits, 3> parts;
-    std::size_t named = parts.size();
-    char mark = 0;
-    for (std::size_t index = 0; index < parts.size(); ++index) {
-        if (index > 0) {
-            mark = scanner.takeOneOf(named < index || index == 1 ? "-/., " : "-/.");
-            scanner.skip(", ");
-        }
-        const int month = scanner.takeName(monthNames);
-        named = month != 0 ? index : named;
-        parts[index] = month != 0 ? Digits{month, 2} : scanner.takeDigits(4);
-        if (parts[index].count == 0 || (index > 0 && mark == 0)) {
-            return std::nullopt;
-        }
-    }
-    if (parts[0].count != 4) {
-        const bool isDayFirst = named == 1 || (named != 0 && (mark == '.' || order == DateOrder::DayFirst));
-        parts = {parts[2], parts[isDayFirst ? 1 : 0], parts[isDayFirst ? 0 : 1]};
-    }
-    const int century = parts[0].value < 69 ? 2000 : 1900; // POSIX's rule for two digits
-    const int year = parts[0].value + (parts[0].count == 2 ? century : 0);
-    if (year < 1678 || year > 2261 || parts[1].count > 2 || parts[2].count > 2) {
-        return std::nullopt;
-    }
-    const std::chrono::year_month_day date = std::chrono::year(year) / parts[1].value / parts[2].value;
-    if (!date.ok()) {
-        return std::nullopt;
-    }
-    return std::chrono::sys_days(date).time_since_epoch().count();
-}
-
-std::int64_t takeFractionNs(Scanner& scanner)
-{
-    if (scanner.takeOneOf(".,") == 0) {
-        return 0;
-    }
-    const Digits digits = scanner.takeDigits(9);
-    scanner.skip("0123456789");
-    std::int64_t fraction = digits.value;
-    for (std::size_t place = digits.count; place < 9; ++place) {
-        fraction *= 10;
-    }
-    return fraction;
-}
-
-/// Minutes ahead of UTC.
-int takeZone(Scanner& scanner)
-{
-    scanner.skip(" ");
-    for (const std::string_view name : {"z", "utc", "gmt"}) {
-        scanner.takeWord(name);
-    }
-    const char sign = scanner.takeOneOf("+-");
-    if (sign == 0) {
-        return 0;
-    }
-    const int hours = scanner.takeDigits(2).value;
-    scanner.takeOneOf(":");
-    const int minutes = hours * 60 + scanner.takeDigits(2).value;
-    return sign == '-' ? -minutes : minutes;
-}
-
-/// Nanoseconds from midnight UTC.
-std::optional<std::int64_t> takeTime(Scanner& scanner)
-{
-    const Digits hours = scanner.takeDigits(2);
-    if (hours.count == 0 || scanner.takeOneOf(":") == 0) {
-        return std::nullopt;
-    }
-    const Digits minutes = scanner.takeDigits(2);
-    const bool hasSeconds = scanner.takeOneOf(":") != 0;
-    const Digits seconds = hasSeconds ? scanner.takeDigits(2) : Digits{0, 2};
-    const std::int64_t fraction = hasSeconds ? takeFractionNs(scanner) : 0;
-    scanner.skip(" ");
-    const bool isAfternoon = scanner.takeWord("pm");
-    const bool isTwelveHour = isAfternoon || scanner.takeWord("am");
-    if (minutes.count != 2 || seconds.count != 2 || hours.value > (isTwelveHour ? 12 : 24) || minutes.value > 59 ||
-        seconds.value > 60) {
-        return std::nullopt;
-    }
-    const int hour = isTwelveHour ? hours.value % 12 + (isAfternoon ? 12 : 0) : hours.value;
-    const std::int64_t minute = hour * 60 + minutes.value - takeZone(scanner);
-    return (minute * 60 + seconds.value) * nsPerSecond + fraction;
+    const std::string numbers = isDayFirst ? "%d- %m- " : "%m- %d- ";
+    return {"%Y- %m- %d",   numbers + "%Y", numbers + "%y", "%d%n %b%n %Y",
+            "%d%n %b%n %y", "%b%n %d%n %Y", "%b%n %d%n %y", "%Y%n %b%n %d"};
 }
 
 } // namespace
 
-std::optional<std::int64_t> parseDateTimeNs(std::string_view text, DateOrder order)
+bool DateTimeReader::readDate(std::string_view text)
 {
-    Scanner scanner(text);
-    const std::optional<std::int64_t> days = takeDate(scanner, order);
-    if (days) {
-        scanner.skip("Tt ,:_");
-    } else {
-        scanner = Scanner(text);
+    constexpr std::size_t longestDate = 40;
+    std::string hyphens(text.substr(0, longestDate));
+    std::ranges::replace(hyphens, ',', ' ');
+    std::ranges::replace_if(hyphens, [](char mark) { return mark == '/' || mark == '.'; }, '-');
+    std::string spaces = hyphens;
+    std::ranges::replace(spaces, '-', ' ');
+    const std::size_t firstDigit = text.find_first_of("0123456789");
+    if (firstDigit >= longestDate || std::ranges::count(spaces, ' ') < 2) {
+        return false;
     }
-    const std::optional<std::int64_t> time = days && scanner.isDone() ? 0 : takeTime(scanner);
-    if (!time || !scanner.isDone()) {
-        return std::nullopt;
+    const std::size_t firstMark = text.find_first_not_of("0123456789", firstDigit);
+    const bool hasPoints = firstMark != std::string_view::npos && text[firstMark] == '.';
+    std::istringstream stream;
+    for (const std::string& format : dateFormats(hasPoints || m_order == DateOrder::DayFirst)) {
+        stream.str(format.find("%b") == std::string::npos ? hyphens : spaces);
+        stream.clear();
+        date::fields<std::chrono::seconds> weekday;
+        if (firstDigit > 0 && !date::from_stream(stream, "%a ", weekday)) {
+            stream.clear();
+            stream.seekg(0);
+        }
+        date::year_month_day day{};
+        if (!date::from_stream(stream, format.c_str(), day)) {
+            continue;
+        }
+        const std::size_t end = stream.eof() ? hyphens.size() : static_cast<std::size_t>(stream.tellg());
+        const bool isWhole = !hasDigitAt(text, end) && (!format.ends_with("%y") || hasDigitAt(text, end - 2));
+        if (isWhole && day.year() >= date::year(1678) && day.year() <= date::year(2261)) {
+            m_date = text.substr(0, end);
+            m_days = date::sys_days(day).time_since_epoch().count();
+            return true;
+        }
     }
-    return days.value_or(0) * 86'400 * nsPerSecond + *time;
+    return false;
+}
+
+std::optional<std::int64_t> DateTimeReader::readNs(std::string_view text)
+{
+    if (m_date.empty() || !text.starts_with(m_date) || hasDigitAt(text, m_date.size())) {
+        if (const std::optional<std::int64_t> time = TimeScanner(text).readNs(); time || !readDate(text)) {
+            return time;
+        }
+    }
+    text.remove_prefix(std::min(text.find_first_not_of("Tt ,:_", m_date.size()), text.size()));
+    const std::optional<std::int64_t> time = text.empty() ? 0 : TimeScanner(text).readNs();
+    return time ? std::optional(m_days * 86'400 * secondNs + *time) : std::nullopt;
 }
 
 } // namespace accelscope

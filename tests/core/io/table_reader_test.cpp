@@ -139,10 +139,12 @@ private slots:
         for (const char* text :
              {"2024-01-31 18:15:46.6800000", "2024-01-31T18:15:46.68Z", "2024/01/31 18:15:46,68",
               "2024-01-31T19:45:46.68+01:30", "31.01.2024 18:15:46.68", "1/31/24 6:15:46.68 PM",
-              "31 Jan 2024 18:15:46.68 UTC", "Wed, January 31, 2024 18:15:46.68", "31/Jan/2024:13:15:46.68 -0500"}) {
+              "31 Jan 2024 18:15:46.68 UTC", "Wed, January 31, 2024 18:15:46.68", "31/Jan/2024:13:15:46.68 -0500",
+              "31-JAN-24 18:15:46.68", "31. 01. 2024, 18:15:46.6800000004", "wednesday 2024-jan-31_18:15:46.68 gmt"}) {
             QVERIFY2(parseDateTimeNs(text, DateOrder::MonthFirst) == expected, text);
         }
-        for (const char* text : {"2023-02-29", "2024-01-31 25:00", "12", "1.5", "1 2 3", "2024-01-31 x", ""}) {
+        for (const char* text : {"2023-02-29", "2024-01-31 25:00", "12", "1.5", "1 2 3", "1.2.3", "Jan 2024 10:00",
+                                 "2024-01-311", "3,3,64", "2024-01-31 x", ""}) {
             QVERIFY2(!parseDateTimeNs(text, DateOrder::MonthFirst), text);
         }
     }
@@ -151,6 +153,7 @@ private slots:
     {
         constexpr std::int64_t day = 86'400'000'000'000;
         QCOMPARE(read("t\n12/01/2024\n13/01/2024\n").elapsedNs(0)[1], day);
+        QCOMPARE(read("t\n2024-1-1\n2024-1-12\n").elapsedNs(0)[1], 11 * day);
         QCOMPARE(read("t\n01/12/2024\n01/13/2024\n").elapsedNs(0)[1], day);
         QCOMPARE(read("t\n01/02/2024 0:00\n01/02/2024 12:00\n").elapsedNs(0)[1], day / 2);
         QVERIFY(errorOf([] { (void)read("t\n01/02/2024\n01/03/2024\n").timesNs(0); }).contains("day or its month"));
