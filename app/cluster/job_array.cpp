@@ -17,7 +17,7 @@ namespace {
 ProcessResult call(std::vector<std::string> command, const std::atomic<bool>* cancel)
 {
     // A user's defaults for these commands could hide our tasks, or make sbatch wait for them.
-    return runProcess(std::move(command), {{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_ERROR="}, cancel});
+    return runProcess(std::move(command), {"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_ERROR="}, cancel);
 }
 
 std::string complaintOf(const ProcessResult& result)

@@ -102,12 +102,13 @@ void readSome(pollfd& stream, std::string& text)
 
 } // namespace
 
-ProcessResult runProcess(std::vector<std::string> command, const ProcessOptions& options)
+ProcessResult runProcess(std::vector<std::string> command, const std::vector<std::string>& hidden,
+                         const std::atomic<bool>* cancel)
 {
     constexpr int tickMs = 50;
     Pipe out;
     Pipe err;
-    const pid_t child = spawn(command, options.hiddenVariables, out.writing(), err.writing());
+    const pid_t child = spawn(command, hidden, out.writing(), err.writing());
     out.closeWriting();
     err.closeWriting();
 
@@ -117,7 +118,7 @@ ProcessResult runProcess(std::vector<std::string> command, const ProcessOptions&
         if (poll(streams.data(), streams.size(), tickMs) > 0) {
             readSome(streams[0], result.out);
             readSome(streams[1], result.err);
-        } else if (options.cancel != nullptr && *options.cancel && --ticksLeft == 0) {
+        } else if (cancel != nullptr && *cancel && --ticksLeft == 0) {
             kill(-child, SIGKILL);
             break;
         }

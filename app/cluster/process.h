@@ -12,13 +12,10 @@ struct ProcessResult {
     std::string err;
 };
 
-struct ProcessOptions {
-    std::vector<std::string> hiddenVariables;  ///< it gets none of the environment that starts with one of these
-    const std::atomic<bool>* cancel = nullptr; ///< once set, it has half a second left
-};
-
-/// Runs a program to its end, with no shell and no input. The terminal's Ctrl-C does not reach it.
-[[nodiscard]] ProcessResult runProcess(std::vector<std::string> command, const ProcessOptions& options);
+/// Runs a program to its end, with no shell, no input, and no variable that starts with one of `hidden`. The
+/// terminal's Ctrl-C does not reach it; once `cancel` is set, it has half a second left.
+[[nodiscard]] ProcessResult runProcess(std::vector<std::string> command, const std::vector<std::string>& hidden,
+                                       const std::atomic<bool>* cancel);
 
 /// The absolute path of a program, found as a shell finds it, or empty.
 [[nodiscard]] std::string findProgram(const std::string& name);

@@ -50,14 +50,9 @@ std::vector<std::string> Invocation::values(const std::string& option) const
     return has(option) ? options.at(option) : std::vector<std::string>();
 }
 
-std::int64_t Invocation::count(const std::string& option, std::int64_t least, std::int64_t most) const
+std::int64_t Invocation::count(const std::string& option) const
 {
-    const std::optional<std::int64_t> number = parseInteger(value(option));
-    if (!number || *number < least || *number > most) {
-        throw InputError::inParameter(option, fmt::format("{} is not allowed. Give a whole number from {} to {}",
-                                                          inQuotes(value(option)), least, most));
-    }
-    return *number;
+    return parseInteger(value(option)).value_or(0);
 }
 
 std::string Invocation::databasePath() const
@@ -77,12 +72,10 @@ std::string Invocation::databasePath() const
 
 RunnerOptions Invocation::runnerOptions() const
 {
-    constexpr std::int64_t mostJobs = 1024;
-    const int jobs = has("--jobs") ? static_cast<int>(count("--jobs", 1, mostJobs)) : 0;
     setDeadline(isInAHurry, 1, "\nStopped. What was stored is kept, and the same command takes up the rest.\n");
     std::signal(SIGINT, onInterrupt);
     std::signal(SIGTERM, onInterrupt);
-    return {.jobs = jobs, .cancel = &isInterrupted};
+    return {.jobs = static_cast<int>(count("--jobs")), .cancel = &isInterrupted};
 }
 
 PageSize Invocation::pageSize() const
@@ -97,24 +90,24 @@ Comparison Invocation::compare(Experiment experiment) const
 
 void Invocation::print(const std::vector<Table>& tables) const
 {
+    std::string text;
     if (format == Format::Csv) {
-        say(toCsv(tables.front()));
-        return;
+        text = toCsv(tables.front());
+    } else if (format == Format::Json) {
+        appendJson(text, tables, ",\n");
+        text += '\n';
     }
-    std::vector<std::string> parts;
     for (const Table& table : tables) {
-        if (format == Format::Json) {
-            parts.push_back(toJson(Value(table.name())) + ":" + toJson(table));
-        } else if (table.rowCount() > 0) {
-            parts.push_back(TextLayout().format(table));
+        if (format == Format::Table && table.rowCount() > 0) {
+            text += (text.empty() ? "" : "\n") + TextLayout().format(table);
         }
     }
-    say(format == Format::Json ? "{" + joined(parts, ",\n") + "}\n" : joined(parts, "\n"));
+    writeStdout(text);
 }
 
 void Invocation::print(const Study& study) const
 {
-    say(format == Format::Json ? "{\"study\":" + toJson(Value(writeStudy(study))) + "}\n" : writeStudy(study));
+    writeStdout(format == Format::Json ? "{\"study\":" + toJson(Value(writeStudy(study))) + "}\n" : writeStudy(study));
 }
 
 void allowSlowStop()
@@ -125,18 +118,19 @@ void allowSlowStop()
 
 Option jobsOption()
 {
-    return {"-j,--jobs", "N", "Threads to compute on; all cores by default"};
+    return {"-j,--jobs", "N", "Threads to compute on; all cores by default", 1024};
 }
 
 Option sizeOption()
 {
-    return {"--size", "PRESET", joined(pageSizeNames(), ", ") + ", or inches as in 3.5x2in; the first by default"};
+    return {"--size", "PRESET", joined(pageSizeNames(), ", ") + ", or inches as in 3.5x2in; the first by default", 0,
+            pageSizeNames()};
 }
 
-void say(std::string_view text)
+void writeStdout(std::string_view text)
 {
-    const auto write = [](std::string_view part) {
-        return part.empty() || std::fwrite(part.data(), part.size(), 1, stdout) == 1;
+    const auto write = [](std::string_view valid) {
+        return valid.empty() || std::fwrite(valid.data(), valid.size(), 1, stdout) == 1;
     };
     const std::size_t plain = asciiLength(text);
     if (!write(text.substr(0, plain)) || !write(validUtf8(text.substr(plain))) || std::fflush(stdout) != 0) {
@@ -144,14 +138,14 @@ void say(std::string_view text)
     }
 }
 
-void note(std::string_view line)
+void writeStderr(std::string_view line)
 {
     std::fputs((validUtf8(line) + "\n").c_str(), stderr);
 }
 
 void warn(const std::string& message)
 {
-    note("warning: " + message);
+    writeStderr("warning: " + message);
 }
 
 void warnOfIdleParameters(const Descriptor& descriptor, const Record& given, const RunSpec& spec)

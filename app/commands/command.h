@@ -5,6 +5,8 @@
 #include "core/run/runner.h"
 #include "database/database.h"
 
+#include <limits>
+
 namespace accelscope {
 
 enum class Format { Table, Json, Csv };
@@ -13,7 +15,12 @@ struct Option {
     std::string names;     ///< as in "-o,--output"; the last is the one to ask for
     std::string valueName; ///< empty for a flag
     std::string help;
+    std::int64_t most = 0;            ///< unless 0, the value is a whole number from 1 to this
+    std::vector<std::string> choices; ///< for a shell to complete
+    std::string needs;                ///< another option, declared before this one
 };
+
+struct Command;
 
 /// A command line, taken apart. Results go to standard output; progress and warnings go to standard error.
 struct Invocation {
@@ -21,14 +28,14 @@ struct Invocation {
     std::map<std::string, std::vector<std::string>> options;
     Format format = Format::Table;
     const Catalog* catalog = nullptr;
-    bool isBare = false; ///< no command was named, so the first one runs
+    const Command* command = nullptr; ///< null if none was named
 
     [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
     /// The last value given, or empty.
     [[nodiscard]] std::string value(const std::string& option) const;
     [[nodiscard]] std::vector<std::string> values(const std::string& option) const;
-    /// Throws InputError unless it is a whole number within the limits.
-    [[nodiscard]] std::int64_t count(const std::string& option, std::int64_t least, std::int64_t most) const;
+    /// The value of an option that takes a whole number, or 0 if it is not given.
+    [[nodiscard]] std::int64_t count(const std::string& option) const;
 
     /// From --db, or else in the user's data folder.
     [[nodiscard]] std::string databasePath() const;
@@ -62,9 +69,9 @@ void allowSlowStop();
 [[nodiscard]] Option jobsOption();
 [[nodiscard]] Option sizeOption();
 
-/// Both make any stray bytes valid UTF-8. `say` throws if standard output cannot take the text.
-void say(std::string_view text);
-void note(std::string_view line);
+/// Both make any stray bytes valid UTF-8. The first throws if the text cannot be written; the second ends the line.
+void writeStdout(std::string_view text);
+void writeStderr(std::string_view line);
 void warn(const std::string& message);
 
 /// Warns of each given parameter that the run does not have.

@@ -1,10 +1,10 @@
 #include "app/commands/command_line.h"
 
-#include "app/commands/completion.h"
 #include "app/commands/slurm.h"
 #include "core/base/build_info.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/model/declarations.h"
 #include "simulators/simulators.h"
 
 #include <CLI/App.hpp>
@@ -15,164 +15,215 @@
 #include <algorithm>
 
 namespace accelscope {
-
-std::vector<Command> allCommands()
-{
-    return {openCommand(),     runCommand(),      evaluateCommand(), importCommand(), describeCommand(),
-            workloadCommand(), listCommand(),     showCommand(),     diffCommand(),   replayCommand(),
-            exportCommand(),   annotateCommand(), deleteCommand(),   bundleCommand(), mergeCommand()};
-}
-
-std::vector<Option> optionsOf(const Command& command)
-{
-    std::vector<Option> options = command.options;
-    options.push_back({"--db", "FILE", "The database; by default accelscope/experiments.db in your data folder"});
-    options.push_back({"--format", "FORM", "table (the default), json or csv"});
-    return options;
-}
-
-std::vector<std::string> formatNames()
-{
-    return {"table", "json", "csv"};
-}
-
 namespace {
 
-std::string overview(const std::vector<Command>& commands)
+const std::vector<std::string> formatNames{"table", "json", "csv"}; // in the order of Format
+
+std::string helpText(const Command* command)
 {
-    std::string text = "accelscope: a workbench for studying ML accelerators\n\n"
-                       "Usage: accelscope [COMMAND] [ARGUMENTS]\n\n";
-    for (const Command& command : commands) {
-        text += fmt::format("  {:<38}{}\n", command.name + " " + command.usage, command.summary);
+    std::string text;
+    if (command != nullptr) {
+        for (const Option& option : optionsOf(command)) {
+            text +=
+                fmt::format("  {:<26}{}\n", replacedAll(option.names, ",", ", ") + " " + option.valueName, option.help);
+        }
+        return fmt::format("{}\n\nUsage: accelscope {} {}\n\n{}", command->summary, command->name, command->usage,
+                           text);
     }
-    return text + "\nWith no command it opens the window. 'accelscope COMMAND --help' lists a command's options.\n"
-                  "To start: accelscope describe\n";
+    for (const Command& one : allCommands()) {
+        text += fmt::format("  {:<38}{}\n", one.name + " " + one.usage, one.summary);
+    }
+    return "accelscope: a workbench for studying ML accelerators\n\nUsage: accelscope [COMMAND] [ARGUMENTS]\n\n" +
+           text +
+           "\nWith no command it opens the window. 'accelscope COMMAND --help' lists a command's options.\n"
+           "To start: accelscope describe\n";
 }
 
-std::string helpFor(const Command& command)
+void declareOptions(CLI::App& app, const std::vector<Option>& options)
 {
-    std::string text = fmt::format("{}\n\nUsage: accelscope {} {}\n\n", command.summary, command.name, command.usage);
-    for (const Option& option : optionsOf(command)) {
-        text += fmt::format("  {:<26}{}\n", replacedAll(option.names, ",", ", ") + " " + option.valueName, option.help);
-    }
-    return text;
-}
-
-Format formatNamed(const std::string& name)
-{
-    const std::vector<std::string> names = formatNames();
-    const auto found = std::find(names.begin(), names.end(), name.empty() ? "table" : lowerCase(name));
-    if (found == names.end()) {
-        throw InputError::inParameter("--format", unknownWord("format", name, names));
-    }
-    return static_cast<Format>(found - names.begin());
-}
-
-Invocation parse(const Command& command, std::vector<std::string> arguments)
-{
-    CLI::App parser;
-    parser.set_help_flag();
-    parser.allow_extras();
-    std::vector<std::string> names;
-    for (const Option& option : optionsOf(command)) {
-        names.emplace_back(split(option.names, ',').back());
-        if (option.valueName.empty()) {
-            parser.add_flag(option.names);
-        } else {
-            parser.add_option(option.names)->expected(1)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    for (const Option& option : options) {
+        CLI::Option* added =
+            option.valueName.empty() ? app.add_flag(option.names) : app.add_option(option.names)->take_all();
+        if (option.most > 0) {
+            // CLI::Range would refuse 1e6, which is a whole number wherever a parameter takes one.
+            added->check([most = option.most](const std::string& text) {
+                const std::int64_t number = parseInteger(text).value_or(0);
+                return number >= 1 && number <= most
+                           ? ""
+                           : fmt::format("{} is not allowed. Give a whole number from 1 to {}", inQuotes(text), most);
+            });
+        }
+        if (!option.needs.empty()) {
+            added->needs(option.needs);
         }
     }
+}
+
+/// The commands as CLI11's subcommands. CLI11 is slow to compile, so no other file of this program includes it.
+class CommandParser {
+public:
+    CommandParser()
+    {
+        m_app.require_subcommand(0, 1)->fallthrough()->allow_extras();
+        m_app.set_version_flag("--version", fmt::format("accelscope {} ({})", buildInfo().version, buildInfo().commit));
+        declareOptions(m_app, optionsOf(nullptr));
+        for (const Command& command : allCommands()) {
+            add(command);
+        }
+        add(m_slurmTask);
+    }
+
+    /// Throws what CLI11 does, and leaves what it had read by then.
+    void parse(std::vector<std::string> words)
+    {
+        m_app.parse(std::vector(words.rbegin(), words.rend()));
+        // "help" stands for --help, and a command's own flags may come before its name, so what is left over gets a
+        // second try at the end.
+        if (const std::vector<std::string> extras = m_app.remaining(); !extras.empty()) {
+            for (const std::string& extra : extras) {
+                if (const auto found = std::ranges::find(words, extra); found != words.end()) {
+                    words.erase(found);
+                    words.push_back(&extra == extras.data() && extra == "help" ? "--help" : extra);
+                }
+            }
+            m_app.parse(std::vector(words.rbegin(), words.rend()));
+        }
+    }
+
+    [[nodiscard]] Invocation invocation() const
+    {
+        Invocation read{.catalog = &builtInCatalog()};
+        const CLI::App* app = &m_app;
+        for (const CLI::App* chosen : m_app.get_subcommands()) {
+            app = chosen;
+            read.command = m_commands.at(app);
+            read.arguments = app->get_option("arguments")->results();
+        }
+        for (const CLI::App* level : {&m_app, app}) {
+            for (const CLI::Option* option : level->get_options()) {
+                if (option->count() > 0 && option->nonpositional()) {
+                    read.options[option->get_name()] = option->results();
+                }
+            }
+        }
+        return read;
+    }
+
+    /// Throws InputError, with a suggestion, for a word that is neither a command nor an option of the command.
+    void refuseExtras(const Command* command) const
+    {
+        for (const std::string& extra : m_app.remaining(true)) {
+            if (!extra.starts_with('-')) {
+                throw InputError(unknownWord("command", extra, declaredNames(allCommands())));
+            }
+            std::vector<std::string> names;
+            for (const Option& option : optionsOf(command)) {
+                names.emplace_back(split(option.names, ',').back());
+            }
+            throw InputError(unknownWord("option", split(extra, '=').front(), names));
+        }
+    }
+
+private:
+    void add(const Command& command)
+    {
+        CLI::App* app = m_app.add_subcommand(command.name);
+        app->add_option("arguments")->take_all()->allow_extra_args();
+        declareOptions(*app, command.options);
+        m_commands[app] = &command;
+    }
+
+    CLI::App m_app;
+    Command m_slurmTask = slurmTaskCommand();
+    std::map<const CLI::App*, const Command*> m_commands;
+};
+
+int dispatch(const std::vector<std::string>& words)
+{
+    if (!words.empty() && words.front() == "--complete") {
+        for (const std::string& word : completions({words.begin() + 1, words.end()})) {
+            writeStdout(word + "\n");
+        }
+        return 0;
+    }
+    CommandParser parser;
     try {
-        std::reverse(arguments.begin(), arguments.end());
-        parser.parse(arguments);
+        parser.parse(words);
+    } catch (const CLI::CallForVersion& version) {
+        writeStdout(version.what() + std::string("\n"));
+        return 0;
     } catch (const CLI::ParseError& error) {
-        throw InputError(error.what());
-    }
-    Invocation invocation{.arguments = parser.remaining(), .catalog = &builtInCatalog()};
-    for (const std::string& name : names) {
-        if (parser.count(name) > 0) {
-            invocation.options[name] = parser.get_option(name)->results();
+        if (error.get_exit_code() != 0) {
+            throw InputError(replacedAll(error.what(), " requires --", " needs --"));
         }
-    }
-    for (const std::string& argument : invocation.arguments) {
-        if (argument.starts_with('-') && !parseNumber(argument)) {
-            throw InputError(unknownWord("option", split(argument, '=').front(), names));
+        const Command* command = parser.invocation().command;
+        if (command == nullptr) {
+            parser.refuseExtras(command);
         }
+        writeStdout(helpText(command));
+        return 0;
     }
-    if (invocation.arguments.size() < command.leastArguments || invocation.arguments.size() > command.mostArguments) {
+    Invocation invocation = parser.invocation();
+    parser.refuseExtras(invocation.command);
+    const Command& command = invocation.command != nullptr ? *invocation.command : allCommands().front();
+    if (const std::size_t count = invocation.arguments.size();
+        count < command.leastArguments || count > command.mostArguments) {
         throw InputError(fmt::format("too {} arguments. Usage: accelscope {} {}",
-                                     invocation.arguments.size() < command.leastArguments ? "few" : "many",
-                                     command.name, command.usage));
+                                     count < command.leastArguments ? "few" : "many", command.name, command.usage));
     }
-    invocation.format = formatNamed(invocation.value("--format"));
-    return invocation;
-}
-
-/// Takes the command's name out of the arguments. The options that every command has may stand before it.
-std::string takeCommandName(std::vector<std::string>& arguments)
-{
-    for (auto word = arguments.begin(); word < arguments.end(); ++word) {
-        if (!word->starts_with('-')) {
-            std::string name = *word;
-            arguments.erase(word);
-            return name;
+    if (const std::string name = invocation.value("--format"); !name.empty()) {
+        const auto found = std::ranges::find(formatNames, lowerCase(name));
+        if (found == formatNames.end()) {
+            throw InputError::inParameter("--format", unknownWord("format", name, formatNames));
         }
-        word += (*word == "--db" || *word == "--format") && word + 1 < arguments.end() ? 1 : 0;
+        invocation.format = static_cast<Format>(found - formatNames.begin());
     }
-    return {};
-}
-
-int dispatch(std::vector<std::string> arguments)
-{
-    if (!arguments.empty() && arguments.front() == "--complete") {
-        for (const std::string& word : completions({arguments.begin() + 1, arguments.end()}, builtInCatalog())) {
-            say(word + "\n");
-        }
-        return 0;
-    }
-    const std::vector<Command> commands = allCommands();
-    const auto has = [&](const char* word) { return std::count(arguments.begin(), arguments.end(), word) > 0; };
-    std::string name = takeCommandName(arguments);
-    const bool wantsHelp = has("--help") || has("-h") || name == "help";
-    name = name == "help" ? takeCommandName(arguments) : name;
-    if (name.empty() && (wantsHelp || has("--version"))) {
-        say(wantsHelp ? overview(commands)
-                      : fmt::format("accelscope {} ({})\n", buildInfo().version, buildInfo().commit));
-        return 0;
-    }
-    if (const Command task = slurmTaskCommand(); name == task.name) {
-        return task.run(parse(task, std::move(arguments)));
-    }
-    std::vector<std::string> names;
-    for (const Command& command : commands) {
-        if (command.name == name && wantsHelp) {
-            say(helpFor(command));
-            return 0;
-        }
-        if (command.name == name || name.empty()) {
-            Invocation invocation = parse(command, std::move(arguments));
-            invocation.isBare = name.empty();
-            return command.run(invocation);
-        }
-        names.push_back(command.name);
-    }
-    throw InputError(unknownWord("command", name, names));
+    return command.run(invocation);
 }
 
 } // namespace
 
-int runCommandLine(std::vector<std::string> arguments)
+const std::vector<Command>& allCommands()
+{
+    static const std::vector commands{openCommand(),     runCommand(),      evaluateCommand(), importCommand(),
+                                      describeCommand(), workloadCommand(), listCommand(),     showCommand(),
+                                      diffCommand(),     replayCommand(),   exportCommand(),   annotateCommand(),
+                                      deleteCommand(),   bundleCommand(),   mergeCommand()};
+    return commands;
+}
+
+std::vector<Option> optionsOf(const Command* command)
+{
+    std::vector<Option> options = command != nullptr ? command->options : std::vector<Option>();
+    options.push_back({"--db", "FILE", "The database; by default accelscope/experiments.db in your data folder"});
+    options.push_back({"--format", "FORM", "table (the default), json or csv", 0, formatNames});
+    return options;
+}
+
+Invocation parseUnfinished(const std::vector<std::string>& words)
+{
+    CommandParser parser;
+    try {
+        parser.parse(words);
+    } catch (const CLI::ParseError&) {
+        return parser.invocation();
+    }
+    parser.refuseExtras(nullptr);
+    return parser.invocation();
+}
+
+int runCommandLine(const std::vector<std::string>& arguments)
 {
     try {
-        return dispatch(std::move(arguments));
+        return dispatch(arguments);
     } catch (const InputError& error) {
-        note(std::string("accelscope: ") + error.what());
+        writeStderr(std::string("accelscope: ") + error.what());
         return 2;
     } catch (const std::bad_alloc&) {
-        note("accelscope: out of memory. What was stored is intact; try a smaller study, or fewer --jobs");
+        writeStderr("accelscope: out of memory. What was stored is intact; try a smaller study, or fewer --jobs");
         return 1;
     } catch (const std::exception& error) {
-        note(std::string("accelscope: ") + error.what());
+        writeStderr(std::string("accelscope: ") + error.what());
         return 1;
     }
 }

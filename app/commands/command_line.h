@@ -4,14 +4,19 @@
 
 namespace accelscope {
 
-[[nodiscard]] std::vector<Command> allCommands();
-/// The command's own options, and those that all have.
-[[nodiscard]] std::vector<Option> optionsOf(const Command& command);
-/// In the order of Format.
-[[nodiscard]] std::vector<std::string> formatNames();
+[[nodiscard]] const std::vector<Command>& allCommands();
+/// The options of a command, if there is one, and those that all have.
+[[nodiscard]] std::vector<Option> optionsOf(const Command* command);
+
+/// For completion: as much as can be made of a line that stops anywhere. Throws InputError for an unknown word.
+[[nodiscard]] Invocation parseUnfinished(const std::vector<std::string>& words);
+
+/// For shells, through `accelscope --complete WORD...`: what the last word may become, after the words before it. The
+/// names of files are left to the shell. A line that makes no sense has no completions, and is no error.
+[[nodiscard]] std::vector<std::string> completions(std::vector<std::string> words);
 
 /// Runs the command that the arguments name. Returns 0 if it is done, 1 if a replay differed or something failed, and
 /// 2 for bad input.
-int runCommandLine(std::vector<std::string> arguments);
+int runCommandLine(const std::vector<std::string>& arguments);
 
 } // namespace accelscope

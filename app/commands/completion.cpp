@@ -1,8 +1,5 @@
-#include "app/commands/completion.h"
-
 #include "app/commands/command_line.h"
 #include "app/workbench/exporting.h"
-#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "core/study/study_file.h"
@@ -10,57 +7,11 @@
 #include "database/experiment_reader.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace accelscope {
 namespace {
 
 using Words = std::vector<std::string>;
-
-/// The finished words of a command line. Unlike the parser, this takes a line that stops anywhere.
-struct TypedLine {
-    Command command; ///< without a name until one is typed
-    Invocation invocation;
-    std::string openOption; ///< the last word, if it is an option that still needs its value
-};
-
-std::string optionThatTakesValue(const Command& command, const std::string& word)
-{
-    for (const Option& option : optionsOf(command)) {
-        const std::vector<std::string_view> names = split(option.names, ',');
-        if (!option.valueName.empty() && std::ranges::count(names, word) > 0) {
-            return std::string(names.back());
-        }
-    }
-    return {};
-}
-
-Command commandNamed(const std::string& name)
-{
-    const std::vector<Command> commands = allCommands();
-    const auto found = std::ranges::find(commands, name, &Command::name);
-    if (found == commands.end()) {
-        throw InputError("unknown command");
-    }
-    return *found;
-}
-
-TypedLine readTypedLine(const Words& words, const Catalog& catalog)
-{
-    TypedLine line{.invocation = {.catalog = &catalog}};
-    for (const std::string& word : words) {
-        if (!line.openOption.empty()) {
-            line.invocation.options[std::exchange(line.openOption, {})].push_back(word);
-        } else if (word.starts_with('-')) {
-            line.openOption = optionThatTakesValue(line.command, word);
-        } else if (!line.command.name.empty()) {
-            line.invocation.arguments.push_back(word);
-        } else if (word != "help") {
-            line.command = commandNamed(word);
-        }
-    }
-    return line;
-}
 
 Experiment storedExperiment(const Invocation& invocation, const std::string& reference)
 {
@@ -77,10 +28,10 @@ std::vector<const Descriptor*> descriptorsOf(const Study& study, const Catalog& 
     return descriptors;
 }
 
-Words optionNames(const Command& command)
+Words optionNames(const Command* command)
 {
     Words names{"--help"};
-    if (command.name.empty()) {
+    if (command == nullptr) {
         names.emplace_back("--version");
     }
     for (const Option& option : optionsOf(command)) {
@@ -89,19 +40,13 @@ Words optionNames(const Command& command)
     return names;
 }
 
-Words optionValues(const std::string& option, const Invocation& invocation)
+Words optionValues(const Option& option, const Invocation& invocation)
 {
-    if (option == "--format") {
-        return formatNames();
-    }
-    if (option == "--size") {
-        return pageSizeNames();
-    }
-    if ((option != "--figure" && option != "--table") || invocation.arguments.empty()) {
-        return {};
+    if ((option.names != "--figure" && option.names != "--table") || invocation.arguments.empty()) {
+        return option.choices;
     }
     const Experiment stored = storedExperiment(invocation, invocation.arguments[0]);
-    if (option == "--figure") {
+    if (option.names == "--figure") {
         return declaredNames(stored.study.figures.empty() ? stored.defaultFigures : stored.study.figures);
     }
     Words tables;
@@ -147,17 +92,20 @@ Words assignments(const std::vector<const Descriptor*>& descriptors, const std::
     return found;
 }
 
-Words candidates(const TypedLine& line, const std::string& word)
+/// `before` is the word before the one that is being typed.
+Words candidates(const Invocation& invocation, const std::string& before, const std::string& word)
 {
-    const Invocation& invocation = line.invocation;
     const Catalog& catalog = *invocation.catalog;
-    if (!line.openOption.empty()) {
-        return optionValues(line.openOption, invocation);
+    const Command* command = invocation.command;
+    for (const Option& option : optionsOf(command)) {
+        if (!option.valueName.empty() && std::ranges::count(split(option.names, ','), before) > 0) {
+            return optionValues(option, invocation);
+        }
     }
     if (word.starts_with('-')) {
-        return optionNames(line.command);
+        return optionNames(command);
     }
-    if (line.command.name.empty()) {
+    if (command == nullptr) {
         return declaredNames(allCommands());
     }
     if (invocation.has("--from")) {
@@ -165,12 +113,12 @@ Words candidates(const TypedLine& line, const std::string& word)
                            word);
     }
     if (invocation.arguments.empty()) {
-        return firstArguments(line.command, catalog);
+        return firstArguments(*command, catalog);
     }
-    if (line.command.name == "workload") {
+    if (command->name == "workload") {
         return assignments({&makeWorkloadReport()->descriptor()}, word);
     }
-    if (line.command.usage.find("key=value") != std::string::npos) {
+    if (command->usage.find("key=value") != std::string::npos) {
         return assignments(descriptorsOf(findStudy(invocation.arguments[0], catalog), catalog), word);
     }
     return {};
@@ -178,12 +126,12 @@ Words candidates(const TypedLine& line, const std::string& word)
 
 } // namespace
 
-Words completions(Words words, const Catalog& catalog)
+Words completions(Words words)
 {
     const std::string word = words.empty() ? "" : words.back();
     words.resize(words.empty() ? 0 : words.size() - 1);
     try {
-        Words found = candidates(readTypedLine(words, catalog), word);
+        Words found = candidates(parseUnfinished(words), words.empty() ? "" : words.back(), word);
         std::erase_if(found, [&](const std::string& one) { return !one.starts_with(word); });
         std::ranges::sort(found);
         found.erase(std::unique(found.begin(), found.end()), found.end());

@@ -114,7 +114,7 @@ int describe(const Invocation& invocation)
     }
     std::vector<Table> tables = otherTables(simulator->descriptor());
     if (invocation.format == Format::Table) {
-        say(parameterText(simulator->descriptor()));
+        writeStdout(parameterText(simulator->descriptor()));
     } else {
         tables.insert(tables.begin(), parameterTable(simulator->descriptor()));
     }

@@ -85,12 +85,14 @@ int evaluate(const Invocation& invocation)
             line.erase(0, 3);
         }
         try {
-            say(trimmed(line).empty() ? "" : evaluator.answer(line) + "\n");
+            writeStdout(trimmed(line).empty() ? "" : evaluator.answer(line) + "\n");
         } catch (const InputError& error) {
             const std::string reason =
                 fmt::format("line {}: {}", number, replacedAll(error.what(), "standard input:1: ", ""));
-            note("accelscope: " + reason);
-            say(fmt::format("{{\"status\":\"error\",\"reason\":{}}}\n", toJson(Value(reason))));
+            writeStderr("accelscope: " + reason);
+            std::string answer = R"({"status":"error"})";
+            addJsonField(answer, "reason", Value(reason));
+            writeStdout(answer + "\n");
             status = 2;
         }
     }

@@ -14,9 +14,9 @@ int importTable(const Invocation& invocation)
     const std::int64_t id = importRuns(database, *invocation.catalog, invocation.arguments[0],
                                        invocation.values("--parameter"), invocation.value("--name"));
     printStored(invocation, database, id);
-    note("Taken as parameters, not as numbers to plot: " +
-         joined(ExperimentReader(database).loadHeader(id).cases.at(0).axes, ", "));
-    note(fmt::format("Stored as experiment {0}. 'accelscope run STUDY --with {0}' sets it beside a study.", id));
+    writeStderr("Taken as parameters, not as numbers to plot: " +
+                joined(ExperimentReader(database).loadHeader(id).cases.at(0).axes, ", "));
+    writeStderr(fmt::format("Stored as experiment {0}. 'accelscope run STUDY --with {0}' sets it beside a study.", id));
     return 0;
 }
 

@@ -30,7 +30,9 @@ void overrideAll(Study& study, const Assignments& given)
     const auto isGiven = [&](const Assignment& one) { return findAssignment(given, one.name) != nullptr; };
     auto next = std::find_if(study.parameters.begin(), study.parameters.end(), isGiven);
     for (Assignment& place : places) {
-        place = isGiven(place) ? *next++ : place;
+        if (isGiven(place)) {
+            place = *next++;
+        }
     }
     study.parameters = std::move(places);
 }
@@ -76,7 +78,7 @@ void applyOptions(const Invocation& invocation, Study& study)
         assign(study.derived, parseAssignment(metric));
     }
     if (invocation.has("--sample")) {
-        study.samplePoints = invocation.count("--sample", 1, maxSweepPoints);
+        study.samplePoints = invocation.count("--sample");
     }
     for (const std::string& other : invocation.values("--with")) {
         study.included.push_back(other);
@@ -174,20 +176,20 @@ int run(const Invocation& invocation)
         warn(warning);
     }
     if (!outcome.isComplete) {
-        note(fmt::format("Stopped with {} runs stored. The same command takes up the rest.", outcome.runs));
+        writeStderr(fmt::format("Stopped with {} runs stored. The same command takes up the rest.", outcome.runs));
         return 1;
     }
     const std::string what =
         request.shard ? fmt::format("shard {}/{} ", request.shard->number, request.shard->count) : "";
-    note(fmt::format("Stored {}as experiment {}: {} computed, {} reused.", what, outcome.experiment,
-                     outcome.runs - outcome.reused, outcome.reused));
+    writeStderr(fmt::format("Stored {}as experiment {}: {} computed, {} reused.", what, outcome.experiment,
+                            outcome.runs - outcome.reused, outcome.reused));
     if (invocation.has("--figures")) {
         ExperimentWriter(*database).freeze(outcome.experiment);
         StoredResults results(*database, *invocation.catalog, outcome.experiment);
         for (const std::string& path :
              exportAllFigures(invocation.compare(ExperimentReader(*database).load(outcome.experiment)), results, size,
                               invocation.value("--figures") + "/", warn)) {
-            note("Wrote " + path);
+            writeStderr("Wrote " + path);
         }
     }
     return 0;
@@ -207,7 +209,7 @@ Command runCommand()
          {"--with", "ID", "Set a stored experiment's runs beside these; with no STUDY, only compare stored ones"},
          {"--baseline", "SELECTOR", "The runs that others are compared with, as in policy=padding"},
          {"--where", "CONDITION", "Run only the points that meet it, as in 'rows*cols<=16384'"},
-         {"--sample", "N", "Run N random points of the sweep"},
+         {"--sample", "N", "Run N random points of the sweep", maxSweepPoints},
          {"--derive", "NAME=FORMULA", "Add a metric, as in 'edp=energy_pj*latency_ms'"},
          {"--name", "TEXT", "Name the experiment"},
          {"--fresh", "", "Compute every run, even those already stored"},

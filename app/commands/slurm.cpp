@@ -7,6 +7,9 @@
 
 #include <fmt/core.h>
 
+#include <span>
+#include <utility>
+
 namespace accelscope {
 namespace {
 
@@ -40,11 +43,12 @@ std::string tasksInWords(const cluster::ArrayProgress& now)
 int runSlurmTask(const Invocation& invocation)
 {
     const std::int64_t task = parseInteger(invocation.arguments[1]).value_or(0);
-    note(fmt::format("Task {} begins, with --jobs {}.", task, cluster::grantedCpus()));
+    writeStderr(fmt::format("Task {} begins, with --jobs {}.", task, cluster::grantedCpus()));
     const ExecutionOutcome outcome =
         cluster::runTask(invocation.arguments[0], task, *invocation.catalog, invocation.runnerOptions().cancel);
-    note(fmt::format("Task {} {}: {} computed, {} reused.", task, outcome.isComplete ? "is finished" : "was stopped",
-                     outcome.runs - std::min(outcome.runs, outcome.reused), std::min(outcome.runs, outcome.reused)));
+    writeStderr(
+        fmt::format("Task {} {}: {} computed, {} reused.", task, outcome.isComplete ? "is finished" : "was stopped",
+                    outcome.runs - std::min(outcome.runs, outcome.reused), std::min(outcome.runs, outcome.reused)));
     return outcome.isComplete ? 0 : 1;
 }
 
@@ -52,32 +56,31 @@ int runSlurmTask(const Invocation& invocation)
 
 std::vector<Option> slurmOptions()
 {
-    return {{"--slurm", "", "Compute the runs as a Slurm job array, with --jobs CPUs for each task"},
-            {"--sbatch-option", "OPTION", "Pass one option to sbatch, as in --sbatch-option=--time=2:00:00"},
-            {"--tasks", "N", "The size of the array; by default one task for each run, up to 100"},
-            {"--work-dir", "DIR", "A folder that the nodes share; by default the database's"},
-            {"--task-program", "FILE", "The accelscope that the nodes run; by default this one"}};
+    std::vector<Option> options{
+        {"--slurm", "", "Compute the runs as a Slurm job array, with --jobs CPUs for each task"},
+        {"--sbatch-option", "OPTION", "Pass one option to sbatch, as in --sbatch-option=--time=2:00:00"},
+        {"--tasks", "N", "The size of the array; by default one task for each run, up to 100", maxShards},
+        {"--work-dir", "DIR", "A folder that the nodes share; by default the database's"},
+        {"--task-program", "FILE", "The accelscope that the nodes run; by default this one"}};
+    for (Option& option : std::span(options).subspan(1)) {
+        option.needs = "--slurm";
+    }
+    return options;
 }
 
 std::optional<cluster::SlurmOptions> slurmOptionsFrom(const Invocation& invocation)
 {
     if (!invocation.has("--slurm")) {
-        for (const Option& option : slurmOptions()) {
-            if (invocation.has(option.names)) {
-                throw InputError(option.names + " needs --slurm");
-            }
-        }
         return std::nullopt;
     }
     if (invocation.has("--shard")) {
         throw InputError("--slurm makes its own shards, so leave out --shard. --tasks sets their number");
     }
-    cluster::SlurmOptions options{.tasks = invocation.has("--tasks") ? invocation.count("--tasks", 1, maxShards) : 0,
+    cluster::SlurmOptions options{.tasks = invocation.count("--tasks"),
                                   .workFolder = invocation.value("--work-dir"),
                                   .submission = {.program = taskProgram(invocation)}};
     if (invocation.has("--jobs")) {
-        options.submission.options.push_back(
-            fmt::format("--cpus-per-task={}", parseInteger(invocation.value("--jobs")).value_or(1)));
+        options.submission.options.push_back(fmt::format("--cpus-per-task={}", invocation.count("--jobs")));
     }
     for (const std::string& option : invocation.values("--sbatch-option")) {
         options.submission.options.push_back(cluster::sbatchArgument(option));
@@ -90,7 +93,7 @@ cluster::ArrayObserver arrayReporter(ProgressLine& line)
     return {.told =
                 [&line](const std::string& text) {
                     line.clear();
-                    note(text);
+                    writeStderr(text);
                 },
             .progress =
                 [&line, last = std::string()](const cluster::ArrayProgress& now) mutable {
@@ -98,7 +101,7 @@ cluster::ArrayObserver arrayReporter(ProgressLine& line)
                     const std::string text = fmt::format("{} of {} runs; tasks: {}", now.runsStored, now.runs, tasks);
                     line.show(text);
                     if (std::exchange(last, tasks) != tasks && !ProgressLine::isSeen()) {
-                        note(text);
+                        writeStderr(text);
                     }
                 }};
 }

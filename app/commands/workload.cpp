@@ -29,12 +29,12 @@ int describeWorkload(const Invocation& invocation)
     }
     if (invocation.format == Format::Json) {
         std::string json = toJson(run.metrics);
-        json.back() = ',';
-        json += "\"parameters\":" + toJson(run.parameters) + ",\"warnings\":" + toJson(run.warnings);
+        addJsonField(json, "parameters", run.parameters);
+        addJsonField(json, "warnings", run.warnings);
         for (const Table& table : run.whole->tables) {
-            json += ",\n" + toJson(Value(table.name())) + ":" + toJson(table);
+            addJsonField(json, table.name(), table);
         }
-        say(json + "}\n");
+        writeStdout(json + "\n");
         return 0;
     }
     std::vector<Table> tables = run.whole->tables;

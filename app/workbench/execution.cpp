@@ -91,12 +91,11 @@ public:
             std::vector<Run> none; // a shard without points is stored too, so that a merge does not wait for it
             store(none);
         }
-        if (m_outcome.isComplete && m_outcome.experiment != 0 && (m_shards.count > 1 || m_request.takes)) {
-            ExperimentWriter(m_database).finish(m_outcome.experiment, ExperimentState::Partial);
-        } else if (m_outcome.experiment != 0) {
+        if (m_outcome.experiment != 0) {
+            const ExperimentState end =
+                m_shards.count > 1 || m_request.takes ? ExperimentState::Partial : ExperimentState::Complete;
             ExperimentWriter(m_database)
-                .finish(m_outcome.experiment,
-                        m_outcome.isComplete ? ExperimentState::Complete : ExperimentState::Interrupted);
+                .finish(m_outcome.experiment, m_outcome.isComplete ? end : ExperimentState::Interrupted);
         } else if (m_outcome.isComplete) {
             throw InputError(m_outcome.warnings.empty() ? "the study has no runs" : m_outcome.warnings.front(),
                              "constraints");

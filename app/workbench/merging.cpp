@@ -32,7 +32,10 @@ public:
                 m_report.experiments.push_back({path, one, id, isNew});
             } else if (one.state == ExperimentState::Partial) {
                 Group& sweep = sweepNamed(shards.sweep);
-                (isOwn ? sweep.ownRows : sweep.otherRows).push_back(m_report.experiments.size());
+                sweep.rows.emplace_back(m_report.experiments.size(), isOwn);
+                if (!isOwn) {
+                    sweep.others.push_back({path, one.id});
+                }
                 m_report.experiments.push_back({path, one});
             } else {
                 m_unfinished.push_back({path, stateName(one.state), std::move(shards)});
@@ -61,8 +64,8 @@ private:
     /// The shards of one sweep.
     struct Group {
         std::string name;
-        std::vector<std::size_t> ownRows; ///< of the report
-        std::vector<std::size_t> otherRows;
+        std::vector<std::pair<std::size_t, bool>> rows; ///< each row of the report, and whether its shard was here
+        std::vector<StoredShards> others;
         JoinedShards joined;
     };
 
@@ -74,26 +77,17 @@ private:
 
     Group& sweepNamed(const std::string& name)
     {
-        const auto found =
-            std::find_if(m_sweeps.begin(), m_sweeps.end(), [&](const Group& one) { return one.name == name; });
+        const auto found = std::ranges::find(m_sweeps, name, &Group::name);
         return found != m_sweeps.end() ? *found : m_sweeps.emplace_back(Group{.name = name});
     }
 
     void join(Group& sweep)
     {
-        std::vector<MergedExperiment>& rows = m_report.experiments;
-        std::vector<StoredShards> others;
-        for (const std::size_t row : sweep.otherRows) {
-            others.push_back({rows[row].path, rows[row].there.id});
-        }
-        sweep.joined = Shards(m_database).join(sweep.name, others);
-        const JoinedShards& joined = sweep.joined;
-        for (std::size_t index = 0; index < others.size(); ++index) {
-            rows[sweep.otherRows[index]].experiment = joined.experiment;
-            rows[sweep.otherRows[index]].isNew = joined.gaveNew[index];
-        }
-        for (const std::size_t row : sweep.ownRows) {
-            rows[row].experiment = joined.experiment;
+        const JoinedShards& joined = sweep.joined = Shards(m_database).join(sweep.name, sweep.others);
+        auto gaveNew = joined.gaveNew.begin();
+        for (const auto& [row, isOwn] : sweep.rows) {
+            m_report.experiments[row].experiment = joined.experiment;
+            m_report.experiments[row].isNew = !isOwn && *gaveNew++;
         }
         if (!joined.missing.empty()) {
             m_report.warnings.push_back(fmt::format("experiment {} still lacks shard{} {} of {}", joined.experiment,

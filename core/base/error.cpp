@@ -79,8 +79,8 @@ std::string unknownWord(std::string_view what, std::string_view word, const std:
     }
     if (!allowed.empty()) {
         const auto count = static_cast<std::ptrdiff_t>(std::min(allowed.size(), mostListed));
-        message += " Allowed: " + joined({allowed.begin(), allowed.begin() + count}, ", ");
-        message += allowed.size() > mostListed ? ", ..." : "";
+        message += " Allowed: " + joined({allowed.begin(), allowed.begin() + count}, ", ") +
+                   (allowed.size() > mostListed ? ", ..." : "");
     }
     return message;
 }

@@ -199,6 +199,18 @@ void appendJson(std::string& out, const Table& table)
     out += ']';
 }
 
+void appendJson(std::string& out, const std::vector<Table>& tables, std::string_view separator)
+{
+    out += '{';
+    for (const Table& table : tables) {
+        out += &table == tables.data() ? "" : separator;
+        appendText(out, table.name());
+        out += ':';
+        appendJson(out, table);
+    }
+    out += '}';
+}
+
 Record RecordReader::read(std::string_view json)
 {
     try {

@@ -2,7 +2,9 @@
 
 #include "core/model/result.h"
 
-// Flat JSON, written and read without a document tree, because an experiment may hold a million records.
+// The JSON of runs is written and read here, and not by nlohmann-json, for two reasons. The benchmarks that store,
+// print and open 100,000 runs cannot afford a document for each. And a text must come back byte for byte, since digests
+// cover it, even if it is not UTF-8, as a file's name may not be. All other JSON is nlohmann-json's.
 namespace accelscope {
 
 /// A number that is not an integer always gets a point or an exponent, so that it reads back as the same Value.
@@ -11,6 +13,18 @@ void appendJson(std::string& out, const Record& record);
 void appendJson(std::string& out, const std::vector<std::string>& texts);
 /// A list of objects, one for each row.
 void appendJson(std::string& out, const Table& table);
+/// An object, with each table under its name.
+void appendJson(std::string& out, const std::vector<Table>& tables, std::string_view separator = ",");
+
+/// Adds a field to the text of an object, which starts as "{}".
+template <typename T>
+void addJsonField(std::string& object, std::string_view name, const T& item)
+{
+    object.pop_back();
+    object.append(object == "{" ? "\"" : ",\"").append(name).append("\":");
+    appendJson(object, item);
+    object += '}';
+}
 
 template <typename T>
 [[nodiscard]] std::string toJson(const T& item)

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -105,11 +106,11 @@ void writeFile(const std::string& path, std::string_view bytes)
 std::string safeFileName(std::string_view name)
 {
     std::string safe(name.substr(0, 120));
-    for (char& letter : safe) {
-        const bool isPlain = (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
-                             (letter >= '0' && letter <= '9') || letter == '-' || letter == '.';
-        letter = isPlain ? letter : '_';
-    }
+    const auto isSpecial = [](char letter) {
+        return (letter < 'a' || letter > 'z') && (letter < 'A' || letter > 'Z') && (letter < '0' || letter > '9') &&
+               letter != '-' && letter != '.';
+    };
+    std::ranges::replace_if(safe, isSpecial, '_');
     return safe.empty() || safe.starts_with('.') || safe.starts_with('-') ? "_" + safe : safe;
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
 #include "core/formats/json.h"
+#include "core/model/declarations.h"
 #include "database/experiment_reader.h"
 #include "database/shards.h"
 
@@ -13,34 +14,27 @@
 #include <utility>
 
 namespace accelscope {
-namespace {
-
-void appendTables(std::string& out, const std::vector<Table>& tables)
-{
-    out += '{';
-    for (const Table& table : tables) {
-        out += (&table == tables.data() ? "" : ",") + toJson(Value(table.name())) + ':';
-        appendJson(out, table);
-    }
-    out += '}';
-}
-
-} // namespace
 
 std::string runJson(const Run& run, const Record& metrics, const Result& whole, const std::string& caseName)
 {
-    std::string out = fmt::format(R"({{"simulator":{},"model_version":{},"status":"{}",)", toJson(Value(run.simulator)),
-                                  run.modelVersion, statusName(run.status));
-    out += run.reason.empty() ? "" : fmt::format(R"("reason":{},)", toJson(Value(run.reason)));
-    out += caseName.empty() ? "" : fmt::format(R"("case":{},)", toJson(Value(caseName)));
-    out += fmt::format(R"("digest":{},"warnings":{},"parameters":{},"metrics":{},"tables":)", toJson(Value(run.digest)),
-                       toJson(run.warnings), toJson(run.parameters), toJson(metrics));
-    appendTables(out, whole.tables);
-    if (!whole.timings.empty()) {
-        out += R"(,"timings":)";
-        appendTables(out, whole.timings);
+    std::string out = "{}";
+    addJsonField(out, "simulator", Value(run.simulator));
+    addJsonField(out, "model_version", Value(run.modelVersion));
+    addJsonField(out, "status", Value(statusName(run.status)));
+    if (!run.reason.empty()) {
+        addJsonField(out, "reason", Value(run.reason));
     }
-    out += '}';
+    if (!caseName.empty()) {
+        addJsonField(out, "case", Value(caseName));
+    }
+    addJsonField(out, "digest", Value(run.digest));
+    addJsonField(out, "warnings", run.warnings);
+    addJsonField(out, "parameters", run.parameters);
+    addJsonField(out, "metrics", metrics);
+    addJsonField(out, "tables", whole.tables);
+    if (!whole.timings.empty()) {
+        addJsonField(out, "timings", whole.timings);
+    }
     return out;
 }
 
@@ -48,7 +42,7 @@ RunPrinter::RunPrinter(const Invocation& invocation, Database& database, Experim
     : m_invocation(invocation), m_database(database), m_held(std::move(header))
 {
     if (invocation.format == Format::Json) {
-        say(fmt::format("{{\"experiment\":{},\"runs\":[", m_held.summary.id));
+        writeStdout(fmt::format("{{\"experiment\":{},\"runs\":[", m_held.summary.id));
     }
 }
 
@@ -75,12 +69,11 @@ void RunPrinter::finish()
 {
     flush(m_printed == 0);
     if (m_invocation.format == Format::Json) {
-        say("\n]}\n");
+        writeStdout("\n]}\n");
     }
     for (const std::string& line : m_warnings.lines()) {
         warn(line);
     }
-    m_emptyMetrics.warn();
 }
 
 void RunPrinter::flush(bool isWhole)
@@ -93,13 +86,13 @@ void RunPrinter::flush(bool isWhole)
         part.study.baseline = "none"; // the baseline runs may be in another part
     }
     const Comparison comparison = m_invocation.compare(std::move(part));
-    m_emptyMetrics.update(comparison);
+    m_warnings.addDerived(comparison);
     if (m_invocation.format == Format::Json) {
         printJson(comparison);
-    } else if (m_invocation.format == Format::Csv) {
-        printCsv(comparison);
+    } else if (m_invocation.format == Format::Csv || !isWhole) {
+        printRows(comparison);
     } else {
-        printTable(comparison, isWhole);
+        printSummary(comparison);
     }
     m_printed += comparison.runs().size();
 }
@@ -114,66 +107,56 @@ void RunPrinter::printJson(const Comparison& comparison)
         }
         const auto whole =
             run.whole ? run.whole : std::make_shared<const Result>(ExperimentReader(m_database).loadResult(run));
-        say(m_printed + index == 0 ? "\n" : ",\n");
-        say(runJson(run, metrics, *whole, m_held.cases[run.caseIndex].name));
+        writeStdout(m_printed + index == 0 ? "\n" : ",\n");
+        writeStdout(runJson(run, metrics, *whole, m_held.cases[run.caseIndex].name));
     }
 }
 
-void RunPrinter::printCsv(const Comparison& comparison)
+void RunPrinter::printRows(const Comparison& comparison)
 {
-    std::string text;
+    using namespace std::string_literals;
+    const bool isCsv = m_invocation.format == Format::Csv;
     if (m_printed == 0) {
-        m_columns = everyColumn(comparison);
-        text = csvLine({m_columns.begin(), m_columns.end()});
+        m_columns = isCsv ? everyColumn(comparison)
+                          : concatenated({std::vector{"run"s}, comparison.axes(), std::vector{"status"s},
+                                          comparison.headlineMetrics()});
     }
+    std::string csv = m_printed == 0 ? csvLine({m_columns.begin(), m_columns.end()}) : "";
+    Table table("runs", m_columns);
     RowReader row(comparison, m_columns);
     for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
         std::vector<Value> cells = row(run);
         cells.front() = m_printed + run + 1;
-        text += csvLine(cells);
-    }
-    say(text);
-}
-
-void RunPrinter::printTable(const Comparison& comparison, bool isWhole)
-{
-    if (!isWhole) {
-        if (m_printed == 0) {
-            m_columns = comparison.axes();
-            const std::vector<std::string> metrics = comparison.headlineMetrics();
-            m_columns.insert(m_columns.begin(), "run");
-            m_columns.emplace_back("status");
-            m_columns.insert(m_columns.end(), metrics.begin(), metrics.end());
-        }
-        Table table("runs", m_columns);
-        RowReader row(comparison, m_columns);
-        for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
-            std::vector<Value> cells = row(run);
-            cells.front() = m_printed + run + 1;
+        if (isCsv) {
+            csv += csvLine(cells);
+        } else {
             table.addRow(std::move(cells));
         }
-        say(m_layout.format(table, m_printed == 0));
-        return;
     }
-    say(fmt::format("Experiment {}: {}\n\n", m_held.summary.id, m_held.summary.shownName()));
+    writeStdout(isCsv ? csv : m_layout.format(table, m_printed == 0));
+}
+
+void RunPrinter::printSummary(const Comparison& comparison)
+{
+    writeStdout(fmt::format("Experiment {}: {}\n\n", m_held.summary.id, m_held.summary.shownName()));
     if (comparison.runs().size() == 1 && comparison.runs()[0].status != Status::Infeasible) {
-        say(m_layout.format(metricsOfRun(comparison, 0)));
+        writeStdout(m_layout.format(metricsOfRun(comparison, 0)));
         return;
     }
     const Table summary = summaryTable(comparison, comparison.headlineMetrics(), Headings::Names);
-    say(m_layout.format(summary));
+    writeStdout(m_layout.format(summary));
     if (summary.findColumn("ratio")) {
-        say(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n",
-                        comparison.baselineSelector()));
+        writeStdout(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n",
+                                comparison.baselineSelector()));
     } else if (comparison.baselineLabel().empty() && !m_held.study.baseline.empty() &&
                m_held.study.baseline != "none") {
-        note(fmt::format("warning: no run matches the baseline {}", m_held.study.baseline));
+        warn(fmt::format("no run matches the baseline {}", m_held.study.baseline));
     }
     constexpr std::size_t mostReasons = 10;
     std::set<std::string> reasons;
     for (std::size_t run = 0; run < comparison.runs().size() && reasons.size() < mostReasons; ++run) {
         if (const Run& one = comparison.runs()[run]; !one.reason.empty() && reasons.insert(one.reason).second) {
-            say(fmt::format("Run {} is {}: {}\n", run + 1, statusName(one.status), one.reason));
+            writeStdout(fmt::format("Run {} is {}: {}\n", run + 1, statusName(one.status), one.reason));
         }
     }
 }
@@ -191,8 +174,8 @@ void printStored(const Invocation& invocation, Database& database, std::int64_t 
         const HeldShards shards = Shards(database).held(experiment);
         const std::string held = fmt::format(" (shard{} {} of {})", shards.numbers.size() > 1 ? "s" : "",
                                              asRanges({shards.numbers.begin(), shards.numbers.end()}), shards.count);
-        note(fmt::format("warning: experiment {} is {}{}, so runs are missing", experiment,
-                         stateName(header.summary.state), shards.numbers.empty() ? "" : held));
+        warn(fmt::format("experiment {} is {}{}, so runs are missing", experiment, stateName(header.summary.state),
+                         shards.numbers.empty() ? "" : held));
     }
 }
 

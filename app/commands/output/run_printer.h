@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/commands/command.h"
-#include "app/commands/output/empty_metrics.h"
 #include "app/commands/output/run_warnings.h"
 #include "core/formats/table_writers.h"
 
@@ -22,8 +21,8 @@ public:
 
 private:
     void printJson(const Comparison& comparison);
-    void printCsv(const Comparison& comparison);
-    void printTable(const Comparison& comparison, bool isWhole);
+    void printRows(const Comparison& comparison);
+    void printSummary(const Comparison& comparison);
     void flush(bool isWhole);
 
     const Invocation& m_invocation;
@@ -32,7 +31,6 @@ private:
     std::size_t m_printed = 0;
     std::vector<std::string> m_columns;
     TextLayout m_layout;
-    EmptyMetrics m_emptyMetrics;
     RunWarnings m_warnings;
 };
 

@@ -7,6 +7,34 @@
 #include <algorithm>
 
 namespace accelscope {
+namespace {
+
+std::string causeInFirstRun(const Comparison& comparison, const std::string& formula)
+{
+    for (const std::string& name : Expression(formula, comparison.fieldNames()).fields()) {
+        if (const Value value = comparison.field(0, name); value.isText() || value.isMissing()) {
+            return ": " + name + (value.isText() ? " is text, not a number" : " has none");
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+void RunWarnings::addDerived(const Comparison& part)
+{
+    for (const Assignment& derived : part.experiment().study.derived) {
+        if (!m_causes.contains(derived.name)) {
+            m_causes[derived.name] = causeInFirstRun(part, derived.text);
+        }
+        std::optional<std::string>& cause = m_causes[derived.name];
+        for (std::size_t run = 0; cause && run < part.runs().size(); ++run) {
+            if (!part.field(run, derived.name).isMissing()) {
+                cause.reset();
+            }
+        }
+    }
+}
 
 void RunWarnings::add(const Run& run)
 {
@@ -40,6 +68,11 @@ std::vector<std::string> RunWarnings::lines() const
     }
     if (m_hasMore) {
         lines.emplace_back("there are more; --format json has each run's");
+    }
+    for (const auto& [name, cause] : m_causes) {
+        if (cause) {
+            lines.push_back("the derived metric " + name + " has no value in any run" + *cause);
+        }
     }
     return lines;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/run.h"
+#include "core/compare/comparison.h"
 
 namespace accelscope {
 
@@ -9,6 +9,9 @@ class RunWarnings {
 public:
     /// Takes the runs in their order.
     void add(const Run& run);
+    /// Takes the next runs, at least one, to find the derived metrics that no run has. A formula over text, or over a
+    /// parameter that does not apply, gives no value and no error.
+    void addDerived(const Comparison& part);
     [[nodiscard]] std::vector<std::string> lines() const;
 
 private:
@@ -21,6 +24,8 @@ private:
     std::vector<Entry> m_entries;
     std::int64_t m_runs = 0;
     bool m_hasMore = false;
+    /// By derived metric, why its first run has no value; nothing once some run has one.
+    std::map<std::string, std::optional<std::string>> m_causes;
 };
 
 } // namespace accelscope

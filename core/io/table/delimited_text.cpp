@@ -177,8 +177,9 @@ Dialect detectDialect(const std::vector<std::string_view>& lines)
 {
     Dialect best;
     for (const char separator : {'\t', ';', ','}) {
-        const Dialect dialect = tryDialect(lines, separator);
-        best = dialect.votes > best.votes ? dialect : best;
+        if (const Dialect dialect = tryDialect(lines, separator); dialect.votes > best.votes) {
+            best = dialect;
+        }
     }
     if (best.votes == 0) {
         const Dialect spaces = tryDialect(lines, ' ');

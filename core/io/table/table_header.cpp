@@ -65,7 +65,9 @@ std::size_t commonestWidth(const std::vector<RowShape>& shapes)
     for (const RowShape& shape : shapes) {
         // Rows with values count double, so that titles do not outvote a short table.
         votes[shape.width] += shape.values > 0 ? 2 : 1;
-        best = std::pair(votes[shape.width], shape.width) > std::pair(votes[best], best) ? shape.width : best;
+        if (std::pair(votes[shape.width], shape.width) > std::pair(votes[best], best)) {
+            best = shape.width;
+        }
     }
     return best;
 }

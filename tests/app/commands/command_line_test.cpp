@@ -95,6 +95,12 @@ private slots:
                                               {"run batching lengths=in/bad.csv", "in/bad.csv:3"},
                                               {"run in/bad.yaml", "in/bad.yaml:3"},
                                               {"run batching --baseline lanse=4", "Did you mean 'lanes'?"},
+                                              {"run batching --sample", "--sample"},
+                                              {"show 1 --column macs", "--column needs --table"},
+                                              {"diff 1", "too few"},
+                                              {"describe a b", "too many"},
+                                              {"rnu --help", "Did you mean 'run'?"},
+                                              {"list --format jsno", "Did you mean 'json'?"},
                                               {"show 7", "no experiment '7'"},
                                               {"replay", "--all"},
                                               {"replay --all --db none.db", "no such database"},
@@ -121,6 +127,17 @@ private slots:
         QCOMPARE(refused.out, ""s);
         VERIFY_CONTAINS(refused.err, message.toStdString());
         QCOMPARE(sql(".dump result experiment_run"), before);
+    }
+
+    void optionsMayStandAnywhere()
+    {
+        QCOMPARE(call("--db list --fresh --format JSON run --sample 1e0 batching -j2 requests=100 --name run").status,
+                 0);
+        const std::string listed = call("list run --latest --db list").out;
+        VERIFY_CONTAINS(listed, "complete");
+        QCOMPARE(call("--latest --db=list list run").out, listed);
+        VERIFY_CONTAINS(call("help run").out, "--fresh");
+        QCOMPARE(call("-h run").out, call("run --help").out);
     }
 
     void withNoDisplayItRunsTheFirstStudyAndWritesItsFigures()

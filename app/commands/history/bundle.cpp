@@ -18,7 +18,8 @@ int bundle(const Invocation& invocation)
         ids.push_back(findExperimentOrFigure(database, argument));
     }
     Transfer(database).bundle(ids, output);
-    note("Wrote " + output + ". Anyone can verify it with: accelscope replay --all --figures DIR --db " + output);
+    writeStderr("Wrote " + output + ". Anyone can verify it with: accelscope replay --all --figures DIR --db " +
+                output);
     Invocation listing{.options = {{"--db", {output}}}, .format = invocation.format};
     return listCommand().run(listing);
 }

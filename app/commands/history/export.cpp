@@ -14,9 +14,6 @@ int exportExperiment(const Invocation& invocation)
     if (output.empty() && !invocation.has("--files") && !invocation.has("--figures")) {
         throw InputError("say where to write: -o FILE for one figure, --figures DIR for all, or --files DIR");
     }
-    if (output.empty() && (invocation.has("--figure") || invocation.has("--runs"))) {
-        throw InputError("--figure and --runs need -o FILE");
-    }
     const PageSize size = invocation.pageSize();
     Database database(invocation.databasePath(), Database::Open::Existing);
     const std::int64_t id = findExperimentOrFigure(database, invocation.arguments[0]);
@@ -28,7 +25,7 @@ int exportExperiment(const Invocation& invocation)
     const auto record = [&](const std::vector<std::string>& paths) {
         for (const std::string& path : paths) {
             written.addRow({path});
-            say(invocation.format == Format::Table ? "Wrote " + path + "\n" : "");
+            writeStdout(invocation.format == Format::Table ? "Wrote " + path + "\n" : "");
         }
     };
     if (!output.empty() && invocation.has("--runs")) {
@@ -64,8 +61,8 @@ Command exportCommand()
             1,
             1,
             {{"-o,--output", "FILE", "Ends in .pdf, .svg, .png, .csv, .tex or .py; for a timeline also .json"},
-             {"--figure", "NAME", "Which figure; the first that has data by default"},
-             {"--runs", "", "The table of runs instead of a figure, as .tex or .csv"},
+             {"--figure", "NAME", "Which figure; the first that has data by default", 0, {}, "--output"},
+             {"--runs", "", "The table of runs instead of a figure, as .tex or .csv", 0, {}, "--output"},
              {"--figures", "DIR", "Write every figure there"},
              {"--files", "DIR", "Write the runs' files for other tools, and their traces, there"},
              sizeOption()},

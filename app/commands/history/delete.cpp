@@ -23,9 +23,9 @@ int deleteExperiments(const Invocation& invocation)
         History(database).setDeleted(id, !isUndo);
     }
     if (invocation.has("--purge")) {
-        note(fmt::format("Destroyed {} deleted experiments.", History(database).purge()));
+        writeStderr(fmt::format("Destroyed {} deleted experiments.", History(database).purge()));
     } else if (!isUndo) {
-        note("Deleted. Until 'delete --purge', the same command with --undo brings them back.");
+        writeStderr("Deleted. Until 'delete --purge', the same command with --undo brings them back.");
     }
     return 0;
 }

@@ -24,8 +24,8 @@ void hintAtUnknownFields(const std::string& search, const Catalog& catalog)
         const std::string name = dot == std::string::npos ? term.name : term.name.substr(0, dot + 1);
         if (!name.empty() && std::ranges::count(known, name) == 0) {
             const std::string nearest = nearestWord(name, known);
-            note("No simulator has a parameter or metric " + inQuotes(term.name) +
-                 (nearest.empty() ? "" : ". Did you mean " + inQuotes(nearest) + "?"));
+            writeStderr("No simulator has a parameter or metric " + inQuotes(term.name) +
+                        (nearest.empty() ? "" : ". Did you mean " + inQuotes(nearest) + "?"));
         }
     }
 }
@@ -47,8 +47,8 @@ int list(const Invocation& invocation)
                       one.shownName(), one.notes});
     }
     if (found.empty()) {
-        note((invocation.arguments.empty() ? "There are no experiments in " : "No experiment matches in ") +
-             invocation.databasePath());
+        writeStderr((invocation.arguments.empty() ? "There are no experiments in " : "No experiment matches in ") +
+                    invocation.databasePath());
         hintAtUnknownFields(joined(invocation.arguments, " "), *invocation.catalog);
     }
     invocation.print({table});

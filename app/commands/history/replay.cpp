@@ -47,27 +47,27 @@ int replayAll(const Invocation& invocation)
     for (const std::int64_t id : chosenExperiments(invocation, database)) {
         const ReplayReport report = replayOne(invocation, database, id, options);
         if (!report.isComplete) {
-            note("Stopped before the replay was complete.");
+            writeStderr("Stopped before the replay was complete.");
             return 1;
         }
         verdicts.addRow({id, report.discrepancies.empty() ? "verified" : "DIFFERS", report.identical,
                          report.onlyChecked, report.discrepancies.size(), History(database).summary(id).shownName()});
         for (const Discrepancy& one : report.discrepancies) {
             problems.addRow({id, one.run == 0 ? Value() : Value(one.run), one.label, one.what});
-            note(fmt::format("experiment {}{}: {}", id,
-                             one.run == 0 ? "" : fmt::format(", run {} ({})", one.run, one.label), one.what));
+            writeStderr(fmt::format("experiment {}{}: {}", id,
+                                    one.run == 0 ? "" : fmt::format(", run {} ({})", one.run, one.label), one.what));
         }
         if (invocation.has("--figures")) {
             StoredResults results(database, *invocation.catalog, id, StoredResults::Mode::ReadOnly);
             const std::string prefix = fmt::format("{}/{}-", invocation.value("--figures"), id);
             for (const std::string& path : exportAllFigures(invocation.compare(ExperimentReader(database).load(id)),
                                                             results, size, prefix, warn)) {
-                note("Wrote " + path);
+                writeStderr("Wrote " + path);
             }
         }
     }
     if (verdicts.rowCount() == 0) {
-        note("There are no experiments in " + database.path());
+        writeStderr("There are no experiments in " + database.path());
     }
     invocation.print(invocation.format == Format::Json ? std::vector{verdicts, problems} : std::vector{verdicts});
     return problems.rowCount() == 0 ? 0 : 1;

@@ -15,7 +15,7 @@ int diff(const Invocation& invocation)
         invocation.compare(ExperimentReader(database).load(findExperimentOrFigure(database, invocation.arguments[1])));
     const Table table = differences(a, b);
     if (table.rowCount() == 0 && invocation.format == Format::Table) {
-        say("The two have the same parameters and metrics.\n");
+        writeStdout("The two have the same parameters and metrics.\n");
     }
     invocation.print({table});
     return 0;

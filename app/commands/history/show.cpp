@@ -33,8 +33,9 @@ RunNumbers chosenRuns(const Invocation& invocation, const Comparison& comparison
         const double sign = comparison.info(invocation.value("--sort")).better == Better::Higher ? -1 : 1;
         std::vector<double> ranks(comparison.runs().size(), std::numeric_limits<double>::infinity());
         for (const std::size_t run : runs) {
-            const Value value = key.evaluate(fieldsOf(run));
-            ranks[run] = value.isNumber() ? sign * value.number() : ranks[run];
+            if (const Value value = key.evaluate(fieldsOf(run)); value.isNumber()) {
+                ranks[run] = sign * value.number();
+            }
         }
         std::ranges::stable_sort(runs, {}, [&](std::size_t run) { return ranks[run]; });
         if (!runs.empty() && !key.evaluate(fieldsOf(runs.front())).isNumber()) {
@@ -42,7 +43,7 @@ RunNumbers chosenRuns(const Invocation& invocation, const Comparison& comparison
         }
     }
     if (invocation.has("--top")) {
-        runs.resize(std::min(runs.size(), static_cast<std::size_t>(invocation.count("--top", 1, maxSweepPoints))));
+        runs.resize(std::min(runs.size(), static_cast<std::size_t>(invocation.count("--top"))));
     }
     return runs;
 }
@@ -83,19 +84,17 @@ void printChosen(const Invocation& invocation, Database& database, const Compari
         const Table all = summaryTable(comparison, shownMetrics(invocation, comparison), Headings::Names);
         Table table("runs", all.columns());
         for (const std::size_t run : runs) {
-            std::vector<Value> cells(all.columns().size());
-            for (std::size_t column = 0; column < cells.size(); ++column) {
-                cells[column] = all.at(run, column);
+            for (std::size_t column = 0; column < all.columns().size(); ++column) {
+                table.addCell(all.at(run, column));
             }
-            table.addRow(std::move(cells));
         }
         invocation.print({table});
         if (all.findColumn("ratio") && !runs.empty()) {
-            say(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n",
-                            comparison.baselineSelector()));
+            writeStdout(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n",
+                                    comparison.baselineSelector()));
         }
     }
-    note(fmt::format("{} of {} runs.", runs.size(), comparison.runs().size()));
+    writeStderr(fmt::format("{} of {} runs.", runs.size(), comparison.runs().size()));
 }
 
 /// The runs' rows of one table; or with a column, that column lined up across the runs.
@@ -104,9 +103,7 @@ Table tableOf(const Comparison& comparison, const RunNumbers& runs, ResultSource
 {
     std::vector<std::string> names;
     for (const Descriptor* descriptor : comparison.descriptors()) {
-        for (const TableDeclaration& table : descriptor->tables) {
-            names.push_back(table.name);
-        }
+        names = concatenated({names, declaredNames(descriptor->tables)});
     }
     if (comparison.findTable(name) == nullptr) {
         throw InputError(unknownWord("table", name, names));
@@ -134,15 +131,15 @@ int show(const Invocation& invocation)
     if (invocation.has("--study")) {
         const Experiment header = ExperimentReader(database).loadHeader(id);
         Study study = studyToRepeat(header);
-        study.figures = study.figures.empty() ? header.defaultFigures : study.figures;
+        if (study.figures.empty()) {
+            study.figures = header.defaultFigures;
+        }
         invocation.print(study);
     } else if (!invocation.value("--table").empty()) {
         StoredResults results(database, *invocation.catalog, id);
         const Comparison comparison = invocation.compare(ExperimentReader(database).load(id));
         invocation.print({tableOf(comparison, chosenRuns(invocation, comparison), results, invocation.value("--table"),
                                   invocation.value("--column"))});
-    } else if (invocation.has("--column")) {
-        throw InputError("--column needs --table");
     } else if (invocation.has("--where") || invocation.has("--sort") || invocation.has("--top")) {
         printChosen(invocation, database, invocation.compare(ExperimentReader(database).load(id)));
     } else {
@@ -162,9 +159,9 @@ Command showCommand()
             1,
             {{"--where", "CONDITION", "Only the runs that meet it, as in 'area_mm2<=20'"},
              {"--sort", "FIELD", "The best first; for a parameter or a formula, the lowest"},
-             {"--top", "N", "Only the first N runs"},
+             {"--top", "N", "Only the first N runs", maxSweepPoints},
              {"--table", "NAME", "Print this table of each run instead"},
-             {"--column", "NAME", "Line this column of the table up across the runs"},
+             {"--column", "NAME", "Line this column of the table up across the runs", 0, {}, "--table"},
              {"--study", "", "Print its study, with its figures, as YAML"}},
             show};
 }
