@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(DATE_INCLUDE_DIR date/date.h REQUIRED) # Howard Hinnant's; its CMake package would choose the locale for us
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
@@ -24,7 +25,7 @@ accelscope_precompile(standard)
 accelscope_layer(core USES basics
     JOIN "base|model" "io" "formats|figure" "workload/import/onnx" "workload" "study|run" "compare" "plot")
 target_link_libraries(accelscope_core
-    PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> PkgConfig::XXHASH
+    PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> PkgConfig::XXHASH ICU::i18n ICU::uc
             $<IF:$<TARGET_EXISTS:ONNX::onnx_proto>,ONNX::onnx_proto,onnx_proto> protobuf::libprotobuf)
 target_include_directories(accelscope_core SYSTEM PRIVATE "${DATE_INCLUDE_DIR}")
 

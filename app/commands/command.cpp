@@ -132,8 +132,7 @@ void writeStdout(std::string_view text)
     const auto write = [](std::string_view valid) {
         return valid.empty() || std::fwrite(valid.data(), valid.size(), 1, stdout) == 1;
     };
-    const std::size_t plain = asciiLength(text);
-    if (!write(text.substr(0, plain)) || !write(validUtf8(text.substr(plain))) || std::fflush(stdout) != 0) {
+    if (!(isAscii(text) ? write(text) : write(validUtf8(text))) || std::fflush(stdout) != 0) {
         throw std::runtime_error("standard output cannot be written");
     }
 }

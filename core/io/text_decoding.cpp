@@ -2,85 +2,71 @@
 
 #include "core/base/error.h"
 
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
+#include <unicode/ucsdet.h>
+
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
-#include <optional>
+#include <span>
 
 namespace accelscope {
 namespace {
 
-void appendUtf8(std::string& text, char32_t code)
+/// ICU's name for the byte order of UTF-16, or else "UTF-8". Its guess among 8-bit encodings is not taken: it reads
+/// English text with one "×" as Windows-1252, and finds no encoding for "temp °C". uchardet misses more.
+std::string encodingOf(std::string_view bytes)
 {
-    if (code < 0x80) {
-        text += static_cast<char>(code);
-        return;
-    }
-    const int following = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-    text += static_cast<char>((0xFF80U >> following) | (code >> (6 * following)));
-    for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
-        text += static_cast<char>(0x80 | ((code >> shift) & 0x3F));
-    }
-}
-
-/// The length of the well-formed multi-byte sequence that starts the text, or 0.
-std::size_t sequenceLength(std::string_view text)
-{
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const std::size_t length = 2U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < length) {
-        return 0;
-    }
-    char32_t code = lead & (0x7FU >> length);
-    for (const char following : text.substr(1, length - 1)) {
-        if ((following & 0xC0) != 0x80) {
-            return 0;
+    constexpr std::size_t sampleBytes = 32;
+    constexpr int leastConfidence = 30; // ICU gives any bytes 10, and 10 more for each Latin letter
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+    ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(std::min(bytes.size(), sampleBytes)), &status);
+    int count = 0;
+    const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+    for (const UCharsetMatch* match : std::span(matches, static_cast<std::size_t>(count))) {
+        std::string name = ucsdet_getName(match, &status);
+        if (name.starts_with("UTF-16") && ucsdet_getConfidence(match, &status) >= leastConfidence) {
+            return name;
         }
-        code = code << 6 | static_cast<char32_t>(following & 0x3F);
     }
-    const bool isOverlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-    return isOverlong || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0 : length;
+    return "UTF-8";
 }
 
-enum class ByteOrder { Little, Big };
-
-std::optional<ByteOrder> utf16Order(std::string_view bytes)
+/// ICU calls this with each sequence that is not UTF-8, which is at most three bytes long.
+void strayBytesAsWindows1252(const void* /*context*/, UConverterToUnicodeArgs* output, const char* bytes, int count,
+                             UConverterCallbackReason reason, UErrorCode* status)
 {
-    if (bytes.starts_with("\xFF\xFE")) {
-        return ByteOrder::Little;
+    if (reason <= UCNV_IRREGULAR) {
+        *status = U_ZERO_ERROR;
+        thread_local const icu::LocalUConverterPointer windows(ucnv_open("windows-1252", status));
+        std::array<UChar, 8> letters{};
+        count = ucnv_toUChars(windows.getAlias(), letters.data(), letters.size(), bytes, count, status);
+        std::ranges::replace_if(letters, [](UChar unassigned) { return unassigned < 0xA0; }, u'\uFFFD');
+        ucnv_cbToUWriteUChars(output, letters.data(), count, 0, status);
     }
-    if (bytes.starts_with("\xFE\xFF")) {
-        return ByteOrder::Big;
-    }
-    // Without a mark, mostly Latin text has a zero in every other byte.
-    const std::size_t units = std::min<std::size_t>(bytes.size() / 2, 200);
-    std::size_t little = 0;
-    std::size_t big = 0;
-    for (std::size_t unit = 0; unit < units; ++unit) {
-        little += bytes[2 * unit] != 0 && bytes[2 * unit + 1] == 0 ? 1U : 0U;
-        big += bytes[2 * unit] == 0 && bytes[2 * unit + 1] != 0 ? 1U : 0U;
-    }
-    if (std::max(little, big) * 2 <= units) {
-        return std::nullopt;
-    }
-    return little > big ? ByteOrder::Little : ByteOrder::Big;
 }
 
-std::string fromUtf16(std::string_view bytes, ByteOrder order)
+std::string toUtf8(std::string_view bytes, const std::string& encoding)
 {
-    const auto unitAt = [&](std::size_t at) {
-        const char32_t first = static_cast<unsigned char>(bytes[at]);
-        const char32_t second = static_cast<unsigned char>(bytes[at + 1]);
-        return order == ByteOrder::Little ? first | second << 8 : first << 8 | second;
-    };
-    std::string text;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        char32_t code = unitAt(at);
-        if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unitAt(at + 2) & 0xFC00) == 0xDC00) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3FF) << 10 | (unitAt(at) & 0x3FF));
-        }
-        appendUtf8(text, (code & 0xFFFFF800) == 0xD800 ? U'\uFFFD' : code);
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
+    if (encoding == "UTF-8") {
+        ucnv_setToUCallBack(converter.getAlias(), strayBytesAsWindows1252, nullptr, nullptr, nullptr, &status);
+    } else {
+        bytes.remove_suffix(bytes.size() % 2); // a tool that knows only bytes may have appended a line end
+    }
+    std::string text(bytes.size(), '\0');
+    do {
+        status = U_ZERO_ERROR;
+        text.resize(static_cast<std::size_t>(ucnv_toAlgorithmic(UCNV_UTF8, converter.getAlias(), text.data(),
+                                                                static_cast<int>(text.size()), bytes.data(),
+                                                                static_cast<int>(bytes.size()), &status)));
+    } while (status == U_BUFFER_OVERFLOW_ERROR);
+    if (U_FAILURE(status) != 0) {
+        throw std::runtime_error(std::string("text cannot be decoded: ") + u_errorName(status));
     }
     return text;
 }
@@ -107,40 +93,19 @@ void normaliseLineEnds(std::string& text)
 
 } // namespace
 
-std::size_t asciiLength(std::string_view bytes)
+bool isAscii(std::string_view bytes)
 {
-    std::size_t length = 0;
-    // Files and outputs of many megabytes are mostly ASCII, so it takes eight bytes at once.
-    for (std::uint64_t word = 0; bytes.size() - length >= sizeof word; length += sizeof word) {
-        std::memcpy(&word, bytes.data() + length, sizeof word);
-        if ((word & 0x8080808080808080) != 0) {
-            break;
-        }
+    std::uint64_t bits = 0;
+    for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+        std::memcpy(&word, bytes.data(), sizeof word);
+        bits |= word;
     }
-    while (length < bytes.size() && (bytes[length] & 0x80) == 0) {
-        ++length;
-    }
-    return length;
+    return (bits & 0x8080808080808080) == 0 && std::ranges::all_of(bytes, [](char byte) { return (byte & 0x80) == 0; });
 }
 
 std::string validUtf8(std::string_view bytes)
 {
-    constexpr std::u16string_view windows1252 = u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
-    static_assert(windows1252.size() == 0x20);
-    std::string text;
-    text.reserve(bytes.size());
-    while (!bytes.empty()) {
-        std::size_t length = asciiLength(bytes);
-        length = length > 0 ? length : sequenceLength(bytes);
-        text += bytes.substr(0, length);
-        if (length == 0) {
-            const auto byte = static_cast<unsigned char>(bytes[0]);
-            appendUtf8(text, byte < 0xA0 ? windows1252[byte - 0x80U] : byte);
-            length = 1;
-        }
-        bytes.remove_prefix(length);
-    }
-    return text;
+    return isAscii(bytes) ? std::string(bytes) : toUtf8(bytes, "UTF-8");
 }
 
 std::string decodeText(std::string_view fileName, std::string_view bytes)
@@ -151,8 +116,8 @@ std::string decodeText(std::string_view fileName, std::string_view bytes)
     if (bytes.starts_with("\x1F\x8B")) {
         throw InputError::inFile(fileName, 0, "is compressed with gzip. Unpack it first");
     }
-    const std::optional<ByteOrder> order = utf16Order(bytes);
-    std::string text = order ? fromUtf16(bytes, *order) : validUtf8(bytes);
+    const std::string encoding = encodingOf(bytes);
+    std::string text = encoding == "UTF-8" ? validUtf8(bytes) : toUtf8(bytes, encoding);
     std::size_t marks = 0;
     while (text.compare(marks, 3, "\xEF\xBB\xBF") == 0) {
         marks += 3;

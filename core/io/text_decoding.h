@@ -12,7 +12,7 @@ namespace accelscope {
 /// Valid UTF-8 is returned as it is; in anything else, the stray bytes are taken as Windows-1252.
 [[nodiscard]] std::string validUtf8(std::string_view bytes);
 
-/// How many bytes at the start are ASCII, and so need no decoding.
-[[nodiscard]] std::size_t asciiLength(std::string_view bytes);
+/// ASCII needs no decoding. The benchmarks of readers and output need this shortcut past ICU, for many megabytes.
+[[nodiscard]] bool isAscii(std::string_view bytes);
 
 } // namespace accelscope

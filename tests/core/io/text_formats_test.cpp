@@ -6,6 +6,7 @@
 #include "core/io/yaml.h"
 #include "tests/support/expectations.h"
 
+#include <QStringEncoder>
 #include <QTest>
 
 using namespace accelscope;
@@ -30,6 +31,29 @@ private slots:
             QCOMPARE(decodeText("f", bytes), "µ\nb"s);
         }
         VERIFY_REFUSED(decodeText("book.xlsx", "PK\x03\x04 rest"), "book.xlsx: is a spreadsheet");
+    }
+
+    /// Detectors that guess from letter frequencies get several of these wrong.
+    void shortFilesReadTheSameInEachEncoding()
+    {
+        for (const QString text :
+             {"5\n", "a,b\n1,2\n", "temp °C,ms\n1,2\n", "name,latency_µs\na,1\n", "Gerät;Größe\nä;1,5\n",
+              "l1,1\u00A0024\n", "device\nCafé\n", "名前,ms\n卷积😀,1\n",
+              "# This is the study that we ran for the second section of the paper.\ntitle: 8×8\n"}) {
+            for (const auto encoding : {QStringConverter::Utf8, QStringConverter::Utf16LE, QStringConverter::Utf16BE}) {
+                for (const auto mark : {QStringConverter::Flag::Default, QStringConverter::Flag::WriteBom}) {
+                    const QByteArray bytes = QStringEncoder(encoding, mark)(text);
+                    QCOMPARE(decodeText("f", bytes.toStdString()), text.toStdString());
+                }
+            }
+            if (QString::fromLatin1(text.toLatin1()) == text) {
+                QCOMPARE(decodeText("f", text.toLatin1().toStdString()), text.toStdString());
+            }
+        }
+        QCOMPARE(decodeText("f", "\x93x\x94 \x96 3 \x80\x81"), "“x” – 3 €\uFFFD"s);
+        QCOMPARE(decodeText("f", "µs,\xB5s,\xE2\x80"), "µs,µs,â€"s); // a file that two editors have saved
+        QCOMPARE(decodeText("f", ""), ""s);
+        VERIFY_REFUSED(decodeText("f", "a,b\n1\0,2\n"s), "zero bytes");
     }
 
     void anyTextSurvivesYamlJsonAndSelectors()
