@@ -50,7 +50,9 @@ function(accelscope_compile_quickly target)
     endforeach()
 endfunction()
 
-# GCC takes every joined file for a header, and warns of its anonymous namespace.
-if(ACCELSCOPE_QUICK_BUILD)
-    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+if(ACCELSCOPE_QUICK_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC takes every joined file for a header, and warns of its anonymous namespace.
+    add_compile_options(-Wno-subobject-linkage)
+    # Collecting garbage takes a sixth of GCC's time on a joined file, and frees little. This is in KiB.
+    add_compile_options(--param=ggc-min-heapsize=786432)
 endif()

@@ -3,8 +3,9 @@
 
     tests/docs/docs_test.py BUILD_FOLDER [PAGE...]
 
-The `sh` blocks of a page run in order, in a folder that starts with docs/examples/ and model.onnx, on an empty database.
-A comment on the line above a block changes that: `<!-- not run: REASON -->`, or `<!-- file: NAME -->` to save it.
+The `sh` blocks of a page run in order, in a folder that starts with docs/examples/ and model.onnx, on an empty
+database. A comment on the line above a block changes that: `<!-- not run: REASON -->`, or `<!-- file: NAME -->` to
+save it.
 """
 
 import json
@@ -41,7 +42,8 @@ class Block:
 
 def blocks_of(text: str) -> list[Block]:
     return [
-        Block(text.count("\n", 0, found.start(4)) + 1, found[4], re.sub(f"(?m)^{found[3]}", "", found[5]), found[1], found[2])
+        Block(text.count("\n", 0, found.start(4)) + 1, found[4], re.sub(f"(?m)^{found[3]}", "", found[5]),
+              found[1], found[2])
         for found in FENCE.finditer(text)
     ]
 
@@ -127,8 +129,8 @@ class Docs(unittest.TestCase):
                 self.assertEqual(broken_links(page.read_text("utf-8"), page), [])
 
     def test_generated_tables_are_current(self) -> None:
-        check = subprocess.run([sys.executable, ROOT / "scripts/update-docs", "--check", BUILD / "accelscope"], check=False)
-        self.assertEqual(check.returncode, 0, "run scripts/update-docs")
+        command = [sys.executable, ROOT / "scripts/update-docs", "--check", BUILD / "accelscope"]
+        self.assertEqual(subprocess.run(command, check=False).returncode, 0, "run scripts/update-docs")
 
     def test_simulators_pages_are_alike(self) -> None:
         wanted = ["## Examples", "## Model", "## Assumptions", "## Limits", "## Parameters", "## Metrics"]

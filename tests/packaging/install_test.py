@@ -83,7 +83,7 @@ class Installed(unittest.TestCase):
     def test_manual_pages_have_every_command_and_option(self) -> None:
         self.need("groff")
         for program in "accelscope", "accelscope-measure":
-            page = subprocess.run(["groff", "-Kutf8", "-man", "-ww", "-Tutf8", "-P-cbou", # as man calls it
+            page = subprocess.run(["groff", "-Kutf8", "-man", "-ww", "-Tutf8", "-P-cbou",  # as man calls it
                                    PREFIX / f"share/man/man1/{program}.1"],
                                   encoding="utf-8", capture_output=True, check=True)
             self.assertEqual(page.stderr, "")
