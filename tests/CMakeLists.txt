@@ -103,6 +103,8 @@ endforeach()
 set_source_files_properties(fuzz/limits_test.cpp PROPERTIES COMPILE_DEFINITIONS "ACCELSCOPE_SANITIZE=\"${ACCELSCOPE_SANITIZE}\"")
 add_dependencies(limits_test accelscope)
 
+add_subdirectory(release)
+add_dependencies(release_test accelscope_extended)
 add_test(NAME layers_test COMMAND "${here}/layers/layers_test.py")
 
 # These two use the built programs as a user would. Under a sanitizer they would take long, and show nothing new.

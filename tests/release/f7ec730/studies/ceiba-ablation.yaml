@@ -1,0 +1,20 @@
+title: What Ceiba's parts buy
+question: How much of Ceiba's result comes from its bounds, and how much from learning?
+description: Ceiba schedules ResNet-18 on Eyeriss with each of its bounds, and with learning on and off.
+simulator: spatial
+parameters:
+  arch: eyeriss
+  workload: resnet18
+  objective: edp
+  scheduler: ceiba
+  steps: 300
+  bounds: [none, upper, both]
+  learning: [false, true]
+  seed: 1..3
+figures:
+  - {name: gap, title: "EDP after 300 steps a layer", kind: bar, x: bounds, y: edp, series: learning, log_y: true}
+  - {name: by-steps, title: "Best so far, by steps", kind: line, table: progress, filter: bounds!=none step>=20,
+     x: step, y: best, steps: true, errors: band, log_x: true, log_y: true,
+     y_label: "EDP, summed over layers (pJ x cycles)"}
+  - {name: space, title: The space before and after the bounds, kind: bar, table: space,
+     filter: bounds=both learning=true, x: layer, y: log10_schedules, series: cut, errors: none}

@@ -1,0 +1,16 @@
+title: INT8 on phones
+question: Does INT8 speed up a hybrid vision transformer as it does a CNN?
+description: Latencies that Li, Paolieri and Golubchik (EdgeSys 2024) published for one large core of five phones show seven of ETBench's hybrids mostly slower in INT8, and six CNNs mostly faster.
+simulator: edge
+parameters:
+  measurements: phones
+  workload: mobilevit_x_small
+figures:
+  - {name: speedup, title: "Median speed-up of INT8 over FP32 (measured by Li et al., EdgeSys 2024)", kind: bar,
+     table: speedups, x: engine, y: speedup, series: [kind], values: true, y_label: INT8 speed-up over FP32,
+     lines: [{y: 1, label: FP32}]}
+  - {name: pairs, title: Each model on each phone, kind: scatter, table: measurements, filter: speedup > 0,
+     x: latency_ms * speedup, y: speedup, series: [kind], panels: engine, log_x: true, x_label: FP32 latency (ms),
+     y_label: INT8 speed-up over FP32, lines: [{y: 1, label: FP32}]}
+  - {name: phones, title: Speed-up of INT8 by phone and model, tab: Phones, kind: heatmap, table: measurements,
+     filter: speedup > 0, x: device, y: model, z: speedup, panels: engine, values: true}

@@ -1,0 +1,40 @@
+title: Flush periods on Adreno 650
+question: How often should an engine flush to an Adreno GPU?
+description: MobileNet V2 under TensorFlow Lite and ARM Compute Library, by flush period, with timelines and the causes of overhead.
+simulator: mobile-gpu
+parameters:
+  gpu: adreno650
+cases:
+  - name: engines
+    parameters: {engine: [tflite, acl]}
+  - name: periods
+    parameters: {engine: acl, period: [engine, best, planned, end]}
+  - name: networks
+    parameters:
+      engine: [tflite, acl]
+      workload: [mobilenetv1, mobilenetv2, squeezenet, resnet18, resnet50]
+figures:
+  - name: curve
+    title: Latency against flush period
+    kind: distribution
+    case: engines
+    table: curve
+    x: flush_period
+    y: simulated_ms
+    panels: engine
+    log_x: true
+    overlays:
+      - {mark: dashed, label: Analytical model, case: engines, table: curve, x: flush_period, y: predicted_ms}
+      - {mark: points, label: Engine's rule, case: engines, table: rules, filter: rule=engine, x: flush_period, y: simulated_ms}
+      - {mark: points, label: Best period, case: engines, table: rules, filter: rule=best, x: flush_period, y: simulated_ms}
+  - {name: timeline, title: Host and GPU under ARM Compute Library, kind: timeline, case: periods, table: inference}
+  - {name: overhead, title: Overhead by cause under ARM Compute Library, kind: stacked, case: periods, table: overheads,
+     x: period, y: time_ms, series: cause}
+  - {name: speedup, title: Speed-up over the engine's rule, kind: bar, case: networks, table: rules,
+     filter: "rule=best,planned", x: workload, y: 100 * (rule_speedup - 1), series: rule_label, panels: engine,
+     columns: 1, y_label: Speed-up (%), values: true}
+  - {name: rules, title: "Other engines' rules, at each engine's costs", tab: Rules, kind: bar, case: engines, table: rules,
+     filter: "rule!=engine", x: rule_label, y: simulated_ms, series: engine}
+  - {name: sensitivity, title: "The best period, and those within 1% of it, across plausible costs", tab: Costs, kind: bar,
+     case: engines, table: sensitivity, x: scenario, y: [good_from, best, good_to], overlay_y: true, panels: engine,
+     columns: 1, y_label: Flush period (kernels)}
