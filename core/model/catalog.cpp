@@ -1,5 +1,6 @@
 #include "core/model/catalog.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -9,11 +10,7 @@ Catalog::Catalog(std::vector<std::shared_ptr<const Simulator>> simulators) : m_s
 
 std::vector<std::string> Catalog::ids() const
 {
-    std::vector<std::string> all;
-    for (const auto& simulator : m_simulators) {
-        all.push_back(simulator->descriptor().id);
-    }
-    return all;
+    return mapped<std::string>(m_simulators, [](const auto& simulator) { return simulator->descriptor().id; });
 }
 
 const Simulator* Catalog::find(std::string_view id) const

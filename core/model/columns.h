@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/collections.h"
 #include "core/model/descriptor.h"
 #include "core/model/result.h"
 
@@ -26,11 +27,7 @@ using Columns = std::vector<Column<Row>>;
 template <typename Row>
 [[nodiscard]] std::vector<Metric> declaredMetrics(const Columns<Row>& columns)
 {
-    std::vector<Metric> metrics;
-    for (const Column<Row>& column : columns) {
-        metrics.push_back(column.metric);
-    }
-    return metrics;
+    return mapped<Metric>(columns, &Column<Row>::metric);
 }
 
 /// Whether a metric that reads as missing is recorded as such, or left out of the run.
@@ -62,12 +59,7 @@ struct TableOf {
 
     [[nodiscard]] Table empty() const
     {
-        std::vector<std::string> names;
-        names.reserve(columns.size());
-        for (const Column<Row>& column : columns) {
-            names.push_back(column.metric.name);
-        }
-        return {name, std::move(names)};
+        return {name, mapped<std::string>(columns, [](const Column<Row>& column) { return column.metric.name; })};
     }
 
     /// `table` came from empty().

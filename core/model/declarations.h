@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/collections.h"
 #include "core/model/descriptor.h"
 #include "core/model/result.h"
 
@@ -20,12 +21,7 @@ template <typename Item>
 template <typename Item>
 [[nodiscard]] std::vector<std::string> declaredNames(const std::vector<Item>& items)
 {
-    std::vector<std::string> names;
-    names.reserve(items.size());
-    for (const Item& item : items) {
-        names.push_back(item.name);
-    }
-    return names;
+    return mapped<std::string>(items, &Item::name);
 }
 
 /// The table of that name, with its declared columns and no rows.

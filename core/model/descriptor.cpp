@@ -1,20 +1,15 @@
 #include "core/model/descriptor.h"
 
+#include "core/base/collections.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/io/yaml.h"
 
 #include <algorithm>
+#include <array>
 
 namespace accelscope {
 namespace {
-
-template <typename T>
-const T* findNamed(const std::vector<T>& all, std::string_view name)
-{
-    const auto found = std::find_if(all.begin(), all.end(), [&](const T& one) { return one.name == name; });
-    return found == all.end() ? nullptr : &*found;
-}
 
 Value scalarValue(const YamlNode& node)
 {
@@ -68,27 +63,18 @@ const Parameter* Descriptor::findParameter(std::string_view name) const
 
 const Metric* Descriptor::findMetric(std::string_view name) const
 {
-    return findNamed(metrics, name);
+    return findBy(metrics, name, &Metric::name);
 }
 
 const TableDeclaration* Descriptor::findTable(std::string_view name) const
 {
-    return findNamed(tables, name);
+    return findBy(tables, name, &TableDeclaration::name);
 }
 
 std::string_view markName(Mark mark)
 {
-    switch (mark) {
-    case Mark::Published:
-        return "published";
-    case Mark::Fitted:
-        return "fitted";
-    case Mark::Estimated:
-        return "estimated";
-    case Mark::None:
-        break;
-    }
-    return "";
+    constexpr std::array<std::string_view, 4> names{"", "published", "fitted", "estimated"};
+    return names.at(static_cast<std::size_t>(mark));
 }
 
 std::vector<Choice> loadPresets(std::string_view resourcePath)

@@ -10,88 +10,9 @@ Builder ofKind(ParameterKind kind, std::string_view name, std::string_view label
 
 } // namespace
 
-Builder& Builder::byDefault(Value value)
-{
-    fallback = std::move(value);
-    return *this;
-}
-
-Builder& Builder::range(double lowest, double highest)
-{
-    minimum = lowest;
-    maximum = highest;
-    return *this;
-}
-
-Builder& Builder::unit(std::string_view symbol)
-{
-    Parameter::unit = symbol;
-    return *this;
-}
-
-Builder& Builder::orWords(std::vector<Choice> words)
-{
-    choices = std::move(words);
-    return *this;
-}
-
 Builder& Builder::when(Condition condition)
 {
     appliesWhen.push_back(std::move(condition));
-    return *this;
-}
-
-Builder& Builder::group(std::string_view title)
-{
-    Parameter::group = title;
-    return *this;
-}
-
-Builder& Builder::published(std::string_view source)
-{
-    provenance = {Mark::Published, std::string(source)};
-    return *this;
-}
-
-Builder& Builder::fitted(std::string_view source)
-{
-    provenance = {Mark::Fitted, std::string(source)};
-    return *this;
-}
-
-Builder& Builder::estimated(std::string_view reasoning)
-{
-    provenance = {Mark::Estimated, std::string(reasoning)};
-    return *this;
-}
-
-Builder& Builder::replicate()
-{
-    isReplicate = true;
-    return *this;
-}
-
-Builder& Builder::inverseTo(std::string_view other)
-{
-    inverseOf = other;
-    return *this;
-}
-
-Builder& Builder::orFolder()
-{
-    allowsFolder = true;
-    return *this;
-}
-
-Builder& Builder::implying(std::function<std::vector<Setting>(const InputFile&)> settings)
-{
-    fileSettings = std::move(settings);
-    return *this;
-}
-
-Builder& Builder::reducedBy(std::function<std::string(const InputFile&)> reduction)
-{
-    reduce = std::move(reduction);
     return *this;
 }
 
@@ -127,9 +48,8 @@ Builder flag(std::string_view name, std::string_view label, std::string_view hel
 
 Builder choice(std::string_view name, std::string_view label, std::string_view help, std::vector<Choice> choices)
 {
-    Builder parameter = ofKind(ParameterKind::Choice, name, label, help).byDefault(choices.at(0).name);
-    parameter.choices = std::move(choices);
-    return parameter;
+    const std::string first = choices.at(0).name;
+    return ofKind(ParameterKind::Choice, name, label, help).orWords(std::move(choices)).byDefault(first);
 }
 
 Builder file(std::string_view name, std::string_view label, std::string_view help, std::vector<std::string> extensions)

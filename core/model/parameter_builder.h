@@ -9,21 +9,35 @@ namespace accelscope::declare {
 
 /// A Parameter that sets its own fields, which descriptor.h explains.
 struct Builder : Parameter {
-    Builder& byDefault(Value value);
-    Builder& range(double lowest, double highest);
-    Builder& unit(std::string_view symbol);
+    Builder& byDefault(Value value) { return with(fallback, std::move(value)); }
+    Builder& range(double lowest, double highest) { return with(minimum, lowest).with(maximum, highest); }
+    Builder& unit(std::string_view symbol) { return with(Parameter::unit, symbol); }
     /// Words that a number, list or file may hold as well, such as "auto" or presets.
-    Builder& orWords(std::vector<Choice> words);
+    Builder& orWords(std::vector<Choice> words) { return with(choices, std::move(words)); }
     Builder& when(Condition condition);
-    Builder& group(std::string_view title);
-    Builder& published(std::string_view source);
-    Builder& fitted(std::string_view source);
-    Builder& estimated(std::string_view reasoning);
-    Builder& replicate();
-    Builder& inverseTo(std::string_view other);
-    Builder& orFolder();
-    Builder& implying(std::function<std::vector<Setting>(const InputFile&)> settings);
-    Builder& reducedBy(std::function<std::string(const InputFile&)> reduction);
+    Builder& group(std::string_view title) { return with(Parameter::group, title); }
+    Builder& published(std::string_view source) { return marked(Mark::Published, source); }
+    Builder& fitted(std::string_view source) { return marked(Mark::Fitted, source); }
+    Builder& estimated(std::string_view reasoning) { return marked(Mark::Estimated, reasoning); }
+    Builder& replicate() { return with(isReplicate, true); }
+    Builder& inverseTo(std::string_view other) { return with(inverseOf, other); }
+    Builder& orFolder() { return with(allowsFolder, true); }
+    Builder& implying(decltype(fileSettings) settings) { return with(fileSettings, std::move(settings)); }
+    Builder& reducedBy(decltype(reduce) reduction) { return with(reduce, std::move(reduction)); }
+
+private:
+    Builder& marked(Mark mark, std::string_view text)
+    {
+        return with(provenance.mark, mark).with(provenance.source, text);
+    }
+
+    /// It is not inlined, since hundreds of copies would slow the build and gain nothing.
+    template <typename Field, typename Given>
+    [[gnu::noinline]] Builder& with(Field& field, Given given)
+    {
+        field = std::move(given);
+        return *this;
+    }
 };
 
 [[nodiscard]] Builder integer(std::string_view name, std::string_view label, std::string_view help);

@@ -1,5 +1,7 @@
 #include "core/model/result.h"
 
+#include "core/base/collections.h"
+
 #include <algorithm>
 #include <iterator>
 #include <stdexcept>
@@ -56,14 +58,8 @@ Result Result::infeasible(std::string reason)
 
 const Table* Result::findTable(std::string_view name) const
 {
-    for (const std::vector<Table>* group : {&tables, &timings}) {
-        for (const Table& table : *group) {
-            if (table.name() == name) {
-                return &table;
-            }
-        }
-    }
-    return nullptr;
+    const Table* table = findBy(tables, name, &Table::name);
+    return table != nullptr ? table : findBy(timings, name, &Table::name);
 }
 
 std::string_view statusName(Status status)

@@ -1,5 +1,6 @@
 #include "core/study/resolver.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/study/value_set.h"
@@ -189,20 +190,18 @@ const Parameter& declaredParameter(const Descriptor& descriptor, std::string_vie
     if (const Parameter* parameter = descriptor.findParameter(name)) {
         return *parameter;
     }
-    std::vector<std::string> names;
-    for (const Parameter& parameter : descriptor.parameters) {
-        names.push_back(parameter.isFamily() ? parameter.name + "NAME" : parameter.name);
-    }
+    const auto names = mapped<std::string>(descriptor.parameters, [](const Parameter& parameter) {
+        return parameter.isFamily() ? parameter.name + "NAME" : parameter.name;
+    });
     throw InputError(unknownWord(descriptor.id + " parameter", name, names), std::string(name));
 }
 
 std::string conditionsInWords(const Parameter& parameter)
 {
-    std::vector<std::string> parts;
-    for (const Condition& condition : parameter.appliesWhen) {
-        parts.push_back(fmt::format("{} is {}{}", condition.parameter, condition.negated ? "not " : "",
-                                    replacedAll(joined(condition.values, " or "), Condition::anyFile, "a file")));
-    }
+    const auto parts = mapped<std::string>(parameter.appliesWhen, [](const Condition& condition) {
+        return fmt::format("{} is {}{}", condition.parameter, condition.negated ? "not " : "",
+                           replacedAll(joined(condition.values, " or "), Condition::anyFile, "a file"));
+    });
     return joined(parts, " and ");
 }
 

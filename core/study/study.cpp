@@ -1,5 +1,6 @@
 #include "core/study/study.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/study/resolver.h"
@@ -57,20 +58,16 @@ void rewriteAssignments(Assignments& assignments, const std::vector<const Descri
 
 const Assignment* findAssignment(const Assignments& assignments, std::string_view name)
 {
-    const auto found =
-        std::find_if(assignments.begin(), assignments.end(), [&](const Assignment& one) { return one.name == name; });
-    return found == assignments.end() ? nullptr : &*found;
+    return findBy(assignments, name, &Assignment::name);
 }
 
 void assign(Assignments& assignments, const Assignment& assignment)
 {
-    for (Assignment& one : assignments) {
-        if (one.name == assignment.name) {
-            one.text = assignment.text;
-            return;
-        }
+    if (Assignment* known = findBy(assignments, assignment.name, &Assignment::name)) {
+        known->text = assignment.text;
+    } else {
+        assignments.push_back(assignment);
     }
-    assignments.push_back(assignment);
 }
 
 void unassign(Assignments& assignments, std::string_view name)

@@ -1,5 +1,6 @@
 #include "core/study/study_file.h"
 
+#include "core/base/collections.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/io/files.h"
@@ -39,11 +40,8 @@ std::string valuesText(const YamlNode& node)
     if (!node.isSequence()) {
         return node.text();
     }
-    std::vector<std::string> items;
-    for (const YamlNode& item : node.children) {
-        items.push_back(item.isScalar() ? item.scalar : item.flow());
-    }
-    return joinSet(items);
+    return joinSet(mapped<std::string>(
+        node.children, [](const YamlNode& item) { return item.isScalar() ? item.scalar : item.flow(); }));
 }
 
 /// Runs a check of one entry, and gives any error that entry's line.
@@ -171,9 +169,7 @@ std::string line(std::string_view indent, std::string_view key, const std::strin
 
 std::string listed(const std::vector<std::string>& items)
 {
-    std::vector<std::string> scalars;
-    std::transform(items.begin(), items.end(), std::back_inserter(scalars), yamlScalar);
-    return "[" + joined(scalars, ", ") + "]";
+    return "[" + joined(mapped<std::string>(items, yamlScalar), ", ") + "]";
 }
 
 std::string block(std::string_view indent, std::string_view key, const Assignments& assignments, bool asSets)

@@ -1,5 +1,6 @@
 #include "core/study/sweep.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
@@ -271,20 +272,12 @@ std::optional<SweepPoint> Sweep::next(const std::atomic<bool>* cancel)
 
 std::vector<CaseSummary> Sweep::cases() const
 {
-    std::vector<CaseSummary> summaries;
-    for (const auto& one : m_cases) {
-        summaries.push_back(one->summary());
-    }
-    return summaries;
+    return mapped<CaseSummary>(m_cases, [](const auto& one) { return one->summary(); });
 }
 
 std::int64_t Sweep::expectedPoints() const
 {
-    std::int64_t points = 0;
-    for (const auto& one : m_cases) {
-        points += one->expectedPoints();
-    }
-    return points;
+    return sumOf<std::int64_t>(m_cases, [](const auto& one) { return one->expectedPoints(); });
 }
 
 std::vector<std::string> Sweep::warnings() const

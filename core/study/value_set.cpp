@@ -1,7 +1,9 @@
 #include "core/study/value_set.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/model/declarations.h"
 
 #include <fmt/core.h>
 
@@ -11,15 +13,6 @@
 
 namespace accelscope {
 namespace {
-
-std::vector<std::string> choiceNames(const Parameter& parameter)
-{
-    std::vector<std::string> names;
-    for (const Choice& choice : parameter.choices) {
-        names.push_back(choice.name);
-    }
-    return names;
-}
 
 std::string limitsInWords(const Parameter& parameter)
 {
@@ -33,7 +26,7 @@ std::string limitsInWords(const Parameter& parameter)
 
 InputError notAllowed(const Parameter& parameter, std::string_view name, std::string_view text)
 {
-    const std::string nearest = nearestWord(text, choiceNames(parameter));
+    const std::string nearest = nearestWord(text, declaredNames(parameter.choices));
     return InputError::inParameter(name, fmt::format("{} is not allowed.{} Give {}", inQuotes(text),
                                                      nearest.empty() ? "" : " Did you mean '" + nearest + "'?",
                                                      allowedValues(parameter)));
@@ -237,16 +230,13 @@ std::vector<std::string> splitSet(std::string_view text)
 
 std::string joinSet(const std::vector<std::string>& items)
 {
-    std::vector<std::string> escaped;
-    for (const std::string& item : items) {
-        escaped.push_back(replacedAll(item, ",", "\\,"));
-    }
-    return joined(escaped, ",");
+    return joined(mapped<std::string>(items, [](const std::string& item) { return replacedAll(item, ",", "\\,"); }),
+                  ",");
 }
 
 std::string allowedValues(const Parameter& parameter)
 {
-    const std::string words = joined(choiceNames(parameter), ", ");
+    const std::string words = joined(declaredNames(parameter.choices), ", ");
     const std::string orWords = words.empty() ? "" : (parameter.choices.size() > 1 ? ", or one of " : ", or ") + words;
     switch (parameter.kind) {
     case ParameterKind::Integer:

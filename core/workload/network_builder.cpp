@@ -1,6 +1,7 @@
 #include "core/workload/network_builder.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/workload/size_limits.h"
@@ -139,11 +140,7 @@ Operand NetworkBuilder::embedding(std::string name, const Operand& tokens, std::
 
 Operand NetworkBuilder::concat(std::string name, const std::vector<Operand>& parts, std::int64_t axis)
 {
-    std::vector<TensorShape> shapes;
-    shapes.reserve(parts.size());
-    for (const Operand& part : parts) {
-        shapes.push_back(part.shape);
-    }
+    const auto shapes = mapped<TensorShape>(parts, &Operand::shape);
     return append(
         std::move(name),
         {.kind = LayerKind::Move, .op = "Concat", .inputs = parts, .output = concatenatedShape(shapes, axis)});

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <map>
 
 namespace accelscope {
@@ -35,6 +36,16 @@ void multiplyLayerBatch(Layer& layer, std::int64_t factor)
     grown = checkedMultiply(grown, factor);
 }
 
+template <typename Count>
+std::int64_t totalOf(const std::vector<Layer>& layers, const Count& count)
+{
+    std::int64_t total = 0;
+    for (const Layer& layer : layers) {
+        total = checkedAdd(total, std::invoke(count, layer));
+    }
+    return total;
+}
+
 void checkCounts(const Layer& layer)
 {
     try {
@@ -50,29 +61,17 @@ void checkCounts(const Layer& layer)
 
 std::int64_t Workload::macs() const
 {
-    std::int64_t total = 0;
-    for (const Layer& layer : layers) {
-        total = checkedAdd(total, layer.macs());
-    }
-    return total;
+    return totalOf(layers, &Layer::macs);
 }
 
 std::int64_t Workload::weights() const
 {
-    std::int64_t total = 0;
-    for (const Layer& layer : layers) {
-        total = checkedAdd(total, layer.sharesWeights ? 0 : layer.weights);
-    }
-    return total;
+    return totalOf(layers, [](const Layer& layer) { return layer.sharesWeights ? 0 : layer.weights; });
 }
 
 std::int64_t Workload::parameters() const
 {
-    std::int64_t total = weights();
-    for (const Layer& layer : layers) {
-        total = checkedAdd(total, layer.otherParameters);
-    }
-    return total;
+    return checkedAdd(weights(), totalOf(layers, &Layer::otherParameters));
 }
 
 std::vector<const Layer*> Workload::computeLayers() const

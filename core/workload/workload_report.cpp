@@ -1,6 +1,7 @@
 #include "core/workload/workload_report.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "core/workload/workload_parameters.h"
@@ -55,11 +56,8 @@ std::vector<TableDeclaration> declareTables()
 
 std::string inputShapes(const Layer& layer)
 {
-    std::vector<std::string> shapes;
-    for (const Operand& operand : layer.inputs) {
-        shapes.push_back(shapeText(operand.shape));
-    }
-    return joined(shapes, " ");
+    return joined(mapped<std::string>(layer.inputs, [](const Operand& operand) { return shapeText(operand.shape); }),
+                  " ");
 }
 
 class WorkloadReport final : public Simulator {

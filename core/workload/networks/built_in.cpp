@@ -1,9 +1,6 @@
 #include "core/workload/networks/built_in.h"
 
-#include "core/workload/networks/convolutional.h"
-#include "core/workload/networks/efficient_net.h"
-#include "core/workload/networks/generative.h"
-#include "core/workload/networks/recurrent.h"
+#include "core/workload/networks/definitions.h"
 #include "core/workload/networks/transformer.h"
 
 namespace accelscope {

@@ -1,6 +1,5 @@
-#include "core/workload/networks/convolutional.h"
-
 #include "core/workload/network_builder.h"
+#include "core/workload/networks/definitions.h"
 
 #include <fmt/core.h>
 

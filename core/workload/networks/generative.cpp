@@ -1,5 +1,4 @@
-#include "core/workload/networks/generative.h"
-
+#include "core/workload/networks/definitions.h"
 #include "core/workload/networks/transformer.h"
 
 #include <fmt/core.h>

@@ -3,7 +3,7 @@
 #include "core/base/resources.h"
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
-#include "core/workload/networks/generative.h"
+#include "core/workload/networks/definitions.h"
 #include "simulators/ipu/ipu_simulator.h"
 #include "tests/simulators/ipu/scaling_reference.h"
 #include "tests/support/reference.h"
