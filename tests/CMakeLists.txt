@@ -67,8 +67,10 @@ add_custom_target(benchmarks)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     if(name MATCHES "_test$")
-        add_executable(${name} ${source})
-        set_target_properties(${name} PROPERTIES AUTOMOC ON)
+        # AUTOMOC would add a second, empty file to compile for each program.
+        qt_generate_moc(${source} moc/${name}.moc)
+        add_executable(${name} ${source} "${CMAKE_CURRENT_BINARY_DIR}/moc/${name}.moc")
+        target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/moc")
         target_compile_options(${name} PRIVATE -O0)
         # <QTest> changes when Qt Widgets is linked, as it is through the app.
         set(precompiled tests)
