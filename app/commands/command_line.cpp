@@ -59,12 +59,19 @@ void declareOptions(CLI::App& app, const std::vector<Option>& options)
     }
 }
 
+void refuseUnknownOption(const std::string& argument, const Command* command)
+{
+    if (argument.starts_with('-') && !parseNumber(argument)) {
+        throw InputError(unknownWord("option", split(argument, '=').front(), optionNames(command)));
+    }
+}
+
 /// The commands as CLI11's subcommands. CLI11 is slow to compile, so no other file of this program includes it.
 class CommandParser {
 public:
     CommandParser()
     {
-        m_app.require_subcommand(0, 1)->fallthrough()->allow_extras();
+        m_app.require_subcommand(0, 1)->allow_extras();
         m_app.set_version_flag("--version", fmt::format("accelscope {} ({})", buildInfo().version, buildInfo().commit));
         declareOptions(m_app, optionsOf(nullptr));
         for (const Command& command : allCommands()) {
@@ -77,15 +84,16 @@ public:
     void parse(std::vector<std::string> words)
     {
         m_app.parse(std::vector(words.rbegin(), words.rend()));
-        // "help" stands for --help, and a command's own flags may come before its name, so what is left over gets a
-        // second try at the end.
-        if (const std::vector<std::string> extras = m_app.remaining(); !extras.empty()) {
-            for (const std::string& extra : extras) {
-                if (const auto found = std::ranges::find(words, extra); found != words.end()) {
-                    words.erase(found);
-                    words.push_back(&extra == extras.data() && extra == "help" ? "--help" : extra);
-                }
+        // What is left before the command's name may be "help", or one of its own flags. Those are moved to the end.
+        const std::vector<std::string> extras = m_app.remaining();
+        for (const std::string& extra : extras) {
+            if (const auto found = std::ranges::find(words, extra);
+                found != words.end() && (extra == "help" || extra.starts_with('-'))) {
+                words.erase(found);
+                words.push_back(extra == "help" ? "--help" : extra);
             }
+        }
+        if (!extras.empty()) {
             m_app.parse(std::vector(words.rbegin(), words.rend()));
         }
     }
@@ -97,11 +105,11 @@ public:
         for (const CLI::App* chosen : m_app.get_subcommands()) {
             app = chosen;
             read.command = m_commands.at(app);
-            read.arguments = app->get_option("arguments")->results();
+            read.arguments = app->remaining();
         }
         for (const CLI::App* level : {&m_app, app}) {
             for (const CLI::Option* option : level->get_options()) {
-                if (option->count() > 0 && option->nonpositional()) {
+                if (option->count() > 0) {
                     read.options[option->get_name()] = option->results();
                 }
             }
@@ -109,27 +117,21 @@ public:
         return read;
     }
 
-    /// Throws InputError, with a suggestion, for a word that is neither a command nor an option of the command.
-    void refuseExtras(const Command* command) const
+    /// Throws InputError, with a suggestion, for a word that stands where the command's name should.
+    void refuseUnknownCommand() const
     {
-        for (const std::string& extra : m_app.remaining(true)) {
-            if (!extra.starts_with('-')) {
-                throw InputError(unknownWord("command", extra, declaredNames(allCommands())));
-            }
-            std::vector<std::string> names;
-            for (const Option& option : optionsOf(command)) {
-                names.emplace_back(split(option.names, ',').back());
-            }
-            throw InputError(unknownWord("option", split(extra, '=').front(), names));
+        for (const std::string& extra : m_app.remaining()) {
+            refuseUnknownOption(extra, nullptr);
+            throw InputError(unknownWord("command", extra, declaredNames(allCommands())));
         }
     }
 
 private:
     void add(const Command& command)
     {
+        // Its arguments are the words that are left, since CLI11 would take a positional in brackets for a list.
         CLI::App* app = m_app.add_subcommand(command.name);
-        app->add_option("arguments")->take_all()->allow_extra_args();
-        declareOptions(*app, command.options);
+        declareOptions(*app, optionsOf(&command));
         m_commands[app] = &command;
     }
 
@@ -153,18 +155,19 @@ int dispatch(const std::vector<std::string>& words)
         writeStdout(version.what() + std::string("\n"));
         return 0;
     } catch (const CLI::ParseError& error) {
-        if (error.get_exit_code() != 0) {
+        if (!parser.invocation().has("--help")) {
             throw InputError(replacedAll(error.what(), " requires --", " needs --"));
         }
-        const Command* command = parser.invocation().command;
-        if (command == nullptr) {
-            parser.refuseExtras(command);
-        }
-        writeStdout(helpText(command));
-        return 0;
     }
     Invocation invocation = parser.invocation();
-    parser.refuseExtras(invocation.command);
+    parser.refuseUnknownCommand();
+    if (invocation.has("--help")) {
+        writeStdout(helpText(invocation.command));
+        return 0;
+    }
+    for (const std::string& argument : invocation.arguments) {
+        refuseUnknownOption(argument, invocation.command);
+    }
     const Command& command = invocation.command != nullptr ? *invocation.command : allCommands().front();
     if (const std::size_t count = invocation.arguments.size();
         count < command.leastArguments || count > command.mostArguments) {
@@ -200,6 +203,15 @@ std::vector<Option> optionsOf(const Command* command)
     return options;
 }
 
+std::vector<std::string> optionNames(const Command* command)
+{
+    std::vector<std::string> names;
+    for (const Option& option : optionsOf(command)) {
+        names.emplace_back(split(option.names, ',').back());
+    }
+    return names;
+}
+
 Invocation parseUnfinished(const std::vector<std::string>& words)
 {
     CommandParser parser;
@@ -208,7 +220,7 @@ Invocation parseUnfinished(const std::vector<std::string>& words)
     } catch (const CLI::ParseError&) {
         return parser.invocation();
     }
-    parser.refuseExtras(nullptr);
+    parser.refuseUnknownCommand();
     return parser.invocation();
 }
 

@@ -7,8 +7,10 @@ namespace accelscope {
 [[nodiscard]] const std::vector<Command>& allCommands();
 /// The options of a command, if there is one, and those that all have.
 [[nodiscard]] std::vector<Option> optionsOf(const Command* command);
+/// Their long names.
+[[nodiscard]] std::vector<std::string> optionNames(const Command* command);
 
-/// For completion: as much as can be made of a line that stops anywhere. Throws InputError for an unknown word.
+/// For completion: as much as can be made of a line that stops anywhere. Throws InputError for an unknown command.
 [[nodiscard]] Invocation parseUnfinished(const std::vector<std::string>& words);
 
 /// For shells, through `accelscope --complete WORD...`: what the last word may become, after the words before it. The

@@ -28,18 +28,6 @@ std::vector<const Descriptor*> descriptorsOf(const Study& study, const Catalog& 
     return descriptors;
 }
 
-Words optionNames(const Command* command)
-{
-    Words names{"--help"};
-    if (command == nullptr) {
-        names.emplace_back("--version");
-    }
-    for (const Option& option : optionsOf(command)) {
-        names.emplace_back(split(option.names, ',').back());
-    }
-    return names;
-}
-
 Words optionValues(const Option& option, const Invocation& invocation)
 {
     if ((option.names != "--figure" && option.names != "--table") || invocation.arguments.empty()) {
@@ -103,7 +91,8 @@ Words candidates(const Invocation& invocation, const std::string& before, const 
         }
     }
     if (word.starts_with('-')) {
-        return optionNames(command);
+        return concatenated(
+            {optionNames(command), command != nullptr ? Words{"--help"} : Words{"--help", "--version"}});
     }
     if (command == nullptr) {
         return declaredNames(allCommands());

@@ -97,6 +97,8 @@ private slots:
                                               {"run batching --baseline lanse=4", "Did you mean 'lanes'?"},
                                               {"run batching --sample", "--sample"},
                                               {"show 1 --column macs", "--column needs --table"},
+                                              {"rnu delete 1", "Did you mean 'run'?"},
+                                              {"list --version", "unknown option"},
                                               {"diff 1", "too few"},
                                               {"describe a b", "too many"},
                                               {"rnu --help", "Did you mean 'run'?"},
@@ -136,6 +138,7 @@ private slots:
         const std::string listed = call("list run --latest --db list").out;
         VERIFY_CONTAINS(listed, "complete");
         QCOMPARE(call("--latest --db=list list run").out, listed);
+        VERIFY_CONTAINS(call("list [run,run] --db list").err, "No experiment matches");
         VERIFY_CONTAINS(call("help run").out, "--fresh");
         QCOMPARE(call("-h run").out, call("run --help").out);
     }
