@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <set>
 
 namespace accelscope::cluster {
@@ -50,9 +49,7 @@ std::string sbatchArgument(const std::string& option)
                                                              "--sbatch-option=--time=2:00:00");
     }
     const std::string name = text.substr(0, isLong ? text.find_first_of("= ") : 2);
-    const auto isOneOf = [&](std::initializer_list<std::string_view> names) {
-        return std::find(names.begin(), names.end(), name) != names.end();
-    };
+    const auto isOneOf = [&](const std::set<std::string>& names) { return names.contains(name); };
     if (isOneOf({"-a", "--array", "-J", "--job-name", "-o", "--output", "-e", "--error", "-D", "--chdir", "-W",
                  "--wait", "--wrap", "--test-only"})) {
         throw InputError::inParameter("--sbatch-option", name + " is not allowed, since accelscope lays out and "

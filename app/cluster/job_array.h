@@ -28,7 +28,6 @@ public:
     /// Throws InputError if Slurm's commands are not there.
     JobArray(std::string name, const std::atomic<bool>* cancel);
 
-    [[nodiscard]] const std::string& name() const { return m_name; }
     /// The highest task number that the cluster allows.
     [[nodiscard]] std::int64_t mostTasks() const;
 

@@ -3,15 +3,16 @@
 #include "core/base/text.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <csignal>
+#include <cstdio>
 #include <filesystem>
+#include <memory>
+#include <thread>
 
 extern char** environ;
 
@@ -20,39 +21,26 @@ namespace {
 
 const char* ownName = "";
 
-class Pipe {
-public:
-    Pipe()
-    {
-        if (pipe(m_ends.data()) != 0) {
-            throw std::system_error(errno, std::generic_category(), "a program cannot be started");
-        }
-        for (const int end : m_ends) {
-            fcntl(end, F_SETFD, FD_CLOEXEC);
-        }
-    }
-    ~Pipe()
-    {
-        closeWriting();
-        close(m_ends[0]);
-    }
-    Pipe(const Pipe&) = delete;
-    Pipe& operator=(const Pipe&) = delete;
+using Capture = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-    [[nodiscard]] int reading() const { return m_ends[0]; }
-    [[nodiscard]] int writing() const { return m_ends[1]; }
-
-    void closeWriting()
-    {
-        if (m_ends[1] >= 0) {
-            close(m_ends[1]);
-            m_ends[1] = -1;
-        }
+/// A nameless file never fills up as a pipe does, so nothing needs to be read until the program has ended.
+Capture makeCapture()
+{
+    Capture file(std::tmpfile(), std::fclose);
+    if (!file) {
+        throw std::system_error(errno, std::generic_category(), "a temporary file cannot be made");
     }
+    return file;
+}
 
-private:
-    std::array<int, 2> m_ends{};
-};
+std::string captured(const Capture& file)
+{
+    std::fseek(file.get(), 0, SEEK_END);
+    std::string text(static_cast<std::size_t>(std::max(std::ftell(file.get()), 0L)), '\0');
+    std::rewind(file.get());
+    text.resize(std::fread(text.data(), 1, text.size(), file.get()));
+    return text;
+}
 
 pid_t spawn(std::vector<std::string>& command, const std::vector<std::string>& hidden, int out, int err)
 {
@@ -85,51 +73,23 @@ pid_t spawn(std::vector<std::string>& command, const std::vector<std::string>& h
     return child;
 }
 
-/// At the end of the stream, the descriptor becomes one that poll ignores.
-void readSome(pollfd& stream, std::string& text)
-{
-    if (stream.fd < 0 || stream.revents == 0) {
-        return;
-    }
-    std::array<char, 4096> block{};
-    const ssize_t count = read(stream.fd, block.data(), block.size());
-    if (count > 0) {
-        text.append(block.data(), static_cast<std::size_t>(count));
-    } else if (count == 0 || errno != EINTR) {
-        stream.fd = -1;
-    }
-}
-
 } // namespace
 
 ProcessResult runProcess(std::vector<std::string> command, const std::vector<std::string>& hidden,
                          const std::atomic<bool>* cancel)
 {
-    constexpr int tickMs = 50;
-    Pipe out;
-    Pipe err;
-    const pid_t child = spawn(command, hidden, out.writing(), err.writing());
-    out.closeWriting();
-    err.closeWriting();
-
-    ProcessResult result;
-    std::array<pollfd, 2> streams{{{out.reading(), POLLIN, 0}, {err.reading(), POLLIN, 0}}};
-    for (int ticksLeft = 500 / tickMs; streams[0].fd >= 0 || streams[1].fd >= 0;) {
-        if (poll(streams.data(), streams.size(), tickMs) > 0) {
-            readSome(streams[0], result.out);
-            readSome(streams[1], result.err);
-        } else if (cancel != nullptr && *cancel && --ticksLeft == 0) {
+    constexpr int tickMs = 5;
+    const Capture out = makeCapture();
+    const Capture err = makeCapture();
+    const pid_t child = spawn(command, hidden, fileno(out.get()), fileno(err.get()));
+    int status = -1;
+    for (int ticksLeft = 500 / tickMs; waitpid(child, &status, WNOHANG) == 0;) {
+        if (cancel != nullptr && *cancel && --ticksLeft == 0) {
             kill(-child, SIGKILL);
-            break;
         }
+        std::this_thread::sleep_for(std::chrono::milliseconds(tickMs));
     }
-    int status = 0;
-    pid_t ended = 0;
-    do {
-        ended = waitpid(child, &status, 0);
-    } while (ended < 0 && errno == EINTR);
-    result.status = ended == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    return result;
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, captured(out), captured(err)};
 }
 
 std::string findProgram(const std::string& name)

@@ -21,11 +21,6 @@ namespace accelscope::cluster {
 
 namespace fs = std::filesystem;
 
-std::int64_t Plan::wantedCount() const
-{
-    return std::count(isWanted.begin(), isWanted.end(), true);
-}
-
 WorkFolder::~WorkFolder()
 {
     if (m_lock >= 0) {
@@ -77,12 +72,7 @@ void WorkFolder::writePlan(const Plan& plan)
     bytes.text(buildInfo().sourceHash);
     bytes.text(writeStudy(plan.study));
     bytes.integer(plan.tasks);
-    bytes.count(plan.isWanted.size());
-    std::string bits((plan.isWanted.size() + 7) / 8, '\0');
-    for (std::size_t place = 0; place < plan.isWanted.size(); ++place) {
-        bits[place / 8] = static_cast<char>(bits[place / 8] | (plan.isWanted[place] ? 1 << place % 8 : 0));
-    }
-    bytes.text(bits);
+    bytes.text(std::string(plan.isWanted.begin(), plan.isWanted.end()));
     bytes.count(plan.inputs.size());
     for (const auto& [path, file] : plan.inputs) {
         bytes.text(path);
@@ -104,12 +94,9 @@ Plan WorkFolder::readPlan() const
     }
     Plan plan{.study = parseStudy(source, bytes.text())};
     plan.tasks = bytes.integer();
-    const std::uint64_t points = bytes.count();
-    const std::string bits = bytes.text();
-    ByteReader::require(plan.tasks >= 1 && points <= bits.size() * 8);
-    for (std::size_t place = 0; place < points; ++place) {
-        plan.isWanted.push_back((bits[place / 8] >> place % 8 & 1) != 0);
-    }
+    ByteReader::require(plan.tasks >= 1);
+    const std::string wanted = bytes.text();
+    plan.isWanted.assign(wanted.begin(), wanted.end());
     for (std::size_t left = bytes.length(); left > 0; --left) {
         const std::string path = bytes.text();
         const std::string name = bytes.text();
@@ -143,9 +130,8 @@ TaskProgress WorkFolder::progress(std::int64_t task) const
     try {
         const std::string text = readFile(fmt::format("{}/task-{}.progress", m_path, task));
         const std::vector<std::string_view> numbers = split(trimmed(text), ' ');
-        return numbers.size() == 2
-                   ? TaskProgress{parseInteger(numbers[0]).value_or(0), parseInteger(numbers[1]).value_or(0)}
-                   : TaskProgress();
+        return {parseInteger(numbers.front()).value_or(0),
+                numbers.size() == 2 ? parseInteger(numbers[1]).value_or(0) : 0};
     } catch (const InputError&) {
         return {}; // not written yet, or being replaced on another host
     }

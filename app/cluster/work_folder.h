@@ -3,6 +3,7 @@
 #include "core/model/run_spec.h"
 #include "core/study/study.h"
 
+#include <algorithm>
 #include <chrono>
 
 namespace accelscope::cluster {
@@ -14,7 +15,7 @@ struct Plan {
     std::vector<bool> isWanted; ///< for each point. Those that are wanted are dealt to the tasks as shards
     std::int64_t tasks = 0;
 
-    [[nodiscard]] std::int64_t wantedCount() const;
+    [[nodiscard]] std::int64_t wantedCount() const { return std::ranges::count(isWanted, true); }
 };
 
 struct TaskProgress {

@@ -1,7 +1,6 @@
 #include "app/commands/slurm.h"
 
 #include "app/cluster/process.h"
-#include "app/cluster/task.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
