@@ -93,25 +93,28 @@ void storeInputs(sql::Connection& connection, const Run& run, const InputFiles& 
 
 void updateDigest(sql::Connection& connection, std::int64_t experiment)
 {
-    std::string digest;
-    if (sql::Query row = connection.query("SELECT runs_digest || study || default_figures FROM experiment "
-                                          "JOIN experiment_study ON experiment = id WHERE id = ?",
-                                          {experiment});
-        row.next()) {
-        digest = digestOf(row.view(0));
-    }
-    connection.run("UPDATE experiment SET digest = ? WHERE id = ?", {digest, experiment});
+    const std::string covered = connection.text("SELECT runs_digest || study || default_figures FROM experiment JOIN "
+                                                "experiment_study ON experiment = id WHERE id = ?",
+                                                {experiment});
+    connection.run("UPDATE experiment SET digest = ? WHERE id = ?", {digestOf(covered), experiment});
 }
 
-std::vector<std::int64_t> earlierAttempts(sql::Connection& connection, std::int64_t experiment)
+/// The earlier attempts at an experiment's study whose programs have ended, and that have no run of their own. A search
+/// that was cut short counts as one until the study is complete.
+std::vector<std::int64_t> supersededAttempts(sql::Connection& connection, std::int64_t experiment)
 {
     sql::Query rows = connection.query(
-        "SELECT old.id, old.owner FROM experiment new, experiment old WHERE new.id = ? AND old.id < new.id "
+        "SELECT old.id, old.owner FROM experiment new, experiment old WHERE new.id = ?1 AND old.id < new.id "
         "AND old.state != 'complete' AND NOT old.frozen AND NOT old.deleted AND old.run_count <= new.run_count "
         "AND (old.state != 'partial' OR new.state = 'complete') " // a finished shard counts even without runs
         "AND old.name IN ('', new.name) AND old.notes IN ('', new.notes) "
         "AND (SELECT study FROM experiment_study WHERE experiment = old.id) = "
-        "(SELECT study FROM experiment_study WHERE experiment = new.id)",
+        "(SELECT study FROM experiment_study WHERE experiment = new.id) "
+        "AND NOT EXISTS (SELECT 1 FROM experiment_run r JOIN result s ON s.id = r.result WHERE r.experiment = old.id "
+        // Nearly every run has the same place in both, which is settled without looking at the others.
+        "AND r.result IS NOT (SELECT result FROM experiment_run WHERE experiment = ?1 AND number = r.number) "
+        "AND (s.status != 'partial' OR new.state != 'complete') "
+        "AND s.digest NOT IN (SELECT digest FROM experiment_run JOIN result ON id = result WHERE experiment = ?1))",
         {experiment});
     std::vector<std::int64_t> ids;
     while (rows.next()) {
@@ -120,20 +123,6 @@ std::vector<std::int64_t> earlierAttempts(sql::Connection& connection, std::int6
         }
     }
     return ids;
-}
-
-/// A search that was cut short counts until the study is complete.
-bool hasRunsOfItsOwn(sql::Connection& connection, std::int64_t attempt, std::int64_t experiment)
-{
-    // Nearly every run has the same place in both, which is settled without looking at the others.
-    return connection.scalar(
-               "SELECT 1 FROM experiment_run old JOIN result s ON s.id = old.result WHERE old.experiment = ?1 "
-               "AND old.result IS NOT (SELECT result FROM experiment_run WHERE experiment = ?2 AND number = "
-               "old.number) "
-               "AND (s.status != 'partial' OR (SELECT state FROM experiment WHERE id = ?2) != 'complete') "
-               "AND s.digest NOT IN (SELECT digest FROM experiment_run JOIN result ON id = result WHERE experiment = "
-               "?2)",
-               {attempt, experiment}) != 0;
 }
 
 } // namespace
@@ -170,13 +159,8 @@ void ExperimentWriter::addRuns(std::int64_t experiment, std::vector<Run>& runs, 
 {
     sql::Connection& connection = m_database.requireWritable();
     sql::Transaction transaction(connection);
-    std::int64_t count = 0;
-    std::string chain;
-    if (sql::Query row = connection.query("SELECT run_count, runs_digest FROM experiment WHERE id = ?", {experiment});
-        row.next()) {
-        count = row.integer(0);
-        chain = row.text(1);
-    }
+    std::int64_t count = connection.scalar("SELECT run_count FROM experiment WHERE id = ?", {experiment});
+    std::string chain = connection.text("SELECT runs_digest FROM experiment WHERE id = ?", {experiment});
     FieldSpans spans;
     for (Run& run : runs) {
         addResult(run, inputs);
@@ -229,10 +213,8 @@ void ExperimentWriter::finish(std::int64_t experiment, ExperimentState state)
                    {stateName(state), experiment});
     updateDigest(connection, experiment);
     transaction.commit();
-    for (const std::int64_t attempt : earlierAttempts(connection, experiment)) {
-        if (!hasRunsOfItsOwn(connection, attempt, experiment)) {
-            connection.run("UPDATE experiment SET deleted = 1 WHERE id = ? AND NOT frozen", {attempt});
-        }
+    for (const std::int64_t attempt : supersededAttempts(connection, experiment)) {
+        connection.run("UPDATE experiment SET deleted = 1 WHERE id = ? AND NOT frozen", {attempt});
     }
 }
 

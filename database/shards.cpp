@@ -25,30 +25,19 @@ void setPlace(sql::Connection& connection, std::int64_t place, std::int64_t item
     connection.run("INSERT OR REPLACE INTO temp.placed VALUES (?, ?)", {place, item});
 }
 
-/// Gives the places in the whole sweep of the runs of an experiment that holds these shards, in turn.
-class Places {
-public:
-    explicit Places(HeldShards shards) : m_shards(std::move(shards)) {}
-
-    std::int64_t next()
-    {
-        if (m_left.empty()) {
-            for (const std::int64_t number : m_shards.numbers) {
-                m_left.push_back(Shard{number, m_shards.count}.place(m_round));
+/// The places in the whole sweep of the runs of an experiment that holds these shards.
+std::function<std::int64_t()> placesInTurn(const HeldShards& shards)
+{
+    return [shards, round = std::int64_t{0}, left = std::set<std::int64_t>()]() mutable {
+        if (left.empty()) {
+            for (const std::int64_t number : shards.numbers) {
+                left.insert(Shard{number, shards.count}.place(round));
             }
-            std::sort(m_left.rbegin(), m_left.rend());
-            ++m_round;
+            ++round;
         }
-        const std::int64_t place = m_left.back();
-        m_left.pop_back();
-        return place;
-    }
-
-private:
-    HeldShards m_shards;
-    std::int64_t m_round = 0;
-    std::vector<std::int64_t> m_left;
-};
+        return left.extract(left.begin()).value();
+    };
+}
 
 /// The one to add to comes first: a complete one, or else the newest of those with the most shards.
 std::vector<std::int64_t> holdersOf(sql::Connection& connection, const std::string& sweep)
@@ -119,8 +108,7 @@ private:
     {
         const HeldShards offered = Shards(source).held(experiment);
         ByteReader::require(offered.sweep == m_held.sweep && (m_held.count == 0 || offered.count == m_held.count));
-        if (std::includes(m_held.numbers.begin(), m_held.numbers.end(), offered.numbers.begin(),
-                          offered.numbers.end())) {
+        if (std::ranges::includes(m_held.numbers, offered.numbers)) {
             return false;
         }
         if (!m_hasBegun) {
@@ -145,9 +133,9 @@ private:
                 Transfer(m_database).beginCopy(m_database, earlier, History(m_database).summary(earlier).lineage);
             append(m_database, earlier, itsShards);
         } else {
-            Places places(m_held);
+            const auto nextPlace = placesInTurn(m_held);
             for (const std::int64_t runs = History(m_database).summary(m_target).runCount; m_runs < runs;) {
-                setPlace(m_connection, places.next(), ++m_runs);
+                setPlace(m_connection, nextPlace(), ++m_runs);
             }
         }
     }
@@ -160,12 +148,12 @@ private:
         }
         const std::size_t cases = ExperimentReader(m_database).loadHeader(m_target).cases.size();
         const InputFiles inputs = ExperimentReader(source).loadInputs(experiment);
-        Places places(offered);
+        const auto nextPlace = placesInTurn(offered);
         Transfer(m_database).readToCopy(source, experiment, [&](std::vector<Run>& runs) {
             std::vector<Run> wanted;
             for (Run& run : runs) {
                 ByteReader::require(run.caseIndex < cases);
-                if (const std::int64_t place = places.next(); !m_held.numbers.contains(shardAt(place, offered.count))) {
+                if (const std::int64_t place = nextPlace(); !m_held.numbers.contains(shardAt(place, offered.count))) {
                     setPlace(m_connection, place, ++m_runs);
                     wanted.push_back(std::move(run));
                 }
@@ -224,7 +212,7 @@ private:
         if (twin == 0) {
             return;
         }
-        if (std::find(own.begin(), own.end(), m_target) == own.end()) {
+        if (std::ranges::count(own, m_target) == 0) {
             m_connection.run("DELETE FROM experiment WHERE id = ?", {m_target});
         }
         m_target = twin;

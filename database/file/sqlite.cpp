@@ -78,9 +78,7 @@ double Query::number(int column) const
 std::string_view Query::view(int column) const
 {
     const auto* bytes = static_cast<const char*>(sqlite3_column_blob(m_statement, column));
-    return bytes == nullptr
-               ? std::string_view()
-               : std::string_view(bytes, static_cast<std::size_t>(sqlite3_column_bytes(m_statement, column)));
+    return {bytes == nullptr ? "" : bytes, static_cast<std::size_t>(sqlite3_column_bytes(m_statement, column))};
 }
 
 Connection::Connection(std::string path, Mode mode) : m_path(std::move(path)), m_mode(mode)
@@ -124,15 +122,16 @@ Query Connection::query(const std::string& statement, const Arguments& arguments
     return {*this, prepared, arguments};
 }
 
-void Connection::run(const std::string& statement, const Arguments& arguments)
-{
-    query(statement, arguments).next();
-}
-
 std::int64_t Connection::scalar(const std::string& statement, const Arguments& arguments)
 {
     Query rows = query(statement, arguments);
     return rows.next() ? rows.integer(0) : 0;
+}
+
+std::string Connection::text(const std::string& statement, const Arguments& arguments)
+{
+    Query rows = query(statement, arguments);
+    return rows.next() ? rows.text(0) : "";
 }
 
 std::int64_t Connection::insert(const std::string& statement, const Arguments& arguments)
@@ -201,11 +200,6 @@ bool Connection::isMarkedForLog() const
            file->pMethods->xRead(file, &version, 1, readVersionOffset) == SQLITE_OK && version == 2;
 }
 
-bool Connection::isInTransaction() const
-{
-    return sqlite3_get_autocommit(m_handle) == 0;
-}
-
 void Connection::fail(int code) const
 {
     const std::string cause = m_handle != nullptr ? sqlite3_errmsg(m_handle) : sqlite3_errstr(code);
@@ -239,7 +233,8 @@ void Connection::fail(int code) const
     }
 }
 
-Transaction::Transaction(Connection& connection) : m_connection(connection), m_isOpen(!connection.isInTransaction())
+Transaction::Transaction(Connection& connection)
+    : m_connection(connection), m_isOpen(sqlite3_get_autocommit(connection.m_handle) != 0)
 {
     if (m_isOpen) {
         m_connection.run("BEGIN IMMEDIATE");

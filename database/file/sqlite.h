@@ -64,9 +64,11 @@ public:
     /// Statements are prepared once and kept, so one must not be started again while its Query lives. A Blob's bytes
     /// must outlive the Query.
     [[nodiscard]] Query query(const std::string& statement, const Arguments& arguments = {});
-    void run(const std::string& statement, const Arguments& arguments = {});
+    void run(const std::string& statement, const Arguments& arguments = {}) { query(statement, arguments).next(); }
     /// The first column of the first row, or 0.
     [[nodiscard]] std::int64_t scalar(const std::string& statement, const Arguments& arguments = {});
+    /// The same as text, or empty.
+    [[nodiscard]] std::string text(const std::string& statement, const Arguments& arguments);
     /// Runs an INSERT, and gives the new row's id.
     [[nodiscard]] std::int64_t insert(const std::string& statement, const Arguments& arguments);
     void runScript(const char* statements);
@@ -83,12 +85,12 @@ public:
 
     [[nodiscard]] const std::string& path() const { return m_path; }
     [[nodiscard]] bool isReadOnly() const;
-    [[nodiscard]] bool isInTransaction() const;
     /// Whether the file's header asks for the write-ahead log. It takes no lock, and makes no file.
     [[nodiscard]] bool isMarkedForLog() const;
 
 private:
     friend class Query;
+    friend class Transaction;
     [[noreturn]] void fail(int code) const;
 
     std::string m_path;
