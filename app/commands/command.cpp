@@ -50,11 +50,6 @@ std::vector<std::string> Invocation::values(const std::string& option) const
     return has(option) ? options.at(option) : std::vector<std::string>();
 }
 
-std::int64_t Invocation::count(const std::string& option) const
-{
-    return parseInteger(value(option)).value_or(0);
-}
-
 std::string Invocation::databasePath() const
 {
     if (!value("--db").empty()) {

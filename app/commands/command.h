@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/text.h"
 #include "core/compare/comparison.h"
 #include "core/figure/page_size.h"
 #include "core/run/runner.h"
@@ -35,7 +36,10 @@ struct Invocation {
     [[nodiscard]] std::string value(const std::string& option) const;
     [[nodiscard]] std::vector<std::string> values(const std::string& option) const;
     /// The value of an option that takes a whole number, or 0 if it is not given.
-    [[nodiscard]] std::int64_t count(const std::string& option) const;
+    [[nodiscard]] std::int64_t count(const std::string& option) const
+    {
+        return parseInteger(value(option)).value_or(0);
+    }
 
     /// From --db, or else in the user's data folder.
     [[nodiscard]] std::string databasePath() const;
@@ -55,8 +59,7 @@ struct Command {
     std::string name;
     std::string usage; ///< of the arguments that are not options
     std::string summary;
-    std::size_t leastArguments = 0;
-    std::size_t mostArguments = 0;
+    std::pair<std::size_t, std::size_t> arguments; ///< the least and the most
     std::vector<Option> options;
     int (*run)(const Invocation&) = nullptr; ///< returns the exit status
 };

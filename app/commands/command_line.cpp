@@ -170,9 +170,9 @@ int dispatch(const std::vector<std::string>& words)
     }
     const Command& command = invocation.command != nullptr ? *invocation.command : allCommands().front();
     if (const std::size_t count = invocation.arguments.size();
-        count < command.leastArguments || count > command.mostArguments) {
+        count < command.arguments.first || count > command.arguments.second) {
         throw InputError(fmt::format("too {} arguments. Usage: accelscope {} {}",
-                                     count < command.leastArguments ? "few" : "many", command.name, command.usage));
+                                     count < command.arguments.first ? "few" : "many", command.name, command.usage));
     }
     if (const std::string name = invocation.value("--format"); !name.empty()) {
         const auto found = std::ranges::find(formatNames, lowerCase(name));

@@ -126,7 +126,7 @@ int describe(const Invocation& invocation)
 
 Command describeCommand()
 {
-    return {"describe", "[SIMULATOR|STUDY]", "List simulators and studies, or explain one", 0, 1, {}, describe};
+    return {"describe", "[SIMULATOR|STUDY]", "List simulators and studies, or explain one", {0, 1}, {}, describe};
 }
 
 } // namespace accelscope

@@ -106,8 +106,7 @@ Command evaluateCommand()
     return {"evaluate",
             "SIMULATOR [key=value ...]",
             "Read JSON Lines of parameters and write results, storing nothing",
-            1,
-            anyNumber,
+            {1, anyNumber},
             {},
             evaluate};
 }

@@ -27,8 +27,7 @@ Command importCommand()
     return {"import",
             "FILE.csv",
             "Store your own numbers as runs marked external",
-            1,
-            1,
+            {1, 1},
             {{"--parameter", "COLUMN", "Take this column of numbers as a parameter, not a metric"},
              {"--name", "TEXT", "Name the experiment"}},
             importTable};

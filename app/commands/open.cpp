@@ -29,7 +29,7 @@ int open(const Invocation& invocation)
 
 Command openCommand()
 {
-    return {"open", "[STUDY]", "Open the window", 0, 1, {}, open};
+    return {"open", "[STUDY]", "Open the window", {0, 1}, {}, open};
 }
 
 } // namespace accelscope

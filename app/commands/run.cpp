@@ -3,6 +3,7 @@
 #include "app/workbench/exporting.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
+#include "core/model/declarations.h"
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
 #include "database/experiment_reader.h"
@@ -11,7 +12,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
 #include <utility>
 
@@ -71,17 +71,13 @@ void applyOptions(const Invocation& invocation, Study& study)
     if (invocation.has("--baseline")) {
         study.baseline = invocation.value("--baseline");
     }
-    for (const std::string& constraint : invocation.values("--where")) {
-        study.constraints.push_back(constraint);
-    }
+    study.constraints = concatenated({study.constraints, invocation.values("--where")});
+    study.included = concatenated({study.included, invocation.values("--with")});
     for (const std::string& metric : invocation.values("--derive")) {
         assign(study.derived, parseAssignment(metric));
     }
     if (invocation.has("--sample")) {
         study.samplePoints = invocation.count("--sample");
-    }
-    for (const std::string& other : invocation.values("--with")) {
-        study.included.push_back(other);
     }
 }
 
@@ -203,8 +199,7 @@ Command runCommand()
         "run",
         "STUDY [key=value ...]",
         "Run a YAML study, a bundled study or a simulator, and store it",
-        0,
-        anyNumber,
+        {0, anyNumber},
         {{"--from", "ID|FIGURE", "Start from a stored experiment, or from a figure exported from one"},
          {"--with", "ID", "Set a stored experiment's runs beside these; with no STUDY, only compare stored ones"},
          {"--baseline", "SELECTOR", "The runs that others are compared with, as in policy=padding"},

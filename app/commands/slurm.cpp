@@ -107,7 +107,8 @@ cluster::ArrayObserver arrayReporter(ProgressLine& line)
 
 Command slurmTaskCommand()
 {
-    return {"slurm-task", "DIR N", "Compute one task of a sweep that 'run --slurm' submitted", 2, 2, {}, runSlurmTask};
+    return {"slurm-task", "DIR N", "Compute one task of a sweep that 'run --slurm' submitted",
+            {2, 2},       {},      runSlurmTask};
 }
 
 } // namespace accelscope

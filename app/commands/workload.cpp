@@ -50,7 +50,7 @@ int describeWorkload(const Invocation& invocation)
 
 Command workloadCommand()
 {
-    return {"workload",      "NAME|FILE [key=value ...]", "Show a network's layers and MACs", 1, anyNumber, {},
+    return {"workload",      "NAME|FILE [key=value ...]", "Show a network's layers and MACs", {1, anyNumber}, {},
             describeWorkload};
 }
 

@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/bytes.h"
+#include "core/model/declarations.h"
 #include "core/plot/plot_builder.h"
 #include "core/study/study_file.h"
 #include "database/experiment_reader.h"
@@ -22,10 +23,7 @@ namespace {
 /// A title for a study that has none: its simulator, and what it compares.
 std::string madeUpTitle(const Experiment& experiment, const Catalog& catalog)
 {
-    std::vector<std::string> names;
-    for (const CaseSummary& one : experiment.cases) {
-        names.push_back(one.name);
-    }
+    const std::vector<std::string> names = declaredNames(experiment.cases);
     if (names.size() != 1 || !names[0].empty()) {
         return joined(names, " vs ");
     }
@@ -45,9 +43,6 @@ public:
         m_header = {.summary = {.lineage = request.lineage, .name = request.name, .title = request.study.title},
                     .study = request.study,
                     .cases = m_sweep.cases()};
-        if (m_header.summary.title.empty() && request.study.included.empty()) {
-            m_header.summary.title = madeUpTitle(m_header, catalog);
-        }
         if (m_header.cases.size() == 1 && m_header.cases[0].name.empty() && !request.study.included.empty()) {
             m_header.cases[0].name = catalog.at(m_header.cases[0].simulator).descriptor().title;
         }
@@ -70,9 +65,7 @@ public:
         m_database.requireWritable(); // now, not after the first long run
         RunnerHooks hooks{.next = [this] { return next(); },
                           .deliver = [this](std::vector<Run>& runs) { store(runs); }};
-        if (m_observer.planned) {
-            m_observer.planned(m_header);
-        }
+        m_observer.planned(m_header);
         if (m_observer.progress) {
             hooks.preview = [this](const std::vector<Run>& underWay, double work) {
                 const std::int64_t points = m_sweep.expectedPoints() + static_cast<std::int64_t>(m_included.size());
@@ -135,9 +128,8 @@ private:
             if (!isSecondHand) {
                 one.name = other.summary.shownName() + (other.cases.size() > 1 ? ": " + one.name : "");
             }
-            const auto hasSameName = [&](const CaseSummary& known) { return known.name == one.name; };
             for (const std::string plain = one.name;
-                 std::any_of(m_header.cases.begin(), m_header.cases.end(), hasSameName);) {
+                 std::ranges::count(m_header.cases, one.name, &CaseSummary::name) > 0;) {
                 one.name = one.name == plain ? fmt::format("{} (#{})", plain, other.summary.id) : one.name + "'";
             }
             one.origin = digest;
@@ -219,13 +211,11 @@ private:
         }
         ExperimentWriter(m_database).addRuns(m_outcome.experiment, runs, m_inputs.files());
         m_outcome.runs += static_cast<std::int64_t>(runs.size());
-        if (isFirst && m_observer.begun) {
+        if (isFirst) {
             m_header.summary = History(m_database).summary(m_outcome.experiment);
             m_observer.begun(m_header);
         }
-        if (m_observer.stored) {
-            m_observer.stored(runs);
-        }
+        m_observer.stored(runs);
     }
 
     void markInterrupted()
@@ -265,8 +255,7 @@ ExecutionOutcome execute(Database& database, const Catalog& catalog, const Execu
 
 Survey survey(Database& database, const Catalog& catalog, const ExecutionRequest& request)
 {
-    const ExecutionObserver nobody;
-    return Execution(database, catalog, request, nobody).survey();
+    return Execution(database, catalog, request, {}).survey();
 }
 
 std::string sweepDigest(const Study& study, const InputFiles& inputs)

@@ -25,11 +25,11 @@ struct ExecutionRequest {
 /// All are optional, and are called on the executing thread.
 struct ExecutionObserver {
     /// Once the study is found sound, with what its experiment will be.
-    std::function<void(const Experiment&)> planned;
+    std::function<void(const Experiment&)> planned = [](const Experiment& /*header*/) {};
     /// Once, before the first runs. The experiment has its number, and no runs yet.
-    std::function<void(const Experiment&)> begun;
+    std::function<void(const Experiment&)> begun = [](const Experiment& /*header*/) {};
     /// Runs that are now safely stored. Those that were computed or reused still have their whole result.
-    std::function<void(const std::vector<Run>&)> stored;
+    std::function<void(const std::vector<Run>&)> stored = [](const std::vector<Run>& /*runs*/) {};
     /// The runs under way that have something to show, how many runs' worth of work is done, and out of how many.
     std::function<void(const std::vector<Run>&, double, std::int64_t)> progress;
 };

@@ -68,8 +68,7 @@ public:
             !ExperimentReader(m_database).matchesDigest(m_header.summary.id)) {
             m_report.discrepancies.push_back({.what = "its study or its list of runs was altered"});
         }
-        std::stable_sort(m_report.discrepancies.begin(), m_report.discrepancies.end(),
-                         [](const Discrepancy& a, const Discrepancy& b) { return a.run < b.run; });
+        std::ranges::stable_sort(m_report.discrepancies, {}, &Discrepancy::run);
         return m_report;
     }
 

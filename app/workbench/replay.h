@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/catalog.h"
 #include "core/run/runner.h"
 #include "database/database.h"
 

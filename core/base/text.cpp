@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -43,16 +44,13 @@ std::string_view trimmed(std::string_view text)
 std::string lowerCase(std::string_view text)
 {
     std::string lower(text);
-    for (char& letter : lower) {
-        letter = lowerLetter(letter);
-    }
+    std::ranges::transform(lower, lower.begin(), lowerLetter);
     return lower;
 }
 
 bool equalIgnoringCase(std::string_view a, std::string_view b)
 {
-    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                      [](char x, char y) { return lowerLetter(x) == lowerLetter(y); });
+    return std::ranges::equal(a, b, {}, lowerLetter, lowerLetter);
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator)
@@ -68,14 +66,7 @@ std::vector<std::string_view> split(std::string_view text, char separator)
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator)
 {
-    std::string text;
-    for (const std::string& part : parts) {
-        if (&part != parts.data()) {
-            text += separator;
-        }
-        text += part;
-    }
-    return text;
+    return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::string replacedAll(std::string_view text, std::string_view from, std::string_view to)

@@ -18,10 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, Closer>;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 std::string lastError()
 {
@@ -30,7 +27,7 @@ std::string lastError()
 
 void writeBytes(const std::string& path, std::string_view shownPath, std::string_view bytes, bool sync)
 {
-    const File file(std::fopen(path.c_str(), "wb"));
+    const File file(std::fopen(path.c_str(), "wb"), std::fclose);
     if (!file) {
         throw InputError::inFile(shownPath, 0, "cannot be written: " + lastError());
     }
@@ -47,7 +44,7 @@ std::string readFile(const std::string& path, std::uint64_t limit)
     const auto tooLarge = [&] {
         return InputError::inFile(path, 0, fmt::format("is larger than the limit of {} MiB", limit >> 20));
     };
-    const File file(std::fopen(path.c_str(), "rb"));
+    const File file(std::fopen(path.c_str(), "rb"), std::fclose);
     if (!file) {
         throw InputError::inFile(path, 0, "cannot be read: " + lastError());
     }

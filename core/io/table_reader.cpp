@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/io/table/cell_numbers.h"
 #include "core/io/table/date_time.h"
-#include "core/io/table/table_header.h"
 #include "core/io/text_decoding.h"
 
 #include <fmt/core.h>

@@ -25,8 +25,7 @@ Command annotateCommand()
         "annotate",
         "ID",
         "Give an experiment a name or notes",
-        1,
-        1,
+        {1, 1},
         {{"--name", "TEXT", "Its name in the history"}, {"--notes", "TEXT", "Anything that you want to find it by"}},
         annotate};
 }

@@ -28,8 +28,11 @@ int bundle(const Invocation& invocation)
 
 Command bundleCommand()
 {
-    return {"bundle", "ID... -o FILE", "Write a database with those experiments alone",
-            1,        anyNumber,       {{"-o,--output", "FILE", "The new database"}},
+    return {"bundle",
+            "ID... -o FILE",
+            "Write a database with those experiments alone",
+            {1, anyNumber},
+            {{"-o,--output", "FILE", "The new database"}},
             bundle};
 }
 

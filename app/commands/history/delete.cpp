@@ -38,8 +38,7 @@ Command deleteCommand()
         "delete",
         "ID...",
         "Remove experiments from the history",
-        0,
-        anyNumber,
+        {0, anyNumber},
         {{"--undo", "", "Bring them back"}, {"--purge", "", "Destroy all deleted experiments, and free their space"}},
         deleteExperiments};
 }

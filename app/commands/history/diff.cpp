@@ -25,7 +25,7 @@ int diff(const Invocation& invocation)
 
 Command diffCommand()
 {
-    return {"diff", "ID ID", "Show the parameters and metrics that differ between two experiments", 2, 2, {}, diff};
+    return {"diff", "ID ID", "Show the parameters and metrics that differ between two experiments", {2, 2}, {}, diff};
 }
 
 } // namespace accelscope

@@ -59,8 +59,11 @@ int list(const Invocation& invocation)
 
 Command listCommand()
 {
-    return {"list", "[SEARCH ...]", "List stored experiments, or search them: tpu 'latency_p99_ms<50'",
-            0,      anyNumber,      {{"--latest", "", "Only the last revision of each study"}},
+    return {"list",
+            "[SEARCH ...]",
+            "List stored experiments, or search them: tpu 'latency_p99_ms<50'",
+            {0, anyNumber},
+            {{"--latest", "", "Only the last revision of each study"}},
             list};
 }
 

@@ -26,7 +26,8 @@ int merge(const Invocation& invocation)
 
 Command mergeCommand()
 {
-    return {"merge", "FILE...", "Take in the experiments of other databases, and join shards", 1, anyNumber, {}, merge};
+    return {"merge",        "FILE...", "Take in the experiments of other databases, and join shards",
+            {1, anyNumber}, {},        merge};
 }
 
 } // namespace accelscope

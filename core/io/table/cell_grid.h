@@ -55,6 +55,17 @@ struct SplitText {
 /// Takes one object to a line, or an array of objects. Nested keys are joined by points; arrays are left blank.
 [[nodiscard]] SplitText splitJson(std::string_view fileName, std::string_view text);
 
+struct TableHeader {
+    std::vector<std::string> names; ///< empty if the table has no header
+    std::size_t line = 0;
+};
+
+/// Finds the header, and leaves only data in the grid: no titles, header, units, repeated headers or final total.
+[[nodiscard]] TableHeader takeHeader(SplitText& text, const std::vector<std::string>& expectedColumns, bool isOptional);
+
+/// Column names are compared in this form: in lower case, and without spaces, underscores and hyphens.
+[[nodiscard]] std::string columnKey(std::string_view name);
+
 /// Without spaces, tabs and no-break spaces at either end.
 [[nodiscard]] std::string_view trimmedCell(std::string_view cell);
 

@@ -1,6 +1,5 @@
-#include "core/io/table/table_header.h"
-
 #include "core/base/text.h"
+#include "core/io/table/cell_grid.h"
 #include "core/io/table/cell_numbers.h"
 #include "core/io/table/date_time.h"
 
