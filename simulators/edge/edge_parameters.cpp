@@ -1,6 +1,7 @@
 #include "core/model/declarations.h"
+#include "core/model/parameter_builder.h"
 #include "core/workload/workload_parameters.h"
-#include "simulators/edge/edge_descriptor.h"
+#include "simulators/edge/edge_config.h"
 #include "simulators/edge/import/measurement_files.h"
 
 #include <fmt/core.h>
@@ -9,41 +10,32 @@ namespace accelscope::edge {
 namespace {
 
 constexpr const char* logGroup = "What a log does not say";
-constexpr const char* sliceGroup = "Slice";
-
-Condition hasFile()
-{
-    return {"measurements", {Condition::anyFile}};
-}
 
 std::vector<Parameter> fileParameters()
 {
-    return {{.name = "measurements",
-             .label = "Measurements",
-             .help = "A CSV with the columns model and latency_ms, an ETBench log, or a folder of them.",
-             .kind = ParameterKind::File,
-             .fallback = "etbench",
-             .choices = {{"etbench", "ETBench fits",
-                          "Fits to ETBench's early logs of a Jetson Orin and an Apple M1, in FP32. They are not the "
-                          "paper's results."},
-                         {"phones", "Five phones",
-                          "A selection of the FP32 and INT8 latencies on one large core that Li, Paolieri and "
-                          "Golubchik published (EdgeSys 2024)."}},
-             .provenance = {Mark::Fitted, "to 340 latencies in ETBench's logs of 2023; the median error is 5% with a "
-                                          "model left out, and 11% with its family left out"},
-             .extensions = {".csv", ".log", ".tsv", ".txt"},
-             .allowsFolder = true,
-             .reduce = reduceMeasurementFile},
-            {.name = "models",
-             .label = "Measured models",
-             .help = "An ONNX file, or a folder of them, each named as in the measurements. Fits can then learn from "
-                     "models that are not built in.",
-             .kind = ParameterKind::File,
-             .appliesWhen = {hasFile()},
-             .group = logGroup,
-             .extensions = {".onnx"},
-             .allowsFolder = true,
-             .reduce = reduceMeasurementFile}};
+    return {
+        declare::file("measurements", "Measurements",
+                      "A CSV with the columns model and latency_ms, an ETBench log, or a folder of them.",
+                      {".csv", ".log", ".tsv", ".txt"})
+            .orWords({{"etbench", "ETBench fits",
+                       "Fits to ETBench's early logs of a Jetson Orin and an Apple M1, in FP32. They are not the "
+                       "paper's results."},
+                      {"phones", "Five phones",
+                       "A selection of the FP32 and INT8 latencies on one large core that Li, Paolieri and "
+                       "Golubchik published (EdgeSys 2024)."}})
+            .byDefault("etbench")
+            .fitted("to 340 latencies in ETBench's logs of 2023; the median error is 5% with a model left out, and "
+                    "11% with its family left out")
+            .orFolder()
+            .reducedBy(reduceMeasurementFile),
+        declare::file("models", "Measured models",
+                      "An ONNX file, or a folder of them, each named as in the measurements. Fits can then learn from "
+                      "models that are not built in.",
+                      {".onnx"})
+            .when({"measurements", {Condition::anyFile}})
+            .group(logGroup)
+            .orFolder()
+            .reducedBy(reduceMeasurementFile)};
 }
 
 std::vector<Parameter> networkParameters()
@@ -68,65 +60,46 @@ std::vector<Parameter> networkParameters()
 
 std::vector<Parameter> logParameters()
 {
-    const auto text = [](const char* name, const char* label, const char* help) {
-        return Parameter{.name = name, .label = label, .help = help, .kind = ParameterKind::Text};
-    };
-    std::vector<Parameter> parameters{
-        text("device", "Device", "The device of the measurements that name none."),
-        text("processor", "Processor", "The processor of those that name none, such as CPU or GPU."),
-        text("engine", "Engine", "The inference engine of those that name none."),
-        text("precision", "Precision", "The number format of those that name none, such as fp32, fp16 or int8."),
-        {.name = "threads",
-         .label = "Threads",
-         .help = "The thread count of those that give none.",
-         .minimum = 1,
-         .maximum = 65536},
-        {.name = "idle_power_w",
-         .label = "Idle power",
-         .help = "Taken off a log's power samples. By default it comes from the log, if that has idle samples.",
-         .kind = ParameterKind::Number,
-         .maximum = 1e6,
-         .unit = "W"}};
-    for (Parameter& parameter : parameters) {
-        parameter.appliesWhen = {hasFile()};
-        parameter.group = logGroup;
-    }
-    return parameters;
+    return {
+        declare::text("device", "Device", "The device of the measurements that name none."),
+        declare::text("processor", "Processor", "The processor of those that name none, such as CPU or GPU."),
+        declare::text("engine", "Engine", "The inference engine of those that name none."),
+        declare::text("precision", "Precision",
+                      "The number format of those that name none, such as fp32, fp16 or int8."),
+        declare::integer("threads", "Threads", "The thread count of those that give none.").range(1, 65536),
+        declare::number("idle_power_w", "Idle power",
+                        "Taken off a log's power samples. By default it comes from the log, if that has idle samples.")
+            .range(0, 1e6)
+            .unit("W")};
 }
 
 std::vector<Parameter> sliceParameters()
 {
-    const auto only = [](std::string_view name, std::string_view plural, std::string_view example) {
-        return Parameter{.name = fmt::format("only_{}", name),
-                         .label = fmt::format("Only {}", name),
-                         .help = fmt::format("Shows only the {} with these words, as in {}.", plural, example),
-                         .kind = ParameterKind::Text,
-                         .group = sliceGroup};
+    const auto only = [](const std::string& name, std::string_view plural, std::string_view example) {
+        return declare::text("only_" + name, "Only " + name,
+                             fmt::format("Shows only the {} with these words, as in {}.", plural, example));
     };
     return {only("device", "devices", "orin or orin|m1"),
             only("processor", "processors", "gpu or 1large"),
             only("engine", "engines", "tflite|onnxruntime"),
             only("precision", "number formats", "fp16|int8"),
-            {.name = "only_threads",
-             .label = "Only threads",
-             .help = "Shows only the series with this many threads.",
-             .minimum = 1,
-             .maximum = 65536,
-             .group = sliceGroup},
+            declare::integer("only_threads", "Only threads", "Shows only the series with this many threads.")
+                .range(1, 65536),
             only("model", "models, families or kinds", "levit_128|emo|cnn"),
-            {.name = "max_rows",
-             .label = "Most rows listed",
-             .help = "Caps the table of single measurements. Fits, scores and speed-ups always use them all.",
-             .fallback = 20'000,
-             .maximum = maxMeasurements,
-             .group = sliceGroup}};
+            declare::integer("max_rows", "Most rows listed",
+                             "Caps the table of single measurements. Fits, scores and speed-ups always use them all.")
+                .range(0, maxMeasurements)
+                .byDefault(20'000)};
 }
 
 } // namespace
 
 std::vector<Parameter> declareParameters()
 {
-    return concatenated<Parameter>({fileParameters(), networkParameters(), logParameters(), sliceParameters()});
+    return concatenated<Parameter>(
+        {fileParameters(), networkParameters(),
+         declare::group(logGroup, declare::when({"measurements", {Condition::anyFile}}, logParameters())),
+         declare::group("Slice", sliceParameters())});
 }
 
 } // namespace accelscope::edge

@@ -2,6 +2,7 @@
 
 #include "core/base/statistics.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 
 #include <fmt/core.h>
 
@@ -13,8 +14,6 @@
 namespace accelscope::edge {
 namespace {
 
-constexpr double nsPerMs = 1e6;
-
 double sum(std::initializer_list<std::int64_t> counts)
 {
     double total = 0;
@@ -24,7 +23,7 @@ double sum(std::initializer_list<std::int64_t> counts)
     return total;
 }
 
-/// In the order of costColumns.
+/// The features are in the order of costColumns.
 Unknowns featuresOf(const OperatorCounts& counts)
 {
     return {sum({counts.convMacs, counts.pointwiseMacs}),
@@ -47,7 +46,7 @@ double predictMs(const Unknowns& costsNs, const Unknowns& features)
     return totalNs / nsPerMs;
 }
 
-/// For each count, the first of the counts that it shares a cost with, or `unused`.
+/// Maps each count to the first of the counts that it shares a cost with, or `unused`.
 using Sharing = std::array<std::size_t, maxUnknowns>;
 constexpr std::size_t unused = maxUnknowns;
 
@@ -76,7 +75,7 @@ Unknowns rowOf(const Sample& sample)
 }
 
 /// The measurements that a fit is given.
-struct Training {
+struct TrainingSet {
     RidgeEquations equations;
     std::int64_t models = 0;
 
@@ -117,7 +116,7 @@ using Group = std::vector<std::size_t>;
 /// Calls visit(group, training) for each group, with all samples but that group's. Halving the groups takes n log n
 /// additions, and unlike subtracting a group from the whole it leaves no rounding where a count should be 0.
 template <typename Visit>
-void leaveEachOut(const std::vector<Unknowns>& rows, std::span<const Group> groups, const Training& others,
+void leaveEachOut(const std::vector<Unknowns>& rows, std::span<const Group> groups, const TrainingSet& others,
                   const Visit& visit)
 {
     if (groups.size() == 1) {
@@ -126,7 +125,7 @@ void leaveEachOut(const std::vector<Unknowns>& rows, std::span<const Group> grou
     }
     const std::array halves{groups.first(groups.size() / 2), groups.subspan(groups.size() / 2)};
     for (std::size_t side = 0; side < 2; ++side) {
-        Training training = others;
+        TrainingSet training = others;
         for (const Group& group : halves[1 - side]) {
             for (const std::size_t index : group) {
                 training.add(rows[index]);
@@ -209,7 +208,7 @@ CheckedFit fitLatency(const std::vector<Sample>& samples)
 {
     CheckedFit checked{.leftOut = std::vector<LeftOut>(samples.size())};
     LatencyFit& fit = checked.fit;
-    Training all;
+    TrainingSet all;
     std::vector<Unknowns> rows;
     rows.reserve(samples.size());
     std::vector<Group> models;
@@ -229,14 +228,14 @@ CheckedFit fitLatency(const std::vector<Sample>& samples)
     fit.families = std::ssize(families);
     fit.costsNs = all.solve(fit.families, {});
 
-    leaveEachOut(rows, models, {}, [&](const Group& group, const Training& training) {
+    leaveEachOut(rows, models, {}, [&](const Group& group, const TrainingSet& training) {
         const Sample& sample = samples[group.front()];
         const bool isAlone = families[familyOf[group.front()]].size() == 1;
         const Unknowns costsNs = training.solve(fit.families - (isAlone ? 1 : 0), fit.costsNs);
         checked.leftOut[group.front()].modelOutMs = predictMs(costsNs, featuresOf(*sample.counts));
     });
     if (families.size() > 1) {
-        leaveEachOut(rows, families, {}, [&](const Group& group, const Training& training) {
+        leaveEachOut(rows, families, {}, [&](const Group& group, const TrainingSet& training) {
             const Unknowns costsNs = training.solve(fit.families - 1, fit.costsNs);
             for (const std::size_t index : group) {
                 checked.leftOut[index].familyOutMs = predictMs(costsNs, featuresOf(*samples[index].counts));

@@ -27,7 +27,7 @@ inline constexpr std::array<CostColumn, maxUnknowns> costColumns{{{"conv_mac_ns"
                                                                   {"layout_value_ns", "value moved"},
                                                                   {"output_value_ns", "compute output"}}};
 
-/// With fewer, none could be left out to check the fit.
+/// With fewer models, none could be left out to check the fit.
 constexpr std::size_t fewestFittedModels = 2;
 
 struct Sample {
@@ -79,7 +79,7 @@ struct CheckedFit {
 /// How many costs are told apart: 1, 2, 3 or 8.
 [[nodiscard]] int featureCount(std::int64_t models, std::int64_t families);
 
-/// Minimises the sum of squared relative errors, with no cost below 0. For at least fewestFittedModels samples.
+/// Minimises the sum of squared relative errors, with no cost below 0. It needs fewestFittedModels samples.
 [[nodiscard]] CheckedFit fitLatency(const std::vector<Sample>& samples);
 
 } // namespace accelscope::edge

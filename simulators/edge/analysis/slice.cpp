@@ -11,7 +11,7 @@
 namespace accelscope::edge {
 namespace {
 
-/// In lower case, with one space before and after each word.
+/// Returns the text in lower case, with one space before and after each word.
 std::string spacedWords(std::string_view text)
 {
     std::string words = " ";
@@ -25,13 +25,12 @@ std::string spacedWords(std::string_view text)
     return words;
 }
 
-/// Keeps the items that have a name which one of the parameter's alternatives matches: the whole name if any is spelt
+/// Keeps the items that have a name which one of the alternatives in `words` matches: the whole name if any is spelt
 /// so, and otherwise a run of its words.
 template <typename NamesOf>
-void keepMatching(const RunSpec& spec, const std::string& what, std::vector<bool>& isKept, const NamesOf& namesOf)
+void keepMatching(std::string_view words, const std::string& what, std::vector<bool>& isKept, const NamesOf& namesOf)
 {
-    const std::string parameter = "only_" + what;
-    if (!spec.has(parameter) || trimmed(spec.text(parameter)).empty()) {
+    if (trimmed(words).empty()) {
         return;
     }
     std::map<std::string, std::vector<std::size_t>> itemsByName;
@@ -41,7 +40,7 @@ void keepMatching(const RunSpec& spec, const std::string& what, std::vector<bool
         }
     }
     std::vector<bool> isMatched(isKept.size());
-    for (const std::string_view alternative : split(spec.text(parameter), '|')) {
+    for (const std::string_view alternative : split(words, '|')) {
         const std::string wanted = spacedWords(alternative);
         const auto isWhole = [&](const auto& entry) { return spacedWords(entry.first) == wanted; };
         const bool hasWhole = std::ranges::any_of(itemsByName, isWhole);
@@ -54,7 +53,7 @@ void keepMatching(const RunSpec& spec, const std::string& what, std::vector<bool
             }
         }
         if (others.size() == itemsByName.size()) {
-            throw InputError::inParameter(parameter, unknownWord(what, trimmed(alternative), others));
+            throw InputError::inParameter("only_" + what, unknownWord(what, trimmed(alternative), others));
         }
     }
     for (std::size_t index = 0; index < isKept.size(); ++index) {
@@ -62,15 +61,15 @@ void keepMatching(const RunSpec& spec, const std::string& what, std::vector<bool
     }
 }
 
-std::vector<bool> keptSetups(const std::vector<Setup>& setups, const RunSpec& spec)
+std::vector<bool> keptSetups(const std::vector<Setup>& setups, const Setup& filter)
 {
     std::vector<bool> isKept(setups.size(), true);
     for (const SetupText& text : setupTexts) {
-        keepMatching(spec, std::string(text.name), isKept,
+        keepMatching(filter.*text.member, std::string(text.name), isKept,
                      [&](std::size_t index) { return std::array{setups[index].*text.member}; });
     }
-    for (std::size_t index = 0; spec.has("only_threads") && index < setups.size(); ++index) {
-        isKept[index] = isKept[index] && setups[index].threads == spec.integer("only_threads");
+    for (std::size_t index = 0; filter.threads > 0 && index < setups.size(); ++index) {
+        isKept[index] = isKept[index] && setups[index].threads == filter.threads;
     }
     return isKept;
 }
@@ -125,15 +124,15 @@ std::vector<std::string> labelDistinct(const std::vector<Setup>& setups)
 
 } // namespace
 
-Slice selectSlice(const Evidence& evidence, const RunSpec& spec)
+Slice selectSlice(const Dataset& dataset, const SliceFilter& filter)
 {
-    const MeasurementSet& set = evidence.set;
+    const MeasurementSet& set = dataset.set;
     Slice slice{.hasModel = std::vector<bool>(set.models.size(), true),
                 .labels = std::vector<std::string>(set.setups.size())};
-    keepMatching(spec, "model", slice.hasModel, [&](std::size_t index) {
+    keepMatching(filter.model, "model", slice.hasModel, [&](std::size_t index) {
         return std::array{set.models[index].name, set.models[index].family, set.models[index].kind};
     });
-    const std::vector<bool> hasSetup = keptSetups(set.setups, spec);
+    const std::vector<bool> hasSetup = keptSetups(set.setups, filter.setup);
     std::vector<Setup> setups;
     for (std::size_t index = 0; index < set.setups.size(); ++index) {
         if (hasSetup[index]) {

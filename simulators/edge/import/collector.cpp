@@ -48,11 +48,17 @@ Model withKnownFacts(Model model)
 {
     std::optional<Model> known = findKnownModel(model.name);
     if (known && (!model.counts || isSameSize(*model.counts, *known->counts))) {
-        known->counts = model.counts ? model.counts : known->counts;
+        if (model.counts) {
+            known->counts = model.counts;
+        }
         return *known;
     }
-    model.family = model.family.empty() ? familyFromName(model.name) : model.family;
-    model.kind = model.kind.empty() ? "other" : model.kind;
+    if (model.family.empty()) {
+        model.family = familyFromName(model.name);
+    }
+    if (model.kind.empty()) {
+        model.kind = "other";
+    }
     return model;
 }
 
@@ -97,12 +103,14 @@ Setup Collector::completed(Setup setup) const
 {
     for (const SetupText& text : setupTexts) {
         if (isUnstated(setup.*text.member)) {
-            const std::string& fallback = m_settings.fallback.*text.member;
-            setup.*text.member = fallback.empty() ? notStated : fallback;
+            const std::string& byDefault = m_settings.defaults.*text.member;
+            setup.*text.member = byDefault.empty() ? notStated : byDefault;
         }
     }
     setup.precision = usualPrecision(setup.precision);
-    setup.threads = setup.threads > 0 ? setup.threads : m_settings.fallback.threads;
+    if (setup.threads == 0) {
+        setup.threads = m_settings.defaults.threads;
+    }
     return setup;
 }
 
@@ -110,10 +118,12 @@ std::size_t Collector::setupIndex(const Setup& setup)
 {
     for (const SetupText& text : setupTexts) {
         if (isUnstated(setup.*text.member)) {
-            (m_unusedFallback.*text.member).clear();
+            (m_unusedDefaults.*text.member).clear();
         }
     }
-    m_unusedFallback.threads = setup.threads > 0 ? m_unusedFallback.threads : 0;
+    if (setup.threads == 0) {
+        m_unusedDefaults.threads = 0;
+    }
 
     Setup whole = completed(setup);
     const auto [found, isNew] = m_setups.try_emplace(setupKey(whole), m_set.setups.size());
@@ -144,7 +154,9 @@ std::size_t Collector::modelIndex(const Reading& reading)
     }
     if (defined != m_definitions.end()) {
         model.counts = defined->second.counts;
-        model.kind = model.kind.empty() ? defined->second.kind : model.kind;
+        if (model.kind.empty()) {
+            model.kind = defined->second.kind;
+        }
     }
     m_set.models.push_back(withKnownFacts(std::move(model)));
     return found->second;
@@ -239,18 +251,18 @@ void Collector::warnOfUnknownModels()
     }
 }
 
-void Collector::warnOfUnusedFallbacks()
+void Collector::warnOfUnusedDefaults()
 {
     const auto warnOf = [this](std::string_view name) {
         m_set.warnings.push_back(fmt::format(
             "{0} changes nothing, because every measurement states its own. To select some, use only_{0}", name));
     };
     for (const SetupText& text : setupTexts) {
-        if (!(m_unusedFallback.*text.member).empty()) {
+        if (!(m_unusedDefaults.*text.member).empty()) {
             warnOf(text.name);
         }
     }
-    if (m_unusedFallback.threads > 0) {
+    if (m_unusedDefaults.threads > 0) {
         warnOf("threads");
     }
 }
@@ -264,7 +276,7 @@ MeasurementSet Collector::finish()
         }
     }
     warnOfUnknownModels();
-    warnOfUnusedFallbacks();
+    warnOfUnusedDefaults();
     return std::move(m_set);
 }
 

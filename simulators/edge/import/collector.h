@@ -62,7 +62,7 @@ private:
     [[nodiscard]] std::string placeText(Place place) const;
     bool admits(Topic topic);
     void warnOfUnknownModels();
-    void warnOfUnusedFallbacks();
+    void warnOfUnusedDefaults();
 
     ImportSettings m_settings;
     MeasurementSet m_set;
@@ -76,7 +76,7 @@ private:
         m_lastSetup;             ///< as written, with its index: the next row mostly shares it
     std::vector<Place> m_places; ///< of each measurement
     std::map<Topic, std::size_t> m_warningCounts;
-    Setup m_unusedFallback = m_settings.fallback;
+    Setup m_unusedDefaults = m_settings.defaults;
 };
 
 } // namespace accelscope::edge

@@ -163,7 +163,9 @@ private:
             return;
         }
         std::optional<double> idleW = m_collector.settings().idlePowerW;
-        idleW = idleW ? idleW : m_power.idleW(m_firstRunStart.value_or(0), m_lastRunEnd);
+        if (!idleW) {
+            idleW = m_power.idleW(m_firstRunStart.value_or(0), m_lastRunEnd);
+        }
         if (!idleW) {
             m_collector.warn(Topic::Power, 0,
                              "its power includes what the device draws when idle. Give idle_power_w to take that off");

@@ -138,7 +138,9 @@ std::optional<double> leadingMilliseconds(std::string_view text)
 std::optional<ModelLine> parseModelLine(std::string_view line)
 {
     std::optional<std::string_view> rest = after(line, "Creating ");
-    rest = rest ? rest : after(line, "Load ");
+    if (!rest) {
+        rest = after(line, "Load ");
+    }
     const std::size_t colon = rest ? rest->find(':') : none;
     if (colon == none) {
         return std::nullopt;

@@ -83,7 +83,7 @@ void collectLogOfFolder(const InputFile& file, std::string_view text, Collector&
     const std::string stem = file.name.substr(0, file.name.size() - file.extension().size());
     std::set<Setup> taken;
     for (Reading& reading : readings) {
-        if (collector.settings().fallback.device.empty()) {
+        if (collector.settings().defaults.device.empty()) {
             reading.setup.device = fmt::format("{} ({})", notStated, stem);
         }
         if (collector.holds(reading) && taken.insert(reading.setup).second) {

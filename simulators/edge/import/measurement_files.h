@@ -10,7 +10,7 @@ namespace accelscope::edge {
 [[nodiscard]] MeasurementSet importMeasurements(const InputFile& measurements, const InputFile* models,
                                                 const ImportSettings& settings);
 
-/// For Parameter::reduce: drops the weights of an ONNX file, and the content of other engines' model files.
+/// Drops the weights of an ONNX file, and the content of other engines' model files.
 [[nodiscard]] std::string reduceMeasurementFile(const InputFile& file);
 
 } // namespace accelscope::edge

@@ -48,7 +48,7 @@ struct MeasurementSet {
 
 /// What the user says of the files.
 struct ImportSettings {
-    Setup fallback; ///< fills in what a file leaves open; its empty members do not
+    Setup defaults; ///< fills in what a file leaves open; its empty members do not
     std::optional<double> idlePowerW;
     bool skipsBadRows = false;
     std::function<void()> checkpoint; ///< called for each measurement; it may throw to stop the import

@@ -10,7 +10,7 @@ namespace accelscope::edge {
 namespace {
 
 using Topic = Collector::Topic;
-using Column = std::optional<std::size_t>;
+using FoundColumn = std::optional<std::size_t>;
 
 struct LatencyName {
     std::string_view name;
@@ -37,7 +37,7 @@ const LatencyName* findLatency(const TextTable& table)
     return found == latencyNames.end() ? nullptr : found;
 }
 
-Column findAny(const TextTable& table, std::initializer_list<std::string_view> names)
+FoundColumn findAny(const TextTable& table, std::initializer_list<std::string_view> names)
 {
     for (const std::string_view name : names) {
         if (table.findColumn(name)) {
@@ -47,7 +47,7 @@ Column findAny(const TextTable& table, std::initializer_list<std::string_view> n
     return std::nullopt;
 }
 
-Column findModel(const TextTable& table)
+FoundColumn findModel(const TextTable& table)
 {
     return findAny(table, {"model", "model_name", "network"});
 }
@@ -81,7 +81,7 @@ public:
     TidyReader(const TextTable& table, Collector& collector) : m_table(table), m_collector(collector), m_counts(table)
     {
         const LatencyName* latency = findLatency(table);
-        const Column model = findModel(table);
+        const FoundColumn model = findModel(table);
         m_model = model ? *model : table.column("model");
         m_latency = table.column(latency != nullptr ? latency->name : "latency_ms");
         m_unitsPerMs = latency != nullptr ? latency->unitsPerMs : 1;
@@ -128,17 +128,17 @@ private:
         }
     }
 
-    [[nodiscard]] bool isStated(std::size_t row, Column column) const
+    [[nodiscard]] bool isStated(std::size_t row, FoundColumn column) const
     {
         return column && !m_table.isMissing(row, *column) && !equalIgnoringCase(m_table.cell(row, *column), notStated);
     }
 
-    [[nodiscard]] std::string text(std::size_t row, Column column) const
+    [[nodiscard]] std::string text(std::size_t row, FoundColumn column) const
     {
         return isStated(row, column) ? replacedAll(m_table.cell(row, *column), "\u00A0", " ") : std::string();
     }
 
-    [[nodiscard]] std::int64_t count(std::size_t row, Column column) const
+    [[nodiscard]] std::int64_t count(std::size_t row, FoundColumn column) const
     {
         const std::int64_t value = isStated(row, column) ? m_table.integer(row, *column) : 0;
         if (value < 0 || value > 65536) {
@@ -165,7 +165,7 @@ private:
 
     [[nodiscard]] std::optional<double> powerW(std::size_t row, double latency) const
     {
-        const Column column = isStated(row, m_power) ? m_power : m_energy;
+        const FoundColumn column = isStated(row, m_power) ? m_power : m_energy;
         if (!isStated(row, column)) {
             return std::nullopt;
         }
@@ -179,7 +179,7 @@ private:
     /// Most rows repeat the setup of the one above, which is then not read again.
     const Setup& setup(std::size_t row)
     {
-        const auto isRepeated = [&](Column column) {
+        const auto isRepeated = [&](FoundColumn column) {
             return !column || m_table.cell(row, *column) == m_table.cell(*m_setupRow, *column);
         };
         if (!m_setupRow ||
@@ -234,18 +234,18 @@ private:
     std::size_t m_model = 0;
     std::size_t m_latency = 0;
     double m_unitsPerMs = 1;
-    Column m_device = findAny(m_table, {"device"});
-    Column m_processor = findAny(m_table, {"processor", "backend"});
-    Column m_engine = findAny(m_table, {"engine", "runtime", "framework"});
-    Column m_precision = findAny(m_table, {"precision", "format", "dtype"});
-    Column m_threads = findAny(m_table, {"threads", "num_threads"});
-    Column m_batch = findAny(m_table, {"batch", "batch_size"});
-    Column m_top1 = findAny(m_table, {"top1", "top1 (%)"});
-    Column m_power = findAny(m_table, {"power_w", "power (w)", "power"});
-    Column m_energy = findAny(m_table, {"energy_mj", "energy (mj)"});
-    Column m_family = findAny(m_table, {"family"});
-    Column m_kind = findAny(m_table, {"kind"});
-    Column m_note = findAny(m_table, {"note"});
+    FoundColumn m_device = findAny(m_table, {"device"});
+    FoundColumn m_processor = findAny(m_table, {"processor", "backend"});
+    FoundColumn m_engine = findAny(m_table, {"engine", "runtime", "framework"});
+    FoundColumn m_precision = findAny(m_table, {"precision", "format", "dtype"});
+    FoundColumn m_threads = findAny(m_table, {"threads", "num_threads"});
+    FoundColumn m_batch = findAny(m_table, {"batch", "batch_size"});
+    FoundColumn m_top1 = findAny(m_table, {"top1", "top1 (%)"});
+    FoundColumn m_power = findAny(m_table, {"power_w", "power (w)", "power"});
+    FoundColumn m_energy = findAny(m_table, {"energy_mj", "energy (mj)"});
+    FoundColumn m_family = findAny(m_table, {"family"});
+    FoundColumn m_kind = findAny(m_table, {"kind"});
+    FoundColumn m_note = findAny(m_table, {"note"});
     double m_largestPercent = 0;
     Setup m_setup;
     std::optional<std::size_t> m_setupRow; ///< where m_setup is from

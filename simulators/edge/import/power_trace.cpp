@@ -77,7 +77,9 @@ bool PowerTrace::takeNumbers(std::string_view line)
         return true;
     }
     if (watts) {
-        m_meter = m_meter == Meter::Wall && isDated ? Meter::HwInfo : m_meter;
+        if (m_meter == Meter::Wall && isDated) {
+            m_meter = Meter::HwInfo;
+        }
         m_watts.push_back(*watts);
     }
     return watts.has_value();

@@ -24,13 +24,13 @@ struct Model {
 /// ETBench's 33 models.
 [[nodiscard]] const std::vector<Model>& suiteModels();
 
-/// Equal for spellings of one name: letter case, and the choice of hyphen, underscore or space, do not matter.
+/// Spellings of one name have one key: letter case, and the choice of hyphen, underscore or space, do not matter.
 [[nodiscard]] std::string modelKey(std::string_view name);
 
 /// A model's name, from a path such as "out/resnet18.onnx" or from the name itself.
 [[nodiscard]] std::string_view nameOfModelFile(std::string_view path);
 
-/// Without a last word that names a number format, as in "resnet18.int8", so that a model's formats pair up.
+/// Drops a last word that names a number format, as in "resnet18.int8", so that a model's formats pair up.
 [[nodiscard]] std::string_view withoutFormatSuffix(std::string_view name);
 
 /// A model of the suite, or else a built-in network of fixed size. Separators in the name are ignored.
@@ -44,7 +44,7 @@ struct Model {
 /// Imports a network at the batch that it was saved with. Throws InputError as importWorkload does.
 [[nodiscard]] Workload importAsSaved(const InputFile& file, const std::map<std::string, std::int64_t>& bindings = {});
 
-/// Without the binary residue of the division, which tables would print.
+/// Rounds off the binary residue of the division, which tables would print.
 [[nodiscard]] double shareOfPercent(double percent);
 
 /// Whether two sets of counts can be of the same network, allowing for differences between exporters.

@@ -1,149 +1,218 @@
-#include "simulators/edge/report/predicted_tables.h"
-
-#include "simulators/edge/report/table_builder.h"
+#include "simulators/edge/report/tables.h"
 
 #include <algorithm>
 
 namespace accelscope::edge {
 namespace {
 
-/// For each model, whether it is the workload: of the same name and size.
-std::vector<bool> findWorkload(const std::vector<Model>& models, const Model& workload)
+Metric predictedColumn()
 {
-    const std::optional<Model> known = findKnownModel(workload.name);
-    const std::string key = modelKey(known ? known->name : workload.name);
-    std::vector<bool> isWorkload;
-    isWorkload.reserve(models.size());
-    for (const Model& model : models) {
-        isWorkload.push_back(model.counts && isSameSize(*model.counts, *workload.counts) &&
-                             modelKey(model.name) == key);
-    }
-    return isWorkload;
+    return {"latency_ms", "Predicted latency", "ms", "Of one pass, from the series' fit.", Better::Lower};
 }
 
-/// The columns that say how far to trust a fit.
-void appendTrust(std::vector<Value>& row, const LatencyFit& fit)
+Metric publishedTop1Column()
 {
-    row.insert(row.end(), {cell(fit.familyOut.median), cell(fit.familyOut.p90), cell(fit.modelOut.median),
-                           cell(fit.modelOut.p90), fit.models, fit.families, featureCount(fit.models, fit.families)});
+    return {"top1", "Published top-1 accuracy", "share", "On ImageNet, in FP32.", Better::Higher};
 }
 
-void addModel(Table& table, const Model& model, const std::string& name, bool isWorkload)
+Metric modelOutColumn()
 {
-    std::vector<Value> row{name, model.family, model.kind, isWorkload, cell(model.publishedTop1), model.counts->macs()};
-    for (const CountColumn& column : countColumns) {
-        row.emplace_back((*model.counts).*column.member);
+    return {"model_out_error", "Error, model left out", "share",
+            "The series' median error on a model that the fit was not given.", Better::Lower};
+}
+
+/// These columns say how far to trust the row's `fit`.
+template <typename Row>
+Columns<Row> trustColumns()
+{
+    return {{{"family_out_error", "Error, family left out", "share",
+              "The series' median error on a family that the fit was not given: go by it for a new architecture.",
+              Better::Lower},
+             [](auto& row) { return row.fit.familyOut.median; }},
+            {{"family_out_p90", "90th percentile, family left out", "share", "One such error in ten is larger.",
+              Better::Lower},
+             [](auto& row) { return row.fit.familyOut.p90; }},
+            {modelOutColumn(), [](auto& row) { return row.fit.modelOut.median; }},
+            {{"model_out_p90", "90th percentile, model left out", "share", "One such error in ten is larger.",
+              Better::Lower},
+             [](auto& row) { return row.fit.modelOut.p90; }},
+            {{"fitted_models", "Fitted models", "", "Measured models that the fit rests on."},
+             [](auto& row) { return row.fit.models; }},
+            {{"fitted_families", "Fitted families", "", "Their families."}, [](auto& row) { return row.fit.families; }},
+            {{"features", "Features", "", "Costs that the fit tells apart: fewer with few measurements."},
+             [](auto& row) { return featureCount(row.fit.models, row.fit.families); }}};
+}
+
+struct PredictionRow : Prediction {
+    const SetupCells& setup;
+    const LatencyFit& fit;
+    std::int64_t rank;
+    const std::string& variant;
+};
+
+const TableOf<PredictionRow>& predictionRows()
+{
+    static const TableOf<PredictionRow> declared{
+        "predictions", "Predictions", "The workload's latency on each series, and how far to trust it.",
+        afterSetup(concatenated<Column<PredictionRow>>(
+            {{{predictedColumn(), [](auto& row) { return row.latencyMs; }}},
+             trustColumns<PredictionRow>(),
+             {{{"extrapolation", "Extrapolation", "", "How the workload lies outside the fitted models, if it does."},
+               [](auto& row) { return row.excess.empty() ? Value() : Value(row.excess); }},
+              {{"measured_ms", "Measured latency", "ms", "If the series has the workload itself.", Better::Lower},
+               [](auto& row) { return row.measuredMs; }},
+              {{"rank", "Rank", "", "1 for the lowest prediction."}, [](auto& row) { return row.rank; }},
+              {{"variant", "Runs on", "", "A short name for the series, without its engine."},
+               [](auto& row) { return row.variant; }}}})),
+        5};
+    return declared;
+}
+
+struct FitRow {
+    const SetupCells& setup;
+    const LatencyFit& fit;
+};
+
+template <std::size_t... Index>
+Columns<FitRow> fittedCostColumns(std::index_sequence<Index...> /*all*/)
+{
+    return {{{std::string(costColumns[Index].name), "Time per " + std::string(costColumns[Index].label), "ns",
+              "Fitted. Counts rise together, so this is no measurement of the operator itself."},
+             [](const FitRow& row) { return row.fit.costsNs[Index]; }}...};
+}
+
+const TableOf<FitRow>& fitRows()
+{
+    static const TableOf<FitRow> declared{
+        "series", "Fits", "Each series' fitted costs and left-out errors.",
+        afterSetup(concatenated<Column<FitRow>>({{{labelColumn(), [](auto& row) { return row.setup.label; }}},
+                                                 trustColumns<FitRow>(),
+                                                 fittedCostColumns(std::make_index_sequence<costColumns.size()>())})),
+        5};
+    return declared;
+}
+
+struct EstimateRow : FitRow {
+    const Model& model;
+};
+
+const TableOf<EstimateRow>& estimateRows()
+{
+    static const TableOf<EstimateRow> declared{
+        "estimates", "Estimates", "What the built-in fits give for ETBench's models. None is a measurement.",
+        afterSetupAndModel<EstimateRow>(
+            {{predictedColumn(), [](auto& row) { return row.fit.predictMs(*row.model.counts); }},
+             {modelOutColumn(), [](auto& row) { return row.fit.modelOut.median; }},
+             {publishedTop1Column(), [](auto& row) { return row.model.publishedTop1; }}}),
+        6};
+    return declared;
+}
+
+struct ModelRow {
+    const Model& model;
+    std::string name;
+    bool isWorkload;
+};
+
+template <std::size_t... Index>
+Columns<ModelRow> modelColumns(std::index_sequence<Index...> /*all*/)
+{
+    return {
+        {modelColumn(), [](auto& row) { return row.name; }},
+        {familyColumn(), [](auto& row) { return row.model.family; }},
+        {kindColumn(), [](auto& row) { return row.model.kind; }},
+        {{"is_workload", "Is the workload", "", "Whether the predictions are for it."},
+         [](auto& row) { return row.isWorkload; }},
+        {publishedTop1Column(), [](auto& row) { return row.model.publishedTop1; }},
+        {{"macs", "MACs", "", "Multiply-accumulates in one pass."}, [](auto& row) { return row.model.counts->macs(); }},
+        {{std::string(countColumns[Index].name), std::string(countColumns[Index].label), "",
+          std::string(countColumns[Index].help)},
+         [](const ModelRow& row) { return (*row.model.counts).*countColumns[Index].member; }}...};
+}
+
+const TableOf<ModelRow>& modelRows()
+{
+    static const TableOf<ModelRow> declared{
+        "models", "Models", "Work by operator class, of the workload and of each model whose graph is known.",
+        modelColumns(std::make_index_sequence<countColumns.size()>())};
+    return declared;
+}
+
+Table modelsTable(const MeasurementSet& set, const Slice& slice, const Model& workload)
+{
+    std::vector<bool> isShown = slice.hasModel;
+    if (!set.measurements.empty()) {
+        isShown.assign(set.models.size(), false);
+        for (const std::size_t index : slice.measurements) {
+            isShown[set.measurements[index].model] = true;
+        }
     }
-    table.addRow(std::move(row));
+    const std::vector<bool> isWorkload = findWorkload(set.models, workload);
+    std::vector<ModelRow> rows;
+    for (std::size_t index = 0; index < set.models.size(); ++index) {
+        if (const Model& model = set.models[index]; isShown[index] && model.counts) {
+            rows.push_back({model, model.name, isWorkload[index]});
+        }
+    }
+    if (std::ranges::none_of(rows, &ModelRow::isWorkload)) {
+        rows.push_back({workload, workload.name + " (workload)", true});
+    }
+    return modelRows().of(rows);
 }
 
 } // namespace
 
-std::vector<Prediction> predict(const Evidence& evidence, const Slice& slice, const Model& workload)
+TableDeclaration declarePredictionsTable()
 {
-    const std::vector<bool> isWorkload = findWorkload(evidence.set.models, workload);
-    std::vector<Prediction> predictions;
-    for (const std::size_t setup : slice.setups) {
-        const Series& series = evidence.series[setup];
-        const double latencyMs = series.fit ? series.fit->predictMs(*workload.counts) : 0;
-        if (!(latencyMs > 0)) {
-            continue;
-        }
-        Prediction prediction{
-            .setup = setup, .latencyMs = latencyMs, .excess = series.fit->range.excess(*workload.counts)};
-        for (const std::size_t index : series.measurements) {
-            if (isWorkload[evidence.set.measurements[index].model]) {
-                prediction.measuredMs = evidence.set.measurements[index].latencyMs;
-            }
-        }
-        predictions.push_back(std::move(prediction));
-    }
-    return predictions;
+    return predictionRows().declaration();
 }
 
-Table predictionsTable(const Evidence& evidence, const std::vector<Prediction>& predictions)
+Table predictionsTable(const Findings& findings)
 {
     std::vector<Setup> variants;
     std::vector<double> latenciesMs;
-    for (const Prediction& prediction : predictions) {
-        variants.push_back(evidence.set.setups[prediction.setup]);
+    for (const Prediction& prediction : findings.predictions) {
+        variants.push_back(findings.dataset.set.setups[prediction.setup]);
         variants.back().engine.clear();
         latenciesMs.push_back(prediction.latencyMs);
     }
     const std::vector<std::string> labels = labelSetups(variants);
     std::ranges::sort(latenciesMs);
 
-    Table table = emptyTable("predictions");
-    for (const Prediction& prediction : predictions) {
-        std::vector<Value> row = rowOf(evidence.set.setups[prediction.setup], {prediction.latencyMs});
-        appendTrust(row, *evidence.series[prediction.setup].fit);
-        row.insert(row.end(),
-                   {prediction.excess.empty() ? Value() : Value(prediction.excess), cell(prediction.measuredMs),
-                    std::ranges::lower_bound(latenciesMs, prediction.latencyMs) - latenciesMs.begin() + 1,
-                    labels[table.rowCount()]});
-        table.addRow(std::move(row));
+    Table table = predictionRows().empty();
+    for (const Prediction& one : findings.predictions) {
+        const std::int64_t faster = std::ranges::lower_bound(latenciesMs, one.latencyMs) - latenciesMs.begin();
+        predictionRows().addRow(table, {one, findings.cells[one.setup], *findings.dataset.series[one.setup].fit,
+                                        faster + 1, labels[table.rowCount()]});
     }
     return table;
 }
 
-Table seriesTable(const Evidence& evidence, const Slice& slice)
+std::vector<TableDeclaration> declareFittedTables()
 {
-    Table table = emptyTable("series");
-    for (const std::size_t setup : slice.setups) {
-        if (const std::optional<LatencyFit>& fit = evidence.series[setup].fit) {
-            std::vector<Value> row = rowOf(evidence.set.setups[setup], {slice.labels[setup]});
-            appendTrust(row, *fit);
-            row.insert(row.end(), fit->costsNs.begin(), fit->costsNs.end());
-            table.addRow(std::move(row));
-        }
-    }
-    return table;
+    return {fitRows().declaration(), estimateRows().declaration(), modelRows().declaration()};
 }
 
-Table estimatesTable(const Evidence& evidence, const Slice& slice)
+void addFittedTables(const Findings& findings, std::vector<Table>& tables)
 {
-    Table table = emptyTable("estimates");
-    for (const std::size_t setup : slice.setups) {
-        const Series& series = evidence.series[setup];
-        if (!series.fit || !series.measurements.empty()) {
+    const MeasurementSet& set = findings.dataset.set;
+    std::vector<FitRow> fits;
+    std::vector<EstimateRow> estimates;
+    for (const std::size_t setup : findings.slice.setups) {
+        const Series& series = findings.dataset.series[setup];
+        if (!series.fit) {
             continue;
         }
-        for (std::size_t index = 0; index < evidence.set.models.size(); ++index) {
-            const Model& model = evidence.set.models[index];
-            if (slice.hasModel[index]) {
-                table.addRow(
-                    rowOf(evidence.set.setups[setup], {model.name, slice.labels[setup], model.family, model.kind,
-                                                       series.fit->predictMs(*model.counts),
-                                                       cell(series.fit->modelOut.median), cell(model.publishedTop1)}));
+        fits.push_back({findings.cells[setup], *series.fit});
+        for (std::size_t index = 0; series.measurements.empty() && index < set.models.size(); ++index) {
+            if (findings.slice.hasModel[index]) {
+                estimates.push_back({fits.back(), set.models[index]});
             }
         }
     }
-    return table;
-}
-
-Table modelsTable(const Evidence& evidence, const Slice& slice, const Model& workload)
-{
-    const std::vector<Model>& models = evidence.set.models;
-    std::vector<bool> isShown = slice.hasModel;
-    if (!evidence.set.measurements.empty()) {
-        isShown.assign(models.size(), false);
-        for (const std::size_t index : slice.measurements) {
-            isShown[evidence.set.measurements[index].model] = true;
-        }
-    }
-    const std::vector<bool> isWorkload = findWorkload(models, workload);
-    bool hasWorkload = false;
-    Table table = emptyTable("models");
-    for (std::size_t index = 0; index < models.size(); ++index) {
-        if (isShown[index] && models[index].counts) {
-            addModel(table, models[index], models[index].name, isWorkload[index]);
-            hasWorkload = hasWorkload || isWorkload[index];
-        }
-    }
-    if (!hasWorkload) {
-        addModel(table, workload, workload.name + " (workload)", true);
-    }
-    return table;
+    tables.push_back(fitRows().of(fits));
+    tables.push_back(estimateRows().of(estimates));
+    tables.push_back(modelsTable(set, findings.slice, findings.workload));
 }
 
 } // namespace accelscope::edge

@@ -1,9 +1,7 @@
 #include "simulators/edge/report/report.h"
 
 #include "core/base/statistics.h"
-#include "simulators/edge/report/measured_tables.h"
-#include "simulators/edge/report/predicted_tables.h"
-#include "simulators/edge/report/table_builder.h"
+#include "simulators/edge/report/tables.h"
 
 #include <fmt/core.h>
 
@@ -14,41 +12,62 @@ namespace accelscope::edge {
 namespace {
 
 /// The median over the slice's measurements, each predicted without itself.
-Value leftOutError(const Evidence& evidence, const Slice& slice, std::optional<double> LeftOut::* member)
+Value leftOutError(const Dataset& dataset, const Slice& slice, std::optional<double> LeftOut::* member)
 {
     std::vector<double> errors;
     for (const std::size_t index : slice.measurements) {
-        if (const std::optional<double> predictedMs = evidence.comparisons[index].leftOut.*member) {
-            errors.push_back(std::abs(*predictedMs / evidence.set.measurements[index].latencyMs - 1));
+        if (const std::optional<double> predictedMs = dataset.derived[index].leftOut.*member) {
+            errors.push_back(std::abs(*predictedMs / dataset.set.measurements[index].latencyMs - 1));
         }
     }
     return errors.empty() ? Value() : quantile(std::move(errors), 0.5);
 }
 
-Record metricsOf(const Evidence& evidence, const Slice& slice, const std::vector<Prediction>& predictions,
-                 const Model& workload)
+struct BestPrediction {
+    double latencyMs;
+    const Setup& setup;
+    const LatencyFit& fit;
+};
+
+const Columns<BestPrediction>& bestMetrics()
 {
-    Record metrics;
-    if (!predictions.empty()) {
-        const Prediction& best = *std::ranges::min_element(predictions, {}, &Prediction::latencyMs);
-        metrics.set("best_latency_ms", best.latencyMs);
-        metrics.set("best_error", cell(evidence.series[best.setup].fit->familyOut.median));
-        metrics.set("best_setup", setupName(evidence.set.setups[best.setup]));
-    }
-    metrics.set("model_out_error", leftOutError(evidence, slice, &LeftOut::modelOutMs));
-    metrics.set("family_out_error", leftOutError(evidence, slice, &LeftOut::familyOutMs));
-    metrics.set("measurement_count", slice.measurements.size());
-    metrics.set("series_count", slice.setups.size());
-    metrics.set("macs", workload.counts->macs());
-    return metrics;
+    static const Columns<BestPrediction> declared{
+        {{"best_latency_ms", "Best predicted latency", "ms", "The workload's lowest predicted latency on any series.",
+          Better::Lower, true},
+         [](auto& best) { return best.latencyMs; }},
+        {{"best_error", "Its left-out error", "share", "That series' median error with a model's family left out.",
+          Better::Lower, true},
+         [](auto& best) { return best.fit.familyOut.median; }},
+        {{"best_setup", "Best setup", "", "The series that gives the lowest prediction.", Better::Neither, true},
+         [](auto& best) { return setupName(best.setup); }}};
+    return declared;
 }
 
-void warnOfPredictions(const Evidence& evidence, const Slice& slice, const std::vector<Prediction>& predictions,
+const Columns<Findings>& sliceMetrics()
+{
+    static const Columns<Findings> declared{
+        {{"model_out_error", "Error, model left out", "share",
+          "The median error over all measurements shown, each predicted without itself.", Better::Lower},
+         [](auto& all) { return leftOutError(all.dataset, all.slice, &LeftOut::modelOutMs); }},
+        {{"family_out_error", "Error, family left out", "share",
+          "The same, without its whole family: the figure to go by for a new architecture.", Better::Lower},
+         [](auto& all) { return leftOutError(all.dataset, all.slice, &LeftOut::familyOutMs); }},
+        {{"measurement_count", "Measurements", "", "Latencies shown. The built-in fits come without theirs.",
+          Better::Neither, true},
+         [](auto& all) { return all.slice.measurements.size(); }},
+        {{"series_count", "Series", "", "Combinations of device, processor, engine, precision and threads shown."},
+         [](auto& all) { return all.slice.setups.size(); }},
+        {{"macs", "MACs", "", "Multiply-accumulates in one pass of the workload."},
+         [](auto& all) { return all.workload.counts->macs(); }}};
+    return declared;
+}
+
+void warnOfPredictions(const Dataset& dataset, const Slice& slice, const std::vector<Prediction>& predictions,
                        std::vector<std::string>& warnings)
 {
     const std::size_t total = slice.setups.size();
     const auto unfitted = static_cast<std::size_t>(
-        std::ranges::count_if(slice.setups, [&](std::size_t setup) { return !evidence.series[setup].fit; }));
+        std::ranges::count_if(slice.setups, [&](std::size_t setup) { return !dataset.series[setup].fit; }));
     if (unfitted > 0) {
         warnings.push_back(fmt::format("no prediction for {} of {} series: a fit needs at least {} models whose "
                                        "operators are known, so that one can be left out to check it",
@@ -67,7 +86,7 @@ void warnOfPredictions(const Evidence& evidence, const Slice& slice, const std::
                                        first->excess));
     }
     const auto ofFewFamilies = std::ranges::count_if(
-        predictions, [&](const Prediction& prediction) { return evidence.series[prediction.setup].fit->families < 2; });
+        predictions, [&](const Prediction& prediction) { return dataset.series[prediction.setup].fit->families < 2; });
     if (ofFewFamilies > 0) {
         warnings.push_back(fmt::format("{} of {} predictions rest on one family of models, so their error for another "
                                        "architecture is not known",
@@ -77,28 +96,44 @@ void warnOfPredictions(const Evidence& evidence, const Slice& slice, const std::
 
 } // namespace
 
-Result report(const Evidence& evidence, const Slice& slice, const Model& workload, std::size_t maxRows,
-              RunContext& context)
+std::vector<Metric> declareMetrics()
 {
-    Result result;
-    const std::vector<Prediction> predictions = predict(evidence, slice, workload);
+    return concatenated({declaredMetrics(bestMetrics()), declaredMetrics(sliceMetrics())});
+}
+
+std::vector<TableDeclaration> declareTables()
+{
+    return concatenated<TableDeclaration>(
+        {{declarePredictionsTable()}, declareMeasuredTables(), declareFittedTables()});
+}
+
+Result report(const Config& config, const Slice& slice, RunContext& context)
+{
+    const Dataset& dataset = *config.dataset;
+    Findings findings{dataset, slice, config.workload, std::vector<SetupCells>(dataset.set.setups.size()),
+                      predict(dataset, slice, config.workload)};
+    for (const std::size_t setup : slice.setups) {
+        findings.cells[setup] = {dataset.set.setups[setup], slice.labels[setup]};
+    }
     context.throwIfCancelled();
-    result.metrics = metricsOf(evidence, slice, predictions, workload);
-    warnOfPredictions(evidence, slice, predictions, result.warnings);
-    if (slice.measurements.size() > maxRows) {
+
+    Result result{.warnings = config.warnings};
+    if (!findings.predictions.empty()) {
+        const Prediction& best = *std::ranges::min_element(findings.predictions, {}, &Prediction::latencyMs);
+        setMetrics(result.metrics, bestMetrics(),
+                   {best.latencyMs, dataset.set.setups[best.setup], *dataset.series[best.setup].fit});
+    }
+    setMetrics(result.metrics, sliceMetrics(), findings);
+    warnOfPredictions(dataset, slice, findings.predictions, result.warnings);
+    if (slice.measurements.size() > config.maxRows) {
         result.warnings.push_back(fmt::format("the table `measurements` and its figures have only the first {} of "
                                               "{} rows; all else uses every row. Choose a slice, or raise max_rows",
-                                              maxRows, slice.measurements.size()));
+                                              config.maxRows, slice.measurements.size()));
     }
-    result.tables.push_back(predictionsTable(evidence, predictions));
-    result.tables.push_back(measurementsTable(evidence, slice, maxRows));
+    result.tables.push_back(predictionsTable(findings));
+    addMeasuredTables(findings, config.maxRows, result.tables);
     context.throwIfCancelled();
-    result.tables.push_back(scoresTable(evidence, slice));
-    result.tables.push_back(speedupsTable(evidence, slice));
-    result.tables.push_back(scalingTable(evidence, slice));
-    result.tables.push_back(seriesTable(evidence, slice));
-    result.tables.push_back(estimatesTable(evidence, slice));
-    result.tables.push_back(modelsTable(evidence, slice, workload));
+    addFittedTables(findings, result.tables);
     return result;
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/model/result.h"
-#include "core/model/run_context.h"
-#include "simulators/edge/analysis/slice.h"
+#include "simulators/edge/edge_config.h"
 
 namespace accelscope::edge {
 
-/// The slice's measurements, and the workload's predicted latency on each of its series.
-[[nodiscard]] Result report(const Evidence& evidence, const Slice& slice, const Model& workload, std::size_t maxRows,
-                            RunContext& context);
+[[nodiscard]] std::vector<Metric> declareMetrics();
+[[nodiscard]] std::vector<TableDeclaration> declareTables();
+
+/// Reports the slice's measurements, and the workload's predicted latency on each of its series.
+[[nodiscard]] Result report(const Config& config, const Slice& slice, RunContext& context);
 
 } // namespace accelscope::edge

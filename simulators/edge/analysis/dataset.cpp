@@ -1,4 +1,4 @@
-#include "simulators/edge/analysis/evidence.h"
+#include "simulators/edge/analysis/dataset.h"
 
 #include "core/base/resources.h"
 #include "core/base/text.h"
@@ -11,14 +11,14 @@
 namespace accelscope::edge {
 namespace {
 
-/// Writes only to this series and its own comparisons, so series may be fitted in parallel.
-void fitSeries(Evidence& evidence, Series& series)
+/// Writes only to this series and its own derived, so series may be fitted in parallel.
+void fitSeries(Dataset& dataset, Series& series)
 {
     std::vector<Sample> samples;
     std::vector<std::size_t> fitted;
     for (const std::size_t index : series.measurements) {
-        const Measurement& measurement = evidence.set.measurements[index];
-        const Model& model = evidence.set.models[measurement.model];
+        const Measurement& measurement = dataset.set.measurements[index];
+        const Model& model = dataset.set.models[measurement.model];
         if (model.counts) {
             samples.push_back({&*model.counts, model.family, measurement.latencyMs});
             fitted.push_back(index);
@@ -30,7 +30,7 @@ void fitSeries(Evidence& evidence, Series& series)
     const CheckedFit checked = fitLatency(samples);
     series.fit = checked.fit;
     for (std::size_t at = 0; at < fitted.size(); ++at) {
-        evidence.comparisons[fitted[at]].leftOut = checked.leftOut[at];
+        dataset.derived[fitted[at]].leftOut = checked.leftOut[at];
     }
 }
 
@@ -51,18 +51,18 @@ std::map<Setup, std::vector<std::size_t>> groupSetups(const std::vector<Setup>& 
 }
 
 /// Sets the speed-up of each measurement in `group` over its model's on `baseline`.
-void compareWith(Evidence& evidence, std::size_t baseline, const std::vector<std::size_t>& group,
-                 std::optional<double> Comparison::* speedup)
+void compareWith(Dataset& dataset, std::size_t baseline, const std::vector<std::size_t>& group,
+                 std::optional<double> DerivedValues::* speedup)
 {
-    const std::vector<Measurement>& measurements = evidence.set.measurements;
+    const std::vector<Measurement>& measurements = dataset.set.measurements;
     std::map<std::size_t, double> baselineMs;
-    for (const std::size_t index : evidence.series[baseline].measurements) {
+    for (const std::size_t index : dataset.series[baseline].measurements) {
         baselineMs[measurements[index].model] = measurements[index].latencyMs;
     }
     for (const std::size_t setup : group) {
-        for (const std::size_t index : evidence.series[setup].measurements) {
+        for (const std::size_t index : dataset.series[setup].measurements) {
             if (const auto found = baselineMs.find(measurements[index].model); found != baselineMs.end()) {
-                evidence.comparisons[index].*speedup = found->second / measurements[index].latencyMs;
+                dataset.derived[index].*speedup = found->second / measurements[index].latencyMs;
             }
         }
     }
@@ -79,9 +79,9 @@ int baselineRank(std::string_view precision)
     return precision == "float" ? 2 : noBaseline;
 }
 
-void comparePrecisions(Evidence& evidence)
+void comparePrecisions(Dataset& dataset)
 {
-    const std::vector<Setup>& setups = evidence.set.setups;
+    const std::vector<Setup>& setups = dataset.set.setups;
     const auto withoutPrecision = [](Setup setup) {
         const bool isStated = setup.precision != notStated;
         setup.precision.clear();
@@ -93,14 +93,14 @@ void comparePrecisions(Evidence& evidence)
         const std::size_t baseline = std::ranges::min(group, {}, rank);
         std::erase(group, baseline);
         if (rank(baseline) != noBaseline && !group.empty()) {
-            compareWith(evidence, baseline, group, &Comparison::speedup);
+            compareWith(dataset, baseline, group, &DerivedValues::speedup);
         }
     }
 }
 
-void compareThreads(Evidence& evidence)
+void compareThreads(Dataset& dataset)
 {
-    const std::vector<Setup>& setups = evidence.set.setups;
+    const std::vector<Setup>& setups = dataset.set.setups;
     const auto common = [](const Setup& setup) {
         return setup.threads > 0 ? std::optional(withoutThreads(setup)) : std::nullopt;
     };
@@ -108,7 +108,7 @@ void compareThreads(Evidence& evidence)
     for (const auto& entry : groupSetups(setups, common)) {
         const std::vector<std::size_t>& group = entry.second;
         if (group.size() > 1) {
-            compareWith(evidence, std::ranges::min(group, {}, threads), group, &Comparison::threadSpeedup);
+            compareWith(dataset, std::ranges::min(group, {}, threads), group, &DerivedValues::threadSpeedup);
         }
     }
 }
@@ -134,35 +134,35 @@ LatencyFit readFit(const TextTable& table, std::size_t row)
 
 } // namespace
 
-Evidence analyse(MeasurementSet set, RunContext& context)
+Dataset analyse(MeasurementSet set, RunContext& context)
 {
-    Evidence evidence{.set = std::move(set)};
-    evidence.series.resize(evidence.set.setups.size());
-    evidence.comparisons.resize(evidence.set.measurements.size());
-    for (std::size_t index = 0; index < evidence.set.measurements.size(); ++index) {
-        evidence.series[evidence.set.measurements[index].setup].measurements.push_back(index);
+    Dataset dataset{.set = std::move(set)};
+    dataset.series.resize(dataset.set.setups.size());
+    dataset.derived.resize(dataset.set.measurements.size());
+    for (std::size_t index = 0; index < dataset.set.measurements.size(); ++index) {
+        dataset.series[dataset.set.measurements[index].setup].measurements.push_back(index);
     }
-    context.parallelFor(evidence.series.size(), [&](std::size_t setup) {
+    context.parallelFor(dataset.series.size(), [&](std::size_t setup) {
         context.throwIfCancelled();
-        fitSeries(evidence, evidence.series[setup]);
+        fitSeries(dataset, dataset.series[setup]);
     });
-    comparePrecisions(evidence);
+    comparePrecisions(dataset);
     context.throwIfCancelled();
-    compareThreads(evidence);
-    return evidence;
+    compareThreads(dataset);
+    return dataset;
 }
 
-Evidence fittedPresets()
+Dataset fittedPresets()
 {
     const TextTable table = readTable("fits.csv", resource("presets/edge/fits.csv"));
-    Evidence evidence{.set = {.models = suiteModels()}};
+    Dataset dataset{.set = {.models = suiteModels()}};
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         const auto text = [&](std::string_view name) { return std::string(table.cell(row, table.column(name))); };
-        evidence.set.setups.push_back({text("device"), text("processor"), text("engine"), text("precision"),
-                                       parseInteger(text("threads")).value_or(0)});
-        evidence.series.push_back({.fit = readFit(table, row)});
+        dataset.set.setups.push_back({text("device"), text("processor"), text("engine"), text("precision"),
+                                      parseInteger(text("threads")).value_or(0)});
+        dataset.series.push_back({.fit = readFit(table, row)});
     }
-    return evidence;
+    return dataset;
 }
 
 Setup withoutThreads(Setup setup)

@@ -15,7 +15,7 @@ struct Series {
 };
 
 /// What follows for one measurement from the others.
-struct Comparison {
+struct DerivedValues {
     std::optional<double> speedup;       ///< over the same run in FP32
     std::optional<double> threadSpeedup; ///< over the same run on the fewest threads; empty without a second count
     LeftOut leftOut;
@@ -23,16 +23,16 @@ struct Comparison {
 
 /// Measurements with all that is derived from them. It depends on neither the workload nor the slice, so the runs of a
 /// sweep share it.
-struct Evidence {
+struct Dataset {
     MeasurementSet set;
-    std::vector<Series> series;          ///< one for each setup
-    std::vector<Comparison> comparisons; ///< one for each measurement
+    std::vector<Series> series;         ///< one for each setup
+    std::vector<DerivedValues> derived; ///< one for each measurement
 };
 
-[[nodiscard]] Evidence analyse(MeasurementSet set, RunContext& context);
+[[nodiscard]] Dataset analyse(MeasurementSet set, RunContext& context);
 
 /// The fits to ETBench's logs, and its models, without any measurement.
-[[nodiscard]] Evidence fittedPresets();
+[[nodiscard]] Dataset fittedPresets();
 
 /// The setup without its threads, and without a count of cores in its processor: "CPU 2small" becomes "CPU small".
 [[nodiscard]] Setup withoutThreads(Setup setup);
