@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/least_squares.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "simulators/ipu/model/network_source.h"
 #include "simulators/ipu/search/planner.h"
 
@@ -14,10 +15,9 @@
 namespace accelscope::ipu {
 namespace {
 
-/// The parameters that loadProfile reads, for that row.
-RunSpec workloadSpec(const MeasuredRun& run, const RunSpec& spec)
+NetworkSource measuredNetwork(const MeasuredRun& run, const Target& target)
 {
-    RunSpec own = run.workload.empty() ? spec : RunSpec{};
+    RunSpec own = run.workload.empty() ? target.network.parameters : RunSpec{};
     if (!run.workload.empty()) {
         own.parameters.set("workload", run.workload);
         const auto network = std::ranges::find(builtInNetworks(), run.workload, &BuiltInNetwork::name);
@@ -30,7 +30,7 @@ RunSpec workloadSpec(const MeasuredRun& run, const RunSpec& spec)
     }
     own.parameters.set("weight_bits", run.bits);
     own.parameters.set("activation_bits", run.bits);
-    return own;
+    return networkSourceOf(std::move(own));
 }
 
 /// A row's step time over the measured one is near `work / efficiency + update x updateMsPerMparam + rest`.
@@ -47,15 +47,15 @@ struct Equation {
 
 class Row {
 public:
-    Row(const MeasuredRun& run, const std::string& fileName, const RunSpec& spec, RunContext& context)
-        : m_run(run), m_hardware(hardwareOf(presetOf(run.chip.empty() ? spec.text("chip") : run.chip))),
+    Row(const MeasuredRun& run, const std::string& fileName, const Target& target, RunContext& context)
+        : m_run(run), m_hardware(hardwareOf(presetOf(run.chip.empty() ? target.chip : run.chip))),
           m_request{.design = run.design}
     {
         const Design& design = run.design;
         m_hardware.hostGbPerS = std::numeric_limits<double>::infinity(); // a row says nothing of its hosts
         m_network =
-            loadProfile(workloadSpec(run, spec), design.isTraining, design.microBatch, m_hardware.array, context);
-        if (const std::string fault = setUpFault(*m_network, m_request); !fault.empty()) {
+            loadProfile(measuredNetwork(run, target), design.isTraining, design.microBatch, m_hardware.array, context);
+        if (const std::string fault = infeasibleReason(*m_network, m_request); !fault.empty()) {
             throw InputError::inFile(fileName, run.line, fault);
         }
         if (peakShare() > 1) {
@@ -73,16 +73,16 @@ public:
     }
     [[nodiscard]] bool overflows() const { return m_overflows; }
 
-    /// Exact at `costs`, under the best split there.
+    /// The equation is exact at `costs`, under the best split there.
     Equation linearize(const FittedCosts& costs, const RunContext& context)
     {
-        std::optional<Plan> plan = bestPlan({*m_network, m_hardware, costs}, m_request, context);
+        std::optional<PipelinePlan> plan = bestPlan({*m_network, m_hardware, costs}, m_request, context);
         if (!plan) {
             m_overflows = true; // but it did run
             m_hardware.memoryBytes = std::numeric_limits<std::int64_t>::max();
             plan = bestPlan({*m_network, m_hardware, costs}, m_request, context);
         }
-        const double measuredNs = m_run.design.samplesPerStep() * 1e9 / m_run.samplesPerS;
+        const double measuredNs = m_run.design.samplesPerStep() * nsPerSecond / m_run.samplesPerS;
         const auto ratioAt = [&](const FittedCosts& at) {
             const StepTime step = stepTime({*m_network, m_hardware, at}, plan.value().design, plan.value().split);
             return static_cast<double>(step.totalNs()) / measuredNs;
@@ -100,7 +100,7 @@ public:
 private:
     MeasuredRun m_run;
     Hardware m_hardware;
-    Request m_request;
+    PlanRequest m_request;
     std::shared_ptr<const NetworkProfile> m_network;
     bool m_overflows = false;
 };
@@ -148,13 +148,13 @@ std::optional<double> leftOutRatio(std::vector<Equation> equations, std::size_t 
 
 } // namespace
 
-Calibration fitCosts(const MeasuredRuns& measured, const RunSpec& spec, RunContext& context)
+Calibration fitCosts(const MeasuredRuns& measured, const Target& target, RunContext& context)
 {
-    const double presetUpdate = costsOf(presetOf(spec.text("chip"))).updateMsPerMparam;
+    const double presetUpdate = costsOf(presetOf(target.chip)).updateMsPerMparam;
     std::vector<Row> rows;
     rows.reserve(measured.runs.size());
     for (const MeasuredRun& run : measured.runs) {
-        rows.emplace_back(run, measured.fileName, spec, context);
+        rows.emplace_back(run, measured.fileName, target, context);
     }
     // Only the links' share of a slot, and the split with it, make the problem not linear, so two rounds settle it.
     Calibration calibration{.costs = {0.5, 0}, .warnings = measured.warnings};

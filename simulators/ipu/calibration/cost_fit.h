@@ -7,7 +7,7 @@
 namespace accelscope::ipu {
 
 /// A measured run beside the model's answer for the same set-up.
-struct Comparison {
+struct CalibrationRow {
     MeasuredRun run;
     double peakShare = 0; ///< as measured
     std::optional<double> predictedPerS;
@@ -16,13 +16,13 @@ struct Comparison {
 
 struct Calibration {
     FittedCosts costs;
-    std::vector<Comparison> rows;
+    std::vector<CalibrationRow> rows;
     std::vector<std::string> warnings;
 };
 
 /// Least squares on the relative error of each row's step time. A row is simulated as it was set up, on its chip's
-/// preset and with the best split; `spec` gives only the chip and the workload of rows that name none. Rows that cannot
+/// preset and with the best split; Rows that cannot
 /// tell the two costs apart fit the efficiency alone. Throws InputError for a row that cannot be set up.
-[[nodiscard]] Calibration fitCosts(const MeasuredRuns& measured, const RunSpec& spec, RunContext& context);
+[[nodiscard]] Calibration fitCosts(const MeasuredRuns& measured, const Target& target, RunContext& context);
 
 } // namespace accelscope::ipu

@@ -20,7 +20,7 @@ bool isDigit(char letter)
     return letter >= '0' && letter <= '9';
 }
 
-/// In lower case, with only its letters and digits: "ResNet-50 v1.5" becomes "resnet50v15".
+/// Keeps only letters and digits, in lower case: "ResNet-50 v1.5" becomes "resnet50v15".
 std::string squeezed(std::string_view text)
 {
     std::string word = lowerCase(text);
@@ -68,8 +68,9 @@ public:
         run.sequenceLength = count("sequence_length", 1'000'000'000, sequenceLengthIn(run.model));
         if (network != nullptr) {
             run.workload = network->name;
-            const bool isOwn = run.sequenceLength > 0 && network->sequenceLength > 0;
-            run.sequenceLength = isOwn ? run.sequenceLength : network->sequenceLength;
+            if (run.sequenceLength == 0 || network->sequenceLength == 0) {
+                run.sequenceLength = network->sequenceLength;
+            }
         }
         run.bits = text("precision").find("32") < 3 && text("precision").find("16") == std::string::npos ? 32 : 16;
         run.chip = chip();
@@ -94,11 +95,11 @@ private:
         return column ? std::string(m_table.cell(m_row, *column)) : "";
     }
 
-    [[nodiscard]] std::int64_t count(std::string_view name, std::int64_t most, std::int64_t fallback) const
+    [[nodiscard]] std::int64_t count(std::string_view name, std::int64_t most, std::int64_t byDefault) const
     {
         const std::optional<std::size_t> column = filled(name);
         if (!column) {
-            return fallback;
+            return byDefault;
         }
         const std::int64_t value = m_table.integer(m_row, *column);
         if (value < 1 || value > most) {
@@ -115,10 +116,10 @@ private:
         return count(name, most, 0);
     }
 
-    [[nodiscard]] double number(std::string_view name, double least, double most, double fallback) const
+    [[nodiscard]] double number(std::string_view name, double least, double most, double byDefault) const
     {
         const std::optional<std::size_t> column = filled(name);
-        const double value = column ? m_table.number(m_row, *column) : fallback;
+        const double value = column ? m_table.number(m_row, *column) : byDefault;
         if (column && (value < least || value > most)) {
             throw m_table.error(m_row, *column, fmt::format("is not from {} to {}", least, most));
         }
@@ -168,7 +169,9 @@ private:
         if (design.stages == 0 && replicas == 0) {
             throw m_table.error(m_row, "the row needs ipus_per_replica or replicas");
         }
-        design.stages = design.stages > 0 ? design.stages : ceilDiv(design.ipus, replicas);
+        if (design.stages == 0) {
+            design.stages = ceilDiv(design.ipus, replicas);
+        }
         if (design.ipus % design.stages != 0 || (replicas > 0 && replicas != design.replicas())) {
             throw m_table.error(m_row,
                                 fmt::format("ipus is {}, which is not replicas times ipus_per_replica ({} x {})",
@@ -199,37 +202,32 @@ private:
     std::size_t m_row;
 };
 
-std::string workloadName(const RunSpec& spec)
+/// Tells whether the row names the target's network, or the file that holds it, or nothing.
+bool hasTargetsModel(const MeasuredRun& run, const Target& target)
 {
-    const InputFile* file = spec.file("workload");
-    return file != nullptr ? file->name : spec.text("workload");
-}
-
-/// Whether the row names the run's network, or the file that holds it, or nothing.
-bool hasRunsModel(const MeasuredRun& run, const RunSpec& spec)
-{
-    const std::string name = workloadName(spec);
+    const std::string& name = target.network.name;
     const std::string model = squeezed(run.model);
     return run.model.empty() || run.workload == name || model == squeezed(name) ||
            model == squeezed(name.substr(0, name.rfind('.')));
 }
 
-bool hasRunsChip(const MeasuredRun& run, const RunSpec& spec)
+bool hasTargetsChip(const MeasuredRun& run, const Target& target)
 {
-    return run.chip.empty() || spec.is("chip", run.chip);
+    return run.chip.empty() || run.chip == target.chip;
 }
 
-bool hasRunsLength(const MeasuredRun& run, const RunSpec& spec)
+bool hasTargetsLength(const MeasuredRun& run, const Target& target)
 {
-    return run.sequenceLength == 0 || spec.parameters["sequence_length"] == Value(run.sequenceLength);
+    return run.sequenceLength == 0 || run.sequenceLength == target.network.sequenceLength;
 }
 
 /// The network matters most, then the chip. A file's run is likelier to be a row's unknown model than a built-in one.
-int likeness(const MeasuredRun& run, const RunSpec& spec)
+int similarity(const MeasuredRun& run, const Target& target)
 {
-    const bool isModelLikely = run.workload.empty() == (spec.file("workload") != nullptr);
-    const int chip = hasRunsChip(run, spec) ? 2 : 0;
-    return hasRunsModel(run, spec) ? 8 + chip + (hasRunsLength(run, spec) ? 1 : 0) : (isModelLikely ? 4 : 0) + chip;
+    const bool isModelLikely = run.workload.empty() == target.network.isFile;
+    const int chip = hasTargetsChip(run, target) ? 2 : 0;
+    return hasTargetsModel(run, target) ? 8 + chip + (hasTargetsLength(run, target) ? 1 : 0)
+                                        : (isModelLikely ? 4 : 0) + chip;
 }
 
 void addOnce(std::vector<std::string>& list, const std::string& item)
@@ -256,12 +254,12 @@ std::vector<MeasuredRun> runsOfSeries(const MeasuredRuns& all, const std::string
     return runs;
 }
 
-std::vector<MeasuredRun> likestRuns(const MeasuredRuns& all, const RunSpec& spec)
+std::vector<MeasuredRun> mostSimilarRuns(const MeasuredRuns& all, const Target& target)
 {
     std::vector<MeasuredRun> runs;
     int best = 0;
     for (const MeasuredRun& run : all.runs) {
-        const int score = likeness(run, spec);
+        const int score = similarity(run, target);
         if (score > best) {
             best = score;
             runs.clear();
@@ -301,15 +299,14 @@ const MeasuredRuns& mlperfRuns()
     return runs;
 }
 
-bool isLikeRun(const MeasuredRun& run, const RunSpec& spec)
+bool matches(const MeasuredRun& run, const Target& target)
 {
-    return hasRunsModel(run, spec) && hasRunsChip(run, spec) && hasRunsLength(run, spec);
+    return hasTargetsModel(run, target) && hasTargetsChip(run, target) && hasTargetsLength(run, target);
 }
 
-MeasuredRuns selectRuns(const MeasuredRuns& all, const RunSpec& spec)
+MeasuredRuns selectRuns(const MeasuredRuns& all, const std::string& series, const Target& target)
 {
-    const std::string& series = spec.text("series");
-    MeasuredRuns chosen{all.fileName, series == "auto" ? likestRuns(all, spec) : runsOfSeries(all, series),
+    MeasuredRuns chosen{all.fileName, series == "auto" ? mostSimilarRuns(all, target) : runsOfSeries(all, series),
                         all.warnings};
     if (chosen.runs.size() > maxFittedRuns) {
         throw InputError::inFile(all.fileName, 0,
@@ -317,17 +314,17 @@ MeasuredRuns selectRuns(const MeasuredRuns& all, const RunSpec& spec)
                                              chosen.runs.size(), maxFittedRuns));
     }
     for (const MeasuredRun& run : chosen.runs) {
-        if (!hasRunsModel(run, spec)) {
+        if (!hasTargetsModel(run, target)) {
             addOnce(chosen.warnings,
                     run.workload.empty()
                         ? fmt::format("The calibration's model {} is not built in, so it is taken to be {}",
-                                      inQuotes(run.model), workloadName(spec))
+                                      inQuotes(run.model), target.network.name)
                         : fmt::format("The calibration was measured on {}, and is carried over to {}", run.workload,
-                                      workloadName(spec)));
+                                      target.network.name));
         }
-        if (!hasRunsChip(run, spec)) {
+        if (!hasTargetsChip(run, target)) {
             addOnce(chosen.warnings, fmt::format("The calibration was measured on chip={}, and is carried over to {}",
-                                                 run.chip, spec.text("chip")));
+                                                 run.chip, target.chip));
         }
     }
     return chosen;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/run_spec.h"
 #include "simulators/ipu/model/design.h"
+#include "simulators/ipu/model/network_source.h"
 
 namespace accelscope::ipu {
 
@@ -33,10 +33,16 @@ struct MeasuredRuns {
 /// The MLPerf results that the presets are fitted to.
 [[nodiscard]] const MeasuredRuns& mlperfRuns();
 
-/// Whether the row has the run's network, sequence length and chip.
-[[nodiscard]] bool isLikeRun(const MeasuredRun& run, const RunSpec& spec);
+/// What a calibration is for. A row that names no network or chip is taken to have these.
+struct Target {
+    NetworkSource network;
+    std::string chip;
+};
 
-/// The rows of the run's `series`; if that is `auto`, those most like the run. Throws InputError if there is none.
-[[nodiscard]] MeasuredRuns selectRuns(const MeasuredRuns& all, const RunSpec& spec);
+/// Tells whether the row has the target's network, sequence length and chip.
+[[nodiscard]] bool matches(const MeasuredRun& run, const Target& target);
+
+/// Returns the rows of `series` or, for `auto`, those most like the target. Throws InputError if there is none.
+[[nodiscard]] MeasuredRuns selectRuns(const MeasuredRuns& all, const std::string& series, const Target& target);
 
 } // namespace accelscope::ipu

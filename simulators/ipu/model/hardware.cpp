@@ -1,6 +1,7 @@
 #include "simulators/ipu/model/hardware.h"
 
 #include "core/base/error.h"
+#include "core/base/units.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,7 +30,7 @@ Record presetOf(std::string_view chip)
 Hardware hardwareOf(const Record& parameters)
 {
     const std::int64_t tiles = parameters["tiles"].integer();
-    const std::int64_t memoryBytes = tiles * parameters["tile_kib"].integer() * 1024;
+    const std::int64_t memoryBytes = tiles * parameters["tile_kib"].integer() * bytesPerKib;
     return {.array = {.tiles = tiles,
                       .macsPerCycle = parameters["tile_macs"].integer(),
                       .exchangeBytesPerCycle = parameters["exchange_bytes"].integer(),
@@ -40,7 +41,7 @@ Hardware hardwareOf(const Record& parameters)
             .linkGbPerS = parameters["link_gb_per_s"].number(),
             .gatewayGbPerS = parameters["gateway_gb_per_s"].number(),
             .linkEfficiency = parameters["link_efficiency"].number(),
-            .hopNs = parameters["hop_us"].number() * 1e3,
+            .hopNs = parameters["hop_us"].number() * nsPerUs,
             .podIpus = parameters["pod_ipus"].integer(),
             .streamingGbPerS = parameters["streaming_gb_per_s"].number(),
             .hostGbPerS = parameters["host_gb_per_s"].number()};

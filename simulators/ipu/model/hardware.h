@@ -4,8 +4,6 @@
 
 namespace accelscope::ipu {
 
-constexpr std::int64_t bytesPerMib = std::int64_t{1} << 20;
-
 /// What a layer's cycles depend on.
 struct TileArray {
     std::int64_t tiles = 1;
@@ -43,7 +41,7 @@ struct FittedCosts {
 [[nodiscard]] Hardware hardwareOf(const Record& parameters);
 [[nodiscard]] FittedCosts costsOf(const Record& parameters);
 
-/// To the nearest nanosecond. Throws InputError for a time so long that sums of such could overflow.
+/// Rounds to the nearest nanosecond. Throws InputError for a time so long that sums of such could overflow.
 [[nodiscard]] std::int64_t wholeNs(double ns);
 
 } // namespace accelscope::ipu

@@ -23,7 +23,7 @@ std::int64_t vectorLanes(const Layer& layer)
     return vectorBits / (isWide(layer) ? 32 : 16);
 }
 
-/// On the matrix units, or on the vector units where padding would waste more, as in a depthwise convolution.
+/// A product runs on the matrix units, or on the vector units where padding would waste more, as in depthwise layers.
 std::int64_t productCycles(const Layer& layer, const MatrixProduct& product, const TileArray& array)
 {
     const auto padded = [](std::int64_t size) { return ceilDiv(size, matrixUnitChannels) * matrixUnitChannels; };

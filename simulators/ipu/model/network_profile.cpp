@@ -30,7 +30,7 @@ bool isUnconnected(const Workload& workload)
     });
 }
 
-/// For each layer, the bytes that were made before it and are read by it or later.
+/// Returns for each layer the bytes that were made before it and are read by it or later.
 std::vector<std::int64_t> crossingBytes(const Workload& workload)
 {
     const std::vector<Layer>& layers = workload.layers;
@@ -76,7 +76,7 @@ bool savesInputs(const Layer& layer)
     }
 }
 
-/// For each layer, the activations that it is the first to keep for the backward pass.
+/// Returns for each layer the activations that it is the first to keep for the backward pass.
 std::vector<std::int64_t> savedBytes(const std::vector<Layer>& layers)
 {
     std::vector<std::int64_t> saved(layers.size());
@@ -124,7 +124,9 @@ std::vector<std::size_t> blockBounds(const std::vector<Layer>& layers, const std
         const std::size_t from = computeLayers[(block - 1) * computeLayers.size() / blocks] + 1;
         std::size_t narrowest = computeLayers[block * computeLayers.size() / blocks];
         for (std::size_t cut = narrowest; cut >= from; --cut) {
-            narrowest = crossing[cut] < crossing[narrowest] ? cut : narrowest;
+            if (crossing[cut] < crossing[narrowest]) {
+                narrowest = cut;
+            }
         }
         bounds.push_back(narrowest);
     }
@@ -142,7 +144,9 @@ void addLayer(Block& block, const Layer& layer, const TileArray& array)
     block.weightBytes = checkedAdd(block.weightBytes, bytesOf(parameters, layer.weightBits));
     block.cacheBytes = checkedAdd(block.cacheBytes, operandBytes(layer, OperandSource::Cache));
     if (layer.isCompute()) {
-        block.firstLayer = ++block.layers == 1 ? layer.name : block.firstLayer;
+        if (++block.layers == 1) {
+            block.firstLayer = layer.name;
+        }
         block.lastLayer = layer.name;
     }
 }

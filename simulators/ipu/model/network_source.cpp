@@ -8,11 +8,10 @@ namespace accelscope::ipu {
 namespace {
 
 /// These built-in networks have their batch normalisation folded into the convolutions, as only inference can.
-bool hasFoldedNorms(const RunSpec& spec)
+bool hasFoldedNorms(const NetworkSource& source)
 {
     constexpr std::array names{"resnet18", "resnet50", "resnext50", "resnext101", "mobilenetv1", "mobilenetv2"};
-    return spec.file("workload") == nullptr &&
-           std::ranges::any_of(names, [&](const char* name) { return spec.is("workload", name); });
+    return !source.isFile && std::ranges::find(names, source.name) != names.end();
 }
 
 /// Puts a normalisation after each convolution, in place of its bias.
@@ -45,15 +44,23 @@ Workload withNorms(const Workload& folded)
 
 } // namespace
 
-std::shared_ptr<const NetworkProfile> loadProfile(RunSpec spec, bool isTraining, std::int64_t microBatch,
+NetworkSource networkSourceOf(RunSpec spec)
+{
+    const InputFile* file = spec.file("workload");
+    return {file != nullptr ? file->name : spec.text("workload"), file != nullptr,
+            spec.has("sequence_length") ? spec.integer("sequence_length") : 0, std::move(spec)};
+}
+
+std::shared_ptr<const NetworkProfile> loadProfile(const NetworkSource& source, bool isTraining, std::int64_t microBatch,
                                                   const TileArray& array, RunContext& context)
 {
+    RunSpec spec = source.parameters;
     spec.parameters.set("batch", microBatch);
     if (!isTraining && spec.is("workload", "transcyclegan")) {
         spec.parameters.set("workload", "transcyclegan-generator");
     }
-    const bool unfolds = isTraining && hasFoldedNorms(spec);
-    const std::string key = fmt::format("ipu profile {} {} {} {} {}\n{}", unfolds, array.tiles, array.macsPerCycle,
+    const bool unfolds = isTraining && hasFoldedNorms(source);
+    const std::string key = fmt::format("{} {} {} {} {}\n{}", unfolds, array.tiles, array.macsPerCycle,
                                         array.exchangeBytesPerCycle, array.syncCycles, workloadKey(spec));
     return context.shared<NetworkProfile>(key, [&] {
         const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);

@@ -10,7 +10,7 @@
 // has room for the slowest pass of the kinds that it holds, also while the pipeline fills and drains.
 namespace accelscope::ipu {
 
-/// Of one micro-batch on one IPU, with the sending of its result.
+/// These times are of one micro-batch on one IPU, and include sending its result.
 struct PassTimes {
     std::int64_t forwardNs = 0;
     std::int64_t backwardNs = 0; ///< with recomputation; 0 in inference
@@ -36,7 +36,7 @@ struct PassTimes {
 /// The time of a step's micro-batches, if the slots of a cycle last `cycleNs` together.
 [[nodiscard]] std::int64_t pipelineNs(const Design& design, std::int64_t cycleNs);
 [[nodiscard]] std::array<std::int64_t, 2> slotLengths(const Design& design, const std::vector<PassTimes>& stages);
-/// Both slots; when sharded, all passes of one micro-batch.
+/// A cycle is both slots or, when sharded, all passes of one micro-batch.
 [[nodiscard]] std::int64_t cycleNs(const Design& design, const std::vector<PassTimes>& stages);
 
 // The simulation, for the result.

@@ -33,7 +33,7 @@ struct BlockRange {
     std::int64_t largestSegmentBytes = 0;
 };
 
-/// Of one IPU, in bytes.
+/// One IPU holds these bytes.
 struct StageMemory {
     std::int64_t reserved = 0;
     std::int64_t weights = 0;
@@ -62,18 +62,18 @@ public:
     void prepend(BlockRange& range) const;
     [[nodiscard]] BlockRange range(std::size_t begin, std::size_t end) const;
 
-    /// To send activations to the next stage, and gradients to the one before.
+    /// A stage sends activations to the next stage, and gradients to the one before.
     [[nodiscard]] PassTimes linkTimes(const BlockRange& range, std::size_t stage) const;
     [[nodiscard]] PassTimes times(const BlockRange& range, std::size_t stage) const;
     [[nodiscard]] StageMemory memory(const BlockRange& range, std::size_t stage) const;
 
     [[nodiscard]] std::vector<PassTimes> times(const Split& split) const;
     [[nodiscard]] std::vector<StageMemory> memory(const Split& split) const;
-    /// Of the fullest IPU.
+    /// Returns what the fullest IPU holds.
     [[nodiscard]] std::int64_t peakBytes(const Split& split) const;
 
 private:
-    /// Across the cut before that block, which is the first of that stage.
+    /// Returns the time to cross the cut before that block, which is the first of that stage.
     [[nodiscard]] std::int64_t cutNs(std::size_t block, std::size_t stage) const;
 
     const System& m_system;

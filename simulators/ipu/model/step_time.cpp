@@ -1,6 +1,7 @@
 #include "simulators/ipu/model/step_time.h"
 
 #include "core/base/checked.h"
+#include "core/base/units.h"
 
 #include <algorithm>
 
@@ -19,7 +20,8 @@ std::int64_t inputNs(const System& system, const Design& design)
 {
     const double bytes =
         static_cast<double>(system.network.hostBytes) * static_cast<double>(design.accumulation * design.replicas());
-    const double prepareNs = design.hostSamplesPerS > 0 ? design.samplesPerStep() * 1e9 / design.hostSamplesPerS : 0;
+    const double prepareNs =
+        design.hostSamplesPerS > 0 ? design.samplesPerStep() * nsPerSecond / design.hostSamplesPerS : 0;
     return wholeNs(std::max(prepareNs, bytes / system.hardware.hostGbPerS) / static_cast<double>(design.hosts));
 }
 
@@ -69,7 +71,7 @@ StepTime stepTime(const System& system, const Design& design, const Split& split
 
 double samplesPerSecond(const Design& design, const StepTime& step)
 {
-    return design.samplesPerStep() * 1e9 / static_cast<double>(step.totalNs());
+    return design.samplesPerStep() * nsPerSecond / static_cast<double>(step.totalNs());
 }
 
 double shareOfPeak(const System& system, const Design& design, double samplesPerS)

@@ -21,7 +21,7 @@ struct StepTime {
 
 /// Adds to the pipeline's time what does not depend on the split.
 [[nodiscard]] StepTime stepTime(const System& system, const Design& design, std::int64_t pipelineNs);
-/// By the closed forms.
+/// This one uses the closed forms.
 [[nodiscard]] StepTime stepTime(const System& system, const Design& design, const Split& split);
 
 [[nodiscard]] double samplesPerSecond(const Design& design, const StepTime& step);

@@ -1,85 +1,77 @@
 #include "simulators/ipu/report/step_timeline.h"
 
-#include <fmt/core.h>
+#include "core/model/timeline_builder.h"
 
 namespace accelscope::ipu {
 namespace {
 
 enum Category { Forward, Recomputation, Backward, Link, AllReduce, Streaming, Update, Bubble, Imbalance, InputWait };
 
-class TimelineBuilder {
+/// Each IPU's spans follow one another without gaps.
+class StepRecorder : public TimelineBuilder {
 public:
-    TimelineBuilder(std::size_t ipus, std::int64_t maxSpans) : m_endsNs(ipus), m_spansLeft(maxSpans)
+    StepRecorder(std::int64_t ipus, std::int64_t maxSpans)
+        : TimelineBuilder({.name = "pipeline",
+                           .categories = {{"Forward"},
+                                          {"Recomputation"},
+                                          {"Backward"},
+                                          {"Links"},
+                                          {"All-reduce"},
+                                          {"Optimiser streaming"},
+                                          {"Update"},
+                                          {"Bubbles", true},
+                                          {"Imbalance", true},
+                                          {"Waiting for input", true}},
+                           .itemNoun = "micro-batch"},
+                          maxSpans),
+          m_ipus(static_cast<std::size_t>(ipus))
     {
-        m_timeline = {.name = "pipeline",
-                      .categories = {{"Forward"},
-                                     {"Recomputation"},
-                                     {"Backward"},
-                                     {"Links"},
-                                     {"All-reduce"},
-                                     {"Optimiser streaming"},
-                                     {"Update"},
-                                     {"Bubbles", true},
-                                     {"Imbalance", true},
-                                     {"Waiting for input", true}},
-                      .itemNoun = "micro-batch"};
-        for (std::size_t ipu = 0; ipu < ipus; ++ipu) {
-            m_timeline.tracks.push_back({fmt::format("IPU {}", ipu), {}});
-        }
+        addTracks("IPU", 0, ipus);
     }
 
-    /// Whether to draw a pass that starts then.
+    /// Tells whether to draw a pass that starts then. Past the cap, the next slot cuts the timeline.
     bool admits(std::int64_t startNs)
     {
-        if (m_spansLeft <= 0 && startNs > m_lastStartNs && !m_timeline.isCut) {
+        if (spansLeft() <= 0 && startNs > m_lastStartNs && !isCut()) {
             idleAllUntil(startNs);
-            m_timeline.isCut = true;
+            cutAll();
         }
         m_lastStartNs = startNs;
-        return !m_timeline.isCut;
+        return !isCut();
     }
 
-    void add(std::size_t ipu, Category category, std::int64_t lengthNs, std::int64_t item = -1)
+    void append(std::size_t ipu, Category category, std::int64_t lengthNs, std::int64_t item = -1)
     {
-        if (lengthNs > 0 && !m_timeline.isCut) {
-            m_timeline.tracks[ipu].spans.push_back(
-                {m_endsNs[ipu], m_endsNs[ipu] + lengthNs, category, static_cast<std::int32_t>(item)});
-            m_endsNs[ipu] += lengthNs;
-            --m_spansLeft;
-        }
+        add(ipu, {endNs(ipu), endNs(ipu) + lengthNs, category, static_cast<std::int32_t>(item)});
     }
 
-    void addToAll(Category category, std::int64_t lengthNs)
+    void appendToAll(Category category, std::int64_t lengthNs)
     {
-        for (std::size_t ipu = 0; ipu < m_endsNs.size(); ++ipu) {
-            add(ipu, category, lengthNs);
+        for (std::size_t ipu = 0; ipu < m_ipus; ++ipu) {
+            append(ipu, category, lengthNs);
         }
     }
 
     void idleUntil(std::size_t ipu, Category category, std::int64_t timeNs)
     {
-        add(ipu, category, timeNs - m_endsNs[ipu]);
+        add(ipu, {endNs(ipu), timeNs, category});
     }
 
     void idleAllUntil(std::int64_t timeNs)
     {
-        for (std::size_t ipu = 0; ipu < m_endsNs.size(); ++ipu) {
+        for (std::size_t ipu = 0; ipu < m_ipus; ++ipu) {
             idleUntil(ipu, Bubble, timeNs);
         }
     }
 
-    Timeline finish() { return std::move(m_timeline); }
-
 private:
-    Timeline m_timeline;
-    std::vector<std::int64_t> m_endsNs;
-    std::int64_t m_spansLeft;
+    std::size_t m_ipus;
     std::int64_t m_lastStartNs = 0;
 };
 
 } // namespace
 
-Timeline stepTimeline(const System& system, const Plan& plan, const StepTime& step, std::int64_t maxSpans)
+Timeline stepTimeline(const System& system, const PipelinePlan& plan, const StepTime& step, std::int64_t maxSpans)
 {
     const StageModel model(system, plan.design);
     std::vector<PassTimes> onChip;
@@ -90,8 +82,8 @@ Timeline stepTimeline(const System& system, const Plan& plan, const StepTime& st
         links.push_back(model.linkTimes(range, stage));
     }
 
-    TimelineBuilder builder(onChip.size(), maxSpans);
-    builder.addToAll(InputWait, step.inputWaitNs);
+    StepRecorder builder(std::ssize(onChip), maxSpans);
+    builder.appendToAll(InputWait, step.inputWaitNs);
     const auto draw = [&](const Pass& pass) {
         const std::size_t ipu = pass.stage;
         const std::int64_t startNs = step.inputWaitNs + pass.startNs;
@@ -101,19 +93,19 @@ Timeline stepTimeline(const System& system, const Plan& plan, const StepTime& st
         builder.idleUntil(ipu, Bubble, startNs);
         if (pass.isBackward) {
             const std::int64_t redoneNs = plan.design.recomputes ? onChip[ipu].forwardNs : 0;
-            builder.add(ipu, Recomputation, redoneNs, pass.microBatch);
-            builder.add(ipu, Backward, onChip[ipu].backwardNs - redoneNs, pass.microBatch);
+            builder.append(ipu, Recomputation, redoneNs, pass.microBatch);
+            builder.append(ipu, Backward, onChip[ipu].backwardNs - redoneNs, pass.microBatch);
         } else {
-            builder.add(ipu, Forward, onChip[ipu].forwardNs, pass.microBatch);
+            builder.append(ipu, Forward, onChip[ipu].forwardNs, pass.microBatch);
         }
-        builder.add(ipu, Link, pass.isBackward ? links[ipu].backwardNs : links[ipu].forwardNs, pass.microBatch);
+        builder.append(ipu, Link, pass.isBackward ? links[ipu].backwardNs : links[ipu].forwardNs, pass.microBatch);
         builder.idleUntil(ipu, Imbalance, startNs + pass.slotNs);
     };
     builder.idleAllUntil(step.inputWaitNs + simulatePipeline(plan.design, model.times(plan.split), draw).totalNs);
-    builder.addToAll(AllReduce, step.allReduceNs);
-    builder.addToAll(Streaming, step.streamingNs);
-    builder.addToAll(Update, step.updateNs);
-    return builder.finish();
+    builder.appendToAll(AllReduce, step.allReduceNs);
+    builder.appendToAll(Streaming, step.streamingNs);
+    builder.appendToAll(Update, step.updateNs);
+    return builder.take();
 }
 
 } // namespace accelscope::ipu

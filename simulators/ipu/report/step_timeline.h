@@ -6,7 +6,7 @@
 namespace accelscope::ipu {
 
 /// One step of one replica, with a track for each IPU. Past about `maxSpans`, it is cut at the end of a slot.
-[[nodiscard]] Timeline stepTimeline(const System& system, const Plan& plan, const StepTime& step,
+[[nodiscard]] Timeline stepTimeline(const System& system, const PipelinePlan& plan, const StepTime& step,
                                     std::int64_t maxSpans);
 
 } // namespace accelscope::ipu

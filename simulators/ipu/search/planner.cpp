@@ -2,6 +2,7 @@
 
 #include "core/base/checked.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/model/run_context.h"
 #include "simulators/ipu/search/split_search.h"
 
@@ -13,7 +14,7 @@
 namespace accelscope::ipu {
 namespace {
 
-/// Shorter than the stages if a cut falls inside a block or past the end.
+/// The result is shorter than the stages if a cut falls inside a block or past the end.
 Split givenSplit(const NetworkProfile& network, const std::vector<std::int64_t>& stageLayers)
 {
     Split split{0};
@@ -30,7 +31,7 @@ Split givenSplit(const NetworkProfile& network, const std::vector<std::int64_t>&
     return split;
 }
 
-std::string givenSplitFault(const NetworkProfile& network, const Request& request)
+std::string givenSplitFault(const NetworkProfile& network, const PlanRequest& request)
 {
     const std::vector<std::int64_t>& layers = request.stageLayers;
     if (std::ssize(layers) != request.design.stages) {
@@ -84,7 +85,7 @@ std::string stagesFault(const NetworkProfile& network, std::int64_t ipus, std::i
                        ipus, stages, advice, stages, multiple);
 }
 
-std::string accumulationFault(const Request& request, const Design& design)
+std::string accumulationFault(const PlanRequest& request, const Design& design)
 {
     if (design.accumulation > maxAccumulation) {
         return fmt::format("global_batch={} needs an accumulation of {}, but the limit is {}. Lower global_batch, or "
@@ -106,7 +107,7 @@ std::string accumulationFault(const Request& request, const Design& design)
 }
 
 /// All that the request leaves open, fewest stages first, and for each from the fastest to the leanest.
-std::vector<Design> candidates(const NetworkProfile& network, const Request& request)
+std::vector<Design> candidates(const NetworkProfile& network, const PlanRequest& request)
 {
     const std::vector<std::int64_t> stageCounts = request.choosesStages
                                                       ? divisorsOf(request.design.ipus, std::ssize(network.blocks))
@@ -133,7 +134,7 @@ std::vector<Design> candidates(const NetworkProfile& network, const Request& req
     return designs;
 }
 
-/// With perfect balance and free links. Zero if the stages together cannot even hold the weights and their state.
+/// This upper bound assumes perfect balance and free links. It is 0 if the stages cannot hold the weights and state.
 double throughputBound(const System& system, const StageModel& model)
 {
     const Design& design = model.design();
@@ -151,7 +152,7 @@ double throughputBound(const System& system, const StageModel& model)
 /// The design has that throughput only with a cycle shorter than this.
 std::int64_t cycleLimitNs(const System& system, const Design& design, double samplesPerS)
 {
-    const double stepNs = samplesPerS > 0 ? design.samplesPerStep() * 1e9 / samplesPerS : 1e19;
+    const double stepNs = samplesPerS > 0 ? design.samplesPerStep() * nsPerSecond / samplesPerS : 1e19;
     if (stepNs > 1e18) {
         return noLimit;
     }
@@ -159,7 +160,7 @@ std::int64_t cycleLimitNs(const System& system, const Design& design, double sam
 }
 
 /// It may be empty if no split beats `rivalPerS`.
-std::optional<Split> fittingSplit(const System& system, const Request& request, const StageModel& model,
+std::optional<Split> fittingSplit(const System& system, const PlanRequest& request, const StageModel& model,
                                   double rivalPerS)
 {
     if (request.stageLayers.empty()) {
@@ -171,7 +172,7 @@ std::optional<Split> fittingSplit(const System& system, const Request& request, 
 
 } // namespace
 
-Design withStages(const Request& request, std::int64_t stages)
+Design withStages(const PlanRequest& request, std::int64_t stages)
 {
     Design design = request.design;
     design.stages = stages;
@@ -183,7 +184,7 @@ Design withStages(const Request& request, std::int64_t stages)
     return design;
 }
 
-std::string setUpFault(const NetworkProfile& network, const Request& request)
+std::string infeasibleReason(const NetworkProfile& network, const PlanRequest& request)
 {
     const std::int64_t stages = request.choosesStages ? 1 : request.design.stages;
     std::string fault = request.stageLayers.empty() ? "" : givenSplitFault(network, request);
@@ -193,9 +194,9 @@ std::string setUpFault(const NetworkProfile& network, const Request& request)
     return fault.empty() ? accumulationFault(request, withStages(request, stages)) : fault;
 }
 
-std::optional<Plan> bestPlan(const System& system, const Request& request, const RunContext& context)
+std::optional<PipelinePlan> bestPlan(const System& system, const PlanRequest& request, const RunContext& context)
 {
-    std::optional<Plan> best;
+    std::optional<PipelinePlan> best;
     double bestRate = 0;
     // Rounding to nanoseconds must not decide between designs that one limit, such as the hosts, holds back alike.
     const auto beatsBest = [&](double rate) { return rate > bestRate * (1 + 1e-6); };
@@ -215,10 +216,10 @@ std::optional<Plan> bestPlan(const System& system, const Request& request, const
     return best;
 }
 
-Plan leanestPlan(const System& system, const Request& request)
+PipelinePlan leanestPlan(const System& system, const PlanRequest& request)
 {
     const std::vector<Design> designs = candidates(system.network, request);
-    Plan leanest;
+    PipelinePlan leanest;
     std::int64_t leastBytes = 0;
     for (std::size_t index = 0; index < designs.size(); ++index) {
         if (index + 1 < designs.size() && designs[index + 1].stages == designs[index].stages) {

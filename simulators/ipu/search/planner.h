@@ -15,7 +15,7 @@ constexpr std::int64_t maxAccumulation = 65536;
 constexpr std::int64_t maxMicroBatch = 65536;
 
 /// A design with some choices left open.
-struct Request {
+struct PlanRequest {
     Design design;
     bool choosesStages = false;
     bool choosesRecomputation = false;
@@ -24,21 +24,22 @@ struct Request {
     std::vector<std::int64_t> stageLayers; ///< the user's own split, in compute layers; it fixes the stages
 };
 
-struct Plan {
+struct PipelinePlan {
     Design design;
     Split split;
 };
 
 /// The request's design on that many IPUs a replica, which must divide its IPUs.
-[[nodiscard]] Design withStages(const Request& request, std::int64_t stages);
+[[nodiscard]] Design withStages(const PlanRequest& request, std::int64_t stages);
 
 /// Why the request cannot be set up in any memory, and what to change; empty if it can. The functions below need that.
-[[nodiscard]] std::string setUpFault(const NetworkProfile& network, const Request& request);
+[[nodiscard]] std::string infeasibleReason(const NetworkProfile& network, const PlanRequest& request);
 
 /// The plan with the highest throughput that fits; on a tie, with the fewest stages. Empty if none fits.
-[[nodiscard]] std::optional<Plan> bestPlan(const System& system, const Request& request, const RunContext& context);
+[[nodiscard]] std::optional<PipelinePlan> bestPlan(const System& system, const PlanRequest& request,
+                                                   const RunContext& context);
 
 /// The plan that comes nearest to fitting.
-[[nodiscard]] Plan leanestPlan(const System& system, const Request& request);
+[[nodiscard]] PipelinePlan leanestPlan(const System& system, const PlanRequest& request);
 
 } // namespace accelscope::ipu

@@ -3,6 +3,7 @@
 #include "core/base/checked.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 
 #include <fmt/core.h>
 
@@ -18,29 +19,29 @@ std::string mib(std::int64_t bytes)
 
 /// A changed request, with the change as a user would type it.
 struct Remedy {
-    Request request;
+    PlanRequest request;
     std::string words;
 
-    void note(const std::string& assignment) { words += (words.empty() ? "" : " ") + assignment; }
+    void addAssignment(const std::string& assignment) { words += (words.empty() ? "" : " ") + assignment; }
 };
 
 // Each of these changes one thing, unless it is so already.
 
 void recompute(Remedy& remedy)
 {
-    Request& request = remedy.request;
+    PlanRequest& request = remedy.request;
     if (request.design.isTraining && !request.design.recomputes && !request.choosesRecomputation) {
         request.design.recomputes = true;
-        remedy.note("recompute=true");
+        remedy.addAssignment("recompute=true");
     }
 }
 
 void freeOptimizerState(Remedy& remedy)
 {
-    Request& request = remedy.request;
+    PlanRequest& request = remedy.request;
     if (request.design.isTraining && !request.choosesPlacement && request.design.placement != Placement::Streamed) {
         request.choosesPlacement = true;
-        remedy.note("optimizer_state=auto");
+        remedy.addAssignment("optimizer_state=auto");
     }
 }
 
@@ -48,7 +49,7 @@ void freeSplit(Remedy& remedy)
 {
     if (!remedy.request.stageLayers.empty()) {
         remedy.request.stageLayers.clear();
-        remedy.note("split=auto");
+        remedy.addAssignment("split=auto");
     }
 }
 
@@ -56,7 +57,7 @@ void interleave(Remedy& remedy)
 {
     if (remedy.request.design.isTraining && remedy.request.design.schedule == Schedule::Grouped) {
         remedy.request.design.schedule = Schedule::Interleaved;
-        remedy.note("schedule=interleaved");
+        remedy.addAssignment("schedule=interleaved");
     }
 }
 
@@ -64,7 +65,7 @@ void shard(Remedy& remedy)
 {
     if (remedy.request.design.schedule != Schedule::Sharded) {
         remedy.request.design.schedule = Schedule::Sharded;
-        remedy.note("schedule=sharded");
+        remedy.addAssignment("schedule=sharded");
     }
 }
 
@@ -72,7 +73,7 @@ Remedy withMicroBatch(Remedy remedy, std::int64_t microBatch)
 {
     if (microBatch != remedy.request.design.microBatch) {
         remedy.request.design.microBatch = microBatch;
-        remedy.note(fmt::format("micro_batch={}", microBatch));
+        remedy.addAssignment(fmt::format("micro_batch={}", microBatch));
     }
     return remedy;
 }
@@ -81,19 +82,19 @@ Remedy withMicroBatch(Remedy remedy, std::int64_t microBatch)
 Remedy withMoreStages(Remedy remedy, std::int64_t stages)
 {
     freeSplit(remedy);
-    Request& request = remedy.request;
+    PlanRequest& request = remedy.request;
     request.choosesStages = false;
     request.design.stages = stages;
-    remedy.note(fmt::format("stages={}", stages));
+    remedy.addAssignment(fmt::format("stages={}", stages));
     if (request.design.ipus % stages != 0) {
         request.design.ipus = ceilDiv(request.design.ipus, stages) * stages;
-        remedy.note(fmt::format("ipus={}", request.design.ipus));
+        remedy.addAssignment(fmt::format("ipus={}", request.design.ipus));
     }
     const std::int64_t depth = pipelineDepth(request.design);
     if (request.design.isTraining && withStages(request, stages).accumulation < depth) {
         request.globalBatch = 0;
         request.design.accumulation = depth + (request.design.schedule == Schedule::Grouped ? 1 : 0);
-        remedy.note(fmt::format("accumulation={}", request.design.accumulation));
+        remedy.addAssignment(fmt::format("accumulation={}", request.design.accumulation));
     }
     return remedy;
 }
@@ -106,7 +107,7 @@ public:
     }
 
     /// Changes of one thing or, failing those, of several.
-    std::vector<std::string> find(const Request& request)
+    std::vector<std::string> find(const PlanRequest& request)
     {
         const Remedy unchanged{request, ""};
         for (const auto change : {recompute, freeOptimizerState, freeSplit, interleave, shard}) {
@@ -148,7 +149,7 @@ private:
         } catch (const InputError&) {
             return false; // a file may fix its batch
         }
-        return setUpFault(*network, remedy.request).empty() &&
+        return infeasibleReason(*network, remedy.request).empty() &&
                bestPlan({*network, m_system.hardware, m_system.costs}, remedy.request, m_context).has_value();
     }
 
@@ -177,7 +178,7 @@ private:
     std::vector<std::string> m_found;
 };
 
-/// When no change of the design helps.
+/// This advice is for when no change of the design helps.
 std::string lastResort(const System& system, const Design& design)
 {
     const Block& heaviest = *std::ranges::max_element(system.network.blocks, {}, &Block::weightBytes);
@@ -194,8 +195,8 @@ std::string lastResort(const System& system, const Design& design)
 
 } // namespace
 
-std::string explainExcess(const System& system, const Request& request, const Plan& leanest,
-                          const ProfileSource& profileAt, const RunContext& context)
+std::string explainOutOfMemory(const System& system, const PlanRequest& request, const PipelinePlan& leanest,
+                               const ProfileSource& profileAt, const RunContext& context)
 {
     const std::vector<StageMemory> memory = StageModel(system, leanest.design).memory(leanest.split);
     const auto fullest = std::ranges::max_element(memory, {}, &StageMemory::total);

@@ -9,8 +9,9 @@ namespace accelscope::ipu {
 /// The run's network at another micro-batch.
 using ProfileSource = std::function<std::shared_ptr<const NetworkProfile>(std::int64_t microBatch)>;
 
-/// For a request that does not fit: its fullest IPU under `leanest`, the excess, and changes that were tried and fit.
-[[nodiscard]] std::string explainExcess(const System& system, const Request& request, const Plan& leanest,
-                                        const ProfileSource& profileAt, const RunContext& context);
+/// Names the fullest IPU under `leanest`, its excess, and changes of the request that were tried and fit.
+[[nodiscard]] std::string explainOutOfMemory(const System& system, const PlanRequest& request,
+                                             const PipelinePlan& leanest, const ProfileSource& profileAt,
+                                             const RunContext& context);
 
 } // namespace accelscope::ipu

@@ -10,7 +10,7 @@ namespace accelscope::ipu {
 
 constexpr std::int64_t noLimit = std::numeric_limits<std::int64_t>::max();
 
-/// Of the splits that fit, one with the shortest cycle, and the leanest with those slots. Empty if none fits with a
+/// Finds the split with the shortest cycle that fits, and of equals the leanest. It is empty if none fits with a
 /// cycle shorter than `cycleLimitNs`. A sharded schedule does the same work in a row under any split, and is there to
 /// save memory, so it gets the leanest that fits, whatever its cycle.
 [[nodiscard]] std::optional<Split> bestSplit(const StageModel& model, std::int64_t cycleLimitNs = noLimit);

@@ -207,10 +207,10 @@ private slots:
         for (int trial = 0; trial < 200; ++trial) {
             const NetworkProfile network = randomNetwork(random, 8);
             const System system{network, plainHardware(between(random, 200, 900)), {0.5, 3}};
-            const Request request{.design = {.schedule = schedules[1 + trial % 2], .ipus = 12, .accumulation = 12},
-                                  .choosesStages = true,
-                                  .choosesRecomputation = true};
-            const std::optional<Plan> plan = bestPlan(system, request, context);
+            const PlanRequest request{.design = {.schedule = schedules[1 + trial % 2], .ipus = 12, .accumulation = 12},
+                                      .choosesStages = true,
+                                      .choosesRecomputation = true};
+            const std::optional<PipelinePlan> plan = bestPlan(system, request, context);
             QCOMPARE(plan ? samplesPerSecond(plan->design, stepTime(system, plan->design, plan->split)) : 0,
                      highestThroughput(system, request.design));
         }

@@ -97,10 +97,10 @@ std::string refittedPresetLines(const std::string& chip)
     std::vector<ScalingRow> rows = scalingRows();
     std::erase_if(rows, [&](const ScalingRow& row) { return row.chip != chip || !row.isMlperf(); });
     LocalContext context;
-    const ipu::Calibration fit = ipu::fitCosts(ipu::readMeasuredRuns("scaling.csv", scalingFile(rows).content),
-                                               makeSpec(*ipu::makeSimulator(), {"chip=" + chip}), context);
+    const ipu::Calibration fit =
+        ipu::fitCosts(ipu::readMeasuredRuns("scaling.csv", scalingFile(rows).content), {.chip = chip}, context);
     double worst = 0;
-    for (const ipu::Comparison& row : fit.rows) {
+    for (const ipu::CalibrationRow& row : fit.rows) {
         worst = std::max(worst, std::abs(row.leftOutPerS.value() / row.run.samplesPerS - 1));
     }
     const std::string source =
