@@ -1,6 +1,6 @@
 #include "simulators/mobile_gpu/mobile_gpu_simulator.h"
 
-#include "simulators/mobile_gpu/mobile_gpu_descriptor.h"
+#include "core/base/resources.h"
 #include "simulators/mobile_gpu/report/report.h"
 
 namespace accelscope::mobile_gpu {
@@ -12,19 +12,18 @@ public:
 
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
-        const Setup setup = loadSetup(spec, context);
-        const Comparison comparison = compareAlternatives(spec, setup, context);
-        const std::optional<FlushSchedule> schedule = chosenSchedule(spec, comparison);
+        const Config config = configOf(spec, context);
+        const FlushComparison comparison = compareAlternatives(config, context);
+        const std::optional<FlushSchedule> schedule = chosenSchedule(config.flushing, comparison);
         if (!schedule) {
             return Result::infeasible("This rule counts work groups, which the profile does not give. Use a workload, "
                                       "or a CSV profile with the column work_groups.");
         }
 
-        Result result = report(setup, comparison, *schedule);
+        Result result = report(config, comparison, *schedule);
         if (context.wantsDetails()) {
-            Timeline timeline =
-                traceInference(comparison.inference, *schedule, static_cast<std::size_t>(spec.integer("max_spans")));
-            for (const Kernel& kernel : setup.list->kernels) {
+            Timeline timeline = traceInference(comparison.inference, *schedule, config.maxSpans);
+            for (const Kernel& kernel : config.list->kernels) {
                 timeline.itemNames.push_back(std::to_string(timeline.itemNames.size() + 1) + ": " + kernel.name);
             }
             result.details.timelines.push_back(std::move(timeline));
@@ -34,7 +33,14 @@ public:
     }
 
 private:
-    Descriptor m_descriptor = makeDescriptor();
+    Descriptor m_descriptor{.id = "mobile-gpu",
+                            .title = "Mobile GPU flushing",
+                            .question = "How often should the host flush its kernels to a phone's GPU?",
+                            .modelVersion = 1,
+                            .parameters = declareParameters(),
+                            .metrics = declareMetrics(),
+                            .tables = declareTables(),
+                            .figures = std::string(resource("figures/mobile-gpu.yaml"))};
 };
 
 } // namespace

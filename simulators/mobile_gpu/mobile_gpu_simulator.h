@@ -4,7 +4,7 @@
 
 namespace accelscope::mobile_gpu {
 
-/// When a host should flush its queue of kernels to a phone's GPU: see docs/simulators/mobile-gpu.md.
+/// Finds when a host should flush its queue of kernels to a phone's GPU: see docs/simulators/mobile-gpu.md.
 [[nodiscard]] std::unique_ptr<Simulator> makeSimulator();
 
 } // namespace accelscope::mobile_gpu

@@ -60,7 +60,7 @@ LaunchCosts costsOf(const Unknowns& x, LaunchCosts costs, bool isOfNetwork)
     return costs;
 }
 
-/// Known to about half of its value either way; the kernel factor, to a tenth.
+/// A cost is pinned if it is known to about half of its value either way, and the kernel factor if to a tenth.
 bool isPinned(const SweepFit& fit, std::size_t index)
 {
     const double width = fit.highest[index][index] - fit.lowest[index][index];
@@ -68,30 +68,16 @@ bool isPinned(const SweepFit& fit, std::size_t index)
            width * names[index].scale <= names[index].resolution;
 }
 
-Table residualTable(const Sweep& sweep, const SweepFit& fit)
+CostEstimate estimateOf(const SweepFit& fit, const Unknowns& given, std::size_t index)
 {
-    Table table("calibration", {"sweep", "flush_period", "measured_ms", "fitted_ms", "residual"});
-    for (const SweepSeries& series : sweep.series) {
-        for (const SweepSeries::Point& point : series.points) {
-            const double fittedNs = fittedLatencyNs(series, point.period, fit.best);
-            table.addRow(
-                {series.name, point.period, point.latencyNs / 1e6, fittedNs / 1e6, fittedNs / point.latencyNs - 1});
-        }
-    }
-    return table;
-}
-
-Table costTable(const SweepFit& fit, const Unknowns& given)
-{
-    Table table("costs", {"cost", "given", "fitted", "low", "high", "verdict"});
-    for (std::size_t index = 0; index < unknownCount; ++index) {
-        const double scale = names[index].scale;
-        const char* verdict = isPinned(fit, index) ? "pinned" : "open";
-        table.addRow({names[index].name, given[index] * scale, fit.best[index] * scale,
-                      fit.lowest[index][index] * scale, fit.highest[index][index] * scale,
-                      index == Factor && !fit.fitsFactor ? "kept" : verdict});
-    }
-    return table;
+    const double scale = names[index].scale;
+    const char* verdict = isPinned(fit, index) ? "pinned" : "open";
+    return {names[index].name,
+            given[index] * scale,
+            fit.best[index] * scale,
+            fit.lowest[index][index] * scale,
+            fit.highest[index][index] * scale,
+            index == Factor && !fit.fitsFactor ? "kept" : verdict};
 }
 
 std::vector<std::string> warningsOf(const SweepFit& fit, bool isOfNetwork)
@@ -134,8 +120,15 @@ Calibration calibrate(const Sweep& sweep, const LaunchCosts& given, const std::f
     const SweepFit fit = fitSweep(sweep, start, checkpoint);
     Calibration result{.costs = costsOf(fit.best, given, sweep.isOfNetwork),
                        .error = fit.error,
-                       .tables = {residualTable(sweep, fit), costTable(fit, start)},
                        .warnings = warningsOf(fit, sweep.isOfNetwork)};
+    for (const SweepSeries& series : sweep.series) {
+        for (const auto& [period, latencyNs] : series.points) {
+            result.residuals.push_back({series.name, period, latencyNs, fittedLatencyNs(series, period, fit.best)});
+        }
+    }
+    for (std::size_t index = 0; index < unknownCount; ++index) {
+        result.estimates.push_back(estimateOf(fit, start, index));
+    }
     for (const auto& [index, name] : {std::pair{PerKernel, "enqueue"}, {Flush, "flush"}, {Batch, "batch"}}) {
         result.scenarios.push_back(
             {fmt::format("lowest {}", name), costsOf(fit.lowest[index], given, sweep.isOfNetwork)});

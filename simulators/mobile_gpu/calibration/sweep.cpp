@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t maxSeries = 64;
 
-struct Columns {
+struct SweepColumns {
     std::size_t period = 0;
     std::size_t latency = 1;
     std::optional<double> unitNs;
@@ -39,9 +39,9 @@ std::optional<std::size_t> firstNamed(const TextTable& table, std::initializer_l
     return std::nullopt;
 }
 
-Columns findColumns(const TextTable& table)
+SweepColumns findColumns(const TextTable& table)
 {
-    Columns columns;
+    SweepColumns columns;
     if (!table.hasHeader()) {
         return columns;
     }
@@ -61,7 +61,7 @@ Columns findColumns(const TextTable& table)
 /// The number of kernels and the time of each; 0 for that of a network's.
 using SeriesKey = std::pair<std::size_t, std::int64_t>;
 
-SeriesKey seriesOf(const TextTable& table, std::size_t row, const Columns& columns, std::size_t networkKernels)
+SeriesKey seriesOf(const TextTable& table, std::size_t row, const SweepColumns& columns, std::size_t networkKernels)
 {
     if (!columns.kernels || !columns.kernelUs) {
         return {networkKernels, 0};
@@ -143,7 +143,7 @@ Sweep readSweep(const InputFile& file, const std::vector<Kernel>& kernels)
 {
     const TextTable table = readTable(
         file.name, file.content, {.expectedColumns = {"period", "latency", "latency_ms"}, .headerIsOptional = true});
-    const Columns columns = findColumns(table);
+    const SweepColumns columns = findColumns(table);
     if (table.rowCount() == 0) {
         throw InputError::inFile(file.name, 0, "the sweep has no rows. Give a period and a latency_ms for each run");
     }

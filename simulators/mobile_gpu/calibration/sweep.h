@@ -6,7 +6,7 @@
 namespace accelscope::mobile_gpu {
 
 constexpr std::size_t maxSweepPoints = 2000;
-/// Of all points together. The time of a fit grows with it.
+/// This limits the batches of all points together. The time of a fit grows with it.
 constexpr std::size_t maxSweepBatches = 500'000;
 
 /// Latencies measured on one list of kernels.

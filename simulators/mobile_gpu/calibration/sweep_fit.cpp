@@ -107,7 +107,7 @@ private:
         }
     }
 
-    /// By how much the misfit may rise inside a 95% interval: the noise's variance times the square of Student's t.
+    /// Inside a 95% interval, the misfit may rise by the noise's variance times the square of Student's t.
     [[nodiscard]] double intervalSlack(double misfit) const
     {
         const double freedom = std::max(static_cast<double>(m_points) - unknownCount, 1.0);

@@ -10,12 +10,12 @@ namespace accelscope::mobile_gpu {
 /// All that a sweep can show. The costs within PerKernel, and those within Once, act alike on every latency.
 enum Unknown : std::size_t { PerKernel, Flush, Batch, Once, Factor };
 constexpr std::size_t unknownCount = 5;
-/// In nanoseconds, but for the kernel factor.
+/// All but the kernel factor are in nanoseconds.
 using Unknowns = std::array<double, unknownCount>;
 
 struct SweepFit {
     Unknowns best{};
-    /// For each unknown, the fits at the two ends of its 95% interval, with the others fitted again.
+    /// Each unknown has a fit at each of the two ends of its 95% interval, with the others fitted again.
     std::array<Unknowns, unknownCount> lowest{};
     std::array<Unknowns, unknownCount> highest{};
     /// A sweep of one network seldom tells the kernel factor from the fixed cost, so the factor keeps its given value

@@ -7,7 +7,7 @@
 namespace accelscope::mobile_gpu {
 
 constexpr std::size_t maxKernels = 50'000;
-/// Of all kernels together, or of any one cost: about 28 hours. No sum or multiple in the model can then overflow.
+/// All kernels together, or any one cost, may take about 28 hours. No sum or multiple in the model can then overflow.
 constexpr double maxTimeNs = 1e14;
 
 struct Kernel {

@@ -36,7 +36,7 @@ struct GpuSpeed {
 };
 
 struct KernelTimeModel {
-    /// By class. Only Winograd may be absent, for a GPU on which none was measured.
+    /// Each class has its costs. Only Winograd may be absent, for a GPU on which none was measured.
     std::array<std::optional<Terms>, kernelClassNames.size()> costsNs;
 
     [[nodiscard]] double timeNs(const KernelWork& work, const GpuSpeed& speed = {}) const;

@@ -17,7 +17,7 @@ struct Target {
 /// The work of a layer's main kernel; for a recurrent layer, that of one step's product.
 [[nodiscard]] KernelWork workOf(const Layer& layer, GpuFamily family);
 
-/// Of a kernel that reads and writes so many values, and does little with each. None was measured, so it counts as
+/// A streaming kernel reads and writes so many values, and does little with each. None was measured, so it counts as
 /// pooling with a window of one.
 [[nodiscard]] KernelWork streamingWork(double valuesRead, double valuesWritten, int bits);
 

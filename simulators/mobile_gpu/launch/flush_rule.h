@@ -6,7 +6,7 @@
 
 namespace accelscope::mobile_gpu {
 
-/// When an engine flushes on one family of GPUs.
+/// A rule says when an engine flushes on one family of GPUs.
 struct FlushRule {
     enum class Counts { Kernels, Layers, WorkGroups };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/units.h"
 #include "simulators/mobile_gpu/kernels/kernel.h"
 
 namespace accelscope::mobile_gpu {
@@ -31,7 +32,7 @@ public:
     /// Entry i is the GPU's time for the first i kernels, with the kernel factor.
     [[nodiscard]] const std::vector<std::int64_t>& elapsedNs() const { return m_elapsedNs; }
     [[nodiscard]] std::int64_t kernelNs(std::size_t index) const { return m_elapsedNs[index + 1] - m_elapsedNs[index]; }
-    /// Of all kernels, without the factor.
+    /// This sums all kernels, without the factor.
     [[nodiscard]] std::int64_t profiledNs() const { return m_profiledNs; }
 
 private:
@@ -50,7 +51,12 @@ struct FlushSchedule {
 
 [[nodiscard]] inline double milliseconds(std::int64_t ns)
 {
-    return static_cast<double>(ns) / 1e6;
+    return static_cast<double>(ns) / nsPerMs;
+}
+
+[[nodiscard]] inline double ratio(std::int64_t aNs, std::int64_t bNs)
+{
+    return static_cast<double>(aNs) / static_cast<double>(bNs);
 }
 
 } // namespace accelscope::mobile_gpu

@@ -65,9 +65,9 @@ public:
     {
         return m_latenciesNs[std::min(period, m_latenciesNs.size()) - 1];
     }
-    /// Of equals, the one that flushes least.
+    /// Of equals, the one that flushes least wins.
     [[nodiscard]] std::size_t bestPeriod() const { return m_best; }
-    /// By what share a period is slower than the best.
+    /// Returns the share by which a period is slower than the best.
     [[nodiscard]] double loss(std::size_t period) const;
     [[nodiscard]] double worstLoss() const;
     /// The first and last of the unbroken run of periods around the best that lose at most 1%.

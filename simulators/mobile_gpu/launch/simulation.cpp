@@ -1,25 +1,30 @@
 #include "simulators/mobile_gpu/launch/simulation.h"
 
+#include "core/model/timeline_builder.h"
+
 #include <algorithm>
 
 namespace accelscope::mobile_gpu {
 namespace {
 
-/// In the order of the timeline's categories.
+/// These are in the order of the timeline's categories.
 enum class Activity { Kernel, Enqueue, Flush, BatchStart, Copy, Fixed, Wait };
 
 /// The host or the GPU: it does one thing at a time, and keeps its own clock.
 class Processor {
 public:
-    Processor(Track* track, std::size_t maxSpans) : m_track(track), m_maxSpans(maxSpans) {}
+    Processor() = default;
+    Processor(TimelineBuilder& timeline, std::size_t track, std::size_t maxSpans)
+        : m_timeline(&timeline), m_track(track), m_maxSpans(maxSpans)
+    {
+    }
 
     [[nodiscard]] std::int64_t nowNs() const { return m_nowNs; }
-    [[nodiscard]] bool isCut() const { return m_isCut; }
     void idleUntil(std::int64_t timeNs) { m_nowNs = std::max(m_nowNs, timeNs); }
 
     void work(Activity activity, std::int64_t durationNs, std::int32_t item = -1)
     {
-        if (m_track != nullptr && durationNs > 0) {
+        if (m_timeline != nullptr && durationNs > 0) {
             record({m_nowNs, m_nowNs + durationNs, static_cast<std::int32_t>(activity), item});
         }
         m_nowNs += durationNs;
@@ -28,17 +33,16 @@ public:
 private:
     void record(const Span& span)
     {
-        if (m_track->spans.size() < m_maxSpans) {
-            m_track->spans.push_back(span);
-        } else {
-            m_isCut = true;
+        if (m_timeline->spans(m_track).size() >= m_maxSpans) {
+            m_timeline->cut(m_track);
         }
+        m_timeline->add(m_track, span);
     }
 
-    Track* m_track;
-    std::size_t m_maxSpans;
+    TimelineBuilder* m_timeline = nullptr;
+    std::size_t m_track = 0;
+    std::size_t m_maxSpans = 0;
     std::int64_t m_nowNs = 0;
-    bool m_isCut = false;
 };
 
 /// A batch depends only on the host's past and on earlier batches, so events are handled in causal order without a
@@ -128,24 +132,24 @@ private:
 
 Latency simulateInference(const Inference& inference, const FlushSchedule& schedule)
 {
-    Processor host(nullptr, 0);
-    Processor gpu(nullptr, 0);
+    Processor host;
+    Processor gpu;
     return Pipeline(inference, host, gpu).run(schedule);
 }
 
 Timeline traceInference(const Inference& inference, const FlushSchedule& schedule, std::size_t maxSpans)
 {
-    Timeline timeline{
-        .name = "inference",
-        .categories =
-            {{"Kernel"}, {"Enqueue"}, {"Flush"}, {"Batch start"}, {"Copy"}, {"Fixed cost", true}, {"Wait", true}},
-        .tracks = {{"Host"}, {"GPU"}},
-        .itemNoun = "kernel"};
-    Processor host(&timeline.tracks.front(), maxSpans / 2);
-    Processor gpu(&timeline.tracks.back(), maxSpans / 2);
+    TimelineBuilder timeline(
+        {.name = "inference",
+         .categories =
+             {{"Kernel"}, {"Enqueue"}, {"Flush"}, {"Batch start"}, {"Copy"}, {"Fixed cost", true}, {"Wait", true}},
+         .tracks = {{"Host"}, {"GPU"}},
+         .itemNoun = "kernel"},
+        static_cast<std::int64_t>(maxSpans));
+    Processor host(timeline, 0, maxSpans / 2);
+    Processor gpu(timeline, 1, maxSpans / 2);
     Pipeline(inference, host, gpu).run(schedule);
-    timeline.isCut = host.isCut() || gpu.isCut();
-    return timeline;
+    return timeline.take();
 }
 
 } // namespace accelscope::mobile_gpu

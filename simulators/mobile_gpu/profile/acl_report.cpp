@@ -42,7 +42,7 @@ struct Launch {
     std::size_t line = 0;
 };
 
-/// From what follows "AVG=".
+/// Reads what follows "AVG=".
 std::optional<Reading> parseReading(std::string_view text, std::size_t line)
 {
     const std::size_t gap = std::min(text.find_first_not_of("0123456789.,eE+"), text.size());

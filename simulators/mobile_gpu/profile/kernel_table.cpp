@@ -28,7 +28,7 @@ bool holdsNumbers(const TextTable& table, std::size_t column)
     return false;
 }
 
-/// Of those that hold numbers, so that a log's sentences are not taken for a header.
+/// Only columns that hold numbers count, so that a log's sentences are not taken for a header.
 template <typename Predicate>
 std::vector<std::size_t> columnsWhere(const TextTable& table, const Predicate& predicate)
 {
@@ -115,7 +115,7 @@ double guessUnitNs(std::vector<double> times, std::vector<std::string>& warnings
     return nanosecondsIn(unit).value();
 }
 
-/// By row. A cell may carry a unit of its own.
+/// Returns a time for each row. A cell may carry a unit of its own.
 std::vector<double> readTimesNs(const TextTable& table, const TimeColumns& columns, const ProfileOptions& options,
                                 std::vector<std::string>& warnings)
 {

@@ -5,7 +5,7 @@
 
 namespace accelscope::mobile_gpu {
 
-/// For a profile that is a table.
+/// These apply to a profile that is a table.
 struct ProfileOptions {
     std::string column; ///< the one with the times; if empty, it is found by its name
     std::string unit;   ///< of the times; if empty, it is taken from the column's name

@@ -118,7 +118,9 @@ private:
             report.badLine = number;
             report.badText = line;
         }
-        m_semicolonsAbove = line.empty() ? m_semicolonsAbove : semicolons;
+        if (!line.empty()) {
+            m_semicolonsAbove = semicolons;
+        }
     }
 
     std::string_view m_fileName;

@@ -11,7 +11,7 @@ class TextTable;
 
 namespace accelscope::mobile_gpu {
 
-/// For "ns", "us", "ms", "s" and their longer spellings, in any letter case.
+/// It knows "ns", "us", "ms", "s" and their longer spellings, in any letter case.
 [[nodiscard]] std::optional<double> nanosecondsIn(std::string_view unit);
 
 /// Reads a time with its unit, such as "1.04 ms" or "1,04ms", from the start of the text.

@@ -1,124 +1,89 @@
 #include "simulators/mobile_gpu/report/report.h"
 
 #include "core/base/text.h"
+#include "core/model/columns.h"
+#include "core/model/declarations.h"
 
 #include <fmt/core.h>
 
 namespace accelscope::mobile_gpu {
 namespace {
 
-double ratio(std::int64_t a, std::int64_t b)
+/// The schedule that the run asks for, beside all the others.
+struct ChosenRun {
+    const FlushComparison& all;
+    const PeriodCurve& curve;
+    const Latency& latency;
+    std::size_t flushes;
+
+    [[nodiscard]] std::int64_t overheadNs() const { return latency.totalNs - latency.kernelNs; }
+};
+
+const Columns<ChosenRun>& runMetrics()
 {
-    return static_cast<double>(a) / static_cast<double>(b);
+    static const Columns<ChosenRun> declared{
+        {{"latency_ms", "Latency", "ms", "Of one inference, from the call until the output is back.", Better::Lower,
+          true},
+         [](auto& run) { return milliseconds(run.latency.totalNs); }},
+        {{"kernel_ms", "Kernel time", "ms", "The kernels' times summed, as profiled or predicted.", Better::Lower,
+          true},
+         [](auto& run) { return milliseconds(run.latency.kernelNs); }},
+        {{"overhead_ms", "Overhead", "ms", "Latency beyond the kernel time.", Better::Lower, true},
+         [](auto& run) { return milliseconds(run.overheadNs()); }},
+        {{"overhead_share", "Overhead share", "share", "Of the latency.", Better::Lower},
+         [](auto& run) { return ratio(run.overheadNs(), run.latency.totalNs); }},
+        {{"speedup_over_engine", "Speed-up over the engine", "",
+          "The latency under the engine's own rule, over this run's.", Better::Higher, true},
+         [](auto& run) { return ratio(run.all.engine().latency.totalNs, run.latency.totalNs); }},
+        {{"kernels", "Kernels", "", "Launched in one inference."},
+         [](auto& run) { return run.all.inference.kernelCount(); }},
+        {{"flushes", "Flushes", "", "In one inference, the last included."}, [](auto& run) { return run.flushes; }},
+        {{"best_period", "Best period", "kernels",
+          "The fastest fixed period, as the analytical model predicts it. If it equals the number of kernels, flush "
+          "only "
+          "at the end.",
+          Better::Neither, true},
+         [](auto& run) { return run.curve.bestPeriod(); }},
+        {{"good_period_min", "Good periods from", "kernels",
+          "The start of the unbroken range of periods within 1% of the best.", Better::Neither, true},
+         [](auto& run) { return run.curve.goodPeriods().first; }},
+        {{"good_period_max", "Good periods to", "kernels", "The end of that range.", Better::Neither, true},
+         [](auto& run) { return run.curve.goodPeriods().second; }},
+        {{"period_effect", "Effect of the period", "share", "By how much the worst period is slower than the best."},
+         [](auto& run) { return run.curve.worstLoss(); }},
+        {{"best_period_min", "Best period, lowest", "kernels", "Across the plausible costs."},
+         [](auto& run) { return run.all.sensitivity.lowestBestPeriod; }},
+        {{"best_period_max", "Best period, highest", "kernels", "Across the plausible costs."},
+         [](auto& run) { return run.all.sensitivity.highestBestPeriod; }},
+        {{"safest_period", "Safest period", "kernels",
+          "The period whose worst loss across the plausible costs is least."},
+         [](auto& run) { return run.all.sensitivity.safestPeriod; }},
+        {{"safest_period_loss", "Safest period's loss", "share", "That worst loss, against each case's best period.",
+          Better::Lower},
+         [](auto& run) { return run.all.sensitivity.safestLoss; }},
+        {{"engine_latency_ms", "Latency, engine's rule", "ms", "As the engine flushes by itself.", Better::Lower},
+         [](auto& run) { return milliseconds(run.all.engine().latency.totalNs); }},
+        {{"best_latency_ms", "Latency, best period", "ms", "Simulated at the predicted best period.", Better::Lower},
+         [](auto& run) { return milliseconds(run.all.best().latency.totalNs); }},
+        {{"predicted_latency_ms", "Latency, predicted", "ms", "What the analytical model gives for its best period.",
+          Better::Lower},
+         [](auto& run) { return milliseconds(run.curve.latencyNs(run.curve.bestPeriod())); }},
+        {{"planned_latency_ms", "Latency, planned", "ms", "With the best uneven flush points.", Better::Lower},
+         [](auto& run) { return milliseconds(run.all.planned().latency.totalNs); }}};
+    return declared;
 }
 
-Record metricsOf(const Comparison& all, const FlushSchedule& schedule, const Latency& latency)
+const Columns<Calibration>& calibrationMetrics()
 {
-    const PeriodCurve& curve = all.curve();
-    const auto [goodFrom, goodTo] = curve.goodPeriods();
-    Record metrics;
-    metrics.set("latency_ms", milliseconds(latency.totalNs));
-    metrics.set("kernel_ms", milliseconds(latency.kernelNs));
-    metrics.set("overhead_ms", milliseconds(latency.totalNs - latency.kernelNs));
-    metrics.set("overhead_share", ratio(latency.totalNs - latency.kernelNs, latency.totalNs));
-    metrics.set("speedup_over_engine", ratio(all.engine().latency.totalNs, latency.totalNs));
-    metrics.set("kernels", all.inference.kernelCount());
-    metrics.set("flushes", schedule.points.size());
-    metrics.set("best_period", curve.bestPeriod());
-    metrics.set("good_period_min", goodFrom);
-    metrics.set("good_period_max", goodTo);
-    metrics.set("period_effect", curve.worstLoss());
-    metrics.set("best_period_min", all.sensitivity.lowestBestPeriod);
-    metrics.set("best_period_max", all.sensitivity.highestBestPeriod);
-    metrics.set("safest_period", all.sensitivity.safestPeriod);
-    metrics.set("safest_period_loss", all.sensitivity.safestLoss);
-    metrics.set("engine_latency_ms", milliseconds(all.engine().latency.totalNs));
-    metrics.set("best_latency_ms", milliseconds(all.best().latency.totalNs));
-    metrics.set("predicted_latency_ms", milliseconds(curve.latencyNs(curve.bestPeriod())));
-    metrics.set("planned_latency_ms", milliseconds(all.planned().latency.totalNs));
-    return metrics;
-}
-
-/// Simulating every period takes quadratic time, so those of a long network thin out.
-Table curveTable(const Comparison& all)
-{
-    constexpr std::size_t everyPeriodUpTo = 512;
-    const std::size_t count = all.inference.kernelCount();
-    Table table("curve", {"flush_period", "simulated_ms", "predicted_ms", "loss"});
-    std::size_t next = 1;
-    for (std::size_t period = 1; period <= count; ++period) {
-        if (period == next) {
-            next += period < everyPeriodUpTo ? 1 : period / 50;
-        } else if (period != count && period != all.curve().bestPeriod()) {
-            continue;
-        }
-        table.addRow({period, milliseconds(simulateInference(all.inference, periodicSchedule(count, period)).totalNs),
-                      milliseconds(all.curve().latencyNs(period)), all.curve().loss(period)});
-    }
-    return table;
-}
-
-Table rulesTable(const Comparison& all)
-{
-    Table table("rules", {"rule", "rule_label", "flush_period", "rule_flushes", "simulated_ms", "rule_speedup"});
-    for (const Alternative& one : all.alternatives) {
-        table.addRow({one.name, one.label, one.period > 0 ? Value(one.period) : Value(), one.schedule.points.size(),
-                      milliseconds(one.latency.totalNs), ratio(all.engine().latency.totalNs, one.latency.totalNs)});
-    }
-    return table;
-}
-
-Table planTable(const FlushSchedule& plan, const std::vector<Kernel>& kernels)
-{
-    Table table("plan", {"flush", "after_kernel", "kernel_name", "batch_kernels"});
-    std::size_t previous = 0;
-    for (const std::size_t point : plan.points) {
-        table.addRow({table.rowCount() + 1, point, kernels[point - 1].name, point - previous});
-        previous = point;
-    }
-    return table;
-}
-
-Table sensitivityTable(const Comparison& all)
-{
-    Table table("sensitivity", {"scenario", "best", "good_from", "good_to", "predicted_ms", "best_speedup", "loss"});
-    for (const auto& [scenario, curve] : all.sensitivity.outcomes) {
-        const auto [goodFrom, goodTo] = curve.goodPeriods();
-        table.addRow({scenario, curve.bestPeriod(), goodFrom, goodTo, milliseconds(curve.latencyNs(curve.bestPeriod())),
-                      1 + curve.loss(all.engine().period), curve.loss(all.curve().bestPeriod())});
-    }
-    return table;
-}
-
-Table overheadTable(const Latency& latency)
-{
-    Table table("overheads", {"cause", "time_ms"});
-    for (const auto& [cause, ns] : {std::pair{"Fixed cost", latency.fixedNs},
-                                    {"Kernel factor", latency.slowdownNs},
-                                    {"Copies", latency.copyNs},
-                                    {"Submit latency", latency.submitNs},
-                                    {"Wait", latency.waitNs},
-                                    {"Enqueue", latency.enqueueNs},
-                                    {"Flush", latency.flushNs},
-                                    {"Batch start", latency.batchNs}}) {
-        table.addRow({cause, milliseconds(ns)});
-    }
-    return table;
-}
-
-Table kernelTable(const std::vector<Kernel>& kernels, const FlushSchedule& schedule)
-{
-    Table table("kernels", {"kernel", "kernel_name", "time_us", "flush"});
-    std::size_t flush = 0;
-    for (std::size_t index = 0; index < kernels.size(); ++index) {
-        flush += index == schedule.points[flush] ? 1 : 0;
-        table.addRow({index + 1, kernels[index].name, static_cast<double>(kernels[index].timeNs) / 1e3, flush + 1});
-    }
-    return table;
+    static const Columns<Calibration> declared{
+        {{"calibration_error", "Calibration error", "share", "The root mean square of the fit's relative residuals.",
+          Better::Lower},
+         [](auto& calibration) { return calibration.error; }}};
+    return declared;
 }
 
 /// Empty unless there is little to lose or to gain. The bounds are about the spread of repeated runs on a phone.
-std::string verdictOf(const Comparison& all)
+std::string verdictOf(const FlushComparison& all)
 {
     if (all.curve().worstLoss() <= 0.05) {
         return "The period hardly matters: every period is within 5% of the best.";
@@ -131,20 +96,18 @@ std::string verdictOf(const Comparison& all)
 
 } // namespace
 
-Result report(const Setup& setup, const Comparison& comparison, const FlushSchedule& schedule)
+std::vector<Metric> declareMetrics()
 {
-    const std::vector<Kernel>& kernels = setup.list->kernels;
+    return concatenated({declaredMetrics(runMetrics()), declaredMetrics(calibrationMetrics())});
+}
+
+Result report(const Config& config, const FlushComparison& comparison, const FlushSchedule& schedule)
+{
     const Latency latency = simulateInference(comparison.inference, schedule);
-    Result result{.metrics = metricsOf(comparison, schedule, latency), .warnings = setup.list->warnings};
-    result.tables.push_back(rulesTable(comparison));
-    result.tables.push_back(overheadTable(latency));
-    result.tables.push_back(planTable(comparison.planned().schedule, kernels));
-    result.tables.push_back(sensitivityTable(comparison));
-    result.tables.push_back(curveTable(comparison));
-    result.tables.push_back(kernelTable(kernels, schedule));
-    if (const Calibration* calibration = setup.calibration.get()) {
-        result.metrics.set("calibration_error", calibration->error);
-        result.tables.insert(result.tables.end(), calibration->tables.begin(), calibration->tables.end());
+    Result result{.tables = tablesOf(config, comparison, schedule, latency), .warnings = config.list->warnings};
+    setMetrics(result.metrics, runMetrics(), {comparison, comparison.curve(), latency, schedule.points.size()});
+    if (const Calibration* calibration = config.calibration.get()) {
+        setMetrics(result.metrics, calibrationMetrics(), *calibration);
         result.warnings.insert(result.warnings.end(), calibration->warnings.begin(), calibration->warnings.end());
     }
     if (std::string verdict = verdictOf(comparison); !verdict.empty()) {
@@ -153,7 +116,7 @@ Result report(const Setup& setup, const Comparison& comparison, const FlushSched
     return result;
 }
 
-std::vector<OutputFile> planFiles(const Comparison& comparison)
+std::vector<OutputFile> planFiles(const FlushComparison& comparison)
 {
     const Alternative& plan = comparison.planned();
     std::vector<std::string> points;

@@ -1,13 +1,19 @@
 #pragma once
 
-#include "simulators/mobile_gpu/launch/comparison.h"
+#include "simulators/mobile_gpu/report/comparison.h"
 
 namespace accelscope::mobile_gpu {
 
-/// The metrics, tables and warnings of a run that flushes by `schedule`.
-[[nodiscard]] Result report(const Setup& setup, const Comparison& comparison, const FlushSchedule& schedule);
+[[nodiscard]] std::vector<Metric> declareMetrics();
+[[nodiscard]] std::vector<TableDeclaration> declareTables();
+
+/// Reports a run that flushes by `schedule`.
+[[nodiscard]] Result report(const Config& config, const FlushComparison& comparison, const FlushSchedule& schedule);
+
+[[nodiscard]] std::vector<Table> tablesOf(const Config& config, const FlushComparison& all,
+                                          const FlushSchedule& schedule, const Latency& latency);
 
 /// The planned flush points, as a value of `flush_after` and as code for an engine.
-[[nodiscard]] std::vector<OutputFile> planFiles(const Comparison& comparison);
+[[nodiscard]] std::vector<OutputFile> planFiles(const FlushComparison& comparison);
 
 } // namespace accelscope::mobile_gpu

@@ -73,9 +73,9 @@ double errorOf(std::int64_t fitted, std::int64_t actual)
 
 bool covers(const Calibration& calibration, Unknown cost, std::int64_t actualNs)
 {
-    const Table& costs = calibration.tables.at(1);
+    const CostEstimate& estimate = calibration.estimates.at(cost);
     const double us = static_cast<double>(actualNs) / 1e3;
-    return costs.at(cost, "low").number() <= us && us <= costs.at(cost, "high").number();
+    return estimate.low <= us && us <= estimate.high;
 }
 
 bool warns(const Calibration& calibration, std::string_view part)

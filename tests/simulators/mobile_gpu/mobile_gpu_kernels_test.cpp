@@ -1,8 +1,8 @@
 // Do profiles and workloads become the right kernels?
 
 #include "core/workload/network_builder.h"
+#include "simulators/mobile_gpu/presets.h"
 #include "simulators/mobile_gpu/profile/profile.h"
-#include "simulators/mobile_gpu/setup/presets.h"
 #include "tests/support/simulate.h"
 
 #include <QTest>

@@ -4,7 +4,7 @@
 #include "simulators/mobile_gpu/launch/flush_plan.h"
 #include "simulators/mobile_gpu/launch/sensitivity.h"
 #include "simulators/mobile_gpu/launch/simulation.h"
-#include "simulators/mobile_gpu/setup/presets.h"
+#include "simulators/mobile_gpu/presets.h"
 
 #include <QTest>
 

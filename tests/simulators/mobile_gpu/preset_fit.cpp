@@ -3,8 +3,8 @@
 #include "core/base/least_squares.h"
 #include "core/base/text.h"
 #include "simulators/mobile_gpu/launch/simulation.h"
+#include "simulators/mobile_gpu/mobile_gpu_config.h"
 #include "simulators/mobile_gpu/mobile_gpu_simulator.h"
-#include "simulators/mobile_gpu/setup/setup.h"
 
 #include <fmt/core.h>
 

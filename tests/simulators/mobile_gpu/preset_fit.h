@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulators/mobile_gpu/setup/presets.h"
+#include "simulators/mobile_gpu/presets.h"
 #include "tests/simulators/mobile_gpu/measured_networks.h"
 #include "tests/support/simulate.h"
 

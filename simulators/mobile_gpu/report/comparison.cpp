@@ -1,8 +1,7 @@
-#include "simulators/mobile_gpu/launch/comparison.h"
+#include "simulators/mobile_gpu/report/comparison.h"
 
 #include "core/base/error.h"
 #include "simulators/mobile_gpu/launch/flush_plan.h"
-#include "simulators/mobile_gpu/setup/presets.h"
 
 #include <fmt/core.h>
 
@@ -38,27 +37,21 @@ FlushSchedule ownSchedule(const std::vector<std::int64_t>& given, std::size_t ke
 
 } // namespace
 
-Comparison compareAlternatives(const RunSpec& spec, const Setup& setup, RunContext& context)
+FlushComparison compareAlternatives(const Config& config, RunContext& context)
 {
-    const std::vector<Kernel>& kernels = setup.list->kernels;
-    Comparison all{Inference(kernels, setup.costs),
-                   studySensitivity(kernels, setup.costs,
-                                    setup.calibration ? setup.calibration->scenarios
-                                                      : scaledScenarios(setup.costs, spec.number("cost_uncertainty")))};
+    const std::vector<Kernel>& kernels = config.list->kernels;
+    FlushComparison all{Inference(kernels, config.costs), studySensitivity(kernels, config.costs, config.scenarios)};
     const auto add = [&](std::string name, std::string label, FlushSchedule schedule) {
         all.alternatives.push_back(simulated(all.inference, std::move(name), std::move(label), std::move(schedule)));
+        all.alternatives.back().speedup = ratio(all.engine().latency.totalNs, all.alternatives.back().latency.totalNs);
     };
 
-    const std::vector<FlushRule>& rules = flushRules(setup.family);
-    const FlushRule& engineRule = *std::ranges::find(rules, spec.text("engine"), &FlushRule::name);
+    const FlushRule& engineRule = *std::ranges::find(config.rules, config.engine, &FlushRule::name);
     add("engine", "Engine's rule", scheduleOf(engineRule, kernels).value());
     add("best", "Best period", periodicSchedule(kernels.size(), all.curve().bestPeriod()));
     add("planned", "Planned", planFlushes(all.inference, [&] { context.throwIfCancelled(); }));
     add("end", "At the end", periodicSchedule(kernels.size(), kernels.size()));
-    for (FlushRule rule : rules) {
-        if (spec.has("window") && spec.is("period", rule.name)) {
-            rule.period = spec.integer("window");
-        }
+    for (const FlushRule& rule : config.rules) {
         if (std::optional<FlushSchedule> schedule = scheduleOf(rule, kernels)) {
             add(rule.name, rule.label, std::move(*schedule));
         }
@@ -66,16 +59,16 @@ Comparison compareAlternatives(const RunSpec& spec, const Setup& setup, RunConte
     return all;
 }
 
-std::optional<FlushSchedule> chosenSchedule(const RunSpec& spec, const Comparison& comparison)
+std::optional<FlushSchedule> chosenSchedule(const FlushChoice& choice, const FlushComparison& comparison)
 {
     const std::size_t kernelCount = comparison.inference.kernelCount();
-    if (!spec.has("period")) {
-        return ownSchedule(spec.list("flush_after"), kernelCount);
+    if (const auto* points = std::get_if<std::vector<std::int64_t>>(&choice)) {
+        return ownSchedule(*points, kernelCount);
     }
-    if (spec.parameters["period"].isInteger()) {
-        return periodicSchedule(kernelCount, static_cast<std::size_t>(spec.integer("period")));
+    if (const auto* period = std::get_if<std::int64_t>(&choice)) {
+        return periodicSchedule(kernelCount, static_cast<std::size_t>(*period));
     }
-    const auto found = std::ranges::find(comparison.alternatives, spec.text("period"), &Alternative::name);
+    const auto found = std::ranges::find(comparison.alternatives, std::get<std::string>(choice), &Alternative::name);
     return found == comparison.alternatives.end() ? std::nullopt : std::optional(found->schedule);
 }
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "core/model/run_context.h"
-#include "core/model/run_spec.h"
 #include "simulators/mobile_gpu/launch/simulation.h"
-#include "simulators/mobile_gpu/setup/setup.h"
+#include "simulators/mobile_gpu/mobile_gpu_config.h"
 
 namespace accelscope::mobile_gpu {
 
@@ -14,10 +12,11 @@ struct Alternative {
     FlushSchedule schedule;
     Latency latency;
     std::size_t period = 0; ///< 0 unless it is a fixed period that does not block
+    double speedup = 1;     ///< over the engine's rule
 };
 
 /// Every way to flush one inference, whichever the run asks for.
-struct Comparison {
+struct FlushComparison {
     Inference inference;
     Sensitivity sensitivity;
     /// The engine's rule, the best period, the plan, a flush at the end, then the other rules that can be followed.
@@ -29,9 +28,9 @@ struct Comparison {
     [[nodiscard]] const Alternative& planned() const { return alternatives[2]; }
 };
 
-[[nodiscard]] Comparison compareAlternatives(const RunSpec& spec, const Setup& setup, RunContext& context);
+[[nodiscard]] FlushComparison compareAlternatives(const Config& config, RunContext& context);
 
-/// What `period` or `flush_after` asks for. Empty for a rule that needs work groups, which the kernels lack.
-[[nodiscard]] std::optional<FlushSchedule> chosenSchedule(const RunSpec& spec, const Comparison& comparison);
+/// It is empty for a rule that needs work groups, which the kernels lack.
+[[nodiscard]] std::optional<FlushSchedule> chosenSchedule(const FlushChoice& choice, const FlushComparison& comparison);
 
 } // namespace accelscope::mobile_gpu

@@ -1,4 +1,4 @@
-#include "simulators/mobile_gpu/setup/presets.h"
+#include "simulators/mobile_gpu/presets.h"
 
 #include "core/base/resources.h"
 #include "core/io/yaml.h"
