@@ -14,14 +14,14 @@ public:
     /// The median of `count` kernels' own times, by the device's clock.
     [[nodiscard]] virtual double profileKernelUs(int rounds, int count) = 0;
 
-    /// By the host's clock, with profiling off: queues the kernels, flushes after every `period`, and waits for all.
+    /// Queues the kernels, flushes after every `period`, and waits for all. The host times it, with profiling off.
     [[nodiscard]] virtual double runKernelsMs(int rounds, int count, int period) = 0;
 };
 
 /// Every OpenCL device, with the GPUs first. If there is none, it throws and says how to get one.
 [[nodiscard]] std::vector<std::string> deviceNames();
 
-/// By its place in deviceNames().
+/// The index is a place in deviceNames().
 [[nodiscard]] std::unique_ptr<ComputeDevice> openDevice(std::size_t index);
 
 } // namespace accelscope::measure

@@ -30,7 +30,7 @@ public:
     /// One value for each element. They are converted to the input's type.
     virtual void setFirstInput(const std::vector<float>& values) = 0;
     virtual void run() = 0;
-    /// Of the last run.
+    /// The values are those of the last run.
     [[nodiscard]] virtual std::vector<float> firstOutput() const = 0;
 };
 
@@ -38,7 +38,7 @@ class InferenceEngine {
 public:
     virtual ~InferenceEngine() = default;
 
-    /// With its version, as in "onnxruntime-1.24.2".
+    /// The name includes the version, as in "onnxruntime-1.24.2".
     [[nodiscard]] virtual std::string name() const = 0;
     /// The session must not outlive the engine.
     [[nodiscard]] virtual std::unique_ptr<Session> open(const std::string& path, const SessionOptions& options) = 0;

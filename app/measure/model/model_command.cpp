@@ -147,7 +147,9 @@ public:
             requireImageSupport();
             m_images = findImages(m_arguments.images, m_arguments.labels, m_arguments.maxImages);
         }
-        m_arguments.device = m_arguments.device.empty() ? thisDevice() : m_arguments.device;
+        if (m_arguments.device.empty()) {
+            m_arguments.device = thisDevice();
+        }
     }
 
     void begin()
@@ -168,7 +170,9 @@ public:
         row.setup.device = m_arguments.device;
         row.setup.processor = "CPU";
         row.setup.engine = m_engine->name();
-        row.setup.precision = m_arguments.precision.empty() ? row.setup.precision : m_arguments.precision;
+        if (!m_arguments.precision.empty()) {
+            row.setup.precision = m_arguments.precision;
+        }
         row.idleW = m_idleW;
         bool isFirst = true;
         for (const int threads : std::set<int>(m_arguments.threads.begin(), m_arguments.threads.end())) {

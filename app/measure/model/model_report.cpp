@@ -108,7 +108,9 @@ ReportRow describeModel(const std::string& path, const std::map<std::string, std
     if (row.model.name == "model" && file.parent_path().has_filename()) { // exporters give every network this name
         row.model.name = file.parent_path().filename().string();
     }
-    row.setup.precision = row.setup.precision.empty() ? formatInName(stem) : row.setup.precision;
+    if (row.setup.precision.empty()) {
+        row.setup.precision = formatInName(stem);
+    }
     return row;
 }
 

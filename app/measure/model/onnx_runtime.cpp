@@ -252,7 +252,9 @@ std::unique_ptr<InferenceEngine> loadOnnxRuntime()
     // It is never closed, because its threads and statics last until the program ends.
     void* library = nullptr;
     for (const char* name : {"libonnxruntime.so", "libonnxruntime.so.1"}) {
-        library = library != nullptr ? library : dlopen(name, RTLD_NOW | RTLD_LOCAL);
+        if (library == nullptr) {
+            library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+        }
     }
     void* entry = library != nullptr ? dlsym(library, "OrtGetApiBase") : nullptr;
     if (entry == nullptr) {
