@@ -1,7 +1,4 @@
-#include "app/measure/flush/flush_command.h"
-#ifdef ACCELSCOPE_MEASURE_MODEL
-#include "app/measure/model/model_command.h"
-#endif
+#include "app/measure/commands.h"
 
 #include <array>
 #include <cstdio>

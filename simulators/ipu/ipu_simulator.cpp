@@ -3,8 +3,7 @@
 #include "core/base/resources.h"
 #include "simulators/ipu/ipu_config.h"
 #include "simulators/ipu/report/report.h"
-#include "simulators/ipu/report/step_timeline.h"
-#include "simulators/ipu/search/remedies.h"
+#include "simulators/ipu/search/planner.h"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include "core/model/run_context.h"
 #include "simulators/mobile_gpu/calibration/calibration.h"
 #include "simulators/mobile_gpu/kernels/lowering.h"
-#include "simulators/mobile_gpu/launch/flush_rule.h"
+#include "simulators/mobile_gpu/launch/flush_plan.h"
 
 namespace accelscope::mobile_gpu {
 

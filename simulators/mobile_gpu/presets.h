@@ -2,7 +2,7 @@
 
 #include "core/model/descriptor.h"
 #include "simulators/mobile_gpu/kernels/lowering.h"
-#include "simulators/mobile_gpu/launch/flush_rule.h"
+#include "simulators/mobile_gpu/launch/flush_plan.h"
 
 // The files under resources/presets/mobile_gpu.
 namespace accelscope::mobile_gpu {

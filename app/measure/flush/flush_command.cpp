@@ -1,5 +1,4 @@
-#include "app/measure/flush/flush_command.h"
-
+#include "app/measure/commands.h"
 #include "app/measure/flush/flush_sweep.h"
 
 #include <CLI/CLI.hpp>

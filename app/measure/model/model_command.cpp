@@ -1,5 +1,4 @@
-#include "app/measure/model/model_command.h"
-
+#include "app/measure/commands.h"
 #include "app/measure/model/images.h"
 #include "app/measure/model/model_report.h"
 #include "core/base/error.h"

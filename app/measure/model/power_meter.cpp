@@ -1,5 +1,6 @@
 #include "app/measure/model/power_meter.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -71,9 +72,7 @@ void PowerMeter::addIfReadable(const std::string& path)
 
 std::string PowerMeter::description() const
 {
-    std::vector<std::string> paths(m_sensors.size());
-    std::ranges::transform(m_sensors, paths.begin(), &Sensor::path);
-    return joined(paths, " + ");
+    return joined(mapped<std::string>(m_sensors, &Sensor::path), " + ");
 }
 
 void PowerMeter::read()

@@ -1,5 +1,6 @@
 #include "simulators/edge/analysis/latency_fit.h"
 
+#include "core/base/collections.h"
 #include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
@@ -9,6 +10,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <span>
 
 namespace accelscope::edge {
@@ -16,11 +18,7 @@ namespace {
 
 double sum(std::initializer_list<std::int64_t> counts)
 {
-    double total = 0;
-    for (const std::int64_t count : counts) {
-        total += static_cast<double>(count);
-    }
-    return total;
+    return sumOf<double>(counts, [](const std::int64_t count) { return static_cast<double>(count); });
 }
 
 /// The features are in the order of costColumns.
@@ -39,11 +37,7 @@ Unknowns featuresOf(const OperatorCounts& counts)
 
 double predictMs(const Unknowns& costsNs, const Unknowns& features)
 {
-    double totalNs = 0;
-    for (std::size_t index = 0; index < maxUnknowns; ++index) {
-        totalNs += costsNs[index] * features[index];
-    }
-    return totalNs / nsPerMs;
+    return std::inner_product(costsNs.begin(), costsNs.end(), features.begin(), 0.0) / nsPerMs;
 }
 
 /// Maps each count to the first of the counts that it shares a cost with, or `unused`.
@@ -104,9 +98,7 @@ struct TrainingSet {
         }
         const Unknowns shared = solveNonNegativeRidge(merged, start);
         Unknowns costsNs{};
-        for (std::size_t i = 0; i < maxUnknowns; ++i) {
-            costsNs[i] = sharing[i] == unused ? 0 : shared[sharing[i]];
-        }
+        std::ranges::transform(sharing, costsNs.begin(), [&](std::size_t at) { return at == unused ? 0 : shared[at]; });
         return costsNs;
     }
 };
@@ -163,9 +155,7 @@ std::array<double, 7> extentsOf(const OperatorCounts& counts)
 void FittedRange::include(const OperatorCounts& counts)
 {
     const auto extents = extentsOf(counts);
-    for (std::size_t index = 0; index < extents.size(); ++index) {
-        m_largest[index] = std::max(m_largest[index], extents[index]);
-    }
+    std::ranges::transform(m_largest, extents, m_largest.begin(), std::ranges::max);
     m_fewestMacs = std::min(m_fewestMacs, extents[0]);
 }
 

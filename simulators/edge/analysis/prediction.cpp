@@ -1,5 +1,7 @@
 #include "simulators/edge/analysis/prediction.h"
 
+#include "core/base/collections.h"
+
 namespace accelscope::edge {
 
 std::vector<Prediction> predict(const Dataset& dataset, const Slice& slice, const Model& workload)
@@ -28,13 +30,9 @@ std::vector<bool> findWorkload(const std::vector<Model>& models, const Model& wo
 {
     const std::optional<Model> known = findKnownModel(workload.name);
     const std::string key = modelKey(known ? known->name : workload.name);
-    std::vector<bool> isWorkload;
-    isWorkload.reserve(models.size());
-    for (const Model& model : models) {
-        isWorkload.push_back(model.counts && isSameSize(*model.counts, *workload.counts) &&
-                             modelKey(model.name) == key);
-    }
-    return isWorkload;
+    return mapped<bool>(models, [&](const Model& model) {
+        return model.counts && isSameSize(*model.counts, *workload.counts) && modelKey(model.name) == key;
+    });
 }
 
 } // namespace accelscope::edge

@@ -1,5 +1,6 @@
 #include "simulators/edge/analysis/slice.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -99,23 +100,21 @@ std::vector<std::string> labelDistinct(const std::vector<Setup>& setups)
             appendPart(labels[index], setups[index].*text.member);
         }
     }
-    std::map<std::string, std::size_t> uses;
-    for (const std::string& label : labels) {
-        ++uses[label];
-    }
-    for (std::size_t index = 0; index < setups.size(); ++index) {
-        if (uses[labels[index]] > 1) {
-            appendPart(labels[index], threadsText(setups[index].threads));
+    // Equal labels get their threads. What is then still nameless, or shares its name, gets the long form.
+    const auto shared = [&labels] {
+        std::map<std::string_view, std::size_t> uses;
+        for (const std::string& label : labels) {
+            ++uses[label];
         }
-    }
-
-    // What is still nameless, or shares its name, gets the long form.
-    uses.clear();
-    for (const std::string& label : labels) {
-        ++uses[label];
-    }
+        return mapped<bool>(labels, [&](const std::string& label) { return uses[label] > 1; });
+    };
+    const std::vector<bool> needsThreads = shared();
     for (std::size_t index = 0; index < setups.size(); ++index) {
-        if (labels[index].empty() || uses[labels[index]] > 1) {
+        appendPart(labels[index], needsThreads[index] ? threadsText(setups[index].threads) : "");
+    }
+    const std::vector<bool> needsAll = shared();
+    for (std::size_t index = 0; index < setups.size(); ++index) {
+        if (labels[index].empty() || needsAll[index]) {
             labels[index] = setupName(setups[index]);
         }
     }
@@ -157,12 +156,9 @@ std::vector<std::string> labelSetups(const std::vector<Setup>& setups)
     const std::set<Setup> sorted(setups.begin(), setups.end());
     const std::vector<Setup> distinct(sorted.begin(), sorted.end());
     const std::vector<std::string> names = labelDistinct(distinct);
-    std::vector<std::string> labels;
-    labels.reserve(setups.size());
-    for (const Setup& setup : setups) {
-        labels.push_back(names[static_cast<std::size_t>(std::ranges::lower_bound(distinct, setup) - distinct.begin())]);
-    }
-    return labels;
+    return mapped<std::string>(setups, [&](const Setup& setup) {
+        return names[static_cast<std::size_t>(std::ranges::lower_bound(distinct, setup) - distinct.begin())];
+    });
 }
 
 std::string setupName(const Setup& setup)

@@ -1,5 +1,6 @@
 #include "simulators/edge/import/collector.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
@@ -24,12 +25,8 @@ std::string usualPrecision(std::string_view text)
                                                                                       {"bfloat16", "bf16"},
                                                                                       {"i8", "int8"}}};
     std::string word = lowerCase(text);
-    for (const auto& [other, usual] : spellings) {
-        if (word == other) {
-            return std::string(usual);
-        }
-    }
-    return word;
+    const auto* found = findBy(spellings, word, &std::pair<std::string_view, std::string_view>::first);
+    return found != nullptr ? std::string(found->second) : word;
 }
 
 std::string setupKey(const Setup& setup)

@@ -1,7 +1,6 @@
-#include "simulators/edge/import/etbench_log.h"
-
 #include "core/base/text.h"
 #include "simulators/edge/import/log_lines.h"
+#include "simulators/edge/import/measurement_formats.h"
 #include "simulators/edge/import/power_trace.h"
 
 #include <fmt/core.h>

@@ -3,8 +3,7 @@
 #include "core/base/text.h"
 #include "core/io/text_decoding.h"
 #include "core/workload/import/workload_file.h"
-#include "simulators/edge/import/etbench_log.h"
-#include "simulators/edge/import/measurement_table.h"
+#include "simulators/edge/import/measurement_formats.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
-#include "simulators/edge/import/measurement_table.h"
-
+#include "core/base/collections.h"
 #include "core/base/text.h"
+#include "simulators/edge/import/measurement_formats.h"
 
 #include <fmt/core.h>
 
@@ -255,12 +255,8 @@ std::string phoneName(std::string_view word)
 {
     constexpr std::array<std::pair<std::string_view, std::string_view>, 4> names{
         {{"pixel4", "Pixel 4"}, {"s10", "Galaxy S10"}, {"iphone7", "iPhone 7"}, {"iphonexs", "iPhone XS"}}};
-    for (const auto& [brief, name] : names) {
-        if (word == brief) {
-            return std::string(name);
-        }
-    }
-    return std::string(word);
+    const auto* found = findBy(names, word, &std::pair<std::string_view, std::string_view>::first);
+    return std::string(found != nullptr ? found->second : word);
 }
 
 /// The cores of "1large2med" add up to three threads.

@@ -1,5 +1,6 @@
 #include "simulators/edge/models/known_models.h"
 
+#include "core/base/collections.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
@@ -105,11 +106,7 @@ std::optional<Model> findKnownModel(std::string_view name)
 
 std::vector<std::string> knownModelNames()
 {
-    std::vector<std::string> names;
-    for (const auto& entry : knownModels()) {
-        names.push_back(entry.second.name);
-    }
-    return names;
+    return mapped<std::string>(knownModels(), [](const auto& entry) { return entry.second.name; });
 }
 
 std::string familyFromName(std::string_view name)
@@ -137,10 +134,9 @@ Model modelOf(const Workload& workload)
 Workload importAsSaved(const InputFile& file, const std::map<std::string, std::int64_t>& bindings)
 {
     ImportOptions options{.bindings = bindings};
-    for (const Setting& setting : workloadFileSettings(file)) {
-        if (setting.parameter == "batch") {
-            options.batch = setting.value.integer();
-        }
+    const std::vector<Setting> settings = workloadFileSettings(file);
+    if (const Setting* batch = findBy(settings, "batch", &Setting::parameter)) {
+        options.batch = batch->value.integer();
     }
     return importWorkload(file, options);
 }

@@ -3,6 +3,7 @@
 #include "core/base/checked.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace accelscope::edge {
 namespace {
@@ -93,11 +94,8 @@ void countLayer(const Layer& layer, OperatorCounts& counts)
 
 std::int64_t OperatorCounts::macs() const
 {
-    std::int64_t total = convMacs;
-    for (const std::int64_t count : {pointwiseMacs, depthwiseMacs, denseMacs, attentionMacs}) {
-        add(total, count);
-    }
-    return total;
+    const std::array others{pointwiseMacs, depthwiseMacs, denseMacs, attentionMacs};
+    return std::accumulate(others.begin(), others.end(), convMacs, checkedAdd);
 }
 
 OperatorCounts countOperators(const Workload& workload)

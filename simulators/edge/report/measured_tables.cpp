@@ -1,3 +1,4 @@
+#include "core/base/collections.h"
 #include "core/base/statistics.h"
 #include "simulators/edge/report/tables.h"
 
@@ -113,16 +114,11 @@ private:
     std::vector<Group> m_groups;
 };
 
-Metric speedupColumn()
-{
-    return {"speedup", "Speed-up over FP32", "",
-            "FP32's latency over this one, on the same device, engine and threads.", Better::Higher};
-}
-
-Metric pairsColumn()
-{
-    return {"pairs", "Pairs", "", "Pairs of measurements behind the median."};
-}
+constexpr auto speedupColumn = [] {
+    return Metric{"speedup", "Speed-up over FP32", "",
+                  "FP32's latency over this one, on the same device, engine and threads.", Better::Higher};
+};
+constexpr auto pairsColumn = [] { return Metric{"pairs", "Pairs", "", "Pairs of measurements behind the median."}; };
 
 struct MeasurementRow {
     const SetupCells& setup;
@@ -311,10 +307,8 @@ Table scalingTable(const Dataset& dataset, const Slice& slice)
             groups.add(dataset.set.measurements[index].setup, *speedup);
         }
     }
-    std::vector<Setup> lines;
-    for (const auto& group : groups.all()) {
-        lines.push_back(withoutThreads(dataset.set.setups[group.key]));
-    }
+    const auto lines =
+        mapped<Setup>(groups.all(), [&](const auto& group) { return withoutThreads(dataset.set.setups[group.key]); });
     const std::vector<std::string> labels = labelSetups(lines);
     Table table = scalingRows().empty();
     for (const auto& [setup, speedups] : groups.all()) {

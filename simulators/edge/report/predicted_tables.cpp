@@ -5,21 +5,16 @@
 namespace accelscope::edge {
 namespace {
 
-Metric predictedColumn()
-{
-    return {"latency_ms", "Predicted latency", "ms", "Of one pass, from the series' fit.", Better::Lower};
-}
-
-Metric publishedTop1Column()
-{
-    return {"top1", "Published top-1 accuracy", "share", "On ImageNet, in FP32.", Better::Higher};
-}
-
-Metric modelOutColumn()
-{
-    return {"model_out_error", "Error, model left out", "share",
-            "The series' median error on a model that the fit was not given.", Better::Lower};
-}
+constexpr auto predictedColumn = [] {
+    return Metric{"latency_ms", "Predicted latency", "ms", "Of one pass, from the series' fit.", Better::Lower};
+};
+constexpr auto publishedTop1Column = [] {
+    return Metric{"top1", "Published top-1 accuracy", "share", "On ImageNet, in FP32.", Better::Higher};
+};
+constexpr auto modelOutColumn = [] {
+    return Metric{"model_out_error", "Error, model left out", "share",
+                  "The series' median error on a model that the fit was not given.", Better::Lower};
+};
 
 /// These columns say how far to trust the row's `fit`.
 template <typename Row>

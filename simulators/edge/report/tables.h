@@ -32,35 +32,16 @@ struct Findings {
     std::vector<Prediction> predictions;
 };
 
-inline Metric engineColumn()
-{
-    return {"engine", "Engine", "", "The inference engine."};
-}
-
-inline Metric precisionColumn()
-{
-    return {"precision", "Precision", "", "The number format."};
-}
-
-inline Metric modelColumn()
-{
-    return {"model", "Model", "", "The network."};
-}
-
-inline Metric familyColumn()
-{
-    return {"family", "Family", "", "Its architecture; for a model outside ETBench, the start of its name."};
-}
-
-inline Metric kindColumn()
-{
-    return {"kind", "Kind", "", "hybrid, cnn, transformer or other."};
-}
-
-inline Metric labelColumn()
-{
-    return {"setup", "Setup", "", "A short name for the series, without what all series shown have in common."};
-}
+inline constexpr auto engineColumn = [] { return Metric{"engine", "Engine", "", "The inference engine."}; };
+inline constexpr auto precisionColumn = [] { return Metric{"precision", "Precision", "", "The number format."}; };
+inline constexpr auto modelColumn = [] { return Metric{"model", "Model", "", "The network."}; };
+inline constexpr auto familyColumn = [] {
+    return Metric{"family", "Family", "", "Its architecture; for a model outside ETBench, the start of its name."};
+};
+inline constexpr auto kindColumn = [] { return Metric{"kind", "Kind", "", "hybrid, cnn, transformer or other."}; };
+inline constexpr auto labelColumn = [] {
+    return Metric{"setup", "Setup", "", "A short name for the series, without what all series shown have in common."};
+};
 
 /// Puts the columns that name a series before the rest. `Row` has SetupCells named `setup`.
 template <typename Row>

@@ -1,5 +1,6 @@
 #include "simulators/ipu/calibration/cost_fit.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/least_squares.h"
 #include "core/base/text.h"
@@ -151,11 +152,8 @@ std::optional<double> leftOutRatio(std::vector<Equation> equations, std::size_t 
 Calibration fitCosts(const MeasuredRuns& measured, const Target& target, RunContext& context)
 {
     const double presetUpdate = costsOf(presetOf(target.chip)).updateMsPerMparam;
-    std::vector<Row> rows;
-    rows.reserve(measured.runs.size());
-    for (const MeasuredRun& run : measured.runs) {
-        rows.emplace_back(run, measured.fileName, target, context);
-    }
+    auto rows = mapped<Row>(measured.runs,
+                            [&](const MeasuredRun& run) { return Row(run, measured.fileName, target, context); });
     // Only the links' share of a slot, and the split with it, make the problem not linear, so two rounds settle it.
     Calibration calibration{.costs = {0.5, 0}, .warnings = measured.warnings};
     std::vector<Equation> equations(rows.size());

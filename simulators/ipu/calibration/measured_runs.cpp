@@ -15,16 +15,11 @@
 namespace accelscope::ipu {
 namespace {
 
-bool isDigit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
 /// Keeps only letters and digits, in lower case: "ResNet-50 v1.5" becomes "resnet50v15".
 std::string squeezed(std::string_view text)
 {
     std::string word = lowerCase(text);
-    std::erase_if(word, [](char letter) { return !isDigit(letter) && (letter < 'a' || letter > 'z'); });
+    std::erase_if(word, [](char letter) { return (letter < '0' || letter > '9') && (letter < 'a' || letter > 'z'); });
     return word;
 }
 
@@ -256,18 +251,10 @@ std::vector<MeasuredRun> runsOfSeries(const MeasuredRuns& all, const std::string
 
 std::vector<MeasuredRun> mostSimilarRuns(const MeasuredRuns& all, const Target& target)
 {
-    std::vector<MeasuredRun> runs;
-    int best = 0;
-    for (const MeasuredRun& run : all.runs) {
-        const int score = similarity(run, target);
-        if (score > best) {
-            best = score;
-            runs.clear();
-        }
-        if (score == best) {
-            runs.push_back(run);
-        }
-    }
+    const auto score = [&](const MeasuredRun& run) { return similarity(run, target); };
+    const int best = score(std::ranges::max(all.runs, {}, score));
+    std::vector<MeasuredRun> runs = all.runs;
+    std::erase_if(runs, [&](const MeasuredRun& run) { return score(run) < best; });
     return runs;
 }
 

@@ -1,9 +1,9 @@
 #include "simulators/ipu/model/hardware.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/units.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace accelscope::ipu {
@@ -16,8 +16,8 @@ const std::vector<Choice>& chipPresets()
 
 Record presetOf(std::string_view chip)
 {
-    const auto preset = std::ranges::find(chipPresets(), chip, &Choice::name);
-    if (preset == chipPresets().end()) {
+    const Choice* preset = findBy(chipPresets(), chip, &Choice::name);
+    if (preset == nullptr) {
         throw std::logic_error("no preset of the chip " + std::string(chip));
     }
     Record values;

@@ -1,6 +1,7 @@
 #include "simulators/ipu/model/network_profile.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/base/error.h"
 
 #include <algorithm>
@@ -190,12 +191,8 @@ std::int64_t placeCheckpoints(std::vector<Block>& blocks, std::int64_t limit)
 /// Tries segment limits a tenth apart, and keeps the one that needs the least memory.
 void chooseCheckpoints(std::vector<Block>& blocks)
 {
-    std::int64_t total = 0;
-    std::int64_t limit = 0;
-    for (const Block& block : blocks) {
-        total += block.savedBytes;
-        limit = std::max(limit, block.savedBytes);
-    }
+    const auto total = sumOf<std::int64_t>(blocks, &Block::savedBytes);
+    std::int64_t limit = std::ranges::max_element(blocks, {}, &Block::savedBytes)->savedBytes;
     std::int64_t bestLimit = total;
     for (std::int64_t least = total; limit < least; limit += limit / 10 + 1) {
         if (const std::int64_t bytes = placeCheckpoints(blocks, limit); bytes < least) {

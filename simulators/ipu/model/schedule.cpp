@@ -1,6 +1,7 @@
 #include "simulators/ipu/model/schedule.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 
 #include <algorithm>
 
@@ -145,11 +146,7 @@ std::int64_t cycleNs(const Design& design, const std::vector<PassTimes>& stages)
         const std::array<std::int64_t, 2> lengths = slotLengths(design, stages);
         return lengths[0] + lengths[1];
     }
-    std::int64_t total = 0;
-    for (const PassTimes& stage : stages) {
-        total += stage.forwardNs + stage.backwardNs;
-    }
-    return total;
+    return sumOf<std::int64_t>(stages, [](const PassTimes& stage) { return stage.forwardNs + stage.backwardNs; });
 }
 
 double PipelineRun::utilization() const

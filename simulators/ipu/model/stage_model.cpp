@@ -121,11 +121,7 @@ std::vector<StageMemory> StageModel::memory(const Split& split) const
 
 std::int64_t StageModel::peakBytes(const Split& split) const
 {
-    std::int64_t peak = 0;
-    for (const StageMemory& stage : memory(split)) {
-        peak = std::max(peak, stage.total());
-    }
-    return peak;
+    return std::ranges::max(memory(split), {}, &StageMemory::total).total();
 }
 
 } // namespace accelscope::ipu

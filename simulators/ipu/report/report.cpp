@@ -1,5 +1,6 @@
 #include "simulators/ipu/report/report.h"
 
+#include "core/base/collections.h"
 #include "core/base/units.h"
 #include "core/model/columns.h"
 #include "core/model/declarations.h"
@@ -111,19 +112,7 @@ struct StageRow {
     std::int64_t bytes;
 };
 
-std::int64_t computeLayers(std::span<const Block> blocks)
-{
-    std::int64_t layers = 0;
-    for (const Block& block : blocks) {
-        layers += block.layers;
-    }
-    return layers;
-}
-
-Metric ipuColumn()
-{
-    return {"ipu", "IPU", "", "Its place in a replica, from 0."};
-}
+constexpr auto ipuColumn = [] { return Metric{"ipu", "IPU", "", "Its place in a replica, from 0."}; };
 
 const TableOf<StageRow>& stageRows()
 {
@@ -137,7 +126,7 @@ const TableOf<StageRow>& stageRows()
          {{"last_layer", "Last layer", "", "Its last compute layer."},
           [](auto& row) { return row.blocks.back().lastLayer; }},
          {{"layers", "Layers", "", "Its compute layers, as the parameter split counts them."},
-          [](auto& row) { return computeLayers(row.blocks); }},
+          [](auto& row) { return sumOf<std::int64_t>(row.blocks, &Block::layers); }},
          {{"parameters", "Parameters", "", "Its trained values."}, [](auto& row) { return row.parameters; }},
          {{"forward_ms", "Forward pass", "ms", "Of one micro-batch, with the sending of its result."},
           [](auto& row) { return msOf(row.times.forwardNs); }},

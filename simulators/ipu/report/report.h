@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/details.h"
 #include "core/model/result.h"
 #include "simulators/ipu/calibration/cost_fit.h"
 #include "simulators/ipu/search/planner.h"
@@ -20,5 +21,9 @@ void reportMeasured(const std::vector<CalibrationRow>& rows, Result& result);
 
 /// Adds the fitted costs, the table `measured` and the warnings.
 void reportCalibration(const Calibration& calibration, Result& result);
+
+/// One step of one replica, with a track for each IPU. Past about `maxSpans`, it is cut at the end of a slot.
+[[nodiscard]] Timeline stepTimeline(const System& system, const PipelinePlan& plan, const StepTime& step,
+                                    std::int64_t maxSpans);
 
 } // namespace accelscope::ipu

@@ -1,6 +1,5 @@
-#include "simulators/ipu/report/step_timeline.h"
-
 #include "core/model/timeline_builder.h"
+#include "simulators/ipu/report/report.h"
 
 namespace accelscope::ipu {
 namespace {

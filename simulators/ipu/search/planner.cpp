@@ -1,6 +1,7 @@
 #include "simulators/ipu/search/planner.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/model/run_context.h"
@@ -9,7 +10,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <numeric>
 
 namespace accelscope::ipu {
 namespace {
@@ -38,8 +38,7 @@ std::string givenSplitFault(const NetworkProfile& network, const PlanRequest& re
         return fmt::format("split lists {} stages, but stages={}. Set stages={} or stages=auto", layers.size(),
                            request.design.stages, layers.size());
     }
-    if (const std::int64_t sum = std::accumulate(layers.begin(), layers.end(), std::int64_t{0});
-        sum != network.layers) {
+    if (const std::int64_t sum = sumOf<std::int64_t>(layers); sum != network.layers) {
         return fmt::format("split adds up to {} layers, but {} has {} compute layers. Make it add up to {}", sum,
                            network.name, network.layers, network.layers);
     }
@@ -69,10 +68,8 @@ std::string stagesFault(const NetworkProfile& network, std::int64_t ipus, std::i
     if (stages <= blocks && ipus % stages == 0) {
         return {};
     }
-    std::vector<std::string> allowed;
-    for (const std::int64_t divisor : divisorsOf(ipus, blocks)) {
-        allowed.push_back(std::to_string(divisor));
-    }
+    const auto allowed = mapped<std::string>(divisorsOf(ipus, blocks),
+                                             [](const std::int64_t divisor) { return std::to_string(divisor); });
     const std::string advice = fmt::format("Set stages to {} or auto", joined(allowed, ", "));
     if (stages > blocks) {
         return fmt::format(

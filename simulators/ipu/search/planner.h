@@ -2,6 +2,7 @@
 
 #include "simulators/ipu/model/step_time.h"
 
+#include <memory>
 #include <optional>
 
 namespace accelscope {
@@ -41,5 +42,13 @@ struct PipelinePlan {
 
 /// The plan that comes nearest to fitting.
 [[nodiscard]] PipelinePlan leanestPlan(const System& system, const PlanRequest& request);
+
+/// The run's network at another micro-batch.
+using ProfileSource = std::function<std::shared_ptr<const NetworkProfile>(std::int64_t microBatch)>;
+
+/// Names the fullest IPU under `leanest`, its excess, and changes of the request that were tried and fit.
+[[nodiscard]] std::string explainOutOfMemory(const System& system, const PlanRequest& request,
+                                             const PipelinePlan& leanest, const ProfileSource& profileAt,
+                                             const RunContext& context);
 
 } // namespace accelscope::ipu

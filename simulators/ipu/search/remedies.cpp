@@ -1,9 +1,8 @@
-#include "simulators/ipu/search/remedies.h"
-
 #include "core/base/checked.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "simulators/ipu/search/planner.h"
 
 #include <fmt/core.h>
 

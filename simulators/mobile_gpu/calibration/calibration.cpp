@@ -1,5 +1,6 @@
 #include "simulators/mobile_gpu/calibration/calibration.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
@@ -34,10 +35,7 @@ Unknowns unknownsOf(const LaunchCosts& costs, bool isOfNetwork)
 /// Makes the parts add up to `total` in their present proportions. The first takes what is left over.
 void rescale(std::initializer_list<std::int64_t*> parts, std::int64_t total)
 {
-    std::int64_t sum = 0;
-    for (const std::int64_t* part : parts) {
-        sum += *part;
-    }
+    const auto sum = sumOf<std::int64_t>(parts, [](const std::int64_t* part) { return *part; });
     std::int64_t left = total;
     for (std::int64_t* part : parts) {
         *part = sum > 0 ? static_cast<std::int64_t>(static_cast<__int128_t>(*part) * total / sum) : 0;

@@ -1,3 +1,4 @@
+#include "core/base/collections.h"
 #include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
@@ -147,10 +148,7 @@ std::vector<std::size_t> rowsInLaunchOrder(const TextTable& table, const TimeCol
     std::vector<std::size_t> rows(table.rowCount());
     std::iota(rows.begin(), rows.end(), 0);
     if (const auto order = columns.start ? columns.start : findAny(table, {"order", "index"}, true)) {
-        std::vector<double> keys;
-        for (const std::size_t row : rows) {
-            keys.push_back(table.number(row, *order));
-        }
+        auto keys = mapped<double>(rows, [&](const std::size_t row) { return table.number(row, *order); });
         std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return keys[row]; });
     }
     return rows;

@@ -10,15 +10,6 @@
 namespace accelscope::mobile_gpu {
 namespace {
 
-Alternative simulated(const Inference& inference, std::string name, std::string label, FlushSchedule schedule)
-{
-    const std::size_t period = schedule.points.front();
-    const bool isPeriodic =
-        !schedule.blocks && schedule.points == periodicSchedule(inference.kernelCount(), period).points;
-    const Latency latency = simulateInference(inference, schedule);
-    return {std::move(name), std::move(label), std::move(schedule), latency, isPeriodic ? period : 0};
-}
-
 FlushSchedule ownSchedule(const std::vector<std::int64_t>& given, std::size_t kernelCount)
 {
     FlushSchedule schedule{{kernelCount}};
@@ -42,8 +33,12 @@ FlushComparison compareAlternatives(const Config& config, RunContext& context)
     const std::vector<Kernel>& kernels = config.list->kernels;
     FlushComparison all{Inference(kernels, config.costs), studySensitivity(kernels, config.costs, config.scenarios)};
     const auto add = [&](std::string name, std::string label, FlushSchedule schedule) {
-        all.alternatives.push_back(simulated(all.inference, std::move(name), std::move(label), std::move(schedule)));
-        all.alternatives.back().speedup = ratio(all.engine().latency.totalNs, all.alternatives.back().latency.totalNs);
+        const std::size_t first = schedule.points.front();
+        const bool isPeriodic = !schedule.blocks && schedule.points == periodicSchedule(kernels.size(), first).points;
+        const Latency latency = simulateInference(all.inference, schedule);
+        all.alternatives.push_back(
+            {std::move(name), std::move(label), std::move(schedule), latency, isPeriodic ? first : 0});
+        all.alternatives.back().speedup = ratio(all.engine().latency.totalNs, latency.totalNs);
     };
 
     const FlushRule& engineRule = *std::ranges::find(config.rules, config.engine, &FlushRule::name);

@@ -1,5 +1,6 @@
 #include "simulators/mobile_gpu/report/report.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/model/columns.h"
 #include "core/model/declarations.h"
@@ -119,10 +120,8 @@ Result report(const Config& config, const FlushComparison& comparison, const Flu
 std::vector<OutputFile> planFiles(const FlushComparison& comparison)
 {
     const Alternative& plan = comparison.planned();
-    std::vector<std::string> points;
-    for (const std::size_t point : plan.schedule.points) {
-        points.push_back(std::to_string(point));
-    }
+    const auto points =
+        mapped<std::string>(plan.schedule.points, [](const std::size_t point) { return std::to_string(point); });
     const std::string code = fmt::format(
         "// Call clFlush after queueing each of these kernels. They count from 1, in an inference of {} kernels.\n"
         "// Simulated latency: {:.3f} ms, against {:.3f} ms under the engine's own rule.\n"

@@ -4,10 +4,9 @@
 namespace accelscope::mobile_gpu {
 namespace {
 
-Metric periodColumn()
-{
-    return {"flush_period", "Flush period", "kernels", "Kernels between flushes."};
-}
+constexpr auto periodColumn = [] {
+    return Metric{"flush_period", "Flush period", "kernels", "Kernels between flushes."};
+};
 
 struct CurveRow {
     const PeriodCurve& curve;
