@@ -39,15 +39,13 @@ public:
 
 private:
     std::vector<PolicyKind> m_policies;
-    Descriptor m_descriptor{
-        .id = "batching",
-        .title = "RNN batching",
-        .question = "Which batching policy serves requests of varying length with the least latency and energy?",
-        .modelVersion = 1,
-        .parameters = declareParameters(m_policies),
-        .metrics = declareMetrics(),
-        .tables = declareTables(),
-        .figures = std::string(resource("figures/batching.yaml"))};
+    Descriptor m_descriptor = withResults(
+        {.id = "batching",
+         .title = "RNN batching",
+         .question = "Which batching policy serves requests of varying length with the least latency and energy?",
+         .modelVersion = 1,
+         .parameters = declareParameters(m_policies),
+         .figures = std::string(resource("figures/batching.yaml"))});
 };
 
 } // namespace

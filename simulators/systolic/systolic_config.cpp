@@ -1,11 +1,104 @@
 #include "simulators/systolic/systolic_config.h"
 
 #include "core/base/units.h"
+#include "core/model/declarations.h"
+#include "core/model/parameter_builder.h"
 #include "core/workload/workload_parameters.h"
-#include "simulators/systolic/scalesim/config_file.h"
+#include "simulators/systolic/scalesim/scalesim_files.h"
 
 namespace accelscope::systolic {
 namespace {
+
+using namespace declare;
+
+Condition isPhysical()
+{
+    return {"convention", {"physical"}};
+}
+
+std::vector<Parameter> arrayParameters()
+{
+    constexpr double maxSide = 1 << 20;
+    return {file("config", "Accelerator",
+                 "A preset, or a .cfg file of SCALE-Sim 1, 2 or 3. It sets the parameters below.", {".cfg"})
+                .orWords(loadPresets("presets/systolic/accelerators.yaml"))
+                .byDefault("generic")
+                .implying([](const InputFile& config) { return readConfigFile(config).settings; }),
+            integer("rows", "Rows", "The array's height in cells.").range(1, maxSide).byDefault(32),
+            integer("cols", "Columns", "The array's width in cells.").range(1, maxSide).byDefault(32),
+            choice("dataflow", "Dataflow", "Which operand stays in the cells.",
+                   {{"ws", "Weight stationary", "K lies along the rows and N along the columns; M streams."},
+                    {"os", "Output stationary", "M lies along the rows and N along the columns; K streams."},
+                    {"is", "Input stationary", "K lies along the rows and M along the columns; N streams."},
+                    {"best", "Best per layer", "Each layer takes the dataflow with the fewest total cycles."}}),
+            number("bandwidth", "DRAM bandwidth", "Shared by all operands, for reads and writes.")
+                .unit("bytes/cycle")
+                .range(0.001, 1e12)
+                .orWords({{"unlimited", "Unlimited", "The array never stalls."}})
+                .byDefault("unlimited"),
+            choice("convention", "Convention", "How cycles and accesses are counted.",
+                   {{"physical", "Physical", "Elapsed cycles with drain, and true counts."},
+                    {"scalesim", "SCALE-Sim", "SCALE-Sim's figures, its oddities included."}})};
+}
+
+std::vector<Parameter> memoryParameters()
+{
+    const auto sram = [](const char* name, const char* label, const char* help, int kib) {
+        return integer(name, label, help).unit("KiB").range(1, 1e12).byDefault(kib);
+    };
+    return {sram("ifmap_kib", "Input SRAM", "Half keeps inputs for reuse; half buffers transfers.", 512),
+            sram("filter_kib", "Filter SRAM", "Half keeps weights for reuse; half buffers transfers.", 512),
+            sram("ofmap_kib", "Output SRAM", "Half keeps partial sums; half buffers transfers.", 256),
+            integer("accumulator_bits", "Partial-sum precision", "By default that of an activation, as in SCALE-Sim.")
+                .unit("bits")
+                .range(1, 128),
+            flag("keep_activations", "Keep activations on chip",
+                 "Activations pass between layers in half the input SRAM, while all live ones fit there.")
+                .when(isPhysical())};
+}
+
+std::vector<Parameter> timingParameters()
+{
+    return {
+        number("clock_mhz", "Clock", "Of the array and the vector unit.").unit("MHz").range(0.001, 1e6).byDefault(1000),
+        flag("overlap_weights", "Overlap weight loading",
+             "As in the TPU, the next tile's stationary operand shifts in while this tile streams. It does "
+             "not change output-stationary layers.")
+            .when(isPhysical()),
+        integer("max_stream", "Longest stream",
+                "A longer weight- or input-stationary stream is cut into pieces, so that its partial sums fit on "
+                "chip. Each piece loads all the tiles again.")
+            .unit("steps")
+            .range(1, 1e18)
+            .orWords({{"unlimited", "Unlimited", "A tile streams the whole layer, as in SCALE-Sim."}})
+            .byDefault("unlimited")
+            .when(isPhysical()),
+        integer("vector_lanes", "Vector lanes",
+                "Operations a cycle in the vector unit. By default one for each column.")
+            .range(1, 1e9)};
+}
+
+std::vector<Parameter> technologyParameters()
+{
+    const auto cost = [](const char* name, const char* label, const char* help, double value, const char* unit) {
+        return number(name, label, help).unit(unit).range(0, 1e9).byDefault(value);
+    };
+    return {cost("mac_pj", "MAC energy", "At 8 x 8 bits. It scales with the product of the widths.", 0.3, "pJ")
+                .estimated("An 8-bit multiply and a 32-bit add at 45 nm (Horowitz, ISSCC 2014)"),
+            cost("sram_pj_per_byte", "SRAM energy", "At 1 MiB. It scales with the root of the size.", 1.5, "pJ/byte")
+                .estimated("CACTI 7 at 32 nm, low operating power"),
+            cost("dram_pj_per_byte", "DRAM energy", "For a read or a write.", 64, "pJ/byte")
+                .published("LPDDR4 in Accelergy's CACTI plug-in"),
+            cost("vector_pj", "Vector energy", "For one operation, with its registers.", 1, "pJ")
+                .estimated("Between a 16-bit floating-point add and multiply at 45 nm"),
+            cost("leakage_mw_per_mm2", "Leakage", "Over the whole area, all the time.", 30, "mW/mm²")
+                .estimated("CACTI 7's 110 mW for 1 MiB at 32 nm, over the default SRAM density"),
+            cost("cell_um2", "Cell area", "At 8 x 8 bits. It scales with the product of the widths.", 1200, "µm²")
+                .estimated("A quarter of a die of about 330 mm² for TPU v1's 65,536 cells at 28 nm"),
+            cost("sram_mm2_per_mib", "SRAM area", "With its wiring.", 4, "mm²/MiB")
+                .estimated("Three tenths of a die of about 330 mm² for TPU v1's 24 MiB at 28 nm"),
+            cost("lane_um2", "Vector lane area", "Of one lane.", 10000, "µm²").estimated("About eight cells")};
+}
 
 Accelerator acceleratorOf(const RunSpec& spec)
 {
@@ -48,6 +141,12 @@ Accelerator acceleratorOf(const RunSpec& spec)
 }
 
 } // namespace
+
+std::vector<Parameter> declareParameters()
+{
+    return concatenated({workloadParameters(), arrayParameters(), group("Memory", memoryParameters()),
+                         group("Timing", timingParameters()), group("Energy and area", technologyParameters())});
+}
 
 Config configOf(const RunSpec& spec, RunContext& context)
 {

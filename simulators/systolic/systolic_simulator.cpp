@@ -2,7 +2,7 @@
 
 #include "core/base/resources.h"
 #include "simulators/systolic/report/report.h"
-#include "simulators/systolic/scalesim/reports.h"
+#include "simulators/systolic/scalesim/scalesim_files.h"
 
 namespace accelscope::systolic {
 namespace {
@@ -24,14 +24,13 @@ public:
     }
 
 private:
-    Descriptor m_descriptor{.id = "systolic",
-                            .title = "Systolic array",
-                            .question = "How fast does a TPU-style array run this network, and what holds it back?",
-                            .modelVersion = 1,
-                            .parameters = declareParameters(),
-                            .metrics = declareMetrics(),
-                            .tables = declareTables(),
-                            .figures = std::string(resource("figures/systolic.yaml"))};
+    Descriptor m_descriptor =
+        withResults({.id = "systolic",
+                     .title = "Systolic array",
+                     .question = "How fast does a TPU-style array run this network, and what holds it back?",
+                     .modelVersion = 1,
+                     .parameters = declareParameters(),
+                     .figures = std::string(resource("figures/systolic.yaml"))});
 };
 
 } // namespace

@@ -113,8 +113,13 @@ private:
         if (m_timeline != nullptr) {
             m_timeline->addPass(m_batch, m_nowNs, stateMoves);
         }
-        m_nowNs = checkedAdd(checkedAdd(m_nowNs, pass.stallNs), checkedAdd(pass.computeNs, pass.stateNs));
-        count(pass);
+        m_nowNs = checkedAdd(m_nowNs, pass.totalNs());
+        m_outcome.busy.add(pass);
+        m_outcome.passes += 1;
+        m_outcome.steps += m_batch.steps();
+        m_outcome.usefulSteps += m_batch.usefulSteps();
+        m_outcome.paddingSteps += m_batch.paddingSteps();
+        m_outcome.splits += std::ssize(m_unfinished);
 
         for (const RequestId request : m_finished) {
             m_outcome.latenciesNs.push_back(m_nowNs - m_book.arrivalNs(request));
@@ -129,18 +134,6 @@ private:
             }
             m_policy->requeue(m_unfinished);
         }
-    }
-
-    void count(const LayerPhases& pass)
-    {
-        m_outcome.busy.stallNs += pass.stallNs;
-        m_outcome.busy.computeNs += pass.computeNs;
-        m_outcome.busy.stateNs += pass.stateNs;
-        m_outcome.passes += 1;
-        m_outcome.steps += m_batch.steps();
-        m_outcome.usefulSteps += m_batch.usefulSteps();
-        m_outcome.paddingSteps += m_batch.paddingSteps();
-        m_outcome.splits += std::ssize(m_unfinished);
     }
 
     void keepRecords()

@@ -33,7 +33,7 @@ struct Outcome {
     std::int64_t splits = 0;       ///< each is one save of a request's state, and one restore
     std::vector<Period> periods;   ///< a few dozen, with about equal numbers of completions
 
-    [[nodiscard]] std::int64_t idleNs() const { return endNs - busy.stallNs - busy.computeNs - busy.stateNs; }
+    [[nodiscard]] std::int64_t idleNs() const { return endNs - busy.totalNs(); }
 };
 
 /// Runs the requests to completion, event by event. The time that it takes is linear in the number of segments.

@@ -27,7 +27,7 @@ void TimelineRecorder::addPass(const Batch& batch, std::int64_t startNs, std::in
             }
             const LayerPhases phases = m_costs.phases(layer, batch.steps(), stateMoves);
             addLayer(batch, startNs, layer.stepNs, phases);
-            startNs += phases.stallNs + phases.computeNs + phases.stateNs;
+            startNs += phases.totalNs();
         }
     }
 }

@@ -1,6 +1,5 @@
 #include "simulators/batching/hardware/cost_model.h"
 
-#include "core/base/checked.h"
 #include "core/base/text.h"
 #include "simulators/shared/array/array_timing.h"
 #include "simulators/shared/requests/nanoseconds.h"
@@ -111,10 +110,7 @@ LayerPhases CostModel::passPhases(std::int64_t steps, std::int64_t stateMoves) c
 {
     LayerPhases sum;
     for (const LayerTiming& layer : layers) {
-        const LayerPhases one = phases(layer, steps, stateMoves);
-        sum.stallNs = checkedAdd(sum.stallNs, checkedMultiply(layer.count, one.stallNs));
-        sum.computeNs = checkedAdd(sum.computeNs, checkedMultiply(layer.count, one.computeNs));
-        sum.stateNs = checkedAdd(sum.stateNs, checkedMultiply(layer.count, one.stateNs));
+        sum.add(phases(layer, steps, stateMoves), layer.count);
     }
     return sum;
 }

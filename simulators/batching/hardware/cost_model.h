@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/checked.h"
 #include "core/base/units.h"
 #include "simulators/batching/hardware/network.h"
 
@@ -49,6 +50,14 @@ struct LayerPhases {
     std::int64_t stallNs = 0; ///< for weights
     std::int64_t computeNs = 0;
     std::int64_t stateNs = 0;
+
+    [[nodiscard]] std::int64_t totalNs() const { return checkedAdd(stallNs, checkedAdd(computeNs, stateNs)); }
+    void add(const LayerPhases& other, std::int64_t times = 1)
+    {
+        stallNs = checkedAdd(stallNs, checkedMultiply(times, other.stallNs));
+        computeNs = checkedAdd(computeNs, checkedMultiply(times, other.computeNs));
+        stateNs = checkedAdd(stateNs, checkedMultiply(times, other.stateNs));
+    }
 };
 
 /// The energy of each event, summed over the layers.

@@ -1,5 +1,6 @@
 #include "simulators/batching/hardware/network.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/io/yaml.h"
 #include "core/model/declarations.h"
@@ -82,8 +83,7 @@ const std::vector<Cell>& cells()
 
 const Cell* findCell(std::string_view name)
 {
-    const auto found = std::ranges::find(cells(), lowerCase(name), &Cell::name);
-    return found == cells().end() ? nullptr : &*found;
+    return findBy(cells(), lowerCase(name), &Cell::name);
 }
 
 Network uniformStack(const Cell& cell, std::int64_t depth, std::int64_t width)

@@ -1,19 +1,18 @@
 #include "simulators/batching/load/requests.h"
 
+#include "core/base/collections.h"
 #include "core/base/resources.h"
 #include "core/io/table_reader.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
-#include <numeric>
 
 namespace accelscope::batching {
 
 Trace::Trace(RequestTrace rows) : RequestTrace(std::move(rows))
 {
-    const std::int64_t steps = std::accumulate(lengths.front().begin(), lengths.front().end(), std::int64_t{0});
-    meanLength = static_cast<double>(steps) / static_cast<double>(rowCount());
+    meanLength = static_cast<double>(sumOf<std::int64_t>(lengths.front())) / static_cast<double>(rowCount());
 }
 
 Trace builtInTrace(const std::string& name)

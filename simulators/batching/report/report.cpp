@@ -1,5 +1,6 @@
 #include "simulators/batching/report/report.h"
 
+#include "core/base/collections.h"
 #include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/model/columns.h"
@@ -7,7 +8,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace accelscope::batching {
 namespace {
@@ -80,24 +80,15 @@ std::vector<LaneActivity> laneActivities(const CostModel& costs, const Outcome& 
 /// The findings, with what several metrics derive from them.
 struct Summary : Findings {
     std::vector<EnergyPart> energy = energyParts(config.costs, outcome);
+    double energyPj = sumOf<double>(energy, &EnergyPart::pj);
     std::vector<LatencyQuantile> latencies = latencyQuantiles(outcome);
     double completed = real(std::ssize(outcome.latenciesNs));
     double seconds = real(outcome.endNs) / nsPerSecond;
     bool isOverloaded = config.arrivals.process == ArrivalProcess::Saturated || exceededCapacityRps;
 
-    [[nodiscard]] double energyPj() const
-    {
-        return std::accumulate(energy.begin(), energy.end(), 0.0,
-                               [](double sum, const EnergyPart& part) { return sum + part.pj; });
-    }
     [[nodiscard]] double latencyMs(int thousandths) const
     {
-        return std::ranges::find(latencies, thousandths, &LatencyQuantile::thousandths)->ms;
-    }
-    [[nodiscard]] double meanLatencyMs() const
-    {
-        const __int128_t sum = std::accumulate(outcome.latenciesNs.begin(), outcome.latenciesNs.end(), __int128_t{0});
-        return static_cast<double>(sum) / completed / nsPerMs;
+        return findBy(latencies, thousandths, &LatencyQuantile::thousandths)->ms;
     }
     [[nodiscard]] bool meetsTarget() const { return !isOverloaded && latencyMs(990) <= config.latencyTargetMs; }
 };
@@ -112,9 +103,11 @@ struct Reported {
          [](auto& run) { return run.completed / run.seconds; }},
         {{"requests_per_joule", "Energy efficiency", "requests/J",
           "Static energy counts for the whole run, idle time included.", Higher, true},
-         [](auto& run) { return run.completed * pjPerJoule / run.energyPj(); }},
+         [](auto& run) { return run.completed * pjPerJoule / run.energyPj; }},
         {{"latency_mean_ms", "Mean latency", "ms", "From a request's arrival to its result.", Lower, true},
-         [](auto& run) { return run.meanLatencyMs(); }},
+         [](auto& run) {
+             return static_cast<double>(sumOf<__int128_t>(run.outcome.latenciesNs)) / run.completed / nsPerMs;
+         }},
         {{"latency_p99_ms", "99th-percentile latency", "ms", "99% of requests take no longer.", Lower, true},
          [](auto& run) { return run.latencyMs(990); }},
         {{"lane_utilization", "Lane utilisation", "share", "Useful lane-steps over lanes times steps run.", Higher,
@@ -133,10 +126,10 @@ struct Reported {
         {{"latency_max_ms", "Longest latency", "ms", "Of any request.", Lower},
          [](auto& run) { return run.latencyMs(1000); }},
         {{"energy_per_request_mj", "Energy per request", "mJ", "Static energy included.", Lower},
-         [](auto& run) { return run.energyPj() / pjPerMj / run.completed; }},
-        {{"energy_pj", "Energy", "pJ", "Of the whole run.", Lower}, [](auto& run) { return run.energyPj(); }},
+         [](auto& run) { return run.energyPj / pjPerMj / run.completed; }},
+        {{"energy_pj", "Energy", "pJ", "Of the whole run.", Lower}, [](auto& run) { return run.energyPj; }},
         {{"power_w", "Mean power", "W", "Energy over the run's duration.", Lower},
-         [](auto& run) { return run.energyPj() / pjPerWattNs / real(run.outcome.endNs); }},
+         [](auto& run) { return run.energyPj / pjPerWattNs / real(run.outcome.endNs); }},
         {{"offered_rps", "Offered load", "requests/s", "The rate at which this run's requests arrived."},
          [](auto& run) { return ratePerSecond(run.requests.arrivalNs); }},
         {{"duration_s", "Duration", "s", "From the first arrival to the last result."},
@@ -223,15 +216,13 @@ std::vector<std::string> warningsOf(const Summary& run)
 
 } // namespace
 
-std::vector<Metric> declareMetrics()
-{
-    return declaredMetrics(reported().metrics);
-}
-
-std::vector<TableDeclaration> declareTables()
+Descriptor withResults(Descriptor descriptor)
 {
     const Reported& all = reported();
-    return {all.energy.declaration(), all.latency.declaration(), all.laneTime.declaration(), all.history.declaration()};
+    descriptor.metrics = declaredMetrics(all.metrics);
+    descriptor.tables = {all.energy.declaration(), all.latency.declaration(), all.laneTime.declaration(),
+                         all.history.declaration()};
+    return descriptor;
 }
 
 Result report(const Findings& findings)

@@ -13,8 +13,8 @@ struct Findings {
     std::optional<double> maxLoadRps;
 };
 
-[[nodiscard]] std::vector<Metric> declareMetrics();
-[[nodiscard]] std::vector<TableDeclaration> declareTables();
+/// Adds the metrics and tables.
+[[nodiscard]] Descriptor withResults(Descriptor descriptor);
 [[nodiscard]] Result report(const Findings& findings);
 
 } // namespace accelscope::batching

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace accelscope::systolic {
 namespace {
@@ -27,11 +26,6 @@ std::string_view componentName(Component component)
     constexpr std::array<std::string_view, componentCount> names{
         "array", "ifmap SRAM", "filter SRAM", "ofmap SRAM", "vector unit", "dram", "leakage"};
     return names.at(static_cast<std::size_t>(component));
-}
-
-double ByComponent::total() const
-{
-    return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
 void ByComponent::add(const ByComponent& other)

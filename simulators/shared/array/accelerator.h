@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/collections.h"
 #include "simulators/shared/array/array_cost.h"
 
 #include <optional>
@@ -16,7 +17,7 @@ struct ByComponent {
     std::array<double, componentCount> values{};
 
     [[nodiscard]] double& operator[](Component component) { return values[static_cast<std::size_t>(component)]; }
-    [[nodiscard]] double total() const;
+    [[nodiscard]] double total() const { return sumOf<double>(values); }
     void add(const ByComponent& other);
 };
 

@@ -1,15 +1,13 @@
 #include "simulators/shared/array/array_timing.h"
 
 #include <algorithm>
+#include <array>
 
 namespace accelscope::systolic {
 
 std::string_view dataflowName(Dataflow dataflow)
 {
-    if (dataflow == Dataflow::WeightStationary) {
-        return "ws";
-    }
-    return dataflow == Dataflow::OutputStationary ? "os" : "is";
+    return std::array{"ws", "os", "is"}.at(static_cast<std::size_t>(dataflow));
 }
 
 Tiling tile(const Gemm& gemm, ArrayShape array, Dataflow dataflow, Convention convention, bool overlapsLoading)

@@ -1,5 +1,6 @@
 #include "simulators/shared/requests/trace_file.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/io/table/date_time.h"
 #include "core/io/table_reader.h"
@@ -101,10 +102,9 @@ std::vector<std::int64_t> readArrivals(const TextTable& table, std::size_t colum
 RequestTrace readTrace(const InputFile& file, const TraceFormat& format)
 {
     const TextTable table = readTraceTable(file, format);
-    std::vector<std::size_t> columns;
-    for (const TraceColumn& wanted : format.lengths) {
-        columns.push_back(chooseColumn(table, wanted, format.lengths.size() == 1));
-    }
+    const auto columns = mapped<std::size_t>(format.lengths, [&](const TraceColumn& wanted) {
+        return chooseColumn(table, wanted, format.lengths.size() == 1);
+    });
     std::vector<std::int64_t> arrivals;
     if (format.arrivals) {
         const std::size_t timeColumn = chooseColumn(table, *format.arrivals, false);

@@ -1,5 +1,6 @@
 #include "simulators/systolic/report/report.h"
 
+#include "core/base/collections.h"
 #include "core/model/columns.h"
 #include "core/model/declarations.h"
 
@@ -60,10 +61,27 @@ Value bound(const Measured& m)
     return names.at(static_cast<std::size_t>(std::ranges::max_element(values) - values.begin()));
 }
 
-Columns<Measured> timeColumns()
-{
+struct VectorRow {
+    const std::string& op;
+    const VectorCost& cost;
+};
+
+struct ComponentRow {
+    Component component = Component::Array;
+    double amount = 0;
+};
+
+struct RoofPoint {
+    double intensity = 0;
+    double tops = 0;
+};
+
+/// The metrics and tables, each with how to read it.
+struct Reported {
     using enum Better;
-    return {
+
+    /// Both a layer and the whole network have these, so each is a metric and a column of `layers`.
+    Columns<Measured> costs{
         {{"total_cycles", "Total cycles", "", "The array's compute and stall cycles.", Lower, true},
          [](auto& m) { return m.cost.array.totalCycles(); }},
         {{"compute_cycles", "Compute cycles", "", "What the array takes if operands always arrive on time.", Lower},
@@ -95,13 +113,6 @@ Columns<Measured> timeColumns()
          }},
         {{"intensity", "Operational intensity", "MACs/byte", "MACs for each byte of the array's DRAM traffic.", Higher},
          [](auto& m) { return m.intensity(); }},
-    };
-}
-
-Columns<Measured> trafficColumns()
-{
-    using enum Better;
-    return {
         {{"sram_ifmap_reads", "SRAM input reads", "words", "Fed to the array, a convolution's padding included.",
           Lower},
          [](auto& m) { return m.cost.array.sram.ifmapReads; }},
@@ -127,34 +138,11 @@ Columns<Measured> trafficColumns()
         {{"energy_pj", "Energy", "pJ", "Of the whole batch, with DRAM and leakage.", Lower, true},
          [](auto& m) { return m.cost.energyPj.total(); }},
         {{"area_mm2", "Area", "mm²", "Of the array, the SRAMs and the vector unit.", Lower, true},
-         [](auto& m) { return m.areaMm2; }},
-    };
-}
-
-struct VectorRow {
-    const std::string& op;
-    const VectorCost& cost;
-};
-
-struct ComponentRow {
-    Component component = Component::Array;
-    double amount = 0;
-};
-
-struct RoofPoint {
-    double intensity = 0;
-    double tops = 0;
-};
-
-/// The metrics and tables, each with how to read it.
-struct Reported {
-    /// Both a layer and the whole network have these, so each is a metric and a column of `layers`.
-    Columns<Measured> costs = concatenated({timeColumns(), trafficColumns()});
+         [](auto& m) { return m.areaMm2; }}};
 
     [[nodiscard]] Metric like(std::string_view name) const
     {
-        return std::ranges::find(costs, name, [](auto& column) -> std::string_view { return column.metric.name; })
-            ->metric;
+        return findBy(costs, name, [](auto& column) -> auto& { return column.metric.name; })->metric;
     }
     [[nodiscard]] Columns<ComponentRow> byComponent(std::string_view amount) const
     {
@@ -164,9 +152,9 @@ struct Reported {
     }
 
     Columns<Measured> metrics = concatenated<Column<Measured>>(
-        {costs,
-         {{{"samples_per_s", "Throughput", "samples/s", "The batch over the latency.", Better::Higher},
-           [](auto& m) { return 1e3 * real(m.batch) / m.accelerator.milliseconds(m.cost.elapsedCycles()); }}}});
+        {costs, {{{"samples_per_s", "Throughput", "samples/s", "The batch over the latency.", Higher}, [](auto& m) {
+                      return 1e3 * real(m.batch) / m.accelerator.milliseconds(m.cost.elapsedCycles());
+                  }}}});
 
     Columns<Measured> layerKeys{{{"layer", "Layer", "", "Its name."}, [](auto& m) { return m.layer->name; }},
                                 {{"kind", "Kind", "", "What it does."}, [](auto& m) { return layerClass(*m.layer); }},
@@ -250,16 +238,13 @@ std::vector<std::string> warningsOf(const Config& config)
 
 } // namespace
 
-std::vector<Metric> declareMetrics()
-{
-    return declaredMetrics(reported().metrics);
-}
-
-std::vector<TableDeclaration> declareTables()
+Descriptor withResults(Descriptor descriptor)
 {
     const Reported& all = reported();
-    return {all.layers.declaration(), all.vector.declaration(), all.energy.declaration(), all.area.declaration(),
-            all.roof.declaration()};
+    descriptor.metrics = declaredMetrics(all.metrics);
+    descriptor.tables = {all.layers.declaration(), all.vector.declaration(), all.energy.declaration(),
+                         all.area.declaration(), all.roof.declaration()};
+    return descriptor;
 }
 
 Result report(const Config& config, const NetworkCost& cost)

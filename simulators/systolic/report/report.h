@@ -5,8 +5,8 @@
 
 namespace accelscope::systolic {
 
-[[nodiscard]] std::vector<Metric> declareMetrics();
-[[nodiscard]] std::vector<TableDeclaration> declareTables();
+/// Adds the metrics and tables.
+[[nodiscard]] Descriptor withResults(Descriptor descriptor);
 [[nodiscard]] Result report(const Config& config, const NetworkCost& cost);
 
 } // namespace accelscope::systolic

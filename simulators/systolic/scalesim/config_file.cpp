@@ -1,8 +1,7 @@
-#include "simulators/systolic/scalesim/config_file.h"
-
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/text_decoding.h"
+#include "simulators/systolic/scalesim/scalesim_files.h"
 
 #include <fmt/core.h>
 
@@ -112,16 +111,13 @@ private:
 ConfigFile readConfigFile(const InputFile& file)
 {
     const Entries entries(file);
-    ConfigFile config;
-    const std::vector<std::pair<std::string, std::string>> sizes{{"ArrayHeight", "rows"},
-                                                                 {"ArrayWidth", "cols"},
-                                                                 {"IfmapSramSzkB", "ifmap_kib"},
-                                                                 {"FilterSramSzkB", "filter_kib"},
-                                                                 {"OfmapSramSzkB", "ofmap_kib"}};
-    for (const auto& [key, parameter] : sizes) {
-        config.settings.push_back({parameter, static_cast<std::int64_t>(entries.number(key, 1, true))});
-    }
-    config.settings.push_back({"dataflow", entries.word("Dataflow", {"ws", "os", "is"})});
+    const auto size = [&entries](const char* key) { return static_cast<std::int64_t>(entries.number(key, 1, true)); };
+    ConfigFile config{.settings = {{"rows", size("ArrayHeight")},
+                                   {"cols", size("ArrayWidth")},
+                                   {"ifmap_kib", size("IfmapSramSzkB")},
+                                   {"filter_kib", size("FilterSramSzkB")},
+                                   {"ofmap_kib", size("OfmapSramSzkB")},
+                                   {"dataflow", entries.word("Dataflow", {"ws", "os", "is"})}}};
     if (entries.has("InterfaceBandwidth") && entries.word("InterfaceBandwidth", {"calc", "user"}) == "user") {
         config.settings.push_back({"bandwidth", entries.number("Bandwidth", 0.001, false)});
         config.warnings.emplace_back("SCALE-Sim gives the config file's Bandwidth to each operand, but here the three "

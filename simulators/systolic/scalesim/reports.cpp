@@ -1,4 +1,4 @@
-#include "simulators/systolic/scalesim/reports.h"
+#include "simulators/systolic/scalesim/scalesim_files.h"
 
 #include <fmt/core.h>
 
