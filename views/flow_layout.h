@@ -7,8 +7,13 @@ namespace accelscope {
 /// Sets widgets in a row, and wraps them like words.
 class FlowLayout final : public QLayout {
 public:
-    explicit FlowLayout(int gap, QWidget* parent = nullptr);
-    ~FlowLayout() override;
+    explicit FlowLayout(int gap, QWidget* parent = nullptr) : QLayout(parent)
+    {
+        setSpacing(gap);
+        setContentsMargins({});
+    }
+
+    ~FlowLayout() override { qDeleteAll(m_items); }
 
     void addItem(QLayoutItem* item) override { m_items.push_back(item); }
     [[nodiscard]] int count() const override { return static_cast<int>(m_items.size()); }
@@ -19,8 +24,36 @@ public:
     [[nodiscard]] bool hasHeightForWidth() const override { return true; }
     [[nodiscard]] int heightForWidth(int width) const override { return flow({0, 0, width, 0}, false); }
     [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }
-    [[nodiscard]] QSize minimumSize() const override;
-    void setGeometry(const QRect& rect) override;
+    [[nodiscard]] QSize minimumSize() const override
+    {
+        QSize size;
+        for (const QLayoutItem* item : m_items) {
+            size = size.expandedTo(item->minimumSize());
+        }
+        return size;
+    }
+
+    void setGeometry(const QRect& rect) override
+    {
+        QLayout::setGeometry(rect);
+        flow(rect, true)
+        {
+            QPoint at = rect.topLeft();
+            int bottom = rect.top();
+            for (QLayoutItem* item : m_items) {
+                const QSize size = item->sizeHint();
+                if (at.x() > rect.left() && at.x() + size.width() > rect.right() + 1) {
+                    at = {rect.left(), bottom + spacing()};
+                }
+                if (moves) {
+                    item->setGeometry({at, size});
+                }
+                bottom = std::max(bottom, at.y() + size.height());
+                at.rx() += size.width() + spacing();
+            }
+            return bottom - rect.top();
+        }
+    }
 
 private:
     /// Returns the height.

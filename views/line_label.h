@@ -1,6 +1,10 @@
 #pragma once
 
+#include "views/text.h"
+
+#include <QEvent>
 #include <QLabel>
+#include <QPainter>
 
 namespace accelscope {
 
@@ -8,13 +12,32 @@ namespace accelscope {
 /// shows all of it.
 class LineLabel : public QLabel {
 public:
-    LineLabel(const QString& name, Qt::Alignment side);
+    LineLabel(const QString& name, Qt::Alignment side)
+    {
+        setObjectName(name);
+        setTextFormat(Qt::PlainText);
+        setAlignment(side | Qt::AlignVCenter);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
 
-    [[nodiscard]] QString shownText() const;
+    [[nodiscard]] QString shownText() const
+    {
+        return fontMetrics().elidedText(text().simplified(), Qt::ElideRight, contentsRect().width());
+    }
 
 protected:
-    bool event(QEvent* event) override;
-    void paintEvent(QPaintEvent* event) override;
+    bool event(QEvent* event) override
+    {
+        if (event->type() == QEvent::ToolTip) {
+            setToolTip(text().isEmpty() ? QString() : tooltipText(text().toStdString()));
+        }
+        return QLabel::event(event);
+    }
+
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()), shownText());
+    }
 };
 
 } // namespace accelscope

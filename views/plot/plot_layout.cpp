@@ -4,7 +4,7 @@
 #include "views/text.h"
 
 #include <algorithm>
-#include <numeric>
+#include <span>
 
 namespace accelscope {
 namespace {
@@ -48,12 +48,10 @@ public:
             settleDown();
         }
         place();
-        return total(m_above) + total(m_below) + m_data.height() * static_cast<double>(m_rows);
+        return sumOf<double>(m_above) + sumOf<double>(m_below) + m_data.height() * static_cast<double>(m_rows);
     }
 
 private:
-    static double total(const std::vector<double>& parts) { return std::accumulate(parts.begin(), parts.end(), 0.0); }
-
     [[nodiscard]] std::size_t chooseColumns() const
     {
         const std::size_t count = m_plot.panels.size();
@@ -118,8 +116,8 @@ private:
                 chooseTicks(colour, Scale::of(colour, 0, 0), Qt::Vertical, m_data.height(), 0, m_theme);
             m_right.back() = 2.2 * m_em + m_layout.colourTicks.depth + m_theme.heightOf(colourTitle());
         }
-        m_data.setWidth(
-            std::max(m_em, (m_area.width() - total(m_left) - total(m_right)) / static_cast<double>(m_columns)));
+        m_data.setWidth(std::max(m_em, (m_area.width() - sumOf<double>(m_left) - sumOf<double>(m_right)) /
+                                           static_cast<double>(m_columns)));
     }
 
     void chooseXTicks()
@@ -145,7 +143,8 @@ private:
                                                           m_theme.heightOf(xTitle(index)));
             }
         }
-        const double left = (m_area.height() - total(m_above) - total(m_below)) / static_cast<double>(m_rows);
+        const double left =
+            (m_area.height() - sumOf<double>(m_above) - sumOf<double>(m_below)) / static_cast<double>(m_rows);
         m_data.setHeight(m_choosesHeight ? m_renderer->height(m_plot, m_data.width(), m_rows, m_theme)
                                          : std::max(m_em, left));
     }
@@ -213,6 +212,81 @@ private:
     std::vector<double> m_above;
     std::vector<double> m_below;
 };
+
+/// Entries run row by row, in columns that are each as wide as their widest.
+std::vector<double> columnWidths(const std::vector<double>& entries, std::size_t columns)
+{
+    std::vector<double> widths(columns);
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+        widths[index % columns] = std::max(widths[index % columns], entries[index]);
+    }
+    return widths;
+}
+
+/// The fewest rows that fit, filled as evenly as they can be.
+std::size_t legendColumns(const std::vector<double>& entries, double width)
+{
+    for (std::size_t rows = 1; rows < entries.size(); ++rows) {
+        const std::size_t columns = (entries.size() + rows - 1) / rows;
+        if (sumOf<double>(columnWidths(entries, columns)) <= width) {
+            return columns;
+        }
+    }
+    return 1;
+}
+
+/// Places the legend along one side of `area`, and takes its room out of it.
+void placeLegend(const Plot& plot, const Theme& theme, QRectF& area, PlotLayout& layout)
+{
+    if (plot.legend.empty() || plot.figure.legend == LegendPlace::None) {
+        return;
+    }
+    const bool hasLines = std::any_of(plot.legend.begin(), plot.legend.end(), [](const LegendEntry& entry) {
+        return entry.shape != Shape::Bars && entry.shape != Shape::Points;
+    });
+    const double icon = (hasLines ? 14 : 8) * theme.unit;
+    const double lead = icon + 2.5 * theme.unit;
+    const double gap = 7 * theme.unit;
+    const double rowHeight = theme.lineHeight + theme.unit / 2;
+    const bool isRight = plot.figure.legend == LegendPlace::Right;
+
+    std::vector<QString> labels;
+    std::vector<double> entries;
+    for (const LegendEntry& entry : plot.legend) {
+        labels.push_back(theme.wrapped(toQt(entry.label), area.width() * (isRight ? 0.4 : 1) - lead, 1));
+        entries.push_back(lead + theme.widthOf(labels.back()) + gap);
+    }
+    const std::size_t columns = isRight ? 1 : legendColumns(entries, area.width() + gap);
+    const std::vector<double> widths = columnWidths(entries, columns);
+    const auto mostRows = static_cast<std::size_t>(std::max(1.0, area.height() * (isRight ? 1 : 0.45) / rowHeight));
+    const std::size_t shown = std::min(entries.size(), mostRows * columns);
+    const std::size_t rows = (shown + columns - 1) / columns;
+    const QSizeF size(sumOf<double>(widths) - gap, static_cast<double>(rows) * rowHeight);
+
+    QPointF corner(area.center().x() - size.width() / 2, area.top());
+    if (isRight) {
+        corner.setX(area.right() - size.width());
+        area.setRight(corner.x() - gap);
+    } else if (plot.figure.legend == LegendPlace::Bottom) {
+        corner.setY(area.bottom() - size.height());
+        area.setBottom(corner.y() - 2 * theme.unit);
+    } else {
+        area.setTop(corner.y() + size.height() + theme.unit);
+    }
+    for (std::size_t index = 0; index < shown; ++index) {
+        const std::size_t row = index / columns;
+        const QPointF at = corner + QPointF(sumOf<double>(std::span(widths).first(index % columns)),
+                                            static_cast<double>(row) * rowHeight);
+        const double room = widths[index % columns] - lead - gap;
+        if (index + 1 == shown && shown < entries.size()) {
+            labels[index] = theme.wrapped(QString("%1 more").arg(entries.size() - index), room, 1);
+        } else {
+            layout.legend.push_back({QRectF(at, QSizeF(icon, theme.lineHeight)), index});
+        }
+        layout.texts.push_back(
+            {QRectF(at.x() + lead, at.y(), room, theme.lineHeight), labels[index], Qt::AlignLeft | Qt::AlignVCenter});
+    }
+}
 
 } // namespace
 

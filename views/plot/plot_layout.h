@@ -43,7 +43,4 @@ struct PlotLayout {
 /// `views` holds each panel's scales. With a height of 0, the figure gets the height that suits it.
 [[nodiscard]] PlotLayout layOut(const Plot& plot, const std::vector<Frame>& views, QSizeF size, const Theme& theme);
 
-/// Places the legend along one side of `area`, and takes its room out of it (legend_layout.cpp).
-void placeLegend(const Plot& plot, const Theme& theme, QRectF& area, PlotLayout& layout);
-
 } // namespace accelscope

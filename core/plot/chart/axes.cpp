@@ -1,7 +1,7 @@
 #include "core/base/readable_units.h"
 #include "core/base/statistics.h"
 #include "core/base/text.h"
-#include "core/plot/chart/chart_builder.h"
+#include "core/plot/chart/chart_draft.h"
 
 #include <algorithm>
 #include <cmath>

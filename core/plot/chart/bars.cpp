@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/plot/chart/chart_builder.h"
+#include "core/plot/chart/chart_draft.h"
 
 #include <fmt/core.h>
 

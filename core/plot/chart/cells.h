@@ -28,8 +28,4 @@ struct Cells {
 [[nodiscard]] Cells gatherCells(const Comparison& comparison, const Figure& figure, const Roles& roles,
                                 const std::vector<std::size_t>& runs, ResultSource& source);
 
-/// Replaces each stretch of neighbours that `together` joins by one cell (aggregation.cpp).
-void combineCells(std::vector<Cell>& cells, Aggregate aggregate, bool withInterval,
-                  const std::function<bool(const Cell&, const Cell&)>& together);
-
 } // namespace accelscope::plot

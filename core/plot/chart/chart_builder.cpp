@@ -1,4 +1,3 @@
-#include "core/plot/chart/chart_builder.h"
 
 #include "core/base/text.h"
 #include "core/plot/chart/chart_draft.h"

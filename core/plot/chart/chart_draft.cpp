@@ -1,7 +1,5 @@
 #include "core/plot/chart/chart_draft.h"
 
-#include "core/plot/chart/chart_builder.h"
-
 #include <algorithm>
 #include <array>
 #include <set>

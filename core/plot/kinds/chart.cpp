@@ -1,8 +1,8 @@
 #include "core/plot/kinds/chart.h"
 
 #include "core/base/text.h"
-#include "core/plot/chart/chart_builder.h"
-#include "core/plot/output/matplotlib_script.h"
+#include "core/plot/chart/chart_draft.h"
+#include "core/plot/output/plot_formats.h"
 
 #include <nlohmann/json.hpp>
 

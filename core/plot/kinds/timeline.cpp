@@ -3,7 +3,6 @@
 #include "core/base/readable_units.h"
 #include "core/base/units.h"
 #include "core/plot/kinds/run_panels.h"
-#include "core/plot/output/matplotlib_script.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/styles.h"
 

@@ -1,11 +1,22 @@
 #include "core/plot/output/plot_formats.h"
 
+#include "core/base/error.h"
+#include "core/base/resources.h"
+#include "core/base/text.h"
 #include "core/plot/kind_traits.h"
 #include "core/plot/kinds/timeline.h"
+#include "core/plot/styles.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 namespace accelscope {
+
+using OrderedJson = nlohmann::ordered_json;
 
 Table plottedNumbers(const Plot& plot)
 {
@@ -21,14 +32,13 @@ Table pivotedNumbers(const Plot& plot)
 // A trace may hold a million spans, so events are written one at a time, without a tree of the whole document.
 std::string chromeTrace(const std::vector<std::pair<std::string, const Timeline*>>& timelines)
 {
-    using Json = nlohmann::ordered_json;
     const auto microseconds = [](std::int64_t ns) {
-        return ns % 1000 == 0 ? Json(ns / 1000) : Json(static_cast<double>(ns) / 1000);
+        return ns % 1000 == 0 ? OrderedJson(ns / 1000) : OrderedJson(static_cast<double>(ns) / 1000);
     };
     std::string text = R"({"displayTimeUnit":"ms","traceEvents":[)";
-    const auto write = [&](const Json& event) {
+    const auto write = [&](const OrderedJson& event) {
         text += text.ends_with('[') ? "\n" : ",\n";
-        text += event.dump(-1, ' ', false, Json::error_handler_t::replace);
+        text += event.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
     };
     for (std::size_t process = 1; process <= timelines.size(); ++process) {
         const auto& [title, timeline] = timelines[process - 1];
@@ -40,7 +50,7 @@ std::string chromeTrace(const std::vector<std::pair<std::string, const Timeline*
                    {"pid", process},
                    {"tid", thread},
                    {"args", {{"name", track.name}}}});
-            Json event{{"ph", "X"}, {"name", ""}, {"cat", ""}, {"pid", process}, {"tid", thread}};
+            OrderedJson event{{"ph", "X"}, {"name", ""}, {"cat", ""}, {"pid", process}, {"tid", thread}};
             for (const Span& span : track.spans) {
                 const std::string& category = timeline->categories[static_cast<std::size_t>(span.category)].name;
                 const std::string item = itemName(*timeline, span);
@@ -53,6 +63,59 @@ std::string chromeTrace(const std::vector<std::pair<std::string, const Timeline*
         }
     }
     return text + "\n]}\n";
+}
+
+OrderedJson scriptAxis(const PlotAxis& axis)
+{
+    return {{"title", axis.title()},
+            {"log", axis.isLogarithmic},
+            {"reversed", axis.isReversed},
+            {"categories", axis.categories},
+            {"swept", axis.sweptValues},
+            {"low", axis.low},
+            {"high", axis.high},
+            {"from", axis.isLowFixed ? axis.low : noNumber},
+            {"to", axis.isHighFixed ? axis.high : noNumber}};
+}
+
+OrderedJson scriptStyle(const LegendEntry& look)
+{
+    constexpr std::array shapes{"line", "curve", "steps", "dashed", "points", "bars"};
+    return {{"label", look.label},
+            {"shape", look.isFlat ? "flat" : shapes.at(static_cast<std::size_t>(look.shape))},
+            {"colour", fmt::format("#{:06x}", colourOf(look.style))},
+            {"pattern", patternOf(look.style)},
+            {"dash", look.shape == Shape::Line ? dashOf(look.style) : patternOf(look.style)},
+            {"open", look.isHollow}};
+}
+
+std::string matplotlibScript(const Plot& plot, double widthInches, double heightInches, std::string_view stamp)
+{
+    const Figure& figure = plot.figure;
+    const auto addContent = traitsOf(figure.kind).addToScript;
+    if (addContent == nullptr) {
+        throw InputError(
+            fmt::format("a {} has no matplotlib form. Export it as .pdf, .svg, .png or .csv", kindName(figure.kind)));
+    }
+    OrderedJson document{{"width_inches", widthInches},
+                         {"height_inches", heightInches},
+                         {"row_inches", 1.9},
+                         {"columns", std::floor(widthInches / 1.6)},
+                         {"error_bars", figure.errors == ErrorStyle::Bars},
+                         {"colour", plot.colour ? scriptAxis(*plot.colour) : OrderedJson()},
+                         {"legend", OrderedJson::array()}};
+    if (figure.legend != LegendPlace::None) {
+        std::ranges::transform(plot.legend, std::back_inserter(document["legend"]), scriptStyle);
+    }
+    for (const Panel& panel : plot.panels) {
+        document["panels"].push_back({{"title", panel.title}, {"x", scriptAxis(panel.x)}, {"y", scriptAxis(panel.y)}});
+    }
+    addContent(plot, document);
+    const double columns = figure.columns.value_or(document["columns"].get<double>());
+    document["columns"] = static_cast<int>(std::clamp(columns, 1.0, static_cast<double>(plot.panels.size())));
+    // JSON never has three unescaped quotes in a row, so no text of the user's can end the script's raw string.
+    return replacedAll(replacedAll(resource("export/plot.py"), "@STAMP@", stamp), "@DOCUMENT@",
+                       document.dump(1, ' ', false, OrderedJson::error_handler_t::replace));
 }
 
 } // namespace accelscope

@@ -3,6 +3,8 @@
 #include "core/model/result.h"
 #include "core/plot/plot.h"
 
+#include <nlohmann/json_fwd.hpp>
+
 // A plot in forms that need no painter.
 namespace accelscope {
 
@@ -19,5 +21,10 @@ namespace accelscope {
 
 /// Writes Chrome's trace event format, which Perfetto opens: a process for each timeline, and a thread for each track.
 [[nodiscard]] std::string chromeTrace(const std::vector<std::pair<std::string, const Timeline*>>& timelines);
+
+// The kinds use these for their parts of the document that resources/export/plot.py draws.
+[[nodiscard]] nlohmann::ordered_json scriptAxis(const PlotAxis& axis);
+/// Gives the keys that a series shares with its entry in the legend.
+[[nodiscard]] nlohmann::ordered_json scriptStyle(const LegendEntry& look);
 
 } // namespace accelscope
