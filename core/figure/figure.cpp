@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 namespace accelscope {
@@ -22,98 +23,57 @@ const Words& kindWords()
 }
 #undef ACCELSCOPE_WORD
 
-const FigureKey& overlayShapeKey()
-{
-    static const FigureKey key{.name = "mark", .words = {"line", "dashed", "points"}};
-    return key;
-}
+const Words overlayShapeWords{"line", "dashed", "points"};
 
-template <typename Enum>
-    requires std::is_enum_v<Enum>
-void read(const YamlNode& node, const FigureKey& key, Enum& choice)
+std::size_t wordIndex(const YamlNode& node, const Words& words)
 {
     std::string word = lowerCase(node.text());
     if (word == "yes" || word == "no") {
         word = word == "yes" ? "true" : "false";
     }
-    const auto found = std::find(key.words.begin(), key.words.end(), word);
-    if (found == key.words.end()) {
-        throw node.error(unknownWord(node.key, node.text(), key.words));
+    if (!contains(words, word)) {
+        throw node.error(unknownWord(node.key, node.text(), words));
     }
-    choice = static_cast<Enum>(found - key.words.begin());
+    return static_cast<std::size_t>(std::ranges::find(words, word) - words.begin());
 }
 
-void read(const YamlNode& node, const FigureKey& /*key*/, std::string& text)
+template <typename T>
+void read(const YamlNode& node, const FigureKey& key, T& value)
 {
-    text = node.text();
-}
-
-void read(const YamlNode& node, const FigureKey& /*key*/, Words& texts)
-{
-    texts = node.texts();
-}
-
-void read(const YamlNode& node, const FigureKey& /*key*/, bool& flag)
-{
-    flag = node.boolean();
-}
-
-void read(const YamlNode& node, const FigureKey& /*key*/, std::optional<double>& number)
-{
-    number = node.number();
-}
-
-std::string written(const std::string& text)
-{
-    return yamlScalar(text);
+    if constexpr (std::is_enum_v<T>) {
+        value = static_cast<T>(wordIndex(node, key.words));
+    } else if constexpr (std::is_same_v<T, std::string>) {
+        value = node.text();
+    } else if constexpr (std::is_same_v<T, Words>) {
+        value = node.texts();
+    } else if constexpr (std::is_same_v<T, bool>) {
+        value = node.boolean();
+    } else {
+        value = node.number();
+    }
 }
 
 std::string written(const Words& texts)
 {
-    Words scalars;
-    std::transform(texts.begin(), texts.end(), std::back_inserter(scalars), yamlScalar);
+    const auto scalars = mapped<std::string>(texts, yamlScalar);
     return scalars.size() == 1 ? scalars[0] : "[" + joined(scalars, ", ") + "]";
 }
 
-std::string written(bool flag)
-{
-    return flag ? "true" : "false";
-}
-
-std::string written(const std::optional<double>& number)
-{
-    return Value(number.value_or(0)).toString();
-}
-
-template <typename T>
-std::string writtenAs(const FigureKey& key, const T& value)
-{
-    if constexpr (std::is_enum_v<T>) {
-        return written(key.words[static_cast<std::size_t>(value)]);
-    } else {
-        return written(value);
-    }
-}
-
-const std::vector<std::pair<std::string, std::string Overlay::*>>& overlayTexts()
-{
-    static const std::vector<std::pair<std::string, std::string Overlay::*>> texts{
-        {"label", &Overlay::label},   {"table", &Overlay::table}, {"case", &Overlay::caseName},
-        {"filter", &Overlay::filter}, {"x", &Overlay::x},         {"y", &Overlay::y}};
-    return texts;
-}
+constexpr std::array overlayTexts{std::pair("label", &Overlay::label),   std::pair("table", &Overlay::table),
+                                  std::pair("case", &Overlay::caseName), std::pair("filter", &Overlay::filter),
+                                  std::pair("x", &Overlay::x),           std::pair("y", &Overlay::y)};
 
 Overlay readOverlay(const YamlNode& node)
 {
     node.allowOnly({"mark", "label", "table", "case", "filter", "x", "y", "series"});
     Overlay overlay;
-    for (const auto& [name, member] : overlayTexts()) {
+    for (const auto& [name, member] : overlayTexts) {
         if (const YamlNode* entry = node.find(name)) {
             overlay.*member = entry->text();
         }
     }
     if (const YamlNode* mark = node.find("mark")) {
-        read(*mark, overlayShapeKey(), overlay.shape);
+        overlay.shape = static_cast<OverlayShape>(wordIndex(*mark, overlayShapeWords));
     }
     if (const YamlNode* series = node.find("series")) {
         overlay.series = series->texts();
@@ -123,9 +83,9 @@ Overlay readOverlay(const YamlNode& node)
 
 std::string written(const Overlay& overlay)
 {
-    std::string text = "{mark: " + writtenAs(overlayShapeKey(), overlay.shape);
-    for (const auto& [name, member] : overlayTexts()) {
-        text += (overlay.*member).empty() ? "" : fmt::format(", {}: {}", name, written(overlay.*member));
+    std::string text = "{mark: " + overlayShapeWords[static_cast<std::size_t>(overlay.shape)];
+    for (const auto& [name, member] : overlayTexts) {
+        text += (overlay.*member).empty() ? "" : fmt::format(", {}: {}", name, yamlScalar(overlay.*member));
     }
     return text + (overlay.series.empty() ? "" : ", series: " + written(overlay.series)) + "}";
 }
@@ -143,8 +103,8 @@ ReferenceLine readLine(const YamlNode& node)
 
 std::string written(const ReferenceLine& line)
 {
-    return fmt::format("{{{}: {}{}}}", line.isVertical ? "x" : "y", written(line.value),
-                       line.label.empty() ? "" : ", label: " + written(line.label));
+    return fmt::format("{{{}: {}{}}}", line.isVertical ? "x" : "y", yamlScalar(line.value),
+                       line.label.empty() ? "" : ", label: " + yamlScalar(line.label));
 }
 
 Figure readFigure(const YamlNode& node)
@@ -159,11 +119,10 @@ Figure readFigure(const YamlNode& node)
     }
     node.allowOnly(names);
     if (const YamlNode* overlays = node.find("overlays")) {
-        std::transform(overlays->items().begin(), overlays->items().end(), std::back_inserter(figure.overlays),
-                       readOverlay);
+        figure.overlays = mapped<Overlay>(overlays->items(), readOverlay);
     }
     if (const YamlNode* lines = node.find("lines")) {
-        std::transform(lines->items().begin(), lines->items().end(), std::back_inserter(figure.lines), readLine);
+        figure.lines = mapped<ReferenceLine>(lines->items(), readLine);
     }
     return figure;
 }
@@ -184,6 +143,21 @@ void appendList(Words& lines, const std::string& key, const std::vector<Item>& i
 const std::string& kindName(FigureKind kind)
 {
     return kindWords()[static_cast<std::size_t>(kind)];
+}
+
+Words FigureKey::wordsIn(const Figure& figure) const
+{
+    const auto spell = [&]<typename T>(T Figure::* field) -> Words {
+        const T& value = figure.*field;
+        if constexpr (std::is_enum_v<T>) {
+            return {words[static_cast<std::size_t>(value)]};
+        } else if constexpr (std::is_same_v<T, Words>) {
+            return value;
+        } else {
+            return {Value(value).toString()};
+        }
+    };
+    return std::visit(spell, member);
 }
 
 const std::vector<FigureKey>& figureKeys()
@@ -257,12 +231,13 @@ std::string writeFigures(const std::vector<Figure>& figures, const std::string& 
     for (const Figure& figure : figures) {
         Words lines;
         for (const FigureKey& key : figureKeys()) {
-            const auto append = [&](auto member) {
-                if (figure.*member != plain.*member || key.name == "kind") {
-                    lines.push_back(key.name + ": " + writtenAs(key, figure.*member));
-                }
-            };
-            std::visit(append, key.member);
+            if (const Words words = key.wordsIn(figure); words != key.wordsIn(plain) || key.name == "kind") {
+                lines.push_back(key.name + ": " +
+                                (std::holds_alternative<bool Figure::*>(key.member) ||
+                                         std::holds_alternative<std::optional<double> Figure::*>(key.member)
+                                     ? words.front()
+                                     : written(words)));
+            }
         }
         appendList(lines, "overlays", figure.overlays);
         appendList(lines, "lines", figure.lines);

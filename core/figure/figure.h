@@ -99,6 +99,9 @@ struct FigureKey {
         member;
     Role role = Role::Plain;
     std::vector<std::string> words; ///< for an enumeration, the word of each enumerator
+
+    /// Spells the figure's value of this key: a list as its items, and anything else as one word, which may be empty.
+    [[nodiscard]] std::vector<std::string> wordsIn(const Figure& figure) const;
 };
 
 [[nodiscard]] const std::vector<FigureKey>& figureKeys();

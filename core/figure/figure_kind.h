@@ -2,8 +2,8 @@
 
 #include <string>
 
-/// Every kind of figure has a line here, with its enumerator and its word in YAML. The word also names the two
-/// functions that define the kind: plot::WORDTraits() in core, and WORDRenderer() in views. See docs/new-figure.md.
+/// Every kind of figure has a line here, with its enumerator and its word in YAML. The word also names what defines the
+/// kind: plot::WORDTraits in core, and WORDRenderer() in views. See docs/new-figure.md.
 // clang-format off
 #define ACCELSCOPE_FIGURE_KINDS(ENTRY) \
     ENTRY(Line, line) \

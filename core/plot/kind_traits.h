@@ -38,7 +38,7 @@ struct KindTraits {
 [[nodiscard]] const KindTraits& traitsOf(FigureKind kind);
 
 namespace plot {
-#define ACCELSCOPE_DECLARE(enumerator, word) KindTraits word##Traits();
+#define ACCELSCOPE_DECLARE(enumerator, word) extern const KindTraits word##Traits;
 ACCELSCOPE_FIGURE_KINDS(ACCELSCOPE_DECLARE)
 #undef ACCELSCOPE_DECLARE
 } // namespace plot

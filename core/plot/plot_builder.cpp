@@ -16,13 +16,11 @@ namespace {
 
 void checkRequiredKeys(const Figure& figure)
 {
-    const Figure blank;
-    const std::vector<std::string_view> required = split(traitsOf(figure.kind).requiredKeys, ' ');
     plot::Names missing;
-    for (const FigureKey& key : figureKeys()) {
-        const auto isUnset = [&](auto member) { return figure.*member == blank.*member; };
-        if (std::ranges::count(required, key.name) > 0 && std::visit(isUnset, key.member)) {
-            missing.push_back(key.name);
+    for (const std::string_view name : split(traitsOf(figure.kind).requiredKeys, ' ')) {
+        if (const FigureKey* key = findBy(figureKeys(), name, &FigureKey::name);
+            key != nullptr && key->wordsIn(figure) == key->wordsIn({})) {
+            missing.push_back(key->name);
         }
     }
     if (!missing.empty()) {
@@ -117,10 +115,10 @@ bool KindTraits::takes(std::string_view key) const
 
 const KindTraits& traitsOf(FigureKind kind)
 {
-#define ACCELSCOPE_ROW(enumerator, word) plot::word##Traits(),
-    static const std::array rows{ACCELSCOPE_FIGURE_KINDS(ACCELSCOPE_ROW)};
+#define ACCELSCOPE_ROW(enumerator, word) &plot::word##Traits,
+    constexpr std::array rows{ACCELSCOPE_FIGURE_KINDS(ACCELSCOPE_ROW)};
 #undef ACCELSCOPE_ROW
-    return rows.at(static_cast<std::size_t>(kind));
+    return *rows.at(static_cast<std::size_t>(kind));
 }
 
 Figure suggestedFigure(const Comparison& comparison)

@@ -18,68 +18,22 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-QString shown(const std::string& text)
-{
-    return toQt(text);
-}
-
-QString shown(const Words& words)
-{
-    return toQt(joined(words, ", "));
-}
-
-QString shown(bool flag)
-{
-    return flag ? "true" : "";
-}
-
-QString shown(const std::optional<double>& number)
-{
-    return number ? toQt(Value(*number).toString()) : QString();
-}
-
-void parse(const std::string& text, std::string& into)
-{
-    into = text;
-}
-
 /// Commas inside brackets belong to a formula.
-void parse(const std::string& text, Words& into)
+Words listItems(const std::string& text)
 {
-    into.assign(1, {});
+    Words items(1);
     int depth = 0;
     for (const char letter : text) {
         depth += (letter == '(' ? 1 : 0) - (letter == ')' ? 1 : 0);
         if (letter == ',' && depth == 0) {
-            into.emplace_back();
+            items.emplace_back();
         } else {
-            into.back() += letter;
+            items.back() += letter;
         }
     }
-    for (std::string& word : into) {
-        word = std::string(trimmed(word));
-    }
-    std::erase(into, "");
-}
-
-void parse(const std::string& text, bool& into)
-{
-    into = !text.empty();
-}
-
-void parse(const std::string& text, std::optional<double>& into)
-{
-    into = parseNumber(text);
-}
-
-template <typename T>
-QString shownAs(const FigureKey& key, const T& value)
-{
-    if constexpr (std::is_enum_v<T>) {
-        return toQt(key.words[static_cast<std::size_t>(value)]);
-    } else {
-        return shown(value);
-    }
+    items = mapped<std::string>(items, [](const std::string& item) { return std::string(trimmed(item)); });
+    std::erase(items, "");
+    return items;
 }
 
 /// An enumeration's editor offers only the key's words.
@@ -88,8 +42,14 @@ void parseAs(const FigureKey& key, const std::string& text, T& into)
 {
     if constexpr (std::is_enum_v<T>) {
         into = static_cast<T>(std::ranges::find(key.words, text) - key.words.begin());
+    } else if constexpr (std::is_same_v<T, std::string>) {
+        into = text;
+    } else if constexpr (std::is_same_v<T, Words>) {
+        into = listItems(text);
+    } else if constexpr (std::is_same_v<T, bool>) {
+        into = text == "true";
     } else {
-        parse(text, into);
+        into = parseNumber(text);
     }
 }
 
@@ -123,7 +83,7 @@ void show(QWidget& editor, const QString& text, const Words& offered)
 {
     const QSignalBlocker quiet(editor);
     if (auto* box = qobject_cast<QCheckBox*>(&editor)) {
-        box->setChecked(!text.isEmpty());
+        box->setChecked(text == "true");
     } else if (auto* line = qobject_cast<QLineEdit*>(&editor)) {
         line->setText(text);
         line->setCursorPosition(0);
@@ -187,7 +147,7 @@ QWidget* FigureEditor::makeEditor(const FigureKey& key)
 {
     if (std::holds_alternative<bool Figure::*>(key.member)) {
         auto* box = new QCheckBox(toQt(key.label));
-        connect(box, &QCheckBox::toggled, this, [this, &key](bool isOn) { take(key, shown(isOn)); });
+        connect(box, &QCheckBox::toggled, this, [this, &key](bool isOn) { take(key, isOn ? "true" : "false"); });
         return box;
     }
     if (key.words.empty() && key.role == FigureKey::Role::Plain) {
@@ -218,8 +178,7 @@ void FigureEditor::setFigure(const Figure& figure, const Comparison& comparison)
     for (std::size_t index = 0; index < m_editors.size(); ++index) {
         const FigureKey& key = figureKeys()[index];
         if (!isSame || !m_editors[index]->hasFocus()) {
-            accelscope::show(*m_editors[index],
-                             std::visit([&](auto member) { return shownAs(key, figure.*member); }, key.member),
+            accelscope::show(*m_editors[index], toQt(joined(key.wordsIn(figure), ", ")),
                              key.role == FigureKey::Role::Plain ? key.words : suggestions(key, figure, comparison));
         }
         m_form->setRowVisible(m_editors[index], traitsOf(figure.kind).takes(key.name));

@@ -127,34 +127,11 @@ KindTraits seriesTraits(const std::string& ownKeys)
 
 } // namespace
 
-KindTraits lineTraits()
-{
-    return seriesTraits("overlay_y along log_x x_min x_max steps errors point_labels");
-}
-
-KindTraits barTraits()
-{
-    return seriesTraits("overlay_y summary order top errors values");
-}
-
-KindTraits stackedTraits()
-{
-    return seriesTraits("order top values");
-}
-
-KindTraits scatterTraits()
-{
-    return seriesTraits("overlay_y pareto log_x x_min x_max errors point_labels");
-}
-
-KindTraits distributionTraits()
-{
-    return seriesTraits("log_x x_min x_max steps");
-}
-
-KindTraits heatmapTraits()
-{
-    return chartTraits("x y z", "values");
-}
+const KindTraits lineTraits = seriesTraits("overlay_y along log_x x_min x_max steps errors point_labels");
+const KindTraits barTraits = seriesTraits("overlay_y summary order top errors values");
+const KindTraits stackedTraits = seriesTraits("order top values");
+const KindTraits scatterTraits = seriesTraits("overlay_y pareto log_x x_min x_max errors point_labels");
+const KindTraits distributionTraits = seriesTraits("log_x x_min x_max steps");
+const KindTraits heatmapTraits = chartTraits("x y z", "values");
 
 } // namespace accelscope::plot

@@ -120,9 +120,6 @@ Table diagramRows(const Plot& plot)
 
 } // namespace
 
-KindTraits diagramTraits()
-{
-    return {.build = buildDiagrams, .rows = diagramRows, .needsDetails = true, .offersEdits = true};
-}
+const KindTraits diagramTraits{.build = buildDiagrams, .rows = diagramRows, .needsDetails = true, .offersEdits = true};
 
 } // namespace accelscope::plot

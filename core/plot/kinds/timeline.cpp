@@ -160,15 +160,12 @@ std::string timelineTrace(const Plot& plot)
 
 } // namespace
 
-KindTraits timelineTraits()
-{
-    return {.build = buildTimelines,
-            .rows = spanRows,
-            .addToScript = addSpansToScript,
-            .trace = timelineTrace,
-            .optionalKeys = "x_min x_max",
-            .needsDetails = true};
-}
+const KindTraits timelineTraits{.build = buildTimelines,
+                                .rows = spanRows,
+                                .addToScript = addSpansToScript,
+                                .trace = timelineTrace,
+                                .optionalKeys = "x_min x_max",
+                                .needsDetails = true};
 
 } // namespace plot
 } // namespace accelscope
