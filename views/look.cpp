@@ -12,12 +12,6 @@ bool isDark(const QPalette& palette)
     return palette.color(QPalette::Base).lightness() < 128;
 }
 
-QColor between(const QColor& a, const QColor& b, double share)
-{
-    const auto mix = [&](int from, int to) { return qRound(from + (to - from) * share); };
-    return {mix(a.red(), b.red()), mix(a.green(), b.green()), mix(a.blue(), b.blue())};
-}
-
 QPalette paletteOf(const QColor& window, const QColor& base, const QColor& text)
 {
     QPalette palette(between(window, base, 0.5), window);
@@ -73,6 +67,12 @@ void applyAppearance(Appearance appearance)
         QApplication::setPalette(palette);
     }
     qApp->setStyleSheet(styleSheetFor(palette));
+}
+
+QColor between(const QColor& a, const QColor& b, double share)
+{
+    const auto mix = [&](int from, int to) { return qRound(from + (to - from) * share); };
+    return {mix(a.red(), b.red()), mix(a.green(), b.green()), mix(a.blue(), b.blue())};
 }
 
 QColor goodColour(const QPalette& palette)

@@ -16,6 +16,8 @@ enum class Appearance { System, Light, Dark };
 /// For the whole application.
 void applyAppearance(Appearance appearance);
 
+/// A share of 0 gives `a`, and 1 gives `b`.
+[[nodiscard]] QColor between(const QColor& a, const QColor& b, double share);
 [[nodiscard]] QColor goodColour(const QPalette& palette);
 [[nodiscard]] QColor badColour(const QPalette& palette);
 [[nodiscard]] QColor quietColour(const QPalette& palette);

@@ -1,20 +1,11 @@
 // The part of Workspace that turns the figure editor's changes into edits of the study.
 
 #include "app/window/workspace.h"
+#include "core/base/collections.h"
 #include "views/figures/figure_board.h"
 #include "views/figures/figure_editor.h"
 
-#include <algorithm>
-
 namespace accelscope {
-namespace {
-
-auto findFigure(std::vector<Figure>& figures, const std::string& name)
-{
-    return std::find_if(figures.begin(), figures.end(), [&](const Figure& figure) { return figure.name == name; });
-}
-
-} // namespace
 
 std::vector<Figure> Workspace::figures() const
 {
@@ -42,8 +33,8 @@ void Workspace::updateEditor()
         return;
     }
     std::vector<Figure> all = figures();
-    const auto figure = findFigure(all, m_edited);
-    if (figure == all.end()) {
+    const Figure* figure = findBy(all, m_edited, &Figure::name);
+    if (figure == nullptr) {
         editFigure({});
         return;
     }
@@ -74,7 +65,7 @@ void Workspace::addFigure(std::optional<Figure> original)
         added.tab = m_board->currentTab();
     }
     const std::string stem = added.name;
-    for (int number = 2; findFigure(all, added.name) != all.end(); ++number) {
+    for (int number = 2; findBy(all, added.name, &Figure::name) != nullptr; ++number) {
         added.name = stem + "-" + std::to_string(number);
     }
     all.push_back(added);
@@ -85,9 +76,9 @@ void Workspace::changeFigure(const Figure& figure)
 {
     std::vector<Figure> all = figures();
     if (figure.name.empty() || figure.tab.empty() ||
-        (figure.name != m_edited && findFigure(all, figure.name) != all.end())) {
+        (figure.name != m_edited && findBy(all, figure.name, &Figure::name) != nullptr)) {
         m_editor->setProblem("A figure needs a tab, and a name that no other has");
-    } else if (const auto old = findFigure(all, m_edited); old != all.end()) {
+    } else if (Figure* old = findBy(all, m_edited, &Figure::name)) {
         *old = figure;
         setFigures(std::move(all), figure.name, "edit a figure");
     }

@@ -25,8 +25,7 @@ void FigureFeed::setComparison(std::shared_ptr<const Comparison> comparison, con
 void FigureFeed::setFocus(const PlotFocus& focus)
 {
     m_focus = focus;
-    std::replace_if(
-        m_plots.begin(), m_plots.end(), [](const auto& plot) { return plot && plot->followsFocus; }, nullptr);
+    std::ranges::replace_if(m_plots, [](const auto& plot) { return plot && plot->followsFocus; }, nullptr);
     build();
 }
 
@@ -42,8 +41,7 @@ void FigureFeed::build()
         return;
     }
     const std::vector<Figure>& figures = m_comparison->figures();
-    const bool hasTab =
-        std::any_of(figures.begin(), figures.end(), [this](const Figure& figure) { return figure.tab == m_tab; });
+    const bool hasTab = std::ranges::any_of(figures, [this](const Figure& figure) { return figure.tab == m_tab; });
     std::vector<std::vector<std::size_t>> rounds(2);
     for (std::size_t index = 0; index < figures.size(); ++index) {
         const bool isInView = figures[index].tab == (hasTab ? m_tab : figures.front().tab);

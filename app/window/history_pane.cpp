@@ -2,6 +2,7 @@
 
 #include "app/workbench/exporting.h"
 #include "app/workbench/replay.h"
+#include "core/base/collections.h"
 #include "database/history.h"
 #include "database/transfer.h"
 #include "views/browse/history_list.h"
@@ -117,11 +118,8 @@ void HistoryPane::change(std::function<QString(Database&)> change)
 
 std::vector<std::int64_t> HistoryPane::chosenIds(bool revisions) const
 {
-    std::vector<std::int64_t> ids;
-    for (const ExperimentSummary& one : m_list->chosen(revisions)) {
-        ids.push_back(one.id);
-    }
-    std::sort(ids.begin(), ids.end());
+    auto ids = mapped<std::int64_t>(m_list->chosen(revisions), &ExperimentSummary::id);
+    std::ranges::sort(ids);
     return ids;
 }
 

@@ -212,7 +212,7 @@ void MainWindow::connectSession()
 
 bool MainWindow::isBusy() const
 {
-    return std::any_of(m_queues.begin(), m_queues.end(), [](const WorkQueue* queue) { return queue->isBusy(); });
+    return std::ranges::any_of(m_queues, [](const WorkQueue* queue) { return queue->isBusy(); });
 }
 
 void MainWindow::finishChanges()

@@ -29,7 +29,7 @@ AnnotatedTable sideBySide(const Comparison& comparison, const Runs& runs, bool h
     }
     const auto addRow = [&](const std::string& label, const std::function<std::string(std::size_t)>& textOf) {
         std::vector<Value> cells{label};
-        std::transform(runs.begin(), runs.end(), std::back_inserter(cells), textOf);
+        std::ranges::transform(runs, std::back_inserter(cells), textOf);
         const bool isEqual = std::equal(cells.begin() + 2, cells.end(), cells.begin() + 1);
         if (!isEqual || (cells[1] != "" && !(hidesEqual && runs.size() > 1))) {
             result.table.addRow(std::move(cells));

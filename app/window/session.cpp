@@ -132,9 +132,9 @@ void Session::runAgain(bool isFresh)
         return std::filesystem::exists(input.first.c_str(), error);
     });
     m_state.experiment = 0;
-    m_state.study = m_comparison
-                        ? studyToRepeat({.summary = m_comparison->experiment().summary, .study = m_state.study})
-                        : m_state.study;
+    if (m_comparison) {
+        m_state.study = studyToRepeat({.summary = m_comparison->experiment().summary, .study = m_state.study});
+    }
     execute(isFresh);
 }
 
@@ -218,41 +218,36 @@ void Session::execute(bool isFresh)
 void Session::updatePresentation()
 {
     m_queue.supersede([this, state = m_state, shown = m_comparison](const WorkQueue::Task& task) {
-        Experiment experiment = shown->experiment();
-        const bool isChanged = std::exchange(experiment.study, state.study) != state.study;
+        const Experiment& experiment = shown->experiment();
         // A bad baseline or derived metric is refused here, before it is stored.
         static_cast<void>(
             Comparison(std::make_shared<const Experiment>(Experiment{
                            .study = state.study, .cases = experiment.cases, .runs = oneOfEachShape(experiment.runs)}),
                        m_catalog));
-        if (isChanged) {
-            experiment.summary =
-                History(task.database())
-                    .summary(ExperimentWriter(task.database()).replaceStudy(experiment.summary.id, state.study));
-        }
-        const QString summary = QString("Stored as experiment %1.").arg(experiment.summary.id);
-        show(task, std::move(experiment), summary);
-        InputLibrary inputs(state.storedInputs);
-        findSettings(task, state.study, inputs);
+        present(task, state, experiment, false);
     });
 }
 
 void Session::load()
 {
     m_queue.supersede([this, state = m_state, read = std::exchange(m_justRead, nullptr)](const WorkQueue::Task& task) {
-        Experiment experiment = read ? std::move(*read) : ExperimentReader(task.database()).load(state.experiment);
-        if (experiment.study != state.study) { // its figures were edited since, and that edit has been undone
-            experiment.study = state.study;
-            experiment.summary =
-                History(task.database())
-                    .summary(ExperimentWriter(task.database()).replaceStudy(state.experiment, state.study));
-        }
-        const QString summary =
-            QString("Experiment %1, %2.").arg(experiment.summary.id).arg(toQt(stateName(experiment.summary.state)));
-        show(task, std::move(experiment), summary);
-        InputLibrary inputs(state.storedInputs);
-        findSettings(task, state.study, inputs);
+        present(task, state, read ? std::move(*read) : ExperimentReader(task.database()).load(state.experiment), true);
     });
+}
+
+/// Shows a stored experiment with the state's study, whose figures or baseline an edit or an undo may have changed.
+void Session::present(const WorkQueue::Task& task, const State& state, Experiment experiment, bool isOpened)
+{
+    if (std::exchange(experiment.study, state.study) != state.study) {
+        const std::int64_t id = ExperimentWriter(task.database()).replaceStudy(experiment.summary.id, state.study);
+        experiment.summary = History(task.database()).summary(id);
+    }
+    const std::string number = std::to_string(experiment.summary.id);
+    const std::string status(stateName(experiment.summary.state));
+    show(task, std::move(experiment),
+         toQt(isOpened ? "Experiment " + number + ", " + status + "." : "Stored as experiment " + number + "."));
+    InputLibrary inputs(state.storedInputs);
+    findSettings(task, state.study, inputs);
 }
 
 } // namespace accelscope

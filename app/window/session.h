@@ -60,6 +60,7 @@ private:
     /// Shows and stores an edit that changes no run, such as one of a figure or of the baseline.
     void updatePresentation();
     void load();
+    void present(const WorkQueue::Task& task, const State& state, Experiment experiment, bool isOpened);
     void findSettings(const WorkQueue::Task& task, const Study& study, InputLibrary& inputs);
     void show(const WorkQueue::Task& task, Experiment experiment, std::optional<QString> summary);
 

@@ -2,6 +2,7 @@
 
 #include "app/window/selection_tables.h"
 #include "app/workbench/exporting.h"
+#include "core/base/collections.h"
 #include "core/plot/kind_traits.h"
 #include "core/study/value_set.h"
 #include "database/experiment_writer.h"
@@ -79,7 +80,7 @@ void Workspace::showComparison()
     const auto isSamePoint = [&](std::size_t run) {
         return run < m_shown->runs().size() && before->selectorOf(run) == m_shown->selectorOf(run);
     };
-    if (!std::all_of(m_focus.runs.begin(), m_focus.runs.end(), isSamePoint)) {
+    if (!std::ranges::all_of(m_focus.runs, isSamePoint)) {
         m_focus.runs.clear();
         m_selected.clear();
     }
@@ -172,8 +173,7 @@ void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
         plot = m_board->currentPlot();
     }
     const std::int64_t experiment = m_session.experiment();
-    const bool isCurrent =
-        std::count(m_feed.plots().begin(), m_feed.plots().end(), plot) > 0 && !m_session.queue().isBusy();
+    const bool isCurrent = contains(m_feed.plots(), plot) && !m_session.queue().isBusy();
     if (!plot || !plot->problem.empty() || experiment == 0 || !isCurrent) {
         emit reported(plot && plot->problem.empty() ? "Wait for the study to finish, or stop it, before exporting."
                                                     : "There is no figure to export.");

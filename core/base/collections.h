@@ -37,4 +37,18 @@ template <typename Items, typename Wanted, typename Read>
     return found == std::end(items) ? nullptr : &*found;
 }
 
+template <typename Items, typename Wanted>
+[[nodiscard]] bool contains(const Items& items, const Wanted& wanted)
+{
+    return std::find(std::begin(items), std::end(items), wanted) != std::end(items);
+}
+
+template <typename T>
+void addUnique(std::vector<T>& items, const T& item)
+{
+    if (!contains(items, item)) {
+        items.push_back(item);
+    }
+}
+
 } // namespace accelscope

@@ -1,5 +1,6 @@
 #include "core/compare/comparison.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/compare/baseline.h"
 #include "core/formats/table_writers.h"
@@ -13,23 +14,11 @@
 namespace accelscope {
 namespace {
 
-bool contains(const std::vector<std::string>& names, const std::string& name)
-{
-    return std::find(names.begin(), names.end(), name) != names.end();
-}
-
-void addName(std::vector<std::string>& names, const std::string& name)
-{
-    if (!contains(names, name)) {
-        names.push_back(name);
-    }
-}
-
 void addNamesOf(const Record& record, const Record& previous, std::vector<std::string>& names)
 {
     if (record.names() != previous.names()) {
         for (std::size_t index = 0; index < record.size(); ++index) {
-            addName(names, record.nameAt(index));
+            addUnique(names, record.nameAt(index));
         }
     }
 }
@@ -71,13 +60,11 @@ Comparison::Comparison(std::shared_ptr<const Experiment> experiment, const Catal
         m_axes.emplace_back("case");
     }
     for (const CaseSummary& one : m_experiment->cases) {
-        const Simulator* simulator = catalog.find(one.simulator);
-        if (simulator != nullptr &&
-            std::count(m_descriptors.begin(), m_descriptors.end(), &simulator->descriptor()) == 0) {
-            m_descriptors.push_back(&simulator->descriptor());
+        if (const Simulator* simulator = catalog.find(one.simulator)) {
+            addUnique(m_descriptors, &simulator->descriptor());
         }
         for (const std::string& axis : one.axes) {
-            addName(m_axes, axis);
+            addUnique(m_axes, axis);
         }
     }
     m_vocabulary = m_descriptors;
@@ -93,18 +80,18 @@ void Comparison::gatherNames()
     for (const Descriptor* descriptor : m_descriptors) {
         for (const Parameter& parameter : descriptor->parameters) {
             if (!parameter.isFamily()) {
-                addName(m_parameterNames, parameter.name);
+                addUnique(m_parameterNames, parameter.name);
             }
         }
         for (const Metric& metric : descriptor->metrics) {
-            addName(m_metricNames, metric.name);
+            addUnique(m_metricNames, metric.name);
         }
     }
     std::vector<Case> cases = m_experiment->study.cases;
     cases.push_back({.parameters = m_experiment->study.parameters});
     for (const Case& one : cases) {
         for (const Assignment& assignment : one.parameters) {
-            addName(m_parameterNames, assignment.name); // a family's members
+            addUnique(m_parameterNames, assignment.name); // a family's members
         }
     }
     const Run blank;
@@ -117,7 +104,7 @@ void Comparison::gatherNames()
     m_fieldNames = m_metricNames;
     for (const auto& names : {m_parameterNames, {"case", "simulator", "status", "run", "model_version"}, m_axes}) {
         for (const std::string& name : names) {
-            addName(m_fieldNames, name);
+            addUnique(m_fieldNames, name);
         }
     }
     checkDerivedCount(m_experiment->study.derived);
@@ -171,7 +158,7 @@ void Comparison::chooseBaseline()
         }
     }
     m_baselines = matchBaselines(*this, terms);
-    const auto matched = std::find_if(m_baselines.begin(), m_baselines.end(), [](auto run) { return run.has_value(); });
+    const auto matched = std::ranges::find_if(m_baselines, [](auto run) { return run.has_value(); });
     std::vector<std::string> words;
     for (std::size_t index = 0; matched != m_baselines.end() && index < terms.size(); ++index) {
         words.push_back(standaloneLabel(terms[index].name, field(**matched, terms[index].name)));
@@ -195,10 +182,8 @@ Value Comparison::field(std::size_t run, const std::string& name) const
             return value;
         }
     }
-    for (const auto& derived : m_derived) {
-        if (derived.first == name) {
-            return derived.second.evaluate([&](const std::string& part) { return field(run, part); });
-        }
+    if (const auto* derived = findBy(m_derived, name, &Derived::first)) {
+        return derived->second.evaluate([&](const std::string& part) { return field(run, part); });
     }
     if (name == "simulator" || name == "status") {
         return name == "status" ? Value(statusName(one.status)) : Value(one.simulator);
@@ -207,6 +192,11 @@ Value Comparison::field(std::size_t run, const std::string& name) const
         return name == "run" ? Value(run + 1) : Value(one.modelVersion);
     }
     return {};
+}
+
+std::vector<Value> Comparison::fields(std::size_t run, const std::vector<std::string>& names) const
+{
+    return mapped<Value>(names, [&](const std::string& name) { return field(run, name); });
 }
 
 std::vector<std::string> Comparison::headlineMetrics() const
@@ -230,10 +220,8 @@ std::vector<std::string> Comparison::headlineMetrics() const
 FieldInfo Comparison::info(const std::string& name, const std::string& table) const
 {
     if (const TableDeclaration* declared = findTable(table)) {
-        for (const Metric& column : declared->columns) {
-            if (column.name == name) {
-                return infoOf(column);
-            }
+        if (const Metric* column = findBy(declared->columns, name, &Metric::name)) {
+            return infoOf(*column);
         }
     }
     for (const Descriptor* descriptor : m_vocabulary) {
@@ -269,6 +257,15 @@ const TableDeclaration* Comparison::findTable(const std::string& name) const
         }
     }
     return nullptr;
+}
+
+std::vector<std::string> Comparison::tableNames() const
+{
+    std::vector<std::string> names;
+    for (const Descriptor* descriptor : m_descriptors) {
+        std::ranges::transform(descriptor->tables, std::back_inserter(names), &TableDeclaration::name);
+    }
+    return names;
 }
 
 std::string Comparison::valueLabel(const std::string& field, const Value& value) const
@@ -313,10 +310,9 @@ bool Comparison::isAxisOf(std::size_t run, const std::string& name) const
 
 std::string Comparison::runLabel(std::size_t run) const
 {
-    std::vector<std::string> parts;
-    for (const std::string& axis : m_axes) {
-        parts.push_back(isAxisOf(run, axis) ? standaloneLabel(axis, field(run, axis)) : "");
-    }
+    auto parts = mapped<std::string>(m_axes, [&](const std::string& axis) {
+        return isAxisOf(run, axis) ? standaloneLabel(axis, field(run, axis)) : "";
+    });
     std::erase(parts, "");
     return parts.empty() ? fmt::format("Run {}", run + 1) : joined(parts, ", ");
 }
@@ -358,7 +354,7 @@ std::vector<Figure> defaultFiguresFor(const Experiment& experiment, const Catalo
             return run.simulator == externalSimulator && run.metrics.has(metric);
         };
         if (std::count_if(descriptors.begin(), descriptors.end(), declaresIt) > 1 ||
-            std::any_of(comparison.runs().begin(), comparison.runs().end(), importsIt)) {
+            std::ranges::any_of(comparison.runs(), importsIt)) {
             figures.push_back({.name = "all-" + metric,
                                .title = comparison.info(metric).label,
                                .kind = FigureKind::Bar,

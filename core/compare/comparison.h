@@ -29,6 +29,7 @@ public:
     /// A field is a metric, a parameter, "case", "simulator", "status", "run" (its number) or "model_version". The
     /// value is missing if the run has no such field.
     [[nodiscard]] Value field(std::size_t run, const std::string& name) const;
+    [[nodiscard]] std::vector<Value> fields(std::size_t run, const std::vector<std::string>& names) const;
     [[nodiscard]] const std::vector<std::string>& fieldNames() const { return m_fieldNames; }
     [[nodiscard]] const std::vector<std::string>& parameterNames() const { return m_parameterNames; }
     /// The list holds declared, imported and derived metrics.
@@ -39,6 +40,7 @@ public:
     [[nodiscard]] FieldInfo info(const std::string& name, const std::string& table = {}) const;
     [[nodiscard]] const Parameter* findParameter(const std::string& name) const;
     [[nodiscard]] const TableDeclaration* findTable(const std::string& name) const;
+    [[nodiscard]] std::vector<std::string> tableNames() const;
     /// A choice's label, a file's name, or the value as people read it.
     [[nodiscard]] std::string valueLabel(const std::string& field, const Value& value) const;
     /// The same, with what is needed to stand alone in a legend, as in "Lanes 64".
@@ -61,6 +63,8 @@ public:
     [[nodiscard]] Value ratio(std::size_t run, const std::string& metric) const;
 
 private:
+    using Derived = std::pair<std::string, Expression>;
+
     void gatherNames();
     void chooseBaseline();
     [[nodiscard]] std::string defaultSelector() const;
@@ -71,7 +75,7 @@ private:
     std::vector<std::string> m_parameterNames;
     std::vector<std::string> m_metricNames;
     std::vector<std::string> m_fieldNames;
-    std::vector<std::pair<std::string, Expression>> m_derived;
+    std::vector<Derived> m_derived;
     std::vector<std::string> m_axes;
     std::string m_baselineSelector;
     std::string m_baselineLabel;

@@ -1,5 +1,6 @@
 #include "core/compare/run_tables.h"
 
+#include "core/base/collections.h"
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
 
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace accelscope {
 namespace {
@@ -43,12 +45,7 @@ Value summaryCell(const Comparison& comparison, std::size_t run, SummaryColumn& 
 
 bool anyRun(const Comparison& comparison, const std::function<bool(std::size_t)>& holds)
 {
-    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
-        if (holds(run)) {
-            return true;
-        }
-    }
-    return false;
+    return std::ranges::any_of(std::views::iota(std::size_t{0}, comparison.runs().size()), holds);
 }
 
 /// The axes on which runs of the two experiments are matched: those that both sweep, over at least one common value.
@@ -61,25 +58,12 @@ std::vector<std::string> commonAxes(const Comparison& a, const Comparison& b)
         for (std::size_t run = 0; run < a.runs().size(); ++run) {
             values.push_back(a.field(run, axis));
         }
-        std::sort(values.begin(), values.end());
-        return std::count(a.axes().begin(), a.axes().end(), axis) + std::count(b.axes().begin(), b.axes().end(), axis) <
-                   2 ||
-               !anyRun(
-                   b,
-                   [&](std::size_t run) {
-                       return std::binary_search(values.begin(), values.end(), b.field(run, axis));
-                   });
+        std::ranges::sort(values, std::less());
+        return !contains(a.axes(), axis) || !contains(b.axes(), axis) || !anyRun(b, [&](std::size_t run) {
+            return std::ranges::binary_search(values, b.field(run, axis), std::less());
+        });
     });
     return axes;
-}
-
-std::vector<Value> valuesOn(const Comparison& comparison, std::size_t run, const std::vector<std::string>& axes)
-{
-    std::vector<Value> values;
-    for (const std::string& axis : axes) {
-        values.push_back(comparison.field(run, axis));
-    }
-    return values;
 }
 
 void addDifferences(Table& table, const std::string& label, const char* kind, const Record& a, const Record& b)
@@ -124,10 +108,8 @@ void addRowsOf(const Table& table, const std::vector<std::string>& keys, const s
 {
     std::map<std::vector<Value>, std::size_t> seen;
     for (std::size_t row = 0; row < table.rowCount() && table.findColumn(column); ++row) {
-        std::vector<Value> key;
-        for (const std::string& name : keys) {
-            key.push_back(table.findColumn(name) ? table.at(row, name) : Value());
-        }
+        auto key = mapped<Value>(
+            keys, [&](const std::string& name) { return table.findColumn(name) ? table.at(row, name) : Value(); });
         LinedRow fresh{key};
         fresh.cells.resize(width);
         key.emplace_back(seen[key]++); // rows of one key pair off in their order
@@ -196,22 +178,21 @@ Table differences(const Comparison& a, const Comparison& b)
     const std::vector<std::string> axes = commonAxes(a, b);
     std::map<std::vector<Value>, std::pair<std::vector<std::size_t>, std::size_t>> candidates;
     for (std::size_t run = 0; run < a.runs().size(); ++run) {
-        candidates[valuesOn(a, run, axes)].first.push_back(run);
+        candidates[a.fields(run, axes)].first.push_back(run);
     }
     Table table("differences", {"run", "kind", "name", "a", "b", "ratio"});
     std::vector<bool> isMatched(a.runs().size());
     for (std::size_t run = 0; run < b.runs().size(); ++run) {
         const std::string label = b.runLabel(run);
-        const auto found = candidates.find(valuesOn(b, run, axes));
+        const auto found = candidates.find(b.fields(run, axes));
         if (found == candidates.end()) {
             table.addRow({label, "run", "present", false, true, {}});
             continue;
         }
         // A twin is the best match. Failing that, runs pair off in their order, and a lone one serves for all.
         const std::vector<std::size_t>& runs = found->second.first;
-        const auto twin = std::find_if(runs.begin(), runs.end(), [&](std::size_t other) {
-            return a.runs()[other].parameters == b.runs()[run].parameters;
-        });
+        const auto twin = std::ranges::find_if(
+            runs, [&](std::size_t other) { return a.runs()[other].parameters == b.runs()[run].parameters; });
         const std::size_t match = twin != runs.end() ? *twin : runs[found->second.second++ % runs.size()];
         isMatched[match] = true;
         const Run& left = a.runs()[match];
@@ -251,9 +232,8 @@ Table linedUp(const TableDeclaration& declared, const std::string& column,
             row.difference = amount(row.cells.back()) - amount(row.cells[keys.size()]);
             total += std::abs(row.difference);
         }
-        std::stable_sort(rows.begin(), rows.end(), [](const LinedRow& x, const LinedRow& y) {
-            return std::abs(x.difference) > std::abs(y.difference);
-        });
+        std::ranges::stable_sort(
+            rows, [](const LinedRow& x, const LinedRow& y) { return std::abs(x.difference) > std::abs(y.difference); });
         for (LinedRow& row : rows) {
             row.cells.insert(row.cells.end(), {row.difference, std::abs(row.difference) / total});
         }
@@ -269,8 +249,8 @@ Table stacked(const TableDeclaration& declared, const std::vector<std::pair<std:
 {
     std::vector<std::string> names(runs.size() > 1 ? 1 : 0, "run");
     for (const Metric& column : declared.columns) {
-        if (std::any_of(runs.begin(), runs.end(),
-                        [&](const auto& run) { return run.second->findColumn(column.name); })) {
+        if (std::ranges::any_of(runs,
+                                [&](const auto& run) { return run.second->findColumn(column.name).has_value(); })) {
             names.push_back(column.name);
         }
     }
@@ -306,8 +286,7 @@ std::vector<std::string> everyColumn(const Comparison& comparison)
                               comparison.parameterNames(),
                               comparison.metricNames(),
                               {"reason", "warnings", "digest"}}) {
-        std::copy_if(names.begin(), names.end(), std::back_inserter(columns),
-                     [&](const std::string& name) { return std::count(columns.begin(), columns.end(), name) == 0; });
+        std::ranges::for_each(names, [&](const std::string& name) { addUnique(columns, name); });
     }
     return columns;
 }

@@ -1,5 +1,6 @@
 #include "core/figure/figure.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/io/yaml.h"
 #include "core/model/value.h"

@@ -1,5 +1,6 @@
 #include "core/figure/page_size.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -22,11 +23,7 @@ const std::vector<std::pair<std::string, PageSize>>& presets()
 
 std::vector<std::string> pageSizeNames()
 {
-    std::vector<std::string> names;
-    for (const auto& preset : presets()) {
-        names.push_back(preset.first);
-    }
-    return names;
+    return mapped<std::string>(presets(), [&](const auto& preset) { return preset.first; });
 }
 
 PageSize parsePageSize(std::string_view text)

@@ -135,7 +135,7 @@ void alignDecimals(const Table& table, std::size_t column, std::vector<std::vect
 std::string csvLine(const std::vector<Value>& cells)
 {
     std::vector<std::string> texts;
-    std::transform(cells.begin(), cells.end(), std::back_inserter(texts), csvCell);
+    std::ranges::transform(cells, std::back_inserter(texts), csvCell);
     return joined(texts, ",") + "\n";
 }
 
@@ -162,7 +162,7 @@ std::string readableValue(const Value& value)
         return isShortCount ? value.toString() : readableNumber(value.number());
     }
     std::string text = value.toString();
-    std::replace_if(text.begin(), text.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
+    std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
     return text;
 }
 
@@ -201,7 +201,7 @@ std::string toLatex(const Table& table)
         alignDecimals(table, column, rows);
     }
     for (auto& row : rows) {
-        std::transform(row.begin(), row.end(), row.begin(), latexText);
+        std::ranges::transform(row, row.begin(), latexText);
         text += joined(row, " & ") + (&row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n");
     }
     return text + "\\bottomrule\n\\end{tabular}\n";

@@ -1,7 +1,9 @@
 #include "core/plot/plot_builder.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/model/declarations.h"
 #include "core/plot/selection.h"
 
 #include <fmt/core.h>
@@ -32,19 +34,10 @@ void checkSource(const Comparison& comparison, const std::string& table, const s
                  std::vector<std::string> expressions)
 {
     if (!table.empty() && comparison.findTable(table) == nullptr) {
-        std::vector<std::string> tables;
-        for (const Descriptor* descriptor : comparison.descriptors()) {
-            for (const TableDeclaration& declared : descriptor->tables) {
-                tables.push_back(declared.name);
-            }
-        }
-        throw InputError(unknownWord("table", table, tables));
+        throw InputError(unknownWord("table", table, comparison.tableNames()));
     }
-    std::vector<std::string> cases;
-    for (const CaseSummary& one : comparison.experiment().cases) {
-        cases.push_back(one.name);
-    }
-    if (!caseName.empty() && std::count(cases.begin(), cases.end(), caseName) == 0) {
+    const auto cases = mapped<std::string>(comparison.experiment().cases, &CaseSummary::name);
+    if (!caseName.empty() && !contains(cases, caseName)) {
         throw InputError(unknownWord("case", caseName, cases));
     }
     std::erase(expressions, "");
@@ -110,7 +103,7 @@ void renameLabels(Plot& plot)
 bool KindTraits::takes(std::string_view key) const
 {
     const std::string keys = "name title tab kind table case filter rename legend " + requiredKeys + " " + optionalKeys;
-    return std::ranges::count(split(keys, ' '), key) > 0;
+    return contains(split(keys, ' '), key);
 }
 
 const KindTraits& traitsOf(FigureKind kind)
@@ -134,17 +127,10 @@ Figure suggestedFigure(const Comparison& comparison)
 
 std::vector<std::string> fieldsOffered(const Comparison& comparison, const std::string& table)
 {
-    std::vector<std::string> names;
-    if (const TableDeclaration* declared = comparison.findTable(table)) {
-        for (const Metric& column : declared->columns) {
-            names.push_back(column.name);
-        }
-    }
-    for (const std::string& name : comparison.fieldNames()) {
-        if (!plot::isTableColumn(comparison, table, name)) {
-            names.push_back(name);
-        }
-    }
+    const TableDeclaration* declared = comparison.findTable(table);
+    std::vector<std::string> names = declared != nullptr ? declaredNames(declared->columns) : plot::Names();
+    std::ranges::remove_copy_if(comparison.fieldNames(), std::back_inserter(names),
+                                [&](const std::string& name) { return plot::isTableColumn(comparison, table, name); });
     return names;
 }
 
@@ -152,17 +138,15 @@ void checkFigure(const Comparison& comparison, const Figure& figure)
 {
     try {
         checkRequiredKeys(figure);
-        std::vector<std::string> texts{figure.x,     figure.z,      figure.panels,     figure.filter,
-                                       figure.along, figure.hollow, figure.pointLabels};
-        for (const std::vector<std::string>* list : {&figure.y, &figure.series, &figure.over}) {
-            texts.insert(texts.end(), list->begin(), list->end());
-        }
         checkSource(comparison, traitsOf(figure.kind).needsDetails ? "" : figure.table, figure.caseName,
-                    std::move(texts));
+                    concatenated({{figure.x, figure.z, figure.panels, figure.filter, figure.along, figure.hollow,
+                                   figure.pointLabels},
+                                  figure.y,
+                                  figure.series,
+                                  figure.over}));
         for (const Overlay& overlay : figure.overlays) {
-            texts = overlay.series;
-            texts.insert(texts.end(), {overlay.x, overlay.y, overlay.filter});
-            checkSource(comparison, overlay.table, overlay.caseName, std::move(texts));
+            checkSource(comparison, overlay.table, overlay.caseName,
+                        concatenated({overlay.series, {overlay.x, overlay.y, overlay.filter}}));
         }
         for (const ReferenceLine& line : figure.lines) {
             checkSource(comparison, {}, {}, {line.value});

@@ -1,5 +1,6 @@
 #include "core/plot/selection.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/compare/field_reader.h"
 #include "core/plot/styles.h"
@@ -11,11 +12,6 @@
 namespace accelscope::plot {
 namespace {
 
-bool contains(const Names& names, const std::string& name)
-{
-    return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 bool isReplicate(const Comparison& comparison, const std::string& axis)
 {
     const Parameter* parameter = comparison.findParameter(axis);
@@ -25,7 +21,7 @@ bool isReplicate(const Comparison& comparison, const std::string& axis)
 bool isNumeric(const Comparison& comparison, const std::vector<std::size_t>& runs, const std::string& axis)
 {
     FieldReader field(comparison, axis);
-    return std::any_of(runs.begin(), runs.end(), [&](std::size_t run) { return field(run).isNumber(); });
+    return std::ranges::any_of(runs, [&](std::size_t run) { return field(run).isNumber(); });
 }
 
 /// Whether every run sweeps this axis, and no two cases share a value of it. Then naming the case adds nothing.
@@ -33,7 +29,7 @@ bool tellsCase(const Comparison& comparison, const std::vector<std::size_t>& run
 {
     std::map<Value, std::size_t> cases;
     return axis != "case" && comparison.experiment().cases.size() > 1 &&
-           std::all_of(runs.begin(), runs.end(), [&](std::size_t run) {
+           std::ranges::all_of(runs, [&](std::size_t run) {
                const std::size_t own = comparison.runs()[run].caseIndex;
                const Value value = comparison.field(run, axis);
                return comparison.isAxisOf(run, axis) && value.isText() &&
@@ -106,8 +102,7 @@ void Renamer::operator()(std::string& label) const
 bool isTableColumn(const Comparison& comparison, const std::string& table, const std::string& name)
 {
     const TableDeclaration* declared = comparison.findTable(table);
-    return declared != nullptr && std::any_of(declared->columns.begin(), declared->columns.end(),
-                                              [&](const Metric& column) { return column.name == name; });
+    return declared != nullptr && findBy(declared->columns, name, &Metric::name) != nullptr;
 }
 
 std::vector<std::size_t> selectRuns(const Comparison& comparison, const Figure& figure)
@@ -115,11 +110,9 @@ std::vector<std::size_t> selectRuns(const Comparison& comparison, const Figure& 
     std::optional<Expression> filter;
     if (!figure.filter.empty()) {
         filter.emplace(figure.filter, fieldsOffered(comparison, figure.table));
-        for (const std::string& name : filter->fields()) {
-            if (isTableColumn(comparison, figure.table, name)) {
-                filter.reset();
-                break;
-            }
+        if (std::ranges::any_of(filter->fields(),
+                                [&](const auto& name) { return isTableColumn(comparison, figure.table, name); })) {
+            filter.reset();
         }
     }
     std::vector<std::size_t> runs;
@@ -154,8 +147,7 @@ Names varyingAxes(const Comparison& comparison, const std::vector<std::size_t>& 
         }
         return true;
     });
-    if (std::any_of(axes.begin(), axes.end(),
-                    [&](const std::string& axis) { return tellsCase(comparison, runs, axis); })) {
+    if (std::ranges::any_of(axes, [&](const std::string& axis) { return tellsCase(comparison, runs, axis); })) {
         std::erase(axes, "case");
     }
     return axes;
@@ -168,8 +160,8 @@ Roles assignRoles(const Comparison& comparison, const Figure& figure, const std:
     std::erase(roles.panels, "");
     Names spare = varyingAxes(comparison, runs);
     dropUsed(comparison, figure, spare);
-    std::copy_if(spare.begin(), spare.end(), std::back_inserter(roles.replicates),
-                 [&](const std::string& axis) { return isReplicate(comparison, axis); });
+    std::ranges::copy_if(spare, std::back_inserter(roles.replicates),
+                         [&](const std::string& axis) { return isReplicate(comparison, axis); });
     std::erase_if(spare, [&](const std::string& axis) { return contains(roles.replicates, axis); });
     if (roles.x.empty()) {
         chooseDefaultX(comparison, figure, runs, spare, roles);
@@ -205,7 +197,7 @@ std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot)
         const std::string leading = StyleBook(comparison).leadingAxis();
         std::erase(fixed, contains(fixed, leading) || fixed.empty() ? leading : fixed.back());
         std::erase_if(few, [&](std::size_t run) {
-            return std::any_of(fixed.begin(), fixed.end(), [&](const std::string& axis) {
+            return std::ranges::any_of(fixed, [&](const std::string& axis) {
                 const Value own = comparison.field(run, axis);
                 const Value wanted = comparison.field(middle, axis);
                 return !own.isMissing() && !wanted.isMissing() && own != wanted;

@@ -65,8 +65,7 @@ void spreadGreys(std::vector<LegendEntry>& categories)
                 styles.push_back(&entry.style);
             }
         }
-        std::stable_sort(styles.begin(), styles.end(),
-                         [](const Style* a, const Style* b) { return greyOf(colourOf(*a)) < greyOf(colourOf(*b)); });
+        std::ranges::stable_sort(styles, {}, [](const Style* style) { return greyOf(colourOf(*style)); });
         const int gaps = static_cast<int>(styles.size()) - 1;
         const int spread = isPale ? std::min(30 * gaps, 48) : std::min(60 * gaps, 112);
         const int darkest = (isPale ? 212 - spread / 8 : std::min(88 + spread / 2, 104)) - spread / 2;
@@ -118,8 +117,7 @@ StyleBook::StyleBook(const Comparison& comparison) : m_comparison(comparison)
         }
         return axis.second.begin()->first.isNumber() ? 3 : 1;
     };
-    std::stable_sort(m_ranked.begin(), m_ranked.end(),
-                     [&](const auto& a, const auto& b) { return priority(a) < priority(b); });
+    std::ranges::stable_sort(m_ranked, {}, priority);
 }
 
 Style StyleBook::ofRun(std::size_t run) const
@@ -141,7 +139,7 @@ std::vector<Style> StyleBook::ofKeys(const std::vector<std::string>& fields,
     std::size_t leading = 0;
     std::map<Value, int> ranks;
     for (const auto& axis : m_ranked) {
-        if (const auto found = std::find(fields.begin(), fields.end(), axis.first); found != fields.end()) {
+        if (const auto found = std::ranges::find(fields, axis.first); found != fields.end()) {
             leading = static_cast<std::size_t>(found - fields.begin());
             ranks = axis.second;
             break;

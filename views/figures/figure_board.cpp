@@ -1,5 +1,6 @@
 #include "views/figures/figure_board.h"
 
+#include "core/base/collections.h"
 #include "views/look.h"
 #include "views/text.h"
 
@@ -93,7 +94,7 @@ void FigureBoard::showTab(const std::string& tab)
 
 std::shared_ptr<const Plot> FigureBoard::currentPlot() const
 {
-    const auto used = std::find_if(m_shown.begin(), m_shown.end(), [&](const FigureCard* card) {
+    const auto used = std::ranges::find_if(m_shown, [&](const FigureCard* card) {
         return card->view()->hasFocus() || card->plot()->figure.name == m_edited;
     });
     if (used != m_shown.end()) {
@@ -177,7 +178,7 @@ void FigureBoard::updateCards()
         }
     }
     std::erase_if(m_cards, [this](const auto& entry) {
-        const bool isGone = std::count(m_shown.begin(), m_shown.end(), entry.second) == 0;
+        const bool isGone = !contains(m_shown, entry.second);
         if (isGone) {
             entry.second->hide();
             entry.second->setObjectName({});
@@ -200,8 +201,7 @@ void FigureBoard::arrange()
     while (!waiting.empty()) {
         FigureCard* left = waiting.front();
         waiting.erase(waiting.begin());
-        const auto right =
-            std::find_if(waiting.begin(), waiting.end(), [](const FigureCard* card) { return !card->isWide(); });
+        const auto right = std::ranges::find_if(waiting, [](const FigureCard* card) { return !card->isWide(); });
         const bool isPair = hasTwoColumns && !left->isWide() && right != waiting.end();
         auto* line = new QHBoxLayout;
         m_rows->addLayout(line);

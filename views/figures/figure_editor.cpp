@@ -1,7 +1,9 @@
 #include "views/figures/figure_editor.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/io/terms.h"
+#include "core/model/declarations.h"
 #include "core/plot/kind_traits.h"
 #include "views/look.h"
 #include "views/text.h"
@@ -53,28 +55,19 @@ void parseAs(const FigureKey& key, const std::string& text, T& into)
     }
 }
 
+/// Axes come first, unless the key wants a metric.
 Words suggestions(const FigureKey& key, const Figure& figure, const Comparison& comparison)
 {
-    Words words{""};
+    Words offered = comparison.tableNames();
     if (key.role == FigureKey::Role::Field) {
         const bool wantsMetric = key.name == "y" || key.name == "z";
-        words.insert(words.end(), comparison.axes().begin(),
-                     wantsMetric ? comparison.axes().begin() : comparison.axes().end());
-        for (const std::string& name : fieldsOffered(comparison, figure.table)) {
-            if (std::count(words.begin(), words.end(), name) == 0) {
-                words.push_back(name);
-            }
-        }
+        offered = concatenated({wantsMetric ? Words() : comparison.axes(), fieldsOffered(comparison, figure.table)});
     } else if (key.role == FigureKey::Role::Case) {
-        for (const CaseSummary& one : comparison.experiment().cases) {
-            words.insert(words.end(), one.name.empty() ? 0 : 1, one.name);
-        }
-    } else {
-        for (const Descriptor* descriptor : comparison.descriptors()) {
-            for (const TableDeclaration& table : descriptor->tables) {
-                words.push_back(table.name);
-            }
-        }
+        offered = declaredNames(comparison.experiment().cases);
+    }
+    Words words{""};
+    for (const std::string& word : offered) {
+        addUnique(words, word);
     }
     return words;
 }

@@ -1,5 +1,6 @@
 #include "views/form/parameter_field.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/study/value_set.h"
@@ -156,7 +157,7 @@ void ParameterField::display(const std::string& text, const EffectiveSetting& se
     }
     const std::vector<std::string> items = currentItems();
     for (std::size_t index = 0; index < m_chips.size(); ++index) {
-        m_chips[index]->setChecked(std::count(items.begin(), items.end(), m_parameter.choices[index].name) > 0);
+        m_chips[index]->setChecked(contains(items, m_parameter.choices[index].name));
     }
     const std::string mark(markName(text.empty() ? setting.provenance.mark : Mark::None));
     m_mark->setText(toQt((mark.empty() ? "" : mark.substr(0, 3) + ".") + (exceptions.empty() ? "" : "*")));
@@ -215,7 +216,7 @@ void ParameterField::fillMenu(QMenu& menu)
         QAction* member =
             compare->addAction(buttonText(labelOf(choice)), this, [this, &choice] { toggle(choice.name); });
         member->setCheckable(true);
-        member->setChecked(std::count(items.begin(), items.end(), choice.name) > 0);
+        member->setChecked(contains(items, choice.name));
     }
     menu.setToolTipsVisible(true);
     menu.addSeparator();
@@ -224,10 +225,7 @@ void ParameterField::fillMenu(QMenu& menu)
     }
     if (m_parameter.kind == ParameterKind::File) {
         const auto take = [this](const QStringList& paths) {
-            std::vector<std::string> chosen;
-            for (const QString& path : paths) {
-                chosen.push_back(path.toStdString());
-            }
+            auto chosen = mapped<std::string>(paths, [&](const QString& path) { return path.toStdString(); });
             commit(chosen.empty() || chosen[0].empty() ? m_text : joinSet(chosen));
         };
         const QString filter = "Suitable files (*" + toQt(joined(m_parameter.extensions, " *")) + ");;All files (*)";
@@ -270,7 +268,7 @@ void ParameterField::toggle(const std::string& word)
         items.push_back(word); // the last one stays on
     }
     for (std::size_t index = 0; index < m_chips.size(); ++index) {
-        m_chips[index]->setChecked(std::count(items.begin(), items.end(), m_parameter.choices[index].name) > 0);
+        m_chips[index]->setChecked(contains(items, m_parameter.choices[index].name));
     }
     commit(joinSet(items));
 }

@@ -1,5 +1,6 @@
 #include "views/form/study_edits.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/terms.h"
@@ -27,10 +28,8 @@ Parameter textParameter(const char* name, const char* label, const char* help)
 
 std::string readDerived(const Study& study)
 {
-    std::vector<std::string> parts;
-    for (const Assignment& metric : study.derived) {
-        parts.push_back(metric.name + "=" + metric.text);
-    }
+    const auto parts =
+        mapped<std::string>(study.derived, [&](const Assignment& metric) { return metric.name + "=" + metric.text; });
     return joined(parts, "; ");
 }
 
@@ -63,11 +62,6 @@ void setIn(Assignments& assignments, const std::string& name, const std::string&
         }
         assign(assignments, {name + term.name, term.value});
     }
-}
-
-bool hasCase(const Study& study, const std::string& name)
-{
-    return std::any_of(study.cases.begin(), study.cases.end(), [&](const Case& one) { return one.name == name; });
 }
 
 } // namespace
@@ -124,7 +118,7 @@ void addCase(Study& study, std::optional<std::size_t> original, const std::strin
     }
     Case added = original ? study.cases.at(*original) : Case{.name = simulator, .simulator = simulator};
     const std::string stem = added.name;
-    for (int number = 2; hasCase(study, added.name); ++number) {
+    for (int number = 2; findBy(study.cases, added.name, &Case::name) != nullptr; ++number) {
         added.name = stem + " " + std::to_string(number);
     }
     study.cases.push_back(std::move(added));
@@ -132,7 +126,7 @@ void addCase(Study& study, std::optional<std::size_t> original, const std::strin
 
 void renameCase(Study& study, std::size_t index, const std::string& name)
 {
-    if (name.empty() || hasCase(study, name)) {
+    if (name.empty() || findBy(study.cases, name, &Case::name) != nullptr) {
         return;
     }
     const std::string old = std::exchange(study.cases.at(index).name, name);
@@ -158,7 +152,7 @@ void removeCase(Study& study, std::size_t index, const Catalog& catalog)
         std::erase_if(figure.overlays, [&](const Overlay& overlay) { return overlay.caseName == name; });
     }
     std::erase_if(study.parameters, [&](const Assignment& shared) {
-        return std::none_of(study.cases.begin(), study.cases.end(), [&](const Case& one) {
+        return std::ranges::none_of(study.cases, [&](const Case& one) {
             return catalog.at(one.simulator.empty() ? study.simulator : one.simulator)
                        .descriptor()
                        .findParameter(shared.name) != nullptr;

@@ -1,5 +1,6 @@
 #include "views/form/study_form.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "views/form/parameter_field.h"
@@ -117,8 +118,7 @@ std::optional<std::size_t> StudyForm::ownerOf(const std::string& name) const
     const auto hasItsOwn = [&](std::size_t index) {
         return index < m_study.cases.size() && !textOf(m_study.cases[index].parameters, {.name = name}).empty();
     };
-    return !users.empty() && std::all_of(users.begin(), users.end(), hasItsOwn) ? std::optional(users.front())
-                                                                                : std::nullopt;
+    return !users.empty() && std::ranges::all_of(users, hasItsOwn) ? std::optional(users.front()) : std::nullopt;
 }
 
 std::vector<const Descriptor*> StudyForm::descriptors() const
@@ -127,9 +127,7 @@ std::vector<const Descriptor*> StudyForm::descriptors() const
     std::vector<const Descriptor*> found;
     for (const std::size_t index : casesInScope()) {
         const Descriptor* descriptor = &m_catalog.at(cases[index].simulator).descriptor();
-        if (std::count(found.begin(), found.end(), descriptor) == 0) {
-            found.push_back(descriptor);
-        }
+        addUnique(found, descriptor);
     }
     return found;
 }
@@ -220,7 +218,7 @@ void StudyForm::rebuild()
         const auto declaresIt = [&](const Descriptor* one) {
             return one->findParameter(parameter.isFamily() ? name + "x" : name) != nullptr;
         };
-        if (std::all_of(m_built.begin(), m_built.end(), declaresIt)) {
+        if (std::ranges::all_of(m_built, declaresIt)) {
             connect(addField(parameter, parameter.group), &ParameterField::edited, this,
                     [this, name](const std::string& text) { setParameter(name, text); });
         }
@@ -259,9 +257,8 @@ bool StudyForm::refreshField(ParameterField& field, const std::vector<Case>& cas
         } else if (index < m_settings.size()) {
             const EffectiveSetting& setting = m_settings[index].at(parameter.name);
             merged.provenance = setting.provenance;
-            std::copy_if(
-                setting.values.begin(), setting.values.end(), std::back_inserter(merged.values),
-                [&](const Value& value) { return std::count(merged.values.begin(), merged.values.end(), value) == 0; });
+            std::ranges::copy_if(setting.values, std::back_inserter(merged.values),
+                                 [&](const Value& value) { return !contains(merged.values, value); });
         }
     }
     field.display(text, merged, exceptions);
@@ -283,7 +280,7 @@ void StudyForm::refresh()
     for (const auto& [title, section] : m_sections) {
         bool hasFields = title == studySection;
         for (ParameterField* field : section.fields) {
-            if (std::count(m_studyFields.begin(), m_studyFields.end(), field) == 0) {
+            if (!contains(m_studyFields, field)) {
                 field->setVisible(refreshField(*field, cases));
                 hasFields = hasFields || !field->isHidden();
             }

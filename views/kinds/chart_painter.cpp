@@ -62,12 +62,11 @@ private:
     void paintBand(const Series& series)
     {
         if (series.shape == Shape::Bars || series.shape == Shape::Points ||
-            std::all_of(series.points.begin(), series.points.end(),
-                        [](const PlotPoint& point) { return std::isnan(point.low); })) {
+            std::ranges::all_of(series.points, [](const PlotPoint& point) { return std::isnan(point.low); })) {
             return;
         }
         QPolygonF band = pathOf(m_frame, series, &PlotPoint::low);
-        std::reverse(band.begin(), band.end());
+        std::ranges::reverse(band);
         band += pathOf(m_frame, series, &PlotPoint::high);
         for (QPointF& corner : band) {
             corner = {std::clamp(corner.x(), m_reach.left(), m_reach.right()),
@@ -249,7 +248,7 @@ private:
             return value > 0.1 && value < 10 && m_view.panel.y.high < 10 ? QString::number(value, 'f', 2)
                                                                          : compactNumber(value);
         };
-        if (std::all_of(tops.begin(), tops.end(), [&](const auto& top) {
+        if (std::ranges::all_of(tops, [&](const auto& top) {
                 return m_labels.sizeOf(textOf(top.second.second)).width() <=
                        top.second.first.width() + m_theme.unit / 2;
             })) {

@@ -132,7 +132,7 @@ Response ChartRenderer::drop(const PanelView& view, const Pointer& pointer)
             }
         }
     }
-    std::sort(runs.begin(), runs.end());
+    std::ranges::sort(runs);
     runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
     return {.picked = runs};
 }

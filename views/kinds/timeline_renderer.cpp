@@ -245,7 +245,7 @@ std::optional<Span> findSpan(const Plot& plot, const QString& search, double aft
         const Timeline& timeline = *panel.as<TimelinePanel>().timeline;
         const SpanSearch wanted(timeline, search);
         for (const Track& track : timeline.tracks) {
-            const auto found = std::find_if(track.spans.begin(), track.spans.end(), [&](const Span& span) {
+            const auto found = std::ranges::find_if(track.spans, [&](const Span& span) {
                 return static_cast<double>(span.startNs) > afterNs && wanted.matches(span);
             });
             if (found != track.spans.end() && (!first || found->startNs < first->startNs)) {

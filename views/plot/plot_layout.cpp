@@ -1,5 +1,6 @@
 #include "views/plot/plot_layout.h"
 
+#include "core/base/collections.h"
 #include "views/plot/panel_renderer.h"
 #include "views/text.h"
 
@@ -241,7 +242,7 @@ void placeLegend(const Plot& plot, const Theme& theme, QRectF& area, PlotLayout&
     if (plot.legend.empty() || plot.figure.legend == LegendPlace::None) {
         return;
     }
-    const bool hasLines = std::any_of(plot.legend.begin(), plot.legend.end(), [](const LegendEntry& entry) {
+    const bool hasLines = std::ranges::any_of(plot.legend, [](const LegendEntry& entry) {
         return entry.shape != Shape::Bars && entry.shape != Shape::Points;
     });
     const double icon = (hasLines ? 14 : 8) * theme.unit;
@@ -303,13 +304,11 @@ std::optional<std::size_t> PlotLayout::panelAt(QPointF at) const
 std::vector<Frame> wholeViews(const Plot& plot)
 {
     const bool hasLabels = plot.figure.values || !plot.figure.pointLabels.empty();
-    std::vector<Frame> views;
-    for (const Panel& panel : plot.panels) {
-        views.push_back({{},
-                         Scale::of(panel.x, 0.04, plot.figure.pointLabels.empty() ? 0.04 : 0.1),
-                         Scale::of(panel.y, 0.06, hasLabels ? 0.14 : 0.06)});
-    }
-    return views;
+    return mapped<Frame>(plot.panels, [&](const Panel& panel) {
+        return Frame{{},
+                     Scale::of(panel.x, 0.04, plot.figure.pointLabels.empty() ? 0.04 : 0.1),
+                     Scale::of(panel.y, 0.06, hasLabels ? 0.14 : 0.06)};
+    });
 }
 
 PlotLayout layOut(const Plot& plot, const std::vector<Frame>& views, QSizeF size, const Theme& theme)

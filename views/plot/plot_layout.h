@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/plot/ticks.h"
+#include "views/plot/axis.h"
 
 namespace accelscope {
 

@@ -111,8 +111,7 @@ void drawBar(QPainter& painter, const Theme& theme, const QRectF& rect, Style st
     const QColor colour = theme.colour(style);
     painter.fillRect(rect, isHollow ? theme.background : colour);
     if (rect.width() >= 2.5 * theme.unit && rect.height() >= theme.unit) {
-        const QColor contrast =
-            qGray(colour.rgb()) > 140 ? colour.darker(240) : Theme{.background = Qt::white}.faded(colour, 0.7);
+        const QColor contrast = qGray(colour.rgb()) > 140 ? colour.darker(240) : between(colour, Qt::white, 0.7);
         painter.setPen(plainPen(isHollow ? colour : contrast, 0.4 * theme.unit));
         drawHatch(painter, rect, patternOf(style), 3.3 * theme.unit);
     }
@@ -136,11 +135,7 @@ QColor heatColour(double share)
     constexpr std::array<QRgb, 5> stops{0xFBF3C0, 0xA5D6A9, 0x46A9B8, 0x2A64A5, 0x16235C};
     const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
     const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-    const auto mix = [&](int (*channel)(QRgb)) {
-        return qRound(channel(stops.at(below)) +
-                      (channel(stops.at(below + 1)) - channel(stops.at(below))) * (place - static_cast<double>(below)));
-    };
-    return {mix(qRed), mix(qGreen), mix(qBlue)};
+    return between(stops.at(below), stops.at(below + 1), place - static_cast<double>(below));
 }
 
 void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, const LegendEntry& entry)
@@ -194,7 +189,7 @@ bool LabelPlacer::write(const QString& text, const std::vector<QPointF>& centres
     for (const QPointF& centre : centres) {
         rect.moveCenter(centre);
         if (m_bounds.contains(rect) &&
-            std::none_of(m_taken.begin(), m_taken.end(), [&](const QRectF& other) { return other.intersects(rect); })) {
+            std::ranges::none_of(m_taken, [&](const QRectF& other) { return other.intersects(rect); })) {
             m_taken.push_back(rect);
             m_painter.setFont(m_theme.smallFont);
             m_painter.setPen(colour);

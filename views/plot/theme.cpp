@@ -64,14 +64,7 @@ QColor Theme::colour(Style style) const
     // Mixing with white keeps the hue calm, where raising its lightness would make it glare.
     const int least = style.hue < 0 && style.tint < 0 ? 205 : 135;
     const int grey = qGray(onWhite.rgb());
-    return Theme{.background = Qt::white}.faded(onWhite, grey >= least ? 0 : (least - grey) / (255.0 - grey));
-}
-
-QColor Theme::faded(const QColor& colour, double share) const
-{
-    const auto mix = [&](int own, int other) { return qRound(own + (other - own) * share); };
-    return {mix(colour.red(), background.red()), mix(colour.green(), background.green()),
-            mix(colour.blue(), background.blue())};
+    return between(onWhite, Qt::white, grey >= least ? 0 : (least - grey) / (255.0 - grey));
 }
 
 double Theme::widthOf(const QString& text) const

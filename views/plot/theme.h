@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/plot/plot.h"
+#include "views/look.h"
 
 #include <QColor>
 #include <QFont>
@@ -32,7 +33,7 @@ struct Theme {
     [[nodiscard]] double em() const { return 8 * unit; }
     [[nodiscard]] QColor colour(Style style) const;
     /// A colour on its way to the background: 0 leaves it as it is.
-    [[nodiscard]] QColor faded(const QColor& colour, double share) const;
+    [[nodiscard]] QColor faded(const QColor& colour, double share) const { return between(colour, background, share); }
     [[nodiscard]] double widthOf(const QString& text) const;
     /// Breaks between words into at most `mostLines` lines, and shortens what still does not fit.
     [[nodiscard]] QString wrapped(const QString& text, double width, int mostLines) const;

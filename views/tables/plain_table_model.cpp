@@ -146,7 +146,7 @@ void PlainTableModel::sort(int column, Qt::SortOrder order)
         return m_content.table.at(row, static_cast<std::size_t>(column));
     };
     beginResetModel();
-    std::stable_sort(m_order.begin(), m_order.end(), [&](std::size_t a, std::size_t b) {
+    std::ranges::stable_sort(m_order, [&](std::size_t a, std::size_t b) {
         return order == Qt::AscendingOrder ? cell(a) < cell(b) : cell(b) < cell(a);
     });
     endResetModel();

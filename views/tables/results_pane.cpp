@@ -69,7 +69,7 @@ QWidget* ResultsPane::makeOptionsButton()
     QToolButton* button = makeFlatButton("Compare", "tableOptions");
     auto* menu = new QMenu(button);
     m_pin = menu->addAction("Pin the selected run as the baseline", this, [this] {
-        const auto run = std::find(m_selected.begin(), m_selected.end(), true);
+        const auto run = std::ranges::find(m_selected, true);
         emit baselinePinned(m_comparison->selectorOf(static_cast<std::size_t>(run - m_selected.begin())));
     });
     m_pin->setObjectName("pinBaseline");
@@ -188,7 +188,7 @@ void ResultsPane::setTable(AnnotatedTable table)
 void ResultsPane::setSelection(const std::vector<bool>& selected)
 {
     constexpr std::ptrdiff_t mostScattered = 200; // a view slows with every separate range that is selected
-    const std::ptrdiff_t count = std::count(selected.begin(), selected.end(), true);
+    const std::ptrdiff_t count = std::ranges::count(selected, true);
     m_selected = selected;
     m_pin->setEnabled(count == 1);
     if (m_isUpdating) {

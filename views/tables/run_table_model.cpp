@@ -56,8 +56,7 @@ void RunTableModel::setComparison(std::shared_ptr<const Comparison> comparison, 
         addColumn(axis, false);
     }
     const std::vector<Run>& runs = m_comparison->runs();
-    if (std::any_of(runs.begin(), runs.end(),
-                    [](const Run& run) { return run.status != Status::Ok || !run.warnings.empty(); })) {
+    if (std::ranges::any_of(runs, [](const Run& run) { return run.status != Status::Ok || !run.warnings.empty(); })) {
         m_columns.push_back({"status", {.label = "Status"}});
     }
     for (const std::string& metric :
@@ -74,7 +73,7 @@ void RunTableModel::setComparison(std::shared_ptr<const Comparison> comparison, 
 
 void RunTableModel::addColumn(const std::string& field, bool isMetric)
 {
-    if (std::any_of(m_columns.begin(), m_columns.end(), [&](const Column& column) { return column.field == field; })) {
+    if (std::ranges::any_of(m_columns, [&](const Column& column) { return column.field == field; })) {
         return;
     }
     const Value first = m_comparison->runs().empty() ? Value() : m_comparison->field(0, field);
@@ -221,20 +220,13 @@ void RunTableModel::sortRows()
             (key.isMissing() ? missing : m_order).push_back(run);
         }
     }
-    std::stable_sort(m_order.begin(), m_order.end(), [&](std::size_t a, std::size_t b) {
+    std::ranges::stable_sort(m_order, [&](std::size_t a, std::size_t b) {
         return sign > 0 ? values[a] < values[b] : values[b] < values[a];
     });
-    std::stable_sort(numbers.begin(), numbers.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::ranges::stable_sort(numbers, [](const auto& a, const auto& b) { return a.first < b.first; });
     m_order.insert(m_order.begin(), numbers.size(), 0);
-    std::transform(numbers.begin(), numbers.end(), m_order.begin(), [](const auto& number) { return number.second; });
+    std::ranges::transform(numbers, m_order.begin(), [](const auto& number) { return number.second; });
     m_order.insert(m_order.end(), missing.begin(), missing.end());
-}
-
-void RunTableModel::reorder(const std::function<void()>& change)
-{
-    beginResetModel();
-    change();
-    endResetModel();
 }
 
 void RunTableModel::sort(int column, Qt::SortOrder order)
@@ -242,16 +234,17 @@ void RunTableModel::sort(int column, Qt::SortOrder order)
     if (column >= 0 && column < columnCount()) {
         m_sortedBy = m_columns[static_cast<std::size_t>(column)];
         m_sortOrder = order;
-        reorder([this] { sortRows(); });
+        beginResetModel();
+        sortRows();
+        endResetModel();
     }
 }
 
 void RunTableModel::gather(const std::vector<bool>& runs)
 {
-    reorder([&] {
-        std::stable_partition(m_order.begin(), m_order.end(),
-                              [&](std::size_t run) { return run < runs.size() && runs[run]; });
-    });
+    beginResetModel();
+    std::ranges::stable_partition(m_order, [&](std::size_t run) { return run < runs.size() && runs[run]; });
+    endResetModel();
 }
 
 } // namespace accelscope

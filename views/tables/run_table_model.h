@@ -41,7 +41,6 @@ private:
     };
 
     void addColumn(const std::string& field, bool isMetric);
-    void reorder(const std::function<void()>& change);
     void sortRows();
     [[nodiscard]] Value changeOf(const Value& own, const Value& base) const;
     [[nodiscard]] Value valueOf(std::size_t run, const Column& column) const;

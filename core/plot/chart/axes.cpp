@@ -164,13 +164,9 @@ void finishAxes(Plot& plot)
 
 bool isGeometric(const std::vector<double>& rising)
 {
-    if (rising.size() < 3 || rising.front() <= 0) {
+    const auto isSmallStep = [](double from, double to) { return to < 1.3 * from; };
+    if (rising.size() < 3 || rising.front() <= 0 || std::ranges::adjacent_find(rising, isSmallStep) != rising.end()) {
         return false;
-    }
-    for (std::size_t index = 1; index < rising.size(); ++index) {
-        if (rising[index] < 1.3 * rising[index - 1]) {
-            return false;
-        }
     }
     // Three numbers are too few to judge by, unless they step by one factor.
     return rising.back() >= 8 * rising.front() && (rising.size() > 3 || rising[1] * rising[1] == rising[0] * rising[2]);
@@ -196,7 +192,7 @@ std::vector<PlotPoint> frontOf(const Panel& panel, Better x, Better y)
         }
     }
     if (xSign < 0) {
-        std::reverse(front.begin(), front.end());
+        std::ranges::reverse(front);
     }
     return front;
 }

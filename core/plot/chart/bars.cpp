@@ -33,13 +33,11 @@ std::vector<std::size_t> chosenOrder(Plot& plot)
     const std::vector<double> totals = categoryTotals(plot);
     std::vector<std::size_t> order(names.size());
     std::iota(order.begin(), order.end(), 0);
-    const auto sortBy = [&](const auto& rank) {
-        std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
-    };
+    const auto sortBy = [&](const auto& rank) { std::ranges::stable_sort(order, {}, rank); };
     if (figure.top && *figure.top >= 1 && *figure.top < static_cast<double>(order.size())) {
         sortBy([&](std::size_t index) { return -totals[index]; });
         order.resize(static_cast<std::size_t>(*figure.top));
-        std::sort(order.begin(), order.end());
+        std::ranges::sort(order);
         plot.notes.push_back(fmt::format("Shows the largest {} of {}.", order.size(), names.size()));
     }
     const std::string rule = figure.order.size() == 1 ? figure.order[0] : "";
@@ -53,8 +51,8 @@ std::vector<std::size_t> chosenOrder(Plot& plot)
             return replacedAll(replacedAll(lowerCase(word), "-", ""), " ", "");
         };
         sortBy([&](std::size_t index) {
-            return std::find_if(figure.order.begin(), figure.order.end(),
-                                [&](const std::string& word) { return plain(word) == plain(names[index]); });
+            return std::ranges::find_if(figure.order,
+                                        [&](const std::string& word) { return plain(word) == plain(names[index]); });
         });
     }
     return order;
@@ -102,8 +100,7 @@ void reorder(Panel& panel, const std::vector<std::size_t>& order)
             point.x = placeOf[static_cast<std::size_t>(point.x)];
         }
         std::erase_if(series.points, [](const PlotPoint& point) { return point.x < 0; });
-        std::sort(series.points.begin(), series.points.end(),
-                  [](const PlotPoint& a, const PlotPoint& b) { return a.x < b.x; });
+        std::ranges::sort(series.points, {}, &PlotPoint::x);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/plot/chart/cells.h"
 
+#include "core/base/collections.h"
 #include "core/base/statistics.h"
 #include "core/compare/field_reader.h"
 
@@ -27,7 +28,7 @@ void sortByPosition(std::vector<Cell>& cells)
         return std::pair(position(a), a.group) < std::pair(position(b), b.group);
     };
     if (!std::is_sorted(cells.begin(), cells.end(), before)) {
-        std::stable_sort(cells.begin(), cells.end(), before);
+        std::ranges::stable_sort(cells, before);
     }
 }
 
@@ -48,10 +49,10 @@ Cell combined(std::span<Cell> cells, Aggregate aggregate, bool withInterval)
 {
     const auto byValue = [](const Cell& a, const Cell& b) { return a.point.y < b.point.y; };
     if (cells.size() == 1 || aggregate == Aggregate::Min) {
-        return std::move(*std::min_element(cells.begin(), cells.end(), byValue));
+        return std::move(*std::ranges::min_element(cells, byValue));
     }
     if (aggregate == Aggregate::Max) {
-        return std::move(*std::max_element(cells.begin(), cells.end(), byValue));
+        return std::move(*std::ranges::max_element(cells, byValue));
     }
     Cell result = cells.front();
     result.point = {.run = result.point.run};
@@ -157,11 +158,7 @@ private:
 
     static Key evaluated(const std::vector<Expression>& expressions, const Expression::Fields& fields)
     {
-        Key key;
-        for (const Expression& expression : expressions) {
-            key.push_back(expression.evaluate(fields));
-        }
-        return key;
+        return mapped<Value>(expressions, [&](const Expression& expression) { return expression.evaluate(fields); });
     }
 
     /// An axis that was added to a role names a series only in the cases that sweep it.
@@ -171,8 +168,7 @@ private:
         for (std::size_t index = 0; key.size() > 1 && index < key.size(); ++index) {
             const std::string& name = names[index];
             const bool isAsked = name == m_figure.x || name == m_figure.panels ||
-                                 m_figure.kind == FigureKind::HeatMap ||
-                                 std::count(m_figure.series.begin(), m_figure.series.end(), name) > 0;
+                                 m_figure.kind == FigureKind::HeatMap || contains(m_figure.series, name);
             if (!isAsked && !m_comparison.isAxisOf(row.run, name)) {
                 key[index] = {};
             }
@@ -184,8 +180,7 @@ private:
     {
         Key key;
         for (const std::string& axis : m_comparison.axes()) {
-            const bool counts = std::count(m_roles.replicates.begin(), m_roles.replicates.end(), axis) == 0 &&
-                                std::count(ignored.begin(), ignored.end(), axis) == 0;
+            const bool counts = !contains(m_roles.replicates, axis) && !contains(ignored, axis);
             key.push_back(counts ? m_fields(run, axis) : Value());
         }
         return m_groups.indexOf(key);
@@ -217,7 +212,7 @@ private:
         const Key x = keyOf(m_x, m_roles.x, row);
         const Key values = evaluated(m_values, fieldsOf(measured));
         if ((x.size() == 1 && x[0].isMissing()) ||
-            std::none_of(values.begin(), values.end(), [](const Value& value) { return value.isNumber(); })) {
+            std::ranges::none_of(values, [](const Value& value) { return value.isNumber(); })) {
             return;
         }
         Cell cell{.panel = m_cells.panels.indexOf(keyOf(m_panels, m_roles.panels, row)),
@@ -287,13 +282,12 @@ void appendResampled(const std::map<std::size_t, std::vector<Cell>>& byRun, KeyL
         }
     }
     std::erase_if(grid, [&](const Value& x) { return x < start; });
-    std::sort(grid.begin(), grid.end());
+    std::ranges::sort(grid, std::less());
     grid.erase(std::unique(grid.begin(), grid.end()), grid.end());
     const std::size_t stride = grid.size() / mostPlaces + 1;
     for (std::size_t at = (grid.size() - 1) % stride; at < grid.size(); at += stride) {
         for (const auto& stairs : byRun) {
-            const auto after = std::upper_bound(stairs.second.begin(), stairs.second.end(), grid[at],
-                                                [](const Value& x, const Cell& cell) { return x < cell.x; });
+            const auto after = std::ranges::upper_bound(stairs.second, grid[at], std::less(), &Cell::x);
             out.push_back(*(after - 1));
             out.back().x = grid[at];
             out.back().place = places.indexOf({grid[at]});
@@ -303,7 +297,7 @@ void appendResampled(const std::map<std::size_t, std::vector<Cell>>& byRun, KeyL
 
 void alignStaircases(Cells& cells)
 {
-    std::stable_sort(cells.all.begin(), cells.all.end(), [](const Cell& a, const Cell& b) { return a.x < b.x; });
+    std::ranges::stable_sort(cells.all, [](const Cell& a, const Cell& b) { return a.x < b.x; });
     std::map<std::tuple<std::size_t, std::size_t, std::size_t>, std::map<std::size_t, std::vector<Cell>>> lines;
     for (Cell& cell : std::exchange(cells.all, {})) {
         lines[{cell.panel, cell.value, cell.series}][cell.point.run].push_back(std::move(cell));

@@ -1,5 +1,7 @@
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
+#include "core/model/declarations.h"
 #include "core/plot/chart/chart_draft.h"
 #include "core/plot/styles.h"
 
@@ -27,9 +29,8 @@ std::vector<std::size_t> usedIndexes(const Cells& cells, std::size_t Cell::* mem
     const auto isNumber = [&](std::size_t index) {
         return (*sortBy)[index].size() == 1 && (*sortBy)[index][0].isNumber();
     };
-    if (sortBy != nullptr && std::all_of(indexes.begin(), indexes.end(), isNumber)) {
-        std::sort(indexes.begin(), indexes.end(),
-                  [&](std::size_t a, std::size_t b) { return (*sortBy)[a] < (*sortBy)[b]; });
+    if (sortBy != nullptr && std::ranges::all_of(indexes, isNumber)) {
+        std::ranges::sort(indexes, [&](std::size_t a, std::size_t b) { return (*sortBy)[a] < (*sortBy)[b]; });
     }
     return indexes;
 }
@@ -51,16 +52,11 @@ bool isTooMany(const Comparison& comparison, const Figure& figure, const std::ve
         return false;
     }
     const Roles roles = assignRoles(comparison, figure, runs);
+    const Names fields =
+        concatenated({roles.series, roles.panels, figure.kind == FigureKind::Line ? Names() : roles.x});
     KeyList keys;
     for (std::size_t at = 0; at < runs.size() && keys.size() <= mostSeries; ++at) {
-        Key key;
-        for (const Names* fields :
-             {&roles.series, &roles.panels, figure.kind == FigureKind::Line ? &roles.series : &roles.x}) {
-            for (const std::string& field : *fields) {
-                key.push_back(comparison.field(runs[at], field));
-            }
-        }
-        keys.indexOf(key);
+        keys.indexOf(comparison.fields(runs[at], fields));
     }
     return runs.size() > mostLoaded || keys.size() > mostSeries ||
            (figure.kind == FigureKind::Scatter && figure.over.empty());
@@ -99,7 +95,7 @@ public:
             addGuides(m_plot.panels[index]);
             addFront(m_plot.panels[index], m_panelKeys[index].second);
         }
-        if (std::any_of(m_cells.all.begin(), m_cells.all.end(), [](const Cell& cell) { return cell.point.isHollow; })) {
+        if (std::ranges::any_of(m_cells.all, [](const Cell& cell) { return cell.point.isHollow; })) {
             addLegend({m_figure.hollowLabel.empty() ? info(m_figure.hollow).label : m_figure.hollowLabel,
                        {.hue = -1},
                        m_isBars ? Shape::Bars : Shape::Points,
@@ -162,8 +158,7 @@ private:
                                        (m_figure.logX == AxisScale::Auto && isGeometric(m_x.sweptValues)));
         // A metric's values are no round numbers, so they make poor ticks.
         if (m_figure.kind != FigureKind::Line || !m_figure.along.empty() || m_figure.steps ||
-            std::any_of(numbers.begin(), numbers.end(),
-                        [](double x) { return parseNumber(fmt::format("{:.5g}", x)) != x; })) {
+            std::ranges::any_of(numbers, [](double x) { return parseNumber(fmt::format("{:.5g}", x)) != x; })) {
             m_x.sweptValues.clear();
         }
         if (!m_figure.xLabel.empty()) {
@@ -175,16 +170,12 @@ private:
     {
         const std::vector<std::size_t> places = usedIndexes(m_cells, &Cell::place, &m_cells.places);
         // Each category names its fields if there is room. Otherwise the axis names them once.
-        const bool namesFields =
-            m_roles.x.size() > 1 && std::all_of(places.begin(), places.end(), [&](std::size_t place) {
-                return label(m_roles.x, m_cells.places[place]).size() <= 24;
-            });
+        const bool namesFields = m_roles.x.size() > 1 && std::ranges::all_of(places, [&](std::size_t place) {
+                                     return label(m_roles.x, m_cells.places[place]).size() <= 24;
+                                 });
         if (m_roles.x.size() > 1 && !namesFields) {
-            Names labels;
-            for (const std::string& field : m_roles.x) {
-                labels.push_back(info(field).label);
-            }
-            m_x.label = joined(labels, ", ");
+            m_x.label =
+                joined(mapped<std::string>(m_roles.x, [&](const auto& field) { return info(field).label; }), ", ");
         }
         for (const std::size_t place : places) {
             m_categoryOf[m_cells.places[place]] = static_cast<double>(m_x.categories.size());
@@ -304,9 +295,7 @@ private:
         m_plot.colour = m_plot.panels.front().y;
         const FieldInfo about = info(m_roles.series[0]);
         PlotAxis rows{.label = m_figure.yLabel.empty() ? about.label : m_figure.yLabel, .unit = about.unit};
-        for (const Series& row : m_series) {
-            rows.categories.push_back(row.label);
-        }
+        rows.categories = mapped<std::string>(m_series, &Series::label);
         rows.spanCategories();
         for (Panel& panel : m_plot.panels) {
             panel.y = rows;
@@ -317,7 +306,7 @@ private:
     void colourByCategory(Panel& panel) const
     {
         const std::string leading = m_styles.leadingAxis();
-        if (std::count(m_roles.x.begin(), m_roles.x.end(), leading) == 0 || m_x.categories.size() > mostPanels) {
+        if (!contains(m_roles.x, leading) || m_x.categories.size() > mostPanels) {
             return;
         }
         const Series whole = std::exchange(panel.as<Chart>().series, {}).front();

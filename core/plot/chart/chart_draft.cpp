@@ -1,5 +1,7 @@
 #include "core/plot/chart/chart_draft.h"
 
+#include "core/base/collections.h"
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -25,7 +27,7 @@ ChartDraft::ChartDraft(const Comparison& comparison, const std::vector<std::size
 
 std::vector<Cell>& ChartDraft::ordered(Cells& cells, bool isAlong) const
 {
-    std::stable_sort(cells.all.begin(), cells.all.end(), [&](const Cell& a, const Cell& b) {
+    std::ranges::stable_sort(cells.all, [&](const Cell& a, const Cell& b) {
         return isAlong ? cells.places[a.place] < cells.places[b.place] : m_x.categories.empty() && a.x < b.x;
     });
     return cells.all;
@@ -33,7 +35,7 @@ std::vector<Cell>& ChartDraft::ordered(Cells& cells, bool isAlong) const
 
 void ChartDraft::addLegend(const LegendEntry& entry)
 {
-    if (!entry.label.empty() && std::count(m_plot.legend.begin(), m_plot.legend.end(), entry) == 0) {
+    if (!entry.label.empty() && !contains(m_plot.legend, entry)) {
         m_plot.legend.push_back(entry);
     }
 }
@@ -70,9 +72,9 @@ void ChartDraft::addOverlay(const Overlay& overlay)
     Roles roles{overlay.x.empty() ? m_roles.x : Names{overlay.x}, overlay.y.empty() ? m_roles.values : Names{overlay.y},
                 overlay.series, m_roles.panels, m_roles.replicates};
     const Names known = fieldsOffered(m_comparison, figure.table);
-    const auto isUnknown = [&](const std::string& name) { return std::count(known.begin(), known.end(), name) == 0; };
+    const auto isUnknown = [&](const std::string& name) { return !contains(known, name); };
     if (roles.series.empty()) {
-        std::remove_copy_if(m_roles.series.begin(), m_roles.series.end(), std::back_inserter(roles.series), isUnknown);
+        std::ranges::remove_copy_if(m_roles.series, std::back_inserter(roles.series), isUnknown);
     }
     std::erase_if(roles.panels, isUnknown);
     Cells cells = gatherCells(m_comparison, figure, roles, selectRuns(m_comparison, figure), m_source);
@@ -98,16 +100,15 @@ void ChartDraft::addOverlayParts(const Overlay& overlay, const Names& fields, co
 {
     constexpr std::array shapes{Shape::Curve, Shape::Dashed, Shape::Points};
     const Shape shape = shapes.at(static_cast<std::size_t>(overlay.shape));
-    const bool isOne = std::all_of(parts.begin(), parts.end(),
-                                   [&](const auto& part) { return isSameCurve(part.second, parts.begin()->second); });
+    const bool isOne =
+        std::ranges::all_of(parts, [&](const auto& part) { return isSameCurve(part.second, parts.begin()->second); });
     const auto earlier = std::count_if(m_figure.overlays.data(), &overlay,
                                        [&](const Overlay& other) { return other.shape == overlay.shape; });
     const Style neutral{.hue = (shape == Shape::Points ? -2 : -1) - static_cast<int>(earlier)};
     for (auto& [index, series] : parts) {
         const Key& key = cells.series[index];
-        const auto owner = std::find_if(m_seriesKeys.begin(), m_seriesKeys.end(), [&](const Key& known) {
-            return std::all_of(key.begin(), key.end(),
-                               [&](const Value& v) { return std::count(known.begin(), known.end(), v) > 0; });
+        const auto owner = std::ranges::find_if(m_seriesKeys, [&](const Key& known) {
+            return std::ranges::all_of(key, [&](const Value& v) { return contains(known, v); });
         });
         series.shape = shape;
         series.style = neutral;

@@ -1,5 +1,6 @@
 #include "core/plot/kinds/chart.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/plot/chart/chart_draft.h"
 #include "core/plot/output/plot_formats.h"
@@ -78,11 +79,7 @@ Table pivotedRows(const Plot& plot)
 
 nlohmann::ordered_json scriptSeries(const Series& series)
 {
-    const auto column = [&](auto member) {
-        auto values = nlohmann::ordered_json::array();
-        std::ranges::transform(series.points, std::back_inserter(values), member);
-        return values;
-    };
+    const auto column = [&](auto member) { return mapped<nlohmann::ordered_json>(series.points, member); };
     nlohmann::ordered_json json = scriptStyle({series.label, series.style, series.shape});
     json.update({{"slot", series.slot},
                  {"slots", series.slotCount},
@@ -102,8 +99,7 @@ void addChartsToScript(const Plot& plot, nlohmann::ordered_json& document)
     for (std::size_t index = 0; index < plot.panels.size(); ++index) {
         const Chart& chart = plot.panels[index].as<Chart>();
         nlohmann::ordered_json& panel = document["panels"][index];
-        panel["series"] = nlohmann::ordered_json::array();
-        std::ranges::transform(chart.series, std::back_inserter(panel["series"]), scriptSeries);
+        panel["series"] = mapped<nlohmann::ordered_json>(chart.series, scriptSeries);
         for (const Guide& guide : chart.guides) {
             panel["guides"].push_back({{"vertical", guide.isVertical}, {"value", guide.value}, {"label", guide.label}});
         }

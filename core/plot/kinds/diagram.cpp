@@ -1,5 +1,6 @@
 #include "core/plot/kinds/diagram.h"
 
+#include "core/base/collections.h"
 #include "core/plot/kinds/run_panels.h"
 
 #include <fmt/core.h>
@@ -61,9 +62,7 @@ void addDiagram(Plot& plot, Panel panel, const std::shared_ptr<const Details>& d
         if (diagram.name != plot.figure.table && !plot.figure.table.empty()) {
             continue;
         }
-        if (std::ranges::count(plot.subjects, diagram.subject) == 0) {
-            plot.subjects.push_back(diagram.subject);
-        }
+        addUnique(plot.subjects, diagram.subject);
         if (chosen == nullptr || (diagram.subject == plot.subject && chosen->subject != plot.subject)) {
             chosen = &diagram;
         }

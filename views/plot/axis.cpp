@@ -1,4 +1,4 @@
-#include "views/plot/ticks.h"
+#include "views/plot/axis.h"
 
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
@@ -43,9 +43,9 @@ public:
                 }
             }
         }
-        const bool isWhole =
-            !m_axis.sweptValues.empty() && std::all_of(m_axis.sweptValues.begin(), m_axis.sweptValues.end(),
-                                                       [](double value) { return value == std::floor(value); });
+        const bool isWhole = !m_axis.sweptValues.empty() && std::ranges::all_of(m_axis.sweptValues, [](double value) {
+            return value == std::floor(value);
+        });
         const double span = (m_scale.high - m_scale.low) * m_factor;
         Marks tighter;
         for (double decade = std::pow(10, std::floor(std::log10(span / 20))); decade > 0 && decade < span * 10;
@@ -171,13 +171,14 @@ void chooseCategoriesAcross(const PlotAxis& axis, const Scale& scale, double slo
     const auto fitsLevel = [&](const std::string& name) {
         return theme.wrapped(toQt(name), room, mostLines).replace('\n', ' ') == toQt(name).simplified();
     };
-    if (std::all_of(axis.categories.begin(), axis.categories.end(), fitsLevel)) {
+    if (std::ranges::all_of(axis.categories, fitsLevel)) {
         ticks.marks = categoryMarks(axis, scale, 1, true,
                                     [&](const QString& name) { return theme.wrapped(name, room, mostLines); });
         return;
     }
-    if (std::all_of(axis.categories.begin(), axis.categories.end(),
-                    [](const std::string& name) { return parseNumber(replacedAll(name, ",", "")).has_value(); })) {
+    if (std::ranges::all_of(axis.categories, [](const std::string& name) {
+            return parseNumber(replacedAll(name, ",", "")).has_value();
+        })) {
         double widest = 0;
         for (const std::string& name : axis.categories) {
             widest = std::max(widest, theme.widthOf(toQt(name)));
