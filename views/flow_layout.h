@@ -36,28 +36,28 @@ public:
     void setGeometry(const QRect& rect) override
     {
         QLayout::setGeometry(rect);
-        flow(rect, true)
-        {
-            QPoint at = rect.topLeft();
-            int bottom = rect.top();
-            for (QLayoutItem* item : m_items) {
-                const QSize size = item->sizeHint();
-                if (at.x() > rect.left() && at.x() + size.width() > rect.right() + 1) {
-                    at = {rect.left(), bottom + spacing()};
-                }
-                if (moves) {
-                    item->setGeometry({at, size});
-                }
-                bottom = std::max(bottom, at.y() + size.height());
-                at.rx() += size.width() + spacing();
-            }
-            return bottom - rect.top();
-        }
+        flow(rect, true);
     }
 
 private:
     /// Returns the height.
-    int flow(const QRect& rect, bool moves) const;
+    int flow(const QRect& rect, bool moves) const
+    {
+        QPoint at = rect.topLeft();
+        int bottom = rect.top();
+        for (QLayoutItem* item : m_items) {
+            const QSize size = item->sizeHint();
+            if (at.x() > rect.left() && at.x() + size.width() > rect.right() + 1) {
+                at = {rect.left(), bottom + spacing()};
+            }
+            if (moves) {
+                item->setGeometry({at, size});
+            }
+            bottom = std::max(bottom, at.y() + size.height());
+            at.rx() += size.width() + spacing();
+        }
+        return bottom - rect.top();
+    }
 
     QList<QLayoutItem*> m_items;
 };

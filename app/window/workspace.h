@@ -43,7 +43,7 @@ private:
     void requestTable();
     void applyDiagramEdit(const DiagramEdit& edit, std::size_t run);
 
-    // figure_editing.cpp
+    // These turn the figure editor's changes into edits of the study.
     void editFigure(const std::string& name);
     void updateEditor();
     [[nodiscard]] std::vector<Figure> figures() const;
