@@ -1,9 +1,8 @@
-#include "simulators/spatial/network_search.h"
-
 #include "core/base/text.h"
 #include "simulators/spatial/report/report.h"
 #include "simulators/spatial/search/draft.h"
 #include "simulators/spatial/search/lower_bound.h"
+#include "simulators/spatial/spatial_simulator.h"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,10 @@
-#include "simulators/spatial/spatial_parameters.h"
-
 #include "core/model/declarations.h"
 #include "core/model/parameter_builder.h"
 #include "core/workload/workload_parameters.h"
 #include "simulators/spatial/search/scheduler.h"
 #include "simulators/spatial/setup/layers.h"
 #include "simulators/spatial/setup/presets.h"
+#include "simulators/spatial/spatial_simulator.h"
 #include "simulators/spatial/timeloop/document.h"
 
 #include <fmt/core.h>

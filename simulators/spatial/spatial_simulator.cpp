@@ -2,10 +2,8 @@
 
 #include "core/base/resources.h"
 #include "core/model/declarations.h"
-#include "simulators/spatial/network_search.h"
 #include "simulators/spatial/report/report.h"
 #include "simulators/spatial/report/tables.h"
-#include "simulators/spatial/spatial_parameters.h"
 
 namespace accelscope::spatial {
 namespace {

@@ -25,11 +25,9 @@ std::string findMeshFault(const Units& units)
 /// Returns the largest divisor that is not above the square root.
 std::int64_t shorterSide(std::int64_t area)
 {
-    std::int64_t side = 1;
-    for (std::int64_t candidate = 2; candidate * candidate <= area; ++candidate) {
-        if (area % candidate == 0) {
-            side = candidate;
-        }
+    auto side = static_cast<std::int64_t>(std::sqrt(static_cast<double>(area)));
+    while (area % side != 0) {
+        --side;
     }
     return side;
 }

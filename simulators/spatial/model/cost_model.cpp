@@ -242,10 +242,7 @@ void CostModel::addUp(const Schedule& schedule)
         };
         std::int64_t reads = 0;
         std::int64_t writes = 0;
-        for (const Tensor tensor : allTensors) {
-            if (!contains(schedule[level].kept, tensor)) {
-                continue;
-            }
+        for (const Tensor tensor : tensorsIn(schedule[level].kept)) {
             TensorCost& words = cost.tensors[tensor];
             const std::int64_t accesses = blocks(words.reads) + blocks(words.fills) + blocks(words.updates);
             words.energyPj = static_cast<double>(cost.instances * accesses) * hardware.energyPj;

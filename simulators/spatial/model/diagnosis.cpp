@@ -42,10 +42,8 @@ std::string explainCapacity(const ScheduledProblem& subject)
     const std::size_t index = violation.level.value_or(0);
     const Level& level = subject.architecture.levels[index];
     std::vector<std::string> tiles;
-    for (const Tensor tensor : allTensors) {
-        if (contains(subject.schedule[index].kept, tensor)) {
-            tiles.push_back(fmt::format("{} {}", tensorNames[tensor], subject.cost.levels[index].tensors[tensor].tile));
-        }
+    for (const Tensor tensor : tensorsIn(subject.schedule[index].kept)) {
+        tiles.push_back(fmt::format("{} {}", tensorNames[tensor], subject.cost.levels[index].tensors[tensor].tile));
     }
     std::string remedy = "Move a factor from this level or a lower one to a higher one, bypass a tensor, or enlarge it";
     if (index == subject.architecture.top()) {
@@ -115,10 +113,8 @@ std::vector<std::string> explainQuirks(const ScheduledProblem& subject)
 std::string tensorList(Mask tensors, const ProblemNames& names)
 {
     std::vector<std::string> parts;
-    for (const Tensor tensor : allTensors) {
-        if (contains(tensors, tensor)) {
-            parts.push_back(names.tensors[tensor]);
-        }
+    for (const Tensor tensor : tensorsIn(tensors)) {
+        parts.push_back(names.tensors[tensor]);
     }
     return joined(parts, ", ");
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <string>
 
@@ -30,6 +31,28 @@ constexpr Mask everyTensor = 7;
 [[nodiscard]] constexpr bool contains(Mask mask, unsigned index)
 {
     return (mask >> index & 1U) != 0;
+}
+
+/// Iterates over the tensors or dimensions in a mask, in ascending order.
+template <typename Member>
+struct MaskRange {
+    Mask rest = 0;
+
+    [[nodiscard]] constexpr MaskRange begin() const { return *this; }
+    [[nodiscard]] constexpr Mask end() const { return 0; }
+    constexpr Member operator*() const { return static_cast<Member>(std::countr_zero(rest)); }
+    constexpr void operator++() { rest &= rest - 1; }
+    constexpr bool operator==(Mask other) const { return rest == other; }
+};
+
+[[nodiscard]] constexpr MaskRange<Tensor> tensorsIn(Mask mask)
+{
+    return {mask & everyTensor};
+}
+
+[[nodiscard]] constexpr MaskRange<Dimension> dimensionsIn(Mask mask)
+{
+    return {mask & everyDimension};
 }
 
 /// The dimensions along which a tensor does not change, so that their loops reuse it.

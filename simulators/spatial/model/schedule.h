@@ -65,12 +65,9 @@ using Schedule = std::vector<LevelSchedule>;
 /// Moves the loop at one position to another, and the loops between them up by one.
 inline void moveLoop(LoopOrder& order, std::size_t from, std::size_t to)
 {
-    for (; from < to; ++from) {
-        std::swap(order[from], order[from + 1]);
-    }
-    for (; from > to; --from) {
-        std::swap(order[from], order[from - 1]);
-    }
+    auto* const first = order.data() + std::min(from, to);
+    auto* const last = order.data() + std::max(from, to) + 1;
+    std::rotate(first, from < to ? first + 1 : last - 1, last);
 }
 
 } // namespace accelscope::spatial

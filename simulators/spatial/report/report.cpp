@@ -1,6 +1,7 @@
 #include "simulators/spatial/report/report.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/io/files.h"
 #include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/report/diagrams.h"
@@ -20,11 +21,9 @@ constexpr std::size_t maxExportedLayers = 4096;
 
 std::int64_t outermostWords(const Cost& cost)
 {
-    std::int64_t words = 0;
-    for (const TensorCost& tensor : cost.levels.back().tensors) {
-        words += (tensor.reads + tensor.updates) * cost.levels.back().instances;
-    }
-    return words;
+    return sumOf<std::int64_t>(cost.levels.back().tensors, [&](const TensorCost& tensor) {
+        return (tensor.reads + tensor.updates) * cost.levels.back().instances;
+    });
 }
 
 TensorCost repeated(const TensorCost& cost, std::int64_t repeats)
@@ -228,10 +227,7 @@ private:
     {
         // Copies of a Value share its text, which matters with many layers.
         const std::vector<Value> tensors(tensorNames.begin(), tensorNames.end());
-        std::vector<Value> levels;
-        for (const Level& level : m_architecture.levels) {
-            levels.emplace_back(level.name);
-        }
+        const std::vector<Value> levels = mapped<Value>(m_architecture.levels, &Level::name);
         Table table = resultSchema().levels.empty();
         for (std::size_t index = 0; index < m_layers.size(); ++index) {
             m_plan.checkpoint();
@@ -239,11 +235,9 @@ private:
             const std::size_t task = m_plan.taskOfLayer[index];
             for (std::size_t level = 0; level < levels.size(); ++level) {
                 const LevelCost& cost = m_costs[task].levels[level];
-                for (const Tensor tensor : allTensors) {
-                    if (contains(schedule(task)[level].kept, tensor)) {
-                        resultSchema().levels.addRow(table, {layer, levels[level], tensors[tensor], cost.instances,
-                                                             repeated(cost.tensors[tensor], m_layers[index].repeats)});
-                    }
+                for (const Tensor tensor : tensorsIn(schedule(task)[level].kept)) {
+                    resultSchema().levels.addRow(table, {layer, levels[level], tensors[tensor], cost.instances,
+                                                         repeated(cost.tensors[tensor], m_layers[index].repeats)});
                 }
             }
         }

@@ -57,11 +57,9 @@ private:
     {
         const auto dimensions = static_cast<Mask>(m_random.next());
         for (std::size_t level = 0; level < m_child.size(); ++level) {
-            for (const Dimension dimension : allDimensions) {
-                if (contains(dimensions, dimension)) {
-                    m_child[level].temporal[dimension] = other[level].temporal[dimension];
-                    m_child[level].spatial[dimension] = other[level].spatial[dimension];
-                }
+            for (const Dimension dimension : dimensionsIn(dimensions)) {
+                m_child[level].temporal[dimension] = other[level].temporal[dimension];
+                m_child[level].spatial[dimension] = other[level].spatial[dimension];
             }
             if (m_random.chance(0.5)) {
                 m_child[level].order = other[level].order;

@@ -12,13 +12,11 @@ namespace {
 std::vector<std::int64_t> sideLengths(const SearchSpace& space, std::size_t level, Mask dimensions, std::int64_t limit)
 {
     std::vector<std::int64_t> primes;
-    for (const Dimension dimension : allDimensions) {
-        if (contains(dimensions, dimension)) {
-            const std::vector<std::int64_t> more = space.isFree({level, true}, dimension)
-                                                       ? space.freePrimes(dimension)
-                                                       : primeFactors(space.start()[level].spatial[dimension]);
-            primes.insert(primes.end(), more.begin(), more.end());
-        }
+    for (const Dimension dimension : dimensionsIn(dimensions)) {
+        const std::vector<std::int64_t> more = space.isFree({level, true}, dimension)
+                                                   ? space.freePrimes(dimension)
+                                                   : primeFactors(space.start()[level].spatial[dimension]);
+        primes.insert(primes.end(), more.begin(), more.end());
     }
     std::sort(primes.begin(), primes.end());
     return divisorsUpTo(primes, limit);
@@ -62,12 +60,10 @@ std::vector<std::int64_t> possibleParallelisms(const SearchSpace& space, std::si
 Traffic compulsoryTraffic(const SearchSpace& space, std::size_t level)
 {
     Traffic traffic;
-    for (const Tensor tensor : allTensors) {
-        if (contains(space.rules(level).mustKeep, tensor)) {
-            const auto words = static_cast<double>(compulsoryWords(space.problem(), tensor));
-            traffic.reads += tensor == Outputs ? 0 : words;
-            traffic.writes += tensor == Outputs || level != space.architecture().top() ? words : 0;
-        }
+    for (const Tensor tensor : tensorsIn(space.rules(level).mustKeep)) {
+        const auto words = static_cast<double>(compulsoryWords(space.problem(), tensor));
+        traffic.reads += tensor == Outputs ? 0 : words;
+        traffic.writes += tensor == Outputs || level != space.architecture().top() ? words : 0;
     }
     return traffic;
 }

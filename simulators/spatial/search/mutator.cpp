@@ -20,10 +20,8 @@ Mutator::Mutator(const SearchSpace& space, Random& random) : m_space(space), m_r
         if (space.fanOut(level).total() > 1) {
             m_spreadLevels.push_back(level);
         }
-        for (const Tensor tensor : allTensors) {
-            if (contains(space.optionalTensors(level), tensor)) {
-                m_optional.emplace_back(level, tensor);
-            }
+        for (const Tensor tensor : tensorsIn(space.optionalTensors(level))) {
+            m_optional.emplace_back(level, tensor);
         }
     }
 }
@@ -33,8 +31,8 @@ std::optional<Mutator::PlacedFactor> Mutator::pickFactor(const Schedule& schedul
                                                          const IsWanted& isWanted)
 {
     m_candidates.clear();
-    for (const Dimension dimension : allDimensions) {
-        if (!contains(dimensions, dimension) || m_space.freePrimes(dimension).empty()) {
+    for (const Dimension dimension : dimensionsIn(dimensions)) {
+        if (m_space.freePrimes(dimension).empty()) {
             continue;
         }
         for (const Slot slot : m_space.freeSlots(dimension)) {

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace accelscope::spatial {
 
@@ -155,10 +154,8 @@ void SearchSpace::lead(Schedule& schedule, std::size_t level, Dimension dimensio
 void SearchSpace::leadWithItsKind(Schedule& schedule, std::size_t level, Dimension dimension) const
 {
     for (const Mask kind : unusedDimensions) {
-        for (const Dimension other : allDimensions) {
-            if (contains(kind, dimension) && contains(kind, other)) {
-                lead(schedule, level, other);
-            }
+        for (const Dimension other : dimensionsIn(contains(kind, dimension) ? kind : 0)) {
+            lead(schedule, level, other);
         }
     }
     lead(schedule, level, dimension);
@@ -179,8 +176,8 @@ std::optional<Mask> SearchSpace::layOut(std::size_t level, const Extents& spatia
     }
     for (Mask chosen = 0;; chosen = (chosen - optional) & optional) { // every subset, ascending
         std::int64_t y = 1;
-        for (Mask rest = chosen | forced; rest != 0; rest &= rest - 1) {
-            y *= spatial[static_cast<std::size_t>(std::countr_zero(rest))];
+        for (const Dimension dimension : dimensionsIn(chosen | forced)) {
+            y *= spatial[dimension];
         }
         if (y <= limit.y && total <= y * limit.x) {
             return chosen | forced;

@@ -114,10 +114,8 @@ std::string letters(const LoopOrder& order, Mask dimensions)
 std::string factorText(const Extents& factors, Mask dimensions)
 {
     std::vector<std::string> parts;
-    for (const Dimension dimension : allDimensions) {
-        if (contains(dimensions, dimension)) {
-            parts.push_back(fmt::format("{}{}", ProblemNames().dimensions[dimension], factors[dimension]));
-        }
+    for (const Dimension dimension : dimensionsIn(dimensions)) {
+        parts.push_back(fmt::format("{}{}", ProblemNames().dimensions[dimension], factors[dimension]));
     }
     return joined(parts, " ");
 }

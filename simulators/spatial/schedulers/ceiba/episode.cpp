@@ -41,10 +41,8 @@ Episode::Episode(const SearchSpace& space, Bounds bounds, Objective objective)
     std::ranges::sort(primes);
     m_spreads = divisorsUpTo(primes, space.architecture().arithmetic.instances);
     for (std::size_t level = 0; level < space.levelCount(); ++level) {
-        for (const Tensor tensor : allTensors) {
-            if (contains(space.optionalTensors(level), tensor)) {
-                m_questions.push_back({Kind::Keep, level, tensor});
-            }
+        for (const Tensor tensor : tensorsIn(space.optionalTensors(level))) {
+            m_questions.push_back({Kind::Keep, level, tensor});
         }
     }
     addFactorQuestions(Kind::Spread);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulators/spatial/schedulers/ceiba/decision.h"
+#include "simulators/spatial/schedulers/ceiba/policy.h"
 #include "simulators/spatial/search/draft.h"
 #include "simulators/spatial/search/objective.h"
 

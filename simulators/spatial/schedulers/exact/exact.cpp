@@ -1,7 +1,11 @@
 #include "simulators/spatial/schedulers/exact/exact.h"
 
-#include "simulators/spatial/schedulers/exact/branch_and_bound.h"
+#include "simulators/spatial/schedulers/exact/inner_tables.h"
+#include "simulators/spatial/schedulers/exact/loop_orders.h"
+#include "simulators/spatial/schedulers/exact/outer_partial.h"
 #include "simulators/spatial/search/scheduler.h"
+
+#include <algorithm>
 
 namespace accelscope::spatial {
 namespace {
@@ -10,11 +14,224 @@ constexpr double mostTiles = 1 << 20;
 constexpr std::int64_t warmUpSteps = 4000;
 constexpr std::int64_t fallbackSteps = 300'000; ///< for a layer too large to prove; annealing gains little beyond them
 
+/// A branch chooses one level's temporal or spatial loops, and the bypass of the level that begins below them, if any.
+struct Branch {
+    Performance bound;
+    TileLattice::Index tile = 0; ///< the tile that is left below
+    std::uint32_t option = 0;    ///< an index among the orders or the unrollings
+    Mask kept = 0;
+};
+
+/// A node of the search tree is an outer partial, with the tile and the slot that come next.
+struct Node {
+    Slot slot;
+    TileLattice::Index index = 0;
+    OuterPartial outer;
+};
+
+/// Searches from the outermost level inwards, best bound first, and takes its lower bounds from the tables. It raises
+/// the search's bound as it goes.
+class BranchAndBound {
+public:
+    BranchAndBound(StepBudget& budget, const TileLattice& lattice, const PruneThreshold& threshold,
+                   const InnerTables& tables)
+        : m_budget(budget), m_search(budget.search()), m_space(m_search.space()), m_lattice(lattice),
+          m_threshold(threshold), m_tables(tables), m_schedule(m_space.levelCount()),
+          m_store(m_space.levelCount() * dimensionCount), m_orders(m_space.levelCount())
+    {
+    }
+
+    void run()
+    {
+        explore(
+            {.slot = {m_space.levelCount() - 1, false}, .index = m_lattice.size() - 1, .outer = OuterPartial(m_space)},
+            true);
+    }
+
+private:
+    /// Returns whether the next level, or the MAC units, begin just below this slot.
+    [[nodiscard]] bool endsLevel(Slot slot) const { return slot.isSpatial || m_space.fanOut(slot.level).total() == 1; }
+
+    [[nodiscard]] const InnerTable& tableBelow(Slot slot) const
+    {
+        if (!endsLevel(slot)) {
+            return m_tables.afterSpatial(slot.level);
+        }
+        return slot.level == 0 ? m_tables.arithmetic() : m_tables.afterTemporal(slot.level - 1);
+    }
+
+    const std::vector<LoopOrder>& ordersFor(std::size_t level, const Extents& factors)
+    {
+        const Mask loops = loopsOf(factors);
+        std::vector<LoopOrder>& orders = m_orders[level][loops];
+        if (orders.empty()) {
+            orders = undominatedOrders(m_space, level, loops);
+        }
+        return orders;
+    }
+
+    void explore(const Node& node, bool isRoot)
+    {
+        std::vector<Branch> branches;
+        if (node.slot.isSpatial) {
+            listUnrollings(node, branches);
+        } else {
+            listLoops(node, branches);
+        }
+        std::ranges::stable_sort(branches, {}, [&](const Branch& branch) { return m_threshold.value(branch.bound); });
+        for (const Branch& branch : branches) {
+            if (m_search.isOver()) {
+                return;
+            }
+            if (m_threshold.admits(branch.bound)) {
+                if (isRoot && !m_threshold.breaksTie()) {
+                    m_search.raiseBound(m_threshold.value(branch.bound));
+                }
+                follow(node, branch);
+            }
+        }
+    }
+
+    void follow(const Node& node, const Branch& branch)
+    {
+        const std::size_t level = node.slot.level;
+        const Extents tile = m_lattice.tileAt(branch.tile).extents;
+        Node next{.slot = {level, true}, .index = branch.tile, .outer = node.outer};
+        LevelSchedule& loops = m_schedule[level];
+        if (node.slot.isSpatial) {
+            const Unrolling& unrolling = m_tables.unrollings(level)[branch.option];
+            loops.spatial = unrolling.factors;
+            loops.alongY = unrolling.alongY;
+            next.outer.addUnrolling(unrolling, tile);
+        } else {
+            loops.temporal = m_lattice.tileAt(node.index - branch.tile).extents;
+            loops.order = ordersFor(level, loops.temporal)[branch.option];
+            next.outer.addLoops(loops.temporal, loops.order, tile, m_store);
+        }
+        if (endsLevel(node.slot) && level == 0) {
+            m_search.evaluate(m_schedule);
+            return;
+        }
+        if (endsLevel(node.slot)) {
+            next.slot = {level - 1, false};
+            m_schedule[level - 1].kept = branch.kept;
+            (void)next.outer.keep(level - 1, branch.kept, tile);
+        }
+        explore(next, false);
+    }
+
+    void listUnrollings(const Node& node, std::vector<Branch>& branches)
+    {
+        const std::uint64_t bits = m_lattice.tileAt(node.index).bits;
+        const std::vector<Unrolling>& unrollings = m_tables.unrollings(node.slot.level);
+        for (std::uint32_t option = 0; option < unrollings.size() && m_budget.chargeSkip(); ++option) {
+            const Unrolling& unrolling = unrollings[option];
+            if ((unrolling.bits & ~bits) == 0 && !tableBelow(node.slot).at(node.index - unrolling.index).empty()) {
+                const Branch branch{.tile = node.index - unrolling.index, .option = option};
+                const Extents tile = m_lattice.tileAt(branch.tile).extents;
+                OuterPartial outer = node.outer;
+                outer.addUnrolling(unrolling, tile);
+                addBranches(node.slot, outer, tile, branch, branches);
+            }
+        }
+    }
+
+    void listLoops(const Node& node, std::vector<Branch>& branches)
+    {
+        const std::uint64_t bits = m_lattice.tileAt(node.index).bits;
+        std::array<std::vector<TileLattice::Index>, dimensionCount> choices;
+        for (const Dimension dimension : allDimensions) {
+            for (const TileLattice::Divisor& factor : m_lattice.divisors(dimension)) {
+                if ((factor.bits & ~bits) == 0 && m_space.rule(node.slot).allows(dimension, factor.value)) {
+                    choices[dimension].push_back(factor.index);
+                }
+            }
+        }
+        listLoops(node, choices, dimensionCount, 0, branches);
+    }
+
+    void listLoops(const Node& node, const std::array<std::vector<TileLattice::Index>, dimensionCount>& choices,
+                   std::size_t undecided, TileLattice::Index chosen, std::vector<Branch>& branches)
+    {
+        if (undecided > 0) {
+            for (const TileLattice::Index factor : choices[undecided - 1]) {
+                listLoops(node, choices, undecided - 1, chosen + factor, branches);
+            }
+            return;
+        }
+        Branch branch{.tile = node.index - chosen};
+        if (!m_budget.chargeSkip() || tableBelow(node.slot).at(branch.tile).empty()) {
+            return;
+        }
+        const Extents tile = m_lattice.tileAt(branch.tile).extents;
+        const Extents factors = m_lattice.tileAt(chosen).extents;
+        for (const LoopOrder& order : ordersFor(node.slot.level, factors)) {
+            OuterPartial outer = node.outer;
+            outer.addLoops(factors, order, tile, m_store);
+            addBranches(node.slot, outer, tile, branch, branches);
+            ++branch.option;
+        }
+    }
+
+    /// Adds a branch for each choice of what the next level keeps, if it begins here.
+    void addBranches(Slot slot, const OuterPartial& outer, const Extents& tile, Branch branch,
+                     std::vector<Branch>& branches)
+    {
+        if (!endsLevel(slot) || slot.level == 0) {
+            addIfPromising(slot, outer, branch, branches);
+            return;
+        }
+        const std::size_t level = slot.level - 1;
+        const Mask optional = m_space.optionalTensors(level);
+        for (Mask chosen = 0; chosen <= optional; ++chosen) {
+            branch.kept = m_space.rules(level).mustKeep | chosen;
+            if ((chosen & ~optional) != 0 || m_space.problem().keptWords(branch.kept, tile) > m_space.capacity(level)) {
+                continue;
+            }
+            if (OuterPartial entered = outer; entered.keep(level, branch.kept, tile)) {
+                addIfPromising(slot, entered, branch, branches);
+            }
+        }
+    }
+
+    void addIfPromising(Slot slot, const OuterPartial& outer, Branch branch, std::vector<Branch>& branches)
+    {
+        bool isPromising = false;
+        for (const InnerPartial& partial : tableBelow(slot).at(branch.tile)) {
+            m_budget.chargeBound();
+            const Performance bound = outer.boundWith(partial);
+            if (m_threshold.admits(bound) &&
+                (!isPromising || m_threshold.value(bound) < m_threshold.value(branch.bound))) {
+                branch.bound = bound;
+                isPromising = true;
+            }
+        }
+        if (isPromising) {
+            branches.push_back(branch);
+        }
+    }
+
+    StepBudget& m_budget;
+    Search& m_search;
+    const SearchSpace& m_space;
+    const TileLattice& m_lattice;
+    const PruneThreshold& m_threshold;
+    const InnerTables& m_tables;
+    Schedule m_schedule; ///< the choices on the way to the current node
+    std::vector<Loop> m_store;
+    std::vector<std::array<std::vector<LoopOrder>, everyDimension + 1>> m_orders; ///< by level and set of loops
+};
+
+/// Returns true if it has explored every branch that could beat the incumbent.
 bool exhaust(StepBudget& budget, const TileLattice& lattice, bool breaksTie)
 {
     const PruneThreshold threshold(budget.search(), breaksTie);
     InnerTables tables(budget, lattice, threshold);
-    return tables.build() && branchAndBound(budget, lattice, threshold, tables);
+    if (!tables.build()) {
+        return false;
+    }
+    BranchAndBound(budget, lattice, threshold, tables).run();
+    return !budget.search().isOver();
 }
 
 void searchExactly(Search& search, const RunSpec& /*spec*/)

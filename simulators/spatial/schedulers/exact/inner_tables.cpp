@@ -306,10 +306,7 @@ void InnerTables::addKept(InnerPartial partial, std::size_t level, Mask kept, co
     const auto tiles = static_cast<double>(volume(target.tile.rest));
     double reads = 0;
     double writes = 0;
-    for (const Tensor tensor : allTensors) {
-        if (!contains(kept, tensor)) {
-            continue;
-        }
+    for (const Tensor tensor : tensorsIn(kept)) {
         double leastShare = tensor == Weights ? range.leastWeightShare : range.leastOutputShare;
         if (tensor == Inputs) {
             // A partial tracks the input reuse of one buffer only, so a lower buffer is granted its best case.

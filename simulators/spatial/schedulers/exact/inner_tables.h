@@ -1,8 +1,7 @@
 #pragma once
 
+#include "simulators/spatial/schedulers/exact/exact.h"
 #include "simulators/spatial/schedulers/exact/outer_lower_bound.h"
-#include "simulators/spatial/schedulers/exact/prune_threshold.h"
-#include "simulators/spatial/schedulers/exact/step_budget.h"
 
 #include <span>
 

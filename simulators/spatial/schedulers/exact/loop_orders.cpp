@@ -55,10 +55,8 @@ void addOrders(const Prefix& prefix, std::vector<LoopOrder>& orders)
     if (orders.size() == before && (enders != 0 || prefix.left == 0)) {
         orders.push_back(prefix.endedBy(enders, 0));
     }
-    for (const Dimension dimension : allDimensions) {
-        if (contains(prefix.left & prefix.sliding, dimension)) {
-            addOrders(prefix.followedBy(dimension), orders);
-        }
+    for (const Dimension dimension : dimensionsIn(prefix.left & prefix.sliding)) {
+        addOrders(prefix.followedBy(dimension), orders);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "simulators/spatial/schedulers/exact/outer_lower_bound.h"
 
-#include "simulators/spatial/schedulers/exact/prune_threshold.h"
+#include "simulators/spatial/schedulers/exact/exact.h"
 #include "simulators/spatial/search/lower_bound.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "simulators/spatial/schedulers/exact/outer_partial.h"
 
-#include "simulators/spatial/schedulers/exact/prune_threshold.h"
+#include "simulators/spatial/schedulers/exact/exact.h"
 
 namespace accelscope::spatial {
 namespace {
@@ -76,23 +76,19 @@ bool OuterPartial::keep(std::size_t level, Mask kept, const Extents& tile)
     const Problem& problem = m_space->problem();
     Parent parent{.level = &m_space->architecture().levels[level], .instances = static_cast<double>(m_instances)};
     const std::int64_t outputs = problem.tileWords(Outputs, problem.sizes) / (m_instances / m_reduction);
-    for (const Tensor tensor : allTensors) {
-        if (contains(kept, tensor)) {
-            const Arrivals brought = arrivals(problem, tensor, tile, problem.tileWords(tensor, tile), m_loops);
-            if (brought.hasFalseReuse) {
-                return false;
-            }
-            serve(m_parents, tensor, static_cast<double>(brought.words), m_cost);
-            const auto fills = static_cast<double>(brought.words - (tensor == Outputs ? outputs : 0));
-            m_cost.energyPj += parent.instances * parent.level->energyPj * blocksOf(fills, *parent.level);
-            parent.writes += fills;
+    for (const Tensor tensor : tensorsIn(kept)) {
+        const Arrivals brought = arrivals(problem, tensor, tile, problem.tileWords(tensor, tile), m_loops);
+        if (brought.hasFalseReuse) {
+            return false;
         }
+        serve(m_parents, tensor, static_cast<double>(brought.words), m_cost);
+        const auto fills = static_cast<double>(brought.words - (tensor == Outputs ? outputs : 0));
+        m_cost.energyPj += parent.instances * parent.level->energyPj * blocksOf(fills, *parent.level);
+        parent.writes += fills;
     }
-    for (const Tensor tensor : allTensors) {
-        if (contains(kept, tensor)) {
-            m_parents[tensor] = parent;
-            m_parents[tensor].firstUses = tensor == Outputs ? static_cast<double>(outputs) : 0;
-        }
+    for (const Tensor tensor : tensorsIn(kept)) {
+        m_parents[tensor] = parent;
+        m_parents[tensor].firstUses = tensor == Outputs ? static_cast<double>(outputs) : 0;
     }
     return true;
 }
