@@ -1,12 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <bit>
-#include <span>
 
 // Linear least squares in a few unknowns. Rows are summed in the order given, and Eigen does not block matrices this
-// small by cache sizes, so the answers are the same on every processor. Both solvers use the active-set method of
-// Lawson and Hanson (Solving Least Squares Problems, 1974, chapter 23), and give 0 for a column of zeros.
+// small by cache sizes, so the answers are the same on every processor.
 namespace accelscope {
 
 /// The problem |Ax - b| as A'A and A'b, whose size does not grow with the rows.
@@ -31,23 +29,28 @@ struct NormalEquations {
     }
 };
 
-/// Replaces `x`, which holds A'b, by the x >= 0 that minimises |Ax - b|. `gram` holds A'A.
-void solveNonNegative(std::span<const double> gram, std::span<double> x);
+constexpr std::size_t maxUnknowns = 9;
+using LargestEquations = NormalEquations<maxUnknowns>;
+
+/// Finds the x >= 0 that minimises |Ax - b|, by the active-set method of Lawson and Hanson (Solving Least Squares
+/// Problems, 1974, chapter 23). A column of zeros gets 0. The search starts from the unknowns that are positive in
+/// `start`, so the solution of a similar problem makes it fast. `ridge` is added to the diagonal, once that is scaled
+/// to 1: a slight one makes columns that depend on each other share their weight.
+[[nodiscard]] LargestEquations::Vector solveNonNegative(const LargestEquations& equations,
+                                                        const LargestEquations::Vector& start, double ridge);
 
 template <std::size_t Size>
 [[nodiscard]] std::array<double, Size> solveNonNegative(const NormalEquations<Size>& equations)
 {
-    std::array<double, Size> x = equations.moment;
-    solveNonNegative(std::bit_cast<std::array<double, Size * Size>>(equations.gram), x);
+    static_assert(Size <= maxUnknowns);
+    LargestEquations padded;
+    std::ranges::copy(equations.moment, padded.moment.begin());
+    for (std::size_t row = 0; row < Size; ++row) {
+        std::ranges::copy(equations.gram[row], padded.gram[row].begin());
+    }
+    std::array<double, Size> x{};
+    std::copy_n(solveNonNegative(padded, {}, 0).begin(), Size, x.begin());
     return x;
 }
-
-constexpr std::size_t ridgeUnknowns = 9;
-using RidgeEquations = NormalEquations<ridgeUnknowns>;
-
-/// The same with a slight ridge, so that columns that depend on each other share their weight. It serves many similar
-/// problems, as in cross-validation: it allocates nothing, and starts from the unknowns that are positive in `start`.
-[[nodiscard]] RidgeEquations::Vector solveNonNegativeRidge(const RidgeEquations& equations,
-                                                           const RidgeEquations::Vector& start = {});
 
 } // namespace accelscope

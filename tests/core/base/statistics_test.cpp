@@ -81,23 +81,23 @@ private slots:
         QCOMPARE(solveNonNegative(rising)[1], 2.0);
     }
 
-    void bothSolversMeetTheConditionsOfAMinimum()
+    void theSolverMeetsTheConditionsOfAMinimumWithAndWithoutARidge()
     {
         Random random(1);
         for (int trial = 0; trial < 2000; ++trial) {
-            RidgeEquations equations;
+            LargestEquations equations;
             for (std::int64_t rows = random.between(1, 20); rows > 0; --rows) {
-                RidgeEquations::Vector row{};
+                LargestEquations::Vector row{};
                 std::ranges::generate(row, [&] { return random.chance(0.2) ? 0 : random.uniform(); });
                 if (trial % 3 == 0) {
                     row[1] = 2 * row[0];
                 }
                 equations.addRow(row, 1);
             }
-            RidgeEquations::Vector start{};
+            LargestEquations::Vector start{};
             std::ranges::generate(start, [&] { return random.chance(0.5) ? 1 : 0; });
-            for (const auto& x : {solveNonNegativeRidge(equations, start), solveNonNegative(equations)}) {
-                for (std::size_t i = 0; i < ridgeUnknowns; ++i) {
+            for (const auto& x : {solveNonNegative(equations, start, 1e-11), solveNonNegative(equations)}) {
+                for (std::size_t i = 0; i < maxUnknowns; ++i) {
                     const double descent =
                         equations.moment[i] - std::inner_product(x.begin(), x.end(), equations.gram[i].begin(), 0.0);
                     QVERIFY(x[i] >= 0);
