@@ -6,7 +6,7 @@ parameters:
   measurements: etbench
   workload: [mobilenetv2, resnet18, resnet50]
 figures:
-  - {name: predictions, title: Predicted latency, kind: bar, table: predictions, x: engine, y: latency_ms,
+  - {name: predictions, title: Predicted latency, kind: bar, table: predictions, filter: rank > 0, x: engine, y: latency_ms,
      series: [variant], panels: workload, log_y: true, hollow: latency_ms > 0, hollow_label: predicted}
   - {name: trust, title: How far to trust each prediction, kind: bar, table: predictions, x: engine,
      y: family_out_error, series: [variant], over: [workload], values: true, y_label: Median error on a new family}

@@ -26,7 +26,7 @@ private:
     Descriptor m_descriptor{.id = "edge",
                             .title = "Edge devices",
                             .question = "Which model, engine and precision should I deploy?",
-                            .modelVersion = 1,
+                            .modelVersion = 2,
                             .parameters = declareParameters(),
                             .metrics = declareMetrics(),
                             .tables = declareTables(),

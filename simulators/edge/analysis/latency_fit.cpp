@@ -70,7 +70,7 @@ Unknowns rowOf(const Sample& sample)
 
 /// The measurements that a fit is given.
 struct TrainingSet {
-    RidgeEquations equations;
+    LargestEquations equations;
     std::int64_t models = 0;
 
     void add(const Unknowns& row)
@@ -82,7 +82,7 @@ struct TrainingSet {
     [[nodiscard]] Unknowns solve(std::int64_t families, const Unknowns& start) const
     {
         const Sharing sharing = sharingOf(featureCount(models, families));
-        RidgeEquations merged;
+        LargestEquations merged;
         for (std::size_t i = 0; i < maxUnknowns; ++i) {
             if (sharing[i] == unused) {
                 continue;
@@ -96,7 +96,8 @@ struct TrainingSet {
                 }
             }
         }
-        const Unknowns shared = solveNonNegativeRidge(merged, start);
+        constexpr double ridge = 1e-11; // counts can depend on each other, and this makes the minimum unique
+        const Unknowns shared = solveNonNegative(merged, start, ridge);
         Unknowns costsNs{};
         std::ranges::transform(sharing, costsNs.begin(), [&](std::size_t at) { return at == unused ? 0 : shared[at]; });
         return costsNs;
@@ -143,6 +144,8 @@ ErrorSummary summarise(const std::vector<Sample>& samples, const std::vector<Lef
 constexpr std::array<std::string_view, 7> extentNames{
     "MACs", "parameters", "operators", "values", "convolution MACs", "depthwise MACs", "dense and attention MACs"};
 constexpr std::size_t firstMacClass = 4;
+/// A class of MACs matters from this share of them all.
+constexpr double notableShare = 0.2;
 
 std::array<double, 7> extentsOf(const OperatorCounts& counts)
 {
@@ -163,7 +166,7 @@ std::string FittedRange::excess(const OperatorCounts& counts) const
 {
     const auto extents = extentsOf(counts);
     for (std::size_t index = 0; index < extents.size(); ++index) {
-        const bool matters = index < firstMacClass || extents[index] > 0.2 * extents[0];
+        const bool matters = index < firstMacClass || extents[index] > notableShare * extents[0];
         if (!matters || extents[index] <= 2 * m_largest[index]) {
             continue;
         }
@@ -174,6 +177,25 @@ std::string FittedRange::excess(const OperatorCounts& counts) const
                            readableNumber(extents[index] / m_largest[index], 2), extentNames[index]);
     }
     return extents[0] < m_fewestMacs / 2 ? "under half the MACs of any measured model" : "";
+}
+
+double FittedRange::mostMacs(std::size_t macClass) const
+{
+    return m_largest[firstMacClass + macClass];
+}
+
+std::optional<UncostedMacs> LatencyFit::uncostedMacs(const OperatorCounts& counts) const
+{
+    constexpr double exporterMargin = 1.02; // two exports of one network may differ by this much
+    const auto extents = extentsOf(counts);
+    std::optional<UncostedMacs> found;
+    for (std::size_t macClass = 0; firstMacClass + macClass < extents.size(); ++macClass) {
+        const double macs = extents[firstMacClass + macClass];
+        if (costsNs[macClass] == 0 && macs > notableShare * extents[0] && !(found && found->isBeyondMeasured)) {
+            found = {extentNames[firstMacClass + macClass], macs > exporterMargin * range.mostMacs(macClass)};
+        }
+    }
+    return found;
 }
 
 double LatencyFit::predictMs(const OperatorCounts& counts) const

@@ -8,8 +8,7 @@
 // Latency as a sum of counts times costs, fitted to one series. The model is ours, not ETBench's.
 namespace accelscope::edge {
 
-constexpr std::size_t maxUnknowns = ridgeUnknowns;
-using Unknowns = RidgeEquations::Vector;
+using Unknowns = LargestEquations::Vector;
 
 struct CostColumn {
     std::string_view name; ///< in the table `series` and in the presets
@@ -48,10 +47,19 @@ public:
     void include(const OperatorCounts& counts);
     /// How the network lies outside them by more than a factor of two, in words; empty if it does not.
     [[nodiscard]] std::string excess(const OperatorCounts& counts) const;
+    /// The classes are those of the first three costs.
+    [[nodiscard]] double mostMacs(std::size_t macClass) const;
 
 private:
     std::array<double, 7> m_largest{};
     double m_fewestMacs = 1e300;
+};
+
+/// A class of MACs that makes up much of a network, and that a fit gives no cost, as when launches bound all its
+/// models.
+struct UncostedMacs {
+    std::string_view name;
+    bool isBeyondMeasured = false; ///< no measured model has so many, so the prediction is only a lower bound
 };
 
 struct LatencyFit {
@@ -63,6 +71,7 @@ struct LatencyFit {
     FittedRange range;
 
     [[nodiscard]] double predictMs(const OperatorCounts& counts) const;
+    [[nodiscard]] std::optional<UncostedMacs> uncostedMacs(const OperatorCounts& counts) const;
 };
 
 /// What the whole method, with its choice of features, predicts for a sample that it was not given.

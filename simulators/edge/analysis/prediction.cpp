@@ -14,8 +14,10 @@ std::vector<Prediction> predict(const Dataset& dataset, const Slice& slice, cons
         if (!(latencyMs > 0)) {
             continue;
         }
-        Prediction prediction{
-            .setup = setup, .latencyMs = latencyMs, .excess = series.fit->range.excess(*workload.counts)};
+        Prediction prediction{.setup = setup,
+                              .latencyMs = latencyMs,
+                              .excess = series.fit->range.excess(*workload.counts),
+                              .uncosted = series.fit->uncostedMacs(*workload.counts)};
         for (const std::size_t index : series.measurements) {
             if (isWorkload[dataset.set.measurements[index].model]) {
                 prediction.measuredMs = dataset.set.measurements[index].latencyMs;

@@ -9,6 +9,10 @@ struct Prediction {
     double latencyMs = 0;
     std::optional<double> measuredMs; ///< if the series has the workload itself
     std::string excess;               ///< see FittedRange::excess
+    std::optional<UncostedMacs> uncosted;
+
+    /// Such a prediction ignores much of the work, so it has no rank and is never the best.
+    [[nodiscard]] bool isLowerBound() const { return uncosted && uncosted->isBeyondMeasured; }
 };
 
 /// Predicts the workload on each setup of the slice whose fit gives its operators any cost.

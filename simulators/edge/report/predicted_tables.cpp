@@ -38,10 +38,18 @@ Columns<Row> trustColumns()
              [](auto& row) { return featureCount(row.fit.models, row.fit.families); }}};
 }
 
+Value extrapolationOf(const Prediction& prediction)
+{
+    if (prediction.isLowerBound()) {
+        return "only a lower bound: the fit has no cost for " + std::string(prediction.uncosted->name);
+    }
+    return prediction.excess.empty() ? Value() : Value(prediction.excess);
+}
+
 struct PredictionRow : Prediction {
     const SetupCells& setup;
     const LatencyFit& fit;
-    std::int64_t rank;
+    std::optional<std::int64_t> rank;
     const std::string& variant;
 };
 
@@ -53,10 +61,11 @@ const TableOf<PredictionRow>& predictionRows()
             {{{predictedColumn(), [](auto& row) { return row.latencyMs; }}},
              trustColumns<PredictionRow>(),
              {{{"extrapolation", "Extrapolation", "", "How the workload lies outside the fitted models, if it does."},
-               [](auto& row) { return row.excess.empty() ? Value() : Value(row.excess); }},
+               [](auto& row) { return extrapolationOf(row); }},
               {{"measured_ms", "Measured latency", "ms", "If the series has the workload itself.", Better::Lower},
                [](auto& row) { return row.measuredMs; }},
-              {{"rank", "Rank", "", "1 for the lowest prediction."}, [](auto& row) { return row.rank; }},
+              {{"rank", "Rank", "", "1 for the lowest prediction. A mere lower bound has none."},
+               [](auto& row) { return row.rank; }},
               {{"variant", "Runs on", "", "A short name for the series, without its engine."},
                [](auto& row) { return row.variant; }}}})),
         5};
@@ -169,7 +178,9 @@ Table predictionsTable(const Findings& findings)
     for (const Prediction& prediction : findings.predictions) {
         variants.push_back(findings.dataset.set.setups[prediction.setup]);
         variants.back().engine.clear();
-        latenciesMs.push_back(prediction.latencyMs);
+        if (!prediction.isLowerBound()) {
+            latenciesMs.push_back(prediction.latencyMs);
+        }
     }
     const std::vector<std::string> labels = labelSetups(variants);
     std::ranges::sort(latenciesMs);
@@ -178,7 +189,8 @@ Table predictionsTable(const Findings& findings)
     for (const Prediction& one : findings.predictions) {
         const std::int64_t faster = std::ranges::lower_bound(latenciesMs, one.latencyMs) - latenciesMs.begin();
         predictionRows().addRow(table, {one, findings.cells[one.setup], *findings.dataset.series[one.setup].fit,
-                                        faster + 1, labels[table.rowCount()]});
+                                        one.isLowerBound() ? std::nullopt : std::optional(faster + 1),
+                                        labels[table.rowCount()]});
     }
     return table;
 }

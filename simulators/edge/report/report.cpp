@@ -32,8 +32,8 @@ struct BestPrediction {
 const Columns<BestPrediction>& bestMetrics()
 {
     static const Columns<BestPrediction> declared{
-        {{"best_latency_ms", "Best predicted latency", "ms", "The workload's lowest predicted latency on any series.",
-          Better::Lower, true},
+        {{"best_latency_ms", "Best predicted latency", "ms",
+          "The workload's lowest predicted latency on any series, leaving out mere lower bounds.", Better::Lower, true},
          [](auto& best) { return best.latencyMs; }},
         {{"best_error", "Its left-out error", "share", "That series' median error with a model's family left out.",
           Better::Lower, true},
@@ -60,6 +60,32 @@ const Columns<Findings>& sliceMetrics()
         {{"macs", "MACs", "", "Multiply-accumulates in one pass of the workload."},
          [](auto& all) { return all.workload.counts->macs(); }}};
     return declared;
+}
+
+void reportBest(const Findings& findings, Result& result)
+{
+    const std::vector<Prediction>& all = findings.predictions;
+    const std::vector<Setup>& setups = findings.dataset.set.setups;
+    const auto best = std::ranges::min_element(
+        all, {}, [](const Prediction& one) { return std::pair(one.isLowerBound(), one.latencyMs); });
+    if (best != all.end() && !best->isLowerBound()) {
+        setMetrics(result.metrics, bestMetrics(),
+                   {best->latencyMs, setups[best->setup], *findings.dataset.series[best->setup].fit});
+        if (best->uncosted) {
+            result.warnings.push_back(
+                fmt::format("the best setup's fit has no cost for {}, so its latency does not grow with them. "
+                            "That holds only up to the size of the measured models",
+                            best->uncosted->name));
+        }
+    }
+    if (const auto first = std::ranges::find_if(all, &Prediction::isLowerBound); first != all.end()) {
+        result.warnings.push_back(
+            fmt::format("{} of {} predictions are only lower bounds, and are left out of the ranks and the best setup: "
+                        "the fit of {} has no cost for {}, and the workload has more than any measured model. Measure "
+                        "a model or batch of this size there",
+                        std::ranges::count_if(all, &Prediction::isLowerBound), all.size(),
+                        setupName(setups[first->setup]), first->uncosted->name));
+    }
 }
 
 void warnOfPredictions(const Dataset& dataset, const Slice& slice, const std::vector<Prediction>& predictions,
@@ -118,11 +144,7 @@ Result report(const Config& config, const Slice& slice, RunContext& context)
     context.throwIfCancelled();
 
     Result result{.warnings = config.warnings};
-    if (!findings.predictions.empty()) {
-        const Prediction& best = *std::ranges::min_element(findings.predictions, {}, &Prediction::latencyMs);
-        setMetrics(result.metrics, bestMetrics(),
-                   {best.latencyMs, dataset.set.setups[best.setup], *dataset.series[best.setup].fit});
-    }
+    reportBest(findings, result);
     setMetrics(result.metrics, sliceMetrics(), findings);
     warnOfPredictions(dataset, slice, findings.predictions, result.warnings);
     if (slice.measurements.size() > config.maxRows) {

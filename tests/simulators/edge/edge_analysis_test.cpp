@@ -8,6 +8,7 @@
 #include "simulators/edge/models/known_models.h"
 #include "tests/core/workload/onnx_writer.h"
 #include "tests/simulators/edge/edge_runs.h"
+#include "tests/support/expectations.h"
 #include "tests/support/reference.h"
 
 #include <QTest>
@@ -138,6 +139,24 @@ private slots:
         QVERIFY(warningWith(result, "extrapolated").starts_with("11 of 11 predictions"));
         QVERIFY(
             result.findTable("predictions")->at(0, "extrapolation").text().ends_with("the MACs of any measured model"));
+    }
+
+    void aFitThatIgnoresTheWorkIsNeverTheBest()
+    {
+        // PyTorch's series on CUDA is bound by its launches, so its fit has no cost for convolution or dense MACs.
+        for (const std::string work : {"batch=2", "batch=4096", "workload=deepspeech2", "workload=llama3-8b-prefill"}) {
+            const Result result = runEdge({work});
+            QCOMPARE(result.metrics["best_setup"].text(), "Jetson Orin, GPU CUDA, onnxruntime-python, fp32"s);
+            VERIFY_CONTAINS(warningWith(result, "only lower bounds"), "Measure a model or batch of this size");
+        }
+        const Result alone = runEdge({"batch=64", "only_processor=cuda", "only_engine=pytorch"});
+        QVERIFY(!alone.metrics.has("best_latency_ms"));
+        QCOMPARE(rowsOf(alone, "predictions", {"rank", "extrapolation"}),
+                 ",only a lower bound: the fit has no cost for convolution MACs"s);
+
+        const Result measuredSize = runEdge({"only_processor=cuda", "only_engine=pytorch"});
+        QVERIFY(measuredSize.metrics.has("best_latency_ms"));
+        QVERIFY(measuredSize.warnings.at(0).starts_with("the best setup's fit has no cost for convolution MACs"));
     }
 
     void theUsersOwnModelsTeachTheFit()
