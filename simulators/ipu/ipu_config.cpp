@@ -61,13 +61,25 @@ PlanRequest requestOf(const RunSpec& spec)
 
 Config configOf(const RunSpec& spec)
 {
-    return {.target = {networkSourceOf(spec), spec.text("chip")},
-            .request = requestOf(spec),
-            .hardware = hardwareOf(spec.parameters),
-            .costs = spec.has("tile_efficiency") ? std::optional(costsOf(spec.parameters)) : std::nullopt,
-            .calibration = spec.file("calibration"),
-            .series = spec.text("series"),
-            .maxSpans = spec.integer("max_spans")};
+    Config config{.target = {networkSourceOf(spec), spec.text("chip")},
+                  .request = requestOf(spec),
+                  .hardware = hardwareOf(spec.parameters),
+                  .costs = spec.has("tile_efficiency") ? std::optional(costsOf(spec.parameters)) : std::nullopt,
+                  .calibration = spec.file("calibration"),
+                  .series = spec.text("series"),
+                  .maxSpans = spec.integer("max_spans")};
+    const NetworkSource& network = config.target.network;
+    if (config.request.design.packing > 1 && !network.isFile && network.sequenceLength == 0) {
+        config.request.design.packing = 1;
+        config.warnings.push_back("packing is ignored, because the samples of " + network.name +
+                                  " are not sequences that can share a pack. Raise micro_batch instead");
+    }
+    if (config.costs && config.costs->efficiency > 1) {
+        config.warnings.emplace_back(
+            "A tile_efficiency above 1 shortens only exchange and sync, since compute cannot pass the chip's peak. "
+            "For a faster chip, raise clock_mhz or tile_macs");
+    }
+    return config;
 }
 
 } // namespace accelscope::ipu

@@ -14,6 +14,7 @@ struct Config {
     const InputFile* calibration = nullptr; ///< null for the built-in MLPerf rows
     std::string series;
     std::int64_t maxSpans = 0;
+    std::vector<std::string> warnings;
 };
 
 [[nodiscard]] std::vector<Parameter> declareParameters();

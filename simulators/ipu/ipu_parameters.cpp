@@ -63,7 +63,8 @@ std::vector<Parameter> mainParameters()
 
 std::vector<Parameter> planParameters()
 {
-    return {number("packing", "Packing", "The mean number of sequences in one pack. Throughput counts sequences.")
+    return {number("packing", "Packing",
+                   "The mean number of sequences in one pack. Throughput counts sequences. Images cannot be packed.")
                 .range(1, 1e4)
                 .byDefault(1),
             list("split", "Split", "The compute layers on each IPU of a replica, as in \"24 56 56 56\".")
@@ -109,7 +110,8 @@ std::vector<Parameter> calibrationParameters()
                     {{"auto", "Auto", "The file's rows of this workload and chip; without a file, the chip's preset."}})
                 .byDefault("auto"),
             number("tile_efficiency", "Tile efficiency",
-                   "The ideal time of compute, exchange and sync on a chip, over their real time.")
+                   "The ideal time of compute, exchange and sync on a chip, over their real time. Compute never passes "
+                   "the peak.")
                 .range(1e-3, 10)
                 .unit("share")
                 .when(hasNoFile)

@@ -1,6 +1,7 @@
 #include "simulators/ipu/ipu_simulator.h"
 
 #include "core/base/resources.h"
+#include "core/model/declarations.h"
 #include "simulators/ipu/ipu_config.h"
 #include "simulators/ipu/report/report.h"
 #include "simulators/ipu/search/planner.h"
@@ -45,6 +46,12 @@ public:
     {
         const Config config = configOf(spec);
         const PlanRequest& request = config.request;
+        if (const std::int64_t tokens = config.target.network.sequenceLength;
+            tokens > 0 && request.design.packing > static_cast<double>(tokens)) {
+            return Result::infeasible(fmt::format(
+                "a pack of {} tokens cannot hold packing={} sequences. Lower packing, or raise sequence_length", tokens,
+                request.design.packing));
+        }
         const ProfileSource profileAt = [&](std::int64_t microBatch) {
             return loadProfile(config.target.network, request.design.isTraining, microBatch, config.hardware.array,
                                context);
@@ -56,7 +63,13 @@ public:
         }
 
         const System system{*network, config.hardware, calibration ? calibration->costs : *config.costs};
-        Result result{.warnings = network->warnings};
+        Result result{.warnings = concatenated({config.warnings, network->warnings})};
+        if (request.design.packing > 1 && !network->hasSequences) {
+            result.warnings.push_back(fmt::format("The workload has neither attention nor recurrence, yet packing={} "
+                                                  "counts each of its samples so many times. "
+                                                  "Set packing=1, unless they are packs of sequences",
+                                                  request.design.packing));
+        }
         if (const std::optional<PipelinePlan> plan = bestPlan(system, request, context)) {
             const StepTime step = reportStep(system, *plan, result);
             reportMemory(system, *plan, result);
@@ -82,7 +95,7 @@ private:
     Descriptor m_descriptor{.id = "ipu",
                             .title = "IPU pipelines",
                             .question = "How should I spread this model over IPUs, and what will more of them buy?",
-                            .modelVersion = 1,
+                            .modelVersion = 2,
                             .parameters = declareParameters(),
                             .metrics = declareMetrics(),
                             .tables = declareTables(),

@@ -29,7 +29,8 @@ std::int64_t productCycles(const Layer& layer, const MatrixProduct& product, con
     const auto padded = [](std::int64_t size) { return ceilDiv(size, matrixUnitChannels) * matrixUnitChannels; };
     const std::int64_t rate = isWide(layer) ? ceilDiv(array.macsPerCycle, 4) : array.macsPerCycle;
     const std::int64_t paddedMacs = checkedProduct({product.count, product.m, padded(product.n), padded(product.k)});
-    return std::min(ceilDiv(paddedMacs, array.tiles * rate), ceilDiv(product.macs(), array.tiles * vectorLanes(layer)));
+    const std::int64_t vectorRate = std::min(vectorLanes(layer), rate);
+    return std::min(ceilDiv(paddedMacs, array.tiles * rate), ceilDiv(product.macs(), array.tiles * vectorRate));
 }
 
 /// The least area of three faces of a box of that volume, within the given sides.
@@ -56,7 +57,7 @@ std::int64_t productExchangeCycles(const Layer& layer, const MatrixProduct& prod
     };
     const double input = entryBytes(layer.inputElements(), count * m * k);
     const double output = entryBytes(layer.outputElements(), count * m * n);
-    const double second = (layer.weights > 0 ? layer.weightBits : layer.activationBits) / 8.0;
+    const double second = computedBits(layer.weights > 0 ? layer.weightBits : layer.activationBits) / 8.0;
     const std::array sides{m * std::sqrt(input * output / second), n * std::sqrt(output * second / input),
                            k * std::sqrt(input * second / output)};
     const double whole = sides[0] * sides[1] * sides[2];
@@ -145,6 +146,11 @@ LayerCycles layerCycles(const Layer& layer, const TileArray& array)
     // A product has a gradient for each operand. A normalisation's gradient needs a reduction and a pass of its own.
     const bool doubles = layer.isCompute() || layer.kind == LayerKind::Norm;
     return {forward, times(forward, doubles ? 2 : 1)};
+}
+
+int computedBits(int bits)
+{
+    return bits <= 16 ? 16 : std::max(bits, 32);
 }
 
 std::int64_t bytesOf(std::int64_t elements, int bits)

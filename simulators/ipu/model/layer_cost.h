@@ -23,6 +23,9 @@ struct LayerCycles {
 /// The ideal cost of a layer that is spread evenly over all tiles of one IPU.
 [[nodiscard]] LayerCycles layerCycles(const Layer& layer, const TileArray& array);
 
+/// The chips compute in 16 or 32 bits, so a narrower value is widened to the next of those.
+[[nodiscard]] int computedBits(int bits);
+
 [[nodiscard]] std::int64_t bytesOf(std::int64_t elements, int bits);
 
 } // namespace accelscope::ipu

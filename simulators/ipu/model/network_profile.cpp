@@ -238,6 +238,8 @@ NetworkProfile profileNetwork(const Workload& workload, const TileArray& array)
         for (std::size_t index = bounds[at]; index < bounds[at + 1]; ++index) {
             const Layer& layer = layers[index];
             addLayer(block, layer, array);
+            profile.hasSequences |= layer.isRecurrent() || (layer.kind == LayerKind::MatMul && layer.weights == 0);
+            profile.hasWideValues |= std::max(layer.weightBits, layer.activationBits) > 16;
             block.savedBytes = checkedAdd(block.savedBytes, saved[index]);
             const std::int64_t alive = worksInPlace(layer) ? std::max(crossing[index], crossing[index + 1])
                                                            : checkedAdd(crossing[index], outputBytes(layer));

@@ -33,6 +33,8 @@ struct NetworkProfile {
     std::int64_t parameters = 0;
     std::int64_t weightBytes = 0;
     std::int64_t hostBytes = 0; ///< the network's inputs
+    bool hasSequences = false;  ///< it has attention or recurrence
+    bool hasWideValues = false; ///< some are of more than 16 bits
     std::vector<std::string> warnings;
 };
 

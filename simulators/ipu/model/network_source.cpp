@@ -42,6 +42,31 @@ Workload withNorms(const Workload& folded)
     return workload;
 }
 
+bool hasChipFormats(const Layer& layer)
+{
+    const auto isNative = [](int bits) { return bits == 16 || bits == 32; };
+    return isNative(layer.activationBits) && isNative(layer.weightBits);
+}
+
+/// Only inference can keep weights narrower than it computes with, by unpacking each as it is used.
+Workload inChipFormats(Workload workload, bool isTraining)
+{
+    int widest = 0;
+    for (Layer& layer : workload.layers) {
+        widest = std::max({widest, layer.activationBits, layer.weightBits});
+        layer.activationBits = computedBits(layer.activationBits);
+        if (isTraining) {
+            layer.weightBits = computedBits(layer.weightBits);
+        }
+    }
+    const char* narrow = isTraining ? "narrower values are widened, and save neither time nor memory"
+                                    : "narrower activations are widened, and narrower weights save memory but no time";
+    workload.warnings.push_back(
+        fmt::format("These chips compute only in 16 or 32 bits, so {}. Set weight_bits and activation_bits to 16 or 32",
+                    widest > 32 ? "wider values are timed at the 32-bit rate, which is too fast" : narrow));
+    return workload;
+}
+
 } // namespace
 
 NetworkSource networkSourceOf(RunSpec spec)
@@ -60,12 +85,17 @@ std::shared_ptr<const NetworkProfile> loadProfile(const NetworkSource& source, b
         spec.parameters.set("workload", "transcyclegan-generator");
     }
     const bool unfolds = isTraining && hasFoldedNorms(source);
-    const std::string key = fmt::format("{} {} {} {} {}\n{}", unfolds, array.tiles, array.macsPerCycle,
+    const std::string key = fmt::format("{} {} {} {} {}\n{}", isTraining, array.tiles, array.macsPerCycle,
                                         array.exchangeBytesPerCycle, array.syncCycles, workloadKey(spec));
     return context.shared<NetworkProfile>(key, [&] {
         const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);
         context.throwIfCancelled();
-        return unfolds ? profileNetwork(withNorms(*workload), array) : profileNetwork(*workload, array);
+        std::optional<Workload> adapted;
+        if (!std::ranges::all_of(workload->layers, hasChipFormats)) {
+            adapted = inChipFormats(*workload, isTraining);
+        }
+        const Workload& native = adapted ? *adapted : *workload;
+        return unfolds ? profileNetwork(withNorms(native), array) : profileNetwork(native, array);
     });
 }
 

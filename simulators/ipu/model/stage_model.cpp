@@ -20,9 +20,8 @@ StageModel::StageModel(const System& system, const Design& design)
 {
     const Hardware& hardware = system.hardware;
     for (const Block& block : system.network.blocks) {
-        const std::int64_t forwardNs = std::max<std::int64_t>(1, wholeNs(system.nsOf(block.forward.total())));
-        const std::int64_t backwardNs =
-            wholeNs(system.nsOf(block.backward.total())) + (design.recomputes ? forwardNs : 0);
+        const std::int64_t forwardNs = std::max<std::int64_t>(1, wholeNs(system.nsOf(block.forward)));
+        const std::int64_t backwardNs = wholeNs(system.nsOf(block.backward)) + (design.recomputes ? forwardNs : 0);
         m_onChip.push_back({forwardNs, design.isTraining ? backwardNs : 0});
         m_linkNs.push_back(sendNs(block.inputBytes, hardware.linkGbPerS, hardware));
         m_gatewayNs.push_back(sendNs(block.inputBytes, hardware.gatewayGbPerS, hardware));

@@ -11,10 +11,11 @@ struct System {
     Hardware hardware;
     FittedCosts costs;
 
-    /// The real time of ideal cycles.
-    [[nodiscard]] double nsOf(std::int64_t cycles) const
+    /// Turns ideal cycles into real time. No efficiency makes compute faster than the peak.
+    [[nodiscard]] double nsOf(const PhaseCycles& cycles) const
     {
-        return static_cast<double>(cycles) * 1e3 / (hardware.clockMhz * costs.efficiency);
+        return std::max(static_cast<double>(cycles.total()) * 1e3 / (hardware.clockMhz * costs.efficiency),
+                        static_cast<double>(cycles.compute) * 1e3 / hardware.clockMhz);
     }
 };
 

@@ -182,14 +182,18 @@ std::string lastResort(const System& system, const Design& design)
 {
     const Block& heaviest = *std::ranges::max_element(system.network.blocks, {}, &Block::weightBytes);
     const std::int64_t bytes = heaviest.weightBytes * (design.isTraining ? 2 : 1);
-    if (bytes > system.hardware.memoryBytes - system.hardware.reservedBytes) {
-        return fmt::format("The weights{} at {} alone take {} MiB, and a layer is never divided among IPUs: lower "
-                           "weight_bits, or use a smaller workload",
-                           design.isTraining ? " and gradients" : "", inQuotes(heaviest.firstLayer), mib(bytes));
+    const char* narrower = design.isTraining ? "" : "lower weight_bits, or ";
+    if (system.network.hasWideValues) {
+        narrower = "lower weight_bits and activation_bits to 16, or ";
     }
-    return fmt::format("No split over up to {} IPUs fits, even at micro_batch=1: lower weight_bits, activation_bits or "
-                       "sequence_length, or use a smaller workload",
-                       maxIpus);
+    if (bytes > system.hardware.memoryBytes - system.hardware.reservedBytes) {
+        return fmt::format(
+            "The weights{} at {} alone take {} MiB, and a layer is never divided among IPUs: {}use a smaller workload",
+            design.isTraining ? " and gradients" : "", inQuotes(heaviest.firstLayer), mib(bytes), narrower);
+    }
+    return fmt::format("No split over up to {} IPUs fits, even at micro_batch=1: {}use a shorter sequence_length or a "
+                       "smaller workload",
+                       maxIpus, narrower);
 }
 
 } // namespace

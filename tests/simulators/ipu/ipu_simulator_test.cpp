@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "simulators/ipu/ipu_simulator.h"
+#include "tests/support/expectations.h"
 #include "tests/support/simulate.h"
 
 #include <QTest>
@@ -60,9 +61,6 @@ std::string madeRow(const std::string& series, int ipus, int accumulation, const
 
 } // namespace
 
-#define VERIFY_CONTAINS(text, part)                                                                                    \
-    QVERIFY2(std::string(text).find(part) != std::string::npos, std::string(text).c_str())
-
 class IpuSimulatorTest : public QObject {
     Q_OBJECT
 
@@ -72,7 +70,8 @@ private slots:
         for (const Choice& network : simulator().descriptor().findParameter("workload")->choices) {
             const std::string words = "workload=" + network.name;
             if (network.name.starts_with("llama")) {
-                VERIFY_CONTAINS(run(words).reason, "a layer is never divided among IPUs: lower weight_bits");
+                VERIFY_CONTAINS(run(words).reason, "a layer is never divided among IPUs: use a smaller");
+                VERIFY_CONTAINS(run(words + " mode=inference").reason, "among IPUs: lower weight_bits");
                 QVERIFY(metric(words + " mode=inference ipus=256 micro_batch=1 sequence_length=64 weight_bits=8") > 0);
             } else {
                 QVERIFY2(metric(words + " mode=inference") >= metric(words), words.c_str());
@@ -155,8 +154,41 @@ private slots:
 
     void packingAndTheGlobalBatchCountSequences()
     {
-        QCOMPARE(metric("stages=1 packing=2"), 2 * metric("stages=1"));
-        QCOMPARE(metric("stages=2 packing=2 accumulation=auto global_batch=640", "micro_batches"), 10.0);
+        const std::string bert = "workload=bert-base sequence_length=64 stages=2 ";
+        QCOMPARE(metric(bert + "packing=2"), 2 * metric(bert));
+        QVERIFY(run(bert + "packing=2").warnings.empty());
+        QCOMPARE(metric(bert + "packing=2 accumulation=auto global_batch=640", "micro_batches"), 10.0);
+        VERIFY_CONTAINS(run(bert + "packing=65").reason, "a pack of 64 tokens cannot hold");
+    }
+
+    void imagesAreNotPacked()
+    {
+        QCOMPARE(metric("packing=8"), metric("packing=1"));
+        VERIFY_CONTAINS(run("packing=8").warnings.at(0), "packing is ignored");
+        const Result file = run("workload=net.csv packing=8", "Layer,M,N,K\na,64,64,64\n", "net.csv");
+        VERIFY_CONTAINS(joined(file.warnings, "\n"), "neither attention nor recurrence");
+    }
+
+    void aPrecisionThatTheChipLacksGainsNoTime()
+    {
+        const Result narrow = run("weight_bits=2 activation_bits=2");
+        QVERIFY(narrow.metrics == run("weight_bits=16").metrics);
+        VERIFY_CONTAINS(narrow.warnings.at(0), "compute only in 16 or 32 bits");
+        QCOMPARE(metric("weight_bits=24"), metric("weight_bits=32"));
+        QVERIFY(run("weight_bits=32").warnings.empty());
+        VERIFY_CONTAINS(run("weight_bits=64").warnings.at(0), "too fast");
+
+        const std::string inference = "mode=inference stages=1 ";
+        QCOMPARE(metric(inference + "weight_bits=4"), metric(inference));
+        QVERIFY(metric(inference + "weight_bits=4", "memory_peak_mib") < metric(inference, "memory_peak_mib"));
+    }
+
+    void noEfficiencyPassesThePeak()
+    {
+        const Result result = run("tile_efficiency=5 mode=inference ipus=1");
+        QVERIFY(result.metrics["peak_share"].number() <= 1);
+        VERIFY_CONTAINS(result.warnings.at(0), "raise clock_mhz or tile_macs");
+        QVERIFY(metric("tile_efficiency=1 tile_macs=1 mode=inference ipus=1", "peak_share") <= 1);
     }
 
     void slowHostsSetTheThroughput()
