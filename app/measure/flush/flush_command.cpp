@@ -1,5 +1,6 @@
 #include "app/measure/commands.h"
 #include "app/measure/flush/flush_sweep.h"
+#include "app/measure/output_file.h"
 
 #include <CLI/CLI.hpp>
 
@@ -15,6 +16,7 @@ struct Arguments {
     int device = 0;
     bool listsDevices = false;
     std::string output;
+    bool isForced = false;
 };
 
 void declareOptions(CLI::App& app, Arguments& arguments)
@@ -36,6 +38,7 @@ void declareOptions(CLI::App& app, Arguments& arguments)
         ->check(CLI::Range(1, 10000))
         ->capture_default_str();
     app.add_option("-o,--output", arguments.output, "The CSV file to write; by default, standard output");
+    app.add_flag("--force", arguments.isForced, "Replace that file if it exists");
 }
 
 int refuse(const std::string& message)
@@ -55,6 +58,11 @@ int measure(const Arguments& arguments, const std::string& deviceName)
     csv << "# " << deviceName << "; medians of " << arguments.sweep.repeats << " runs\n";
     writeFlushSweep(*openDevice(static_cast<std::size_t>(arguments.device)), arguments.sweep, csv);
 
+    if (!overwriteComplaint(arguments.output, arguments.isForced).empty()) {
+        std::cout << csv.str();
+        throw std::runtime_error("another program wrote '" + arguments.output +
+                                 "' meanwhile, so the sweep is on standard output");
+    }
     std::ofstream file;
     if (!arguments.output.empty()) {
         file.open(arguments.output);
@@ -80,6 +88,9 @@ int runFlushCommand(int argc, char** argv)
         return app.exit(error) == 0 ? 0 : 2;
     }
 
+    if (const std::string complaint = overwriteComplaint(arguments.output, arguments.isForced); !complaint.empty()) {
+        return refuse("--output: " + complaint);
+    }
     const std::vector<std::string> names = deviceNames();
     if (arguments.listsDevices) {
         for (std::size_t index = 0; index < names.size(); ++index) {

@@ -1,6 +1,7 @@
 #include "app/measure/commands.h"
 #include "app/measure/model/images.h"
 #include "app/measure/model/model_report.h"
+#include "app/measure/output_file.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 struct Arguments {
     std::vector<std::string> files;
     std::string output;
+    bool isForced = false;
     std::vector<int> threads{1};
     TimingOptions timing;
     std::string device;
@@ -52,6 +54,7 @@ void declareOptions(CLI::App& app, Arguments& arguments)
     };
     app.add_option("files", arguments.files, "ONNX files, or folders of them")->required()->check(CLI::ExistingPath);
     app.add_option("-o,--output", arguments.output, "The CSV file to write; by default, standard output");
+    app.add_flag("--force", arguments.isForced, "Replace that file if it exists");
     number("--threads", arguments.threads, "Thread counts, as in 1,2,4", 1, 1024)
         ->delimiter(',')
         ->allow_extra_args(false);
@@ -257,6 +260,9 @@ int measureAll(const Arguments& arguments)
     if (lowerCase(arguments.output).ends_with(".onnx")) {
         throw InputError::inParameter("--output", inQuotes(arguments.output) + " would overwrite a model; give a .csv");
     }
+    if (const std::string complaint = overwriteComplaint(arguments.output, arguments.isForced); !complaint.empty()) {
+        throw InputError::inParameter("--output", complaint);
+    }
     Bench bench(arguments);
     std::ofstream file;
     if (!arguments.output.empty()) {
@@ -267,8 +273,8 @@ int measureAll(const Arguments& arguments)
     }
     // Each line is written at once, so that an interrupted session keeps what it has measured.
     std::ostream& out = arguments.output.empty() ? std::cout : file;
+    out << reportHeader() << std::flush;
     bench.begin();
-    out << reportHeader();
     std::vector<std::string> rejected;
     for (std::size_t index = 0; index < files.size(); ++index) {
         std::cerr << fmt::format("[{}/{}] {}\n", index + 1, files.size(), files[index]);

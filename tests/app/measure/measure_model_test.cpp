@@ -120,6 +120,17 @@ private slots:
         QCOMPARE(rowsOf(result, "models", {"macs", "is_workload"}), "16384,false; 524288,true"s);
     }
 
+    void anEarlierFileIsReplacedOnlyByForce()
+    {
+        QCOMPARE(measure({"slim.onnx", "-o", "earlier.csv"}).status, 0);
+        const std::string earlier = readFile(path("earlier.csv"));
+        const Outcome refused = measure({"wide.onnx", "-o", "earlier.csv"});
+        QVERIFY(refused.status == 2 && refused.says("--force"));
+        QCOMPARE(readFile(path("earlier.csv")), earlier);
+        QCOMPARE(measure({"wide.onnx", "-o", "earlier.csv", "--force"}).status, 0);
+        QCOMPARE(Outcome{.csv = readFile(path("earlier.csv"))}.cell(0, "model"), "wide"s);
+    }
+
     void aRejectedModelIsReportedAndTheRestGoOn()
     {
         writeFile(path("damaged.onnx"), "this is no model");

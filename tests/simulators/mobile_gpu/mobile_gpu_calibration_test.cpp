@@ -1,6 +1,7 @@
 // Does a sweep give back the costs that made it, and does it say when it cannot?
 
 #include "core/base/random.h"
+#include "core/io/files.h"
 #include "simulators/mobile_gpu/calibration/calibration.h"
 #include "simulators/mobile_gpu/launch/simulation.h"
 #include "simulators/mobile_gpu/mobile_gpu_simulator.h"
@@ -243,7 +244,11 @@ private slots:
         }
         const QTemporaryDir folder;
         const QString path = folder.filePath("sweep.csv");
-        const Outcome outcome = measure({"flush", "--kernels", "8", "--kernel-us", "50", "--repeats", "3", "-o", path});
+        const QStringList sweep{"flush", "--kernels", "8", "--kernel-us", "50", "--repeats", "3", "-o", path};
+        writeFile(path.toStdString(), "an earlier sweep");
+        QCOMPARE(measure(sweep).status, 2);
+        QCOMPARE(readFile(path.toStdString()), "an earlier sweep");
+        const Outcome outcome = measure(sweep + QStringList{"--force"});
         QVERIFY2(outcome.status == 0, qPrintable(outcome.output));
 
         const Result result = simulate(*makeSimulator(), {"calibration=" + path.toStdString()});
