@@ -8,7 +8,7 @@
   over: [period]
   log_x: true
   overlays:
-    - {mark: dashed, label: Analytical model, table: curve, x: flush_period, y: predicted_ms}
+    - {mark: dashed, label: "Same model, closed form", table: curve, x: flush_period, y: predicted_ms}
     - {mark: points, label: Engine's rule, table: rules, filter: rule=engine, x: flush_period, y: simulated_ms}
     - {mark: points, label: Best period, table: rules, filter: rule=best, x: flush_period, y: simulated_ms}
     - {mark: points, label: Measured, table: calibration, filter: sweep=network, x: flush_period, y: measured_ms}
@@ -30,6 +30,7 @@
   tab: Rules
   kind: bar
   table: rules
+  filter: rule!=acl # acl-2024 is the same rule
   x: rule_label
   y: simulated_ms
   over: [period]

@@ -1,6 +1,6 @@
 title: Flush periods on Mali G76
 question: How often should an engine flush to a Mali GPU?
-description: MobileNet V2 under TensorFlow Lite and ARM Compute Library, by flush period, with timelines and the causes of overhead.
+description: MobileNet V2 under TensorFlow Lite and ARM Compute Library of 2024, by flush period, with timelines and the causes of overhead.
 simulator: mobile-gpu
 parameters:
   gpu: malig76
@@ -8,7 +8,7 @@ cases:
   - name: engines
     parameters: {engine: [tflite, acl]}
   - name: periods
-    parameters: {engine: acl, period: [engine, best, planned, end]}
+    parameters: {engine: acl, period: [acl-2022, engine, best, planned, end]}
   - name: networks
     parameters:
       engine: [tflite, acl]
@@ -24,7 +24,7 @@ figures:
     panels: engine
     log_x: true
     overlays:
-      - {mark: dashed, label: Analytical model, case: engines, table: curve, x: flush_period, y: predicted_ms}
+      - {mark: dashed, label: "Same model, closed form", case: engines, table: curve, x: flush_period, y: predicted_ms}
       - {mark: points, label: Engine's rule, case: engines, table: rules, filter: rule=engine, x: flush_period, y: simulated_ms}
       - {mark: points, label: Best period, case: engines, table: rules, filter: rule=best, x: flush_period, y: simulated_ms}
   - {name: timeline, title: Host and GPU under ARM Compute Library, kind: timeline, case: periods, table: inference}
@@ -34,7 +34,7 @@ figures:
      filter: "rule=best,planned", x: workload, y: 100 * (rule_speedup - 1), series: rule_label, panels: engine,
      columns: 1, y_label: Speed-up (%), values: true}
   - {name: rules, title: "Other engines' rules, at each engine's costs", tab: Rules, kind: bar, case: engines, table: rules,
-     filter: "rule!=engine", x: rule_label, y: simulated_ms, series: engine}
+     filter: "rule!=engine rule!=acl", x: rule_label, y: simulated_ms, series: engine}
   - {name: sensitivity, title: "The best period, and those within 1% of it, across plausible costs", tab: Costs, kind: bar,
      case: engines, table: sensitivity, x: scenario, y: [good_from, best, good_to], overlay_y: true, panels: engine,
      columns: 1, y_label: Flush period (kernels)}

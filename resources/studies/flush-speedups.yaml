@@ -1,6 +1,6 @@
 title: Flushing across networks and GPUs
 question: Where does tuning the flush period pay?
-description: The gain of the best period and of planned flushes over each engine's own rule, for five CNNs on three GPUs.
+description: The gain of the best period and of planned flushes over each engine's own rule, for five CNNs on three GPUs. ARM Compute Library has its rule of 2024.
 simulator: mobile-gpu
 parameters:
   engine: [tflite, acl]

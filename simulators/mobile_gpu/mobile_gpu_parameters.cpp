@@ -23,7 +23,8 @@ std::vector<Parameter> platformParameters()
             choice("engine", "Engine",
                    "It sets the host's costs, the default flush rule, and how layers become kernels.",
                    {{"tflite", "TensorFlow Lite", "Its OpenCL delegate. Fitted on Adreno 640 and Mali G76."},
-                    {"acl", "ARM Compute Library", "Its OpenCL graph runtime. All its costs are estimates."}}),
+                    {"acl", "ARM Compute Library",
+                     "Its OpenCL graph runtime, with the flush rule of 2024. All its costs are estimates."}}),
             file("profile", "Kernel profile",
                  "Measured kernel times, in place of a workload: TensorFlow Lite's 'Per kernel timing' report, ARM "
                  "Compute Library's OpenCL timestamps, or a CSV of name and time_us.",
@@ -53,7 +54,7 @@ std::vector<Choice> periodChoices()
     std::vector<Choice> choices{
         {"engine", "Engine's rule", "What the chosen engine does on this GPU."},
         {"end", "At the end", "One flush, after the last kernel."},
-        {"best", "Best period", "The fixed period that the analytical model predicts to be fastest."},
+        {"best", "Best period", "The fixed period that the model's closed form finds fastest."},
         {"planned", "Planned", "The fastest of all lists of flush points, which need not be evenly spaced."}};
     std::ranges::move(flushRuleChoices(), std::back_inserter(choices));
     return choices;

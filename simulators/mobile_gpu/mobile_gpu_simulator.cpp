@@ -36,7 +36,7 @@ private:
     Descriptor m_descriptor{.id = "mobile-gpu",
                             .title = "Mobile GPU flushing",
                             .question = "How often should the host flush its kernels to a phone's GPU?",
-                            .modelVersion = 1,
+                            .modelVersion = 2,
                             .parameters = declareParameters(),
                             .metrics = declareMetrics(),
                             .tables = declareTables(),

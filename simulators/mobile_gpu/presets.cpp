@@ -110,8 +110,9 @@ std::vector<Choice> flushRuleChoices()
 {
     std::vector<Choice> choices;
     for (const Choice& preset : loadPresets(rulesResource)) {
+        const Provenance provenance = settingOf(preset, "mali").provenance;
         choices.push_back({preset.name, preset.label + "'s rule",
-                           fmt::format("{} Published: {}.", preset.help, settingOf(preset, "mali").provenance.source)});
+                           fmt::format("{} ({}: {})", preset.help, markName(provenance.mark), provenance.source)});
     }
     return choices;
 }

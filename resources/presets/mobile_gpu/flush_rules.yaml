@@ -7,10 +7,20 @@ tflite:
     mali: {value: 24, published: *litert}
 acl:
   label: ARM Compute Library
-  help: After every kernel, unless job chaining is switched on.
+  help: The latest rule that is known, which is acl-2024.
+  values: &chained
+    adreno: &acl2024 {value: 16, published: "src/runtime/CL/CLScheduler.cpp of version 24.01, as copied in dondavan/ARM_CL_Transformer at 2d3ad3e"}
+    mali: *acl2024
+acl-2024:
+  label: ACL 2024
+  help: ARM Compute Library with job chaining on by default. After the first 15 kernels of a process, it flushes every 16.
+  values: *chained
+acl-2022:
+  label: ACL 2022
+  help: ARM Compute Library without job chaining, taken to flush after every kernel.
   values:
-    adreno: &acl {value: 1, published: "ARM-software/ComputeLibrary at 0a486cf, src/runtime/CL/CLScheduler.cpp"}
-    mali: *acl
+    adreno: &acl2022 {value: 1, estimated: "An upper bound on the flushes of ARM-software/ComputeLibrary at 0a486cf, where each operator decides, and some do not flush"}
+    mali: *acl2022
 mnn:
   label: MNN
   help: Every 10 kernels on Adreno, and every 2 elsewhere.

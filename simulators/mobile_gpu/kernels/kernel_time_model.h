@@ -18,7 +18,7 @@ using Terms = std::array<double, termNames.size()>;
 
 struct KernelWork {
     KernelClass kernelClass = KernelClass::Pool;
-    double macs = 0;  ///< with channels rounded up to the four of a texel
+    double macs = 0;  ///< in 16-bit equivalents, with channels rounded up to the four of a texel
     double steps = 0; ///< the length of one work item's loop, which bounds a kernel too small to fill the GPU
     double inputBytes = 0;
     double outputBytes = 0;

@@ -3,6 +3,7 @@
 #include "simulators/mobile_gpu/kernels/lowering.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace accelscope::mobile_gpu {
 namespace {
@@ -13,9 +14,15 @@ double inWholeSlices(std::int64_t channels)
     return 4 * static_cast<double>(ceilDiv(channels, 4));
 }
 
+/// No kernel of fewer than 16 bits was measured, so narrower values are taken to be unpacked to 16.
+double valueBytes(int bits)
+{
+    return static_cast<double>(std::bit_ceil(static_cast<unsigned>(std::max(bits, measuredBits)))) / 8;
+}
+
 double bytesOf(std::int64_t values, int bits)
 {
-    return static_cast<double>(values) * bits / 8;
+    return static_cast<double>(values) * valueBytes(bits);
 }
 
 /// TensorFlow Lite's thresholds (delegates/gpu/common/selectors/operation_selector.cc), with those of Adreno 6xx.
@@ -62,6 +69,9 @@ KernelWork productWork(const Layer& layer, GpuFamily family, KernelWork work)
         // A dense layer uses each weight once, so its bytes already count its arithmetic.
         work.macs = work.kernelClass == KernelClass::Dense ? 0 : count * rows * work.steps * inWholeSlices(product.n);
     }
+    // Estimated: the rate of arithmetic falls in proportion to the width of the wider operand.
+    work.macs *=
+        valueBytes(std::max(layer.activationBits, layer.weights > 0 ? layer.weightBits : 0)) / valueBytes(measuredBits);
     // A second operand that is an activation is read as weights are.
     work.weightBytes =
         count * bytesOf(product.k * product.n, layer.weights > 0 ? layer.weightBits : layer.activationBits);
@@ -104,9 +114,9 @@ KernelWork workOf(const Layer& layer, GpuFamily family)
 KernelWork streamingWork(double valuesRead, double valuesWritten, int bits)
 {
     return {.kernelClass = KernelClass::Pool,
-            .macs = valuesWritten,
-            .inputBytes = valuesRead * bits / 8,
-            .outputBytes = valuesWritten * bits / 8};
+            .macs = valuesWritten * valueBytes(bits) / valueBytes(measuredBits),
+            .inputBytes = valuesRead * valueBytes(bits),
+            .outputBytes = valuesWritten * valueBytes(bits)};
 }
 
 double KernelTimeModel::timeNs(const KernelWork& work, const GpuSpeed& speed) const

@@ -227,6 +227,11 @@ void countCopiedBytes(const Workload& workload, KernelList& list)
     }
 }
 
+bool hasMeasuredPrecision(const Layer& layer)
+{
+    return layer.activationBits == measuredBits && (layer.weights == 0 || layer.weightBits == measuredBits);
+}
+
 bool isLikeTheMeasuredNetworks(const Workload& workload)
 {
     return workload.batch == 1 && std::ranges::none_of(workload.layers, [](const Layer& layer) {
@@ -248,6 +253,12 @@ KernelList predictKernels(const Workload& workload, const Target& target, const 
     if (!isLikeTheMeasuredNetworks(workload)) {
         list.warnings.emplace_back("Kernel times were fitted to CNNs at batch 1, so those of this workload are "
                                    "extrapolated. Give a profile to use measured times.");
+    }
+    if (!std::ranges::all_of(workload.layers, hasMeasuredPrecision)) {
+        list.warnings.emplace_back(
+            "Kernel times were fitted at 16 bits only. Narrower values are timed as 16-bit ones, and the "
+            "times of wider ones are extrapolated. Set weight_bits=16 activation_bits=16, or give a profile to use "
+            "measured times.");
     }
     return list;
 }

@@ -6,6 +6,9 @@
 
 namespace accelscope::mobile_gpu {
 
+/// The kernel times were fitted at this precision.
+constexpr int measuredBits = 16;
+
 enum class Engine { TfLite, Acl };
 enum class GpuFamily { Adreno, Mali };
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-// The analytical model, which is ours and never calls the simulation. With m batches, the GPU last idles before some
+// This is the closed form of the model that simulation.h plays. With m batches, the GPU last idles before some
 // batch j. Until then the host is the limit, and from then on the GPU, so
 //
 //     latency = once + max over j of [ perKernel x (kernels up to the end of batch j) + flush x j

@@ -70,7 +70,9 @@ public:
 
         m_latency.totalNs = m_host.nowNs();
         m_latency.kernelNs = m_inference.profiledNs();
-        m_latency.slowdownNs = m_inference.elapsedNs().back() - m_inference.profiledNs();
+        const std::int64_t usefulNs = std::min(m_inference.profiledNs(), m_inference.elapsedNs().back());
+        m_latency.overheadNs = m_latency.totalNs - usefulNs;
+        m_latency.slowdownNs = m_inference.elapsedNs().back() - usefulNs;
         m_latency.fixedNs = m_costs.fixedNs;
         m_latency.copyNs = m_costs.inputCopyNs + m_costs.outputCopyNs;
         return m_latency;

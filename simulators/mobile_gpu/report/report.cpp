@@ -16,8 +16,6 @@ struct ChosenRun {
     const PeriodCurve& curve;
     const Latency& latency;
     std::size_t flushes;
-
-    [[nodiscard]] std::int64_t overheadNs() const { return latency.totalNs - latency.kernelNs; }
 };
 
 const Columns<ChosenRun>& runMetrics()
@@ -29,10 +27,11 @@ const Columns<ChosenRun>& runMetrics()
         {{"kernel_ms", "Kernel time", "ms", "The kernels' times summed, as profiled or predicted.", Better::Lower,
           true},
          [](auto& run) { return milliseconds(run.latency.kernelNs); }},
-        {{"overhead_ms", "Overhead", "ms", "Latency beyond the kernel time.", Better::Lower, true},
-         [](auto& run) { return milliseconds(run.overheadNs()); }},
+        {{"overhead_ms", "Overhead", "ms", "Latency beyond the kernel time, which a kernel factor below 1 shortens.",
+          Better::Lower, true},
+         [](auto& run) { return milliseconds(run.latency.overheadNs); }},
         {{"overhead_share", "Overhead share", "share", "Of the latency.", Better::Lower},
-         [](auto& run) { return ratio(run.overheadNs(), run.latency.totalNs); }},
+         [](auto& run) { return ratio(run.latency.overheadNs, run.latency.totalNs); }},
         {{"speedup_over_engine", "Speed-up over the engine", "",
           "The latency under the engine's own rule, over this run's.", Better::Higher, true},
          [](auto& run) { return ratio(run.all.engine().latency.totalNs, run.latency.totalNs); }},
@@ -40,7 +39,7 @@ const Columns<ChosenRun>& runMetrics()
          [](auto& run) { return run.all.inference.kernelCount(); }},
         {{"flushes", "Flushes", "", "In one inference, the last included."}, [](auto& run) { return run.flushes; }},
         {{"best_period", "Best period", "kernels",
-          "The fastest fixed period, as the analytical model predicts it. If it equals the number of kernels, flush "
+          "The fastest fixed period, from the model's closed form. If it equals the number of kernels, flush "
           "only "
           "at the end.",
           Better::Neither, true},
@@ -66,8 +65,8 @@ const Columns<ChosenRun>& runMetrics()
          [](auto& run) { return milliseconds(run.all.engine().latency.totalNs); }},
         {{"best_latency_ms", "Latency, best period", "ms", "Simulated at the predicted best period.", Better::Lower},
          [](auto& run) { return milliseconds(run.all.best().latency.totalNs); }},
-        {{"predicted_latency_ms", "Latency, predicted", "ms", "What the analytical model gives for its best period.",
-          Better::Lower},
+        {{"predicted_latency_ms", "Latency, closed form", "ms",
+          "What the model's formula gives for the best period. It equals the simulation.", Better::Lower},
          [](auto& run) { return milliseconds(run.curve.latencyNs(run.curve.bestPeriod())); }},
         {{"planned_latency_ms", "Latency, planned", "ms", "With the best uneven flush points.", Better::Lower},
          [](auto& run) { return milliseconds(run.all.planned().latency.totalNs); }}};
@@ -110,6 +109,12 @@ Result report(const Config& config, const FlushComparison& comparison, const Flu
     if (const Calibration* calibration = config.calibration.get()) {
         setMetrics(result.metrics, calibrationMetrics(), *calibration);
         result.warnings.insert(result.warnings.end(), calibration->warnings.begin(), calibration->warnings.end());
+    }
+    if (latency.totalNs < latency.kernelNs) {
+        result.warnings.push_back(fmt::format(
+            "The latency is below kernel_ms, because a kernel factor of {} makes kernels faster than in the profile. "
+            "The overhead counts from their shortened time.",
+            readableNumber(config.costs.kernelFactor, 3)));
     }
     if (std::string verdict = verdictOf(comparison); !verdict.empty()) {
         result.warnings.push_back(std::move(verdict));

@@ -23,7 +23,8 @@ const TableOf<CurveRow>& curveRows()
         {{periodColumn(), [](auto& row) { return row.period; }},
          {{"simulated_ms", "Latency", "ms", "From the event simulation.", Better::Lower},
           [](auto& row) { return milliseconds(row.simulatedNs); }},
-         {{"predicted_ms", "Predicted latency", "ms", "From the analytical model.", Better::Lower},
+         {{"predicted_ms", "Latency, closed form", "ms",
+           "The same model as a formula: it equals the simulation, and validates nothing.", Better::Lower},
           [](auto& row) { return milliseconds(row.curve.latencyNs(row.period)); }},
          {{"loss", "Loss", "share", "By how much it is slower than the best period.", Better::Lower},
           [](auto& row) { return row.curve.loss(row.period); }}}};

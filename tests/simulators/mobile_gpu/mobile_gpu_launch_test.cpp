@@ -229,7 +229,9 @@ private slots:
         }
         QCOMPARE(pointsOfRule("tflite", GpuFamily::Mali, kernels), (Points{24, 48, 50}));
         QCOMPARE(pointsOfRule("tflite", GpuFamily::Adreno, kernels), (Points{50}));
-        QCOMPARE(pointsOfRule("acl", GpuFamily::Mali, kernels), periodicSchedule(50, 1).points);
+        QCOMPARE(pointsOfRule("acl", GpuFamily::Mali, kernels), periodicSchedule(50, 16).points);
+        QCOMPARE(pointsOfRule("acl-2024", GpuFamily::Adreno, kernels), periodicSchedule(50, 16).points);
+        QCOMPARE(pointsOfRule("acl-2022", GpuFamily::Mali, kernels), periodicSchedule(50, 1).points);
         QCOMPARE(pointsOfRule("mnn", GpuFamily::Adreno, kernels), periodicSchedule(50, 10).points);
         QCOMPARE(pointsOfRule("mnn", GpuFamily::Mali, kernels), periodicSchedule(50, 2).points);
         QCOMPARE(pointsOfRule("tnn", GpuFamily::Mali, kernels), (Points{20, 40, 50}));

@@ -4,6 +4,7 @@
 #include "core/workload/networks/built_in.h"
 #include "simulators/mobile_gpu/mobile_gpu_simulator.h"
 #include "tests/simulators/mobile_gpu/preset_fit.h"
+#include "tests/support/expectations.h"
 #include "tests/support/reference.h"
 
 #include <QTest>
@@ -112,7 +113,44 @@ private slots:
     void itSaysWhenThePeriodHardlyMatters()
     {
         QVERIFY(warns(run({"gpu=adreno640", "workload=vgg16"}), "The period hardly matters"));
-        QVERIFY(!warns(run({"gpu=malig76", "engine=acl", "workload=mobilenetv2"}), "hardly matters"));
+        QVERIFY(!warns(run({"gpu=malig76", "engine=acl", "flush_us=600"}), "hardly matters"));
+    }
+
+    void armComputeLibraryChainsSixteenKernels()
+    {
+        const auto latencyMs = [](const std::string& period) {
+            return metric(run({"engine=acl", "period=" + period}), "latency_ms");
+        };
+        QCOMPARE(latencyMs("engine"), latencyMs("16"));
+        QCOMPARE(latencyMs("acl-2022"), latencyMs("1"));
+
+        const std::unique_ptr<Simulator> simulator = mobile_gpu::makeSimulator();
+        const Parameter& period = *simulator->descriptor().findParameter("period");
+        VERIFY_CONTAINS(period.findChoice("acl-2022")->help, "(estimated: ");
+        VERIFY_CONTAINS(period.findChoice("acl-2024")->help, "(published: ");
+    }
+
+    void anotherPrecisionIsNeitherSilentNorRewarded()
+    {
+        const Result measured = run({});
+        const Result narrow = run({"weight_bits=8", "activation_bits=8"});
+        const Result wide = run({"weight_bits=32", "activation_bits=32"});
+        QVERIFY(!warns(measured, "16 bits") && warns(narrow, "16 bits only") && warns(wide, "16 bits only"));
+        QCOMPARE(metric(narrow, "latency_ms"), metric(measured, "latency_ms"));
+        QVERIFY(metric(wide, "kernel_ms") > 1.3 * metric(measured, "kernel_ms"));
+    }
+
+    void fasterKernelsLeaveTheOverheadPositive()
+    {
+        // The GPU runs two kernels of 5 ms, and the only other cost is 1 ms.
+        const Result result =
+            run({"profile=p.csv", "kernel_factor=0.5", "fixed_us=1000", "enqueue_us=0", "flush_us=0",
+                 "flush_per_kernel_us=0", "submit_us=0", "batch_us=0", "wait_us=0", "input_kib=0", "output_kib=0"},
+                "name,time_ms\na,10\nb,10\n");
+        QCOMPARE(metric(result, "latency_ms"), 11.0);
+        QCOMPARE(metric(result, "kernel_ms"), 20.0);
+        QCOMPARE(metric(result, "overhead_ms"), 1.0);
+        QVERIFY(warns(result, "kernel factor of 0.5"));
     }
 
     void onlyTheMeasuredPairsAreMarkedAsFitted()
