@@ -53,7 +53,8 @@ constexpr std::size_t maxYamlBytes = std::size_t{16} << 20;
 constexpr std::size_t maxYamlDepth = 64;
 constexpr std::size_t maxYamlNodes = 500'000; ///< with aliases expanded
 
-/// Decodes the text, expands aliases and "<<" merges, and refuses a repeated key unless `allowRepeatedKeys`.
+/// Decodes the text, and expands aliases, "<<" merges and Timeloop's deep "<<<" merges. A key that is repeated with
+/// another value is refused, unless `allowRepeatedKeys`.
 [[nodiscard]] YamlNode parseYaml(std::string_view fileName, std::string_view bytes, bool allowRepeatedKeys = false);
 
 /// The text as a scalar that reads back unchanged in block and flow style, quoted only if it must be.

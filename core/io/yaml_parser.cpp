@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/io/text_decoding.h"
-#include "core/io/yaml.h"
+#include "core/io/yaml_includes.h"
 
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
@@ -11,20 +11,85 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+#include <span>
 #include <sstream>
 #include <utility>
 
 namespace accelscope {
 namespace {
 
+YamlNode nodeAt(const YamlSource& source, const YAML::Mark& mark)
+{
+    const auto line = static_cast<std::size_t>(std::max(mark.line + 1, 0));
+    const auto after = std::ranges::upper_bound(source.origins, line, {}, &YamlSource::Origin::firstLine);
+    if (after == source.origins.begin()) {
+        return {.file = source.origins.front().file};
+    }
+    return {.file = std::prev(after)->file, .line = std::prev(after)->line + line - std::prev(after)->firstLine};
+}
+
+bool hasSameValue(const YamlNode& a, const YamlNode& b)
+{
+    return a.kind == b.kind && a.scalar == b.scalar && a.tag == b.tag &&
+           std::ranges::equal(a.children, b.children, [](const YamlNode& x, const YamlNode& y) {
+               return x.key == y.key && hasSameValue(x, y);
+           });
+}
+
+/// A map's entries, with an index by key.
+class MapEntries {
+public:
+    explicit MapEntries(std::vector<YamlNode>& entries) : m_entries(entries)
+    {
+        for (std::size_t at = 0; at < entries.size(); ++at) {
+            m_index.emplace(entries[at].key, at);
+        }
+    }
+
+    [[nodiscard]] YamlNode* find(const std::string& key)
+    {
+        const auto found = m_index.find(key);
+        return found != m_index.end() ? &m_entries[found->second] : nullptr;
+    }
+
+    void add(YamlNode entry)
+    {
+        m_index.emplace(entry.key, m_entries.size());
+        m_entries.push_back(std::move(entry));
+    }
+
+    /// Adds the entries that the map lacks. A deep merge, Timeloop's "<<<", also merges the maps that both have, and
+    /// joins the lists, unless the map's own is tagged !nomerge.
+    void merge(const YamlNode& source, bool isDeep)
+    {
+        for (const YamlNode& entry : source.entries()) {
+            YamlNode* own = find(entry.key);
+            if (own == nullptr) {
+                add(entry);
+            } else if (isDeep && own->tag != "nomerge" && own->isMap() && entry.isMap()) {
+                MapEntries(own->children).merge(entry, true);
+            } else if (isDeep && own->tag != "nomerge" && own->isSequence() && entry.isSequence()) {
+                own->children.insert(own->children.end(), entry.children.begin(), entry.children.end());
+            }
+        }
+    }
+
+private:
+    std::vector<YamlNode>& m_entries;
+    std::map<std::string, std::size_t> m_index;
+};
+
 class Builder final : public YAML::EventHandler {
 public:
-    Builder(std::string_view file, bool allowRepeatedKeys) : m_file(file), m_allowRepeatedKeys(allowRepeatedKeys) {}
+    /// Keys may repeat with different values in maps that lie less than `lenientDepth` deep.
+    Builder(const YamlSource& source, std::size_t lenientDepth) : m_source(source), m_lenientDepth(lenientDepth) {}
 
     YamlNode takeRoot()
     {
-        m_root.file = m_file;
+        if (m_root.file != m_source.origins.front().file) {
+            m_root.file = m_source.origins.front().file;
+            m_root.line = 0;
+        }
         return std::move(m_root);
     }
 
@@ -32,7 +97,7 @@ public:
     {
         // At a token that no document can take, yaml-cpp reports empty documents without end.
         if (std::exchange(m_documentStart, mark.pos) == mark.pos) {
-            throw InputError::inFile(m_file, lineOf(mark), "is not valid YAML: a comma or a mark is out of place");
+            throw nodeAt(m_source, mark).error("is not valid YAML: a comma or a mark is out of place");
         }
     }
     void OnDocumentEnd() override {}
@@ -44,9 +109,9 @@ public:
     {
         const auto found = m_anchors.find(anchor);
         if (found == m_anchors.end()) {
-            throw InputError::inFile(m_file, lineOf(mark), "an alias may not refer to an entry that contains it");
+            throw nodeAt(m_source, mark).error("an alias may not refer to an entry that contains it");
         }
-        chargeCopy(found->second, m_open.size(), lineOf(mark));
+        chargeCopy(found->second, m_open.size(), nodeAt(m_source, mark));
         add(found->second, YAML::NullAnchor);
     }
     void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -76,39 +141,39 @@ private:
         YAML::anchor_t anchor;
     };
 
-    static std::size_t lineOf(const YAML::Mark& mark) { return static_cast<std::size_t>(mark.line) + 1; }
-
-    void charge(std::size_t nodes, std::size_t depth, std::size_t line)
+    void charge(std::size_t nodes, std::size_t depth, const YamlNode& place)
     {
         m_nodes += nodes;
         if (depth >= maxYamlDepth) {
-            throw InputError::inFile(m_file, line, fmt::format("nests deeper than the limit of {}", maxYamlDepth));
+            throw place.error(fmt::format("nests deeper than the limit of {}", maxYamlDepth));
         }
         if (m_nodes > maxYamlNodes) {
-            throw InputError::inFile(
-                m_file, line,
+            throw place.error(
                 fmt::format("has more than the limit of {} entries, with aliases expanded", maxYamlNodes));
         }
     }
 
-    void chargeCopy(const YamlNode& node, std::size_t depth, std::size_t line)
+    void chargeCopy(const YamlNode& node, std::size_t depth, const YamlNode& place)
     {
-        charge(1 + (node.scalar.size() + node.key.size() + node.tag.size()) / 256, depth, line);
+        charge(1 + (node.scalar.size() + node.key.size() + node.tag.size()) / 256, depth, place);
         for (const YamlNode& child : node.children) {
-            chargeCopy(child, depth + 1, line);
+            chargeCopy(child, depth + 1, place);
         }
     }
 
     YamlNode make(YamlNode::Kind kind, const YAML::Mark& mark, const std::string& tag)
     {
-        charge(1, m_open.size(), lineOf(mark));
-        return {.kind = kind, .tag = tag.starts_with('!') ? tag.substr(1) : "", .file = m_file, .line = lineOf(mark)};
+        YamlNode node = nodeAt(m_source, mark);
+        node.kind = kind;
+        node.tag = tag.starts_with('!') ? tag.substr(1) : "";
+        charge(1, m_open.size(), node);
+        return node;
     }
 
     void add(YamlNode node, YAML::anchor_t anchor)
     {
         if (anchor != YAML::NullAnchor) {
-            chargeCopy(node, m_open.size(), node.line);
+            chargeCopy(node, m_open.size(), node);
             m_anchors[anchor] = node;
         }
         if (!m_open.empty()) {
@@ -132,38 +197,51 @@ private:
 
     [[nodiscard]] std::vector<YamlNode> paired(std::vector<YamlNode> keysAndValues) const
     {
-        std::vector<YamlNode> entries;
-        std::vector<YamlNode> merged;
-        std::set<std::string> seen;
+        std::vector<YamlNode> children;
+        MapEntries entries(children);
+        std::vector<YamlNode> merges;
         for (std::size_t at = 0; at + 1 < keysAndValues.size(); at += 2) {
             const YamlNode& key = keysAndValues[at];
             YamlNode& value = keysAndValues[at + 1];
-            if (key.scalar == "<<" && !key.quoted) {
-                for (const YamlNode& source : value.isSequence() ? value.children : std::vector{value}) {
-                    merged.insert(merged.end(), source.entries().begin(), source.entries().end());
-                }
-                continue;
-            }
             if (key.isMap() || key.isSequence()) {
                 throw key.error("a key must be plain text. Put text that starts with a bracket in quotes");
             }
             value.key = key.isScalar() ? key.scalar : key.flow();
+            if ((key.scalar == "<<" || key.scalar == "<<<") && !key.quoted) {
+                merges.push_back(std::move(value));
+                continue;
+            }
+            value.file = key.file;
             value.line = key.line;
-            if (!seen.insert(value.key).second && !m_allowRepeatedKeys) {
-                throw key.error(fmt::format("the key {} is given twice", inQuotes(value.key)));
+            const YamlNode* earlier = entries.find(value.key);
+            if (earlier != nullptr && hasSameValue(*earlier, value)) {
+                continue;
             }
-            entries.push_back(std::move(value));
-        }
-        for (YamlNode& entry : merged) {
-            if (seen.insert(entry.key).second) {
-                entries.push_back(std::move(entry));
+            if (earlier != nullptr && m_open.size() >= m_lenientDepth) {
+                throw key.error(fmt::format("the key {} is given twice, with different values", inQuotes(value.key)));
             }
+            entries.add(std::move(value));
         }
-        return entries;
+        mergeAll(merges, entries);
+        return children;
     }
 
-    std::string m_file;
-    bool m_allowRepeatedKeys;
+    static void mergeAll(const std::vector<YamlNode>& merges, MapEntries& entries)
+    {
+        constexpr std::size_t mostDeepMerges = 100; // each one indexes the nested maps again
+        std::size_t deepMerges = 0;
+        for (const YamlNode& merge : merges) {
+            for (const YamlNode& source : merge.isSequence() ? std::span(merge.children) : std::span(&merge, 1)) {
+                if (merge.key == "<<<" && ++deepMerges > mostDeepMerges) {
+                    throw merge.error(fmt::format("'<<<' merges more than the limit of {} maps", mostDeepMerges));
+                }
+                entries.merge(source, merge.key == "<<<");
+            }
+        }
+    }
+
+    const YamlSource& m_source;
+    std::size_t m_lenientDepth;
     std::size_t m_nodes = 0;
     int m_documentStart = -1;
     std::vector<Open> m_open;
@@ -199,6 +277,21 @@ std::string likelyCause(std::string_view text)
     return text.find("```") != std::string_view::npos ? ". Remove Markdown's ``` lines" : "";
 }
 
+YamlNode parseSource(const YamlSource& source, std::size_t lenientDepth)
+{
+    checkMarks(source.origins.front().file, source.text);
+    std::istringstream stream(source.text);
+    Builder builder(source, lenientDepth);
+    try {
+        YAML::Parser parser(stream);
+        while (parser.HandleNextDocument(builder)) {
+        }
+    } catch (const YAML::Exception& problem) {
+        throw nodeAt(source, problem.mark).error("is not valid YAML: " + problem.msg + likelyCause(source.text));
+    }
+    return builder.takeRoot();
+}
+
 } // namespace
 
 YamlNode parseYaml(std::string_view fileName, std::string_view bytes, bool allowRepeatedKeys)
@@ -206,19 +299,13 @@ YamlNode parseYaml(std::string_view fileName, std::string_view bytes, bool allow
     if (bytes.size() > maxYamlBytes) {
         throw InputError::inFile(fileName, 0, fmt::format("is over the limit of {} MiB for YAML", maxYamlBytes >> 20));
     }
-    const std::string text = decodeText(fileName, bytes);
-    checkMarks(fileName, text);
-    std::istringstream stream(text);
-    Builder builder(fileName, allowRepeatedKeys);
-    try {
-        YAML::Parser parser(stream);
-        while (parser.HandleNextDocument(builder)) {
-        }
-    } catch (const YAML::Exception& problem) {
-        throw InputError::inFile(fileName, static_cast<std::size_t>(std::max(problem.mark.line + 1, 0)),
-                                 "is not valid YAML: " + problem.msg + likelyCause(text));
-    }
-    return builder.takeRoot();
+    return parseSource({decodeText(fileName, bytes), {{.file = std::string(fileName)}}},
+                       allowRepeatedKeys ? maxYamlDepth : 0);
+}
+
+YamlNode parseYaml(const YamlSource& source)
+{
+    return parseSource(source, 1);
 }
 
 } // namespace accelscope

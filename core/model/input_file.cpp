@@ -24,6 +24,12 @@ InputFile InputFile::fromMembers(std::string name, std::vector<InputFile> member
     return {.name = std::move(name), .isFolder = true, .members = std::move(members), .digest = digestOf(listing)};
 }
 
+const InputFile* InputFile::member(const std::string& path) const
+{
+    const auto found = std::ranges::lower_bound(members, path, {}, &InputFile::name);
+    return found != members.end() && found->name == path ? &*found : nullptr;
+}
+
 std::string InputFile::extension() const
 {
     const std::size_t dot = name.find_last_of("./");

@@ -16,6 +16,12 @@ struct InputFile {
     [[nodiscard]] static InputFile fromBytes(std::string name, std::string content);
     [[nodiscard]] static InputFile fromMembers(std::string name, std::vector<InputFile> members);
 
+    /// Returns the member of that name, or null.
+    [[nodiscard]] const InputFile* member(const std::string& path) const;
+    /// Returns the file that the user named, or null if that was a folder. A file that includes others is held as a
+    /// folder of them, in which it is itself the member with an empty name.
+    [[nodiscard]] const InputFile* mainFile() const { return isFolder ? member("") : this; }
+
     /// In lower case, with its dot; empty if it has none.
     [[nodiscard]] std::string extension() const;
 };

@@ -3,11 +3,13 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/files.h"
+#include "core/io/yaml_includes.h"
 #include "core/study/value_set.h"
 
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <set>
 
 namespace accelscope {
 namespace {
@@ -30,6 +32,50 @@ InputFile readOne(const Parameter& parameter, const std::string& path, std::stri
     return InputFile::fromBytes(std::move(file.name), std::move(file.content));
 }
 
+/// Adds the files that the members include, and those that they include in turn. The simulator reports one that is
+/// missing, or a loop, at its line.
+void addIncluded(const Parameter& parameter, const fs::path& folder, std::vector<InputFile>& members)
+{
+    std::set<std::string> known;
+    std::vector<fs::path> places;
+    for (const InputFile& member : members) {
+        known.insert(member.name);
+        places.push_back(folder / member.name);
+    }
+    const std::size_t given = members.size();
+    std::uint64_t bytes = 0;
+    for (std::size_t at = 0; at < members.size(); ++at) {
+        for (const std::string& path : parameter.includedPaths(members[at])) {
+            std::string name = includedName(members[at].name, path);
+            const fs::path place = fs::canonical(places[at]).parent_path() / path;
+            std::error_code unreachable;
+            if (!fs::is_regular_file(place, unreachable) || !known.insert(name).second) {
+                continue;
+            }
+            bytes += fs::file_size(place);
+            if (bytes > maxYamlBytes || members.size() - given >= maxIncludes) {
+                throw InputError::inFile(
+                    members[at].name, 0,
+                    fmt::format("its includes pass the limit of {} files or {} MiB", maxIncludes, maxYamlBytes >> 20));
+            }
+            members.push_back(InputFile::fromBytes(std::move(name), readFile(place.string(), maxYamlBytes)));
+            places.push_back(place);
+        }
+    }
+}
+
+InputFile readWithIncluded(const Parameter& parameter, const std::string& path)
+{
+    InputFile file = readOne(parameter, path, inputName(path));
+    if (!parameter.includedPaths || parameter.includedPaths(file).empty()) {
+        return file;
+    }
+    std::vector<InputFile> members{std::move(file)};
+    addIncluded(parameter, fs::path(path).parent_path(), members);
+    members.front().name.clear();
+    return InputFile::fromMembers(inputName(path), std::move(members));
+}
+
 InputFile readFolder(const Parameter& parameter, const std::string& path)
 {
     std::vector<InputFile> members;
@@ -48,6 +94,9 @@ InputFile readFolder(const Parameter& parameter, const std::string& path)
                 fmt::format("holds more than the limit of {} files or {} MiB", maxFolderMembers, maxInputBytes >> 20));
         }
     }
+    if (parameter.includedPaths) {
+        addIncluded(parameter, path, members);
+    }
     return InputFile::fromMembers(inputName(path), std::move(members));
 }
 
@@ -64,7 +113,7 @@ InputFile read(const Parameter& parameter, const std::string& path)
                                      allowedValues(parameter)));
     }
     if (!fs::is_directory(path)) {
-        return readOne(parameter, path, inputName(path));
+        return readWithIncluded(parameter, path);
     }
     if (!parameter.allowsFolder) {
         throw InputError(fmt::format("{} is a folder. Give {}", inQuotes(path), allowedValues(parameter)));

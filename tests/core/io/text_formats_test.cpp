@@ -122,6 +122,9 @@ private slots:
     void yamlErrorsNameTheLine()
     {
         VERIFY_REFUSED(parseYaml("s.yaml", "a: 1\nb: 2\na: 3\n"), "s.yaml:3: the key 'a' is given twice");
+        QCOMPARE(parseYaml("s.yaml", "a: [1]\nb: 2\na: [1]\n").flow().c_str(), "{a: [1], b: 2}");
+        const char* deep = "a: &a {m: {x: 1, y: 2}, l: [1], n: [1]}\nb: {<<<: *a, m: {x: 3}, l: [2], n: !nomerge [2]}";
+        QCOMPARE(parseYaml("s.yaml", deep).at("b").flow().c_str(), "{m: {x: 3, y: 2}, l: [2, 1], n: [2]}");
         VERIFY_REFUSED(parseYaml("s.yaml", "a: 1\nb: x\n").at("b").integer(),
                        "s.yaml:2: 'b' must be a whole number, not 'x'");
         VERIFY_REFUSED(parseYaml("s.yaml", "a: 1\nlnaes: 2\n").allowOnly({"a", "lanes"}),
