@@ -181,7 +181,14 @@ int dispatch(const std::vector<std::string>& words)
         }
         invocation.format = static_cast<Format>(found - formatNames.begin());
     }
-    return command.run(invocation);
+    try {
+        return command.run(invocation);
+    } catch (const std::bad_alloc&) {
+        const bool hasThreads = std::ranges::count(command.options, jobsOption().names, &Option::names) > 0 &&
+                                invocation.count("--jobs") != 1;
+        throw std::runtime_error(std::string("out of memory. What was stored is intact; try a smaller study or input") +
+                                 (hasThreads ? ", or fewer --jobs" : ""));
+    }
 }
 
 } // namespace
@@ -231,9 +238,6 @@ int runCommandLine(const std::vector<std::string>& arguments)
     } catch (const InputError& error) {
         writeStderr(std::string("accelscope: ") + error.what());
         return 2;
-    } catch (const std::bad_alloc&) {
-        writeStderr("accelscope: out of memory. What was stored is intact; try a smaller study, or fewer --jobs");
-        return 1;
     } catch (const std::exception& error) {
         writeStderr(std::string("accelscope: ") + error.what());
         return 1;
