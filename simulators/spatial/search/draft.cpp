@@ -1,5 +1,7 @@
 #include "simulators/spatial/search/draft.h"
 
+#include "simulators/spatial/model/cost_model.h"
+
 #include <algorithm>
 #include <span>
 
@@ -29,6 +31,27 @@ void fillInTurns(const SearchSpace& space, Draft& draft, Slot slot, Mask dimensi
             hasGrown = (contains(dimensions, dimension) && placeOnePrime(space, draft, slot, dimension)) || hasGrown;
         }
     }
+}
+
+/// Fills the buffers from the inside out. The outermost buffer of a `stationary` tensor fetches each word as seldom as
+/// it can: above that buffer, the loops that reuse the tensor go inside all others.
+Schedule fillBuffers(const SearchSpace& space, Draft draft, std::optional<Tensor> stationary)
+{
+    constexpr std::array<Dimension, tensorCount> reusingLoop{P, K, C};
+    std::size_t holder = 0;
+    for (std::size_t level = 0; stationary && level + 1 < space.levelCount(); ++level) {
+        if (contains(draft.schedule()[level].kept, *stationary)) {
+            holder = level;
+        }
+    }
+    for (std::size_t level = 0; level < space.levelCount(); ++level) {
+        // A loop that none of the level's tensors uses would fit whole, and crowd the levels above.
+        const Mask used = dimensionsOf(draft.schedule()[level].kept);
+        const bool isAbove = stationary && level > holder;
+        fillInTurns(space, draft, {level, false}, isAbove ? used & unusedDimensions[*stationary] : used);
+        draft.leadWithItsKind(level, reusingLoop[isAbove ? *stationary : Outputs]);
+    }
+    return draft.finish();
 }
 
 /// Tries the dimension's open slots of one kind, from a random one on.
@@ -174,12 +197,20 @@ Schedule greedySchedule(const SearchSpace& space)
             fillInTurns(space, draft, {level, true}, bit(dimension));
         }
     }
-    for (std::size_t level = 0; level < space.levelCount(); ++level) {
-        // A loop that none of the level's tensors uses would fit whole, and crowd the levels above.
-        fillInTurns(space, draft, {level, false}, dimensionsOf(draft.schedule()[level].kept));
-        draft.leadWithItsKind(level, C); // finish each output before moving on
+    CostModel model(space.architecture(), space.problem());
+    Schedule best;
+    double bestEdp = 0;
+    for (const std::optional<Tensor> stationary : {std::optional<Tensor>(), {Weights}, {Inputs}, {Outputs}}) {
+        Schedule schedule = fillBuffers(space, draft, stationary);
+        const Cost& cost = model.evaluate(schedule);
+        const double edp = cost.isBuildable() ? static_cast<double>(cost.cycles) * cost.energyPj
+                                              : std::numeric_limits<double>::infinity();
+        if (best.empty() || edp < bestEdp) {
+            best = std::move(schedule);
+            bestEdp = edp;
+        }
     }
-    return draft.finish();
+    return best;
 }
 
 const Schedule& randomSchedule(const SearchSpace& space, Draft& draft, Random& random)

@@ -48,7 +48,8 @@ private:
     Extents m_left = unitExtents;
 };
 
-/// Keeps what can be kept, unrolls each dimension as far as it goes, and fills the buffers from the inside out.
+/// Keeps what can be kept, unrolls each dimension as far as it goes, and fills the buffers from the inside out. It
+/// fills them in four ways, three of which keep one tensor stationary, and returns the one with the least EDP.
 [[nodiscard]] Schedule greedySchedule(const SearchSpace& space);
 
 /// Gives the prime factors, in random order, to random slots that have room. It tries the spatial ones first.
