@@ -155,11 +155,10 @@ Scheduler ceibaScheduler()
         .passesLessons = [](const RunSpec& spec) { return spec.has("warm_start") && spec.boolean("warm_start"); },
         .measureSpace =
             [](const SearchSpace& space, Objective objective, const std::string& layer, Table& sizes) {
-                for (const auto& [bounds, name] : {std::pair(Bounds::None, "No bounds"),
-                                                   {Bounds::Upper, "Upper bounds"},
-                                                   {Bounds::Both, "Both bounds"}}) {
-                    sizes.addRow({layer, name, logEpisodeCount(space, bounds, objective)});
-                }
+                const std::array<double, 3> counts = Episode::logCounts(space, objective);
+                sizes.addRow({layer, "No bounds", counts[0]});
+                sizes.addRow({layer, "Upper bounds", counts[1]});
+                sizes.addRow({layer, "Both bounds", counts[2]});
             }};
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
+#include <utility>
 
 namespace accelscope::spatial {
 namespace {
@@ -178,7 +180,7 @@ void Episode::describe(Decision& decision) const
     decision.question =
         (static_cast<int>(level) * kindCount + static_cast<int>(question.kind)) * static_cast<int>(dimensionCount) +
         question.subject;
-    decision.isOfFactors = question.kind == Kind::Spread || question.kind == Kind::Loop;
+    decision.isOfFactors = question.isOfFactors();
     decision.tokens.clear();
     for (const std::int64_t action : m_actions) {
         const int token = decision.isOfFactors ? std::min(factorTokens - 1, static_cast<int>(4 * roughLog2(action)))
@@ -226,20 +228,82 @@ void Episode::take(std::size_t action)
     }
 }
 
-double logEpisodeCount(const SearchSpace& space, Bounds bounds, Objective objective)
+std::vector<double> Episode::samplingWeights() const
 {
-    constexpr int samples = 200;
-    Episode episode(space, bounds, objective);
-    Random random(1);
-    double sum = 0;
-    for (int sample = 0; sample < samples; ++sample) {
-        double product = 1;
-        for (episode.restart(); episode.advance(); episode.take(random.below(episode.actionCount()))) {
-            product *= static_cast<double>(episode.actionCount());
-        }
-        sum += product;
+    std::vector<double> weights(m_actions.size(), 1);
+    const Question& question = m_questions[m_next];
+    if (!question.isOfFactors()) {
+        return weights;
     }
-    return portable::log(sum / samples) / portable::log(10);
+    const auto laterSlots = static_cast<double>( // the home slot is not counted
+        std::count_if(m_questions.begin() + static_cast<std::ptrdiff_t>(m_next) + 1, m_questions.end(),
+                      [&](const Question& later) { return later.isOfFactors() && later.subject == question.subject; }));
+    for (std::size_t action = 0; action < weights.size(); ++action) {
+        // A prime's e copies go into s + 1 slots in (s + e choose e) ways.
+        std::int64_t rest = m_draft.left(question.dimension()) / m_actions[action];
+        std::int64_t previous = 1;
+        double copies = 0;
+        for (const std::int64_t prime : m_space.freePrimes(question.dimension())) {
+            if (rest % prime == 0) {
+                rest /= prime;
+                copies = std::exchange(previous, prime) == prime ? copies + 1 : 1;
+                weights[action] *= (laterSlots + copies) / copies;
+            }
+        }
+    }
+    return weights;
+}
+
+std::array<double, 3> Episode::sample(Bounds bounds, Random& random)
+{
+    std::array<double, 3> chances{1, 1, 1};
+    for (restart(); m_next < m_questions.size();) {
+        m_bounds = bounds;
+        listActions(m_questions[m_next]);
+        std::vector<double> weights = samplingWeights();
+        double draw = random.uniform() * std::accumulate(weights.begin(), weights.end(), 0.0);
+        std::size_t action = 0;
+        for (; action + 1 < weights.size() && draw >= weights[action]; ++action) {
+            draw -= weights[action];
+        }
+        const std::int64_t value = m_actions[action];
+        for (std::size_t index = 0; index < chances.size() && chances[index] > 0; ++index) {
+            m_bounds = static_cast<Bounds>(index);
+            listActions(m_questions[m_next]);
+            weights = samplingWeights();
+            const auto at = static_cast<std::size_t>(std::ranges::find(m_actions, value) - m_actions.begin());
+            chances[index] *=
+                at < weights.size() ? weights[at] / std::accumulate(weights.begin(), weights.end(), 0.0) : 0;
+        }
+        m_actions.assign(1, value);
+        take(0);
+    }
+    if (chances[1] == 0) {
+        chances[2] = 0;
+    }
+    return chances;
+}
+
+std::array<double, 3> Episode::logCounts(const SearchSpace& space, Objective objective)
+{
+    // This is multiple importance sampling with the balance heuristic (Veach and Guibas, 1995). An episode adds the
+    // same weight to every space that holds it, so a smaller space can never come out larger.
+    constexpr int samples = 200;
+    Episode episode(space, Bounds::None, objective);
+    Random random(1);
+    std::array<double, 3> counts{};
+    for (int round = 0; round < samples; ++round) {
+        for (const Bounds bounds : {Bounds::None, Bounds::Upper, Bounds::Both}) {
+            const std::array<double, 3> chances = episode.sample(bounds, random);
+            for (std::size_t index = 0; index < counts.size() && chances[index] > 0; ++index) {
+                counts[index] += 1 / (chances[0] + chances[1] + chances[2]);
+            }
+        }
+    }
+    for (double& count : counts) {
+        count = portable::log(count / samples) / portable::log(10);
+    }
+    return counts;
 }
 
 } // namespace accelscope::spatial

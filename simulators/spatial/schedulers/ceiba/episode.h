@@ -30,6 +30,10 @@ public:
     void take(std::size_t action);
     [[nodiscard]] const Schedule& finish() { return m_draft.finish(); }
 
+    /// Estimates the common logarithm of the number of different episodes under None, Upper and Both. Each space lies
+    /// within the one before, and the estimates keep that order.
+    [[nodiscard]] static std::array<double, 3> logCounts(const SearchSpace& space, Objective objective);
+
 private:
     enum class Kind { Keep, Spread, Loop, Order };
 
@@ -39,11 +43,16 @@ private:
         std::uint8_t subject = 0; ///< a tensor or a dimension
         Mask later = 0;           ///< the dimensions that the same slot decides afterwards
 
+        [[nodiscard]] bool isOfFactors() const { return kind == Kind::Spread || kind == Kind::Loop; }
         [[nodiscard]] Slot slot() const { return {level, kind == Kind::Spread}; }
         [[nodiscard]] Dimension dimension() const { return static_cast<Dimension>(subject); }
     };
 
     void addFactorQuestions(Kind kind);
+    /// Plays a random episode under one of the bounds, and returns the chance that each of them would have played it.
+    [[nodiscard]] std::array<double, 3> sample(Bounds bounds, Random& random);
+    /// Weighs each action by the ways in which the dimension's later slots could share what it leaves.
+    [[nodiscard]] std::vector<double> samplingWeights() const;
     void listActions(const Question& question);
     void applyLowerBounds(const Question& question);
     [[nodiscard]] std::int64_t reachableSpread(const Question& question, std::int64_t factor) const;
@@ -60,9 +69,5 @@ private:
     std::vector<std::int64_t> m_actions; ///< factors, dimensions, or 0 to bypass and 1 to keep
     std::vector<std::int64_t> m_reach;   ///< working memory
 };
-
-/// The common logarithm of the number of different episodes, by Knuth's estimate: the mean, over random episodes, of
-/// the product of the numbers of choices.
-[[nodiscard]] double logEpisodeCount(const SearchSpace& space, Bounds bounds, Objective objective);
 
 } // namespace accelscope::spatial
