@@ -1,6 +1,6 @@
 title: Schedulers at larger batches
 question: Do the schedulers keep up as the batch grows from 1 to 64?
-description: Four searches get 300 steps for each layer of ResNet-18 at batches of 1 to 64, against the proved optimum.
+description: Four searches get 300 steps for each layer of ResNet-18 at batches of 1 to 64, against the optimum, proved with the preset's fixed bypasses.
 simulator: spatial
 parameters:
   arch: [simba, eyeriss]

@@ -1,6 +1,6 @@
 title: Schedulers on Simba
 question: Which scheduler finds the best schedules for Simba, and how soon?
-description: Four searches get 700 steps for each layer of ResNet-18, against the proved optimum of the energy-delay product.
+description: Four searches get 700 steps for each layer of ResNet-18, against the optimum of the energy-delay product, proved with the preset's fixed bypasses.
 simulator: spatial
 parameters:
   arch: simba

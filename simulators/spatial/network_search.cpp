@@ -81,8 +81,8 @@ private:
             store(index, search(index, lesson), 1);
             return;
         }
-        std::string key = m_config.cacheKey;
-        const Problem& problem = m_plan.tasks[index].space.problem();
+        const Problem& problem = m_plan.tasks[index].problem();
+        std::string key = m_config.cacheKey + (problem.hasWeights ? "" : " pooling");
         for (const Dimension dimension : allDimensions) {
             key += fmt::format(" {}/{}", problem.sizes[dimension], problem.pitch[dimension]);
         }
@@ -109,7 +109,8 @@ private:
                                           m_config.seconds > 0 ? outcome.seconds / m_config.seconds : 0);
             store(index, outcome, std::min(share, 1.0));
         };
-        Search search(task.space, budget,
+        const SearchSpace space = m_plan.spaceOf(task);
+        Search search(space, budget,
                       {.objective = m_config.objective, .seed = m_config.seed, .onProgress = onProgress});
         search.lesson = std::move(lesson);
         m_config.scheduler->run(search, m_config.spec);
@@ -128,11 +129,16 @@ private:
 
     [[nodiscard]] Result resultSoFar() const
     {
+        // For a very large network, each result so far would take as long and as much memory as the last one.
+        constexpr std::size_t mostTasks = 1000;
+        if (m_plan.tasks.size() > mostTasks) {
+            return {.status = Status::Partial};
+        }
         NetworkPlan soFar = m_plan;
         for (Task& task : soFar.tasks) {
             m_plan.checkpoint();
             if (!task.outcome.best) {
-                task.outcome = fallbackOutcome(task.space, m_config.objective);
+                task.outcome = fallbackOutcome(m_plan.spaceOf(task), m_config.objective);
             }
             if (!task.outcome.best) {
                 return {.status = Status::Partial};
@@ -157,8 +163,9 @@ private:
 std::string searchNetwork(NetworkPlan& plan, RunContext& context)
 {
     for (const Task& task : plan.tasks) {
-        if (!task.isGiven && !task.space.obstacle().empty()) {
-            return plan.prefix(task) + task.space.obstacle() + namedConstraints(task.space);
+        plan.checkpoint();
+        if (const SearchSpace space = plan.spaceOf(task); !task.isGiven && !space.obstacle().empty()) {
+            return plan.prefix(task) + space.obstacle() + namedConstraints(space);
         }
     }
     NetworkSearch(plan, context).run();
@@ -167,14 +174,15 @@ std::string searchNetwork(NetworkPlan& plan, RunContext& context)
             continue;
         }
         plan.checkpoint();
-        const SearchOutcome other = fallbackOutcome(task.space, plan.config.search.objective);
+        const SearchSpace space = plan.spaceOf(task);
+        const SearchOutcome other = fallbackOutcome(space, plan.config.search.objective);
         if (!other.best) {
             context.throwIfCancelled();
             return plan.prefix(task) +
                    (task.outcome.isExhausted
                         ? "no buildable schedule satisfies the constraints"
                         : "the search found no buildable schedule that satisfies the constraints") +
-                   namedConstraints(task.space);
+                   namedConstraints(space);
         }
         task.outcome.best = other.best;
         task.outcome.performance = other.performance;

@@ -5,7 +5,7 @@
 #include "simulators/spatial/setup/layers.h"
 #include "simulators/spatial/setup/presets.h"
 #include "simulators/spatial/spatial_simulator.h"
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/timeloop/parsing/project.h"
 
 #include <fmt/core.h>
 
@@ -14,11 +14,12 @@ namespace {
 
 Parameter architectureParameter()
 {
-    return declare::file(
-               "arch", "Architecture",
-               "A preset, or a Timeloop architecture in the flat, v0.3 or v0.4 form, with any constraints in it.",
-               {".yaml", ".yml"})
+    return declare::file("arch", "Architecture",
+                         "A preset, or a Timeloop architecture in the flat, v0.3 or v0.4 form, with any constraints "
+                         "and variables: one file, or a design's folder.",
+                         {".yaml", ".yml"})
         .byDefault("simba")
+        .orFolder()
         .orWords(architecturePresets())
         .implying([](const InputFile& file) {
             std::vector<Setting> settings{{"links", true}};
@@ -34,15 +35,16 @@ std::vector<Parameter> networkParameters()
 {
     std::vector<Parameter> parameters = workloadParameters();
     Parameter& workload = parameters.front();
-    workload.help += " A Timeloop problem will do too.";
+    workload.help += " A Timeloop problem, or a folder of them, will do too.";
+    workload.allowsFolder = true;
     workload.reduce = [other = workload.reduce](const InputFile& file) {
-        return isTimeloopFile(file) ? file.content : other(file);
+        return isTimeloopInput(file) ? file.content : other(file);
     };
     workload.fileSettings = [other = workload.fileSettings](const InputFile& file) {
-        if (!isTimeloopFile(file)) {
+        if (!isTimeloopInput(file)) {
             return other(file);
         }
-        return std::vector<Setting>{{"batch", timeloopLayer(file).shape.problem.sizes[N]}};
+        return std::vector<Setting>{{"batch", commonBatch(timeloopNetwork(file))}};
     };
     return parameters;
 }
@@ -84,6 +86,7 @@ std::vector<Parameter> searchParameters()
             "Limits on schedules beyond the architecture's own: a dataflow, or a file of Timeloop constraints.",
             {".yaml", ".yml"})
             .byDefault("none")
+            .orFolder()
             .orWords({{"none", "Unconstrained", "Any loops at any level."},
                       {"row-stationary", "Row-stationary",
                        "Eyeriss's dataflow: a filter row stays in each processing element, filter rows go down the "
@@ -134,7 +137,8 @@ std::vector<Parameter> hardwareParameters()
              "Hardware",
              {declare::flag("links", "Neighbour links",
                             "Whether adjacent instances hand data on, as Timeloop assumes. Searches take it as off."),
-              declare::number("clock_mhz", "Clock", "It only turns cycles into time.")
+              declare::number("clock_mhz", "Clock",
+                              "It turns cycles into time. A preset's DRAM keeps its bytes a second at any clock.")
                   .byDefault(1000.0)
                   .range(1e-3, 1e6)
                   .unit("MHz")
@@ -151,7 +155,9 @@ std::vector<Parameter> hardwareParameters()
               words("global_buffer_words", "Global buffer", "Inputs and outputs, shared by all processing elements."),
               bandwidth("global_bandwidth", "Global buffer bandwidth", "For reads, and as much again for writes."),
               bandwidth("dram_bandwidth", "DRAM bandwidth",
-                        "Simba has half for reads and half for writes; Eyeriss shares all of it.")}),
+                        "Simba has half for reads and half for writes; Eyeriss shares all of it. `scale` multiplies "
+                        "it. A value that you give counts words a cycle at any clock.")
+                  .inverseTo("clock_mhz")}),
          declare::group("Energy", {energy(isPreset, "mac_pj", "MAC energy", "Of one multiply-accumulate."),
                                    energy({"arch", {"simba"}}, "register_pj", "Register energy",
                                           "Of one access to a weight register."),
@@ -166,8 +172,14 @@ std::vector<Parameter> hardwareParameters()
 
 std::vector<Parameter> declareParameters()
 {
-    return concatenated<Parameter>(
+    std::vector<Parameter> parameters = concatenated<Parameter>(
         {{architectureParameter()}, networkParameters(), searchParameters(), hardwareParameters()});
+    for (Parameter& parameter : parameters) {
+        if (parameter.kind == ParameterKind::File) {
+            parameter.includedPaths = timeloopIncludes;
+        }
+    }
+    return parameters;
 }
 
 } // namespace accelscope::spatial

@@ -16,7 +16,7 @@ void addSpaceSizes(const NetworkPlan& plan, const RunContext& context, Result& r
         if (context.isCancelled()) {
             result.status = Status::Partial;
         } else if (!task.isGiven) {
-            search.scheduler->measureSpace(task.space, search.objective, task.name(), sizes);
+            search.scheduler->measureSpace(plan.spaceOf(task), search.objective, task.name(), sizes);
         }
     }
     result.tables.push_back(std::move(sizes));
@@ -36,7 +36,7 @@ private:
         .id = "spatial",
         .title = "Spatial arrays",
         .question = "How should each layer's loops be tiled, ordered and spread over the array, and at what cost?",
-        .modelVersion = 1,
+        .modelVersion = 2,
         .parameters = declareParameters(),
         .metrics = declaredMetrics(resultSchema().metrics),
         .tables = resultSchema().tables(),

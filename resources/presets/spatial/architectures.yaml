@@ -2,6 +2,7 @@ simba:
   label: Simba
   help: One chiplet of 16 processing elements, each with 8 lanes of 8 eight-bit MACs.
   values:
+    clock_mhz: {value: 1000, estimated: "Timeloop's usual cycle of 1 ns"}
     pes: {value: 16, published: &cosa "CoSA's Simba architecture, github.com/ucb-bar/cosa at c4798a7"}
     lanes: {value: 8, published: *cosa}
     lane_macs: {value: 8, published: *cosa}

@@ -90,6 +90,7 @@ Architecture scaled(Architecture architecture, std::int64_t factor)
         if (level.entries != unlimitedWords) {
             level.entries = checkedMultiply(level.entries, factor);
             level.energyPj *= energyGrowth(ratio);
+            level.isEnergyEstimated = true;
         }
     }
     return architecture;

@@ -71,6 +71,9 @@ const Cost& CostModel::evaluate(const Schedule& schedule)
     }
     listLoops(schedule);
     for (const Tensor tensor : allTensors) {
+        if (tensor == Weights && !m_problem.hasWeights) {
+            continue;
+        }
         countWords(schedule, tensor);
         if (m_hasLinks) {
             countWordsWithLinks(schedule, tensor);

@@ -42,7 +42,7 @@ std::string explainCapacity(const ScheduledProblem& subject)
     const std::size_t index = violation.level.value_or(0);
     const Level& level = subject.architecture.levels[index];
     std::vector<std::string> tiles;
-    for (const Tensor tensor : tensorsIn(subject.schedule[index].kept)) {
+    for (const Tensor tensor : tensorsIn(subject.kept(index))) {
         tiles.push_back(fmt::format("{} {}", tensorNames[tensor], subject.cost.levels[index].tensors[tensor].tile));
     }
     std::string remedy = "Move a factor from this level or a lower one to a higher one, bypass a tensor, or enlarge it";

@@ -13,6 +13,8 @@ struct ScheduledProblem {
     const ProblemNames& names;
     const Schedule& schedule;
     const Cost& cost;
+
+    [[nodiscard]] Mask kept(std::size_t level) const { return schedule[level].kept & problem.tensors(); }
 };
 
 /// Names the level, the need, the limit and the remedy for an invalid schedule.

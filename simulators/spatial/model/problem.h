@@ -2,8 +2,10 @@
 
 #include <array>
 #include <bit>
+#include <compare>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace accelscope::spatial {
 
@@ -132,7 +134,10 @@ struct Problem {
     /// How far one step of each dimension moves in the input: the dilation for R and S, and the stride for P and Q.
     Extents pitch = unitExtents;
 
+    bool hasWeights = true; ///< pooling has none, and its "MACs" are comparisons or additions
+
     [[nodiscard]] std::int64_t macs() const { return volume(sizes); }
+    [[nodiscard]] Mask tensors() const { return hasWeights ? everyTensor : everyTensor & ~bit(Weights); }
 
     /// The width or height of the input under a tile.
     [[nodiscard]] std::int64_t inputSide(std::size_t axis, const Extents& tile) const
@@ -146,7 +151,10 @@ struct Problem {
         if (tensor == Inputs) {
             return inputSide(0, tile) * inputSide(1, tile) * tile[C] * tile[N] * tile[G];
         }
-        return tile[K] * tile[G] * (tensor == Weights ? tile[R] * tile[S] * tile[C] : tile[P] * tile[Q] * tile[N]);
+        if (tensor == Weights) {
+            return hasWeights ? tile[K] * tile[G] * tile[R] * tile[S] * tile[C] : 0;
+        }
+        return tile[K] * tile[G] * tile[P] * tile[Q] * tile[N];
     }
 
     [[nodiscard]] std::int64_t keptWords(Mask kept, const Extents& tile) const
@@ -156,7 +164,13 @@ struct Problem {
                (contains(kept, Outputs) ? tileWords(Outputs, tile) : 0);
     }
 
-    friend bool operator==(const Problem&, const Problem&) = default;
+    friend auto operator<=>(const Problem&, const Problem&) = default;
+};
+
+/// A dimension of a problem file that has no loop of its own, and multiplies another that indexes the same tensors.
+struct MergedDimension {
+    std::string name;
+    Dimension into = C;
 };
 
 /// What a problem file calls the dimensions and tensors. Its mappings and constraints use the same names.
@@ -164,6 +178,7 @@ struct ProblemNames {
     std::array<std::string, dimensionCount> dimensions{"R", "S", "P", "Q", "C", "K", "N", "G"};
     std::array<std::string, tensorCount> tensors{"Weights", "Inputs", "Outputs"};
     std::array<Dimension, dimensionCount> order = allDimensions; ///< as declared: it completes a partial permutation
+    std::vector<MergedDimension> merged;
 };
 
 constexpr std::int64_t maxDimensionSize = std::int64_t{1} << 31;

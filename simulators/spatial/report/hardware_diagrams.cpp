@@ -108,7 +108,7 @@ Diagram hierarchyDiagram(const std::string& layer, const ScheduledProblem& subje
     Diagram diagram{.name = "hierarchy", .subject = layer, .categories = {tensorNames.begin(), tensorNames.end()}};
     for (std::size_t level = subject.schedule.size(); level-- > 0;) {
         diagram.nodes.push_back(levelNode(subject, level));
-        for (const Tensor tensor : tensorsIn(subject.schedule[level].kept)) {
+        for (const Tensor tensor : tensorsIn(subject.kept(level))) {
             diagram.nodes.push_back(tensorNode(subject.cost.levels[level].tensors[tensor], tensor,
                                                subject.architecture.levels[level].capacity()));
         }

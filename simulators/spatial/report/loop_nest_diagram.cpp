@@ -25,8 +25,8 @@ void settleSpatialOrder(LevelSchedule& level)
 
 class NestBuilder {
 public:
-    NestBuilder(const std::string& layer, const ScheduledProblem& subject, bool hasLinks)
-        : m_subject(subject), m_levels(subject.architecture.levels),
+    NestBuilder(const std::string& layer, const ScheduledProblem& subject, const SearchSpace& space, bool hasLinks)
+        : m_subject(subject), m_space(space), m_levels(subject.architecture.levels),
           m_model(subject.architecture, subject.problem, hasLinks), m_diagram{.name = "loops", .subject = layer}
     {
     }
@@ -37,7 +37,8 @@ public:
             const LevelSchedule& loops = m_subject.schedule[level];
             m_diagram.categories.push_back(m_levels[level].name);
             addNode(m_levels[level].name,
-                    "keeps " + (loops.kept == 0 ? "nothing" : tensorList(loops.kept, m_subject.names)));
+                    "keeps " +
+                        (m_subject.kept(level) == 0 ? "nothing" : tensorList(m_subject.kept(level), m_subject.names)));
             offerBypasses(level);
             ++m_depth;
             for (std::size_t position = dimensionCount; position-- > 0;) {
@@ -92,7 +93,7 @@ private:
     void offerBypasses(std::size_t level)
     {
         for (const Tensor tensor : allTensors) {
-            if (level != m_subject.architecture.top()) {
+            if (level != m_subject.architecture.top() && contains(m_subject.problem.tensors(), tensor)) {
                 Schedule edited = m_subject.schedule;
                 edited[level].kept ^= bit(tensor);
                 const std::string verb = contains(edited[level].kept, tensor) ? "Keep " : "Bypass ";
@@ -143,16 +144,21 @@ private:
         if (!after.isValid() || (after.overrunLevel && !before.overrunLevel)) {
             return false;
         }
+        std::string caveat = after.falseReuseLevel ? "; gains from false reuse" : "";
+        if (!m_space.findBreach(edited).empty()) {
+            caveat += "; breaks the constraints";
+        }
         m_diagram.nodes.back().edits.push_back(
-            {.label = fmt::format("{} (cycles {}, energy {})", label,
+            {.label = fmt::format("{} (cycles {}, energy {}{})", label,
                                   change(static_cast<double>(before.cycles), static_cast<double>(after.cycles)),
-                                  change(before.energyPj, after.energyPj)),
+                                  change(before.energyPj, after.energyPj), caveat),
              .assignments = {
                  {"schedule." + m_diagram.subject, shortForm(m_subject.architecture, m_subject.names, edited)}}});
         return true;
     }
 
     const ScheduledProblem& m_subject;
+    const SearchSpace& m_space;
     const std::vector<Level>& m_levels;
     CostModel m_model;
     Diagram m_diagram;
@@ -161,9 +167,10 @@ private:
 
 } // namespace
 
-Diagram loopNestDiagram(const std::string& layer, const ScheduledProblem& subject, bool hasLinks)
+Diagram loopNestDiagram(const std::string& layer, const ScheduledProblem& subject, const SearchSpace& space,
+                        bool hasLinks)
 {
-    return NestBuilder(layer, subject, hasLinks).build();
+    return NestBuilder(layer, subject, space, hasLinks).build();
 }
 
 } // namespace accelscope::spatial

@@ -11,13 +11,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 namespace accelscope::spatial {
 namespace {
 
 constexpr std::size_t maxDrawnTasks = 256;
-constexpr std::size_t maxExportedLayers = 4096;
+constexpr std::size_t maxExportedLayers = 4096; ///< after them, only the first layer of each task is exported
+constexpr std::size_t maxExportedFiles = 10'000;
 
 std::int64_t outermostWords(const Cost& cost)
 {
@@ -30,6 +32,16 @@ TensorCost repeated(const TensorCost& cost, std::int64_t repeats)
 {
     return {cost.tile, checkedMultiply(cost.reads, repeats), checkedMultiply(cost.fills, repeats),
             checkedMultiply(cost.updates, repeats), cost.energyPj * static_cast<double>(repeats)};
+}
+
+/// A bound, and so a proof, holds only for the schedules that the constraints allow.
+const char* mapspaceInWords(const std::vector<Directive>& constraints)
+{
+    const auto bypasses = std::ranges::count(constraints, Directive::Kind::Datatype, &Directive::kind);
+    if (bypasses == std::ssize(constraints)) {
+        return bypasses > 0 ? "fixed bypasses" : "no constraints";
+    }
+    return bypasses > 0 ? "fixed bypasses and loops" : "fixed loops";
 }
 
 double gapOf(double value, double bound)
@@ -102,11 +114,12 @@ void addProgress(const NetworkPlan& plan, Result& result)
 class Reporter {
 public:
     explicit Reporter(const NetworkPlan& plan)
-        : m_plan(plan), m_architecture(plan.config.hardware.architecture), m_layers(plan.config.network->layers)
+        : m_plan(plan), m_architecture(plan.config.hardware.architecture), m_layers(plan.config.network->layers),
+          m_mapspace(mapspaceInWords(plan.config.hardware.constraints))
     {
         for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
             m_plan.checkpoint();
-            CostModel model(m_architecture, plan.tasks[index].space.problem(), plan.config.hasLinks());
+            CostModel model(m_architecture, plan.tasks[index].problem(), plan.config.hasLinks());
             m_costs.push_back(model.evaluate(schedule(index)));
         }
     }
@@ -144,8 +157,8 @@ private:
 
     [[nodiscard]] ScheduledProblem subject(std::size_t task) const
     {
-        const SearchSpace& space = m_plan.tasks[task].space;
-        return {m_architecture, space.problem(), space.names(), schedule(task), m_costs[task]};
+        return {m_architecture, m_plan.tasks[task].problem(), m_plan.tasks[task].names(), schedule(task),
+                m_costs[task]};
     }
 
     [[nodiscard]] double utilization(std::int64_t macs, std::int64_t cycles) const
@@ -174,7 +187,7 @@ private:
         for (std::size_t index = 0; index < m_costs.size(); ++index) {
             const Task& task = m_plan.tasks[index];
             row.cycles = checkedAdd(row.cycles, checkedMultiply(m_costs[index].cycles, task.repeats));
-            row.macs = checkedAdd(row.macs, checkedMultiply(task.space.problem().macs(), task.repeats));
+            row.macs = checkedAdd(row.macs, checkedMultiply(task.problem().macs(), task.repeats));
             row.dramWords = checkedAdd(row.dramWords, checkedMultiply(outermostWords(m_costs[index]), task.repeats));
             row.evaluations += task.isGiven ? 1 : task.outcome.steps;
             value += objectiveOf(task) * static_cast<double>(task.repeats);
@@ -185,6 +198,7 @@ private:
         row.utilization = utilization(row.macs, row.cycles);
         if (std::ranges::none_of(m_plan.tasks, &Task::isGiven)) {
             row.gap = gapOf(value, bound);
+            row.mapspace = m_mapspace;
         }
         return row;
     }
@@ -206,14 +220,17 @@ private:
             const Cost& cost = m_costs[at];
             const bool isDistinct = task.layers.front() == &layer;
             if (isDistinct) {
-                loopNests[at] = shortForm(m_architecture, task.space.names(), schedule(at));
+                loopNests[at] = shortForm(m_architecture, task.names(), schedule(at));
             }
             const std::int64_t macs = layer.shape.problem.macs();
-            const Totals totals{.macs = macs * layer.repeats,
-                                .cycles = cost.cycles * layer.repeats,
-                                .energyPj = cost.energyPj * static_cast<double>(layer.repeats),
-                                .utilization = utilization(macs, cost.cycles),
-                                .gap = task.isGiven ? Value() : Value(gapOf(objectiveOf(task), task.outcome.bound))};
+            Totals totals{.macs = macs * layer.repeats,
+                          .cycles = cost.cycles * layer.repeats,
+                          .energyPj = cost.energyPj * static_cast<double>(layer.repeats),
+                          .utilization = utilization(macs, cost.cycles)};
+            if (!task.isGiven) {
+                totals.gap = gapOf(objectiveOf(task), task.outcome.bound);
+                totals.mapspace = m_mapspace;
+            }
             const RooflinePoint point{static_cast<double>(macs) / static_cast<double>(outermostWords(cost)),
                                       static_cast<double>(macs) / static_cast<double>(cost.cycles)};
             const Units& limit =
@@ -229,13 +246,20 @@ private:
         const std::vector<Value> tensors(tensorNames.begin(), tensorNames.end());
         const std::vector<Value> levels = mapped<Value>(m_architecture.levels, &Level::name);
         Table table = resultSchema().levels.empty();
+        std::size_t rows = 0;
+        for (const std::size_t task : m_plan.taskOfLayer) {
+            for (const LevelSchedule& level : schedule(task)) {
+                rows += static_cast<std::size_t>(std::popcount(level.kept));
+            }
+        }
+        table.reserveRows(rows);
         for (std::size_t index = 0; index < m_layers.size(); ++index) {
             m_plan.checkpoint();
             const Value layer = m_layers[index].name;
             const std::size_t task = m_plan.taskOfLayer[index];
             for (std::size_t level = 0; level < levels.size(); ++level) {
                 const LevelCost& cost = m_costs[task].levels[level];
-                for (const Tensor tensor : tensorsIn(schedule(task)[level].kept)) {
+                for (const Tensor tensor : tensorsIn(subject(task).kept(level))) {
                     resultSchema().levels.addRow(table, {layer, levels[level], tensors[tensor], cost.instances,
                                                          repeated(cost.tensors[tensor], m_layers[index].repeats)});
                 }
@@ -289,7 +313,12 @@ private:
     {
         for (std::size_t task = 0; task < std::min(m_costs.size(), maxDrawnTasks); ++task) {
             const std::string& name = m_plan.tasks[task].name();
-            details.diagrams.push_back(loopNestDiagram(name, subject(task), m_plan.config.hasLinks()));
+            const Task& own = m_plan.tasks[task];
+            details.diagrams.push_back(
+                loopNestDiagram(name, subject(task), m_plan.spaceOf(own), m_plan.config.hasLinks()));
+            if (!own.isGiven && gapOf(objectiveOf(own), own.outcome.bound) == 0) {
+                details.diagrams.back().nodes.back().note += "; proved best with " + m_mapspace.text();
+            }
             details.diagrams.push_back(hierarchyDiagram(name, subject(task)));
             details.diagrams.push_back(arrayDiagram(name, subject(task)));
         }
@@ -305,6 +334,13 @@ private:
             if (index >= maxExportedLayers && m_plan.tasks[task].layers.front() != &layer) {
                 continue;
             }
+            if (details.files.size() == maxExportedFiles) {
+                details.files.push_back(
+                    {"README.txt", fmt::format("Only the first {} different layers have a file. The column "
+                                               "loop_nest of the table layers has the schedules of all.\n",
+                                               maxExportedFiles)});
+                return;
+            }
             std::vector<std::string> comments{fmt::format("Layer {}: {} cycles and {:.2f} pJ by accelscope.",
                                                           layer.name, m_costs[task].cycles, m_costs[task].energyPj)};
             if (!m_plan.config.hasLinks()) {
@@ -319,12 +355,14 @@ private:
             }
             details.files.push_back(
                 {name + ".yaml", timeloopInput(m_architecture, layer.shape.problem, schedule(task), comments)});
+            details.files.back().content.shrink_to_fit();
         }
     }
 
     const NetworkPlan& m_plan;
     const Architecture& m_architecture;
     const std::vector<NetworkLayer>& m_layers;
+    Value m_mapspace;
     std::vector<Cost> m_costs;
 };
 

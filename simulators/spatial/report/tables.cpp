@@ -20,9 +20,14 @@ struct TotalColumns {
         [](const Totals& row) { return row.utilization; }};
     Column<Row> gap{{"optimality_gap", "Optimality gap", "share",
                      "How far the objective lies above a proved lower bound, as a share of that bound: 0 when it is "
-                     "proved best. A given schedule has none.",
+                     "proved best within `proof_space`. A given schedule has none.",
                      Better::Lower, true},
                     [](const Totals& row) { return row.gap; }};
+    Column<Row> mapspace{{"proof_space", "Gap holds with", "",
+                          "The constraints, of the architecture and of `constraints`, within which the gap holds. A "
+                          "schedule that breaks them may do better.",
+                          Better::Neither, true},
+                         [](const Totals& row) { return row.mapspace; }};
 };
 
 Columns<ProgressRow> progressColumns(Metric until)
@@ -58,7 +63,8 @@ ResultSchema declareResults()
         {{"evaluations", "Evaluations", "",
           "Steps of all searches: schedules costed, or for `exact`, also partial ones."},
          [](auto& row) { return row.evaluations; }},
-        all.gap};
+        all.gap,
+        all.mapspace};
     schema.layers = {
         "layers",
         "Layers",
@@ -77,7 +83,8 @@ ResultSchema declareResults()
          {{"distinct", "Distinct", "", "False if an earlier layer has the same shape and schedule."},
           [](auto& row) { return row.isDistinct; }},
          {{"loop_nest", "Schedule", "", "In the short form that the parameter `schedule` takes."},
-          [](auto& row) { return row.loopNest; }}}};
+          [](auto& row) { return row.loopNest; }},
+         each.mapspace}};
     schema.levels = {
         "levels",
         "Levels",
@@ -96,16 +103,17 @@ ResultSchema declareResults()
          {{"energy_pj", "Energy", "pJ", "Of all instances.", Better::Lower},
           [](auto& row) { return row.cost.energyPj; }}},
         3};
-    schema.energy = {"energy",
-                     "Energy",
-                     "By level and tensor, over all layers.",
-                     {{level, [](auto& row) { return row.level; }},
-                      {tensor, [](auto& row) { return row.tensor; }},
-                      {all.energy.metric, [](auto& row) { return row.energyPj; }},
-                      {{"estimated", "Estimated", "",
-                        "The architecture file gave no energy here, so it comes from our table by size."},
-                       [](auto& row) { return row.isEstimated; }}},
-                     2};
+    schema.energy = {
+        "energy",
+        "Energy",
+        "By level and tensor, over all layers.",
+        {{level, [](auto& row) { return row.level; }},
+         {tensor, [](auto& row) { return row.tensor; }},
+         {all.energy.metric, [](auto& row) { return row.energyPj; }},
+         {{"estimated", "Estimated", "",
+           "The energy is our estimate: a preset's, one scaled to another size, or one that a file left to Accelergy."},
+          [](auto& row) { return row.isEstimated; }}},
+        2};
     schema.roof = {
         "roof",
         "Roof",
@@ -113,7 +121,7 @@ ResultSchema declareResults()
         {{intensity, [](auto& row) { return row.intensity; }}, {rate, [](auto& row) { return row.macsPerCycle; }}}};
     schema.space = {"space",
                     "Size of the space",
-                    "How many schedules `ceiba` chooses among, estimated from 200 random episodes.",
+                    "How many schedules `ceiba` chooses among, estimated by importance sampling.",
                     {layer,
                      {"cut", "Bounds", "", "Which bounds cut the space."},
                      {"log10_schedules", "Schedules (log10)", "", "The common logarithm of their number."}},

@@ -12,7 +12,8 @@ struct Totals {
     std::int64_t cycles = 0;
     double energyPj = 0;
     double utilization = 0;
-    Value gap; ///< missing if a schedule was given
+    Value gap;      ///< missing if a schedule was given
+    Value mapspace; ///< the constraints within which the gap holds
 };
 
 struct NetworkRow : Totals {

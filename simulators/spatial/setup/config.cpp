@@ -1,28 +1,45 @@
 #include "simulators/spatial/setup/config.h"
 
+#include "core/base/checked.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "core/workload/workload_parameters.h"
 #include "simulators/spatial/setup/presets.h"
 #include "simulators/spatial/timeloop/constraints_reader.h"
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/timeloop/parsing/project.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace accelscope::spatial {
 namespace {
 
+const Setting& settingOf(const Choice& preset, const std::string& parameter)
+{
+    return *std::ranges::find(preset.settings, parameter, &Setting::parameter);
+}
+
+const Choice& presetOf(const RunSpec& spec)
+{
+    return *std::ranges::find(architecturePresets(), spec.text("arch"), &Choice::name);
+}
+
 Hardware presetHardware(const RunSpec& spec)
 {
-    const Choice& preset = *std::ranges::find(architecturePresets(), spec.text("arch"), &Choice::name);
+    const Choice& preset = presetOf(spec);
+    const auto energy = [&](const std::string& name) {
+        const Setting& own = settingOf(preset, name);
+        return WordEnergy{spec.number(name),
+                          own.provenance.mark == Mark::Estimated && own.value.number() == spec.number(name)};
+    };
     const auto buffer = [&](const std::string& stem) {
-        // The energy parameter holds at the preset's own size.
+        // The energy parameter holds at the preset's own size, and we estimate it for any other.
         const std::string size = stem + "_buffer_words";
-        const double presetWords = std::ranges::find(preset.settings, size, &Setting::parameter)->value.number();
-        return BufferConfig{spec.integer(size),
-                            spec.number(stem + "_buffer_pj") * energyGrowth(spec.number(size) / presetWords)};
+        const double ratio = spec.number(size) / settingOf(preset, size).value.number();
+        const WordEnergy given = energy(stem + "_buffer_pj");
+        return BufferConfig{spec.integer(size), {given.pj * energyGrowth(ratio), given.isEstimated || ratio != 1}};
     };
     const PresetConfig config{.output = buffer("output"),
                               .weight = buffer("weight"),
@@ -30,13 +47,37 @@ Hardware presetHardware(const RunSpec& spec)
                               .global = buffer("global"),
                               .globalBandwidth = spec.number("global_bandwidth"),
                               .dramBandwidth = spec.number("dram_bandwidth"),
-                              .dramWordPj = spec.number("dram_pj"),
-                              .macPj = spec.number("mac_pj")};
+                              .dram = energy("dram_pj"),
+                              .mac = energy("mac_pj")};
     if (preset.name == "eyeriss") {
         return eyeriss(config, {spec.integer("pe_columns"), spec.integer("pe_rows")});
     }
     return simba(config,
-                 {spec.integer("pes"), spec.integer("lanes"), spec.integer("lane_macs"), spec.number("register_pj")});
+                 {spec.integer("pes"), spec.integer("lanes"), spec.integer("lane_macs"), energy("register_pj")});
+}
+
+/// A preset's own DRAM keeps its speed at any clock. A bandwidth that a file or the user gives counts words a cycle.
+void warnIfDramFollowsClock(const RunSpec& spec, Hardware& hardware)
+{
+    constexpr double timeloopClockMhz = 1000;
+    const double clockMhz = spec.number("clock_mhz");
+    double ownMhz = hardware.clockMhz.value_or(timeloopClockMhz);
+    std::string remedy = "divide its bandwidths in the file";
+    if (spec.file("arch") == nullptr) {
+        ownMhz = settingOf(presetOf(spec), "clock_mhz").value.number();
+        remedy = "leave dram_bandwidth to the preset, or divide it";
+        const double wordsPerUs = settingOf(presetOf(spec), "dram_bandwidth").value.number() * ownMhz;
+        if (std::abs(spec.number("dram_bandwidth") * clockMhz / wordsPerUs - 1) < 1e-3) {
+            return;
+        }
+    }
+    const Level& top = hardware.architecture.levels.back();
+    if (top.hasBandwidthLimit() && std::abs(clockMhz / ownMhz - 1) > 1e-9) {
+        hardware.warnings.push_back(fmt::format(
+            "the bandwidth of {0} counts words a cycle, so at {1} MHz it is {2} times as fast as at the "
+            "architecture's own {3} MHz. To keep its speed, {4} by {2}",
+            top.name, readableNumber(clockMhz), readableNumber(clockMhz / ownMhz), readableNumber(ownMhz), remedy));
+    }
 }
 
 Hardware hardwareOf(const RunSpec& spec, RunContext& context)
@@ -48,6 +89,7 @@ Hardware hardwareOf(const RunSpec& spec, RunContext& context)
     if (const std::string fault = findStructuralFault(hardware.architecture); !fault.empty()) {
         throw InputError::inParameter(spec.integer("scale") > 1 ? "scale" : "arch", fault);
     }
+    warnIfDramFollowsClock(spec, hardware);
     return hardware;
 }
 
@@ -80,9 +122,13 @@ std::string findRowStationaryMismatch(const Architecture& architecture)
 Network networkOf(const RunSpec& spec, RunContext& context)
 {
     Network network;
-    if (const InputFile* file = spec.file("workload"); file != nullptr && isTimeloopFile(*file)) {
-        network.layers.push_back(timeloopLayer(*file));
-        network.layers.back().shape.problem.sizes[N] = spec.integer("batch");
+    if (const InputFile* file = spec.file("workload"); file != nullptr && isTimeloopInput(*file)) {
+        network = timeloopNetwork(*file);
+        const std::int64_t own = commonBatch(network);
+        for (NetworkLayer& layer : network.layers) {
+            std::int64_t& samples = layer.shape.problem.sizes[N];
+            samples = checkedMultiply(samples / own, spec.integer("batch"));
+        }
     } else {
         network = loopNestsOf(*loadWorkload(spec, context));
     }
@@ -100,7 +146,8 @@ Network networkOf(const RunSpec& spec, RunContext& context)
 Mapping inlineMapping(const RunSpec& spec, const std::string& parameter)
 {
     try {
-        return readMapping({.name = parameter, .content = spec.text(parameter)});
+        const InputFile text{.name = parameter, .content = spec.text(parameter)};
+        return readMapping(text, text);
     } catch (const InputError& error) {
         throw InputError(error.what(), parameter);
     }
@@ -112,7 +159,8 @@ const InputFile& mappingFile(const RunSpec& spec)
         return *file;
     }
     for (const InputFile* file : {spec.file("workload"), spec.file("arch")}) {
-        if (file != nullptr && holdsMapping(*file)) {
+        if (file != nullptr &&
+            std::ranges::any_of(ownFiles(*file), [&](const InputFile& own) { return holdsMapping(own, *file); })) {
             return *file;
         }
     }
@@ -136,11 +184,12 @@ GivenMappings mappingsOf(const RunSpec& spec, RunContext& context, const Network
         given.ofAll = std::make_shared<Mapping>(inlineMapping(spec, "schedule"));
     } else if (spec.is("scheduler", "given") && given.ofLayers.size() < network.layers.size()) {
         const InputFile& file = mappingFile(spec);
-        if (file.isFolder) {
+        if (file.mainFile() == nullptr) {
             given.folder =
                 context.shared<MappingFolder>(file.digest + file.name, [&] { return readMappingFolder(file); });
         } else {
-            given.ofAll = context.shared<Mapping>(file.digest + file.name, [&] { return readMapping(file); });
+            given.ofAll = context.shared<Mapping>(file.digest + file.name,
+                                                  [&] { return readMapping(ownFiles(file).front(), file); });
         }
     }
     return given;
@@ -191,7 +240,6 @@ Config configOf(const RunSpec& spec, RunContext& context)
         const auto added = context.shared<std::vector<Directive>>(
             spec, {"constraints"}, [](const RunSpec& only, RunContext&) { return constraintsOf(only); });
         config.hardware.constraints.insert(config.hardware.constraints.end(), added->begin(), added->end());
-        config.hasUserConstraints = !added->empty();
         config.mappings = mappingsOf(spec, context, *config.network);
     }
     return config;

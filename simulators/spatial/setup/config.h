@@ -19,7 +19,6 @@ struct SearchConfig {
 /// A run depends on nothing but this.
 struct Config {
     Hardware hardware; ///< scaled; its constraints include the user's
-    bool hasUserConstraints = false;
     double clockMhz = 1000;
     bool wantsLinks = false;
     std::shared_ptr<const Network> network;

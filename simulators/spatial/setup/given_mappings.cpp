@@ -4,7 +4,8 @@
 #include "core/io/files.h"
 #include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/model/diagnosis.h"
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/timeloop/parsing/document.h"
+#include "simulators/spatial/timeloop/parsing/project.h"
 
 #include <fmt/core.h>
 
@@ -70,9 +71,9 @@ const Mapping& findInFolder(const MappingFolder& folder, const NetworkLayer& lay
 MappingFolder readMappingFolder(const InputFile& folder)
 {
     MappingFolder mappings;
-    for (const InputFile& member : folder.members) {
-        if (holdsMapping(member)) {
-            mappings[member.name] = readMapping(member);
+    for (const InputFile& member : ownFiles(folder)) {
+        if (holdsMapping(member, folder)) {
+            mappings[member.name] = readMapping(member, folder);
         }
     }
     return mappings;

@@ -2,10 +2,22 @@
 
 #include "core/base/checked.h"
 #include "core/base/text.h"
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/timeloop/parsing/document.h"
+#include "simulators/spatial/timeloop/parsing/project.h"
+
+#include <algorithm>
+#include <numeric>
 
 namespace accelscope::spatial {
 namespace {
+
+constexpr const char* unrollingWarning =
+    "three-dimensional convolutions are unrolled along their depth, so inputs shared along it count once for each tap";
+
+std::string stemOf(const std::string& fileName)
+{
+    return fileName.substr(0, fileName.rfind('.'));
+}
 
 /// A third axis does not slide: its outputs join the batch, and its taps the channels.
 Problem convolutionProblem(const Convolution& conv)
@@ -56,35 +68,42 @@ Network loopNestsOf(const Workload& workload)
                                       inQuotes(workload.name) + " has no convolution or matrix product to schedule");
     }
     if (hasVolumes) {
-        network.warnings.emplace_back("three-dimensional convolutions are unrolled along their depth, so inputs shared "
-                                      "along it count once for each tap");
+        network.warnings.emplace_back(unrollingWarning);
     }
     return network;
 }
 
-bool isTimeloopFile(const InputFile& file)
+Network timeloopNetwork(const InputFile& input)
 {
-    const std::string extension = file.extension();
-    if (extension == ".onnx" || extension == ".csv" || extension == ".tsv" || file.content.size() > maxYamlBytes) {
-        return false;
+    const YamlNode root = parseTimeloop(input);
+    Network network;
+    if (input.mainFile() != nullptr) {
+        if (const YamlNode* section = findSection(root, {"problem"})) {
+            network.layers.push_back({.name = stemOf(input.name), .shape = readProblem(*section)});
+        }
+    } else {
+        for (const YamlNode& section : root.entries()) {
+            if (isOneOf(section.key, {"problem"})) {
+                network.layers.push_back({.name = stemOf(section.tag), .shape = readProblem(section)});
+            }
+        }
     }
-    try {
-        const YamlNode root = parseYaml(file.name, file.content);
-        return root.isMap() && findKey(root, {"problem", "arch", "architecture", "mapping"}) != nullptr;
-    } catch (const InputError&) {
-        // The file is malformed, and the reader that it was meant for should say how.
-        return file.content.find("problem:") != std::string::npos;
-    }
-}
-
-NetworkLayer timeloopLayer(const InputFile& file)
-{
-    const YamlNode root = parseTimeloop(file);
-    const YamlNode* section = root.find("problem");
-    if (section == nullptr) {
+    if (network.layers.empty()) {
         throw root.error("there is no 'problem' section. Give a Timeloop problem");
     }
-    return {.name = file.name.substr(0, file.name.rfind('.')), .shape = readProblem(*section)};
+    if (std::ranges::any_of(network.layers, [](const NetworkLayer& layer) { return layer.shape.isUnrolled; })) {
+        network.warnings.emplace_back(unrollingWarning);
+    }
+    return network;
+}
+
+std::int64_t commonBatch(const Network& network)
+{
+    std::int64_t batch = 0;
+    for (const NetworkLayer& layer : network.layers) {
+        batch = std::gcd(batch, layer.shape.batch());
+    }
+    return batch;
 }
 
 } // namespace accelscope::spatial

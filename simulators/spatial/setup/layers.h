@@ -21,7 +21,9 @@ struct Network {
 /// Throws InputError if the workload has no compute layer.
 [[nodiscard]] Network loopNestsOf(const Workload& workload);
 
-[[nodiscard]] bool isTimeloopFile(const InputFile& file);
-[[nodiscard]] NetworkLayer timeloopLayer(const InputFile& file);
+/// Each `problem` of the file or folder is a layer, in the order of the files' names.
+[[nodiscard]] Network timeloopNetwork(const InputFile& input);
+/// Returns the largest batch that divides those of all layers.
+[[nodiscard]] std::int64_t commonBatch(const Network& network);
 
 } // namespace accelscope::spatial

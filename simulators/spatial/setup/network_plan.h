@@ -6,19 +6,22 @@ namespace accelscope::spatial {
 
 /// A task is the layers of one shape that share a schedule, so that it is searched and costed once.
 struct Task {
-    SearchSpace space;
     std::vector<const NetworkLayer*> layers;
     std::int64_t repeats = 0; ///< how often the nest runs in all of them
     bool isGiven = false;
     SearchOutcome outcome; ///< a given schedule stands here as the best
 
     [[nodiscard]] const std::string& name() const { return layers.front()->name; }
+    [[nodiscard]] const Problem& problem() const { return layers.front()->shape.problem; }
+    [[nodiscard]] const ProblemNames& names() const { return layers.front()->shape.names; }
 };
 
 /// Groups a network's layers into tasks, and holds their schedules. The configuration must outlive it.
 struct NetworkPlan {
     NetworkPlan(const Config& configuration, const RunContext& context);
 
+    /// A space takes several KiB, so it is made when it is needed and not kept.
+    [[nodiscard]] SearchSpace spaceOf(const Task& task) const;
     /// Returns "layer 'NAME': " for a message, or nothing if there is only one layer.
     [[nodiscard]] std::string prefix(const Task& task) const;
     /// A cancelled run still reports its best schedules, unless it has so many layers that this would take long. Then
@@ -31,6 +34,8 @@ struct NetworkPlan {
     std::vector<std::string> warnings;
 
 private:
+    void bind(const Mapping& mapping, Task& task);
+
     const RunContext& m_context;
 };
 

@@ -7,9 +7,14 @@
 namespace accelscope::spatial {
 namespace {
 
-Units meshOf(const char* name, FanOut mesh, std::int64_t wordBits, double energyPj = 0)
+Units meshOf(const char* name, FanOut mesh, std::int64_t wordBits, WordEnergy energy = {})
 {
-    return {.name = name, .instances = mesh.total(), .meshX = mesh.x, .wordBits = wordBits, .energyPj = energyPj};
+    return {.name = name,
+            .instances = mesh.total(),
+            .meshX = mesh.x,
+            .wordBits = wordBits,
+            .energyPj = energy.pj,
+            .isEnergyEstimated = energy.isEstimated};
 }
 
 Level bufferOf(Units units, BufferConfig buffer, std::int64_t blockSize)
@@ -17,7 +22,8 @@ Level bufferOf(Units units, BufferConfig buffer, std::int64_t blockSize)
     Level level{std::move(units)};
     level.entries = buffer.words;
     level.blockSize = blockSize;
-    level.energyPj = buffer.wordPj * static_cast<double>(blockSize);
+    level.energyPj = buffer.energy.pj * static_cast<double>(blockSize);
+    level.isEnergyEstimated = buffer.energy.isEstimated;
     return level;
 }
 
@@ -35,10 +41,10 @@ Hardware simba(const PresetConfig& config, const SimbaArray& array)
     static const std::vector<Directive> bypass = bundledConstraints("simba-bypass");
     const FanOut lanes{checkedMultiply(array.pes, array.lanes)};
     const FanOut macs{checkedMultiply(lanes.x, array.laneMacs)};
-    Level dram = bufferOf(meshOf("DRAM", {}, 8), {unlimitedWords, config.dramWordPj}, 64);
+    Level dram = bufferOf(meshOf("DRAM", {}, 8), {unlimitedWords, config.dram}, 64);
     dram.readBandwidth = dram.writeBandwidth = config.dramBandwidth / 2;
-    return {{.arithmetic = meshOf("MAC", macs, 8, config.macPj),
-             .levels = {bufferOf(meshOf("Registers", macs, 8), {1, array.registerPj}, 1),
+    return {{.arithmetic = meshOf("MAC", macs, 8, config.mac),
+             .levels = {bufferOf(meshOf("Registers", macs, 8), {1, array.registers}, 1),
                         bufferOf(meshOf("AccumulationBuffer", lanes, 24), config.output, 1),
                         bufferOf(meshOf("WeightBuffer", lanes, 8), config.weight, 8),
                         bufferOf(meshOf("InputBuffer", {array.pes}, 8), config.input, 8), globalBufferOf(config, 8, 8),
@@ -49,9 +55,9 @@ Hardware simba(const PresetConfig& config, const SimbaArray& array)
 Hardware eyeriss(const PresetConfig& config, FanOut mesh)
 {
     static const std::vector<Directive> bypass = bundledConstraints("eyeriss-bypass");
-    Level dram = bufferOf(meshOf("DRAM", {}, 16), {unlimitedWords, config.dramWordPj}, 4);
+    Level dram = bufferOf(meshOf("DRAM", {}, 16), {unlimitedWords, config.dram}, 4);
     dram.sharedBandwidth = config.dramBandwidth;
-    return {{.arithmetic = meshOf("MAC", mesh, 16, config.macPj),
+    return {{.arithmetic = meshOf("MAC", mesh, 16, config.mac),
              .levels = {bufferOf(meshOf("PsumSpad", mesh, 16), config.output, 1),
                         bufferOf(meshOf("WeightSpad", mesh, 16), config.weight, 1),
                         bufferOf(meshOf("InputSpad", mesh, 16), config.input, 1), globalBufferOf(config, 16, 4), dram}},

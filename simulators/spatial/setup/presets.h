@@ -5,9 +5,14 @@
 
 namespace accelscope::spatial {
 
+struct WordEnergy {
+    double pj = 0;
+    bool isEstimated = false;
+};
+
 struct BufferConfig {
     std::int64_t words = 1;
-    double wordPj = 0;
+    WordEnergy energy;
 };
 
 /// Both presets have these parts. Bandwidths are in words a cycle.
@@ -18,15 +23,15 @@ struct PresetConfig {
     BufferConfig global;
     double globalBandwidth = 0;
     double dramBandwidth = 0;
-    double dramWordPj = 0;
-    double macPj = 0;
+    WordEnergy dram;
+    WordEnergy mac;
 };
 
 struct SimbaArray {
     std::int64_t pes = 1;
     std::int64_t lanes = 1;
     std::int64_t laneMacs = 1;
-    double registerPj = 0;
+    WordEnergy registers;
 };
 
 [[nodiscard]] Hardware simba(const PresetConfig& config, const SimbaArray& array);

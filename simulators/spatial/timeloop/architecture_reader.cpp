@@ -3,15 +3,26 @@
 #include "core/base/text.h"
 #include "simulators/spatial/timeloop/components.h"
 #include "simulators/spatial/timeloop/constraints_reader.h"
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/timeloop/parsing/document.h"
+#include "simulators/spatial/timeloop/parsing/project.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace accelscope::spatial {
 namespace {
+
+const Keys accelergyKeys{"required_actions", "area_scale", "area_share", "energy_scale"};
+const Keys storageClasses{"dram", "sram", "regfile", "reg", "storage", "buffer"};
+
+bool hasClass(const YamlNode& component, Keys parts)
+{
+    const std::string word = lowerCase(component.at("class").text());
+    return std::ranges::any_of(parts, [&](std::string_view part) { return word.find(part) != std::string::npos; });
+}
 
 const YamlNode& entryOrNothing(const YamlNode& map, std::string_view key)
 {
@@ -60,9 +71,11 @@ Hardware readFlat(const YamlNode& section)
     Hardware hardware;
     Architecture& architecture = hardware.architecture;
     const YamlNode& arithmetic = section.at("arithmetic");
+    checkFlatKeys(arithmetic, false);
     architecture.arithmetic = readArithmetic(nameOf(arithmetic, "MAC"), arithmetic, {});
     setMesh(architecture.arithmetic, arithmetic, countAt(arithmetic, "instances", 0));
     for (const YamlNode& storage : section.at("storage").items()) {
+        checkFlatKeys(storage, true);
         Level level =
             readStorage(nameOf(storage, fmt::format("Level{}", architecture.levels.size())), storage, {}, false);
         setMesh(level, storage, countAt(storage, "instances", 0));
@@ -74,30 +87,43 @@ Hardware readFlat(const YamlNode& section)
 /// Walks the later forms, which list components outermost first.
 class HierarchyReader {
 public:
+    /// The front end hands the variables to every component, as if a container around all of them had those attributes.
+    explicit HierarchyReader(const YamlNode& root)
+    {
+        for (const YamlNode& section : root.entries()) {
+            if (isOneOf(section.key, {"variables"})) {
+                inherit(m_inherited, section);
+            }
+        }
+    }
+
+    void readTree(const YamlNode& section) { readTree(section, m_inherited, 1); }
+
     /// Reads v0.2 and v0.3. As in Timeloop, `instances` overrules the ranges in names, and the MAC units may stand
     /// anywhere.
     void readTree(const YamlNode& node, YamlNode inherited, std::int64_t instances)
     {
         checkKeys(node, {"name", "attributes", "local", "subtree"}, {"version", "constraints"});
-        inherit(inherited, node);
+        inherit(inherited, entryOrNothing(node, "attributes"));
         if (const YamlNode* name = node.find("name")) {
             instances = instanceProduct(*name, instances, rangeOf(*name));
         }
         for (const YamlNode& component : entryOrNothing(node, "local").items()) {
-            checkKeys(component, {"name", "class", "subclass", "attributes", "enabled"}, {"required_actions"});
-            if (!isEnabled(component)) {
+            checkKeys(component, {"name", "class", "subclass", "attributes", "enabled"}, accelergyKeys);
+            if (!isEnabled(component) || !isModelled(component)) {
                 continue;
             }
             const YamlNode& name = component.at("name");
             Units& units = addComponent(component, name.text().substr(0, name.text().find('[')), inherited);
-            const YamlNode& own = entryOrNothing(component, "attributes");
+            const YamlNode own = knownAttributes(entryOrNothing(component, "attributes"), false);
             setMesh(units, findKey(own, {"meshX", "meshY"}) != nullptr ? own : inherited,
                     countAt(own, "instances",
                             countAt(inherited, "instances", instanceProduct(name, instances, rangeOf(name)))));
         }
         const std::vector<YamlNode>& subtrees = entryOrNothing(node, "subtree").items();
         if (subtrees.size() > 1) {
-            throw notModelled(subtrees[1], "a second subtree beside the first");
+            throw notModelled(subtrees[1], "a second subtree beside the first",
+                              "Nest one in the other, in the order in which data flows");
         }
         for (const YamlNode& subtree : subtrees) {
             readTree(subtree, inherited, instances);
@@ -114,10 +140,11 @@ public:
             }
             if (isOneOf(node.tag, {"Hierarchical", "Parallel"})) {
                 readBranch(node);
-            } else if (isOneOf(node.tag, {"Container", "Component", ""})) {
+            } else if (isOneOf(node.tag, {"Container", "Component", "Storage", "Compute", "Network", "nomerge", ""})) {
                 readLeaf(node);
             } else if (!isOneOf(node.tag, {"Nothing"})) {
-                throw notModelled(node, fmt::format("a node of the kind {}", inQuotes("!" + node.tag)));
+                throw notModelled(node, fmt::format("a node of the kind {}", inQuotes("!" + node.tag)),
+                                  "Modelled are !Component, !Container, !Hierarchical, !Parallel and !Nothing");
             }
         }
     }
@@ -125,7 +152,18 @@ public:
     Hardware finish(const YamlNode& section)
     {
         if (!m_hasArithmetic) {
-            throw section.error("the architecture has no MAC units. End it with a component of class intmac");
+            throw section.error(
+                "the architecture has no MAC units. End it with a component of class intmac, fpmac or compute");
+        }
+        if (!m_skipped.empty()) {
+            m_hardware.warnings.push_back(
+                "these components are neither storage nor MAC units, so they cost nothing here, as in Timeloop: " +
+                joined(m_skipped, ", "));
+        }
+        if (!m_unused.empty()) {
+            m_hardware.warnings.push_back(
+                "these attributes mean nothing to Timeloop's model, and change nothing here: " +
+                joined({m_unused.begin(), m_unused.end()}, ", "));
         }
         std::ranges::reverse(m_hardware.architecture.levels);
         return std::move(m_hardware);
@@ -135,7 +173,32 @@ private:
     static bool isEnabled(const YamlNode& component)
     {
         const YamlNode* enabled = component.find("enabled");
-        return enabled == nullptr || enabled->boolean();
+        return enabled == nullptr || flagFrom(*enabled);
+    }
+
+    /// Timeloop passes over a component of any other class, and so do we.
+    bool isModelled(const YamlNode& component)
+    {
+        if (hasClass(component, storageClasses) || hasClass(component, {"mac", "compute"})) {
+            return true;
+        }
+        m_skipped.push_back(fmt::format("{} (class {})", inQuotes(component.at("name").text()),
+                                        inQuotes(component.at("class").text())));
+        return false;
+    }
+
+    /// Returns what Timeloop reads of the attributes, and notes the rest for a warning.
+    YamlNode knownAttributes(const YamlNode& attributes, bool isStorage)
+    {
+        std::vector<const YamlNode*> unknown;
+        YamlNode known = timeloopAttributes(attributes, unknown);
+        for (const YamlNode* entry : unknown) {
+            if (isStorage) {
+                refuseSlip(*entry, known);
+            }
+            m_unused.insert(inQuotes(entry->key));
+        }
+        return known;
     }
 
     /// Returns 168 for "PE[0..167]".
@@ -158,38 +221,29 @@ private:
             fmt::format("{} needs a range of at most {} instances, as in PE[0..15]", inQuotes(text), maxInstances));
     }
 
-    void inherit(YamlNode& inherited, const YamlNode& container)
+    void inherit(YamlNode& inherited, const YamlNode& given)
     {
-        const YamlNode& attributes = entryOrNothing(container, "attributes");
-        checkSharedAttributes(attributes);
+        const YamlNode attributes = knownAttributes(given, false);
         inherited.kind = YamlNode::Kind::Map;
         std::erase_if(inherited.children,
                       [&](const YamlNode& outer) { return findKey(attributes, {outer.key}) != nullptr; });
         inherited.children.insert(inherited.children.begin(), attributes.children.begin(), attributes.children.end());
-        if (const YamlNode* period = findKey(attributes, {"global_cycle_seconds"})) {
+        if (const YamlNode* period = findValue(attributes, {"global_cycle_seconds"})) {
             m_hardware.clockMhz = 1 / (numberFrom(*period, 1e-12, 1e-3) * 1e6);
         }
     }
 
     Units& addComponent(const YamlNode& component, std::string name, const YamlNode& inherited)
     {
-        const YamlNode& kind = component.at("class");
-        const std::string word = lowerCase(kind.text());
-        const auto mentions = [&](Keys parts) {
-            return std::ranges::any_of(parts,
-                                       [&](std::string_view part) { return word.find(part) != std::string::npos; });
-        };
-        const YamlNode& attributes = entryOrNothing(component, "attributes");
-        Architecture& architecture = m_hardware.architecture;
-        if (mentions({"dram", "sram", "regfile", "reg", "storage", "buffer"})) {
-            return architecture.levels.emplace_back(
-                readStorage(std::move(name), attributes, inherited, mentions({"dram"})));
+        const bool isStorage = hasClass(component, storageClasses);
+        YamlNode attributes = knownAttributes(entryOrNothing(component, "attributes"), isStorage);
+        if (const YamlNode* scale = findValue(component, {"energy_scale"})) {
+            attributes.children.push_back(*scale);
         }
-        if (!mentions({"mac", "compute"})) {
-            throw kind.error(
-                fmt::format("the class {} is not modelled. Components may be storage (DRAM, SRAM, regfile, "
-                            "smartbuffer, storage) or MAC units (intmac, fpmac, compute)",
-                            inQuotes(kind.text())));
+        Architecture& architecture = m_hardware.architecture;
+        if (isStorage) {
+            return architecture.levels.emplace_back(
+                readStorage(std::move(name), attributes, inherited, hasClass(component, {"dram"})));
         }
         if (std::exchange(m_hasArithmetic, true)) {
             throw notModelled(component, fmt::format("a second kind of MAC unit ({})", inQuotes(name)));
@@ -235,16 +289,18 @@ private:
     void readLeaf(const YamlNode& node)
     {
         checkKeys(node, {"name", "class", "subclass", "attributes", "spatial", "constraints", "enabled"},
-                  {"required_actions"});
+                  accelergyKeys);
         if (!isEnabled(node)) {
             return;
         }
         const YamlNode& name = node.at("name");
-        const bool isContainer = node.tag.empty() ? node.find("class") == nullptr : isOneOf(node.tag, {"Container"});
+        bool isContainer = node.tag.empty() ? node.find("class") == nullptr : isOneOf(node.tag, {"Container"});
         YamlNode fanOutName = name;
         const bool fansOut = addFanOut(node, fanOutName.scalar);
         if (isContainer) {
-            inherit(m_inherited, node);
+            inherit(m_inherited, entryOrNothing(node, "attributes"));
+        } else if (!isModelled(node)) {
+            isContainer = true; // only its fan-out is left
         } else if (m_hasArithmetic) {
             throw notModelled(node, fmt::format("a component ({}) below the MAC units", inQuotes(name.text())));
         } else {
@@ -253,6 +309,9 @@ private:
             units.meshX = m_mesh.x;
         }
         for (const YamlNode& entry : entryOrNothing(node, "constraints").entries()) {
+            if (checkFeature(entry)) {
+                continue;
+            }
             Directive directive = makeDirective(entry, entry.key, name, entry);
             if (fansOut && (isContainer || directive.kind == Directive::Kind::Spatial)) {
                 directive.target = fanOutName;
@@ -287,21 +346,23 @@ private:
 
     Hardware m_hardware;
     bool m_hasArithmetic = false;
-    YamlNode m_inherited; ///< v0.4: the attributes of the containers so far
-    FanOut m_mesh;        ///< v0.4: their fan-outs' product
+    std::vector<std::string> m_skipped; ///< components
+    std::set<std::string> m_unused;     ///< attributes
+    YamlNode m_inherited;               ///< v0.4: the attributes of the containers so far
+    FanOut m_mesh;                      ///< v0.4: their fan-outs' product
 };
 
-Hardware readSection(const YamlNode& section)
+Hardware readSection(const YamlNode& section, const YamlNode& root)
 {
     if (findKey(section, {"nodes", "subtree", "local"}) == nullptr) {
         return readFlat(section);
     }
-    HierarchyReader reader;
+    HierarchyReader reader(root);
     if (const YamlNode* nodes = section.find("nodes")) {
         checkKeys(section, {"nodes"}, {"version"});
         reader.readNodes(*nodes);
     } else {
-        reader.readTree(section, {}, 1);
+        reader.readTree(section);
     }
     return reader.finish(section);
 }
@@ -310,12 +371,12 @@ Hardware readSection(const YamlNode& section)
 
 Hardware readHardware(const YamlNode& root)
 {
-    const YamlNode* section = findKey(root, {"arch", "architecture"});
+    const YamlNode* section = findSection(root, {"arch", "architecture"});
     if (section == nullptr) {
         throw root.error("there is no 'arch' or 'architecture' section. Give a Timeloop architecture");
     }
-    Hardware hardware = readSection(*section);
-    if (const YamlNode* table = findKey(root, {"ERT"})) {
+    Hardware hardware = readSection(*section, root);
+    if (const YamlNode* table = findSection(root, {"ERT"})) {
         readEnergyTable(*table, hardware.architecture.arithmetic);
     }
     const std::vector<Level>& levels = hardware.architecture.levels;
@@ -331,6 +392,14 @@ Hardware readHardware(const YamlNode& root)
         const std::vector<Directive> more = readConstraintSections(*holder);
         hardware.constraints.insert(hardware.constraints.end(), more.begin(), more.end());
     }
+    for (const YamlNode& part : root.entries()) {
+        const YamlNode* kind = isConstraintsKey(part.key) && part.isMap() ? findValue(part, {"template"}) : nullptr;
+        if (kind != nullptr && kind->text() == "ruby") {
+            hardware.asksForRemainders = true;
+        }
+    }
+    warnOfEstimates(hardware.architecture, hardware.warnings);
+    warnOfClusters(hardware.architecture, hardware.warnings);
     return hardware;
 }
 

@@ -11,6 +11,8 @@ struct Hardware {
     Architecture architecture;
     std::vector<Directive> constraints;
     std::optional<double> clockMhz;
+    std::vector<std::string> warnings;
+    bool asksForRemainders = false; ///< its mapspace is Ruby's, which only a search needs to know
 };
 
 /// Reads any of Timeloop's forms: the flat form, the tree of v0.2 and v0.3, or the nodes of v0.4.

@@ -1,7 +1,8 @@
 #include "simulators/spatial/timeloop/components.h"
 
 #include "core/base/text.h"
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/timeloop/parsing/document.h"
+#include "simulators/spatial/timeloop/parsing/variables.h"
 
 #include <fmt/core.h>
 
@@ -46,7 +47,11 @@ const Keys storageKeys{"name",
                        "network_fill_latency",
                        "network_drain_latency"};
 
-/// These feed only Timeloop's and Accelergy's estimates of area and energy, or its free wires.
+const Keys arithmeticKeys{"name",      "instances",        "meshX",       "meshY",
+                          "word-bits", "word_width",       "datawidth",   "cluster-size",
+                          "width",     "multiplier_width", "adder_width", "energy"};
+
+/// These feed only Timeloop's and Accelergy's estimates of area and energy, its free wires, or sparse optimisations.
 const Keys descriptiveKeys{"type",
                            "version",
                            "tech_node",
@@ -76,7 +81,17 @@ const Keys descriptiveKeys{"type",
                            "num_pipeline_stages",
                            "has_power_gating",
                            "power_gated_at",
-                           "voltage"};
+                           "voltage",
+                           "area_share",
+                           "metadata_storage_depth",
+                           "metadata_storage_width",
+                           "metadata_datawidth",
+                           "metadata_block_size",
+                           "compression_supported",
+                           "decompression_supported",
+                           "tile_partition_supported",
+                           "concordant_compressed_tile_traversal",
+                           "energy_scale"};
 
 class Attributes {
 public:
@@ -90,6 +105,12 @@ public:
     {
         const YamlNode* found = find(spellings);
         return found != nullptr ? integerFrom(*found, 1, most) : fallback;
+    }
+    /// Accelergy multiplies its estimate by this, and so do we.
+    [[nodiscard]] double energyScale() const
+    {
+        const YamlNode* found = find({"energy_scale"});
+        return found != nullptr ? numberFrom(*found, 0, 1e6) : 1;
     }
     [[nodiscard]] double bandwidth(Keys spellings, double fallback) const
     {
@@ -126,14 +147,14 @@ void refuseFeatures(const Attributes& attributes)
 {
     for (const std::string_view key :
          {"addr-gen-energy", "min-utilization", "network_fill_latency", "network_drain_latency"}) {
-        if (const YamlNode* node = attributes.find({key}); node != nullptr && node->number() != 0) {
+        if (const YamlNode* node = attributes.find({key}); node != nullptr && numberFrom(*node, -1e300, 1e300) != 0) {
             throw notModelled(*node, fmt::format("{} other than 0", inQuotes(node->key)));
         }
     }
-    if (const YamlNode* node = attributes.find({"allow_overbooking"}); node != nullptr && node->boolean()) {
+    if (const YamlNode* node = attributes.find({"allow_overbooking"}); node != nullptr && flagFrom(*node)) {
         throw notModelled(*node, inQuotes(node->key));
     }
-    if (const YamlNode* node = attributes.find({"reduction_supported"}); node != nullptr && !node->boolean()) {
+    if (const YamlNode* node = attributes.find({"reduction_supported"}); node != nullptr && !flagFrom(*node)) {
         throw notModelled(*node, "'reduction_supported: false'");
     }
 }
@@ -197,7 +218,6 @@ double computeEnergyPj(const YamlNode& component)
 
 Level readStorage(std::string name, const YamlNode& attributes, const YamlNode& inherited, bool isDram)
 {
-    checkKeys(attributes, storageKeys, descriptiveKeys);
     const Attributes given(attributes, inherited);
     refuseFeatures(given);
 
@@ -217,35 +237,36 @@ Level readStorage(std::string name, const YamlNode& attributes, const YamlNode& 
     isDram = isDram || (technology != nullptr && equalIgnoringCase(technology->text(), "DRAM"));
     const YamlNode* energy = given.find({"vector-access-energy"});
     level.isEnergyEstimated = energy == nullptr;
-    level.energyPj = energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj) : estimatedAccessPj(level, isDram);
+    level.energyPj = energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj)
+                                       : estimatedAccessPj(level, isDram) * given.energyScale();
     return level;
 }
 
 Units readArithmetic(std::string name, const YamlNode& attributes, const YamlNode& inherited)
 {
-    checkKeys(attributes,
-              {"name", "instances", "meshX", "meshY", "word-bits", "word_width", "datawidth", "cluster-size", "width",
-               "multiplier_width", "adder_width", "energy"},
-              descriptiveKeys);
+
     const Attributes given(attributes, inherited);
     Units units{.name = std::move(name),
                 .wordBits =
                     given.integer({"word-bits", "word_width", "datawidth", "multiplier_width", "width"}, 16, maxBits)};
     const YamlNode* energy = given.find({"energy"});
     units.isEnergyEstimated = energy == nullptr;
-    units.energyPj = energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj) : estimatedMacPj(units.wordBits);
+    units.energyPj =
+        energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj) : estimatedMacPj(units.wordBits) * given.energyScale();
     return units;
 }
 
 void readEnergyTable(const YamlNode& table, Units& arithmetic)
 {
+    const char* remedy =
+        "State the same energies as attributes instead: 'vector-access-energy' for a level, and 'energy' for the MAC";
     checkKeys(table, {"tables"}, {"version"});
     const YamlNode* components = table.find("tables");
     if (components == nullptr) {
         return;
     }
     if (components->isMap()) {
-        throw notModelled(*components, "an energy table ('ERT') of version 0.2");
+        throw notModelled(*components, "an energy table ('ERT') of version 0.2", remedy);
     }
     for (const YamlNode& component : components->items()) {
         // A name is a path, as in "system.PE[0..15].mac[1..4]".
@@ -257,16 +278,78 @@ void readEnergyTable(const YamlNode& table, Units& arithmetic)
         if (name != arithmetic.name) {
             throw notModelled(
                 component,
-                fmt::format("an energy table ('ERT') for {}, or for anything but the MAC units,", inQuotes(name)));
+                fmt::format("an energy table ('ERT') for {}, or for anything but the MAC units,", inQuotes(name)),
+                remedy);
         }
         arithmetic.energyPj = computeEnergyPj(component);
         arithmetic.isEnergyEstimated = false;
     }
 }
 
-void checkSharedAttributes(const YamlNode& attributes)
+void checkFlatKeys(const YamlNode& component, bool isStorage)
 {
-    checkKeys(attributes, storageKeys, descriptiveKeys);
+    checkKeys(component, isStorage ? storageKeys : arithmeticKeys, descriptiveKeys);
+}
+
+YamlNode timeloopAttributes(const YamlNode& attributes, std::vector<const YamlNode*>& unknown)
+{
+    YamlNode known{
+        .kind = YamlNode::Kind::Map, .key = attributes.key, .file = attributes.file, .line = attributes.line};
+    for (const YamlNode& entry : attributes.entries()) {
+        // Timeloop tells letter case apart, so a variable DEPTH or BANDWIDTH is no attribute.
+        const bool isInCapitals =
+            std::ranges::none_of(entry.key, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+        if (isInCapitals && (isUsersVariable(entry) || attributes.key == "variables")) {
+            continue;
+        }
+        if (isOneOf(entry.key, storageKeys) || isOneOf(entry.key, arithmeticKeys) ||
+            isOneOf(entry.key, descriptiveKeys)) {
+            known.children.push_back(entry);
+        } else if (attributes.key != "variables" && !checkFeature(entry) && !isUsersVariable(entry) && !isInCapitals) {
+            unknown.push_back(&entry);
+        }
+    }
+    return known;
+}
+
+void refuseSlip(const YamlNode& unknown, const YamlNode& attributes)
+{
+    const std::vector<std::string> keys(storageKeys.begin(), storageKeys.end());
+    const std::string nearest = nearestWord(unknown.key, keys);
+    if (!nearest.empty() && findKey(attributes, {nearest}) == nullptr) {
+        throw unknown.error(unknownWord("key", unknown.key, keys));
+    }
+}
+
+void warnOfClusters(const Architecture& architecture, std::vector<std::string>& warnings)
+{
+    for (const Level& level : architecture.levels) {
+        if (level.clusterSize > 1 && !level.isEnergyEstimated) {
+            warnings.push_back(
+                fmt::format("the instances of {0} form clusters of {1}. Timeloop charges an access once for a "
+                            "cluster, and we for each instance, so its energy here is up to {1} times Timeloop's",
+                            level.name, level.clusterSize));
+        }
+    }
+}
+
+void warnOfEstimates(const Architecture& architecture, std::vector<std::string>& warnings)
+{
+    std::vector<std::string> names;
+    if (architecture.arithmetic.isEnergyEstimated) {
+        names.push_back(architecture.arithmetic.name);
+    }
+    for (const Level& level : architecture.levels) {
+        if (level.isEnergyEstimated) {
+            names.push_back(level.name);
+        }
+    }
+    if (!names.empty()) {
+        warnings.push_back(
+            fmt::format("the energy of {} is an estimate from our table by size, not Accelergy's. To set it, give "
+                        "'vector-access-energy' for a level and 'energy' for the MAC",
+                        joined(names, ", ")));
+    }
 }
 
 } // namespace accelscope::spatial

@@ -15,7 +15,18 @@ namespace accelscope::spatial {
 /// writes apart, and our levels have one energy.
 void readEnergyTable(const YamlNode& table, Units& arithmetic);
 
-/// Refuses what a container's attributes cannot mean for the components inside it.
-void checkSharedAttributes(const YamlNode& attributes);
+/// The flat form has no attributes of the user's own, so any unknown key is refused.
+void checkFlatKeys(const YamlNode& component, bool isStorage);
+
+/// Returns the attributes that may mean something to Timeloop, and refuses those of features that we do not model.
+/// As in Timeloop, a node of the later forms may have any others. `unknown` gets those that nothing uses.
+[[nodiscard]] YamlNode timeloopAttributes(const YamlNode& attributes, std::vector<const YamlNode*>& unknown);
+
+/// Refuses an unknown attribute of a storage level if it looks like a slip for one that the level lacks.
+void refuseSlip(const YamlNode& unknown, const YamlNode& attributes);
+
+// These two say where a file's energies differ from Timeloop's and Accelergy's.
+void warnOfEstimates(const Architecture& architecture, std::vector<std::string>& warnings);
+void warnOfClusters(const Architecture& architecture, std::vector<std::string>& warnings);
 
 } // namespace accelscope::spatial

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "simulators/spatial/model/diagnosis.h"
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/timeloop/parsing/document.h"
 
 #include <fmt/core.h>
 
@@ -41,8 +41,8 @@ public:
             return;
         }
         addFactors(directive.body, level.spatial);
-        if (const YamlNode* split = findValue(directive.body, {"split"})) {
-            addSplit(order, static_cast<std::size_t>(integerFrom(*split, 0, maxDimensionSize)), level);
+        if (const std::optional<std::size_t> split = readSplit(directive.body, m_names)) {
+            addSplit(order, *split, level);
         }
     }
 
@@ -62,6 +62,10 @@ public:
             for (std::int64_t* fixed : remainders) {
                 *fixed = std::max<std::int64_t>(left, 1);
             }
+        }
+        for (std::size_t level = 0; level < m_architecture.top() && !problem.hasWeights; ++level) {
+            m_constraints.levels[level].mustKeep &= ~bit(Weights);
+            m_constraints.levels[level].mustBypass |= bit(Weights);
         }
         return std::move(m_constraints);
     }
@@ -179,8 +183,8 @@ void addSection(const YamlNode& section, std::vector<Directive>& all)
         return;
     }
     checkKeys(section, {"targets", "constraints"}, {"version", "template"});
-    if (const YamlNode* kind = section.find("template"); kind != nullptr && kind->text() != "uber") {
-        throw notModelled(*kind, fmt::format("the template {}", inQuotes(kind->text())));
+    if (const YamlNode* kind = section.find("template"); kind != nullptr && !isOneOf(kind->text(), {"uber", "ruby"})) {
+        throw kind->error(unknownWord("template", kind->text(), {"uber", "ruby"}));
     }
     for (const YamlNode& entry : section.entries()) {
         if (isOneOf(entry.key, {"targets", "constraints"})) {
@@ -195,8 +199,7 @@ std::vector<Directive> readConstraintSections(const YamlNode& root)
 {
     std::vector<Directive> all;
     for (const YamlNode& section : root.entries()) {
-        if (isOneOf(section.key, {"constraints", "arch_constraints", "architecture_constraints", "mapspace",
-                                  "mapspace_constraints"})) {
+        if (isConstraintsKey(section.key)) {
             addSection(section, all);
         }
     }

@@ -2,7 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/model/declarations.h"
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/model/schedule.h"
+#include "simulators/spatial/timeloop/parsing/document.h"
 
 #include <fmt/core.h>
 
@@ -24,6 +25,10 @@ std::optional<std::size_t> findName(const std::array<std::string, Count>& names,
 
 std::optional<Dimension> findDimension(std::string_view word, const ProblemNames& names)
 {
+    if (const auto merged = std::ranges::find(names.merged, word, &MergedDimension::name);
+        merged != names.merged.end()) {
+        return merged->into;
+    }
     std::optional<std::size_t> index = findName(names.dimensions, word);
     if (!index) {
         // Constraints come with an architecture, and need not know a problem's own names.
@@ -95,7 +100,8 @@ FactorTerm readFactor(const YamlNode& node, std::string_view word, const Problem
         valueStart = nameEnd;
     }
     if (nameEnd == 0) {
-        throw notModelled(node, fmt::format("a factor with a remainder, or without a dimension ({}),", inQuotes(word)));
+        throw notModelled(node, fmt::format("a factor with a remainder, or without a dimension ({}),", inQuotes(word)),
+                          remainderRemedy);
     }
     const std::optional<std::int64_t> value = parseInteger(word.substr(valueStart));
     const bool isLimit = nameEnd < word.size() && word[nameEnd] == '<';
@@ -109,13 +115,29 @@ FactorTerm readFactor(const YamlNode& node, std::string_view word, const Problem
             .isLimit = isLimit};
 }
 
-void checkOnce(const YamlNode& node, Dimension dimension, Mask& seen, const ProblemNames& names)
+/// Returns false for a dimension whose loop another of the file's dimensions has already named.
+bool checkOnce(const YamlNode& node, Dimension dimension, Mask& seen, const ProblemNames& names)
 {
-    if (contains(seen, dimension)) {
+    const bool isNew = !contains(seen, dimension);
+    if (!isNew && std::ranges::find(names.merged, dimension, &MergedDimension::into) == names.merged.end()) {
         throw node.error(
             fmt::format("{} names {} twice; name it once", inQuotes(node.key), names.dimensions[dimension]));
     }
     seen |= bit(dimension);
+    return isNew;
+}
+
+/// A loop appears as often as the file's dimensions that share it.
+std::vector<Dimension> writtenOrder(const YamlNode* node, const ProblemNames& names)
+{
+    std::vector<Dimension> order;
+    for (const std::string& word : wordsOf(node)) {
+        const std::size_t length = findDimension(word, names) ? word.size() : 1; // or else it is a run of letters
+        for (std::size_t at = 0; at < word.size(); at += length) {
+            order.push_back(dimensionNamed(*node, word.substr(at, length), names));
+        }
+    }
+    return order;
 }
 
 } // namespace
@@ -185,8 +207,14 @@ std::vector<FactorTerm> readFactors(const YamlNode* node, const ProblemNames& na
     std::vector<FactorTerm> terms;
     Mask seen = 0;
     for (const std::string& word : wordsOf(node)) {
-        terms.push_back(readFactor(*node, word, names));
-        checkOnce(*node, terms.back().dimension, seen, names);
+        const FactorTerm term = readFactor(*node, word, names);
+        if (checkOnce(*node, term.dimension, seen, names)) {
+            terms.push_back(term);
+            continue;
+        }
+        FactorTerm& shared = *std::ranges::find(terms, term.dimension, &FactorTerm::dimension);
+        shared.value = std::min(shared.value * term.value, maxDimensionSize);
+        shared.isLimit = shared.value > 0 && (shared.isLimit || term.isLimit);
     }
     return terms;
 }
@@ -195,14 +223,27 @@ std::vector<Dimension> readPermutation(const YamlNode* node, const ProblemNames&
 {
     std::vector<Dimension> order;
     Mask seen = 0;
-    for (const std::string& word : wordsOf(node)) {
-        const std::size_t length = findDimension(word, names) ? word.size() : 1; // or else it is a run of letters
-        for (std::size_t at = 0; at < word.size(); at += length) {
-            order.push_back(dimensionNamed(*node, word.substr(at, length), names));
-            checkOnce(*node, order.back(), seen, names);
+    for (const Dimension dimension : writtenOrder(node, names)) {
+        if (checkOnce(*node, dimension, seen, names)) {
+            order.push_back(dimension);
         }
     }
     return order;
+}
+
+std::optional<std::size_t> readSplit(const YamlNode& body, const ProblemNames& names)
+{
+    const YamlNode* node = findValue(body, {"split"});
+    if (node == nullptr) {
+        return std::nullopt;
+    }
+    const auto written = static_cast<std::size_t>(integerFrom(*node, 0, maxDimensionSize));
+    const std::vector<Dimension> order = writtenOrder(findKey(body, {"permutation"}), names);
+    std::size_t split = written;
+    for (std::size_t at = 0; at < std::min(written, order.size()); ++at) {
+        split -= positionIn(order, order[at]) < at ? 1 : 0;
+    }
+    return split;
 }
 
 KeepAndBypass readKeepAndBypass(const YamlNode& body, const ProblemNames& names)

@@ -3,8 +3,13 @@
 #include "core/io/yaml.h"
 #include "simulators/spatial/model/architecture.h"
 
+#include <optional>
+
 // The entries of which Timeloop's mappings and constraints both consist.
 namespace accelscope::spatial {
+
+constexpr const char* remainderRemedy =
+    "Pad the layer to the product of the whole factors, or let a scheduler find factors that divide it";
 
 struct Directive {
     enum class Kind { Temporal, Spatial, Datatype };
@@ -33,6 +38,8 @@ struct FactorTerm {
 // A null node gives nothing.
 [[nodiscard]] std::vector<FactorTerm> readFactors(const YamlNode* node, const ProblemNames& names);
 [[nodiscard]] std::vector<Dimension> readPermutation(const YamlNode* node, const ProblemNames& names);
+/// Returns how many of the permutation's loops lie along X, if the directive says.
+[[nodiscard]] std::optional<std::size_t> readSplit(const YamlNode& body, const ProblemNames& names);
 
 struct KeepAndBypass {
     Mask keep = 0;

@@ -2,7 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/io/text_decoding.h"
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/timeloop/parsing/document.h"
+#include "simulators/spatial/timeloop/parsing/project.h"
 
 #include <fmt/core.h>
 
@@ -76,7 +77,7 @@ void readPrintedLoop(const YamlNode& place, std::string_view row, LevelText& lev
     }
     const std::string_view count = row.substr(range + opening.size(), end - range - opening.size());
     if (count.find(',') != std::string_view::npos) {
-        throw notModelled(place, "a loop with a remainder");
+        throw notModelled(place, "a loop with a remainder", remainderRemedy);
     }
     if (count == "1") {
         return;
@@ -167,10 +168,8 @@ void bindLoops(const Directive& directive, const ProblemNames& names, LevelSched
     for (const FactorTerm& term : readFactors(body.find("y"), names)) {
         level.alongY |= bit(term.dimension);
     }
-    if (const YamlNode* split = body.find("split")) {
-        for (auto at = static_cast<std::size_t>(integerFrom(*split, 0, maxDimensionSize)); at < order.size(); ++at) {
-            level.alongY |= bit(order[at]);
-        }
+    for (std::size_t at = readSplit(body, names).value_or(order.size()); at < order.size(); ++at) {
+        level.alongY |= bit(order[at]);
     }
 }
 
@@ -193,7 +192,7 @@ void fillRemainders(Schedule& schedule, const Problem& problem)
 
 } // namespace
 
-bool holdsMapping(const InputFile& file)
+bool holdsMapping(const InputFile& file, const InputFile& input)
 {
     const std::string extension = file.extension();
     if (extension != ".yaml" && extension != ".yml" && extension != ".json" && extension != ".txt") {
@@ -203,20 +202,24 @@ bool holdsMapping(const InputFile& file)
     if (extension == ".txt") {
         return isPrintedNest(text);
     }
-    const YamlNode root = parseYaml(file.name, text);
+    const auto mentions = [lower = lowerCase(text)](const char* word) { return lower.find(word) != std::string::npos; };
+    if (!mentions("mapping") && !mentions("temporal") && !mentions("factors") && timeloopIncludes(file).empty()) {
+        return false; // it need not even be readable
+    }
+    const YamlNode root = parseWithIncludes(file, input);
     const auto hasLoops = [](const YamlNode& entry) {
         return entry.isMap() && findKey(entry, {"temporal", "factors"}) != nullptr;
     };
     return (root.isMap() && root.find("mapping") != nullptr) || std::ranges::any_of(root.children, hasLoops);
 }
 
-Mapping readMapping(const InputFile& file)
+Mapping readMapping(const InputFile& file, const InputFile& input)
 {
     const std::string text = decodeText(file.name, file.content);
     if (isPrintedNest(text)) {
         return {.directives = readPrintedNest(file.name, text)};
     }
-    const YamlNode root = parseYaml(file.name, text);
+    YamlNode root = parseWithIncludes(file, input);
     const auto readEither = [](const YamlNode& node) {
         return node.isMap() ? readShortForm(node) : readDirectives(node);
     };
@@ -226,12 +229,12 @@ Mapping readMapping(const InputFile& file)
     if (!root.isMap() || findKey(root, {"mapping", "problem", "arch", "architecture"}) == nullptr) {
         return {.directives = readEither(root)};
     }
-    checkSections(root);
-    const YamlNode* section = root.find("mapping");
+    resolveSections(root);
+    const YamlNode* section = findSection(root, {"mapping"});
     if (section == nullptr) {
         throw root.error("there is no 'mapping' section. Give a Timeloop mapping");
     }
-    const YamlNode* problem = root.find("problem");
+    const YamlNode* problem = findSection(root, {"problem"});
     return {.directives = readEither(*section),
             .problem = problem != nullptr ? std::optional(readProblem(*problem)) : std::nullopt};
 }
@@ -263,6 +266,9 @@ Schedule bindMapping(const Mapping& mapping, const Architecture& architecture, c
         }
         seen[level] |= bit(kind);
         bindLoops(directive, names, schedule[level]);
+    }
+    for (std::size_t level = 0; level < architecture.top(); ++level) {
+        schedule[level].kept &= layer.problem.tensors();
     }
     fillRemainders(schedule, layer.problem);
     return schedule;

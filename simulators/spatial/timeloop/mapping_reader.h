@@ -16,11 +16,11 @@ struct Mapping {
     std::optional<NamedProblem> problem; ///< if the file also says what it is for
 };
 
-/// Whether a file seems to hold a mapping. A tool's folder holds other files too.
-[[nodiscard]] bool holdsMapping(const InputFile& file);
+/// Returns whether one of ownFiles(input) seems to hold a mapping. A tool's folder holds other files too.
+[[nodiscard]] bool holdsMapping(const InputFile& file, const InputFile& input);
 
 /// Reads Timeloop's YAML, the loop nest that Timeloop prints (map.txt), or the short form that shortForm() writes.
-[[nodiscard]] Mapping readMapping(const InputFile& file);
+[[nodiscard]] Mapping readMapping(const InputFile& file, const InputFile& input);
 
 /// Factors that the mapping leaves out are 1, and tensors that it does not mention are kept unless the constraints
 /// bypass them. The result need not be valid.

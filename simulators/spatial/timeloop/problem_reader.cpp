@@ -1,9 +1,10 @@
 #include "simulators/spatial/timeloop/problem_reader.h"
 
+#include "core/base/checked.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "simulators/spatial/model/schedule.h"
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/timeloop/parsing/document.h"
 
 #include <fmt/core.h>
 
@@ -25,6 +26,9 @@ data-spaces:
   - {name: Outputs, projection: [[[G]], [[N]], [[K]], [[Q]], [[P]]], read-write: true}
 )";
 
+constexpr const char* shapeRemedy =
+    "Write the layer as a matrix product, or as a convolution or pooling in up to three dimensions";
+
 struct FileDimension {
     std::string name;
     std::int64_t size = 1;
@@ -38,6 +42,11 @@ struct Term {
 /// A sum of terms.
 using Coordinate = std::vector<Term>;
 
+bool isWindow(const Coordinate& terms)
+{
+    return terms.size() == 2 || terms[0].coefficient != 1;
+}
+
 struct DataSpace {
     std::string name;
     std::vector<Coordinate> coordinates;
@@ -50,11 +59,7 @@ struct DataSpace {
         });
     }
     /// Only inputs may have windows and strides.
-    [[nodiscard]] bool isPlain() const
-    {
-        return std::ranges::all_of(
-            coordinates, [](const Coordinate& terms) { return terms.size() == 1 && terms[0].coefficient == 1; });
-    }
+    [[nodiscard]] bool isPlain() const { return std::ranges::none_of(coordinates, isWindow); }
 };
 
 struct Shape {
@@ -63,13 +68,25 @@ struct Shape {
     std::vector<DataSpace> spaces;
 };
 
+/// The node holds the densities of all tensors, or those of one.
+bool isDense(const YamlNode& node)
+{
+    if (node.isScalar()) {
+        return parseNumber(node.scalar) == 1;
+    }
+    const YamlNode* density = node.isMap() ? findKey(node, {"density"}) : nullptr;
+    return density != nullptr ? isDense(*density) : std::ranges::all_of(node.children, isDense);
+}
+
 void readInstance(const YamlNode& instance, Shape& shape)
 {
     std::vector<std::string> known = declaredNames(shape.dimensions);
     for (const auto& coefficient : shape.coefficients) {
         known.push_back(coefficient.first);
     }
-    for (const YamlNode& entry : instance.entries()) {
+    // A layer's own entries stand before those that it merges in, and win even in another letter case (HStride).
+    const std::vector<YamlNode>& entries = instance.entries();
+    for (const YamlNode& entry : std::vector(entries.rbegin(), entries.rend())) {
         auto match = std::ranges::find(known, entry.key);
         if (match == known.end()) {
             match = std::ranges::find_if(known,
@@ -81,8 +98,9 @@ void readInstance(const YamlNode& instance, Shape& shape)
         } else if (match != known.end()) {
             shape.coefficients[*match] = integerFrom(entry, 1, maxDimensionSize);
         } else if (isOneOf(entry.key, {"densities", "density", "commonDensity"})) {
-            if (entry.isScalar() || !entry.children.empty()) { // Timeloop's front end writes an empty map
-                throw notModelled(entry, fmt::format("sparsity ({})", inQuotes(entry.key)));
+            if (!isDense(entry)) {
+                throw notModelled(entry, fmt::format("sparsity ({})", inQuotes(entry.key)),
+                                  "With every density 1, the figures are those of the dense layer");
             }
         } else if (!isOneOf(entry.key, {"shape", "version", "H", "W", "Hpad", "Wpad"})) { // P and Q already say these
             throw entry.error(unknownWord("dimension or coefficient", entry.key, known));
@@ -121,12 +139,12 @@ DataSpace readDataSpace(const YamlNode& node, const Shape& shape)
         for (const YamlNode& item : coordinate.items()) {
             const Term term = readTerm(item, shape);
             if (space.has(term.dimension)) {
-                throw notModelled(item, "a dimension that indexes one tensor twice");
+                throw notModelled(item, "a dimension that indexes one tensor twice", shapeRemedy);
             }
             space.coordinates.back().push_back(term);
         }
         if (space.coordinates.back().empty() || space.coordinates.back().size() > 2) {
-            throw notModelled(coordinate, "a coordinate that is not one dimension or the sum of two");
+            throw notModelled(coordinate, "a coordinate that is not one dimension or the sum of two", shapeRemedy);
         }
     }
     return space;
@@ -154,13 +172,14 @@ Shape readShape(const YamlNode& node, const YamlNode& instance)
     for (const YamlNode& space : (spaces != nullptr ? *spaces : node.at("data-spaces")).items()) {
         shape.spaces.push_back(readDataSpace(space, shape));
     }
-    if (shape.spaces.size() != tensorCount || std::ranges::count(shape.spaces, true, &DataSpace::isWritten) != 1) {
-        throw notModelled(node, "a shape that does not read two data spaces and write a third");
+    if (shape.spaces.size() < 2 || shape.spaces.size() > tensorCount ||
+        std::ranges::count(shape.spaces, true, &DataSpace::isWritten) != 1) {
+        throw notModelled(node, "a shape that does not read one or two data spaces and write another", shapeRemedy);
     }
     return shape;
 }
 
-/// Gives each of the file's dimensions one of ours, by the tensors that it indexes.
+/// Gives each of the file's dimensions one of ours, by the tensors that it indexes. Pooling has no weights.
 class Matcher {
 public:
     Matcher(const Shape& shape, const std::array<const DataSpace*, tensorCount>& spaces)
@@ -170,12 +189,13 @@ public:
 
     std::optional<NamedProblem> match()
     {
-        if (!m_spaces[Weights]->isPlain() || !m_spaces[Outputs]->isPlain()) {
+        m_result.problem.hasWeights = m_spaces[Weights] != nullptr;
+        if ((m_result.problem.hasWeights && !m_spaces[Weights]->isPlain()) || !m_spaces[Outputs]->isPlain()) {
             return std::nullopt;
         }
         // Windows first, since they need particular places; then dimensions that keep their names; then the rest.
         for (const Coordinate& terms : m_spaces[Inputs]->coordinates) {
-            if ((terms.size() == 2 || terms[0].coefficient != 1) && !placeWindow(terms)) {
+            if (isWindow(terms) && !placeWindow(terms)) {
                 return std::nullopt;
             }
         }
@@ -188,13 +208,17 @@ public:
         }
         std::vector<Dimension> order;
         for (std::size_t theirs = 0; theirs < m_ours.size(); ++theirs) {
+            if (!m_result.problem.hasWeights) {
+                place(theirs, G); // channels that are pooled apart are no batch
+            }
             for (const Dimension dimension : {C, K, P, Q, N, R, S, G}) {
                 place(theirs, dimension);
             }
-            if (!m_ours[theirs]) {
+            if (m_ours[theirs]) {
+                order.push_back(m_ours[theirs].value_or(R));
+            } else if (!merge(theirs)) {
                 return std::nullopt;
             }
-            order.push_back(m_ours[theirs].value_or(R));
         }
         m_result.names.order = orderStartingWith(order);
         nameTheRest();
@@ -204,14 +228,30 @@ public:
 private:
     [[nodiscard]] bool suits(std::size_t theirs, Dimension ours) const
     {
-        return !contains(m_taken, ours) && std::ranges::all_of(allTensors, [&](Tensor tensor) {
-            return m_spaces[tensor]->has(theirs) == uses(tensor, ours);
+        return std::ranges::all_of(allTensors, [&](Tensor tensor) {
+            return m_spaces[tensor] == nullptr || m_spaces[tensor]->has(theirs) == uses(tensor, ours);
         });
+    }
+
+    /// Our loops that suit the dimension are all taken, so it multiplies one that belongs to no window. A size of 1
+    /// suits any.
+    bool merge(std::size_t theirs)
+    {
+        const FileDimension& dimension = m_shape.dimensions[theirs];
+        for (const Dimension ours : {C, K, N, G}) {
+            if (suits(theirs, ours) || (ours == G && dimension.size == 1)) {
+                std::int64_t& size = m_result.problem.sizes[ours];
+                size = checkedMultiply(size, dimension.size);
+                m_result.names.merged.push_back({dimension.name, ours});
+                return true;
+            }
+        }
+        return false;
     }
 
     void place(std::size_t theirs, Dimension ours)
     {
-        if (!m_ours[theirs] && suits(theirs, ours)) {
+        if (!m_ours[theirs] && !contains(m_taken, ours) && suits(theirs, ours)) {
             m_ours[theirs] = ours;
             m_taken |= bit(ours);
             m_result.problem.sizes[ours] = m_shape.dimensions[theirs].size;
@@ -230,7 +270,7 @@ private:
             return false;
         }
         const bool isPlaced = std::ranges::all_of(terms, [&](const Term& term) {
-            const Dimension ours = m_spaces[Weights]->has(term.dimension) ? filter : windowPartner(filter);
+            const Dimension ours = m_spaces[Outputs]->has(term.dimension) ? windowPartner(filter) : filter;
             place(term.dimension, ours);
             m_result.problem.pitch[ours] = term.coefficient;
             return m_ours[term.dimension].has_value();
@@ -242,7 +282,9 @@ private:
     void nameTheRest()
     {
         for (const Tensor tensor : allTensors) {
-            m_result.names.tensors[tensor] = m_spaces[tensor]->name;
+            if (m_spaces[tensor] != nullptr) {
+                m_result.names.tensors[tensor] = m_spaces[tensor]->name;
+            }
         }
         for (const Dimension dimension : allDimensions) {
             std::string& name = m_result.names.dimensions[dimension];
@@ -269,6 +311,49 @@ bool hasOnlyTheFilesWindows(const NamedProblem& named, const DataSpace& inputs)
     return windows <= std::ranges::count(inputs.coordinates, 2U, &Coordinate::size);
 }
 
+/// Takes a third window out of the inputs and returns it, as a list of layers does: its taps and its outputs become
+/// plain coordinates. It is the window that is not named as the width or the height, or else the last.
+Coordinate unrollThirdAxis(DataSpace& inputs, const Shape& shape)
+{
+    if (std::ranges::count_if(inputs.coordinates, isWindow) != 3) {
+        return {};
+    }
+    const auto rank = [&](const Coordinate& terms) {
+        return std::pair(isWindow(terms), !isOneOf(shape.dimensions[terms[0].dimension].name, {"R", "S", "P", "Q"}));
+    };
+    const auto third = std::max_element(inputs.coordinates.rbegin(), inputs.coordinates.rend(),
+                                        [&](const Coordinate& a, const Coordinate& b) { return rank(a) < rank(b); });
+    Coordinate window = *third;
+    inputs.coordinates.erase(std::next(third).base());
+    for (const Term& term : window) {
+        inputs.coordinates.push_back({{.dimension = term.dimension}});
+    }
+    return window;
+}
+
+std::optional<NamedProblem> matchShape(const Shape& shape, const DataSpace* weights, DataSpace inputs,
+                                       const DataSpace& outputs)
+{
+    const Coordinate third = unrollThirdAxis(inputs, shape);
+    std::optional<NamedProblem> named = Matcher(shape, {weights, &inputs, &outputs}).match();
+    if (!named || !hasOnlyTheFilesWindows(*named, inputs)) {
+        return std::nullopt;
+    }
+    for (const Term& term : third) {
+        const FileDimension& dimension = shape.dimensions[term.dimension];
+        const bool isInN = named->names.dimensions[N] == dimension.name ||
+                           std::ranges::any_of(named->names.merged, [&](const MergedDimension& one) {
+                               return one.name == dimension.name && one.into == N;
+                           });
+        if (isInN) {
+            named->depth = dimension.size;
+        } else if (!outputs.has(term.dimension)) {
+            named->isUnrolled = dimension.size > 1;
+        }
+    }
+    return named;
+}
+
 } // namespace
 
 NamedProblem readProblem(const YamlNode& section)
@@ -291,16 +376,20 @@ NamedProblem readProblem(const YamlNode& section)
     for (const DataSpace& space : shape.spaces) {
         (space.isWritten ? written : read.emplace_back()) = &space;
     }
-    if (lowerCase(read[0]->name).starts_with('i') || lowerCase(read[1]->name).starts_with('w')) {
+    if (read.size() == 1) {
+        read.insert(read.begin(), nullptr);
+    } else if (lowerCase(read[0]->name).starts_with('i') || lowerCase(read[1]->name).starts_with('w')) {
         std::swap(read[0], read[1]);
     }
-    for (const std::size_t weights : {0U, 1U}) {
-        const std::optional<NamedProblem> named = Matcher(shape, {read[weights], read[1 - weights], written}).match();
-        if (named && hasOnlyTheFilesWindows(*named, *read[1 - weights])) {
+    for (const std::size_t inputs : {1U, 0U}) {
+        if (read[inputs] == nullptr) {
+            continue;
+        }
+        if (const std::optional<NamedProblem> named = matchShape(shape, read[1 - inputs], *read[inputs], *written)) {
             return *named;
         }
     }
-    throw notModelled(node, "a shape other than a matrix product or a convolution in one or two dimensions");
+    throw notModelled(node, "a shape other than a matrix product, a convolution or a pooling", shapeRemedy);
 }
 
 } // namespace accelscope::spatial

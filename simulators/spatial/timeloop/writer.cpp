@@ -76,6 +76,9 @@ std::string architectureText(const Architecture& architecture)
 std::string problemText(const Problem& problem, bool hasGroups)
 {
     const Extents& size = problem.sizes;
+    const char* groups = hasGroups ? "[[G]], " : "";
+    const std::string weights =
+        fmt::format("      - name: Weights\n        projection: [{}[[C]], [[K]], [[R]], [[S]]]\n", groups);
     return fmt::format(R"(problem:
   shape:
     name: convolution
@@ -86,15 +89,13 @@ std::string problemText(const Problem& problem, bool hasGroups)
       - {{name: Wdilation, default: 1}}
       - {{name: Hdilation, default: 1}}
     data-spaces:
-      - name: Weights
-        projection: [{1}[[C]], [[K]], [[R]], [[S]]]
-      - name: Inputs
+{2}      - name: Inputs
         projection: [{1}[[N]], [[C]], [[R, Wdilation], [P, Wstride]], [[S, Hdilation], [Q, Hstride]]]
       - name: Outputs
         projection: [{1}[[N]], [[K]], [[Q]], [[P]]]
         read-write: True
 )",
-                       hasGroups ? ", G" : "", hasGroups ? "[[G]], " : "") +
+                       hasGroups ? ", G" : "", groups, problem.hasWeights ? weights : "") +
            fmt::format("  instance: {{R: {}, S: {}, P: {}, Q: {}, C: {}, K: {}, N: {}{}, Wstride: {}, Hstride: {}, "
                        "Wdilation: {}, Hdilation: {}}}\n",
                        size[R], size[S], size[P], size[Q], size[C], size[K], size[N],
@@ -120,14 +121,14 @@ std::string factorText(const Extents& factors, Mask dimensions)
     return joined(parts, " ");
 }
 
-std::string mappingText(const Architecture& architecture, const Schedule& schedule, Mask dimensions)
+std::string mappingText(const Architecture& architecture, const Schedule& schedule, Mask dimensions, Mask tensors)
 {
     std::string text = "mapping:\n";
     for (std::size_t index = 0; index < schedule.size(); ++index) {
         const LevelSchedule& level = schedule[index];
         const std::string start = fmt::format("  - {{target: {}, type: ", yamlScalar(architecture.levels[index].name));
-        text += fmt::format("{}datatype, keep: [{}], bypass: [{}]}}\n", start, tensorList(level.kept),
-                            tensorList(~level.kept));
+        text += fmt::format("{}datatype, keep: [{}], bypass: [{}]}}\n", start, tensorList(level.kept & tensors),
+                            tensorList(~level.kept & tensors));
         if (architecture.fanOut(index).total() > 1 || volume(level.spatial) > 1) {
             const std::string alongX = letters(level.spatialOrder, dimensions & ~level.alongY);
             text += fmt::format("{}spatial, factors: {}, permutation: {}{}, split: {}}}\n", start,
@@ -151,7 +152,8 @@ std::string timeloopInput(const Architecture& architecture, const Problem& probl
     }
     const bool hasGroups = problem.sizes[G] > 1;
     return text + architectureText(architecture) + problemText(problem, hasGroups) +
-           mappingText(architecture, schedule, hasGroups ? everyDimension : everyDimension & ~bit(G));
+           mappingText(architecture, schedule, hasGroups ? everyDimension : everyDimension & ~bit(G),
+                       problem.tensors());
 }
 
 std::string shortForm(const Architecture& architecture, const ProblemNames& names, const Schedule& schedule)

@@ -33,8 +33,8 @@ InnerTables::InnerTables(StepBudget& budget, const TileLattice& lattice, const P
 {
     const auto macs = static_cast<double>(m_space.problem().macs());
     const Demand everyCycle{.committed = macs};
-    m_arithmetic.set(0,
-                     {{.cycles = threshold.needsCycles() ? macs : 0, .demand = {everyCycle, everyCycle, everyCycle}}});
+    m_arithmetic.set(0, {{.cycles = threshold.needsCycles() ? macs : 0,
+                          .demand = {m_space.problem().hasWeights ? everyCycle : Demand(), everyCycle, everyCycle}}});
 }
 
 bool InnerTables::build()

@@ -1,7 +1,7 @@
-#include "simulators/spatial/timeloop/document.h"
+#include "simulators/spatial/timeloop/parsing/document.h"
 
 #include "core/base/text.h"
-#include "core/io/text_decoding.h"
+#include "simulators/spatial/timeloop/parsing/variables.h"
 
 #include <fmt/core.h>
 
@@ -14,7 +14,6 @@ namespace {
 const Keys unmodelledKeys{"sparse-optimizations",
                           "densities",
                           "density",
-                          "variables",
                           "network",
                           "networks",
                           "network-read",
@@ -34,13 +33,9 @@ const Keys unmodelledKeys{"sparse-optimizations",
                           "maximize-dims",
                           "maximize-dims-capacity",
                           "per-dataspace-bandwidth-consumption-scale",
-                          "metadata-storage-depth",
-                          "metadata-storage-width",
-                          "metadata-datawidth",
-                          "metadata-block-size",
-                          "compression-supported",
-                          "decompression-supported",
-                          "energy-scale",
+                          "default-min-factor",
+                          "remainders",
+                          "max-overbooked-proportion",
                           "flatten",
                           "ranks",
                           "layout",
@@ -58,43 +53,15 @@ bool isSameKey(std::string_view a, std::string_view b)
     return std::equal(a.begin(), a.end(), b.begin(), b.end(), [&](char x, char y) { return plain(x) == plain(y); });
 }
 
+void checkExpression(const YamlNode& node)
+{
+    if (const std::string_view fault = expressionFault(node); !fault.empty()) {
+        throw node.error(fmt::format("{} must be a number, and {} does not give one: {}", inQuotes(node.key),
+                                     inQuotes(node.scalar), fault));
+    }
+}
+
 } // namespace
-
-YamlNode parseTimeloop(const InputFile& file)
-{
-    const std::string text = decodeText(file.name, file.content);
-    std::size_t line = 0;
-    for (const std::string_view row : split(text, '\n')) {
-        ++line;
-        const std::string_view code = row.substr(0, row.find('#'));
-        if (code.find("{{") != std::string_view::npos || code.find("{%") != std::string_view::npos) {
-            throw InputError::inFile(
-                file.name, line, "Jinja templates are not read. Give the file that Timeloop's front end makes of it");
-        }
-    }
-    if (text.starts_with("arch =") || text.find("\narch =") != std::string::npos) {
-        throw InputError::inFile(
-            file.name, 0, "this is in libconfig's form, which is not read. Write it as YAML, with the same keys");
-    }
-    YamlNode root = parseYaml(file.name, text);
-    if (root.isMap()) {
-        checkSections(root);
-    }
-    return root;
-}
-
-void checkSections(const YamlNode& root)
-{
-    checkKeys(root,
-              {"arch", "architecture", "problem", "mapping", "constraints", "arch_constraints",
-               "architecture_constraints", "mapspace", "mapspace_constraints", "ERT"},
-              {"mapper", "model", "components", "compound_components", "globals", "ART", "version",
-               "dumped_by_timeloop_front_end"});
-    if (const YamlNode* table = findKey(root, {"ERT"});
-        table != nullptr && findKey(root, {"arch", "architecture"}) == nullptr) {
-        throw table->error("an energy table ('ERT') is read only in the architecture's file. Move it there");
-    }
-}
 
 bool isOneOf(std::string_view key, Keys spellings)
 {
@@ -103,11 +70,19 @@ bool isOneOf(std::string_view key, Keys spellings)
 
 const YamlNode* findKey(const YamlNode& map, Keys spellings)
 {
+    // An exact match wins, so that a variable DEPTH does not hide the attribute depth.
     for (const std::string_view spelling : spellings) {
+        const YamlNode* loose = nullptr;
         for (const YamlNode& entry : map.entries()) {
-            if (isSameKey(entry.key, spelling)) {
+            if (entry.key == spelling) {
                 return &entry;
             }
+            if (loose == nullptr && isSameKey(entry.key, spelling)) {
+                loose = &entry;
+            }
+        }
+        if (loose != nullptr) {
+            return loose;
         }
     }
     return nullptr;
@@ -119,32 +94,63 @@ const YamlNode* findValue(const YamlNode& map, Keys spellings)
     return entry != nullptr && !entry->isNull() ? entry : nullptr;
 }
 
-void checkKeys(const YamlNode& map, Keys allowed, Keys alsoAllowed)
+bool isConstraintsKey(std::string_view key)
 {
-    for (const YamlNode& entry : map.entries()) {
-        if (isOneOf(entry.key, allowed) || isOneOf(entry.key, alsoAllowed)) {
-            continue;
-        }
-        if (!isOneOf(entry.key, unmodelledKeys)) {
-            throw entry.error(unknownWord("key", entry.key, {allowed.begin(), allowed.end()}));
-        }
-        // Timeloop's front end writes these out even when they ask for nothing.
-        const bool isUnused =
-            entry.isScalar() ? equalIgnoringCase(entry.scalar, "false")
-                             : entry.children.size() == (entry.isMap() && entry.find("version") != nullptr ? 1U : 0U);
-        if (!isUnused) {
-            throw notModelled(entry, inQuotes(entry.key));
-        }
+    return isOneOf(key, {"mapspace"}) || lowerCase(key).find("constraints") != std::string::npos;
+}
+
+bool asksForNothing(const YamlNode& entry)
+{
+    if (entry.isScalar()) {
+        return equalIgnoringCase(entry.scalar, "false") || entry.key == "version";
+    }
+    return std::ranges::all_of(entry.children, asksForNothing);
+}
+
+bool checkFeature(const YamlNode& entry)
+{
+    if (!isOneOf(entry.key, unmodelledKeys)) {
+        return false;
+    }
+    // Timeloop's front end writes these out even when they ask for nothing.
+    const bool scalesByOne =
+        isOneOf(entry.key, {"per-dataspace-bandwidth-consumption-scale"}) && entry.isMap() &&
+        std::ranges::all_of(entry.children, [](const YamlNode& one) { return parseNumber(one.scalar) == 1; });
+    if (!asksForNothing(entry) && !scalesByOne) {
+        throw notModelled(entry, inQuotes(entry.key));
+    }
+    return true;
+}
+
+void checkKey(const YamlNode& entry, Keys allowed, Keys alsoAllowed)
+{
+    if (!isOneOf(entry.key, allowed) && !isOneOf(entry.key, alsoAllowed) && !checkFeature(entry)) {
+        throw entry.error(unknownWord("key", entry.key, {allowed.begin(), allowed.end()}));
     }
 }
 
-InputError notModelled(const YamlNode& node, std::string_view feature)
+void checkKeys(const YamlNode& map, Keys allowed, Keys alsoAllowed)
 {
-    return node.error(fmt::format("{} is not modelled, so the figures would not be Timeloop's. Remove it", feature));
+    for (const YamlNode& entry : map.entries()) {
+        checkKey(entry, allowed, alsoAllowed);
+    }
+}
+
+InputError notModelled(const YamlNode& node, std::string_view feature, std::string_view remedy)
+{
+    return node.error(fmt::format("{} is not modelled, so the figures would not be Timeloop's{}{}", feature,
+                                  remedy.empty() ? "" : ". ", remedy));
+}
+
+bool flagFrom(const YamlNode& node)
+{
+    const std::optional<double> number = parseNumber(node.text());
+    return number ? *number != 0 : node.boolean();
 }
 
 std::int64_t integerFrom(const YamlNode& node, std::int64_t least, std::int64_t most)
 {
+    checkExpression(node);
     const std::int64_t value = node.integer();
     if (value < least || value > most) {
         throw node.error(fmt::format("{} is {}, but must be from {} to {}", inQuotes(node.key), value, least, most));
@@ -154,6 +160,7 @@ std::int64_t integerFrom(const YamlNode& node, std::int64_t least, std::int64_t 
 
 double numberFrom(const YamlNode& node, double least, double most)
 {
+    checkExpression(node);
     const double value = node.number();
     if (value < least || value > most) {
         throw node.error(fmt::format("{} is {}, but must be from {} to {}", inQuotes(node.key), value, least, most));

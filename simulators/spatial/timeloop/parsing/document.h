@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/io/yaml.h"
-#include "core/model/input_file.h"
 
 #include <initializer_list>
 
@@ -9,12 +8,6 @@
 namespace accelscope::spatial {
 
 using Keys = std::initializer_list<std::string_view>;
-
-/// Parses a Timeloop file, and checks its sections.
-[[nodiscard]] YamlNode parseTimeloop(const InputFile& file);
-
-/// Refuses sections that are unknown, or that we do not model.
-void checkSections(const YamlNode& root);
 
 [[nodiscard]] bool isOneOf(std::string_view key, Keys spellings);
 
@@ -25,11 +18,20 @@ void checkSections(const YamlNode& root);
 
 /// Refuses every other key, as a feature that we do not model or else as a typing error.
 void checkKeys(const YamlNode& map, Keys allowed, Keys alsoAllowed = {});
+void checkKey(const YamlNode& entry, Keys allowed, Keys alsoAllowed = {});
+/// Refuses the entry if it asks for a feature that we do not model. Returns whether its key is that of such a feature.
+bool checkFeature(const YamlNode& entry);
+/// Returns whether the entry holds nothing but a version, empty values and switches that are off.
+[[nodiscard]] bool asksForNothing(const YamlNode& entry);
 
-/// "FEATURE is not modelled ...", at the node's line.
-[[nodiscard]] InputError notModelled(const YamlNode& node, std::string_view feature);
+[[nodiscard]] bool isConstraintsKey(std::string_view key);
+
+/// The error says "FEATURE is not modelled ..." at the node's line. A remedy must leave the design what it is.
+[[nodiscard]] InputError notModelled(const YamlNode& node, std::string_view feature, std::string_view remedy = {});
 
 [[nodiscard]] std::int64_t integerFrom(const YamlNode& node, std::int64_t least, std::int64_t most);
 [[nodiscard]] double numberFrom(const YamlNode& node, double least, double most);
+/// A comparison's 1 and 0 are true and false.
+[[nodiscard]] bool flagFrom(const YamlNode& node);
 
 } // namespace accelscope::spatial
