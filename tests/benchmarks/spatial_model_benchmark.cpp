@@ -44,7 +44,7 @@ void costSchedules(benchmark::State& state, const std::string& architecture, con
                                                      {InputFile::fromBytes("layer.yaml", "problem: " + problem)}),
                                    context);
     const NetworkPlan plan(config, context);
-    const SearchSpace& space = plan.tasks.front().space;
+    const SearchSpace space = plan.spaceOf(plan.tasks.front());
     Random random(1);
     Draft draft(space);
     std::vector<Schedule> schedules(2048);

@@ -31,6 +31,17 @@ problem: {P: 8, C: 2, K: 4})");
     };
 }
 
+/// The bytes are one file of a folder, beside which lie the files that it may include.
+std::string readTimeloopFolder(std::string_view bytes)
+{
+    const InputFile folder = InputFile::fromMembers(
+        "design",
+        {InputFile::fromBytes("net/layer.yaml", std::string(bytes)), InputFile::fromBytes("size.yaml", "4\n"),
+         InputFile::fromBytes("machine.yaml", "arch: {arithmetic: {instances: 4}, storage: [{entries: 64}, {}]}")});
+    return accountOf(testing::simulate(builtInCatalog().at("spatial"),
+                                       {"arch=design", "workload=design", "scheduler=greedy"}, {folder}));
+}
+
 std::string readTrace(std::string_view bytes)
 {
     const auto read = [&](const Arguments& arguments) {
@@ -90,6 +101,7 @@ std::vector<Target> simulatorTargets()
         {"scalesim-config", Form::Text, running("systolic", "array.cfg", {"config=array.cfg", "workload=small.csv"})},
         {"timeloop", Form::Text,
          running("spatial", "all.yaml", {"arch=all.yaml", "workload=all.yaml", "mapping=all.yaml"})},
+        {"timeloop-includes", Form::Text, readTimeloopFolder},
         {"timeloop-nest", Form::Text,
          running("spatial", "map.txt", {"arch=machine.yaml", "workload=machine.yaml", "mapping=map.txt"})},
         {"timeloop-constraints", Form::Text,

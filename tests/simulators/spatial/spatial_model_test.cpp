@@ -66,7 +66,7 @@ std::string violationOf(const TimeloopCase& example)
 {
     const Hardware hardware = readHardware(parseYaml(example.file.name, example.file.content));
     const Architecture& architecture = hardware.architecture;
-    const Mapping mapping = readMapping(example.file);
+    const Mapping mapping = readMapping(example.file, example.file);
     const NamedProblem layer = mapping.problem.value();
     CostModel model(architecture, layer.problem);
     const Violation violation =

@@ -70,6 +70,20 @@ void compareWithEnumeration(const SearchSpace& space, int& feasible)
     }
 }
 
+double countEpisodes(Episode episode)
+{
+    if (!episode.advance()) {
+        return 1;
+    }
+    double count = 0;
+    for (std::size_t action = 0; action < episode.actionCount(); ++action) {
+        Episode next = episode;
+        next.take(action);
+        count += countEpisodes(next);
+    }
+    return count;
+}
+
 /// SPATIAL_TRIALS asks for a longer comparison.
 int trialsOr(int usual)
 {
@@ -237,6 +251,21 @@ private slots:
         QVERIFY(feasible > trials / 2);
     }
 
+    void theProofEqualsEnumerationForPooling()
+    {
+        Random random(8);
+        int feasible = 0;
+        for (int trial = 0; trial < 40; ++trial) {
+            const Architecture architecture = smallArchitecture(random, 3);
+            Problem problem = smallProblem(random, 6);
+            problem.sizes[K] = 1;
+            problem.hasWeights = false;
+            compareWithEnumeration({architecture, problem, someConstraints(random, architecture, false)}, feasible);
+            QVERIFY2(!QTest::currentTestFailed(), std::to_string(trial).c_str());
+        }
+        QVERIFY(feasible > 20);
+    }
+
     /// Tight buffers under one window make the best schedules depend on the rule's rarer matches of moves.
     void theProofEqualsEnumerationWhereWindowsSlide()
     {
@@ -350,10 +379,28 @@ private slots:
 
     void eachBoundShrinksTheSpace()
     {
-        const Result result = runSpatial({"scheduler=ceiba", "workload=layer.yaml", "steps=1"}, {convolution});
+        const Result result = runSpatial({"scheduler=ceiba", "workload=resnet18", "steps=1"});
         const Table& sizes = *result.findTable("space");
-        QVERIFY(sizes.at(0, "log10_schedules").number() > sizes.at(1, "log10_schedules").number());
-        QVERIFY(sizes.at(1, "log10_schedules").number() > sizes.at(2, "log10_schedules").number());
+        QCOMPARE(sizes.rowCount(), 3 * 12U);
+        for (std::size_t row = 0; row < sizes.rowCount(); row += 3) {
+            QVERIFY(sizes.at(row, "log10_schedules").number() > sizes.at(row + 1, "log10_schedules").number());
+            QVERIFY(sizes.at(row + 1, "log10_schedules").number() > sizes.at(row + 2, "log10_schedules").number());
+        }
+    }
+
+    void theSizeOfTheSpaceIsNearItsCount()
+    {
+        Random random(7);
+        for (int trial = 0; trial < 20; ++trial) {
+            const Architecture architecture = smallArchitecture(random, 3);
+            const SearchSpace space(architecture, smallProblem(random, 6),
+                                    someConstraints(random, architecture, false));
+            const std::array<double, 3> estimates = Episode::logCounts(space, Objective::Edp);
+            for (const Bounds bounds : {Bounds::None, Bounds::Upper, Bounds::Both}) {
+                const double count = countEpisodes(Episode(space, bounds, Objective::Edp));
+                QVERIFY(std::abs(estimates.at(static_cast<std::size_t>(bounds)) - std::log10(count)) < 0.12);
+            }
+        }
     }
 
     void learningBeatsChanceByMoreThanTheSeedsExplain()

@@ -411,13 +411,59 @@ mapspace:
                 arguments.push_back(edit.assignments[0].first + "=" + edit.assignments[0].second);
                 const Result edited = runSpatial(arguments, {layer});
                 QCOMPARE(edited.status, Status::Ok);
-                QCOMPARE(edit.label.ends_with("energy same)"),
+                QCOMPARE(edit.label.find("breaks the constraints") != std::string::npos,
+                         hasWarning(edited, "breaks the constraints"));
+                QCOMPARE(edit.label.find("energy same") != std::string::npos,
                          edited.metrics["energy_pj"] == first.metrics["energy_pj"]);
                 QCOMPARE(edited.findTable("layers")->at(0, "loop_nest").text(), edit.assignments[0].second);
                 ++edits;
             }
         }
         QVERIFY(edits > 20);
+    }
+
+    void anEditThatBeatsTheProofSaysThatItLeftItsSpace()
+    {
+        const Arguments base{"workload=t.yaml", "objective=energy"};
+        const InputFile layer = InputFile::fromBytes("t.yaml", "problem: {P: 28, Q: 28, C: 128, K: 512}");
+        const Result proved = runSpatial(base, {layer});
+        QCOMPARE(proved.metrics["optimality_gap"].number(), 0.0);
+        QCOMPARE(proved.metrics["proof_space"].text().c_str(), "fixed bypasses");
+        VERIFY_SAYS(diagramOf(proved, "loops").nodes.back().note, "proved best with fixed bypasses");
+        int gains = 0;
+        for (const TreeNode& node : diagramOf(proved, "loops").nodes) {
+            for (const DiagramEdit& edit : node.edits) {
+                if (edit.label.find("energy -") == std::string::npos) {
+                    continue;
+                }
+                VERIFY_SAYS(edit.label, "breaks the constraints");
+                const Result edited =
+                    runSpatial({base[0], base[1], "schedule.t=" + edit.assignments[0].second}, {layer});
+                QVERIFY(hasWarning(edited, "may beat their proved optimum") &&
+                        edited.metrics["proof_space"].isMissing());
+                ++gains;
+            }
+        }
+        QVERIFY(gains > 0);
+        QCOMPARE(runText(tiny, {}).metrics["proof_space"].text().c_str(), "no constraints");
+    }
+
+    void theEnergyTableMarksWhatTheFormMarks()
+    {
+        const auto estimated = [](Arguments arguments) {
+            arguments.insert(arguments.end(), {"arch=eyeriss", "workload=alexnet", "scheduler=greedy"});
+            const Result result = runSpatial(arguments);
+            const Table& table = *result.findTable("energy");
+            std::string marks;
+            for (std::size_t row = 0; row < table.rowCount(); ++row) {
+                marks += table.at(row, "estimated").boolean() ? "e" : "-";
+            }
+            return QString::fromStdString(marks);
+        };
+        // The rows are the MAC, three scratchpads, two tensors of the global buffer, and three of DRAM.
+        QCOMPARE(estimated({}), "eeeeeeeee");
+        QCOMPARE(estimated({"mac_pj=2", "global_buffer_pj=5"}), "-eee--eee");
+        QCOMPARE(estimated({"mac_pj=2", "global_buffer_pj=5", "global_buffer_words=8192"}), "-eeeeeeee");
     }
 
     void diagramsShowOccupancyAndTheUnitsInUse()
