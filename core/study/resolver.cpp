@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace accelscope {
 namespace {
@@ -62,6 +63,20 @@ void addFamily(const Parameter& family, const Record& given, RecordBuilder& buil
     }
     for (const auto& member : members) {
         builder.add(given.nameAt(member.second), given.valueAt(member.second));
+    }
+}
+
+/// Carries a preset's value over to the run's value of Parameter::inverseOf, which the preset had at `presetOfOther`.
+void rescale(Record& parameters, const Parameter& parameter, const Value& presetOfOther)
+{
+    const Value& own = parameters[parameter.name];
+    const Value& other = parameters[parameter.inverseOf];
+    if (own.isNumber() && other.isNumber() && presetOfOther.isNumber() && other != presetOfOther) {
+        const double scaled =
+            std::clamp(own.number() * presetOfOther.number() / other.number(), parameter.minimum, parameter.maximum);
+        const bool isWhole = parameter.kind == ParameterKind::Integer;
+        parameters.set(parameter.name,
+                       parseValue(parameter, parameter.name, Value(isWhole ? std::floor(scaled) : scaled).toString()));
     }
 }
 
@@ -127,6 +142,13 @@ RunSpec Resolver::resolve(const Record& given, std::vector<Provenance>* origins)
         origins->resize(builder.size());
     }
     spec.parameters = builder.finish(m_last);
+    for (std::size_t index = 0; index < declared.size(); ++index) {
+        if (!declared[index].inverseOf.empty() && implied[index] != nullptr &&
+            values[index] == &implied[index]->value) {
+            const Implied* presetOfOther = implied[indexOf(declared[index].inverseOf)];
+            rescale(spec.parameters, declared[index], presetOfOther != nullptr ? presetOfOther->value : Value());
+        }
+    }
     if (spec.parameters.names() != m_last.names()) {
         m_last = spec.parameters;
     }

@@ -31,7 +31,9 @@ std::vector<Parameter> arrayParameters()
                     {"os", "Output stationary", "M lies along the rows and N along the columns; K streams."},
                     {"is", "Input stationary", "K lies along the rows and M along the columns; N streams."},
                     {"best", "Best per layer", "Each layer takes the dataflow with the fewest total cycles."}}),
-            number("bandwidth", "DRAM bandwidth", "Shared by all operands, for reads and writes.")
+            number("bandwidth", "DRAM bandwidth",
+                   "Shared by all operands, for reads and writes. A preset's keeps its GB/s under another clock.")
+                .inverseTo("clock_mhz")
                 .unit("bytes/cycle")
                 .range(0.001, 1e12)
                 .orWords({{"unlimited", "Unlimited", "The array never stalls."}})
@@ -67,10 +69,12 @@ std::vector<Parameter> timingParameters()
             .when(isPhysical()),
         integer("max_stream", "Longest stream",
                 "A longer weight- or input-stationary stream is cut into pieces, so that its partial sums fit on "
-                "chip. Each piece loads all the tiles again.")
+                "chip. Each piece loads all the tiles again. A preset's follows the columns.")
+            .inverseTo("cols")
             .unit("steps")
             .range(1, 1e18)
-            .orWords({{"unlimited", "Unlimited", "A tile streams the whole layer, as in SCALE-Sim."}})
+            .orWords({{"unlimited", "Unlimited", "A tile streams the whole layer, as in SCALE-Sim."},
+                      {"auto", "auto", "Each layer halves its stream as often as gives the fewest cycles."}})
             .byDefault("unlimited")
             .when(isPhysical()),
         integer("vector_lanes", "Vector lanes",
@@ -111,8 +115,8 @@ Accelerator acceleratorOf(const RunSpec& spec)
                    .accumulatorBits =
                        spec.has("accumulator_bits") ? static_cast<int>(spec.integer("accumulator_bits")) : 0,
                    .overlapsLoading = isOn("overlap_weights"),
-                   .maxStream =
-                       spec.has("max_stream") && !spec.is("max_stream", "unlimited") ? spec.integer("max_stream") : 0,
+                   .maxStream = spec.parameters["max_stream"].isNumber() ? spec.integer("max_stream") : 0,
+                   .searchesStream = spec.is("max_stream", "auto"),
                    .convention = spec.is("convention", "scalesim") ? Convention::ScaleSim : Convention::Physical},
         .clockMhz = spec.number("clock_mhz"),
         .vectorLanes = spec.integer(spec.has("vector_lanes") ? "vector_lanes" : "cols"),

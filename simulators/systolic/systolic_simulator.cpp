@@ -2,6 +2,7 @@
 
 #include "core/base/resources.h"
 #include "simulators/systolic/report/report.h"
+#include "simulators/systolic/report/warnings.h"
 #include "simulators/systolic/scalesim/scalesim_files.h"
 
 namespace accelscope::systolic {
@@ -16,6 +17,12 @@ public:
         const Config config = configOf(spec, context);
         const NetworkCost cost = costNetwork(*config.plan, config.accelerator, context);
         Result result = report(config, cost);
+        const auto configAt = [&](std::int64_t batch) {
+            RunSpec other = spec;
+            other.parameters.set("batch", batch);
+            return configOf(other, context);
+        };
+        result.warnings = warningsOf(config, cost, configAt, context);
         if (context.wantsDetails()) {
             context.throwIfCancelled();
             result.details.files = scaleSimReports(*config.plan, cost, config.accelerator.design);
@@ -28,7 +35,7 @@ private:
         withResults({.id = "systolic",
                      .title = "Systolic array",
                      .question = "How fast does a TPU-style array run this network, and what holds it back?",
-                     .modelVersion = 1,
+                     .modelVersion = 2,
                      .parameters = declareParameters(),
                      .figures = std::string(resource("figures/systolic.yaml"))});
 };

@@ -234,14 +234,7 @@ SramTraffic sramTraffic(const ArrayJob& job, const ArrayDesign& design, const Ar
             .ofmapReads = isScaleSim ? 0 : outputs * (tiling.rowFolds - 1)};
 }
 
-} // namespace
-
-int partialSumBits(const ArrayJob& job, const ArrayDesign& design)
-{
-    return design.accumulatorBits > 0 ? design.accumulatorBits : job.outputBits;
-}
-
-ArrayCost costJob(const ArrayJob& job, const ArrayDesign& design, Dataflow dataflow, OnChip onChip)
+ArrayCost costAtMaxStream(const ArrayJob& job, const ArrayDesign& design, Dataflow dataflow, OnChip onChip)
 {
     ArrayCost cost{.dataflow = dataflow,
                    .tiling = tile(job.gemm, design.shape, dataflow, design.convention, design.overlapsLoading),
@@ -256,14 +249,41 @@ ArrayCost costJob(const ArrayJob& job, const ArrayDesign& design, Dataflow dataf
     return cost;
 }
 
+bool isCheaper(const ArrayCost& a, const ArrayCost& b)
+{
+    return std::pair(a.totalCycles(), a.dram.bits) < std::pair(b.totalCycles(), b.dram.bits);
+}
+
+} // namespace
+
+int partialSumBits(const ArrayJob& job, const ArrayDesign& design)
+{
+    return design.accumulatorBits > 0 ? design.accumulatorBits : job.outputBits;
+}
+
+ArrayCost costJob(const ArrayJob& job, const ArrayDesign& design, Dataflow dataflow, OnChip onChip)
+{
+    ArrayCost best = costAtMaxStream(job, design, dataflow, onChip);
+    if (!design.searchesStream || dataflow == Dataflow::OutputStationary) {
+        return best;
+    }
+    ArrayDesign cut = design;
+    for (cut.maxStream = best.tiling.inTime; cut.maxStream > 1;) {
+        cut.maxStream = ceilDiv(cut.maxStream, 2);
+        const ArrayCost other = costAtMaxStream(job, cut, dataflow, onChip);
+        if (other.computeCycles > best.totalCycles()) {
+            break; // shorter pieces only add fill and drain
+        }
+        best = std::min(best, other, isCheaper);
+    }
+    return best;
+}
+
 ArrayCost costJobAtBest(const ArrayJob& job, const ArrayDesign& design, OnChip onChip)
 {
     ArrayCost best = costJob(job, design, Dataflow::WeightStationary, onChip);
     for (const Dataflow dataflow : {Dataflow::OutputStationary, Dataflow::InputStationary}) {
-        const ArrayCost other = costJob(job, design, dataflow, onChip);
-        if (std::pair(other.totalCycles(), other.dram.bits) < std::pair(best.totalCycles(), best.dram.bits)) {
-            best = other;
-        }
+        best = std::min(best, costJob(job, design, dataflow, onChip), isCheaper);
     }
     return best;
 }

@@ -14,7 +14,8 @@ struct ArrayDesign {
     DramChannel channel;
     int accumulatorBits = 0; ///< of a partial sum; 0 for as many as in an output
     bool overlapsLoading = false;
-    std::int64_t maxStream = 0; ///< longer ws and is streams are cut into pieces, each with all the tiles; 0 for none
+    std::int64_t maxStream = 0;  ///< longer ws and is streams are cut into pieces, each with all the tiles; 0 for none
+    bool searchesStream = false; ///< each job takes the fastest of its stream's halvings as maxStream
     Convention convention = Convention::Physical;
 };
 
@@ -50,7 +51,8 @@ struct ArrayCost {
 
 [[nodiscard]] int partialSumBits(const ArrayJob& job, const ArrayDesign& design);
 
-/// This takes constant time. Tiles run down each column fold's row folds in turn, as in SCALE-Sim.
+/// This takes constant time for each stream length that it tries.
+/// Tiles run down each column fold's row folds in turn, as in SCALE-Sim.
 [[nodiscard]] ArrayCost costJob(const ArrayJob& job, const ArrayDesign& design, Dataflow dataflow, OnChip onChip = {});
 
 /// Takes the dataflow with the fewest total cycles, and among those the one with the least DRAM traffic.

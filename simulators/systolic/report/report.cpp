@@ -223,19 +223,6 @@ std::vector<RoofPoint> roofOver(const std::vector<Measured>& layers, const Accel
     return points;
 }
 
-std::vector<std::string> warningsOf(const Config& config)
-{
-    std::vector<std::string> warnings = config.warnings;
-    const NetworkPlan& plan = *config.plan;
-    if (plan.arraySteps.empty()) {
-        warnings.emplace_back("the workload has no compute layer, so the array does nothing");
-    }
-    if (config.accelerator.activationRoomBits >= 0 && !plan.hasConnections && plan.arraySteps.size() > 1) {
-        warnings.emplace_back("the workload does not say which layer feeds which, so no activation stays on chip");
-    }
-    return warnings;
-}
-
 } // namespace
 
 Descriptor withResults(Descriptor descriptor)
@@ -261,7 +248,7 @@ Result report(const Config& config, const NetworkCost& cost)
     }
 
     const Reported& all = reported();
-    Result result{.warnings = warningsOf(config)};
+    Result result;
     setMetrics(result.metrics, all.metrics, {cost.total, config.accelerator, areaMm2, nullptr, config.workload->batch});
     result.tables.push_back(all.layers.of(layers));
     result.tables.push_back(all.vector.of(operators));

@@ -7,6 +7,7 @@ namespace accelscope::systolic {
 
 /// Adds the metrics and tables.
 [[nodiscard]] Descriptor withResults(Descriptor descriptor);
+/// Fills the metrics and tables.
 [[nodiscard]] Result report(const Config& config, const NetworkCost& cost);
 
 } // namespace accelscope::systolic

@@ -1,0 +1,109 @@
+#include "simulators/systolic/report/warnings.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace accelscope::systolic {
+namespace {
+
+/// Gives the share of the run's time that the array waits for partial sums that go to DRAM and back, at most.
+double spillShare(const Config& config, const NetworkCost& cost)
+{
+    const ArrayDesign& design = config.accelerator.design;
+    std::int64_t cycles = 0;
+    for (std::size_t index = 0; index < cost.layers.size(); ++index) {
+        const ArrayCost& layer = cost.layers[index].array;
+        if (layer.dram.ofmapReads > 0) {
+            const int bits = partialSumBits(config.plan->jobs[config.plan->arraySteps[index].job], design);
+            cycles += std::min(layer.stallCycles, design.channel.cyclesFor(2 * layer.dram.ofmapReads * bits));
+        }
+    }
+    return static_cast<double>(cycles) / static_cast<double>(cost.total.elapsedCycles());
+}
+
+struct Throughput {
+    std::int64_t batch = 1;
+    double samplesPerS = 0;
+};
+
+Throughput throughputOf(const Config& config, const NetworkCost& cost)
+{
+    const std::int64_t batch = config.workload->batch;
+    return {batch, 1e3 * static_cast<double>(batch) / config.accelerator.milliseconds(cost.total.elapsedCycles())};
+}
+
+/// Looks among the batch's halvings, from the smallest up, for the first peak of throughput above `toBeat`.
+std::optional<Throughput> fasterSmallerBatch(const Config& config, double toBeat,
+                                             const std::function<Config(std::int64_t)>& configAt,
+                                             const RunContext& context)
+{
+    // Only a lack of room makes a larger batch slower, so no smaller one beats this batch with ample room.
+    constexpr std::int64_t ampleBytes = std::int64_t{1} << 56;
+    Accelerator ample = config.accelerator;
+    ample.design.ifmapBytes = ample.design.filterBytes = ample.design.ofmapBytes = ampleBytes;
+    if (ample.activationRoomBits >= 0) {
+        ample.activationRoomBits = ampleBytes;
+    }
+    if (throughputOf(config, costNetwork(*config.plan, ample, context)).samplesPerS <= toBeat) {
+        return std::nullopt;
+    }
+    std::optional<Throughput> best;
+    const auto batch = static_cast<std::uint64_t>(config.workload->batch);
+    for (auto halvings = std::bit_width(batch) - 1; halvings > 0; --halvings) {
+        try {
+            const Config smaller = configAt(static_cast<std::int64_t>(batch >> halvings));
+            const Throughput found = throughputOf(smaller, costNetwork(*smaller.plan, smaller.accelerator, context));
+            if (found.samplesPerS > (best ? best->samplesPerS : toBeat)) {
+                best = found;
+            } else if (best) {
+                break;
+            }
+        } catch (const InputError&) {
+            continue; // a model that was saved with a fixed batch takes only its multiples
+        }
+    }
+    return best;
+}
+
+} // namespace
+
+std::vector<std::string> warningsOf(const Config& config, const NetworkCost& cost,
+                                    const std::function<Config(std::int64_t)>& configAt, const RunContext& context)
+{
+    std::vector<std::string> warnings = config.warnings;
+    const NetworkPlan& plan = *config.plan;
+    if (plan.arraySteps.empty()) {
+        warnings.emplace_back("the workload has no compute layer, so the array does nothing");
+    }
+    if (config.accelerator.activationRoomBits >= 0 && !plan.hasConnections && plan.arraySteps.size() > 1) {
+        warnings.emplace_back("the workload does not say which layer feeds which, so no activation stays on chip");
+    }
+    if (!config.accelerator.bytesPerCycle || plan.arraySteps.empty()) {
+        return warnings;
+    }
+
+    const ArrayDesign& design = config.accelerator.design;
+    const bool canCut = design.convention == Convention::Physical && !design.searchesStream &&
+                        config.accelerator.dataflow != Dataflow::OutputStationary;
+    if (const double share = canCut ? spillShare(config, cost) : 0; share >= 0.1) {
+        warnings.push_back(fmt::format("partial sums do not fit the output SRAM, and their trips to DRAM take up to "
+                                       "{:.0f}% of the time. Give max_stream=auto, or a larger ofmap_kib",
+                                       100 * share));
+    }
+    const Throughput own = throughputOf(config, cost);
+    if (const auto faster =
+            own.batch > 1 ? fasterSmallerBatch(config, 1.02 * own.samplesPerS, configAt, context) : std::nullopt) {
+        warnings.push_back(fmt::format("batch={} is faster, at {} samples/s against {}, because more of it fits on "
+                                       "chip. Give that batch, {}or larger SRAMs",
+                                       faster->batch, readableNumber(faster->samplesPerS),
+                                       readableNumber(own.samplesPerS), canCut ? "max_stream=auto, " : ""));
+    }
+    return warnings;
+}
+
+} // namespace accelscope::systolic
