@@ -13,12 +13,13 @@ namespace {
 
 const std::vector<std::string> knownKeys{
     "ArrayHeight", "ArrayWidth", "IfmapSramSzkB", "FilterSramSzkB", "OfmapSramSzkB", "Dataflow", "Bandwidth",
-    "InterfaceBandwidth", "IfmapCustomLayout", "FilterCustomLayout", "SparsitySupport", "UseRamulatorTrace",
+    "InterfaceBandwidth", "IfmapSRAMBankBandwidth", "FilterSRAMBankBandwidth", "IfmapCustomLayout",
+    "FilterCustomLayout", "SparsitySupport", "UseRamulatorTrace",
     // Names, addresses, and settings of features that we do not model.
     "run_name", "TopologyCsvLoc", "LayoutCsvLoc", "IfmapOffset", "FilterOffset", "OfmapOffset", "MemoryBanks",
     "OnChipMemoryBanks", "OnChipMemoryBankPorts", "NonZeroElems", "ReadRequestBuffer", "WriteRequestBuffer",
-    "IfmapSRAMBankBandwidth", "IfmapSRAMBankNum", "IfmapSRAMBankPort", "FilterSRAMBankBandwidth", "FilterSRAMBankNum",
-    "FilterSRAMBankPort", "SparseRep", "OptimizedMapping", "BlockSize", "RandomNumberGeneratorSeed", "TimeLinearModel"};
+    "IfmapSRAMBankNum", "IfmapSRAMBankPort", "FilterSRAMBankNum", "FilterSRAMBankPort", "SparseRep", "OptimizedMapping",
+    "BlockSize", "RandomNumberGeneratorSeed", "TimeLinearModel"};
 
 struct Entry {
     std::string value;
@@ -106,6 +107,27 @@ private:
     std::map<std::string, Entry> m_entries;
 };
 
+/// SCALE-Sim has a channel for each operand. Version 2 gives Bandwidth to each. Version 3 keeps it for the output, and
+/// reads at the rates of two keys of its own.
+std::string bandwidthWarning(const Entries& entries)
+{
+    const double output = entries.number("Bandwidth", 0.001, false);
+    const auto rateOf = [&](const std::string& key) {
+        return entries.has(key) ? entries.number(key, 0.001, false) : output;
+    };
+    const double ifmap = rateOf("IfmapSRAMBankBandwidth");
+    const double filter = rateOf("FilterSRAMBankBandwidth");
+    const std::string theirs =
+        entries.has("IfmapSRAMBankBandwidth") || entries.has("FilterSRAMBankBandwidth")
+            ? fmt::format("SCALE-Sim 3 reads inputs at {} words a cycle (IfmapSRAMBankBandwidth) and filters at {} "
+                          "(FilterSRAMBankBandwidth), and only writes at the config file's Bandwidth of {}",
+                          ifmap, filter, output)
+            : fmt::format("SCALE-Sim 2 gives the config file's Bandwidth of {} to each operand", output);
+    return fmt::format("{}. Here the three share one channel, of that Bandwidth unless you give another: their sum is "
+                       "bandwidth={}. Stalls come from our own memory model",
+                       theirs, ifmap + filter + output);
+}
+
 } // namespace
 
 ConfigFile readConfigFile(const InputFile& file)
@@ -120,8 +142,7 @@ ConfigFile readConfigFile(const InputFile& file)
                                    {"dataflow", entries.word("Dataflow", {"ws", "os", "is"})}}};
     if (entries.has("InterfaceBandwidth") && entries.word("InterfaceBandwidth", {"calc", "user"}) == "user") {
         config.settings.push_back({"bandwidth", entries.number("Bandwidth", 0.001, false)});
-        config.warnings.emplace_back("SCALE-Sim gives the config file's Bandwidth to each operand, but here the three "
-                                     "share it, and stalls come from our own memory model");
+        config.warnings.push_back(bandwidthWarning(entries));
     }
     for (const std::string key : {"SparsitySupport", "IfmapCustomLayout", "FilterCustomLayout", "UseRamulatorTrace"}) {
         if (entries.has(key) && entries.word(key, {"true", "false"}) == "true") {

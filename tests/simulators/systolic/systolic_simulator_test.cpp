@@ -3,6 +3,7 @@
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "simulators/systolic/systolic_simulator.h"
+#include "tests/support/expectations.h"
 #include "tests/support/reference.h"
 #include "tests/support/simulate.h"
 
@@ -227,6 +228,21 @@ private slots:
                 run({"rows=8", "cols=6", "ifmap_kib=1", "filter_kib=2", "ofmap_kib=3", "dataflow=os", "bandwidth=2"})
                     .metrics);
         QCOMPARE(result.warnings.size(), 2U);
+    }
+
+    void theWarningOnBandwidthIsTrueOfTheFilesVersion()
+    {
+        const auto warningOf = [](const std::string& keys) {
+            return runFile("config", "a.cfg", smallConfig + "Bandwidth: 60\nInterfaceBandwidth: USER\n" + keys, {})
+                .warnings.at(0);
+        };
+        VERIFY_CONTAINS(warningOf(""), "SCALE-Sim 2 gives the config file's Bandwidth of 60 to each operand");
+        VERIFY_CONTAINS(warningOf(""), "bandwidth=180");
+        const std::string banks = "[layout]\nIfmapSRAMBankBandwidth: 1024\nFilterSRAMBankBandwidth: 512";
+        VERIFY_CONTAINS(warningOf(banks),
+                        "SCALE-Sim 3 reads inputs at 1024 words a cycle (IfmapSRAMBankBandwidth) and filters at 512");
+        VERIFY_CONTAINS(warningOf(banks), "bandwidth=1596");
+        VERIFY_REFUSED(warningOf("IfmapSRAMBankBandwidth: fast"), "a.cfg:10: IfmapSRAMBankBandwidth is 'fast'");
     }
 
     void slipsInAConfigFileNameTheirLine()
