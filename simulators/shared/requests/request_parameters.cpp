@@ -20,7 +20,11 @@ std::vector<Parameter> arrivalParameters(double defaultLoadRps)
              "Dates, or numbers in the arrival unit. By default the one named timestamp, arrival or time.")
             .when(isTrace),
         choice("arrival_unit", "Arrival unit", "Of an arrival column that holds numbers.",
-               {{"s", "seconds"}, {"ms", "milliseconds"}, {"us", "microseconds"}, {"ns", "nanoseconds"}})
+               {{"auto", "auto", "The unit that ends the column's name; or else a guess, with a warning."},
+                {"s", "seconds"},
+                {"ms", "milliseconds"},
+                {"us", "microseconds"},
+                {"ns", "nanoseconds"}})
             .when(isTrace),
         number("trace_speedup", "Trace speed-up", "Plays the trace this many times as fast.")
             .range(1e-6, 1e9)
@@ -70,13 +74,17 @@ TraceColumn traceColumnOf(const RunSpec& spec, const std::string& parameter, std
 
 TraceFormat traceFormatOf(const RunSpec& spec)
 {
-    static const std::map<std::string, double> units{{"s", nsPerSecond}, {"ms", nsPerMs}, {"us", nsPerUs}, {"ns", 1}};
     if (!spec.has("arrival_unit")) {
         return {};
     }
-    return {.arrivals =
-                traceColumnOf(spec, "arrival_column", {"timestamp", "arrival", "arrival_time", "arrived_at", "time"}),
-            .nsPerUnit = units.at(spec.text("arrival_unit"))};
+    std::vector<std::string> names;
+    for (const char* unit : {"", "_s", "_ms", "_us", "_ns", " (s)", " (ms)", " (us)", " (ns)"}) {
+        for (const std::string stem : {"timestamp", "arrival", "arrival_time", "arrived_at", "time"}) {
+            names.push_back(stem + unit);
+        }
+    }
+    return {.arrivals = traceColumnOf(spec, "arrival_column", names),
+            .timeUnit = spec.is("arrival_unit", "auto") ? "" : spec.text("arrival_unit")};
 }
 
 } // namespace accelscope

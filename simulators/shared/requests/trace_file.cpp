@@ -5,6 +5,7 @@
 #include "core/io/table/date_time.h"
 #include "core/io/table_reader.h"
 #include "simulators/shared/requests/nanoseconds.h"
+#include "simulators/shared/requests/time_unit.h"
 
 #include <fmt/core.h>
 
@@ -74,7 +75,8 @@ std::int32_t lengthAt(const TextTable& table, std::size_t row, std::size_t colum
 }
 
 /// Gives every row's time, counted from the earliest.
-std::vector<std::int64_t> readArrivals(const TextTable& table, std::size_t column, double nsPerUnit)
+std::vector<std::int64_t> readArrivals(const TextTable& table, std::size_t column, std::string_view unit,
+                                       std::vector<std::string>& warnings)
 {
     const bool opensWithDate = parseDateTimeNs(table.cell(0, column), DateOrder::DayFirst) ||
                                parseDateTimeNs(table.cell(0, column), DateOrder::MonthFirst);
@@ -86,6 +88,7 @@ std::vector<std::int64_t> readArrivals(const TextTable& table, std::size_t colum
         numbers.push_back(table.number(row, column));
     }
     const double earliest = std::ranges::min(numbers);
+    const double nsPerUnit = nsPerUnitOf(table, column, earliest, unit, warnings);
     std::vector<std::int64_t> times;
     for (const double number : numbers) {
         if (!((number - earliest) * nsPerUnit < 1e9 * nsPerSecond)) {
@@ -105,6 +108,7 @@ RequestTrace readTrace(const InputFile& file, const TraceFormat& format)
     const auto columns = mapped<std::size_t>(format.lengths, [&](const TraceColumn& wanted) {
         return chooseColumn(table, wanted, format.lengths.size() == 1);
     });
+    RequestTrace trace{.lengths = std::vector<std::vector<std::int32_t>>(columns.size())};
     std::vector<std::int64_t> arrivals;
     if (format.arrivals) {
         const std::size_t timeColumn = chooseColumn(table, *format.arrivals, false);
@@ -114,10 +118,9 @@ RequestTrace readTrace(const InputFile& file, const TraceFormat& format)
                                                  "and {}",
                                                  format.arrivals->parameter, format.lengths.front().parameter));
         }
-        arrivals = readArrivals(table, timeColumn, format.nsPerUnit);
+        arrivals = readArrivals(table, timeColumn, format.timeUnit, trace.warnings);
     }
 
-    RequestTrace trace{.lengths = std::vector<std::vector<std::int32_t>>(columns.size())};
     std::vector<std::int32_t> lengths(columns.size());
     std::optional<std::string> firstFault;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/units.h"
 #include "core/model/input_file.h"
 
 #include <optional>
@@ -19,7 +18,7 @@ struct TraceColumn {
 struct TraceFormat {
     std::vector<TraceColumn> lengths;    ///< a request may have several, such as a prompt's and an output's
     std::optional<TraceColumn> arrivals; ///< empty if the file's times are not wanted
-    double nsPerUnit = nsPerSecond;      ///< of arrivals that are numbers
+    std::string timeUnit; ///< of arrivals that are numbers: "s", "ms", "us" or "ns"; or empty to work it out
     double lengthScale = 1;
     bool skipsBadRows = false;
 };

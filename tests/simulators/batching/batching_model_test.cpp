@@ -8,6 +8,7 @@
 #include "tests/simulators/batching/toy_machine.h"
 #include "tests/support/reference.h"
 
+#include <QRegularExpression>
 #include <QTest>
 
 #include <cmath>
@@ -334,6 +335,32 @@ private slots:
         QVERIFY(plain ==
                 play({"length_column=out.n", "arrival_unit=ms"},
                      "{\"time\":1700000000000,\"out\":{\"n\":7}}\n{\"time\":1700000000250,\"out\":{\"n\":30}}"));
+    }
+
+    void aTimeUnitIsNeverAssumedInSilence()
+    {
+        const auto play = [](const std::string& content, const Arguments& changes = {}) {
+            const Result result = runWithFile(overridden({"arrivals=trace", "lengths=t"}, changes), "t", content);
+            return QString("%1 %2")
+                .arg(result.metrics["offered_rps"].number())
+                .arg(result.warnings.empty() ? "" : result.warnings[0].c_str());
+        };
+        for (const std::string name : {"arrival_ms", "Time (ms)", "timestampMs", "TIMESTAMP_MS"}) {
+            QCOMPARE(play(name + ",length\n0,1\n250,1\n"), "4 ");
+        }
+        QCOMPARE(play("t [microseconds],length\n0,1\n250000,1\n", {"arrival_column=1"}), "4 ");
+        QCOMPARE(play("time,length\n0,1\n0.25,1\n", {"arrival_unit=s"}), "4 ");
+        QVERIFY(play("time,length\n0,1\n0.25,1\n")
+                    .startsWith("4 the trace's column 'time' names no unit, so it is read as seconds."));
+        QVERIFY(play("time,length\n1700000000000,1\n1700000000250,1\n")
+                    .contains(QRegularExpression("^4 .* milliseconds since 1970")));
+        QVERIFY(play("time_ms,length\n0,1\n0.25,1\n", {"arrival_unit=s"})
+                    .contains(QRegularExpression("^4 .* names milliseconds, but")));
+        QVERIFY(play(R"({"timestamp": 0, "input_length": 50, "output_length": 12, "hash_ids": [1, 2]})"
+                     "\n"
+                     R"({"timestamp": 250, "input_length": 9, "output_length": 30, "hash_ids": []})",
+                     {"length_column=output_length"})
+                    .contains(QRegularExpression("^4 .* milliseconds, as in Mooncake")));
     }
 
     void aNetworkFileGivesTheSameRunAsItsParameters()

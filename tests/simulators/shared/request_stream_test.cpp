@@ -15,7 +15,7 @@ RequestTrace promptsAndOutputs(const std::string& rows, bool skipsBadRows = fals
     return readTrace(InputFile::fromBytes("t.csv", "output,at,prompt\n" + rows),
                      {.lengths = {{"prompt_column", {}, {"prompt"}}, {"output_column", {}, {"output"}}},
                       .arrivals = TraceColumn{"time_column", "at"},
-                      .nsPerUnit = nsPerMs,
+                      .timeUnit = "ms",
                       .skipsBadRows = skipsBadRows});
 }
 
