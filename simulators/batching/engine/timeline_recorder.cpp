@@ -26,16 +26,16 @@ void TimelineRecorder::addPass(const Batch& batch, std::int64_t startNs, std::in
                 return;
             }
             const LayerPhases phases = m_costs.phases(layer, batch.steps(), stateMoves);
-            addLayer(batch, startNs, layer.stepNs, phases);
+            addLayer(batch, startNs, layer, phases);
             startNs += phases.totalNs();
         }
     }
 }
 
-void TimelineRecorder::addLayer(const Batch& batch, std::int64_t startNs, std::int64_t stepNs,
+void TimelineRecorder::addLayer(const Batch& batch, std::int64_t startNs, const LayerTiming& layer,
                                 const LayerPhases& phases)
 {
-    const std::int64_t firstStepNs = startNs + (m_costs.overlapsLoads ? 0 : phases.stallNs);
+    const std::int64_t firstStepNs = startNs + (m_costs.overlapsLoads ? 0 : layer.loadNs);
     const std::int64_t lastStepNs = firstStepNs + phases.computeNs;
     const std::int64_t stateNs = startNs + phases.stallNs + phases.computeNs;
     for (const Segment& segment : batch.segments()) {
@@ -43,8 +43,8 @@ void TimelineRecorder::addLayer(const Batch& batch, std::int64_t startNs, std::i
         if (m_timeline.endNs(lane) <= startNs) {
             m_timeline.add(lane, {startNs, firstStepNs, WeightLoad});
         }
-        const std::int64_t fromNs = firstStepNs + segment.firstStep * stepNs;
-        const std::int64_t toNs = fromNs + segment.steps * stepNs;
+        const std::int64_t fromNs = firstStepNs + segment.firstStep * layer.stepNs();
+        const std::int64_t toNs = fromNs + segment.steps * layer.stepNs();
         if (batch.isPadded()) {
             m_timeline.add(lane, {std::max(firstStepNs, m_timeline.endNs(lane)), fromNs, Padding});
         }

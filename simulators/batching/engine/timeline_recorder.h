@@ -18,7 +18,7 @@ public:
     [[nodiscard]] Timeline take() { return m_timeline.take(); }
 
 private:
-    void addLayer(const Batch& batch, std::int64_t startNs, std::int64_t stepNs, const LayerPhases& phases);
+    void addLayer(const Batch& batch, std::int64_t startNs, const LayerTiming& layer, const LayerPhases& phases);
 
     const CostModel& m_costs;
     TimelineBuilder m_timeline;

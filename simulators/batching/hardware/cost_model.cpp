@@ -59,7 +59,8 @@ double addLayers(CostModel& model, const RecurrentLayer& layer, std::int64_t cou
     const double computeNs = static_cast<double>(work.cycles) * nsPerUs / model.clockMhz;
     model.layers.push_back({.count = count,
                             .loadNs = roundedNs(heldBytes / bytesPerNs),
-                            .stepNs = roundedNs(std::max({computeNs, streamedBytes / bytesPerNs, 1.0})),
+                            .computeNs = roundedNs(std::max(computeNs, 1.0)),
+                            .streamNs = roundedNs(streamedBytes / bytesPerNs),
                             .stateNs = usesDram ? stateBytes / bytesPerNs : 0});
 
     const auto times = static_cast<double>(count);
@@ -100,9 +101,18 @@ void keepWeights(CostModel& model, const Network& network)
 
 LayerPhases CostModel::phases(const LayerTiming& layer, std::int64_t steps, std::int64_t stateMoves) const
 {
-    const std::int64_t computeNs = checkedMultiply(steps, layer.stepNs);
-    return {.stallNs = overlapsLoads ? std::max<std::int64_t>(0, layer.loadNs - computeNs) : layer.loadNs,
-            .computeNs = computeNs,
+    const std::int64_t stepsNs = checkedMultiply(steps, layer.stepNs());
+    std::int64_t stallNs = layer.loadNs;
+    if (overlapsLoads) {
+        // The load has the channel only while streaming leaves it free.
+        stallNs = std::max<std::int64_t>(0, stallNs - (stepsNs - steps * layer.streamNs));
+    } else if (steps > 0) {
+        // A weight's first fetch is not overlapped, whether it is then held or not. Otherwise a smaller buffer would
+        // hide more of the load, and so be faster.
+        stallNs += std::max<std::int64_t>(0, layer.streamNs - (stepsNs - steps * layer.computeNs));
+    }
+    return {.stallNs = stallNs,
+            .computeNs = stepsNs,
             .stateNs = roundedNs(static_cast<double>(stateMoves) * layer.stateNs)};
 }
 

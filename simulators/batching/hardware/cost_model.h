@@ -4,6 +4,8 @@
 #include "core/base/units.h"
 #include "simulators/batching/hardware/network.h"
 
+#include <algorithm>
+
 namespace accelscope::batching {
 
 enum class Datapath { DotProduct, OutputStationary, WeightStationary };
@@ -40,9 +42,12 @@ struct Hardware {
 /// Each of `count` equal layers in a row takes these times.
 struct LayerTiming {
     std::int64_t count = 1;
-    std::int64_t loadNs = 0; ///< to fill the weight buffer
-    std::int64_t stepNs = 1; ///< one time-step of all lanes, with any streaming of weights
-    double stateNs = 0;      ///< to save one request's state, or to restore it
+    std::int64_t loadNs = 0;    ///< to fill the weight buffer
+    std::int64_t computeNs = 1; ///< for one time-step of all lanes
+    std::int64_t streamNs = 0;  ///< for the weights that do not fit, at each step
+    double stateNs = 0;         ///< to save one request's state, or to restore it
+
+    [[nodiscard]] std::int64_t stepNs() const { return std::max(computeNs, streamNs); }
 };
 
 /// One layer's part in a pass, in order of time.
