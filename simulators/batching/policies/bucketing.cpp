@@ -6,8 +6,8 @@
 namespace accelscope::batching {
 namespace {
 
-/// The power of ten nearest to a third of the mean length.
-std::int64_t automaticWidth(double meanLength)
+/// Gives the power of ten nearest to a third of the mean length.
+std::int64_t narrowestWidth(double meanLength)
 {
     std::int64_t width = 1;
     while (static_cast<double>(width * width) * 10 < meanLength * meanLength / 9) {
@@ -17,50 +17,71 @@ std::int64_t automaticWidth(double meanLength)
 }
 
 /// Bucket b holds the lengths from b * width + 1 to (b + 1) * width. The one with the oldest request goes next.
+///
+/// No one width suits every load: a narrow one leaves lanes empty until the queue is long, and a wide one pads. So
+/// `auto` has narrow buckets, and widens each batch over their neighbours until its lanes are full.
 class Bucketing final : public Policy {
 public:
     explicit Bucketing(const PolicySetup& setup)
-        : m_requests(setup.requests),
-          m_width(static_cast<std::int32_t>(setup.spec.is("bucket_width", "auto") ? automaticWidth(setup.meanLength)
-                                                                                  : setup.spec.integer("bucket_width")))
+        : m_requests(setup.requests), m_widens(setup.spec.is("bucket_width", "auto")),
+          m_width(m_widens ? narrowestWidth(setup.meanLength) : setup.spec.integer("bucket_width"))
     {
     }
 
     void enqueue(RequestId request) override
     {
-        ArrivalQueue& bucket = bucketOf(request);
-        if (bucket.empty()) {
+        const std::size_t index = bucketOf(request);
+        if (index >= m_buckets.size()) {
+            m_buckets.resize(index + 1);
+        }
+        if (m_buckets[index].empty()) {
             m_oldestOfEach.insert(m_oldestOfEach.end(), request);
         }
-        bucket.push(request);
+        m_buckets[index].push(request);
     }
 
     void requeue(std::span<const RequestId> /*requests*/) override {} // it never splits one
 
     void form(Batch& batch, std::int64_t /*nowNs*/) override
     {
-        auto entry = m_oldestOfEach.extract(m_oldestOfEach.begin());
-        ArrivalQueue& bucket = bucketOf(entry.value());
-        fillLanes(batch, bucket, m_requests);
+        // Shorter requests come first, since they do not lengthen the pass.
+        const std::size_t first = bucketOf(*m_oldestOfEach.begin());
+        std::int32_t lane = 0;
+        std::size_t visited = 0;
+        do {
+            lane = drain(m_buckets[visited <= first ? first - visited : visited], batch, lane);
+            ++visited;
+        } while (m_widens && lane < batch.lanes() && !m_oldestOfEach.empty());
         batch.pad();
+    }
+
+private:
+    [[nodiscard]] std::size_t bucketOf(RequestId request) const
+    {
+        return static_cast<std::size_t>((m_requests.length(request) - 1) / m_width);
+    }
+
+    /// Gives the bucket's oldest requests to the lanes from `lane` on, and returns the first lane that is still free.
+    std::int32_t drain(ArrivalQueue& bucket, Batch& batch, std::int32_t lane)
+    {
+        if (bucket.empty()) {
+            return lane;
+        }
+        auto entry = m_oldestOfEach.extract(bucket.oldest());
+        for (; lane < batch.lanes() && !bucket.empty(); ++lane) {
+            const RequestId request = bucket.pop();
+            batch.add(lane, request, m_requests.length(request));
+        }
         if (!bucket.empty()) {
             entry.value() = bucket.oldest();
             m_oldestOfEach.insert(std::move(entry));
         }
-    }
-
-private:
-    ArrivalQueue& bucketOf(RequestId request)
-    {
-        const auto index = static_cast<std::size_t>((m_requests.length(request) - 1) / m_width);
-        if (index >= m_buckets.size()) {
-            m_buckets.resize(index + 1);
-        }
-        return m_buckets[index];
+        return lane;
     }
 
     const RequestBook& m_requests;
-    std::int32_t m_width;
+    bool m_widens;
+    std::int64_t m_width;
     std::vector<ArrivalQueue> m_buckets;
     std::set<RequestId> m_oldestOfEach;
 };
@@ -76,9 +97,7 @@ PolicyKind bucketingPolicy()
         .parameters = {declare::integer("bucket_width", "Bucket width", "The range of lengths that may share a batch.")
                            .unit("steps")
                            .range(1, maxLength)
-                           .orWords({{"auto", "auto",
-                                      "The power of ten nearest a third of the mean length: 100 for LibriSpeech, "
-                                      "and 10 for WMT."}})
+                           .orWords({{"auto", "auto", "Set for each batch, as narrow as fills the lanes."}})
                            .byDefault("auto")
                            .group("Policy")},
         .make = makePolicy<Bucketing>};
