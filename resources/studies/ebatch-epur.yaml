@@ -1,38 +1,46 @@
 title: E-BATCH on E-PUR
 question: Which batching policy serves an RNN accelerator best?
-description: Four policies translate WMT sentences on E-PUR, compared by latency, throughput, energy and lane timelines.
+description: Four policies, each at its own best settings, translate WMT sentences on E-PUR, compared by latency, throughput, energy and lane timelines.
 simulator: batching
 parameters:
   accelerator: epur
   network: gnmt
   policy: [padding, bucketing, cellular, ebatch]
-  max_steps: auto
+  queue_delay_ms: best
+  bucket_width: best
+  cell_steps: best
+  max_steps: best
+  wait_ms: best
   latency_target_ms: 150
 cases:
   - name: loaded
-    parameters: {load_rps: 500..4500:800, requests: 2000, seed: 1..3, timeline_spans: 0}
+    parameters: {seed: 1..3, load_rps: 500..4500:800, requests: 10000, timeline_spans: 0}
+  - name: frugal
+    parameters: {seed: 1..3, load_rps: 500..4500:800, best_for: energy, requests: 10000, timeline_spans: 0}
   - name: saturated
-    parameters: {arrivals: saturated, requests: 20000, timeline_spans: 0}
+    parameters: {seed: 1..3, arrivals: saturated, requests: 20000, timeline_spans: 0}
   - name: target
-    parameters: {load_rps: 1500, requests: 3000, find_max_load: true, timeline_spans: 0}
+    parameters: {seed: 1..3, load_rps: 1500, best_for: energy, requests: 50000, find_max_load: true, timeline_spans: 0}
   - name: close-up
-    parameters: {lanes: 6, depth: 2, load_rps: 2000, requests: 20, max_steps: 48, wait_ms: 1}
+    parameters: {lanes: 6, depth: 2, load_rps: 2000, requests: 20, queue_delay_ms: 0, bucket_width: 10, cell_steps: 5,
+                 max_steps: 48, wait_ms: 1}
 baseline: policy=padding
 figures:
-  - {name: latency-load, title: Tail latency against load, kind: line, case: loaded, x: load_rps, y: latency_p99_ms,
-     log_y: true, hollow: overloaded, hollow_label: Overloaded, lines: [{y: latency_target_ms, label: Target}]}
-  - {name: gains, title: Gain over padding with each policy saturated, kind: bar, case: saturated, x: policy,
+  - {name: latency-load, title: "Tail latency against load, each policy tuned for it", kind: line, case: loaded,
+     x: load_rps, y: latency_p99_ms, log_y: true, hollow: overloaded, hollow_label: Overloaded,
+     lines: [{y: latency_target_ms, label: Target}]}
+  - {name: gains, title: "Gain over padding, each policy saturated and tuned", kind: bar, case: saturated, x: policy,
      y: [throughput_rps, requests_per_joule], normalize: true, values: true}
-  - {name: max-load, title: "Highest load within the target, over 3,000 requests", kind: bar, case: target, x: policy,
+  - {name: max-load, title: "Highest load within the target, each policy tuned", kind: bar, case: target, x: policy,
      y: max_load_rps, values: true}
-  - {name: latency-distribution, title: "Latency distribution at 1,500 requests/s", kind: distribution, case: target,
-     table: latency, x: latency_ms, y: quantile}
+  - {name: latency-distribution, title: "Latency distribution at 1,500 requests/s, tuned for energy",
+     kind: distribution, case: target, table: latency, x: latency_ms, y: quantile}
   - {name: energy, title: "Energy by component at 1,500 requests/s", tab: Energy, kind: stacked, case: target,
      table: energy, x: policy, series: component, y: energy_per_request_mj,
      rename: [static=Static, compute=Compute, lanes=Lane operands, sram=SRAM, dram=DRAM, weight_loads=Weight loads,
               state=State]}
-  - {name: efficiency-load, title: Energy efficiency against load, tab: Energy, kind: line, case: loaded, x: load_rps,
-     y: requests_per_joule, hollow: overloaded, hollow_label: Overloaded}
+  - {name: efficiency-load, title: "Energy efficiency against load, each policy tuned for it", tab: Energy, kind: line,
+     case: frugal, x: load_rps, y: requests_per_joule, hollow: not meets_target, hollow_label: Misses the target}
   - {name: lane-time, title: What the lanes do when saturated, tab: Energy, kind: stacked, case: saturated,
      table: lane_time, x: policy, series: activity, y: time_share,
      rename: [useful=Useful, padding=Padding, idle_lanes=Idle lanes, weight_loads=Weight loads, state=State,

@@ -6,7 +6,7 @@ parameters:
   accelerator: epur
   network: gnmt
   policy: ebatch
-  requests: 3000
+  requests: 10000
   timeline_spans: 0
 cases:
   - name: fixed
@@ -28,6 +28,8 @@ figures:
     series: load_rps
     point_labels: max_steps
     log_y: true
+    hollow: overloaded
+    hollow_label: Overloaded
     errors: none
   - {name: target, title: Dynamic control follows its target, kind: line, case: auto, x: latency_target_ms,
      y: latency_p99_ms, series: load_rps, y_min: 0,

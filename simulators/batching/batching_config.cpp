@@ -40,11 +40,19 @@ Parameters policyParameters(const std::vector<PolicyKind>& policies)
                 shared->appliesWhen.back().values.push_back(policy.name);
             } else {
                 all.push_back(Builder{own}.when({"policy", {policy.name}}));
+                if (isTunable(own)) {
+                    all.back().choices.push_back({bestWord, bestWord, "Found by a search, for this run's load."});
+                }
             }
         }
     }
     all.insert(all.begin(),
                choice("policy", "Policy", "How requests are grouped into batches.", choices).byDefault("ebatch"));
+    all.push_back(choice("best_for", "Best for", "What the search aims at, for a policy's parameter given as best.",
+                         {{"latency", "Latency", "The lowest 99th percentile, or if saturated the highest throughput."},
+                          {"energy", "Energy",
+                           "The least energy within the latency target, or else the lowest 99th percentile."}})
+                      .group("Policy"));
     return all;
 }
 
@@ -245,6 +253,7 @@ Config configOf(const RunSpec& spec, RunContext& context)
                 [](const RunSpec& part, RunContext&) { return traceOf(part); }),
             .arrivals = arrivalsOf(spec),
             .latencyTargetMs = spec.number("latency_target_ms"),
+            .objective = spec.is("best_for", "energy") ? Objective::Energy : Objective::Latency,
             .aimsAtTarget = spec.is("max_steps", "auto"),
             .findsMaxLoad = spec.boolean("find_max_load"),
             .timelineSpans = spec.integer("timeline_spans")};

@@ -2,6 +2,7 @@
 
 #include "core/base/resources.h"
 #include "simulators/batching/analysis/capacity.h"
+#include "simulators/batching/analysis/tuning.h"
 #include "simulators/batching/engine/timeline_recorder.h"
 #include "simulators/batching/policies/policies.h"
 #include "simulators/batching/report/report.h"
@@ -20,17 +21,25 @@ public:
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
         const Config config = configOf(spec, context);
-        const System system{config, *std::ranges::find(m_policies, spec.text("policy"), &PolicyKind::name), spec,
-                            context};
-        const std::optional<double> maxLoad = config.findsMaxLoad ? std::optional(maxLoadRps(system)) : std::nullopt;
+        const System given{config, *std::ranges::find(m_policies, spec.text("policy"), &PolicyKind::name), spec,
+                           context};
+        std::optional<double> maxLoad;
+        Tuned atMaxLoad;
+        if (config.findsMaxLoad) {
+            atMaxLoad = tuneForMaxLoad(given);
+            maxLoad = maxLoadRps(given.with(atMaxLoad.spec));
+        }
 
+        const Tuned tuned = tuneForRun(given);
+        const System system = given.with(tuned.spec);
         const Requests requests = makeRequests(config.arrivals, *config.trace, context);
         std::optional<TimelineRecorder> timeline;
         if (context.wantsDetails() && config.timelineSpans > 0) {
             timeline.emplace(config.costs, config.timelineSpans);
         }
         const Outcome outcome = serve(system, requests, timeline ? &*timeline : nullptr);
-        Result result = report({config, requests, outcome, exceededCapacityRps(system, requests, outcome), maxLoad});
+        Result result = report({config, requests, outcome, exceededCapacityRps(system, requests, outcome),
+                                tuned.settings, maxLoad, atMaxLoad.settings});
         if (timeline) {
             result.details.timelines.push_back(timeline->take());
         }
@@ -43,7 +52,7 @@ private:
         {.id = "batching",
          .title = "RNN batching",
          .question = "Which batching policy serves requests of varying length with the least latency and energy?",
-         .modelVersion = 1,
+         .modelVersion = 2,
          .parameters = declareParameters(m_policies),
          .figures = std::string(resource("figures/batching.yaml"))});
 };

@@ -1,7 +1,6 @@
 #include "simulators/batching/analysis/capacity.h"
 
 #include "core/base/error.h"
-#include "core/base/statistics.h"
 
 #include <cmath>
 
@@ -12,19 +11,11 @@ namespace {
 constexpr double roughTrial = 16;
 constexpr double fullTrial = 256;
 
-/// The key is equal for runs that differ only in the `ignored` parameters.
-std::string keyWithout(const RunSpec& spec, std::initializer_list<std::string_view> ignored)
-{
-    std::vector<std::string_view> names(spec.parameters.names()->begin(), spec.parameters.names()->end());
-    std::erase_if(names, [&](std::string_view name) { return std::ranges::count(ignored, name) > 0; });
-    return spec.key(names);
-}
-
 double capacityStepsPerSecond(const System& system, double requestsPerLane)
 {
     const std::string key = "batching capacity " + Value(requestsPerLane).toString() +
-                            keyWithout(system.spec, {"load_rps", "seed", "requests", "burstiness", "trace_speedup",
-                                                     "find_max_load", "timeline_spans"});
+                            system.keyWithout({"best_for", "load_rps", "seed", "requests", "burstiness",
+                                               "trace_speedup", "find_max_load", "timeline_spans"});
     return *system.context.shared<double>(key, [&] {
         constexpr double mostRequests = 1 << 18;
         constexpr double mostSteps = 1e8;
@@ -38,12 +29,6 @@ double capacityStepsPerSecond(const System& system, double requestsPerLane)
     });
 }
 
-/// The load that the arrivals stand for. A trace has only its own rows to go by.
-struct OfferedLoad {
-    double rps = 0;
-    double meanLength = 0;
-};
-
 OfferedLoad offeredLoad(const Arrivals& arrivals, const Trace& trace, const Requests& requests)
 {
     if (arrivals.process != ArrivalProcess::Trace) {
@@ -51,28 +36,6 @@ OfferedLoad offeredLoad(const Arrivals& arrivals, const Trace& trace, const Requ
     }
     return {ratePerSecond(requests.arrivalNs),
             static_cast<double>(requests.totalSteps) / static_cast<double>(requests.size())};
-}
-
-double searchMaxLoad(const System& system)
-{
-    Arrivals arrivals = system.config.arrivals;
-    if (arrivals.process == ArrivalProcess::Saturated) {
-        arrivals.process = ArrivalProcess::Poisson;
-    }
-    arrivals.loadRps = 1000;
-    arrivals.traceSpeedup = 1;
-    const Requests requests = makeRequests(arrivals, *system.config.trace, system.context);
-    const OfferedLoad own = offeredLoad(arrivals, *system.config.trace, requests);
-    if (!std::isfinite(own.rps)) {
-        throw InputError::inParameter("find_max_load",
-                                      "the trace's requests all arrive at once, so it has no load to vary");
-    }
-    return highestLoadRps(capacityStepsPerSecond(system, fullTrial) / own.meanLength, [&](double loadRps) {
-        Requests atLoad = requests;
-        stretch(atLoad.arrivalNs, own.rps / loadRps);
-        const std::int64_t tailNs = percentiles(serve(system, atLoad).latenciesNs, {990}).front();
-        return static_cast<double>(tailNs) <= system.config.latencyTargetMs * nsPerMs;
-    });
 }
 
 } // namespace
@@ -93,11 +56,39 @@ std::optional<double> exceededCapacityRps(const System& system, const Requests& 
     return stepsPerSecond > capacity ? std::optional(capacity / load.meanLength) : std::nullopt;
 }
 
+LoadSearch::LoadSearch(const System& system, Arrivals arrivals)
+{
+    if (arrivals.process == ArrivalProcess::Saturated) {
+        arrivals.process = ArrivalProcess::Poisson;
+    }
+    arrivals.loadRps = 1000;
+    arrivals.traceSpeedup = 1;
+    m_requests = makeRequests(arrivals, *system.config.trace, system.context);
+    m_own = offeredLoad(arrivals, *system.config.trace, m_requests);
+    if (!std::isfinite(m_own.rps)) {
+        throw InputError::inParameter("find_max_load",
+                                      "the trace's requests all arrive at once, so it has no load to vary");
+    }
+}
+
+bool LoadSearch::meetsTarget(const System& system, double loadRps) const
+{
+    Requests atLoad = m_requests;
+    stretch(atLoad.arrivalNs, m_own.rps / loadRps);
+    return serveWithin(system, atLoad, system.config.latencyTargetMs * nsPerMs).has_value();
+}
+
+double LoadSearch::highestRps(const System& system, double knownRps) const
+{
+    return highestLoadRps(capacityStepsPerSecond(system, fullTrial) / m_own.meanLength,
+                          [&](double loadRps) { return loadRps <= knownRps || meetsTarget(system, loadRps); });
+}
+
 double maxLoadRps(const System& system)
 {
-    const std::string key =
-        "batching max load" + keyWithout(system.spec, {"load_rps", "trace_speedup", "timeline_spans"});
-    return *system.context.shared<double>(key, [&] { return searchMaxLoad(system); });
+    const std::string key = system.keyWithout({"load_rps", "trace_speedup", "timeline_spans", "best_for"});
+    return *system.context.shared<double>(
+        "batching max load" + key, [&] { return LoadSearch(system, system.config.arrivals).highestRps(system); });
 }
 
 } // namespace accelscope::batching

@@ -24,8 +24,9 @@ public:
         m_outcome.latenciesNs.reserve(requests.size());
     }
 
-    Outcome run()
+    std::optional<Outcome> run(double tailNs)
     {
+        m_tailNs = tailNs < 4e18 ? static_cast<std::int64_t>(tailNs) : never;
         while (m_outcome.latenciesNs.size() < m_requests.size()) {
             awaitStart();
             m_batch.clear();
@@ -35,6 +36,9 @@ public:
             }
             refillFirstLayer();
             runPass();
+            if (m_lateCount > m_requests.size() / 100) {
+                return std::nullopt;
+            }
             keepRecords();
         }
         m_outcome.endNs = m_nowNs;
@@ -76,7 +80,7 @@ private:
     {
         const std::int64_t limit = m_batch.refillLimit();
         const std::int64_t firstStepNs = checkedAdd(m_nowNs, m_costs.leadNs());
-        const std::int64_t stepNs = m_costs.layers.front().stepNs;
+        const std::int64_t stepNs = m_costs.layers.front().stepNs();
         for (std::int64_t step = 0; step < limit;) {
             if (m_book.waitingCount() == 0) {
                 const std::int64_t lastStep = std::min(m_batch.steps(), limit - 1);
@@ -123,6 +127,7 @@ private:
 
         for (const RequestId request : m_finished) {
             m_outcome.latenciesNs.push_back(m_nowNs - m_book.arrivalNs(request));
+            m_lateCount += m_outcome.latenciesNs.back() > m_tailNs ? 1 : 0;
             m_policy->observe(request, m_outcome.latenciesNs.back());
         }
         if (!m_unfinished.empty()) {
@@ -163,6 +168,8 @@ private:
     std::unique_ptr<Policy> m_policy;
     Outcome m_outcome;
     std::int64_t m_nowNs = 0;
+    std::int64_t m_tailNs = never;
+    std::size_t m_lateCount = 0; ///< of the requests that took longer than m_tailNs
     RequestId m_arrived = 0;
     std::vector<RequestId> m_finished;
     std::vector<RequestId> m_unfinished;
@@ -173,9 +180,21 @@ private:
 
 } // namespace
 
+std::string System::keyWithout(std::initializer_list<std::string_view> ignored) const
+{
+    std::vector<std::string_view> names(spec.parameters.names()->begin(), spec.parameters.names()->end());
+    std::erase_if(names, [&](std::string_view name) { return std::ranges::count(ignored, name) > 0; });
+    return spec.key(names);
+}
+
 Outcome serve(const System& system, const Requests& requests, TimelineRecorder* timeline)
 {
-    return Engine(system, requests, timeline).run();
+    return *Engine(system, requests, timeline).run(std::numeric_limits<double>::infinity());
+}
+
+std::optional<Outcome> serveWithin(const System& system, const Requests& requests, double tailNs)
+{
+    return Engine(system, requests, nullptr).run(tailNs);
 }
 
 } // namespace accelscope::batching

@@ -12,6 +12,10 @@ struct System {
     const PolicyKind& policy;
     const RunSpec& spec; ///< holds the policy's settings, and keys the values that the runs of a sweep share
     RunContext& context;
+
+    [[nodiscard]] System with(const RunSpec& settings) const { return {config, policy, settings, context}; }
+    /// Gives a key for RunContext::shared that is equal for runs that differ only in the `ignored` parameters.
+    [[nodiscard]] std::string keyWithout(std::initializer_list<std::string_view> ignored) const;
 };
 
 /// A stretch of the run that ends with a pass.
@@ -38,5 +42,8 @@ struct Outcome {
 
 /// Runs the requests to completion, event by event. The time that it takes is linear in the number of segments.
 [[nodiscard]] Outcome serve(const System& system, const Requests& requests, TimelineRecorder* timeline = nullptr);
+
+/// Does the same, but gives up as soon as the 99th percentile is sure to exceed `tailNs`.
+[[nodiscard]] std::optional<Outcome> serveWithin(const System& system, const Requests& requests, double tailNs);
 
 } // namespace accelscope::batching

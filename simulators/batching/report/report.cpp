@@ -4,6 +4,7 @@
 #include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/model/columns.h"
+#include "simulators/batching/analysis/energy.h"
 
 #include <fmt/core.h>
 
@@ -20,12 +21,6 @@ double real(std::int64_t count)
     return static_cast<double>(count);
 }
 
-struct EnergyPart {
-    const char* component = "";
-    double pj = 0;
-    double requests = 1;
-};
-
 struct LatencyQuantile {
     int thousandths = 0;
     double ms = 0;
@@ -35,23 +30,6 @@ struct LaneActivity {
     const char* name = "";
     double share = 0;
 };
-
-std::vector<EnergyPart> energyParts(const CostModel& costs, const Outcome& outcome)
-{
-    const EventEnergies& each = costs.energies;
-    const double requests = real(std::ssize(outcome.latenciesNs));
-    const double steps = real(outcome.steps);
-    const double idleSteps = steps * costs.lanes - real(outcome.usefulSteps + outcome.paddingSteps);
-    const double powered = real(outcome.usefulSteps) + (costs.gatesPadding ? 0 : real(outcome.paddingSteps)) +
-                           (costs.gatesIdleLanes ? 0 : idleSteps);
-    return {{"static", costs.staticPj(real(outcome.endNs)), requests},
-            {"compute", powered * each.laneComputePj, requests},
-            {"lanes", powered * each.laneOperandPj, requests},
-            {"sram", steps * each.stepSramPj, requests},
-            {"dram", steps * each.stepDramPj + powered * each.laneDramPj, requests},
-            {"weight_loads", real(outcome.passes) * each.loadPj, requests},
-            {"state", 2 * real(outcome.splits) * each.statePj, requests}};
-}
 
 std::vector<LatencyQuantile> latencyQuantiles(const Outcome& outcome)
 {
@@ -145,7 +123,13 @@ struct Reported {
         {{"steps_per_pass", "Steps per pass", "steps", "The mean of the longest lane."},
          [](auto& run) { return real(run.outcome.steps) / real(run.outcome.passes); }},
         {{"splits", "Splits", "", "How often a request's state was saved for a later pass.", Lower},
-         [](auto& run) { return run.outcome.splits; }}};
+         [](auto& run) { return run.outcome.splits; }},
+        {{"best_settings", "Best settings", "",
+          "The values that were found for the policy's parameters given as best."},
+         [](auto& run) { return run.bestSettings; }},
+        {{"max_load_settings", "Settings at the highest load", "",
+          "The same for max_load_rps, which has a search of its own."},
+         [](auto& run) { return run.maxLoadSettings; }}};
 
     TableOf<EnergyPart> energy{
         "energy",

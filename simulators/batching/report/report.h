@@ -10,7 +10,9 @@ struct Findings {
     const Requests& requests;
     const Outcome& outcome;
     std::optional<double> exceededCapacityRps;
+    std::optional<std::string> bestSettings;
     std::optional<double> maxLoadRps;
+    std::optional<std::string> maxLoadSettings;
 };
 
 /// Adds the metrics and tables.

@@ -229,6 +229,12 @@ private slots:
         QTEST(result.metrics["lane_utilization"].number(), "utilization");
     }
 
+    void automaticBucketsWidenUntilTheLanesAreFullShorterFirst()
+    {
+        QCOMPARE(pictureOf(play("0,3\n0,4\n0,1\n", "policy=bucketing")), "==AAA==AAA==BBBB==BBBB|==C--==C--");
+        QCOMPARE(pictureOf(play("0,1\n0,4\n0,2\n", "policy=bucketing")), "==A-==A-==BBBB==BBBB|==CC==CC");
+    }
+
     void ebatchWaitsUntilTheLanesFillOrTHasPassed()
     {
         QCOMPARE(pictureOf(play("0,1\n", "wait_ms=4")), "....==A==A|");
@@ -298,6 +304,16 @@ private slots:
         QVERIFY(makeSpec(simulator(), {"policy=example"}).has("slice_steps"));
         QVERIFY(!makeSpec(simulator(), {"policy=padding"}).has("slice_steps"));
         QVERIFY(!makeSpec(simulator(), {"policy=padding"}).has("max_steps"));
+    }
+
+    void anyPolicysNumbersCanBeTuned()
+    {
+        const auto tailAt = [](const std::string& slice) {
+            return simulate(simulator(), {"network=gnmt", "policy=example", "requests=2000", "slice_steps=" + slice})
+                .metrics["latency_p99_ms"]
+                .number();
+        };
+        QVERIFY(tailAt("best") < std::min(tailAt("2"), tailAt("128")));
     }
 
     void aBreachOfTheContractIsCaught()

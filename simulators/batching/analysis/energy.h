@@ -1,0 +1,15 @@
+#pragma once
+
+#include "simulators/batching/engine/engine.h"
+
+namespace accelscope::batching {
+
+struct EnergyPart {
+    const char* component = "";
+    double pj = 0;
+    double requests = 1;
+};
+
+[[nodiscard]] std::vector<EnergyPart> energyParts(const CostModel& costs, const Outcome& outcome);
+
+} // namespace accelscope::batching

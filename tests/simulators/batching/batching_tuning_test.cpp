@@ -1,0 +1,107 @@
+// Is each policy compared at its own best settings?
+
+#include "core/base/text.h"
+#include "core/run/local_context.h"
+#include "simulators/batching/batching_simulator.h"
+#include "tests/simulators/batching/toy_machine.h"
+
+#include <QTest>
+
+using namespace accelscope;
+using namespace accelscope::testing;
+
+namespace {
+
+/// Runs share a context, as those of a sweep do.
+Record translate(const Arguments& arguments, const Arguments& changes = {})
+{
+    static const auto simulator = batching::makeSimulator();
+    static LocalContext context;
+    const Arguments load{"network=gnmt", "requests=10000", "timeline_spans=0"};
+    return simulator->run(makeSpec(*simulator, overridden(overridden(load, arguments), changes)), context).metrics;
+}
+
+/// Gives the metric for each of a dense range of values, leaving out the runs that are not `kept`.
+std::vector<double> sweep(const Arguments& arguments, const std::string& parameter, const char* metric,
+                          const char* kept = "completed")
+{
+    std::vector<double> found;
+    for (int value = 1; value < 120; value += 1 + value / 4) {
+        const Record metrics = translate(arguments, {parameter + "=" + std::to_string(value)});
+        if (metrics[kept] != Value(false)) {
+            found.push_back(metrics[metric].number());
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+class BatchingTuningTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void bestIsNearTheBestOfADenseSweep_data()
+    {
+        QTest::addColumn<QString>("policy");
+        QTest::addColumn<QString>("parameter");
+        QTest::newRow("padding") << "padding" << "queue_delay_ms";
+        QTest::newRow("bucketing") << "bucketing" << "bucket_width";
+        QTest::newRow("cellular") << "cellular" << "cell_steps";
+        QTest::newRow("ebatch") << "ebatch" << "max_steps";
+    }
+    void bestIsNearTheBestOfADenseSweep()
+    {
+        QFETCH(QString, policy);
+        QFETCH(QString, parameter);
+        const std::string name = parameter.toStdString();
+        const auto at = [&](const Arguments& load, const char* metric) {
+            return translate(load, {name + "=best"})[metric].number();
+        };
+        for (const std::string accelerator : {"epur", "tpu"}) {
+            const Arguments system{"policy=" + policy.toStdString(), "accelerator=" + accelerator,
+                                   "latency_target_ms=200"};
+            const Arguments energy = overridden(system, {"best_for=energy"});
+            const Arguments full = overridden(system, {"arrivals=saturated"});
+            const Arguments search = overridden(system, {"find_max_load=true"});
+            QVERIFY(at(system, "latency_p99_ms") <= 1.05 * std::ranges::min(sweep(system, name, "latency_p99_ms")));
+            QVERIFY(translate(energy, {name + "=best"})["meets_target"].boolean());
+            QVERIFY(at(energy, "energy_pj") <=
+                    1.05 * std::ranges::min(sweep(energy, name, "energy_pj", "meets_target")));
+            QVERIFY(at(full, "throughput_rps") >= 0.97 * std::ranges::max(sweep(full, name, "throughput_rps")));
+            QVERIFY(at(search, "max_load_rps") >= 0.97 * std::ranges::max(sweep(search, name, "max_load_rps")));
+        }
+    }
+
+    void theReportedSettingsRepeatTheRunAndAreTheSameForEverySeed()
+    {
+        const Arguments open{"max_steps=best", "wait_ms=best", "find_max_load=true"};
+        const Record tuned = translate(open);
+        const auto with = [&](const char* settings) {
+            const std::vector<std::string_view> words = split(tuned[settings].text(), ' ');
+            return translate(open, Arguments(words.begin(), words.end()));
+        };
+        QVERIFY(with("best_settings")["energy_pj"] == tuned["energy_pj"]);
+        QVERIFY(with("max_load_settings")["max_load_rps"] == tuned["max_load_rps"]);
+        QVERIFY(!with("best_settings").has("best_settings"));
+
+        // This run has a context of its own, so it searches again.
+        const Record other =
+            simulate(*batching::makeSimulator(), overridden(open, {"network=gnmt", "requests=10000", "seed=2"}))
+                .metrics;
+        QVERIFY(other["best_settings"] == tuned["best_settings"]);
+        QVERIFY(other["energy_pj"] != tuned["energy_pj"]);
+    }
+
+    void theAutomaticBucketWidthIsNearTheBestFixedOneUnderATarget()
+    {
+        for (const char* accelerator : {"accelerator=epur", "accelerator=tpu"}) {
+            const Arguments search{"policy=bucketing", accelerator, "find_max_load=true"};
+            QVERIFY(translate(search)["max_load_rps"].number() >=
+                    0.95 * std::ranges::max(sweep(search, "bucket_width", "max_load_rps")));
+        }
+    }
+};
+
+QTEST_APPLESS_MAIN(BatchingTuningTest)
+#include "batching_tuning_test.moc"
