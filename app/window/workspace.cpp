@@ -263,6 +263,7 @@ void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
                                                     : "There is no figure to export.");
         return;
     }
+    plot = m_board->asZoomed(*plot);
     const auto write = [this, plot, experiment](const PageSize& size, const std::string& path) {
         Database database(m_databasePath);
         ExperimentWriter(database).freeze(experiment);

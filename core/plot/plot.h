@@ -105,8 +105,24 @@ struct LegendEntry {
     friend bool operator==(const LegendEntry&, const LegendEntry&) = default;
 };
 
+/// The ends of a panel's axes, in the units that they have in the plot.
+struct PanelZoom {
+    double xLow = 0;
+    double xHigh = 0;
+    double yLow = 0;
+    double yHigh = 0;
+};
+
+/// What the user is looking at. Runs and subject matter where a figure cannot show them all.
+struct PlotFocus {
+    std::vector<std::size_t> runs;
+    std::string subject;
+    std::vector<PanelZoom> zoom; ///< by panel; empty for the whole
+};
+
 struct Plot {
     Figure figure;
+    PlotFocus focus;           ///< with the figure and the runs, it decides all the rest
     std::vector<Panel> panels; ///< empty if there is nothing to draw, and then `problem` says why
     std::string problem;
     std::optional<PlotAxis> colour; ///< the scale of the colour bar, if there is one

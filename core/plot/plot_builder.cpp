@@ -134,6 +134,22 @@ std::vector<std::string> fieldsOffered(const Comparison& comparison, const std::
     return names;
 }
 
+void applyZoom(Plot& plot, const std::vector<PanelZoom>& zoom)
+{
+    const auto fix = [](PlotAxis& axis, double low, double high) {
+        if (std::isfinite(high - low) && high - low > std::abs(low) * 1e-14 && (!axis.isLogarithmic || low > 0)) {
+            axis.low = low;
+            axis.high = high;
+            axis.isLowFixed = axis.isHighFixed = true;
+        }
+    };
+    plot.focus.zoom = zoom;
+    for (std::size_t index = 0; index < std::min(zoom.size(), plot.panels.size()); ++index) {
+        fix(plot.panels[index].x, zoom[index].xLow, zoom[index].xHigh);
+        fix(plot.panels[index].y, zoom[index].yLow, zoom[index].yHigh);
+    }
+}
+
 void checkFigure(const Comparison& comparison, const Figure& figure)
 {
     try {
@@ -158,7 +174,7 @@ void checkFigure(const Comparison& comparison, const Figure& figure)
 
 Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource& source, const PlotFocus& focus)
 {
-    Plot plot{.figure = figure};
+    Plot plot{.figure = figure, .focus = focus};
     try {
         checkFigure(comparison, figure);
         Figure ofRuns = figure;
@@ -168,6 +184,7 @@ Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource&
         noteFilteredOut(comparison, ofRuns, input.runs.size(), plot);
         traitsOf(figure.kind).build(input, plot);
         renameLabels(plot);
+        applyZoom(plot, focus.zoom);
     } catch (const plot::NothingToDraw& reason) {
         return {.figure = figure,
                 .problem = fmt::format("the figure {} has nothing to draw: {}", inQuotes(figure.name), reason.what())};

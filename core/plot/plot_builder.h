@@ -15,15 +15,12 @@ public:
     [[nodiscard]] virtual std::shared_ptr<const Details> details(const Run& run) = 0;
 };
 
-/// What the user is looking at. It matters where a figure cannot show every run.
-struct PlotFocus {
-    std::vector<std::size_t> runs;
-    std::string subject;
-};
-
 /// Selects, aggregates and normalises. A figure that has no data, or names an unknown field, gets a Plot::problem.
 [[nodiscard]] Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource& source,
                              const PlotFocus& focus = {});
+
+/// Fixes the ends of the panels' axes. A zoom that an axis cannot show is ignored.
+void applyZoom(Plot& plot, const std::vector<PanelZoom>& zoom);
 
 /// Throws InputError if the figure names a field, table or case that does not exist. It needs no runs.
 void checkFigure(const Comparison& comparison, const Figure& figure);

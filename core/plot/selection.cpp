@@ -205,6 +205,7 @@ std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot)
         });
     } else {
         few = input.focus.runs;
+        std::erase_if(few, [&](std::size_t run) { return run >= comparison.runs().size(); });
     }
     few.resize(std::min(few.size(), most));
     plot.followsFocus = true;

@@ -1,6 +1,7 @@
 #include "views/figures/figure_board.h"
 
 #include "core/base/collections.h"
+#include "core/plot/plot_builder.h"
 #include "views/look.h"
 #include "views/text.h"
 
@@ -101,6 +102,14 @@ std::shared_ptr<const Plot> FigureBoard::currentPlot() const
         return (*used)->plot();
     }
     return m_shown.empty() ? nullptr : m_shown.front()->plot();
+}
+
+std::shared_ptr<const Plot> FigureBoard::asZoomed(Plot plot) const
+{
+    if (const auto card = m_cards.find(plot.figure.name); card != m_cards.end()) {
+        applyZoom(plot, card->second->view()->zoom());
+    }
+    return std::make_shared<const Plot>(std::move(plot));
 }
 
 void FigureBoard::resizeEvent(QResizeEvent* /*event*/)

@@ -91,6 +91,15 @@ void PlotView::resetView()
     }
 }
 
+std::vector<PanelZoom> PlotView::zoom() const
+{
+    std::vector<PanelZoom> zoom;
+    for (const Frame& view : m_isZoomed ? m_canvas.scene().views : std::vector<Frame>()) {
+        zoom.push_back({view.x.low, view.x.high, std::min(view.y.low, view.y.high), std::max(view.y.low, view.y.high)});
+    }
+    return zoom;
+}
+
 int PlotView::suitableHeight(int width) const
 {
     const PlotCanvas::Scene& scene = m_canvas.scene();

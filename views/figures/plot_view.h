@@ -23,6 +23,8 @@ public:
     [[nodiscard]] const PlotCanvas& canvas() const { return m_canvas; }
     /// It exists once there is a plot.
     [[nodiscard]] PanelRenderer& renderer() const { return *m_canvas.scene().renderer; }
+    /// The list is empty unless the user has zoomed or panned.
+    [[nodiscard]] std::vector<PanelZoom> zoom() const;
     [[nodiscard]] int suitableHeight(int width) const;
 
 signals:

@@ -6,6 +6,7 @@
 #include "database/history.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
+#include "tests/support/expectations.h"
 #include "tests/support/toy.h"
 #include "views/line_label.h"
 #include "views/look.h"
@@ -233,6 +234,12 @@ private slots:
         QVERIFY(zoomedLow > 2000 && views[0].x.low == zoomedLow);
         user.drag(view, user.pointOf("time", 4000, 0), user.pointOf("time", 3500, 0));
         QVERIFY(std::abs(views[1].x.low - zoomedLow - 500) < 20);
+
+        user.click("exportFigure", "figure:time");
+        user.find<QLineEdit>("path").setText(user.path("zoomed.py"));
+        user.click("save");
+        VERIFY_CONTAINS(readFile(user.path("zoomed.py").toStdString()),
+                        "\"from\": " + std::to_string(views[1].x.low / 1000).substr(0, 4));
 
         user.type("spanSearch", "job 7");
         QCOMPARE(views[1].x.low, 0.0);

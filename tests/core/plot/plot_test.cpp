@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
 #include "core/formats/table_writers.h"
+#include "core/plot/figure_request.h"
 #include "core/plot/kind_traits.h"
 #include "core/plot/kinds/chart.h"
 #include "core/plot/kinds/diagram.h"
@@ -244,6 +245,25 @@ private slots:
         QVERIFY(figure.normalize == Normalize::Speedup && figure.errors == ErrorStyle::Band);
         QVERIFY(figure.logX == AxisScale::Linear && figure.logY == AxisScale::Logarithmic);
         QVERIFY(figure.legend == LegendPlace::Right && figure.overlays.at(0).shape == OverlayShape::Points);
+    }
+
+    void aRequestReadsBackAndBuildsTheSamePlot()
+    {
+        const std::string sweep = "parameters: {size: 1..10}";
+        const Plot shown =
+            plotOf(sweep, "name: 'a: b', kind: timeline, legend: none", {{2, 8}, "x", {{0.1, 1000.0 / 3, -0.5, 0.5}}});
+        const FigureRequest read = decodeRequest(encodeRequest(requestOf(shown, parsePageSize("slide"))));
+        QVERIFY(read.figure == shown.figure);
+        QVERIFY(read.size.width == 960 && read.size.height == 540 && read.size.fontSize == 18);
+        WholeResults source;
+        const Plot again = buildPlot(runInMemory("simulator: toy\n" + sweep), read.figure, source, read.focus);
+        QCOMPARE(again.panels.at(1).run, 8U);
+        QVERIFY(again.panels[0].x.high == 1000.0 / 3);
+        QCOMPARE(again.focus.subject, "x"s);
+
+        VERIFY_REFUSED(decodeRequest("{}"), "damaged");
+        VERIFY_REFUSED(decodeRequest(encodeRequest({.size = {1'000'000}})), "damaged");
+        VERIFY_CONTAINS(plotOf(sweep, "kind: timeline", {.runs = {99}}).problem, "no run has");
     }
 
     void diagramsMarkOnlyWhatDiffers()
