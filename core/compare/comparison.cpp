@@ -302,6 +302,12 @@ std::string Comparison::standaloneLabel(const std::string& field, const Value& v
     return about.label + " " + valueLabel(field, value) + (hasUnit ? " " + about.unit : "");
 }
 
+bool Comparison::isReplicate(const std::string& axis) const
+{
+    const Parameter* parameter = findParameter(axis);
+    return parameter != nullptr && parameter->isReplicate;
+}
+
 bool Comparison::isAxisOf(std::size_t run, const std::string& name) const
 {
     return name == "case" ? m_experiment->cases.size() > 1

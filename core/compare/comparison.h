@@ -48,6 +48,7 @@ public:
 
     /// The axes are "case", if there are several cases, and then every swept parameter.
     [[nodiscard]] const std::vector<std::string>& axes() const { return m_axes; }
+    [[nodiscard]] bool isReplicate(const std::string& axis) const;
     [[nodiscard]] bool isAxisOf(std::size_t run, const std::string& name) const;
     /// Gives the run's values on the axes, as in "E-BATCH, Lanes 64".
     [[nodiscard]] std::string runLabel(std::size_t run) const;

@@ -8,15 +8,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace accelscope::plot {
 namespace {
-
-bool isReplicate(const Comparison& comparison, const std::string& axis)
-{
-    const Parameter* parameter = comparison.findParameter(axis);
-    return parameter != nullptr && parameter->isReplicate;
-}
 
 bool isNumeric(const Comparison& comparison, const std::vector<std::size_t>& runs, const std::string& axis)
 {
@@ -37,19 +32,23 @@ bool tellsCase(const Comparison& comparison, const std::vector<std::size_t>& run
            });
 }
 
-/// Takes out of `axes` those that the figure's own fields read. A table's column hides an axis of the same name.
-void dropUsed(const Comparison& comparison, const Figure& figure, Names& axes)
+/// Counts the points that these runs fall on, if the formulas and the axes place them.
+std::size_t countPlaces(const Comparison& comparison, const std::vector<std::size_t>& runs,
+                        const std::vector<Expression>& formulas, const Names& axes)
 {
-    Names texts = figure.series;
-    texts.insert(texts.end(), figure.over.begin(), figure.over.end());
-    texts.insert(texts.end(), {figure.x, figure.panels, figure.along});
-    texts.push_back(figure.kind == FigureKind::HeatMap ? figure.y.front() : "");
-    std::erase(texts, "");
-    for (const std::string& text : texts) {
-        for (const std::string& name : Expression(text, fieldsOffered(comparison, figure.table)).fields()) {
-            std::erase(axes, name);
+    FieldReaders field(comparison);
+    std::set<Key> places;
+    for (const std::size_t run : runs) {
+        Key key;
+        for (const Expression& formula : formulas) {
+            key.push_back(formula.evaluate([&](const std::string& name) { return field(run, name); }));
         }
+        for (const std::string& axis : axes) {
+            key.push_back(field(run, axis));
+        }
+        places.insert(std::move(key));
     }
+    return places.size();
 }
 
 void chooseDefaultX(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs,
@@ -153,15 +152,69 @@ Names varyingAxes(const Comparison& comparison, const std::vector<std::size_t>& 
     return axes;
 }
 
+Names spareAxes(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs, Names used)
+{
+    const Names known = fieldsOffered(comparison, figure.table);
+    Names telling = varyingAxes(comparison, runs); // those that still tell runs apart
+    for (const std::string& text : figure.over) {
+        for (const std::string& name : Expression(text, known).fields()) {
+            std::erase(telling, name);
+        }
+    }
+    // A formula such as rows*cols may give different runs one value, so it replaces an axis only if no runs then meet.
+    const bool mayMeet =
+        figure.aggregate != Aggregate::Mean || (figure.kind == FigureKind::Scatter && figure.table.empty());
+    std::vector<Expression> formulas;
+    Names read;
+    std::erase(used, "");
+    for (const std::string& text : used) {
+        if (!contains(known, text)) {
+            const Names fields = formulas.emplace_back(text, known).fields();
+            read.insert(read.end(), fields.begin(), fields.end());
+        }
+    }
+    for (auto axis = read.rbegin(); axis != read.rend(); ++axis) {
+        Names others = telling;
+        if (std::erase(others, *axis) > 0 && (mayMeet || countPlaces(comparison, runs, formulas, others) ==
+                                                             countPlaces(comparison, runs, formulas, telling))) {
+            telling = std::move(others);
+        }
+    }
+    std::erase_if(telling, [&](const std::string& axis) { return contains(used, axis); });
+    return telling;
+}
+
+std::vector<std::size_t> runsLike(const Comparison& comparison, std::vector<std::size_t> runs,
+                                  const std::vector<std::size_t>& shown, Names axes)
+{
+    std::erase_if(axes, [&](const std::string& axis) { return comparison.isReplicate(axis); });
+    // Shown runs of different cases may sweep different axes, and are matched on their own.
+    std::map<Names, std::set<Key>> wanted;
+    for (const std::size_t run : shown) {
+        Names swept = axes;
+        std::erase_if(swept, [&](const std::string& axis) {
+            return !comparison.isAxisOf(run, axis) || comparison.field(run, axis).isMissing();
+        });
+        wanted[swept].insert(comparison.fields(run, swept));
+    }
+    std::erase_if(runs, [&](std::size_t run) {
+        return std::ranges::none_of(
+            wanted, [&](const auto& group) { return group.second.contains(comparison.fields(run, group.first)); });
+    });
+    return runs;
+}
+
 Roles assignRoles(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs)
 {
     Roles roles{.x = {figure.x}, .values = figure.y, .series = figure.series, .panels = {figure.panels}};
     std::erase(roles.x, "");
     std::erase(roles.panels, "");
-    Names spare = varyingAxes(comparison, runs);
-    dropUsed(comparison, figure, spare);
-    std::ranges::copy_if(spare, std::back_inserter(roles.replicates),
-                         [&](const std::string& axis) { return isReplicate(comparison, axis); });
+    Names used = figure.series;
+    used.insert(used.end(), {figure.x, figure.panels, figure.along});
+    used.push_back(figure.kind == FigureKind::HeatMap ? figure.y.front() : "");
+    Names spare = spareAxes(comparison, figure, runs, used);
+    std::copy_if(spare.begin(), spare.end(), std::back_inserter(roles.replicates),
+                 [&](const std::string& axis) { return comparison.isReplicate(axis); });
     std::erase_if(spare, [&](const std::string& axis) { return contains(roles.replicates, axis); });
     if (roles.x.empty()) {
         chooseDefaultX(comparison, figure, runs, spare, roles);

@@ -50,6 +50,15 @@ struct Roles {
 /// The axes on which these runs differ.
 [[nodiscard]] Names varyingAxes(const Comparison& comparison, const std::vector<std::size_t>& runs);
 
+/// Lists the axes on which runs would be mixed if only the `used` fields placed them. Axes that the figure aggregates
+/// over are not among them, and neither is one that a table's column of the same name hides.
+[[nodiscard]] Names spareAxes(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs,
+                              Names used);
+
+/// Keeps the runs that agree with one of the `shown` on those of the axes that it sweeps, seeds apart.
+[[nodiscard]] std::vector<std::size_t> runsLike(const Comparison& comparison, std::vector<std::size_t> runs,
+                                                const std::vector<std::size_t>& shown, Names axes);
+
 [[nodiscard]] Roles assignRoles(const Comparison& comparison, const Figure& figure,
                                 const std::vector<std::size_t>& runs);
 

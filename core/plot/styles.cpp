@@ -92,8 +92,7 @@ StyleBook::StyleBook(const Comparison& comparison) : m_comparison(comparison)
     constexpr std::size_t mostRanked = 64;
     std::vector<FieldReader> axes;
     for (const std::string& axis : comparison.axes()) {
-        if (const Parameter* parameter = comparison.findParameter(axis);
-            parameter == nullptr || !parameter->isReplicate) {
+        if (!comparison.isReplicate(axis)) {
             axes.emplace_back(comparison, axis);
             m_ranked.emplace_back().first = axis;
         }

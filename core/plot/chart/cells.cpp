@@ -106,7 +106,11 @@ public:
     /// The cells of one run, normalised if the figure asks for it.
     std::vector<Cell> ofRun(std::size_t run)
     {
+        m_rowsRead = m_rowsKept = 0;
         std::vector<Cell> own = read(run, run);
+        if (m_rowsKept > 0 || m_rowsRead == 0) {
+            m_cells.runs.push_back(run);
+        }
         if (m_figure.normalize == Normalize::None) {
             return own;
         }
@@ -206,9 +210,11 @@ private:
         // A part of a stack keeps its place even if it is filtered out.
         const bool isPart = row.table != nullptr && m_figure.kind == FigureKind::Stacked;
         const std::size_t part = isPart ? seriesOfRow() : 0;
+        ++m_rowsRead;
         if (!m_filter.empty() && !m_filter[0].holds(fields)) {
             return;
         }
+        ++m_rowsKept;
         const Key x = keyOf(m_x, m_roles.x, row);
         const Key values = evaluated(m_values, fieldsOf(measured));
         if ((x.size() == 1 && x[0].isMissing()) ||
@@ -267,6 +273,8 @@ private:
     std::vector<Expression> m_hollow;
     std::vector<Expression> m_label;
     KeyList m_groups;
+    std::size_t m_rowsRead = 0; ///< of the present run
+    std::size_t m_rowsKept = 0;
 };
 
 /// Staircases of several runs step at different places. Reads each of them at common places, so that they can combine.
@@ -329,6 +337,8 @@ Cells gatherCells(const Comparison& comparison, const Figure& figure, const Role
         combineCells(cells.all, isAverage ? figure.aggregate : Aggregate::Mean, figure.errors != ErrorStyle::None,
                      [](const Cell& a, const Cell& b) { return samePosition(a, b) && a.group == b.group; });
     }
+    const auto differ = [](const Cell& a, const Cell& b) { return samePosition(a, b) && a.point.y != b.point.y; };
+    cells.mixesRuns = figure.over.empty() && std::ranges::adjacent_find(cells.all, differ) != cells.all.end();
     combineCells(cells.all, figure.aggregate, false, samePosition);
     return cells;
 }

@@ -21,6 +21,9 @@ struct Cells {
     KeyList series;
     KeyList places;        ///< the values of the x fields, or of `along`
     std::vector<Cell> all; ///< sorted by panel, value, series and place
+
+    std::vector<std::size_t> runs; ///< those of which the filter left anything
+    bool mixesRuns = false;        ///< different runs fell on one point, though the figure has no `over`
 };
 
 /// Rows combine in three steps: within a run, then over seeds, which gives the confidence interval, then over the other

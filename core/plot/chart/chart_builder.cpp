@@ -86,7 +86,7 @@ public:
         }
         makePanels();
         for (const Overlay& overlay : m_figure.overlays) {
-            addOverlay(overlay);
+            addOverlay(overlay, m_cells.runs);
         }
         if (m_isBars) {
             arrangeBars(m_plot);
@@ -102,6 +102,9 @@ public:
                        true});
         }
         finishAxes(m_plot);
+        if ((m_cells.mixesRuns || m_mixesRuns) && m_figure.aggregate == Aggregate::Mean) {
+            m_plot.notes.emplace_back("Different runs that fall on one point are averaged.");
+        }
         if (m_isHeat) {
             turnIntoHeatMap();
         }

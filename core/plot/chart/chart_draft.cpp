@@ -1,6 +1,7 @@
 #include "core/plot/chart/chart_draft.h"
 
 #include "core/base/collections.h"
+#include "core/model/declarations.h"
 
 #include <algorithm>
 #include <array>
@@ -9,10 +10,15 @@
 namespace accelscope::plot {
 namespace {
 
-bool isSameCurve(const Series& a, const Series& b)
+using Curve = std::vector<std::pair<double, double>>;
+
+Curve curveOf(const Series& series)
 {
-    return std::equal(a.points.begin(), a.points.end(), b.points.begin(), b.points.end(),
-                      [](const PlotPoint& p, const PlotPoint& q) { return p.x == q.x && p.y == q.y; });
+    Curve curve;
+    for (const PlotPoint& point : series.points) {
+        curve.emplace_back(point.x, point.y);
+    }
+    return curve;
 }
 
 } // namespace
@@ -56,7 +62,7 @@ void ChartDraft::addPoint(Series& series, const Cell& cell, const Cells& cells) 
     }
 }
 
-void ChartDraft::addOverlay(const Overlay& overlay)
+void ChartDraft::addOverlay(const Overlay& overlay, const std::vector<std::size_t>& shown)
 {
     Figure figure = m_figure;
     figure.kind =
@@ -77,64 +83,124 @@ void ChartDraft::addOverlay(const Overlay& overlay)
         std::ranges::remove_copy_if(m_roles.series, std::back_inserter(roles.series), isUnknown);
     }
     std::erase_if(roles.panels, isUnknown);
-    Cells cells = gatherCells(m_comparison, figure, roles, selectRuns(m_comparison, figure), m_source);
-    if (m_x.categories.empty()) {
-        std::erase_if(cells.all, [](const Cell& cell) { return !cell.x.isNumber(); });
-    }
-    ordered(cells, false);
-    for (std::size_t index = 0; index < m_plot.panels.size(); ++index) {
-        std::map<std::size_t, Series> parts;
-        for (const Cell& cell : cells.all) {
-            const bool isHere = roles.panels != m_roles.panels || cells.panels[cell.panel] == m_panelKeys[index].first;
-            if (isHere && cell.value == m_panelKeys[index].second) {
-                addPoint(parts[cell.series], cell, cells);
+    KeyList keys;
+    std::vector<std::vector<OverlayPart>> parts(m_plot.panels.size());
+    for (const std::vector<std::size_t>& runs : overlayRuns(figure, roles, shown)) {
+        Cells cells = gatherCells(m_comparison, figure, roles, runs, m_source);
+        m_mixesRuns = m_mixesRuns || cells.mixesRuns;
+        std::erase_if(cells.all, [&](const Cell& cell) { return m_x.categories.empty() && !cell.x.isNumber(); });
+        ordered(cells, false);
+        for (std::size_t index = 0; index < parts.size(); ++index) {
+            const auto& [panelKey, value] = m_panelKeys[index];
+            std::map<std::size_t, Series> bySeries;
+            for (const Cell& cell : cells.all) {
+                if (cell.value == value && (roles.panels != m_roles.panels || cells.panels[cell.panel] == panelKey)) {
+                    addPoint(bySeries[cell.series], cell, cells);
+                }
+            }
+            for (auto& [key, series] : bySeries) {
+                parts[index].push_back({keys.indexOf(cells.series[key]), std::move(series)});
             }
         }
-        addOverlayParts(overlay, roles.series, cells, parts, m_plot.panels[index]);
+    }
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        addOverlayParts(overlay, roles.series, keys, parts[index], m_plot.panels[index]);
     }
 }
 
+/// An overlay keeps to the runs that the chart shows, unless it chooses its own by its case, its filter or its x. Runs
+/// that its fields cannot tell apart come in separate groups, so that each gets a curve of its own.
+std::vector<std::vector<std::size_t>> ChartDraft::overlayRuns(const Figure& figure, const Roles& roles,
+                                                              const std::vector<std::size_t>& shown) const
+{
+    std::vector<std::size_t> runs = selectRuns(m_comparison, figure);
+    const bool hasOwnCase = figure.caseName != m_figure.caseName;
+    if (!hasOwnCase || m_plot.followsFocus) {
+        Names axes = varyingAxes(m_comparison, runs);
+        Names own = roles.x;
+        own.insert(own.end(), {figure.filter, hasOwnCase ? "case" : ""});
+        std::erase(own, "");
+        for (const std::string& text : own) {
+            for (const std::string& name : Expression(text, fieldsOffered(m_comparison, figure.table)).fields()) {
+                std::erase(axes, name);
+            }
+        }
+        runs = runsLike(m_comparison, std::move(runs), shown, axes);
+    }
+    if (m_figure.kind == FigureKind::Scatter && figure.table.empty()) {
+        return {runs}; // Each run is one point, as in the chart itself.
+    }
+    Names spare = spareAxes(m_comparison, figure, runs, concatenated({roles.x, roles.series, roles.panels}));
+    std::erase_if(spare, [&](const std::string& axis) { return m_comparison.isReplicate(axis); });
+    KeyList keys;
+    std::vector<std::vector<std::size_t>> groups;
+    for (const std::size_t run : runs) {
+        const std::size_t group = keys.indexOf(m_comparison.fields(run, spare));
+        groups.resize(keys.size());
+        groups[group].push_back(run);
+    }
+    return groups;
+}
+
+/// Finds the chart's series that has these values. A field that the chart's series lack may match any of theirs.
+std::optional<std::size_t> ChartDraft::ownerOf(const Names& fields, const Key& key) const
+{
+    const auto owner = std::ranges::find_if(m_seriesKeys, [&](const Key& known) {
+        for (std::size_t index = 0; index < key.size(); ++index) {
+            const auto own =
+                static_cast<std::size_t>(std::ranges::find(m_roles.series, fields[index]) - m_roles.series.begin());
+            if (own < m_roles.series.size() ? known[own] != key[index] : std::ranges::count(known, key[index]) == 0) {
+                return false;
+            }
+        }
+        return true;
+    });
+    return owner == m_seriesKeys.end() ? std::nullopt : std::optional<std::size_t>(owner - m_seriesKeys.begin());
+}
+
 /// A part takes the style of the series that it belongs to. Parts that all coincide are drawn once, in neutral ink.
-void ChartDraft::addOverlayParts(const Overlay& overlay, const Names& fields, const Cells& cells,
-                                 std::map<std::size_t, Series>& parts, Panel& panel)
+void ChartDraft::addOverlayParts(const Overlay& overlay, const Names& fields, const KeyList& keys,
+                                 std::vector<OverlayPart>& parts, Panel& panel)
 {
     constexpr std::array shapes{Shape::Curve, Shape::Dashed, Shape::Points};
     const Shape shape = shapes.at(static_cast<std::size_t>(overlay.shape));
-    const bool isOne =
-        std::ranges::all_of(parts, [&](const auto& part) { return isSameCurve(part.second, parts.begin()->second); });
+    const bool isOne = std::ranges::all_of(
+        parts, [&](const OverlayPart& part) { return curveOf(part.series) == curveOf(parts.front().series); });
     const auto earlier = std::count_if(m_figure.overlays.data(), &overlay,
                                        [&](const Overlay& other) { return other.shape == overlay.shape; });
     const Style neutral{.hue = (shape == Shape::Points ? -2 : -1) - static_cast<int>(earlier)};
-    for (auto& [index, series] : parts) {
-        const Key& key = cells.series[index];
-        const auto owner = std::ranges::find_if(m_seriesKeys, [&](const Key& known) {
-            return std::ranges::all_of(key, [&](const Value& v) { return contains(known, v); });
-        });
+    std::set<std::pair<std::size_t, Curve>> drawn;
+    for (auto& [key, series] : parts) {
+        if (!drawn.emplace(isOne ? 0 : key, curveOf(series)).second) {
+            continue;
+        }
         series.shape = shape;
         series.style = neutral;
         series.label = overlay.label;
-        if (!isOne && owner == m_seriesKeys.end()) {
-            series.style = {.hue = static_cast<int>(m_series.size() + index)};
-            series.label = keyLabel(m_comparison, overlay.table, fields, key, true);
+        const std::optional<std::size_t> owner = ownerOf(fields, keys[key]);
+        if (!isOne && !owner) {
+            series.style = {.hue = static_cast<int>(m_series.size() + key)};
+            series.label = keyLabel(m_comparison, overlay.table, fields, keys[key], true);
             addLegend({series.label, series.style, shape});
         } else {
             addLegend({overlay.label, neutral, shape});
         }
-        if (!isOne && owner != m_seriesKeys.end()) {
-            const Series& owning = m_series[static_cast<std::size_t>(owner - m_seriesKeys.begin())];
-            // A point has a marker of its own, since it may lie on its series. On a bar it needs the neutral ink
-            // too.
-            series.style = shape == Shape::Points ? Style{.hue = neutral.hue, .tint = m_isBars ? -1 : owning.style.hue}
-                                                  : owning.style;
-            series.label += (series.label.empty() ? "" : ", ") + owning.label;
-            series.slot = static_cast<int>(owner - m_seriesKeys.begin());
-            series.slotCount = m_figure.kind == FigureKind::Bar ? static_cast<int>(m_series.size()) : 1;
+        if (!isOne && owner) {
+            joinOwner(series, *owner);
         }
         panel.as<Chart>().series.push_back(series);
-        if (isOne) {
-            break;
-        }
     }
+}
+
+/// A point keeps a marker of its own, since it may lie on its series. On a bar it keeps the neutral ink too.
+void ChartDraft::joinOwner(Series& part, std::size_t owner) const
+{
+    const Series& owning = m_series[owner];
+    part.style = part.shape == Shape::Points ? Style{.hue = part.style.hue, .tint = m_isBars ? -1 : owning.style.hue}
+                                             : owning.style;
+    part.label += (part.label.empty() || owning.label.empty() ? "" : ", ") + owning.label;
+    part.slot = static_cast<int>(owner);
+    part.slotCount = m_figure.kind == FigureKind::Bar ? static_cast<int>(m_series.size()) : 1;
 }
 
 void ChartDraft::addGuides(Panel& panel) const

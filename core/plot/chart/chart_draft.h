@@ -19,7 +19,8 @@ protected:
 
     void addLegend(const LegendEntry& entry);
     void addPoint(Series& series, const Cell& cell, const Cells& cells) const;
-    void addOverlay(const Overlay& overlay);
+    /// `shown` are the runs of the chart itself.
+    void addOverlay(const Overlay& overlay, const std::vector<std::size_t>& shown);
     void addGuides(Panel& panel) const;
     void addFront(Panel& panel, std::size_t value);
 
@@ -29,6 +30,7 @@ protected:
     const Figure& m_figure;
     Roles m_roles;
     bool m_isBars;
+    bool m_mixesRuns = false; ///< as in Cells, for the overlays
     PlotAxis m_x;
     std::map<Key, double> m_categoryOf;
     std::vector<Series> m_series; ///< without points
@@ -36,8 +38,18 @@ protected:
     std::vector<std::pair<Key, std::size_t>> m_panelKeys; ///< for each panel, its key and which y it shows
 
 private:
-    void addOverlayParts(const Overlay& overlay, const Names& fields, const Cells& cells,
-                         std::map<std::size_t, Series>& parts, Panel& panel);
+    /// The curve or the points that an overlay has for one series, in one panel.
+    struct OverlayPart {
+        std::size_t key = 0; ///< which of the overlay's series it is of
+        Series series;
+    };
+
+    [[nodiscard]] std::vector<std::vector<std::size_t>> overlayRuns(const Figure& figure, const Roles& roles,
+                                                                    const std::vector<std::size_t>& shown) const;
+    [[nodiscard]] std::optional<std::size_t> ownerOf(const Names& fields, const Key& key) const;
+    void joinOwner(Series& part, std::size_t owner) const;
+    void addOverlayParts(const Overlay& overlay, const Names& fields, const KeyList& keys,
+                         std::vector<OverlayPart>& parts, Panel& panel);
 };
 
 /// Builds lines, bars, scatter plots and heat maps.

@@ -96,6 +96,49 @@ private slots:
             "Size 2: 1; Size 4: 4; Size 2: 2; Size 4: 4"s);
     }
 
+    void anOverlayFollowsTheRunsThatAreShown()
+    {
+        const std::string sweep = "parameters: {size: 1..10, gain: 1..4}";
+        const std::string roofs =
+            "kind: scatter, table: parts, x: cost, y: speed, overlays: [{table: parts, y: 10*speed}]";
+        QCOMPARE(numbersOf(plotOf(sweep, roofs, {.runs = {6, 10}})),
+                 "Size 2: 6 6; Size 3: 9 9; Size 2: 60 60; Size 3: 90 90"s);
+        QCOMPARE(numbersOf(plotOf(sweep, roofs + ", filter: size=2 gain=3")), "Speed: 6 6; : 60 60"s);
+        QCOMPARE(numbersOf(plotOf(sweep, roofs + ", filter: size=2 gain=3 part=a")), "Speed: 6; : 60 60"s);
+    }
+
+    void anOverlayChoosesByItsOwnFilter()
+    {
+        QCOMPARE(
+            numbersOf(plotOf(grid, "y: speed, filter: kind=plain, overlays: [{filter: kind=fancy, label: Other}]")),
+            "Speed: 2 4; Other: 4 8"s);
+    }
+
+    void anOverlayTakesTheColourOfItsOwnRun()
+    {
+        const Plot plot = plotOf("parameters: {size: 1..2, gain: 1..2}",
+                                 "kind: scatter, table: parts, x: cost, y: speed, overlays: [{table: parts}]");
+        const std::vector<Series>& series = plot.panels.at(0).as<Chart>().series;
+        for (std::size_t run = 0; run < 4; ++run) {
+            QCOMPARE(series.at(4 + run).label, series[run].label);
+        }
+    }
+
+    void runsThatAnOverlayCannotTellApartGetACurveEach()
+    {
+        QCOMPARE(
+            numbersOf(plotOf("parameters: {gain: 1..2}", "x: gain, y: speed, overlays: [{table: parts, x: cost}]")),
+            "Speed: 4 8; Speed: 4 4; Speed: 8 8"s);
+    }
+
+    void aFormulaDoesNotAverageTheRunsThatItGivesOneValue()
+    {
+        const std::string sweep = "parameters: {size: [1, 2], gain: [1, 2]}";
+        QCOMPARE(numbersOf(plotOf(sweep, "x: size*gain, y: cost")), "Size 1: 1 1; Size 2: 4 4"s);
+        QCOMPARE(numbersOf(plotOf(sweep, "x: 10*size+gain, y: cost")), ": 1 1 4 4"s);
+        QCOMPARE(numbersOf(plotOf(sweep, "x: size*gain, y: cost, aggregate: max")), ": 1 4 4"s);
+    }
+
     void pointsOverGroupedBarsLieOnTheirOwnBars()
     {
         const Plot plot = plotOf(grid, "kind: bar, x: size, y: speed, overlays: [{mark: points, y: speed/2}]");
