@@ -203,6 +203,7 @@ const std::vector<FigureKey>& figureKeys()
         {"values", "Write values", &Figure::values},
         {"point_labels", "Point labels", &Figure::pointLabels, Field},
         {"legend", "Legend", &Figure::legend, Plain, {"top", "bottom", "right", "none"}},
+        {"notes", "Print the notes", &Figure::notes},
         {"columns", "Panels to a row", &Figure::columns},
     };
     return keys;

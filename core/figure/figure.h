@@ -80,6 +80,7 @@ struct Figure {
     bool values = false;
     std::string pointLabels;
     LegendPlace legend = LegendPlace::Top;
+    bool notes = true;
     std::optional<double> columns;
     std::vector<Overlay> overlays;
     std::vector<ReferenceLine> lines;

@@ -127,10 +127,15 @@ struct Plot {
     std::string problem;
     std::optional<PlotAxis> colour; ///< the scale of the colour bar, if there is one
     std::vector<LegendEntry> legend;
-    std::vector<std::string> notes;    ///< what a reader should know: runs left out, mixed model versions
-    std::vector<std::string> subjects; ///< what else the diagram could be of
+    std::vector<std::string> scope;    ///< sentences that name the runs and the layer, where no label does
+    std::vector<std::string> notes;    ///< sentences on what is left out or mixed
+    bool isSample = false;             ///< it shows a few of many runs, and selecting others would show those
+    std::vector<std::string> subjects; ///< the layers that it could show
     std::string subject;
     bool followsFocus = false; ///< it would change with the selected runs or the subject
+
+    /// Joins the scope and the notes.
+    [[nodiscard]] std::string footnote() const;
 };
 
 } // namespace accelscope

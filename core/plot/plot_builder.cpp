@@ -4,14 +4,13 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
+#include "core/plot/notes.h"
 #include "core/plot/selection.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <set>
-#include <utility>
 
 namespace accelscope {
 namespace {
@@ -47,44 +46,6 @@ void checkSource(const Comparison& comparison, const std::string& table, const s
     }
 }
 
-void addNotes(const Comparison& comparison, const std::vector<std::size_t>& runs, Plot& plot)
-{
-    std::map<std::string, std::set<int>> versions;
-    std::map<Status, std::size_t> counts;
-    for (const std::size_t index : runs) {
-        const Run& run = comparison.runs()[index];
-        versions[run.simulator].insert(run.modelVersion);
-        ++counts[run.status];
-    }
-    for (const auto& [simulator, seen] : versions) {
-        if (seen.size() > 1) {
-            plot.notes.push_back(
-                fmt::format("Mixes model versions {} and {} of {}, whose numbers may not be comparable.", *seen.begin(),
-                            *seen.rbegin(), simulator));
-        }
-    }
-    for (const Status status : {Status::Infeasible, Status::Partial}) {
-        if (counts[status] > 0) {
-            plot.notes.push_back(fmt::format("{} of {} runs {} {}.", counts[status], runs.size(),
-                                             counts[status] == 1 ? "is" : "are", statusName(status)));
-        }
-    }
-}
-
-/// A filter on parameters is a choice of what to show. One on metrics drops runs that the reader may miss.
-void noteFilteredOut(const Comparison& comparison, Figure figure, std::size_t kept, Plot& plot)
-{
-    const std::string filter = std::exchange(figure.filter, {});
-    const std::vector<std::string> names =
-        filter.empty() ? plot::Names() : Expression(filter, fieldsOffered(comparison, figure.table)).fields();
-    const plot::Names& metrics = comparison.metricNames();
-    if (std::find_first_of(names.begin(), names.end(), metrics.begin(), metrics.end()) != names.end()) {
-        if (const std::size_t all = plot::selectRuns(comparison, figure).size(); kept < all) {
-            plot.notes.push_back(fmt::format("Shows the {} of {} runs that meet: {}.", kept, all, filter));
-        }
-    }
-}
-
 void renameLabels(Plot& plot)
 {
     const plot::Renamer rename(plot.figure);
@@ -102,8 +63,9 @@ void renameLabels(Plot& plot)
 
 bool KindTraits::takes(std::string_view key) const
 {
-    const std::string keys = "name title tab kind table case filter rename legend " + requiredKeys + " " + optionalKeys;
-    return contains(split(keys, ' '), key);
+    const std::string keys =
+        "name title tab kind table case filter rename legend notes " + requiredKeys + " " + optionalKeys;
+    return std::ranges::count(split(keys, ' '), key) > 0;
 }
 
 const KindTraits& traitsOf(FigureKind kind)
@@ -180,8 +142,7 @@ Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource&
         Figure ofRuns = figure;
         ofRuns.table = traitsOf(figure.kind).needsDetails ? "" : figure.table;
         const PlotInput input{comparison, plot::selectRuns(comparison, ofRuns), source, focus};
-        addNotes(comparison, input.runs, plot);
-        noteFilteredOut(comparison, ofRuns, input.runs.size(), plot);
+        plot::noteSelection(comparison, ofRuns, input.runs, plot);
         traitsOf(figure.kind).build(input, plot);
         renameLabels(plot);
         applyZoom(plot, focus.zoom);

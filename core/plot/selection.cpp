@@ -261,9 +261,8 @@ std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot)
         std::erase_if(few, [&](std::size_t run) { return run >= comparison.runs().size(); });
     }
     few.resize(std::min(few.size(), most));
-    plot.followsFocus = true;
-    plot.notes.push_back(
-        fmt::format("Shows {} of {} runs. Select runs, or set a filter, to see others.", few.size(), offered));
+    plot.followsFocus = plot.isSample = true;
+    plot.notes.push_back(fmt::format("Shows {} of {} runs.", few.size(), offered));
     return few;
 }
 

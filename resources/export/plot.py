@@ -158,9 +158,12 @@ def draw(document: Json, output: Path) -> None:
             title = f"({chr(ord('a') + number)}) {plain(panel['title'])}"
             axes.set_title(fill(title, int(13 * width / columns)), loc="left", fontsize=8)
     legend_room = draw_legend(figure, document["legend"])
-    height = document["height_inches"] or rows * (row_height + label_room) + legend_room
+    footnote = figure.text(0.01, 0.005, fill(plain(document["footnote"]), int(18 * width)), fontsize=7,
+                           color="#555555", va="bottom")
+    note_room = footnote.get_window_extent().height / figure.dpi
+    height = document["height_inches"] or rows * (row_height + label_room) + legend_room + note_room
     figure.set_size_inches(width, height)
-    figure.get_layout_engine().set(rect=(0, 0, 1, 1 - legend_room / height))
+    figure.get_layout_engine().set(rect=(0, note_room / height, 1, 1 - (legend_room + note_room) / height))
     figure.savefig(output, dpi=300)
 
 

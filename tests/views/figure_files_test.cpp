@@ -96,6 +96,28 @@ private slots:
         QVERIFY2(faults.empty(), qPrintable(faults.join("; ")));
     }
 
+    void thePageNamesItsRunsAndItsLayer()
+    {
+        const Comparison comparison = runInMemory("simulator: spatial\nparameters: {workload: resnet18, scheduler: "
+                                                  "greedy, arch: [simba, eyeriss], batch: 1..4}\n"
+                                                  "figures: [{kind: diagram, table: loops}, {kind: bar, table: layers, "
+                                                  "x: layer, y: cycles, filter: distinct batch=2, top: 3}]",
+                                                  builtInCatalog());
+        WholeResults source;
+        const auto textOf = [&](const Figure& figure) {
+            const Plot plot = buildPlot(comparison, figure, source, {{1, 5}, "layer2.0.conv2"});
+            const std::string text = inspect(figureAsPdf(plot, {516}, digest), "pdftotext", {"f.pdf", "-"}).out;
+            return QString::fromStdString(text).simplified().toStdString();
+        };
+        VERIFY_CONTAINS(textOf(comparison.figures()[0]),
+                        "Batch 2. Layer layer2.0.conv2, one of 12. Shows 2 of 8 runs.");
+        Figure bars = comparison.figures()[1];
+        VERIFY_CONTAINS(textOf(bars),
+                        "Batch 2. Shows 12 of 21 layers (distinct batch=2). Shows the largest 3 of 12 layers.");
+        bars.notes = false;
+        QVERIFY(textOf(bars).find("Shows") == std::string::npos);
+    }
+
     void theCheckOfTextCanFail()
     {
         TextRecorder page({100, 100});

@@ -36,7 +36,7 @@ PlotLayout pageLayout(const Plot& plot, const PageSize& size)
     }
     if (!layout.fits) {
         throw InputError("the figure '" + plot.figure.name +
-                         "' does not fit that size. Choose a larger one, or filter out some panels");
+                         "' does not fit that size. Choose a larger one, filter out some panels, or set notes: false");
     }
     layout.size.setHeight(std::ceil(layout.size.height() / pixelsPerPoint) * pixelsPerPoint);
     return layout;
@@ -70,7 +70,7 @@ QByteArray withoutDate(QByteArray pdf)
 std::string missingLetters(const Plot& plot)
 {
     const std::unique_ptr<PanelRenderer> renderer = makeRenderer(plot.figure.kind);
-    std::string text = plot.colour ? plot.colour->title() : "";
+    std::string text = (plot.colour ? plot.colour->title() : "") + (plot.figure.notes ? plot.footnote() : "");
     for (const LegendEntry& entry : plot.legend) {
         text += entry.label;
     }

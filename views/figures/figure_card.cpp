@@ -1,6 +1,5 @@
 #include "views/figures/figure_card.h"
 
-#include "core/base/text.h"
 #include "views/look.h"
 #include "views/text.h"
 
@@ -22,6 +21,7 @@ FigureCard::FigureCard(QWidget* parent)
     m_search->setObjectName("spanSearch");
     m_search->setClearButtonEnabled(true);
     m_search->setMaximumWidth(170);
+    m_notes->setObjectName("footnote");
     m_report->setObjectName("report");
     m_report->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_subjects->setAccessibleName("What the diagram shows");
@@ -64,7 +64,8 @@ void FigureCard::setPlot(const std::shared_ptr<const Plot>& plot)
     const Figure& figure = plot->figure;
     setObjectName("figure:" + toQt(figure.name));
     m_title->setText(toQt(figure.title.empty() ? figure.name : figure.title));
-    m_notes->setText(toQt(plot->problem.empty() ? joined(plot->notes, " ") : plot->problem));
+    const std::string advice = plot->isSample ? " Select runs, or set a filter, to see others." : "";
+    m_notes->setText(toQt(plot->problem.empty() ? plot->footnote() + advice : plot->problem));
     m_notes->setVisible(!m_notes->text().isEmpty());
     m_subjects->clear();
     for (const std::string& subject : plot->subjects) {

@@ -161,9 +161,9 @@ private:
         for (const PlacedLegendEntry& entry : layout.legend) {
             drawLegendIcon(painter, scene.theme, entry.icon, scene.plot->legend[entry.entry]);
         }
-        painter.setFont(scene.theme.font);
-        painter.setPen(scene.theme.ink);
         for (const PlacedText& text : layout.texts) {
+            painter.setFont(text.isFootnote ? scene.theme.smallFont : scene.theme.font);
+            painter.setPen(text.isFootnote ? scene.theme.quiet : scene.theme.ink);
             write(painter, text);
         }
     }

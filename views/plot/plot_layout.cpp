@@ -289,29 +289,7 @@ void placeLegend(const Plot& plot, const Theme& theme, QRectF& area, PlotLayout&
     }
 }
 
-} // namespace
-
-std::optional<std::size_t> PlotLayout::panelAt(QPointF at) const
-{
-    for (std::size_t index = 0; index < panels.size(); ++index) {
-        if (panels[index].frame.rect.adjusted(-4, -4, 4, 4).contains(at)) {
-            return index;
-        }
-    }
-    return std::nullopt;
-}
-
-std::vector<Frame> wholeViews(const Plot& plot)
-{
-    const bool hasLabels = plot.figure.values || !plot.figure.pointLabels.empty();
-    return mapped<Frame>(plot.panels, [&](const Panel& panel) {
-        return Frame{{},
-                     Scale::of(panel.x, 0.04, plot.figure.pointLabels.empty() ? 0.04 : 0.1),
-                     Scale::of(panel.y, 0.06, hasLabels ? 0.14 : 0.06)};
-    });
-}
-
-PlotLayout layOut(const Plot& plot, const std::vector<Frame>& views, QSizeF size, const Theme& theme)
+PlotLayout layOutPanels(const Plot& plot, const std::vector<Frame>& views, QSizeF size, const Theme& theme)
 {
     constexpr double unbounded = 1e6;
     const double edge = (theme.isPaper ? 1 : 4) * theme.unit;
@@ -340,6 +318,53 @@ PlotLayout layOut(const Plot& plot, const std::vector<Frame>& views, QSizeF size
         }
     }
     layout.size.setHeight(std::max(height, layout.legend.empty() ? 0 : layout.legend.back().icon.bottom() + edge));
+    return layout;
+}
+
+} // namespace
+
+std::optional<std::size_t> PlotLayout::panelAt(QPointF at) const
+{
+    for (std::size_t index = 0; index < panels.size(); ++index) {
+        if (panels[index].frame.rect.adjusted(-4, -4, 4, 4).contains(at)) {
+            return index;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<Frame> wholeViews(const Plot& plot)
+{
+    const bool hasLabels = plot.figure.values || !plot.figure.pointLabels.empty();
+    std::vector<Frame> views;
+    for (const Panel& panel : plot.panels) {
+        views.push_back({{},
+                         Scale::of(panel.x, 0.04, plot.figure.pointLabels.empty() ? 0.04 : 0.1),
+                         Scale::of(panel.y, 0.06, hasLabels ? 0.14 : 0.06)});
+    }
+    return views;
+}
+
+PlotLayout layOut(const Plot& plot, const std::vector<Frame>& views, QSizeF size, const Theme& theme)
+{
+    if (!theme.isPaper || !plot.figure.notes || plot.footnote().empty()) {
+        return layOutPanels(plot, views, size, theme); // On screen, the figure's card has the footnote.
+    }
+    // The text is measured in the ordinary font, and written in the small one.
+    const double scale = static_cast<double>(theme.smallFont.pixelSize()) / theme.font.pixelSize();
+    const double width = size.width() - 2 * theme.unit;
+    const double mostLines = size.height() == 0 ? 12 : std::max(1.0, size.height() * 0.3 / (scale * theme.lineHeight));
+    const QString text = theme.wrapped(toQt(plot.footnote()), width / scale - theme.unit, static_cast<int>(mostLines));
+    const double room = scale * theme.heightOf(text) + 2 * theme.unit;
+    if (size.height() > 0) {
+        size.rheight() -= room;
+    }
+    PlotLayout layout = layOutPanels(plot, views, size, theme);
+    layout.texts.push_back({.rect = {theme.unit, layout.size.height() + theme.unit, width, room - theme.unit},
+                            .text = text,
+                            .alignment = Qt::AlignLeft | Qt::AlignTop,
+                            .isFootnote = true});
+    layout.size.rheight() += room;
     return layout;
 }
 

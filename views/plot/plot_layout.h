@@ -9,6 +9,7 @@ struct PlacedText {
     QString text;
     Qt::Alignment alignment = Qt::AlignCenter;
     bool isTurned = false; ///< reads upwards
+    bool isFootnote = false;
 };
 
 struct PlacedPanel {

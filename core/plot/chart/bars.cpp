@@ -26,7 +26,7 @@ std::vector<double> categoryTotals(const Plot& plot)
 }
 
 /// The categories to show, by their present index.
-std::vector<std::size_t> chosenOrder(Plot& plot)
+std::vector<std::size_t> chosenOrder(Plot& plot, const std::string& noun)
 {
     const Figure& figure = plot.figure;
     const std::vector<std::string>& names = plot.panels.front().x.categories;
@@ -37,8 +37,8 @@ std::vector<std::size_t> chosenOrder(Plot& plot)
     if (figure.top && *figure.top >= 1 && *figure.top < static_cast<double>(order.size())) {
         sortBy([&](std::size_t index) { return -totals[index]; });
         order.resize(static_cast<std::size_t>(*figure.top));
-        std::ranges::sort(order);
-        plot.notes.push_back(fmt::format("Shows the largest {} of {}.", order.size(), names.size()));
+        std::sort(order.begin(), order.end());
+        plot.notes.push_back(fmt::format("Shows the largest {} of {} {}.", order.size(), names.size(), noun));
     }
     const std::string rule = figure.order.size() == 1 ? figure.order[0] : "";
     if (rule == "ascending" || rule == "descending") {
@@ -140,9 +140,9 @@ void placeOverlays(Panel& panel)
 
 } // namespace
 
-void arrangeBars(Plot& plot)
+void arrangeBars(Plot& plot, const std::string& categoriesNoun)
 {
-    const std::vector<std::size_t> order = chosenOrder(plot);
+    const std::vector<std::size_t> order = chosenOrder(plot, categoriesNoun);
     const bool isStacked = plot.figure.kind == FigureKind::Stacked;
     for (Panel& panel : plot.panels) {
         placeBars(panel, isStacked);

@@ -101,6 +101,11 @@ public:
           m_along(compile({figure.along})), m_filter(compile({figure.filter})), m_hollow(compile({figure.hollow})),
           m_label(compile({figure.pointLabels}))
     {
+        if (const TableDeclaration* table = comparison.findTable(figure.table); table != nullptr && !m_filter.empty()) {
+            for (std::size_t index = 0; index < std::min(table->keyColumns, table->columns.size()); ++index) {
+                cells.keyColumns.push_back({table->columns[index].name});
+            }
+        }
     }
 
     /// The cells of one run, normalised if the figure asks for it.
@@ -203,6 +208,23 @@ private:
         return m_cells.places.indexOf(m_along.empty() ? x : evaluated(m_along, fieldsOf(row)));
     }
 
+    /// Applies the filter, and records what it drops.
+    bool keeps(const Expression::Fields& fields)
+    {
+        const bool isKept = m_filter.empty() || m_filter[0].holds(fields);
+        ++m_rowsRead;
+        m_rowsKept += isKept ? 1 : 0;
+        for (KeyColumn& column : m_cells.keyColumns) {
+            if (const Value word = fields(column.name); word.isText()) {
+                column.all.insert(word);
+                if (isKept) {
+                    column.kept.insert(word);
+                }
+            }
+        }
+        return isKept;
+    }
+
     void addRow(const Row& row, const Row& measured, std::size_t group, std::vector<Cell>& cells)
     {
         const Expression::Fields fields = fieldsOf(row);
@@ -210,11 +232,9 @@ private:
         // A part of a stack keeps its place even if it is filtered out.
         const bool isPart = row.table != nullptr && m_figure.kind == FigureKind::Stacked;
         const std::size_t part = isPart ? seriesOfRow() : 0;
-        ++m_rowsRead;
-        if (!m_filter.empty() && !m_filter[0].holds(fields)) {
+        if (!keeps(fields)) {
             return;
         }
-        ++m_rowsKept;
         const Key x = keyOf(m_x, m_roles.x, row);
         const Key values = evaluated(m_values, fieldsOf(measured));
         if ((x.size() == 1 && x[0].isMissing()) ||
@@ -325,8 +345,12 @@ Cells gatherCells(const Comparison& comparison, const Figure& figure, const Role
     cells.all.reserve(runs.size());
     for (const std::size_t run : runs) {
         std::vector<Cell> own = gatherer.ofRun(run);
+        if (!own.empty()) {
+            cells.drawn.push_back(run);
+        }
         cells.all.insert(cells.all.end(), std::make_move_iterator(own.begin()), std::make_move_iterator(own.end()));
     }
+    std::ranges::sort(cells.drawn);
     if (figure.steps && figure.kind == FigureKind::Line && !figure.table.empty() &&
         !(roles.replicates.empty() && figure.over.empty())) {
         alignStaircases(cells);

@@ -2,6 +2,8 @@
 
 #include "core/plot/selection.h"
 
+#include <set>
+
 namespace accelscope::plot {
 
 /// One plotted number, in its field's declared unit.
@@ -16,14 +18,23 @@ struct Cell {
     std::string label;
 };
 
+/// The words in a column that identifies a table's rows, such as its layers.
+struct KeyColumn {
+    std::string name;
+    std::set<Value> all;
+    std::set<Value> kept; ///< by the filter
+};
+
 struct Cells {
     KeyList panels;
     KeyList series;
     KeyList places;        ///< the values of the x fields, or of `along`
     std::vector<Cell> all; ///< sorted by panel, value, series and place
 
-    std::vector<std::size_t> runs; ///< those of which the filter left anything
-    bool mixesRuns = false;        ///< different runs fell on one point, though the figure has no `over`
+    std::vector<std::size_t> runs;     ///< those of which the filter left anything
+    std::vector<std::size_t> drawn;    ///< those that gave a cell, sorted
+    std::vector<KeyColumn> keyColumns; ///< of the table, if the figure has a filter
+    bool mixesRuns = false;            ///< different runs fell on one point, though the figure has no `over`
 };
 
 /// Rows combine in three steps: within a run, then over seeds, which gives the confidence interval, then over the other

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "core/plot/chart/chart_draft.h"
+#include "core/plot/notes.h"
 #include "core/plot/styles.h"
 
 #include <fmt/core.h>
@@ -89,7 +90,8 @@ public:
             addOverlay(overlay, m_cells.runs);
         }
         if (m_isBars) {
-            arrangeBars(m_plot);
+            const bool hasWords = m_roles.x.size() == 1 && m_cells.all.front().x.isText();
+            arrangeBars(m_plot, hasWords ? pluralOf(info(m_roles.x[0]).label) : "groups");
         }
         for (std::size_t index = 0; index < m_plot.panels.size(); ++index) {
             addGuides(m_plot.panels[index]);
@@ -102,9 +104,7 @@ public:
                        true});
         }
         finishAxes(m_plot);
-        if ((m_cells.mixesRuns || m_mixesRuns) && m_figure.aggregate == Aggregate::Mean) {
-            m_plot.notes.emplace_back("Different runs that fall on one point are averaged.");
-        }
+        addNotes();
         if (m_isHeat) {
             turnIntoHeatMap();
         }
@@ -114,6 +114,49 @@ private:
     [[nodiscard]] std::string label(const Names& fields, const Key& key, bool standalone = true) const
     {
         return keyLabel(m_comparison, m_figure.table, fields, key, standalone);
+    }
+
+    /// Names the one layer that a filter keeps, or says how many it keeps.
+    [[nodiscard]] Names describeFilter() const
+    {
+        Names names;
+        Names shares;
+        for (const auto& [name, all, kept] : m_cells.keyColumns) {
+            if (kept.size() == 1 && all.size() > 1) {
+                names.push_back(info(name).label + " " + m_comparison.valueLabel(name, *kept.begin()));
+            } else if (kept.size() < all.size()) {
+                shares.push_back(fmt::format("{} of {} {}", kept.size(), all.size(), pluralOf(info(name).label)));
+            }
+        }
+        if (!shares.empty()) {
+            m_plot.notes.insert(m_plot.notes.begin(),
+                                fmt::format("Shows {} ({}).", joined(shares, ", "), m_figure.filter));
+        }
+        return names;
+    }
+
+    void addNotes() const
+    {
+        nameRuns(m_comparison, m_cells.drawn, m_plot, describeFilter());
+        if (m_figure.overlays.empty()) { // An overlay may be what shows the others.
+            noteUndrawnRuns(m_comparison, m_cells.runs, m_cells.drawn, m_plot);
+        }
+        if ((m_cells.mixesRuns || m_mixesRuns) && m_figure.aggregate == Aggregate::Mean) {
+            m_plot.notes.emplace_back("Different runs that fall on one point are averaged.");
+        }
+        std::ptrdiff_t unplaced = 0;
+        for (const Panel& panel : m_plot.panels) {
+            for (const Series& series : panel.as<Chart>().series) {
+                unplaced += std::ranges::count_if(series.points, [&](const PlotPoint& point) {
+                    return (panel.x.isLogarithmic && point.x <= 0) ||
+                           (panel.y.isLogarithmic && point.base + point.y <= 0);
+                });
+            }
+        }
+        if (unplaced > 0) {
+            m_plot.notes.push_back(fmt::format("The logarithmic scale cannot show {} value{} of 0 or less.", unplaced,
+                                               unplaced == 1 ? "" : "s"));
+        }
     }
 
     [[nodiscard]] Shape shape() const

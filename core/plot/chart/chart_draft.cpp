@@ -115,7 +115,7 @@ std::vector<std::vector<std::size_t>> ChartDraft::overlayRuns(const Figure& figu
 {
     std::vector<std::size_t> runs = selectRuns(m_comparison, figure);
     const bool hasOwnCase = figure.caseName != m_figure.caseName;
-    if (!hasOwnCase || m_plot.followsFocus) {
+    if (!hasOwnCase || m_plot.isSample) {
         Names axes = varyingAxes(m_comparison, runs);
         Names own = roles.x;
         own.insert(own.end(), {figure.filter, hasOwnCase ? "case" : ""});

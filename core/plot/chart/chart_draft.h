@@ -56,7 +56,7 @@ private:
 void buildChart(const PlotInput& input, Plot& plot);
 
 /// Arranges a bar chart's categories and bars: order, top, the summary group, slots and stacks (bars.cpp).
-void arrangeBars(Plot& plot);
+void arrangeBars(Plot& plot, const std::string& categoriesNoun);
 
 /// Gives the Pareto front of a scatter plot, in order of x (axes.cpp).
 [[nodiscard]] std::vector<PlotPoint> frontOf(const Panel& panel, Better x, Better y);

@@ -90,6 +90,10 @@ void buildDiagrams(const PlotInput& input, Plot& plot)
     plot.followsFocus = true;
     addRunPanels(input, plot, [&](Panel panel, const auto& details) { addDiagram(plot, std::move(panel), details); });
     markDifferences(plot);
+    if (!plot.subject.empty()) {
+        const std::size_t count = plot.subjects.size();
+        plot.scope.push_back("Layer " + plot.subject + (count > 1 ? fmt::format(", one of {}.", count) : "."));
+    }
 }
 
 Table diagramRows(const Plot& plot)

@@ -1,5 +1,7 @@
 #include "core/plot/kinds/run_panels.h"
 
+#include "core/plot/notes.h"
+
 #include <algorithm>
 
 namespace accelscope::plot {
@@ -21,6 +23,11 @@ void addRunPanels(const PlotInput& input, Plot& plot, const AddPanel& add)
     if (plot.panels.empty()) {
         throw NothingToDraw("no run has such a " + kindName(plot.figure.kind));
     }
+    std::vector<std::size_t> drawn;
+    std::ranges::transform(plot.panels, std::back_inserter(drawn), &Panel::run);
+    std::ranges::sort(drawn);
+    nameRuns(comparison, runs, plot);
+    noteUndrawnRuns(comparison, runs, drawn, plot);
     std::erase_if(plot.legend, [](const LegendEntry& entry) { return entry.isHollow; });
 }
 

@@ -103,6 +103,7 @@ std::string matplotlibScript(const Plot& plot, double widthInches, double height
                          {"columns", std::floor(widthInches / 1.6)},
                          {"error_bars", figure.errors == ErrorStyle::Bars},
                          {"colour", plot.colour ? scriptAxis(*plot.colour) : OrderedJson()},
+                         {"footnote", figure.notes ? plot.footnote() : ""},
                          {"legend", OrderedJson::array()}};
     if (figure.legend != LegendPlace::None) {
         std::ranges::transform(plot.legend, std::back_inserter(document["legend"]), scriptStyle);

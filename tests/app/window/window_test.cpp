@@ -245,6 +245,16 @@ private slots:
         QCOMPARE(views[1].x.low, 0.0);
     }
 
+    void aFigureOfAFewRunsSaysWhich()
+    {
+        WindowDriver user(toyCatalog());
+        user.start("simulator: toy\nparameters: {kind: [plain, fancy], size: 1..9}");
+        user.showTab("figureTabs", "Time");
+        QVERIFY(user.find<QLabel>("footnote", user.figure("time").parent())
+                    .text()
+                    .startsWith("Size 1. Shows 2 of 18 runs. Select"));
+    }
+
     void aDiagramsEditRunsAtOnceBesideTheRunThatItCameFrom()
     {
         WindowDriver user(toyCatalog());

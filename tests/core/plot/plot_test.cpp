@@ -253,6 +253,35 @@ private slots:
         VERIFY_CONTAINS(plotOf("parameters: {size: 12..14}", "y: speed").notes.at(0), "1 of 3 runs is infeasible");
     }
 
+    void theFootnoteNamesTheRunsAndSaysWhatIsLeftOut_data()
+    {
+        QTest::addColumn<QString>("study");
+        QTest::addColumn<QString>("figure");
+        QTest::addColumn<QString>("footnote");
+        const QString small = QString::fromStdString(grid);
+        QTest::newRow("the labels say all") << small << "y: speed" << "";
+        QTest::newRow("filter") << small << "y: speed, filter: kind=fancy" << "Fancy.";
+        QTest::newRow("sample") << "parameters: {kind: [plain, fancy], size: 1..9}" << "kind: timeline"
+                                << "Size 1. Shows 2 of 18 runs.";
+        QTest::newRow("case") << small + "\ncases: [{name: a}, {name: b}]" << "y: speed, case: b, rename: b=B"
+                              << "Case B.";
+        QTest::newRow("over") << small << "kind: bar, y: speed, over: size, aggregate: max" << "Maximum over: Size.";
+        QTest::newRow("top") << small << "kind: bar, table: parts, x: part, y: cost, top: 1"
+                             << "Shows the largest 1 of 2 parts.";
+        QTest::newRow("one row") << small << "table: parts, x: size, y: cost, filter: part=b" << "Part b.";
+        QTest::newRow("no numbers") << "parameters: {kind: [plain, fancy], size: [2, 4], boost: 1}"
+                                    << "x: size, y: boost" << "Fancy. 2 of 4 runs have nothing to show here.";
+        QTest::newRow("logarithm") << small << "y: speed-2, log_y: true"
+                                   << "The logarithmic scale cannot show 1 value of 0 or less.";
+    }
+
+    void theFootnoteNamesTheRunsAndSaysWhatIsLeftOut()
+    {
+        QFETCH(QString, study);
+        QFETCH(QString, figure);
+        QTEST(QString::fromStdString(plotOf(study.toStdString(), figure.toStdString()).footnote()), "footnote");
+    }
+
     void timelinesFollowTheSelectionAndExportAsTraces()
     {
         const Plot plot = plotOf("parameters: {size: 1..10}", "kind: timeline", {.runs = {8}});

@@ -1,0 +1,128 @@
+#include "core/plot/notes.h"
+
+#include "core/base/text.h"
+#include "core/compare/field_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
+
+namespace accelscope {
+
+std::string Plot::footnote() const
+{
+    return std::string(trimmed(joined(scope, " ") + " " + joined(notes, " ")));
+}
+
+namespace plot {
+namespace {
+
+/// Gives the value that all the runs with that field have. It is missing if they differ.
+Value sharedValue(const Comparison& comparison, const std::vector<std::size_t>& runs, const std::string& name)
+{
+    FieldReader field(comparison, name);
+    Value shared;
+    for (const std::size_t run : runs) {
+        const Value& value = field(run);
+        if (shared.isMissing()) {
+            shared = value;
+        } else if (!value.isMissing() && value != shared) {
+            return {};
+        }
+    }
+    return shared;
+}
+
+} // namespace
+
+void noteSelection(const Comparison& comparison, Figure figure, const std::vector<std::size_t>& runs, Plot& plot)
+{
+    std::map<std::string, std::set<int>> versions;
+    std::map<Status, std::size_t> counts;
+    for (const std::size_t index : runs) {
+        const Run& run = comparison.runs()[index];
+        versions[run.simulator].insert(run.modelVersion);
+        ++counts[run.status];
+    }
+    for (const auto& [simulator, seen] : versions) {
+        if (seen.size() > 1) {
+            plot.notes.push_back(
+                fmt::format("Mixes model versions {} and {} of {}, whose numbers may not be comparable.", *seen.begin(),
+                            *seen.rbegin(), simulator));
+        }
+    }
+    for (const Status status : {Status::Infeasible, Status::Partial}) {
+        if (counts[status] > 0) {
+            plot.notes.push_back(fmt::format("{} of {} runs {} {}.", counts[status], runs.size(),
+                                             counts[status] == 1 ? "is" : "are", statusName(status)));
+        }
+    }
+    // A filter on parameters is a choice of what to show. One on metrics drops runs that the reader may miss.
+    const std::string filter = std::exchange(figure.filter, {});
+    const std::vector<std::string> names =
+        filter.empty() ? Names() : Expression(filter, fieldsOffered(comparison, figure.table)).fields();
+    const Names& metrics = comparison.metricNames();
+    if (std::find_first_of(names.begin(), names.end(), metrics.begin(), metrics.end()) != names.end()) {
+        if (const std::size_t all = selectRuns(comparison, figure).size(); runs.size() < all) {
+            plot.notes.push_back(fmt::format("Shows the {} of {} runs that meet: {}.", runs.size(), all, filter));
+        }
+    }
+}
+
+void nameRuns(const Comparison& comparison, const std::vector<std::size_t>& runs, Plot& plot, const Names& more)
+{
+    const Renamer rename(plot.figure);
+    Names shared;
+    Names aggregated;
+    for (const std::string& axis : comparison.axes()) {
+        const Value value = sharedValue(comparison, runs, axis);
+        // An axis of another case is named only if it holds a word, such as the accelerator, since numbers would be
+        // many.
+        const auto sweepsIt = [&](std::size_t run) { return comparison.isAxisOf(run, axis); };
+        if (!value.isMissing() && (value.isText() || std::ranges::any_of(runs, sweepsIt))) {
+            shared.push_back(comparison.standaloneLabel(axis, value));
+            rename(shared.back());
+            shared.back().insert(0, axis == "case" ? "Case " : "");
+        } else if (std::ranges::count(plot.figure.over, axis) > 0) {
+            aggregated.push_back(comparison.info(axis).label);
+        }
+    }
+    shared.insert(shared.end(), more.begin(), more.end());
+    std::erase(shared, "");
+    if (!shared.empty()) {
+        plot.scope.push_back(joined(shared, ", ") + ".");
+    }
+    if (!aggregated.empty() && traitsOf(plot.figure.kind).takes("over")) {
+        constexpr std::array words{"Mean", "Geometric mean", "Median", "Minimum", "Maximum", "Sum"};
+        plot.scope.push_back(fmt::format("{} over: {}.", words.at(static_cast<std::size_t>(plot.figure.aggregate)),
+                                         joined(aggregated, ", ")));
+    }
+}
+
+void noteUndrawnRuns(const Comparison& comparison, const std::vector<std::size_t>& runs,
+                     const std::vector<std::size_t>& drawn, Plot& plot)
+{
+    const auto lacking = std::ranges::count_if(runs, [&](std::size_t run) {
+        return comparison.runs()[run].status != Status::Infeasible && !std::ranges::binary_search(drawn, run);
+    });
+    if (lacking > 0) {
+        plot.notes.push_back(
+            fmt::format("{} of {} runs {} nothing to show here.", lacking, runs.size(), lacking == 1 ? "has" : "have"));
+    }
+}
+
+std::string pluralOf(const std::string& label)
+{
+    const bool isAcronym = label.size() > 1 && lowerCase(label.substr(1)) != label.substr(1);
+    const std::string noun = isAcronym ? label : lowerCase(label);
+    if (noun.ends_with('y') && noun.find_last_of("aeou") != noun.size() - 2) {
+        return noun.substr(0, noun.size() - 1) + "ies";
+    }
+    return noun + (noun.ends_with('s') || noun.ends_with("ch") ? "es" : "s");
+}
+
+} // namespace plot
+} // namespace accelscope
