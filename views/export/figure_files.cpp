@@ -10,6 +10,7 @@
 #include <QFontMetricsF>
 #include <QPdfWriter>
 #include <QRegularExpression>
+#include <QScopeGuard>
 #include <QSvgGenerator>
 
 #include <set>
@@ -109,6 +110,9 @@ std::string figureAsPdf(const Plot& plot, const PageSize& size, const std::strin
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     {
+        // Qt writes fonts in the order of a hash table, which takes the process's random seed when it is made.
+        QHashSeed::setDeterministicGlobalSeed();
+        const auto reseed = qScopeGuard(QHashSeed::resetRandomGlobalSeed);
         QPdfWriter writer(&buffer);
         writer.setResolution(layoutDpi);
         writer.setPageSize(QPageSize(printedSize(plot, size), {}, QPageSize::ExactMatch));
