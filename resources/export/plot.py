@@ -167,7 +167,16 @@ def draw(document: Json, output: Path) -> None:
     figure.savefig(output, dpi=300)
 
 
+def default_output() -> Path:
+    """Names the PDF beside this file, or another if that one was not made by matplotlib."""
+    path = Path(__file__).with_suffix(".pdf")
+    while path.exists() and b"Matplotlib" not in path.read_bytes():
+        taken, path = path, path.with_stem(path.stem + "-matplotlib")
+        print(f"{taken.name} is another export, so this goes to {path.name}", file=sys.stderr)
+    return path
+
+
 DOCUMENT = r"""@DOCUMENT@"""
 
 if __name__ == "__main__":
-    draw(json.loads(DOCUMENT), Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_suffix(".pdf"))
+    draw(json.loads(DOCUMENT), Path(sys.argv[1]) if len(sys.argv) > 1 else default_output())

@@ -201,9 +201,12 @@ private slots:
             toyPlot("parameters: {size: [1, 30, 900], tag: ['_one', '$2$']}\nfigures: [" + figure.toStdString() + "]");
         QCOMPARE(plot.problem, "");
         writeFile(m_folder.filePath("f.py").toStdString(), matplotlibScript(plot, 7, 0, digest));
+        writeFile(m_folder.filePath("f.pdf").toStdString(), "another export");
+        QFile::remove(m_folder.filePath("f-matplotlib.pdf"));
         const Finished drawn = runProgram("/usr/bin/python3", {"-W", "error::UserWarning", "f.py"}, m_folder.path());
         QVERIFY2(drawn.status == 0, drawn.err.c_str());
-        const std::string text = runProgram("pdftotext", {"f.pdf", "-"}, m_folder.path()).out;
+        const std::string text = runProgram("pdftotext", {"f-matplotlib.pdf", "-"}, m_folder.path()).out;
+        QCOMPARE(readFile(m_folder.filePath("f.pdf").toStdString()), "another export");
         VERIFY_CONTAINS(text, "_one");
         VERIFY_CONTAINS(text, "$2$");
         QVERIFY2(text.find("mathdefault") == std::string::npos, text.c_str());
