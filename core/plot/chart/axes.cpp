@@ -111,11 +111,10 @@ void finishAxis(const std::vector<Panel*>& panels, PlotAxis Panel::* member, con
     for (Panel* panel : panels) {
         PlotAxis& axis = panel->*member;
         setSpan(axis, extent, limits);
-        // A label that the user wrote may name the declared unit, so the numbers stay in it.
-        const bool namesUnit = hasOwnLabel && axis.label.find('(') != std::string::npos && axis.unit != "share";
         const double typical = axis.isLogarithmic ? std::sqrt(axis.low * axis.high) : std::max(-axis.low, axis.high);
-        const ScaledUnit scaled = namesUnit ? ScaledUnit() : readableUnit(axis.unit, typical);
-        axis.unit = hasOwnLabel && axis.label.find('(') != std::string::npos ? "" : scaled.unit;
+        const std::optional<double> named = hasOwnLabel ? factorForLabel(axis.label, axis.unit) : std::nullopt;
+        const ScaledUnit scaled = named ? ScaledUnit{.factor = *named} : readableUnit(axis.unit, typical);
+        axis.unit = scaled.unit;
         if (lowerCase(axis.label).ends_with(lowerCase(axis.unit)) && axis.unit.size() > 2) {
             axis.unit.clear(); // not "Cycles (cycles)"
         }

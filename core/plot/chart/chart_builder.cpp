@@ -1,5 +1,6 @@
 
 #include "core/base/collections.h"
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "core/plot/chart/chart_draft.h"
@@ -210,6 +211,9 @@ private:
         if (!m_figure.xLabel.empty()) {
             m_x.label = m_figure.xLabel;
         }
+        if (!m_x.categories.empty() && factorForLabel(m_figure.xLabel, m_x.unit)) {
+            m_x.unit.clear();
+        }
     }
 
     void makeCategories()
@@ -342,6 +346,9 @@ private:
         const FieldInfo about = info(m_roles.series[0]);
         PlotAxis rows{.label = m_figure.yLabel.empty() ? about.label : m_figure.yLabel, .unit = about.unit};
         rows.categories = mapped<std::string>(m_series, &Series::label);
+        if (factorForLabel(m_figure.yLabel, rows.unit)) {
+            rows.unit.clear();
+        }
         rows.spanCategories();
         for (Panel& panel : m_plot.panels) {
             panel.y = rows;

@@ -1,3 +1,4 @@
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
 #include "core/compare/run_tables.h"
 #include "core/formats/table_writers.h"
@@ -224,6 +225,27 @@ private slots:
         QCOMPARE(plot.panels.size(), 2U);
         QCOMPARE(plot.colour->title(), "Cost (nJ)"s);
         QCOMPARE(numbersOf(plot, 1), "1: 10 40; 2: 10 40"s);
+    }
+
+    void aLabelThatNamesAUnitStandsAsItIsAndDecidesTheNumbers()
+    {
+        const std::string sweep = "parameters: {size: [100, 200]}";
+        for (const auto& [label, numbers] : {std::pair("Energy [pJ]"s, ": 10,000 40,000"s),
+                                             {"Energy in nJ", ": 10 40"},
+                                             {"Energy (uJ)", ": 0.01 0.04"},
+                                             {"Nanojoules", ": 10 40"},
+                                             {"Energy / nJ", ": 10 40"},
+                                             {"Energy (all)", ": 10,000 40,000"}}) {
+            const Plot plot = plotOf(sweep, "y: cost, y_label: '" + label + "'");
+            QCOMPARE(plot.panels.at(0).y.title(), label);
+            QCOMPARE(numbersOf(plot), numbers);
+        }
+        QCOMPARE(plotOf(sweep, "y: cost, y_label: Energy of chip J").panels.at(0).y.title(), "Energy of chip J (nJ)"s);
+        QCOMPARE(plotOf(sweep, "kind: bar, x: cost, y: speed, x_label: 'Cost [pJ]'").panels.at(0).x.title(),
+                 "Cost [pJ]"s);
+        QCOMPARE(factorForLabel("Busy in %", "share"), 100.0);
+        QCOMPARE(factorForLabel("Rate in requests/s", "requests/s"), 1.0);
+        QVERIFY(!factorForLabel("Share of the cells' time", "share") && !factorForLabel("The chip's time", "ms"));
     }
 
     void aRunKeepsItsColourInEveryFigure()
