@@ -45,7 +45,7 @@ std::string bytesOf(const Plot& plot, const std::string& digest, const PageSize&
         return toCsv(plottedNumbers(plot));
     }
     if (extension == ".tex") {
-        return "% " + stampFor(digest) + "\n" + toLatex(pivotedNumbers(plot));
+        return "% " + stampFor(digest) + "\n" + plotAsLatex(plot);
     }
     if (extension == ".py") {
         return matplotlibScript(plot, size.width / 72.0, size.height / 72.0, stampFor(digest));

@@ -1,14 +1,13 @@
 #include "core/formats/table_writers.h"
 
 #include "core/base/text.h"
+#include "core/formats/latex_text.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
-#include <map>
 
 namespace accelscope {
 namespace {
@@ -26,16 +25,12 @@ std::string csvCell(const Value& value)
     return text.find_first_of(",;\"\n\r\t") == std::string::npos ? text : '"' + replacedAll(text, "\"", "\"\"") + '"';
 }
 
-/// In a terminal's cells, by the main blocks of Unicode's East Asian Width. wcwidth() would depend on the locale.
+/// Counts a terminal's cells, by the main blocks of Unicode's East Asian Width. wcwidth() would depend on the locale.
 std::size_t displayWidth(std::string_view text)
 {
     std::size_t width = 0;
-    for (std::size_t at = 0; at < text.size();) {
-        const auto lead = static_cast<unsigned char>(text[at++]);
-        char32_t code = lead & (0x7FU >> std::countl_one(lead));
-        for (; at < text.size() && (text[at] & 0xC0) == 0x80; ++at) {
-            code = code << 6 | (static_cast<unsigned char>(text[at]) & 0x3FU);
-        }
+    while (!text.empty()) {
+        const char32_t code = takeLetter(text).code;
         const auto isIn = [code](char32_t first, char32_t last) { return code >= first && code <= last; };
         const bool isWide = isIn(0x2E80, 0xA4CF) || isIn(0xAC00, 0xD7A3) || isIn(0xF900, 0xFAFF) ||
                             isIn(0xFF01, 0xFF60) || isIn(0x1F300, 0x1FAFF) || isIn(0x20000, 0x3FFFD);
@@ -73,29 +68,6 @@ std::vector<std::vector<std::string>> readableRows(const Table& table, bool with
         }
     }
     return rows;
-}
-
-std::string latexText(std::string_view text)
-{
-    static const std::map<char, std::string> named{{'\\', "\\textbackslash{}"},
-                                                   {'~', "\\textasciitilde{}"},
-                                                   {'^', "\\textasciicircum{}"},
-                                                   {'<', "\\textless{}"},
-                                                   {'>', "\\textgreater{}"},
-                                                   {'|', "\\textbar{}"},
-                                                   {'[', "{[}"},
-                                                   {'*', "{*}"}};
-    std::string escaped;
-    for (const char letter : text) {
-        if (const auto found = named.find(letter); found != named.end()) {
-            escaped += found->second;
-            continue;
-        }
-        escaped += std::string_view("&%$#_{}").find(letter) != std::string_view::npos ? "\\" : "";
-        escaped += letter;
-    }
-    escaped = replacedAll(replacedAll(escaped, "--", "-{}-"), "×", "$\\times$");
-    return replacedAll(replacedAll(escaped, "µ", "\\textmu{}"), "±", "$\\pm$");
 }
 
 /// Gives a column one number of decimals, so that its points line up: enough for two digits of the smallest and three
@@ -189,13 +161,18 @@ std::string TextLayout::format(const Table& table, bool withHeader)
     return text;
 }
 
-std::string toLatex(const Table& table)
+std::string toLatex(const Table& table, const std::string& heading, const std::vector<std::string>& notes)
 {
     std::string text = "% Needs \\usepackage{booktabs}\n\\begin{tabular}{";
     for (std::size_t column = 0; column < table.columns().size(); ++column) {
         text += isNumericColumn(table, column) ? 'r' : 'l';
     }
     text += "}\n\\toprule\n";
+    const std::size_t width = table.columns().size();
+    if (!heading.empty() && width > 1) {
+        text += fmt::format(" & \\multicolumn{{{}}}{{c}}{{{}}} \\\\\n\\cmidrule(l){{2-{}}}\n", width - 1,
+                            latexText(heading), width);
+    }
     std::vector<std::vector<std::string>> rows = readableRows(table, true);
     for (std::size_t column = 0; column < table.columns().size(); ++column) {
         alignDecimals(table, column, rows);
@@ -204,7 +181,12 @@ std::string toLatex(const Table& table)
         std::ranges::transform(row, row.begin(), latexText);
         text += joined(row, " & ") + (&row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n");
     }
-    return text + "\\bottomrule\n\\end{tabular}\n";
+    text += "\\bottomrule\n";
+    for (const std::string& note : notes) {
+        text += fmt::format("\\multicolumn{{{}}}{{l}}{{\\footnotesize {}}} \\\\\n", width, latexText(note));
+    }
+    const std::string warning = latexWarning(text);
+    return (warning.empty() ? "" : "% Warning: " + warning + "\n") + text + "\\end{tabular}\n";
 }
 
 } // namespace accelscope

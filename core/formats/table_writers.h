@@ -21,7 +21,9 @@ private:
     std::vector<std::size_t> m_widths;
 };
 
-/// A tabular for the booktabs package, with all text escaped.
-[[nodiscard]] std::string toLatex(const Table& table);
+/// A tabular for the booktabs package, with all text escaped. `heading` spans all columns but the first, and each note
+/// gets a line under the table.
+[[nodiscard]] std::string toLatex(const Table& table, const std::string& heading = {},
+                                  const std::vector<std::string>& notes = {});
 
 } // namespace accelscope

@@ -22,6 +22,8 @@ struct KindTraits {
 
     /// Gives the numbers for LaTeX, if a paper wants them laid out otherwise.
     Table (*paperRows)(const Plot&) = nullptr;
+    /// Names the quantity and the unit of those numbers, if their columns do not.
+    std::string (*paperHeading)(const Plot&) = nullptr;
     /// Adds the panels' content to the document that resources/export/plot.py draws. Without it there is no script.
     void (*addToScript)(const Plot&, nlohmann::ordered_json&) = nullptr;
     /// Gives the plot as a Chrome trace.

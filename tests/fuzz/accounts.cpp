@@ -25,7 +25,7 @@ std::string accountOf(const Comparison& comparison, ResultSource& source)
         const Plot plot = buildPlot(comparison, figure, source);
         account += plot.problem;
         if (plot.problem.empty()) {
-            account += orRefused([&] { return toCsv(plottedNumbers(plot)) + toLatex(pivotedNumbers(plot)); });
+            account += orRefused([&] { return toCsv(plottedNumbers(plot)) + plotAsLatex(plot); });
             account += orRefused([&] { return matplotlibScript(plot, 3.5, 2, "stamp"); });
             if (const auto trace = traitsOf(figure.kind).trace) {
                 account += trace(plot);

@@ -40,18 +40,39 @@ Table pointRows(const Plot& plot)
     return table;
 }
 
+bool hasOneQuantity(const Plot& plot)
+{
+    return valueAxis(plot, plot.panels.front()).title() == valueAxis(plot, plot.panels.back()).title();
+}
+
+/// Gives the heading over the columns of series. If there is none, each column names its own quantity.
+std::string quantityHeading(const Plot& plot)
+{
+    const auto hasNames = [](const Panel& panel) {
+        return std::ranges::any_of(panel.as<Chart>().series,
+                                   [](const Series& series) { return !series.label.empty(); });
+    };
+    if (!hasOneQuantity(plot) || std::ranges::none_of(plot.panels, hasNames)) {
+        return {};
+    }
+    const Panel& first = plot.panels.front();
+    PlotAxis values = valueAxis(plot, first);
+    if (values.label.empty()) {
+        values.label = plot.figure.title;
+    }
+    return std::string(trimmed(values.title())) + (plot.colour ? ", by " + first.y.title() : "");
+}
+
 /// Gives a row for each x, and a column for each series.
 Table pivotedRows(const Plot& plot)
 {
-    const bool hasOneQuantity =
-        valueAxis(plot, plot.panels.front()).title() == valueAxis(plot, plot.panels.back()).title();
     std::vector<std::string> columns{plot.panels.front().x.title()};
     // A row is keyed by its x, and by how often that x has come before.
     std::map<std::pair<double, int>, std::map<std::size_t, Value>> rows;
     for (const Panel& panel : plot.panels) {
         for (const Series& series : panel.as<Chart>().series) {
             std::vector<std::string> parts{panel.title, series.label};
-            parts.push_back(hasOneQuantity && !series.label.empty() ? "" : valueAxis(plot, panel).title());
+            parts.push_back(hasOneQuantity(plot) && !series.label.empty() ? "" : valueAxis(plot, panel).title());
             std::erase(parts, "");
             const std::string heading = joined(parts, ", ");
             const auto column =
@@ -111,6 +132,7 @@ KindTraits chartTraits(const std::string& requiredKeys, const std::string& ownKe
     return {.build = buildChart,
             .rows = pointRows,
             .paperRows = pivotedRows,
+            .paperHeading = quantityHeading,
             .addToScript = addChartsToScript,
             .requiredKeys = requiredKeys,
             .optionalKeys = "x panels over aggregate normalize log_y x_label y_label columns " + ownKeys};

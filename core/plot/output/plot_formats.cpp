@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
+#include "core/formats/table_writers.h"
+#include "core/model/declarations.h"
 #include "core/plot/kind_traits.h"
 #include "core/plot/kinds/timeline.h"
 #include "core/plot/styles.h"
@@ -27,6 +29,13 @@ Table pivotedNumbers(const Plot& plot)
 {
     const KindTraits& traits = traitsOf(plot.figure.kind);
     return traits.paperRows != nullptr ? traits.paperRows(plot) : traits.rows(plot);
+}
+
+std::string plotAsLatex(const Plot& plot)
+{
+    const auto heading = traitsOf(plot.figure.kind).paperHeading;
+    return toLatex(pivotedNumbers(plot), heading != nullptr ? heading(plot) : "",
+                   plot.figure.notes ? concatenated({plot.scope, plot.notes}) : std::vector<std::string>());
 }
 
 // A trace may hold a million spans, so events are written one at a time, without a tree of the whole document.

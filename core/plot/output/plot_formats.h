@@ -14,6 +14,9 @@ namespace accelscope {
 /// Gives the same numbers for a paper. A chart gets a row for each x, and a column for each series.
 [[nodiscard]] Table pivotedNumbers(const Plot& plot);
 
+/// Writes those as a LaTeX table that names their quantity and unit, with the footnote.
+[[nodiscard]] std::string plotAsLatex(const Plot& plot);
+
 /// Writes a script that holds its own data and redraws the plot. A height of 0 follows the content. Throws InputError
 /// for a kind that has no such form.
 [[nodiscard]] std::string matplotlibScript(const Plot& plot, double widthInches, double heightInches,

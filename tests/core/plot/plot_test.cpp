@@ -149,6 +149,17 @@ private slots:
         QCOMPARE(pivotedNumbers(plot).rowCount(), 2U);
     }
 
+    void aFiguresLatexNamesItsQuantityItsUnitAndItsRuns()
+    {
+        VERIFY_CONTAINS(plotAsLatex(plotOf(grid, "y: cost")),
+                        " & \\multicolumn{2}{c}{Cost (pJ)} \\\\\n\\cmidrule(l){2-3}\nSize & Plain & Fancy");
+        VERIFY_CONTAINS(plotAsLatex(plotOf(grid, "kind: heatmap, x: size, y: kind, z: cost")), "{Cost (pJ), by Kind}");
+        VERIFY_CONTAINS(plotAsLatex(plotOf(grid, "y: [speed, cost]")), "Plain, Cost (pJ)");
+        const std::string alone = plotAsLatex(plotOf(grid, "y: cost, filter: kind=fancy"));
+        VERIFY_CONTAINS(alone, "\\toprule\nSize & Cost (pJ)");
+        VERIFY_CONTAINS(alone, "{\\footnotesize Fancy.}");
+    }
+
     void theAxisNamesFieldsThatWouldMakeItsCategoriesLong()
     {
         const std::string figure = "kind: stacked, y: speed";
