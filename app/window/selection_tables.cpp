@@ -64,8 +64,11 @@ AnnotatedTable ofDeclared(const TableRequest& request, const Comparison& compari
     if (declared == nullptr || tables.empty()) {
         return {.remark = "These runs have no such table."};
     }
-    AnnotatedTable result{request.column.empty() ? stacked(*declared, tables)
-                                                 : linedUp(*declared, request.column, tables)};
+    LineUp lined(*declared, request.column);
+    for (const auto& [label, table] : tables) {
+        lined.add(label, *table);
+    }
+    AnnotatedTable result{request.column.empty() ? stacked(*declared, tables) : std::move(lined).finish()};
     for (const std::string& name : result.table.columns()) {
         FieldInfo info = comparison.info(name, request.table);
         if (!request.column.empty() && result.columns.size() >= declared->keyColumns) {

@@ -98,29 +98,6 @@ Record about(const Run& run)
     return record;
 }
 
-struct LinedRow {
-    std::vector<Value> cells;
-    double difference = 0;
-};
-
-void addRowsOf(const Table& table, const std::vector<std::string>& keys, const std::string& column, std::size_t place,
-               std::size_t width, std::map<std::vector<Value>, std::size_t>& byKey, std::vector<LinedRow>& rows)
-{
-    std::map<std::vector<Value>, std::size_t> seen;
-    for (std::size_t row = 0; row < table.rowCount() && table.findColumn(column); ++row) {
-        auto key = mapped<Value>(
-            keys, [&](const std::string& name) { return table.findColumn(name) ? table.at(row, name) : Value(); });
-        LinedRow fresh{key};
-        fresh.cells.resize(width);
-        key.emplace_back(seen[key]++); // rows of one key pair off in their order
-        const auto [found, isNew] = byKey.emplace(std::move(key), rows.size());
-        if (isNew) {
-            rows.push_back(std::move(fresh));
-        }
-        rows[found->second].cells[place] = table.at(row, column);
-    }
-}
-
 } // namespace
 
 std::string ratioText(const Value& ratio)
@@ -210,37 +187,61 @@ Table differences(const Comparison& a, const Comparison& b)
     return table;
 }
 
-Table linedUp(const TableDeclaration& declared, const std::string& column,
-              const std::vector<std::pair<std::string, const Table*>>& runs)
+LineUp::LineUp(const TableDeclaration& declared, std::string column)
+    : m_name(declared.name), m_column(std::move(column)),
+      m_keyCount(std::min(declared.keyColumns, declared.columns.size()))
 {
-    std::vector<std::string> keys;
-    for (std::size_t index = 0; index < std::min(declared.keyColumns, declared.columns.size()); ++index) {
-        keys.push_back(declared.columns[index].name);
+    for (std::size_t index = 0; index < m_keyCount; ++index) {
+        m_headings.push_back(declared.columns[index].name);
     }
-    std::vector<std::string> names = keys;
-    std::map<std::vector<Value>, std::size_t> byKey;
-    std::vector<LinedRow> rows;
-    for (const auto& [label, table] : runs) {
-        addRowsOf(*table, keys, column, names.size(), keys.size() + runs.size(), byKey, rows);
-        names.push_back(label);
+}
+
+void LineUp::add(std::string label, const Table& table)
+{
+    const std::optional<std::size_t> column = table.findColumn(m_column);
+    std::map<std::vector<Value>, std::size_t> seen;
+    for (std::size_t row = 0; column && row < table.rowCount(); ++row) {
+        std::vector<Value> key;
+        for (std::size_t index = 0; index < m_keyCount; ++index) {
+            key.push_back(table.findColumn(m_headings[index]) ? table.at(row, m_headings[index]) : Value());
+        }
+        // Rows of one key pair off in their order.
+        const auto [found, isNew] = m_rowOf.try_emplace({key, seen[key]++}, m_rows.size());
+        if (isNew) {
+            m_rows.push_back(std::move(key));
+        }
+        std::vector<Value>& cells = m_rows[found->second];
+        cells.resize(m_headings.size());
+        cells.push_back(table.at(row, *column));
     }
-    if (runs.size() > 1) {
-        names.insert(names.end(), {"difference", "share"});
+    m_headings.push_back(std::move(label));
+}
+
+Table LineUp::finish() &&
+{
+    for (std::vector<Value>& cells : m_rows) {
+        cells.resize(m_headings.size());
+    }
+    if (m_headings.size() > m_keyCount + 1) {
         const auto amount = [](const Value& value) { return value.isNumber() ? value.number() : 0; };
+        const auto difference = [&](const std::vector<Value>& cells) {
+            return amount(cells.back()) - amount(cells[m_keyCount]);
+        };
         double total = 0;
-        for (LinedRow& row : rows) {
-            row.difference = amount(row.cells.back()) - amount(row.cells[keys.size()]);
-            total += std::abs(row.difference);
+        for (const std::vector<Value>& cells : m_rows) {
+            total += std::abs(difference(cells));
         }
-        std::ranges::stable_sort(
-            rows, [](const LinedRow& x, const LinedRow& y) { return std::abs(x.difference) > std::abs(y.difference); });
-        for (LinedRow& row : rows) {
-            row.cells.insert(row.cells.end(), {row.difference, std::abs(row.difference) / total});
+        std::ranges::stable_sort(m_rows, std::greater(),
+                                 [&](const auto& cells) { return std::abs(difference(cells)); });
+        for (std::vector<Value>& cells : m_rows) {
+            cells.insert(cells.end(), {difference(cells), std::abs(difference(cells)) / total});
         }
+        m_headings.insert(m_headings.end(), {"difference", "share"});
     }
-    Table table(declared.name, std::move(names));
-    for (LinedRow& row : rows) {
-        table.addRow(std::move(row.cells));
+    Table table(m_name, std::move(m_headings));
+    table.reserveRows(m_rows.size());
+    for (std::vector<Value>& cells : m_rows) {
+        table.addRow(std::move(cells));
     }
     return table;
 }

@@ -2,6 +2,8 @@
 
 #include "core/compare/field_reader.h"
 
+#include <map>
+
 // Tables that set runs beside one another, for the terminal, the window and LaTeX alike.
 namespace accelscope {
 
@@ -18,10 +20,24 @@ enum class Headings { Names, Labels };
 /// match on their axes, and one for each run that has no match.
 [[nodiscard]] Table differences(const Comparison& a, const Comparison& b);
 
-/// One column of a table, lined up across runs by the table's key columns. With two runs or more, it ends with the last
-/// run's difference from the first and that difference's share of all, and rows are sorted by that share.
-[[nodiscard]] Table linedUp(const TableDeclaration& declared, const std::string& column,
-                            const std::vector<std::pair<std::string, const Table*>>& runs);
+/// Lines one column of a table up across runs, by the table's key columns. It keeps only that column of each run.
+class LineUp {
+public:
+    LineUp(const TableDeclaration& declared, std::string column);
+
+    void add(std::string label, const Table& table);
+    /// With two runs or more, the table ends with the last run's difference from the first and that difference's share
+    /// of all, and rows are sorted by that share.
+    [[nodiscard]] Table finish() &&;
+
+private:
+    std::string m_name;
+    std::string m_column;
+    std::size_t m_keyCount;
+    std::vector<std::string> m_headings;
+    std::vector<std::vector<Value>> m_rows;
+    std::map<std::pair<std::vector<Value>, std::size_t>, std::size_t> m_rowOf;
+};
 
 /// The rows of several runs' tables under one another, with the run's label first if there is more than one.
 [[nodiscard]] Table stacked(const TableDeclaration& declared,

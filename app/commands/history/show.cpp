@@ -113,15 +113,20 @@ Table tableOf(const Comparison& comparison, const RunNumbers& runs, ResultSource
     if (!column.empty() && std::count(names.begin(), names.end(), column) == 0) {
         throw InputError(unknownWord("column", column, names));
     }
+    LineUp lined(declared, column);
     std::vector<std::shared_ptr<const Result>> results;
     std::vector<std::pair<std::string, const Table*>> tables;
     for (const std::size_t run : runs) {
-        results.push_back(source.withTables(comparison.runs()[run]));
-        if (const Table* table = results.back()->findTable(name)) {
+        const std::shared_ptr<const Result> result = source.withTables(comparison.runs()[run]);
+        const Table* table = result->findTable(name);
+        if (table != nullptr && !column.empty()) {
+            lined.add(comparison.runLabel(run), *table);
+        } else if (table != nullptr) {
+            results.push_back(result);
             tables.emplace_back(comparison.runLabel(run), table);
         }
     }
-    return column.empty() ? stacked(declared, tables) : linedUp(declared, column, tables);
+    return column.empty() ? stacked(declared, tables) : std::move(lined).finish();
 }
 
 int show(const Invocation& invocation)

@@ -380,10 +380,10 @@ private slots:
     void tablesLineUpByTheirShareOfTheDifference()
     {
         const Comparison comparison = runInMemory("simulator: toy\nparameters: {size: [2, 4]}");
-        const Table lined = linedUp(
-            *comparison.findTable("parts"), "cost",
-            {{"two", comparison.runs()[0].whole->tables.data()}, {"four", comparison.runs()[1].whole->tables.data()}});
-        QCOMPARE(toCsv(lined), "part,two,four,difference,share\nb,3,12,9,0.75\na,1,4,3,0.25\n"s);
+        LineUp lined(*comparison.findTable("parts"), "cost");
+        lined.add("two", comparison.runs()[0].whole->tables[0]);
+        lined.add("four", comparison.runs()[1].whole->tables[0]);
+        QCOMPARE(toCsv(std::move(lined).finish()), "part,two,four,difference,share\nb,3,12,9,0.75\na,1,4,3,0.25\n"s);
     }
 
     void differencesPairRunsOnTheirCommonAxes()
