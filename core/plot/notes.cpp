@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <utility>
 
@@ -76,29 +75,19 @@ void nameRuns(const Comparison& comparison, const std::vector<std::size_t>& runs
 {
     const Renamer rename(plot.figure);
     Names shared;
-    Names aggregated;
     for (const std::string& axis : comparison.axes()) {
         const Value value = sharedValue(comparison, runs, axis);
-        // An axis of another case is named only if it holds a word, such as the accelerator, since numbers would be
-        // many.
         const auto sweepsIt = [&](std::size_t run) { return comparison.isAxisOf(run, axis); };
-        if (!value.isMissing() && (value.isText() || std::ranges::any_of(runs, sweepsIt))) {
-            shared.push_back(comparison.standaloneLabel(axis, value));
-            rename(shared.back());
-            shared.back().insert(0, axis == "case" ? "Case " : "");
-        } else if (std::ranges::count(plot.figure.over, axis) > 0) {
-            aggregated.push_back(comparison.info(axis).label);
+        if (!value.isMissing() && std::ranges::any_of(runs, sweepsIt)) {
+            std::string label = comparison.standaloneLabel(axis, value);
+            rename(label);
+            shared.push_back(axis == "case" ? "Case “" + label + "”" : label);
         }
     }
     shared.insert(shared.end(), more.begin(), more.end());
     std::erase(shared, "");
     if (!shared.empty()) {
         plot.scope.push_back(joined(shared, ", ") + ".");
-    }
-    if (!aggregated.empty() && traitsOf(plot.figure.kind).takes("over")) {
-        constexpr std::array words{"Mean", "Geometric mean", "Median", "Minimum", "Maximum", "Sum"};
-        plot.scope.push_back(fmt::format("{} over: {}.", words.at(static_cast<std::size_t>(plot.figure.aggregate)),
-                                         joined(aggregated, ", ")));
     }
 }
 

@@ -9,8 +9,8 @@ namespace accelscope::plot {
 /// one that selected the runs.
 void noteSelection(const Comparison& comparison, Figure figure, const std::vector<std::size_t>& runs, Plot& plot);
 
-/// Names the case and the swept values that these runs share, and what they are aggregated over. Where the runs differ,
-/// the legend, the axes or the panels name them. `more` holds labels that all the rows share.
+/// Names the case and the swept values that these runs share. Where the runs differ, the legend, the axes or the panels
+/// name them. `more` holds labels that all the rows share.
 void nameRuns(const Comparison& comparison, const std::vector<std::size_t>& runs, Plot& plot, const Names& more = {});
 
 /// Notes the feasible runs among `runs` that are not among `drawn`, which is sorted.

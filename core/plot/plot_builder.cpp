@@ -65,7 +65,7 @@ bool KindTraits::takes(std::string_view key) const
 {
     const std::string keys =
         "name title tab kind table case filter rename legend notes " + requiredKeys + " " + optionalKeys;
-    return std::ranges::count(split(keys, ' '), key) > 0;
+    return contains(split(keys, ' '), key);
 }
 
 const KindTraits& traitsOf(FigureKind kind)

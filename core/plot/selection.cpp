@@ -213,8 +213,8 @@ Roles assignRoles(const Comparison& comparison, const Figure& figure, const std:
     used.insert(used.end(), {figure.x, figure.panels, figure.along});
     used.push_back(figure.kind == FigureKind::HeatMap ? figure.y.front() : "");
     Names spare = spareAxes(comparison, figure, runs, used);
-    std::copy_if(spare.begin(), spare.end(), std::back_inserter(roles.replicates),
-                 [&](const std::string& axis) { return comparison.isReplicate(axis); });
+    std::ranges::copy_if(spare, std::back_inserter(roles.replicates),
+                         [&](const std::string& axis) { return comparison.isReplicate(axis); });
     std::erase_if(spare, [&](const std::string& axis) { return contains(roles.replicates, axis); });
     if (roles.x.empty()) {
         chooseDefaultX(comparison, figure, runs, spare, roles);

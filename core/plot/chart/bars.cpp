@@ -37,7 +37,7 @@ std::vector<std::size_t> chosenOrder(Plot& plot, const std::string& noun)
     if (figure.top && *figure.top >= 1 && *figure.top < static_cast<double>(order.size())) {
         sortBy([&](std::size_t index) { return -totals[index]; });
         order.resize(static_cast<std::size_t>(*figure.top));
-        std::sort(order.begin(), order.end());
+        std::ranges::sort(order);
         plot.notes.push_back(fmt::format("Shows the largest {} of {} {}.", order.size(), names.size(), noun));
     }
     const std::string rule = figure.order.size() == 1 ? figure.order[0] : "";

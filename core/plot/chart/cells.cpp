@@ -362,7 +362,7 @@ Cells gatherCells(const Comparison& comparison, const Figure& figure, const Role
                      [](const Cell& a, const Cell& b) { return samePosition(a, b) && a.group == b.group; });
     }
     const auto differ = [](const Cell& a, const Cell& b) { return samePosition(a, b) && a.point.y != b.point.y; };
-    cells.mixesRuns = figure.over.empty() && std::ranges::adjacent_find(cells.all, differ) != cells.all.end();
+    cells.mixesRuns = std::ranges::adjacent_find(cells.all, differ) != cells.all.end();
     combineCells(cells.all, figure.aggregate, false, samePosition);
     return cells;
 }

@@ -34,7 +34,7 @@ struct Cells {
     std::vector<std::size_t> runs;     ///< those of which the filter left anything
     std::vector<std::size_t> drawn;    ///< those that gave a cell, sorted
     std::vector<KeyColumn> keyColumns; ///< of the table, if the figure has a filter
-    bool mixesRuns = false;            ///< different runs fell on one point, though the figure has no `over`
+    bool mixesRuns = false;            ///< runs with different numbers fell on one point
 };
 
 /// Rows combine in three steps: within a run, then over seeds, which gives the confidence interval, then over the other

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -19,6 +20,7 @@ namespace {
 constexpr std::size_t mostSeries = 24;
 constexpr std::size_t mostPanels = 12;
 constexpr std::size_t mostCategories = 1000;
+constexpr std::size_t mostLoaded = 5000; ///< runs whose tables are read
 
 /// The indexes that cells use, in rising order of their keys if these are all numbers, else as they first came.
 std::vector<std::size_t> usedIndexes(const Cells& cells, std::size_t Cell::* member, const KeyList* sortBy = nullptr)
@@ -49,7 +51,6 @@ void requireAtMost(std::size_t count, std::size_t most, const char* what)
 /// Tables are loaded run by run, so a large sweep is shown through a few of its runs unless the figure aggregates.
 bool isTooMany(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs)
 {
-    constexpr std::size_t mostLoaded = 5000;
     if (figure.table.empty() || runs.size() <= mostSeries) {
         return false;
     }
@@ -62,6 +63,22 @@ bool isTooMany(const Comparison& comparison, const Figure& figure, const std::ve
     }
     return runs.size() > mostLoaded || keys.size() > mostSeries ||
            (figure.kind == FigureKind::Scatter && figure.over.empty());
+}
+
+std::vector<std::size_t> runsToChart(PlotInput input, Plot& plot)
+{
+    const Comparison& comparison = input.comparison;
+    const Figure& figure = plot.figure;
+    // A filter that reads both the table and a swept parameter has not yet dropped any runs, and must before a sample
+    // is taken.
+    if (!figure.filter.empty() && input.runs.size() <= mostLoaded && isTooMany(comparison, figure, input.runs)) {
+        const Names read = Expression(figure.filter, fieldsOffered(comparison, figure.table)).fields();
+        const auto isColumn = [&](const std::string& name) { return isTableColumn(comparison, figure.table, name); };
+        if (std::ranges::any_of(read, isColumn) && std::ranges::find_first_of(read, comparison.axes()) != read.end()) {
+            input.runs = gatherCells(comparison, figure, {}, input.runs, input.source).runs;
+        }
+    }
+    return isTooMany(comparison, figure, input.runs) ? fewRuns(input, plot) : input.runs;
 }
 
 class ChartBuilder : ChartDraft {
@@ -142,8 +159,12 @@ private:
         if (m_figure.overlays.empty()) { // An overlay may be what shows the others.
             noteUndrawnRuns(m_comparison, m_cells.runs, m_cells.drawn, m_plot);
         }
-        if ((m_cells.mixesRuns || m_mixesRuns) && m_figure.aggregate == Aggregate::Mean) {
-            m_plot.notes.emplace_back("Different runs that fall on one point are averaged.");
+        if (m_cells.mixesRuns || m_mixesRuns) {
+            constexpr std::array words{"Mean", "Geometric mean", "Median", "Minimum", "Maximum", "Sum"};
+            const auto over = mapped<std::string>(m_figure.over, [&](const auto& field) { return info(field).label; });
+            m_plot.notes.push_back(
+                fmt::format("{} over{}.", words.at(static_cast<std::size_t>(m_figure.aggregate)),
+                            over.empty() ? " the runs that fall on one point" : ": " + joined(over, ", ")));
         }
         std::ptrdiff_t unplaced = 0;
         for (const Panel& panel : m_plot.panels) {
@@ -380,8 +401,7 @@ private:
 
 void buildChart(const PlotInput& input, Plot& plot)
 {
-    const bool showsFew = isTooMany(input.comparison, plot.figure, input.runs);
-    ChartBuilder(input.comparison, showsFew ? fewRuns(input, plot) : input.runs, input.source, plot).build();
+    ChartBuilder(input.comparison, runsToChart(input, plot), input.source, plot).build();
     const Renamer rename(plot.figure);
     for (Panel& panel : plot.panels) {
         for (Series& series : panel.as<Chart>().series) {

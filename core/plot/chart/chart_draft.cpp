@@ -149,7 +149,7 @@ std::optional<std::size_t> ChartDraft::ownerOf(const Names& fields, const Key& k
         for (std::size_t index = 0; index < key.size(); ++index) {
             const auto own =
                 static_cast<std::size_t>(std::ranges::find(m_roles.series, fields[index]) - m_roles.series.begin());
-            if (own < m_roles.series.size() ? known[own] != key[index] : std::ranges::count(known, key[index]) == 0) {
+            if (own < m_roles.series.size() ? known[own] != key[index] : !contains(known, key[index])) {
                 return false;
             }
         }
@@ -158,7 +158,8 @@ std::optional<std::size_t> ChartDraft::ownerOf(const Names& fields, const Key& k
     return owner == m_seriesKeys.end() ? std::nullopt : std::optional<std::size_t>(owner - m_seriesKeys.begin());
 }
 
-/// A part takes the style of the series that it belongs to. Parts that all coincide are drawn once, in neutral ink.
+/// A part takes the style of the series that it belongs to. Parts that all coincide are drawn once, in neutral ink,
+/// which is also the ink of an overlay that has one series.
 void ChartDraft::addOverlayParts(const Overlay& overlay, const Names& fields, const KeyList& keys,
                                  std::vector<OverlayPart>& parts, Panel& panel)
 {
@@ -178,14 +179,15 @@ void ChartDraft::addOverlayParts(const Overlay& overlay, const Names& fields, co
         series.style = neutral;
         series.label = overlay.label;
         const std::optional<std::size_t> owner = ownerOf(fields, keys[key]);
-        if (!isOne && !owner) {
+        const bool isNeutral = isOne || keys.size() == 1;
+        if (!isNeutral && !owner) {
             series.style = {.hue = static_cast<int>(m_series.size() + key)};
             series.label = keyLabel(m_comparison, overlay.table, fields, keys[key], true);
             addLegend({series.label, series.style, shape});
         } else {
             addLegend({overlay.label, neutral, shape});
         }
-        if (!isOne && owner) {
+        if (!isNeutral && owner) {
             joinOwner(series, *owner);
         }
         panel.as<Chart>().series.push_back(series);

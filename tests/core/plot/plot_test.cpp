@@ -294,11 +294,15 @@ private slots:
         const QString small = QString::fromStdString(grid);
         QTest::newRow("the labels say all") << small << "y: speed" << "";
         QTest::newRow("filter") << small << "y: speed, filter: kind=fancy" << "Fancy.";
-        QTest::newRow("sample") << "parameters: {kind: [plain, fancy], size: 1..9}" << "kind: timeline"
-                                << "Size 1. Shows 2 of 18 runs.";
+        QTest::newRow("sample") << "parameters: {kind: [plain, fancy], size: 1..4}" << "kind: timeline"
+                                << "Size 1. Shows 2 of 8 runs.";
         QTest::newRow("case") << small + "\ncases: [{name: a}, {name: b}]" << "y: speed, case: b, rename: b=B"
-                              << "Case B.";
+                              << "Case “B”.";
         QTest::newRow("over") << small << "kind: bar, y: speed, over: size, aggregate: max" << "Maximum over: Size.";
+        QTest::newRow("nothing to aggregate") << small << "kind: bar, x: kind, y: cost/cost, over: size" << "";
+        QTest::newRow("asked for") << "parameters: {size: [1, 2], gain: [1, 2]}"
+                                   << "x: size*gain, y: cost, aggregate: max"
+                                   << "Maximum over the runs that fall on one point.";
         QTest::newRow("top") << small << "kind: bar, table: parts, x: part, y: cost, top: 1"
                              << "Shows the largest 1 of 2 parts.";
         QTest::newRow("one row") << small << "table: parts, x: size, y: cost, filter: part=b" << "Part b.";
