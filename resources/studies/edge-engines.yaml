@@ -14,4 +14,5 @@ figures:
      table: estimates, filter: "engine='onnxruntime-cpp' workload=resnet50", x: latency_ms, y: top1, series: [family],
      over: [workload], pareto: true, log_x: true, hollow: latency_ms > 0, hollow_label: predicted}
   - {name: macs, title: MACs by operator class, tab: Models, kind: stacked, table: models, filter: workload=resnet50,
-     x: model, y: [macs_conv, macs_pwconv, macs_dwconv, macs_linear, macs_matmul], over: [workload], y_label: MACs}
+     x: model, y: [macs_conv, macs_pwconv, macs_dwconv, macs_linear, macs_matmul], over: [workload], y_label: MACs,
+     notes: false}
