@@ -123,9 +123,13 @@ std::size_t TextTable::column(std::string_view name) const
 {
     const std::optional<std::size_t> found = findColumn(name);
     if (!found) {
-        throw InputError::inFile(m_fileName, m_headerLine,
-                                 hasHeader() ? unknownWord("column", name, m_columns)
-                                             : "there is no column " + inQuotes(name) + ", as the table has no header");
+        std::string message =
+            "there is no column " + inQuotes(name) +
+            (hasHeader() ? " in the header " + inQuotes(joined(m_columns, ", ")) : ", as the table has no header");
+        if (const std::string nearest = nearestWord(name, m_columns); !nearest.empty()) {
+            message += ". Did you mean " + inQuotes(nearest) + "?";
+        }
+        throw InputError::inFile(m_fileName, m_headerLine, message);
     }
     if (std::ranges::count(m_columns, m_columns[*found]) > 1) {
         throw InputError::inFile(m_fileName, m_headerLine, "two columns are named " + inQuotes(name) + "; rename one");
@@ -189,7 +193,8 @@ std::string TextTable::plainNumber(std::size_t row, std::size_t column, std::str
         if (!hasComma && m_separator != ';' && (!m_tableMarks.comma || m_separator == ',')) {
             return *number.withPoint;
         }
-        if (wantsInteger && own.bareInteger) { // whole numbers among whole numbers: the mark groups thousands
+        // Only "1,000" is whole either way. Its mark groups thousands among whole numbers, and between commas.
+        if (wantsInteger && (!text.ends_with("000") || own.bareInteger || m_separator == ',')) {
             return hasComma ? *number.withPoint : *number.withComma;
         }
     }

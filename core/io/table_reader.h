@@ -51,7 +51,7 @@ public:
     [[nodiscard]] double number(std::size_t row, std::size_t column) const;
     /// The same for a cell that ends in any unit, which is the caller's to read.
     [[nodiscard]] double numberBeforeUnit(std::size_t row, std::size_t column) const;
-    /// Takes "12.0" and "1e3" too.
+    /// Takes "12.0" and "1e3" too. "1,024" is 1024, unless other numbers show that the comma is decimal.
     [[nodiscard]] std::int64_t integer(std::size_t row, std::size_t column) const;
     /// Empty if the cell isMissing.
     [[nodiscard]] std::optional<double> optionalNumber(std::size_t row, std::size_t column) const;

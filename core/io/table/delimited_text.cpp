@@ -134,17 +134,25 @@ std::vector<std::string_view> sampleOf(std::string_view text)
     return lines;
 }
 
+/// The lines are views of one text.
 Dialect tryDialect(const std::vector<std::string_view>& lines, char separator)
 {
     RecordSplitter splitter;
     std::map<std::size_t, std::size_t> votes;
+    const char* nextRecord = nullptr;
     for (const std::string_view line : lines) {
         // Tabs beside commas or semicolons only line the columns up.
         const bool isPadding =
             separator == '\t' && std::ranges::any_of(std::array{",\t", ", \t", "\t,", ";\t"},
                                                      [line](const char* pair) { return line.find(pair) != line.npos; });
-        if (!isPadding && splitter.split(line, separator, separator) != line.npos && splitter.cells.size() > 1) {
+        if (isPadding || (nextRecord != nullptr && line.begin() < nextRecord)) {
+            continue;
+        }
+        // A quoted cell may run on into the next lines, which then have no vote of their own.
+        if (const std::size_t used = splitter.split({line.begin(), lines.back().end()}, separator, separator);
+            used != line.npos && splitter.cells.size() > 1) {
             ++votes[std::max<std::size_t>(splitter.width(), 1)];
+            nextRecord = line.begin() + used;
         }
     }
     Dialect best{.separator = separator};

@@ -87,6 +87,12 @@ bool isUnitsRow(const CellGrid& grid, const Row& row)
     return std::ranges::all_of(cellsOf(grid, row), isUnit);
 }
 
+/// A quoted cell may hold line ends.
+std::size_t lastLineOf(const CellGrid& grid, const Row& row)
+{
+    return row.line + static_cast<std::size_t>(std::ranges::count(joined(cellsOf(grid, row), ""), '\n'));
+}
+
 /// The row that names most of the expected columns. Failing that, the fullest row of words above the data; among
 /// equals, one after a gap, or for a single column the last.
 std::optional<std::size_t> findHeaderRow(const CellGrid& grid, const std::vector<RowShape>& shapes, std::size_t width)
@@ -104,7 +110,7 @@ std::optional<std::size_t> findHeaderRow(const CellGrid& grid, const std::vector
         if (shape.values > 0 && shape.width >= width) {
             break;
         }
-        const bool followsGap = index > 0 && grid.rows[index].line > grid.rows[index - 1].line + 1;
+        const bool followsGap = index > 0 && grid.rows[index].line > lastLineOf(grid, grid.rows[index - 1]) + 1;
         if (shape.values > 0 || shape.filled * 2 < width ||
             (best && !followsGap && isUnitsRow(grid, grid.rows[index]))) {
             continue;

@@ -74,6 +74,26 @@ private slots:
         QCOMPARE(table.line(1), 4U);
     }
 
+    void aQuotedLineBreakHidesNeitherTheSeparatorNorTheHeader()
+    {
+        const TextTable table = read("model,split,rate\n\"BERT\nlarge\",6; 4,10\nb,2; 1,20\nc,3; 1,30\n");
+        QCOMPARE(table.cell(0, 0), "BERT\nlarge");
+        QCOMPARE(table.integer(2, table.column("rate")), 30);
+        const TextTable wrapped = read("name,\"run\ntime\"\n-,ms\na,2\n");
+        QCOMPARE(wrapped.integer(0, wrapped.column("run_time")), 2);
+    }
+
+    void aColumnOfWholeNumbersSettlesItsThousands()
+    {
+        for (const char* text : {"M,N\n\"1,024\",\"2,000\"\n", "M;N\n1.024;2000\n", "M\tN\n1,024\t2000\n"}) {
+            QCOMPARE(read(text).integer(0, 0), 1024);
+            QCOMPARE(read(text).integer(0, 1), 2000);
+            QVERIFY(errorOf([&] { (void)read(text).number(0, 0); }).contains("may mean"));
+        }
+        QVERIFY(errorOf([] { (void)read("M;N\n2,000;1\n").integer(0, 0); }).contains("may mean"));
+        QVERIFY(errorOf([] { (void)read("M;N\n1,024;1\n2,5;1\n").integer(0, 0); }).contains("not a whole number"));
+    }
+
     void aSingleColumnKeepsItsDecimalCommas()
     {
         const TextTable table = read("My lengths\n\nseconds\n1,5\n2\n2,250\n");
@@ -118,7 +138,8 @@ private slots:
         QCOMPARE(errorOf([&] { (void)table.number(0, 0); }), "t.csv:2: column 'size': '#DIV/0!' is not a number");
         QVERIFY(errorOf([&] { (void)table.number(0, 1); }).contains("'1.234' may mean 1.234 or 1234"));
         QVERIFY(errorOf([&] { (void)table.number(1, 1); }).startsWith("t.csv:3: column 'time': the cell is empty"));
-        QVERIFY(errorOf([&] { (void)table.column("sise"); }).contains("Did you mean 'size'?"));
+        QCOMPARE(errorOf([&] { (void)table.column("sise"); }),
+                 "t.csv:1: there is no column 'sise' in the header 'size, time'. Did you mean 'size'?");
         QVERIFY(errorOf([] { (void)read("a,a\n1,2\n").column("a"); }).contains("two columns"));
         QVERIFY(errorOf([] { (void)read("a\n1.5\n").integer(0, 0); }).contains("not a whole number"));
         QVERIFY(errorOf([] { read("a,b\n\"1,2\n"); }).startsWith("t.csv:2: a quotation mark"));

@@ -252,7 +252,7 @@ private slots:
         VERIFY_STARTS(errorOn("a.csv", header + "x,1,-2,70,1\n"), "a.csv:2: column 'threads': '-2' is not a count");
         VERIFY_STARTS(errorOn("a.csv", header + "x,1,1,170,1\n"), "a.csv:2: column 'top1': '170' is not a percentage");
         VERIFY_STARTS(errorOn("a.csv", header + "x,1,1,70,-1\n"), "a.csv:2: column 'power_w': '-1' is not above 0");
-        VERIFY_STARTS(errorOn("a.csv", "model,latncy_ms\nx,1\n"), "a.csv:1: unknown column 'latency_ms'");
+        VERIFY_STARTS(errorOn("a.csv", "model,latncy_ms\nx,1\n"), "a.csv:1: there is no column 'latency_ms'");
     }
 
     void otherUnitsAndSpellingsOfColumnsAreRead()
