@@ -13,17 +13,16 @@
 namespace accelscope {
 namespace {
 
-bool isOnNetworkFileSystem([[maybe_unused]] const std::string& path)
+/// New network file systems keep appearing, so the list is of those that are known to be local.
+bool isOnLocalFileSystem([[maybe_unused]] const std::string& path)
 {
 #ifdef __linux__
-    // NFS, SMB, CIFS, SMB2, Lustre, GPFS, Ceph, BeeGFS, AFS (two), PanFS, 9P, OCFS2, GFS2, and FUSE, which sshfs and
-    // Gluster use.
-    constexpr std::array<std::uint32_t, 15> networked{0x6969,     0x517B,     0xFF534D42, 0xFE534D42, 0x0BD00BD0,
-                                                      0x47504653, 0x00C36400, 0x19830326, 0x5346414F, 0x6B414653,
-                                                      0xAAD7AAEA, 0x01021997, 0x7461636F, 0x01161970, 0x65735546};
+    // ext2 to ext4, XFS, Btrfs, ZFS, F2FS, bcachefs, JFS, ReiserFS, tmpfs, ramfs, overlayfs, eCryptfs, FAT, exFAT, NTFS
+    constexpr std::array<std::uint32_t, 15> local{0xEF53,     0x58465342, 0x9123683E, 0x2FC12FC1, 0xF2F52010,
+                                                  0xCA451A4E, 0x3153464A, 0x52654973, 0x01021994, 0x858458F6,
+                                                  0x794C7630, 0xF15F,     0x4D44,     0x2011BAB0, 0x7366746E};
     struct statfs about{};
-    return statfs(path.c_str(), &about) == 0 &&
-           std::find(networked.begin(), networked.end(), static_cast<std::uint32_t>(about.f_type)) != networked.end();
+    return statfs(path.c_str(), &about) == 0 && std::ranges::count(local, static_cast<std::uint32_t>(about.f_type)) > 0;
 #else
     return false;
 #endif
@@ -60,7 +59,7 @@ void chooseJournal(sql::Connection& connection, bool isNew)
     if (connection.isReadOnly()) {
         return;
     }
-    if (isRollbackAskedFor() || isOnNetworkFileSystem(connection.path())) {
+    if (isRollbackAskedFor() || !isOnLocalFileSystem(connection.path())) {
         if (connection.isMarkedForLog() && !change(connection, "PRAGMA journal_mode = DELETE")) {
             throw std::runtime_error(connection.path() +
                                      ": another program has it open with a write-ahead log, which is not safe on a "

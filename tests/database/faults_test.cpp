@@ -306,8 +306,11 @@ private slots:
         for (const long local : {EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC, TMPFS_MAGIC, OVERLAYFS_SUPER_MAGIC}) {
             QCOMPARE(journalOn(local, std::to_string(local)), "wal 1"s);
         }
-        for (const long remote : std::initializer_list<long>{NFS_SUPER_MAGIC, CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC,
-                                                             CEPH_SUPER_MAGIC, AFS_FS_MAGIC, FUSE_SUPER_MAGIC}) {
+        constexpr long weka = 0x18031977;
+        constexpr long notYetInvented = 0x12345678;
+        for (const long remote :
+             std::initializer_list<long>{NFS_SUPER_MAGIC, CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC, CEPH_SUPER_MAGIC,
+                                         AFS_FS_MAGIC, FUSE_SUPER_MAGIC, weka, notYetInvented}) {
             QCOMPARE(journalOn(remote, std::to_string(remote)), "delete 2"s);
         }
         // The server of a network file system and its clients agree, whichever came first.
