@@ -52,8 +52,9 @@ std::string sbatchArgument(const std::string& option)
     const auto isOneOf = [&](const std::set<std::string>& names) { return names.contains(name); };
     if (isOneOf({"-a", "--array", "-J", "--job-name", "-o", "--output", "-e", "--error", "-D", "--chdir", "-W",
                  "--wait", "--wrap", "--test-only"})) {
-        throw InputError::inParameter("--sbatch-option", name + " is not allowed, since accelscope lays out and "
-                                                                "follows the tasks itself. See --tasks and --work-dir");
+        throw InputError::inParameter("--sbatch-option",
+                                      name + " is not allowed, since accelscope lays out and "
+                                             "follows the tasks itself. See --tasks, --max-running and --work-dir");
     }
     if (isOneOf({"-M", "--clusters", "--cluster"})) {
         throw InputError::inParameter("--sbatch-option", name + " would reach sbatch alone. Set SLURM_CLUSTERS, which "
@@ -86,8 +87,9 @@ std::int64_t JobArray::mostTasks() const
     return usualArraySize - 1;
 }
 
-std::string JobArray::submit(const std::vector<std::int64_t>& tasks, const std::vector<std::string>& options,
-                             const std::string& folder, const std::vector<std::string>& script)
+std::string JobArray::submit(const std::vector<std::int64_t>& tasks, std::int64_t mostRunning,
+                             const std::vector<std::string>& options, const std::string& folder,
+                             const std::vector<std::string>& script)
 {
     // Slurm reads the log's whole path as a pattern, even if it is given a relative one.
     if (folder.find('\\') != std::string::npos) {
@@ -95,11 +97,13 @@ std::string JobArray::submit(const std::vector<std::int64_t>& tasks, const std::
                                  "has a backslash, which Slurm drops. Choose another folder with --work-dir");
     }
     const std::string logs = replacedAll(folder, "%", "%%") + "/" + logName("%a");
+    const std::string limit = mostRunning > 0 ? fmt::format("%{}", mostRunning) : "";
     std::vector<std::string> command{"sbatch", "--nodes=1", "--ntasks=1"};
     command.insert(command.end(), options.begin(), options.end());
     // An option that lacks its value takes the next word, which must be one that we can do without.
-    command.insert(command.end(), {"--parsable", "--parsable", "--job-name=" + m_name, "--array=" + asRanges(tasks),
-                                   "--chdir=" + folder, "--output=" + logs, "--open-mode=append"});
+    command.insert(command.end(),
+                   {"--parsable", "--parsable", "--job-name=" + m_name, "--array=" + asRanges(tasks) + limit,
+                    "--chdir=" + folder, "--output=" + logs, "--open-mode=append"});
     command.insert(command.end(), script.begin(), script.end());
     const ProcessResult result = call(std::move(command), m_cancel);
     if (result.status != 0) {

@@ -31,9 +31,11 @@ public:
     /// The highest task number that the cluster allows.
     [[nodiscard]] std::int64_t mostTasks() const;
 
-    /// Runs `script`, with its arguments, in `folder`, where the logs go too. Returns the job's number.
-    std::string submit(const std::vector<std::int64_t>& tasks, const std::vector<std::string>& options,
-                       const std::string& folder, const std::vector<std::string>& script);
+    /// Runs `script`, with its arguments, in `folder`, where the logs go too. Unless `mostRunning` is 0, no more tasks
+    /// than that run at once. Returns the job's number.
+    std::string submit(const std::vector<std::int64_t>& tasks, std::int64_t mostRunning,
+                       const std::vector<std::string>& options, const std::string& folder,
+                       const std::vector<std::string>& script);
     /// By task number, its live or else its latest attempt. Slurm forgets a task some minutes after its end.
     [[nodiscard]] std::map<std::int64_t, TaskState> states() const;
     void cancel();

@@ -144,8 +144,8 @@ private:
             }
         }
         if (!due.empty()) {
-            const std::string job =
-                m_array.submit(due, m_submission.options, m_folder.path(), m_folder.writeScript(m_submission.program));
+            const std::string job = m_array.submit(due, m_submission.mostRunning, m_submission.options, m_folder.path(),
+                                                   m_folder.writeScript(m_submission.program));
             m_observer.told(fmt::format("Submitted {} of {} as Slurm job {}, working in {}", named(due), m_tasks.size(),
                                         job, m_folder.path()));
         }

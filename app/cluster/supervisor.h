@@ -25,6 +25,7 @@ struct ArrayObserver {
 struct Submission {
     std::string program;
     std::vector<std::string> options; ///< of sbatch
+    std::int64_t mostRunning = 0;     ///< how many tasks may run at once; 0 for any number
 };
 
 /// Submits, once each, the plan's tasks that are neither finished nor in the queue, and follows all to their ends. If

@@ -59,6 +59,7 @@ std::vector<Option> slurmOptions()
         {"--slurm", "", "Compute the runs as a Slurm job array, with --jobs CPUs for each task"},
         {"--sbatch-option", "OPTION", "Pass one option to sbatch, as in --sbatch-option=--time=2:00:00"},
         {"--tasks", "N", "The size of the array; by default one task for each run, up to 100", maxShards},
+        {"--max-running", "N", "How many tasks may run at once; by default all", maxShards},
         {"--work-dir", "DIR", "A folder that the nodes share; by default the database's"},
         {"--task-program", "FILE", "The accelscope that the nodes run; by default this one"}};
     for (Option& option : std::span(options).subspan(1)) {
@@ -75,9 +76,10 @@ std::optional<cluster::SlurmOptions> slurmOptionsFrom(const Invocation& invocati
     if (invocation.has("--shard")) {
         throw InputError("--slurm makes its own shards, so leave out --shard. --tasks sets their number");
     }
-    cluster::SlurmOptions options{.tasks = invocation.count("--tasks"),
-                                  .workFolder = invocation.value("--work-dir"),
-                                  .submission = {.program = taskProgram(invocation)}};
+    cluster::SlurmOptions options{
+        .tasks = invocation.count("--tasks"),
+        .workFolder = invocation.value("--work-dir"),
+        .submission = {.program = taskProgram(invocation), .mostRunning = invocation.count("--max-running")}};
     if (invocation.has("--jobs")) {
         options.submission.options.push_back(fmt::format("--cpus-per-task={}", invocation.count("--jobs")));
     }

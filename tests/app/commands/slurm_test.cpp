@@ -122,6 +122,16 @@ private slots:
         QCOMPARE(m_slurm->queue(), ""s);
     }
 
+    void theTasksThatRunAtOnceCanBeLimited()
+    {
+        REQUIRE_SLURM();
+        writeWrapper(R"sh(scontrol show job "$SLURM_JOB_ID" >>"$(dirname "$0")/jobs.txt")sh");
+        const Finished ran =
+            call("run batching requests=10 seed=1..2 --slurm --max-running 1 --task-program ./wrapper");
+        QVERIFY2(ran.status == 0, ran.err.c_str());
+        VERIFY_CONTAINS(readFile(at("jobs.txt").toStdString()), "ArrayTaskThrottle=1");
+    }
+
     void aKilledTaskIsReportedAndOnlyItsRestIsComputedAgain()
     {
         REQUIRE_SLURM();
