@@ -1,12 +1,22 @@
 #include "app/deadline.h"
 
+#include "core/io/draft.h"
+
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <thread>
 
 namespace accelscope {
+
+void endOnSignal(int number)
+{
+    Draft::removeAll();
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+}
 
 void setDeadline(const std::atomic<bool>& isDue, int status, const char* message)
 {
@@ -21,6 +31,7 @@ void setDeadline(const std::atomic<bool>& isDue, int status, const char* message
             std::this_thread::sleep_for(grace);
         } while (!isDue);
         [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message, std::strlen(message));
+        Draft::removeAll();
         std::_Exit(status);
     }).detach();
 }

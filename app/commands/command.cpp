@@ -28,7 +28,7 @@ void onInterrupt(int number)
     if (number == SIGINT && !isPatient) {
         isInAHurry = true;
     }
-    std::signal(number, SIG_DFL); // a second one ends the program at once
+    std::signal(number, endOnSignal); // a second one ends the program at once
 }
 
 std::string variable(const char* name)

@@ -1,6 +1,7 @@
 #include "core/io/files.h"
 
 #include "core/base/error.h"
+#include "core/io/draft.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -81,23 +82,9 @@ void writeFile(const std::string& path, std::string_view bytes)
         writeBytes(path, path, bytes, false); // a pipe or a device must not be replaced
         return;
     }
-    const fs::path target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : fs::path(path);
-    const fs::file_status before = fs::status(target, error);
-    if (fs::exists(before) && !isWritable(target.string())) { // renaming would not ask
-        throw InputError::inFile(path, 0, "cannot be written: " + lastError());
-    }
-    fs::create_directories(target.parent_path(), error);
-    const std::string draft = fmt::format("{}.{}.part", target.string(), getpid());
-    try {
-        writeBytes(draft, path, bytes, true);
-        if (fs::exists(before)) {
-            fs::permissions(draft, before.permissions(), error);
-        }
-        fs::rename(draft, target);
-    } catch (...) {
-        fs::remove(draft, error);
-        throw;
-    }
+    Draft draft(path);
+    writeBytes(draft.path(), path, bytes, true);
+    draft.commit();
 }
 
 std::string safeFileName(std::string_view name)

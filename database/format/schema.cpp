@@ -1,6 +1,7 @@
 #include "database/format/schema.h"
 
 #include "core/base/error.h"
+#include "core/io/draft.h"
 #include "core/io/files.h"
 #include "database/file/journal.h"
 
@@ -272,16 +273,17 @@ std::size_t inspect(sql::Connection& connection, std::span<const char* const> sc
 
 void backUp(const std::string& path, std::size_t format)
 {
-    const std::string backup = fmt::format("{}.format-{}.bak", path, format);
-    const std::string draft = backup + ".part";
+    std::string backup = fmt::format("{}.format-{}.bak", path, format);
     std::error_code error;
-    fs::remove(draft, error);
+    for (int number = 2; fs::exists(backup, error); ++number) {
+        backup = fmt::format("{}.format-{}.{}.bak", path, format, number);
+    }
     try {
-        sql::Connection(path, Mode::Existing).run("VACUUM INTO ?", {fs::absolute(draft).string()});
-        fs::permissions(draft, fs::status(path).permissions(), error);
-        fs::rename(draft, backup);
+        Draft draft(backup);
+        sql::Connection(path, Mode::Existing).run("VACUUM INTO ?", {draft.path()});
+        fs::permissions(draft.path(), fs::status(path).permissions(), error);
+        draft.commit();
     } catch (const std::runtime_error& cause) {
-        fs::remove(draft, error);
         throw std::runtime_error(
             fmt::format("the database is not upgraded, since its backup {} cannot be made: {}", backup, cause.what()));
     }
