@@ -9,14 +9,14 @@ namespace accelscope {
 /// of their own. Whatever one of their calls writes is stored whole or not at all.
 class Database {
 public:
-    enum class Open { OrCreate, Existing };
+    using Open = DatabaseAccess;
 
-    explicit Database(const std::string& path, Open how = Open::OrCreate)
-        : m_connection(openDatabase(path, how == Open::OrCreate))
-    {
-    }
+    explicit Database(const std::string& path, Open how = Open::OrCreate) : m_connection(openDatabase(path, how)) {}
 
     [[nodiscard]] const std::string& path() const { return m_connection->path(); }
+    /// Whether a path leads to its file, or to one that SQLite keeps beside it. Such a file must not even be read,
+    /// since closing it would drop the locks that this process holds.
+    [[nodiscard]] bool isStoredIn(const std::string& file) const { return isFileOfDatabase(file, path()); }
     [[nodiscard]] sql::Connection& connection() { return *m_connection; }
     /// The same connection. Throws InputError if the file or its folder is read-only.
     sql::Connection& requireWritable() { return m_connection->requireWritable(); }

@@ -214,7 +214,8 @@ void ExperimentWriter::finish(std::int64_t experiment, ExperimentState state)
     updateDigest(connection, experiment);
     transaction.commit();
     for (const std::int64_t attempt : supersededAttempts(connection, experiment)) {
-        connection.run("UPDATE experiment SET deleted = 1 WHERE id = ? AND NOT frozen", {attempt});
+        connection.run("UPDATE experiment SET deleted = 1, superseded_by = ? WHERE id = ? AND NOT frozen",
+                       {experiment, attempt});
     }
 }
 

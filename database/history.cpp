@@ -139,9 +139,15 @@ std::int64_t History::find(std::string_view numberOrDigest)
         id = m_database.connection().scalar(
             "SELECT max(id) FROM experiment WHERE digest BETWEEN ?1 AND ?1 || 'z' AND NOT deleted", {text});
     } else if (const std::optional<std::int64_t> number = parseInteger(text)) {
-        if (m_database.connection().scalar("SELECT deleted FROM experiment WHERE id = ?", {*number}) != 0) {
+        if (sql::Query row = m_database.connection().query(
+                "SELECT superseded_by FROM experiment WHERE id = ? AND deleted", {*number});
+            row.next()) {
+            const std::string fate =
+                row.integer(0) == 0
+                    ? "was deleted"
+                    : fmt::format("was unfinished, and is hidden since experiment {} has all its runs", row.integer(0));
             throw InputError(
-                fmt::format("experiment {0} was deleted. 'accelscope delete --undo {0}' restores it", *number));
+                fmt::format("experiment {0} {1}. 'accelscope delete --undo {0}' restores it", *number, fate));
         }
         id = m_database.connection().scalar("SELECT id FROM experiment WHERE id = ?", {*number});
     }
@@ -168,7 +174,7 @@ void History::annotate(std::int64_t experiment, const std::string& name, const s
 
 void History::setDeleted(std::int64_t experiment, bool isDeleted)
 {
-    m_database.requireWritable().run("UPDATE experiment SET deleted = ? WHERE id = ?",
+    m_database.requireWritable().run("UPDATE experiment SET deleted = ?, superseded_by = 0 WHERE id = ?",
                                      {isDeleted, summary(experiment).id});
 }
 

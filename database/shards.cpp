@@ -85,7 +85,7 @@ public:
         }
         JoinedShards joined;
         for (const StoredShards& other : others) {
-            Database source(other.path, Database::Open::Existing);
+            Database source(other.path, Database::Open::AsSource);
             joined.gaveNew.push_back(take(source, other.experiment));
         }
         for (std::int64_t number = 1; number <= m_held.count; ++number) {
@@ -198,8 +198,9 @@ private:
         }
         Shards(m_database).hold(m_target, m_held);
         for (const std::int64_t absorbed : own) {
-            m_connection.run("UPDATE experiment SET deleted = 1 WHERE id = ? AND id != ? AND NOT frozen",
-                             {absorbed, m_target});
+            m_connection.run(
+                "UPDATE experiment SET deleted = 1, superseded_by = ?2 WHERE id = ?1 AND id != ?2 AND NOT frozen",
+                {absorbed, m_target});
         }
     }
 

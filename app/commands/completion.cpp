@@ -15,7 +15,7 @@ using Words = std::vector<std::string>;
 
 Experiment storedExperiment(const Invocation& invocation, const std::string& reference)
 {
-    Database database(invocation.databasePath(), Database::Open::Existing);
+    Database database(invocation.databasePath(), Database::Open::AsSource);
     return ExperimentReader(database).loadHeader(findExperimentOrFigure(database, reference));
 }
 

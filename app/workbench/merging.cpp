@@ -21,7 +21,7 @@ public:
         std::error_code error;
         const bool isOwn = std::filesystem::equivalent(path, m_database.path(), error);
         std::optional<Database> other;
-        Database& source = isOwn ? m_database : other.emplace(path, Database::Open::Existing);
+        Database& source = isOwn ? m_database : other.emplace(path, Database::Open::AsSource);
         std::vector<ExperimentSummary> oldestFirst = History(source).list();
         std::ranges::reverse(oldestFirst);
         for (const ExperimentSummary& one : oldestFirst) {

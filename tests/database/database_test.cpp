@@ -293,12 +293,14 @@ private slots:
         m_database.reset();
         std::vector<const char*> scripts(migrations().begin(), migrations().end());
         scripts.push_back("ALTER TABLE experiment ADD COLUMN added; SELECT nonsense");
-        QVERIFY_THROWS_EXCEPTION(std::runtime_error, static_cast<void>(openDatabase(at("a.db"), false, scripts)));
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error,
+                                 static_cast<void>(openDatabase(at("a.db"), DatabaseAccess::Existing, scripts)));
         QCOMPARE(History(*std::make_unique<Database>(at("a.db"))).list().size(), 1U);
 
         scripts.back() = "ALTER TABLE experiment ADD COLUMN added";
-        QCOMPARE(
-            openDatabase(at("a.db"), false, scripts)->scalar("SELECT count(*) FROM experiment WHERE added IS NULL"), 1);
+        QCOMPARE(openDatabase(at("a.db"), DatabaseAccess::Existing, scripts)
+                     ->scalar("SELECT count(*) FROM experiment WHERE added IS NULL"),
+                 1);
         QCOMPARE(
             History(*std::make_unique<Database>(at("a.db") + ".format-" + std::to_string(migrations().size()) + ".bak"))
                 .list()

@@ -271,7 +271,7 @@ private slots:
         const auto handler = std::signal(SIGXFSZ, SIG_IGN);
         try {
             const FullDisk disk(60'000);
-            static_cast<void>(openDatabase(at("db/a.db"), false, withAnUpgrade()));
+            static_cast<void>(openDatabase(at("db/a.db"), DatabaseAccess::Existing, withAnUpgrade()));
         } catch (const std::runtime_error& error) {
             message = error.what();
         }
@@ -288,7 +288,7 @@ private slots:
         setMode(at("db"), 0777);
         setMode(at("."), 0777);
         const OrdinaryUser user;
-        const auto upgraded = openDatabase(at("db/a.db"), false, withAnUpgrade());
+        const auto upgraded = openDatabase(at("db/a.db"), DatabaseAccess::Existing, withAnUpgrade());
         QCOMPARE(upgraded->scalar("SELECT count(*) FROM result LEFT JOIN added"), 40);
         QVERIFY(upgraded->isReadOnly());
         QVERIFY(contentOf("db") == before);
@@ -299,7 +299,7 @@ private slots:
 #ifdef __linux__
         const auto journalOn = [this](long fileSystem, const std::string& file) {
             pretendedFileSystem = fileSystem;
-            const auto connection = openDatabase(at(file), true);
+            const auto connection = openDatabase(at(file), DatabaseAccess::OrCreate);
             pretendedFileSystem = EXT4_SUPER_MAGIC;
             return pragma(file, "journal_mode") + " " + std::to_string(connection->scalar("PRAGMA synchronous"));
         };

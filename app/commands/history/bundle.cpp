@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "database/transfer.h"
 
+#include <fmt/core.h>
+
 namespace accelscope {
 namespace {
 
@@ -17,7 +19,10 @@ int bundle(const Invocation& invocation)
     for (const std::string& argument : invocation.arguments) {
         ids.push_back(findExperimentOrFigure(database, argument));
     }
-    Transfer(database).bundle(ids, output);
+    if (const std::int64_t leftOut = Transfer(database).bundle(ids, output, invocation.has("--force")); leftOut > 0) {
+        warn(fmt::format("{} held {} more of the experiments of {}. To keep them in it, name them too", output, leftOut,
+                         database.path()));
+    }
     writeStderr("Wrote " + output + ". Anyone can verify it with: accelscope replay --all --figures DIR --db " +
                 output);
     Invocation listing{.options = {{"--db", {output}}}, .format = invocation.format};
@@ -32,7 +37,8 @@ Command bundleCommand()
             "ID... -o FILE",
             "Write a database with those experiments alone",
             {1, anyNumber},
-            {{"-o,--output", "FILE", "The new database"}},
+            {{"-o,--output", "FILE", "The new database"},
+             {"--force", "", "Replace the file even if experiments are lost with it"}},
             bundle};
 }
 

@@ -7,7 +7,7 @@ namespace {
 int merge(const Invocation& invocation)
 {
     for (const std::string& path : invocation.arguments) {
-        static_cast<void>(Database(path, Database::Open::Existing)); // so that a slip in the last stops all
+        static_cast<void>(Database(path, Database::Open::AsSource)); // so that a slip in the last stops all
     }
     Database database(invocation.databasePath());
     Table merged("experiments", {"file", "there", "experiment", "new", "title"});

@@ -41,7 +41,7 @@ int replayAll(const Invocation& invocation)
 {
     const PageSize size = invocation.pageSize();
     const RunnerOptions options = invocation.runnerOptions();
-    Database database(invocation.databasePath(), Database::Open::Existing);
+    Database database(invocation.databasePath(), Database::Open::AsSource);
     Table verdicts("experiments", {"experiment", "verdict", "identical", "only_checked", "differing", "title"});
     Table problems("differences", {"experiment", "run", "which", "problem"});
     for (const std::int64_t id : chosenExperiments(invocation, database)) {
