@@ -122,6 +122,11 @@ Option sizeOption()
             pageSizeNames()};
 }
 
+Option forceOption()
+{
+    return {"--force", "", "Replace files that are not earlier exports, though never a database"};
+}
+
 void writeStdout(std::string_view text)
 {
     const auto write = [](std::string_view valid) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/workbench/exports/file_guard.h"
 #include "core/base/text.h"
 #include "core/compare/comparison.h"
 #include "core/figure/page_size.h"
@@ -47,6 +48,8 @@ struct Invocation {
     /// within a second, the program ends anyway.
     [[nodiscard]] RunnerOptions runnerOptions() const;
     [[nodiscard]] PageSize pageSize() const;
+    /// From --force.
+    [[nodiscard]] Replace replace() const { return has("--force") ? Replace::Anything : Replace::EarlierExports; }
     [[nodiscard]] Comparison compare(Experiment experiment) const;
 
     /// In the chosen format. JSON is one object, with a list of rows under each table's name; CSV has the first table.
@@ -71,6 +74,7 @@ void allowSlowStop();
 
 [[nodiscard]] Option jobsOption();
 [[nodiscard]] Option sizeOption();
+[[nodiscard]] Option forceOption();
 
 /// Both make any stray bytes valid UTF-8. The first throws if the text cannot be written; the second ends the line.
 void writeStdout(std::string_view text);

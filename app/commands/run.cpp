@@ -1,13 +1,12 @@
 #include "app/commands/output/run_printer.h"
 #include "app/commands/slurm.h"
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporter.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
 #include "core/model/declarations.h"
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
 #include "database/experiment_reader.h"
-#include "database/experiment_writer.h"
 
 #include <fmt/core.h>
 
@@ -180,11 +179,11 @@ int run(const Invocation& invocation)
     writeStderr(fmt::format("Stored {}as experiment {}: {} computed, {} reused.", what, outcome.experiment,
                             outcome.runs - outcome.reused, outcome.reused));
     if (invocation.has("--figures")) {
-        ExperimentWriter(*database).freeze(outcome.experiment);
+        Exporter exporter(*database, outcome.experiment, invocation.replace(), warn);
         StoredResults results(*database, *invocation.catalog, outcome.experiment);
+        const Comparison comparison = invocation.compare(ExperimentReader(*database).load(outcome.experiment));
         for (const std::string& path :
-             exportAllFigures(invocation.compare(ExperimentReader(*database).load(outcome.experiment)), results, size,
-                              invocation.value("--figures") + "/", warn)) {
+             exporter.figures(plotsToExport(comparison, results, warn), size, invocation.value("--figures"))) {
             writeStderr("Wrote " + path);
         }
     }
@@ -211,6 +210,7 @@ Command runCommand()
          {"--figures", "DIR", "Write every figure there"},
          {"--shard", "I/N", "Run only share I of N of the points. 'merge' joins the shards' databases"},
          sizeOption(),
+         forceOption(),
          jobsOption()},
         run};
     const std::vector<Option> more = slurmOptions();

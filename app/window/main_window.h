@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/history_pane.h"
+#include "app/workbench/exports/exporter.h"
 
 #include <QMainWindow>
 
@@ -10,7 +11,6 @@ class QStackedWidget;
 
 namespace accelscope {
 
-class ResultSource;
 class StudyForm;
 class Workspace;
 
@@ -60,9 +60,14 @@ private:
     bool giveToParameter(const QString& path);
     void measureModels();
     void exportAll(const QString& folder);
-    /// Freezes the stored experiment that is shown, and runs `write` on it in the background. What that returns is then
-    /// run on the window's thread, and gives the report.
-    void exportWith(std::function<std::function<QString()>(const Comparison&, ResultSource&)> write);
+    /// An export of the stored experiment that is shown. It runs in the background, and what it returns is then run on
+    /// the window's thread, and gives the report.
+    using Export = std::function<std::function<QString(Exporter&)>(const Comparison&, ResultSource&, Exporter&)>;
+    /// If a file is in the way, it asks, and then runs the export again.
+    void exportWith(const Export& write, Replace replace);
+    void askToReplace(const FileInTheWay& file, const Export& write);
+    /// Asks for a file to write, but refuses a database. Empty if there is none.
+    [[nodiscard]] QString chooseOutput(const QString& title, const QString& suggested, const QString& filter = {});
 
     const Catalog& m_catalog;
     std::string m_databasePath;

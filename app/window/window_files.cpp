@@ -10,15 +10,16 @@
 #include "core/io/yaml.h"
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
-#include "database/experiment_writer.h"
 #include "views/form/study_form.h"
 #include "views/text.h"
 
+#include <QAbstractButton>
 #include <QCoreApplication>
 #include <QDateTime>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QMenu>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QProcess>
 #include <QSettings>
@@ -136,13 +137,24 @@ void MainWindow::importTable(const QString& path)
     });
 }
 
+QString MainWindow::chooseOutput(const QString& title, const QString& suggested, const QString& filter)
+{
+    QString path = QFileDialog::getSaveFileName(this, title, suggested, filter);
+    try {
+        refuseDatabase(Database(m_databasePath), path.toStdString());
+    } catch (const std::runtime_error& error) {
+        showError(error.what());
+        path.clear();
+    }
+    return path;
+}
+
 void MainWindow::saveStudy()
 {
     const QString suggested =
         toQt(safeFileName(m_session.study().title.empty() ? "study" : m_session.study().title)) + ".yaml";
-    const QString path = m_session.comparison()
-                             ? QFileDialog::getSaveFileName(this, "Save the study", suggested, "Studies (*.yaml)")
-                             : QString();
+    const QString path =
+        m_session.comparison() ? chooseOutput("Save the study", suggested, "Studies (*.yaml)") : QString();
     try {
         if (!path.isEmpty()) {
             saveStudyFile(
@@ -159,44 +171,65 @@ void MainWindow::saveStudy()
 void MainWindow::exportAll(const QString& folder)
 {
     const std::string size = QSettings().value("export/size", "ieee-column").toString().toStdString();
-    exportWith([folder, size](const Comparison& comparison, ResultSource& source) {
-        const auto remarks = std::make_shared<QString>();
-        const Warn warn = [remarks](const std::string& remark) { *remarks += "  " + toQt(remark); };
-        return [=, plots = plotsToExport(comparison, source, warn), digest = comparison.experiment().summary.digest] {
-            const std::size_t count =
-                exportPlots(plots, digest, parsePageSize(size), folder.toStdString() + "/", warn).size();
-            return QString(QString("Wrote %1 figures to ").arg(count) + folder + *remarks);
+    const auto write = [folder, size](const Comparison& comparison, ResultSource& source, Exporter& background) {
+        return [=, plots = plotsToExport(comparison, source, background.warn())](Exporter& exporter) {
+            const std::size_t count = exporter.figures(plots, parsePageSize(size), folder.toStdString()).size();
+            return QString(QString("Wrote %1 figures to ").arg(count) + folder);
         };
-    });
+    };
+    exportWith(write, Replace::Nothing);
 }
 
-void MainWindow::exportWith(std::function<std::function<QString()>(const Comparison&, ResultSource&)> write)
+void MainWindow::exportWith(const Export& write, Replace replace)
 {
     if (m_session.experiment() == 0 || m_session.queue().isBusy()) {
         report("Run a study, and let it finish, before exporting.");
         return;
     }
     report("Exporting…");
-    m_session.queue().append([this, write = std::move(write), id = m_session.experiment(),
+    m_session.queue().append([this, write, replace, id = m_session.experiment(),
                               comparison = m_session.comparison()](const WorkQueue::Task& task) {
-        ExperimentWriter(task.database()).freeze(id);
+        const auto remarks = std::make_shared<QString>();
+        const Warn warn = [remarks](const std::string& remark) { *remarks += "  " + toQt(remark); };
+        Exporter background(task.database(), id, replace, warn);
         StoredResults source(task.database(), m_catalog, id);
-        task.post([this, finish = write(*comparison, source)] {
-            try {
-                report(finish());
-            } catch (const std::runtime_error& error) {
-                showError(error.what());
-            }
-        });
+        try {
+            task.post([=, this, finish = write(*comparison, source, background)] {
+                try {
+                    Database database(m_databasePath);
+                    Exporter exporter(database, id, replace, warn);
+                    const QString done = finish(exporter);
+                    report(done + *remarks);
+                } catch (const FileInTheWay& file) {
+                    askToReplace(file, write);
+                } catch (const std::runtime_error& error) {
+                    showError(error.what());
+                }
+            });
+        } catch (const FileInTheWay& file) {
+            task.post([this, file, write] { askToReplace(file, write); });
+        }
     });
+}
+
+void MainWindow::askToReplace(const FileInTheWay& file, const Export& write)
+{
+    report("The export stopped at a file that exists.");
+    auto* box = new QMessageBox(QMessageBox::Warning, "Export", {}, QMessageBox::Yes | QMessageBox::Cancel, this);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(toQt(file.path()) + " exists. Replace it, and any other file that this export would write?");
+    box->setDefaultButton(QMessageBox::Cancel);
+    connect(box->button(QMessageBox::Yes), &QAbstractButton::clicked, this,
+            [this, write] { exportWith(write, Replace::Anything); });
+    box->open();
 }
 
 void MainWindow::measureModels()
 {
     const QStringList models =
         QFileDialog::getOpenFileNames(this, "Models to measure on this machine", {}, "ONNX models (*.onnx)");
-    const QString output =
-        models.empty() ? QString() : QFileDialog::getSaveFileName(this, "Keep the measurements in", "measurements.csv");
+    const QString output = models.empty() ? QString() : chooseOutput("Keep the measurements in", "measurements.csv");
     if (output.isEmpty()) {
         return;
     }
@@ -222,7 +255,7 @@ void MainWindow::measureModels()
             });
     report("Measuring…");
     process->start(QCoreApplication::applicationDirPath() + "/accelscope-measure",
-                   QStringList{"model"} + models + QStringList{"-o", output});
+                   QStringList{"model"} + models + QStringList{"-o", output, "--force"});
 }
 
 } // namespace accelscope

@@ -74,20 +74,23 @@ void MainWindow::makeFileMenu()
                  [this](const QString& folder) { exportAll(folder); });
     });
     add(file, "Export &Table of Runs…", "exportRuns", {}, [this] {
-        ifChosen(QFileDialog::getSaveFileName(this, "Export the runs", "runs.csv", "Tables (*.csv *.tex)"),
-                 [this](const QString& path) {
-                     exportWith([path](const Comparison& comparison, ResultSource& /*source*/) {
-                         exportRunTable(comparison, path.toStdString());
-                         return [path] { return QString("Wrote " + path); };
-                     });
-                 });
+        ifChosen(chooseOutput("Export the runs", "runs.csv", "Tables (*.csv *.tex)"), [this](const QString& path) {
+            const auto write = [path](const Comparison& comparison, ResultSource& /*source*/, Exporter& exporter) {
+                exporter.runTable(comparison, path.toStdString());
+                return [path](Exporter& /*exporter*/) { return QString("Wrote " + path); };
+            };
+            exportWith(write, Replace::Anything); // the dialog has asked
+        });
     });
     add(file, "Export &Files for Other Tools…", "exportFiles", {}, [this] {
         ifChosen(QFileDialog::getExistingDirectory(this, "Folder for the files"), [this](const QString& folder) {
-            exportWith([folder](const Comparison& comparison, ResultSource& source) {
-                const std::size_t count = exportFiles(comparison, source, folder.toStdString()).size();
-                return [count, folder] { return QString(QString("Wrote %1 files to ").arg(count) + folder); };
-            });
+            const auto write = [folder](const Comparison& comparison, ResultSource& source, Exporter& exporter) {
+                const std::size_t count = exporter.files(comparison, source, folder.toStdString()).size();
+                return [count, folder](Exporter& /*exporter*/) {
+                    return QString(QString("Wrote %1 files to ").arg(count) + folder);
+                };
+            };
+            exportWith(write, Replace::Nothing);
         });
     });
     file.addSeparator();

@@ -1,12 +1,10 @@
 #include "app/window/workspace.h"
 
 #include "app/window/selection_tables.h"
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporter.h"
 #include "core/base/collections.h"
 #include "core/plot/kind_traits.h"
 #include "core/study/value_set.h"
-#include "database/experiment_writer.h"
-#include "database/history.h"
 #include "views/export/export_dialog.h"
 #include "views/figures/figure_board.h"
 #include "views/figures/figure_editor.h"
@@ -266,10 +264,9 @@ void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
     plot = m_board->asZoomed(*plot);
     const auto write = [this, plot, experiment](const PageSize& size, const std::string& path) {
         Database database(m_databasePath);
-        ExperimentWriter(database).freeze(experiment);
         QString remarks;
-        exportPlot(*plot, History(database).summary(experiment).digest, size, path,
-                   [&](const std::string& remark) { remarks += ", but " + toQt(remark); });
+        const Warn warn = [&](const std::string& remark) { remarks += ", but " + toQt(remark); };
+        Exporter(database, experiment, Replace::Anything, warn).figure(*plot, size, path); // the dialog has asked
         emit reported("Wrote " + toQt(path) + remarks);
     };
     (new ExportDialog(plot, write, this))->open();

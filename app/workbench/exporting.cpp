@@ -34,29 +34,6 @@ std::string traceOf(const Plot& plot)
     return trace(plot);
 }
 
-std::string bytesOf(const Plot& plot, const std::string& digest, const PageSize& size, const std::string& path,
-                    const Warn& warn)
-{
-    const std::string extension = extensionOf(path);
-    if (extension == ".pdf" || extension == ".svg" || extension == ".png") {
-        return gui::draw(plot, size, extension, digest, warn);
-    }
-    if (extension == ".csv") {
-        return toCsv(plottedNumbers(plot));
-    }
-    if (extension == ".tex") {
-        return "% " + stampFor(digest) + "\n" + plotAsLatex(plot);
-    }
-    if (extension == ".py") {
-        return matplotlibScript(plot, size.width / 72.0, size.height / 72.0, stampFor(digest));
-    }
-    if (extension == ".json") {
-        return traceOf(plot);
-    }
-    throw InputError::inFile(
-        path, 0, unknownWord("extension", extension, {".pdf", ".svg", ".png", ".csv", ".tex", ".py", ".json"}));
-}
-
 /// A simulator names its files after layers, whose names the user gave.
 fs::path safeRelativePath(const std::string& name)
 {
@@ -91,28 +68,51 @@ Plot plotToExport(const Comparison& comparison, ResultSource& source, const std:
     throw InputError(figureName.empty() ? problem : unknownWord("figure", figureName, names));
 }
 
-void exportPlot(const Plot& plot, const std::string& experimentDigest, const PageSize& size, const std::string& path,
-                const Warn& warn)
+bool isPicture(const std::string& path)
 {
-    writeFile(path, bytesOf(plot, experimentDigest, size, path, warn));
+    const std::string extension = extensionOf(path);
+    return extension == ".pdf" || extension == ".svg" || extension == ".png";
 }
 
-void exportRunTable(const Comparison& comparison, const std::string& path)
+std::string figureBytes(const Plot& plot, const std::string& experimentDigest, const PageSize& size,
+                        const std::string& path, const Warn& warn)
+{
+    const std::string extension = extensionOf(path);
+    if (isPicture(path)) {
+        return gui::draw(plot, size, extension, experimentDigest, warn);
+    }
+    if (extension == ".csv") {
+        return toCsv(plottedNumbers(plot));
+    }
+    if (extension == ".tex") {
+        return "% " + stampFor(experimentDigest) + "\n" + plotAsLatex(plot);
+    }
+    if (extension == ".py") {
+        return matplotlibScript(plot, size.width / 72.0, size.height / 72.0, stampFor(experimentDigest));
+    }
+    if (extension == ".json") {
+        return traceOf(plot);
+    }
+    throw InputError::inFile(
+        path, 0, unknownWord("extension", extension, {".pdf", ".svg", ".png", ".csv", ".tex", ".py", ".json"}));
+}
+
+std::string runTableBytes(const Comparison& comparison, const std::string& path)
 {
     if (extensionOf(path) == ".tex") {
-        writeFile(path, "% " + stampFor(comparison.experiment().summary.digest) + "\n" +
-                            toLatex(summaryTable(comparison, comparison.headlineMetrics(), Headings::Labels)));
-    } else if (extensionOf(path) == ".csv") {
-        const std::vector<std::string> columns = everyColumn(comparison);
-        std::string text = csvLine({columns.begin(), columns.end()});
-        RowReader row(comparison, columns);
-        for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
-            text += csvLine(row(run));
-        }
-        writeFile(path, text);
-    } else {
+        return "% " + stampFor(comparison.experiment().summary.digest) + "\n" +
+               toLatex(summaryTable(comparison, comparison.headlineMetrics(), Headings::Labels));
+    }
+    if (extensionOf(path) != ".csv") {
         throw InputError::inFile(path, 0, "the table of runs is exported as .tex or .csv");
     }
+    const std::vector<std::string> columns = everyColumn(comparison);
+    std::string text = csvLine({columns.begin(), columns.end()});
+    RowReader row(comparison, columns);
+    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+        text += csvLine(row(run));
+    }
+    return text;
 }
 
 std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn)
@@ -129,66 +129,56 @@ std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& sour
     return plots;
 }
 
-std::vector<std::string> exportAllFigures(const Comparison& comparison, ResultSource& source, const PageSize& size,
-                                          const std::string& prefix, const Warn& warn)
+void drawFigures(const std::vector<Plot>& plots, const std::string& experimentDigest, const PageSize& size,
+                 const Warn& warn,
+                 const std::function<void(const Plot&, const std::string& name, const std::string& bytes)>& take)
 {
-    return exportPlots(plotsToExport(comparison, source, warn), comparison.experiment().summary.digest, size, prefix,
-                       warn);
-}
-
-std::vector<std::string> exportPlots(const std::vector<Plot>& plots, const std::string& experimentDigest,
-                                     const PageSize& size, const std::string& prefix, const Warn& warn)
-{
-    std::vector<std::string> paths;
     std::map<std::string, int> uses;
     for (const Plot& plot : plots) {
         const std::string stem = safeFileName(plot.figure.name);
         const int use = ++uses[lowerCase(stem)];
-        const std::string path =
-            prefix + stem + (use > 1 ? fmt::format("~{}", use) : "") + (gui::canDraw() ? ".pdf" : ".csv");
+        const std::string name = stem + (use > 1 ? fmt::format("~{}", use) : "") + (gui::canDraw() ? ".pdf" : ".csv");
         std::string bytes;
         try {
-            bytes = bytesOf(plot, experimentDigest, size, path, warn);
+            bytes = figureBytes(plot, experimentDigest, size, name, warn);
         } catch (const InputError& error) {
             warn(error.what());
             continue;
         }
-        writeFile(path, bytes);
-        paths.push_back(path);
+        take(plot, name, bytes);
         for (const std::string& remark : plot.notes) {
             warn(plot.figure.name + ": " + remark);
         }
     }
-    return paths;
 }
 
-std::vector<std::string> exportFiles(const Comparison& comparison, ResultSource& source, const std::string& folder)
+void forEachToolFile(const Comparison& comparison, ResultSource& source,
+                     const std::function<void(const std::string& name, const std::string& bytes)>& take)
 {
-    std::vector<std::string> paths;
+    bool hasFiles = false;
     for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
         const std::shared_ptr<const Details> details = source.details(comparison.runs()[run]);
         if (!details) {
             continue;
         }
-        fs::path home = folder;
+        fs::path home;
         if (comparison.runs().size() > 1) {
-            home /= safeFileName(fmt::format("run-{}-{}", run + 1, replacedAll(comparison.selectorOf(run), "=", "-")));
+            home = safeFileName(fmt::format("run-{}-{}", run + 1, replacedAll(comparison.selectorOf(run), "=", "-")));
         }
-        const auto write = [&](const std::string& name, const std::string& content) {
-            paths.push_back((home / safeRelativePath(name)).string());
-            writeFile(paths.back(), content);
+        const auto give = [&](const std::string& name, const std::string& content) {
+            hasFiles = true;
+            take((home / safeRelativePath(name)).string(), content);
         };
         for (const OutputFile& file : details->files) {
-            write(file.name, file.content);
+            give(file.name, file.content);
         }
         for (const Timeline& timeline : details->timelines) {
-            write(timeline.name + ".trace.json", chromeTrace({{comparison.runLabel(run), &timeline}}));
+            give(timeline.name + ".trace.json", chromeTrace({{comparison.runLabel(run), &timeline}}));
         }
     }
-    if (paths.empty()) {
+    if (!hasFiles) {
         throw InputError("the runs of this experiment have no files for other tools");
     }
-    return paths;
 }
 
 std::int64_t findExperimentOrFigure(Database& database, const std::string& reference)

@@ -4,7 +4,7 @@
 #include "core/plot/plot_builder.h"
 #include "database/database.h"
 
-// Callers freeze the experiment first, so that the digest in a file keeps its meaning.
+// What goes into exported files. exports/exporter.h writes and records them.
 namespace accelscope {
 
 using Warn = std::function<void(const std::string&)>;
@@ -12,25 +12,28 @@ using Warn = std::function<void(const std::string&)>;
 /// The figure of that name, or the first that has data. Throws InputError if there is none, or it has nothing to draw.
 [[nodiscard]] Plot plotToExport(const Comparison& comparison, ResultSource& source, const std::string& figureName);
 
-/// The extension picks the form: .pdf, .svg, .png, .csv, .tex, .py, or for a timeline .json.
-void exportPlot(const Plot& plot, const std::string& experimentDigest, const PageSize& size, const std::string& path,
-                const Warn& warn);
-
-/// The runs with their headline metrics and ratios as .tex, or with everything as .csv.
-void exportRunTable(const Comparison& comparison, const std::string& path);
-
-/// Every figure that has data, as PREFIX + NAME.pdf, or .csv in a build that cannot draw. Returns the paths. `warn` is
-/// told each figure's notes, and why one of the study's own was left out.
-std::vector<std::string> exportAllFigures(const Comparison& comparison, ResultSource& source, const PageSize& size,
-                                          const std::string& prefix, const Warn& warn);
-
-/// Its two halves, for the window: the first may take long, and the second needs the window's thread.
+/// Every figure that has data. `warn` is told why one of the study's own was left out.
 [[nodiscard]] std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn);
-std::vector<std::string> exportPlots(const std::vector<Plot>& plots, const std::string& experimentDigest,
-                                     const PageSize& size, const std::string& prefix, const Warn& warn);
 
-/// The files that runs offer to other tools, and their timelines as traces. Several runs get a folder each.
-std::vector<std::string> exportFiles(const Comparison& comparison, ResultSource& source, const std::string& folder);
+/// Whether the extension is .pdf, .svg or .png. Those are drawn by Qt, on the main thread.
+[[nodiscard]] bool isPicture(const std::string& path);
+
+/// The path's extension picks the form: a picture, .csv, .tex, .py, or for a timeline .json.
+[[nodiscard]] std::string figureBytes(const Plot& plot, const std::string& experimentDigest, const PageSize& size,
+                                      const std::string& path, const Warn& warn);
+
+/// The runs with their headline metrics and ratios for a path in .tex, or with everything for one in .csv.
+[[nodiscard]] std::string runTableBytes(const Comparison& comparison, const std::string& path);
+
+/// Hands over each plot as NAME.pdf, or NAME.csv in a build that cannot draw. `warn` is told each one's notes.
+void drawFigures(const std::vector<Plot>& plots, const std::string& experimentDigest, const PageSize& size,
+                 const Warn& warn,
+                 const std::function<void(const Plot&, const std::string& name, const std::string& bytes)>& take);
+
+/// Hands over the files that runs offer to other tools, and their timelines as traces, under safe relative names.
+/// Several runs get a folder each.
+void forEachToolFile(const Comparison& comparison, ResultSource& source,
+                     const std::function<void(const std::string& name, const std::string& bytes)>& take);
 
 /// From an experiment's number, its digest, or the path of a figure that was exported from it.
 [[nodiscard]] std::int64_t findExperimentOrFigure(Database& database, const std::string& reference);

@@ -231,6 +231,7 @@ private slots:
         }
         QVERIFY(reported > 0);
         VERIFY_CONTAINS(call(sweep).err, " " + std::to_string(reported) + " reused");
+        VERIFY_CONTAINS(call("show 2 --db db/a.db").err, "was unfinished, and is hidden since experiment");
         QCOMPARE(History(*std::make_unique<Database>(at("db/a.db"))).list().size(), 2U);
     }
 
@@ -249,6 +250,7 @@ private slots:
             for (const QString& variant : {line, QString(line).replace("out/", "out/new-")}) {
                 const Finished failed = callWithRoom(isBundle ? 100'000 : 50, variant + " --db db/a.db");
                 VERIFY_CONTAINS(failed.err, isBundle ? "may be full" : "cannot be written");
+                QVERIFY2(failed.err.find(".part") == std::string::npos, failed.err.c_str());
                 QCOMPARE(failed.status, 1);
                 QVERIFY2(contentOf("out") == before, qPrintable(variant));
             }

@@ -58,6 +58,40 @@ private slots:
         QVERIFY(QFile::exists(fixture(std::stoll(sql("PRAGMA user_version")))));
     }
 
+    void theFirstFormatIsUpgradedWithABackupAndThenRecordsExports()
+    {
+        QCOMPARE(runProgram("sqlite3", {"old.db.format-1.bak", "PRAGMA user_version; SELECT count(*) FROM runs"},
+                            m_folder->path())
+                     .out,
+                 "1\n" + sql("SELECT count(*) FROM runs"));
+        QCOMPARE(call("export 8 -o f.tex").status, 0);
+        QCOMPARE(call("replay 8 --figures out --format json").json()["exports"][0]["verdict"].toString(), "same");
+    }
+
+    void anOlderFileKeepsItsBytesWhenItIsReplayedOrMergedFrom()
+    {
+        QVERIFY(QFile::remove(m_folder->filePath("old.db")) && QFile::copy(fixture(1), m_folder->filePath("old.db")));
+        QVERIFY(QFile::copy(fixture(1), m_folder->filePath("theirs.db")));
+        QCOMPARE(call("replay 8 --figures out").status, 0);
+        const std::string released = readFile(fixture(1).toStdString());
+        QVERIFY(readFile(m_folder->filePath("old.db").toStdString()) == released);
+        QCOMPARE(call("merge theirs.db").status, 0);
+        QVERIFY(readFile(m_folder->filePath("theirs.db").toStdString()) == released);
+        QVERIFY(QFile::exists(m_folder->filePath("old.db.format-1.2.bak"))); // the first backup is kept
+    }
+
+    void theSecondFormatStillHasItsExports()
+    {
+        QVERIFY(QFile::remove(m_folder->filePath("old.db")) && QFile::copy(fixture(2), m_folder->filePath("old.db")));
+        QCOMPARE(sql("SELECT group_concat(file || ' ' || kind, ', ') FROM exports"),
+                 "gains.csv figure, runs.tex runs, reports files\n"s);
+        const Finished replayed = call("replay 1 2 --figures out");
+        for (const char* file : {"out/gains.csv", "out/runs.tex", "out/reports"}) {
+            QVERIFY2(QFile::exists(m_folder->filePath(file)), replayed.err.c_str());
+        }
+        QCOMPARE(call("merge old.db").status, 0);
+    }
+
     void theHistoryIsWhole()
     {
         QCOMPARE(

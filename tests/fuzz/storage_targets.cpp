@@ -68,11 +68,11 @@ std::string openBundle(const ScratchFolder& folder, const std::string& path)
             const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(bundle).load(summary.id)),
                                         catalog);
             StoredResults results(bundle, catalog, summary.id, StoredResults::Mode::ReadOnly);
-            for (const std::string& written : exportFiles(comparison, results, folder.at("files"))) {
-                expect(std::filesystem::weakly_canonical(written).string().starts_with(
-                           std::filesystem::weakly_canonical(folder.at("files")).string() + "/"),
+            forEachToolFile(comparison, results, [&](const std::string& name, const std::string& /*bytes*/) {
+                const std::filesystem::path files = std::filesystem::weakly_canonical(folder.at("files"));
+                expect((files / name).lexically_normal().string().starts_with(files.string() + "/"),
                        "exported files stay in their folder");
-            }
+            });
             return accountOf(comparison, results);
         });
         Database own(folder.at("own.db"));

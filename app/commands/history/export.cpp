@@ -1,9 +1,8 @@
 #include "app/commands/command.h"
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporter.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
 #include "database/experiment_reader.h"
-#include "database/experiment_writer.h"
 
 namespace accelscope {
 namespace {
@@ -17,7 +16,7 @@ int exportExperiment(const Invocation& invocation)
     const PageSize size = invocation.pageSize();
     Database database(invocation.databasePath(), Database::Open::Existing);
     const std::int64_t id = findExperimentOrFigure(database, invocation.arguments[0]);
-    ExperimentWriter(database).freeze(id);
+    Exporter exporter(database, id, invocation.replace(), warn);
     const Comparison comparison = invocation.compare(ExperimentReader(database).load(id));
     StoredResults results(database, *invocation.catalog, id);
 
@@ -29,21 +28,21 @@ int exportExperiment(const Invocation& invocation)
         }
     };
     if (!output.empty() && invocation.has("--runs")) {
-        exportRunTable(comparison, output);
+        exporter.runTable(comparison, output);
         record({output});
     } else if (!output.empty()) {
         const Plot plot = plotToExport(comparison, results, invocation.value("--figure"));
         for (const std::string& remark : plot.notes) {
             warn(remark);
         }
-        exportPlot(plot, comparison.experiment().summary.digest, size, output, warn);
+        exporter.figure(plot, size, output);
         record({output});
     }
     if (invocation.has("--figures")) {
-        record(exportAllFigures(comparison, results, size, invocation.value("--figures") + "/", warn));
+        record(exporter.figures(plotsToExport(comparison, results, warn), size, invocation.value("--figures")));
     }
     if (invocation.has("--files")) {
-        record(exportFiles(comparison, results, invocation.value("--files")));
+        record(exporter.files(comparison, results, invocation.value("--files")));
     }
     if (invocation.format != Format::Table) {
         invocation.print({written});
@@ -64,7 +63,8 @@ Command exportCommand()
              {"--runs", "", "The table of runs instead of a figure, as .tex or .csv", 0, {}, "--output"},
              {"--figures", "DIR", "Write every figure there"},
              {"--files", "DIR", "Write the runs' files for other tools, and their traces, there"},
-             sizeOption()},
+             sizeOption(),
+             forceOption()},
             exportExperiment};
 }
 

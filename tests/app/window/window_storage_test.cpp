@@ -12,12 +12,15 @@
 #include "tests/support/hardships.h"
 #include "tests/support/program.h"
 
+#include <QAbstractButton>
 #include <QApplication>
+#include <QFileDialog>
 #include <QLabel>
 #include <QMessageBox>
 #include <QTest>
 #include <QTimer>
 #include <QTreeWidget>
+#include <QWheelEvent>
 
 #include <array>
 #include <csignal>
@@ -63,6 +66,81 @@ class WindowStorageTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void whatTheWindowExportedComesBackFromABundle()
+    {
+        const WindowDriver user(builtInCatalog());
+        std::map<QString, std::string> exported;
+        const auto save = [&](const QString& figure, const QString& size, const QString& name) {
+            user.click("exportFigure", "figure:" + figure);
+            user.find<QComboBox>("size").setCurrentText(size);
+            user.find<QLineEdit>("path").setText(user.path(name));
+            user.click("save");
+            exported[name] = readFile(user.path(name).toStdString());
+        };
+        user.start("simulator: spatial\nparameters: {workload: resnet18, scheduler: greedy, batch: 1..8}");
+        user.showTab("figureTabs", "Schedule");
+        save("loops", "ieee-page", "unselected.pdf");
+        auto& runs = user.find<QTableView>("runs");
+        runs.selectRow(7);
+        user.settle();
+        save("loops", "ieee-page", "selected.pdf");
+        auto& layers = user.find<QComboBox>({}, &user.find<QWidget>("figure:loops"));
+        QTest::keyClick(&layers, Qt::Key_End);
+        user.settle();
+        save("loops", "ieee-page", "layer-wide.pdf");
+        save("loops", "acm-column", "layer-narrow.pdf");
+        user.showTab("figureTabs", "Overview");
+        save("energy", "slide", "energy.png");
+        save("energy", "slide", "energy.tex");
+
+        user.start("simulator: batching\nparameters: {requests: 40}");
+        user.showTab("figureTabs", "Timeline");
+        save("timeline", "ieee-page", "whole.svg");
+        PlotView& view = user.figure("timeline");
+        QWheelEvent wheel(view.rect().center(), {}, {}, {0, 600}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+        QCoreApplication::sendEvent(&view, &wheel);
+        save("timeline", "ieee-page", "zoomed.svg");
+
+        const auto call = [&](const QString& line) {
+            return runProgram(QString::fromStdString(builtPath("accelscope")), QProcess::splitCommand(line),
+                              user.path(""));
+        };
+        QCOMPARE(call("bundle selected.pdf zoomed.svg -o paper.db --db window.db").status, 0);
+        std::set<std::string> different;
+        for (const auto& [name, bytes] : exported) {
+            different.insert(bytes);
+            QVERIFY(QFile::remove(user.path(name)));
+        }
+        QCOMPARE(different.size(), exported.size()); // so the selection, the layer, the size and the zoom all matter
+        const Finished replayed = call("replay --all --figures again --db paper.db");
+        QVERIFY2(replayed.status == 0, replayed.err.c_str());
+        for (const auto& [name, bytes] : exported) {
+            QVERIFY2(readFile(user.path("again/" + name).toStdString()) == bytes, qPrintable(name));
+        }
+    }
+
+    void exportingIntoAFolderAsksBeforeItReplacesAFile()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("simulator: systolic\nparameters: {workload: alexnet}");
+        for (const auto& [action, name] :
+             {std::pair("exportAll", "out/energy.pdf"), {"exportFiles", "out/COMPUTE_REPORT.csv"}}) {
+            const std::string path = user.path(name).toStdString();
+            writeFile(path, "mine");
+            for (const auto answer : {QMessageBox::Cancel, QMessageBox::Yes}) {
+                QTimer::singleShot(0, [&] {
+                    auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+                    dialog->setDirectory(user.path("out"));
+                    static_cast<QDialog*>(dialog)->accept();
+                });
+                user.trigger(action);
+                user.find<QMessageBox>({}).button(answer)->click();
+                user.settle();
+                QCOMPARE(readFile(path) == "mine", answer == QMessageBox::Cancel);
+            }
+        }
+    }
+
     void cleanup() { qunsetenv("ACCELSCOPE_JOURNAL"); }
 
     void aWindowAndFourCommandsShareANewDatabase_data()
