@@ -16,6 +16,9 @@ std::int64_t WindowAxis::windowCount(bool roundUp) const
 {
     const std::int64_t padded = checkedAdd(input, checkedAdd(padBefore, padAfter));
     if (padded < span()) {
+        if (roundUp && span() - padded < stride) {
+            return 1;
+        }
         throw InputError(fmt::format("a window {} wide does not fit an input of {}{}", span(), padded,
                                      padded == input ? "" : " with its padding"));
     }

@@ -4,6 +4,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace accelscope {
@@ -67,14 +69,14 @@ std::optional<std::int64_t> SymbolTable::findTerm(std::string_view term)
     }
     const bool isPast = mentions(term, "past");
     if (isPast || mentions(term, "total") || mentions(term, "kv")) {
-        m_usedKvLength = true;
+        m_kvSymbols.emplace(term);
         if (!isPast || !m_options.kvLength) {
             return m_options.kvLength;
         }
         return std::max<std::int64_t>(*m_options.kvLength - m_options.sequenceLength.value_or(1), 0);
     }
     if (namesSequence(term)) {
-        m_usedSequenceLength = true;
+        m_sequenceSymbols.emplace(term);
         return m_options.sequenceLength;
     }
     return std::nullopt;
@@ -92,13 +94,30 @@ void SymbolTable::refuseUnusedBindings() const
     }
 }
 
-void SymbolTable::warnOfUnusedLengths(std::vector<std::string>& warnings) const
+void SymbolTable::warnOfLengths(std::vector<std::string>& warnings) const
 {
-    if (m_options.sequenceLength && !m_usedSequenceLength) {
+    if (m_options.sequenceLength && m_sequenceSymbols.empty()) {
         warnings.emplace_back("sequence_length changes nothing: the file has no symbolic size for it");
     }
-    if (m_options.kvLength && !m_usedKvLength) {
+    if (m_options.kvLength && m_kvSymbols.empty()) {
         warnings.emplace_back("kv_length changes nothing: the file has no symbolic size for it");
+    }
+    const auto namesEncoder = [](const std::string& symbol) { return mentions(symbol, "encoder"); };
+    const auto warnOfGuess = [&](std::string_view parameter, const std::set<std::string>& symbols) {
+        const auto encoder = std::ranges::find_if(symbols, namesEncoder);
+        warnings.push_back(
+            fmt::format("{} sets {}. An encoder and its decoder, or two inputs, seldom have one length: give "
+                        "each its own, as in bind.{}=N",
+                        parameter, joined({symbols.begin(), symbols.end()}, " and "),
+                        encoder != symbols.end() ? *encoder : *symbols.rbegin()));
+    };
+    // A file with a cache is a decoder, whose own length is the number of new tokens.
+    if (m_sequenceSymbols.size() > 1 ||
+        (!m_kvSymbols.empty() && std::ranges::any_of(m_sequenceSymbols, namesEncoder))) {
+        warnOfGuess("sequence_length", m_sequenceSymbols);
+    }
+    if (std::ranges::any_of(m_kvSymbols, namesEncoder)) {
+        warnOfGuess("kv_length", m_kvSymbols);
     }
 }
 

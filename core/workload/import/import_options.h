@@ -30,16 +30,16 @@ public:
 
     /// Throws InputError for a binding that no symbol asked for.
     void refuseUnusedBindings() const;
-    /// Adds a warning for each length that was given and changed nothing.
-    void warnOfUnusedLengths(std::vector<std::string>& warnings) const;
+    /// Adds a warning for each length that was given and changed nothing, or that set sizes which usually differ.
+    void warnOfLengths(std::vector<std::string>& warnings) const;
 
 private:
     std::optional<std::int64_t> findTerm(std::string_view term);
 
     const ImportOptions& m_options;
     std::set<std::string> m_asked;
-    bool m_usedSequenceLength = false;
-    bool m_usedKvLength = false;
+    std::set<std::string> m_sequenceSymbols; ///< those that took sequence_length
+    std::set<std::string> m_kvSymbols;
 };
 
 } // namespace accelscope

@@ -268,7 +268,7 @@ public:
         }
         m_symbols.refuseUnusedBindings();
         Workload workload = m_net.finish();
-        m_symbols.warnOfUnusedLengths(workload.warnings);
+        m_symbols.warnOfLengths(workload.warnings);
         return workload;
     }
 

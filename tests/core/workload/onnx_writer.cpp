@@ -102,6 +102,16 @@ std::string indices(const std::string& name, const TensorShape& values)
     return field(5, field(1, std::ssize(values)) + field(2, 7) + repeated(7, values) + field(8, name));
 }
 
+std::string halfFloats(const std::string& name, const TensorShape& bits, bool isRaw)
+{
+    std::string raw;
+    for (const std::int64_t value : bits) {
+        raw += {static_cast<char>(value & 255), static_cast<char>(value >> 8)};
+    }
+    return field(5, field(1, std::ssize(bits)) + field(2, 10) + field(8, name) +
+                        (isRaw ? field(9, raw) : repeated(5, bits)));
+}
+
 std::string scalar(const std::string& name, std::int64_t value)
 {
     return field(5, field(2, 7) + field(7, value) + field(8, name));
@@ -111,6 +121,20 @@ std::string function(const std::string& name, const Names& inputs, const std::st
 {
     const std::string body = repeated(1, inputs) + field(2, "result") + field(4, op);
     return field(25, field(1, name) + repeated(4, inputs) + field(5, "result") + repeated(7, Names(times, body)));
+}
+
+std::string stridedFunction(const std::string& name, const std::string& overload, std::int64_t stride)
+{
+    const std::string inputs = repeated(1, Names{"x", "w"});
+    const std::string body =
+        inputs + field(2, "y") + field(4, "Conv") + field(5, field(1, "strides") + field(21, "st"));
+    return field(25, field(1, name) + repeated(4, Names{"x", "w"}) + field(5, "y") + field(7, body) +
+                         field(11, field(1, "st") + repeated(8, TensorShape{stride, stride})) + field(13, overload));
+}
+
+std::string overload(const std::string& name)
+{
+    return field(8, name);
 }
 
 InputFile model(const std::string& graph, const std::string& functions)

@@ -26,11 +26,17 @@ using Names = std::vector<std::string>;
 /// Floats, all present.
 [[nodiscard]] std::string weights(const std::string& name, const TensorShape& shape);
 [[nodiscard]] std::string indices(const std::string& name, const TensorShape& values);
+/// Given as their bits.
+[[nodiscard]] std::string halfFloats(const std::string& name, const TensorShape& bits, bool isRaw);
 [[nodiscard]] std::string scalar(const std::string& name, std::int64_t value);
 
 /// A function of the model, whose body is one node, or that node several times.
 [[nodiscard]] std::string function(const std::string& name, const Names& inputs, const std::string& op,
                                    std::size_t times = 1);
+/// A function from `x` and `w` to `y`, whose body is one Conv. Its strides are the attribute `st`, with that default.
+[[nodiscard]] std::string stridedFunction(const std::string& name, const std::string& overload, std::int64_t stride);
+/// It goes among the attributes of a node that calls a function.
+[[nodiscard]] std::string overload(const std::string& name);
 [[nodiscard]] InputFile model(const std::string& graph, const std::string& functions = "");
 
 } // namespace accelscope::testing::onnx_writer

@@ -65,7 +65,7 @@ public:
             throw InputError::inFile(fileName, 0,
                                      "the model leaves sizes open. Give each a value: " + joined(m_unbound, " "));
         }
-        m_table.warnOfUnusedLengths(m_bound.warnings);
+        m_table.warnOfLengths(m_bound.warnings);
         if (!m_hasOpenBatch) {
             changeFixedBatch();
         }

@@ -2,135 +2,49 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/workload/import/onnx/onnx_proto.h"
 #include "core/workload/size_limits.h"
 #include "core/workload/workload.h"
 
-#include <onnx/onnx_pb.h>
-#if GOOGLE_PROTOBUF_VERSION < 4022000
-#include <google/protobuf/stubs/logging.h>
-#endif
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
+#include <array>
 
 namespace accelscope::onnx_import {
 namespace {
 
 using onnx::TensorProto;
 
-constexpr std::int64_t maxKeptFloats = 64;
 constexpr int maxCallDepth = 32;
 constexpr std::size_t maxExpandedBytes = std::size_t{512} << 20;
 
-onnx::ModelProto parseModel(const InputFile& file)
+template <typename Proto>
+std::string overloadOf(const Proto& proto, [[maybe_unused]] int field)
 {
-    if (file.content.starts_with("version https://git-lfs")) {
-        throw InputError::inFile(file.name, 0, "this is a Git LFS pointer, not the model. Run git lfs pull");
+    if constexpr (requires { proto.overload(); }) {
+        return proto.overload();
+    } else {
+        const std::vector<std::string> values = unknownField(proto, field);
+        return values.empty() ? "" : values.back();
     }
-#if GOOGLE_PROTOBUF_VERSION < 4022000 // later ones have no silencer
-    const google::protobuf::LogSilencer silencer;
-#endif
-    onnx::ModelProto model;
-    if (!model.ParseFromString(file.content) || !model.has_graph()) {
-        throw InputError::inFile(file.name, 0, "this is not an ONNX model, or it is cut short or damaged");
-    }
-    return model;
 }
 
-bool isIndexType(int type)
+template <typename Proto>
+std::vector<onnx::AttributeProto> defaultAttributesOf(const Proto& function)
 {
-    return type == TensorProto::INT64 || type == TensorProto::INT32 || type == TensorProto::BOOL;
-}
-
-/// Weights are of no use for shapes. Small floats may be scales, and integers may be sizes or indices.
-bool keepsValues(const TensorProto& tensor)
-{
-    const int type = tensor.data_type();
-    double count = 1;
-    for (const std::int64_t size : tensor.dims()) {
-        count *= static_cast<double>(size);
-    }
-    return isIndexType(type) ? count <= maxFoldedValues
-                             : (type == TensorProto::FLOAT || type == TensorProto::DOUBLE) && count <= maxKeptFloats;
-}
-
-std::vector<double> rawValues(const TensorProto& tensor)
-{
-    const int type = tensor.data_type();
-    const bool isWide = type == TensorProto::INT64 || type == TensorProto::DOUBLE;
-    const std::size_t width = type == TensorProto::BOOL ? 1 : (isWide ? 8 : 4);
-    const std::string& bytes = tensor.raw_data();
-    std::vector<double> values;
-    for (std::size_t start = 0; start + width <= bytes.size() && std::ssize(values) <= maxFoldedValues;
-         start += width) {
-        std::uint64_t bits = 0;
-        for (std::size_t byte = 0; byte < width; ++byte) {
-            bits |= std::uint64_t{static_cast<unsigned char>(bytes[start + byte])} << (8 * byte);
+    if constexpr (requires { function.attribute_proto(); }) {
+        return {function.attribute_proto().begin(), function.attribute_proto().end()};
+    } else {
+        std::vector<onnx::AttributeProto> attributes;
+        for (const std::string& bytes : unknownField(function, functionDefaultsField)) {
+            if (!attributes.emplace_back().ParseFromString(bytes)) {
+                throw InputError(
+                    fmt::format("a default attribute of the function {} is damaged", inQuotes(function.name())));
+            }
         }
-        if (isIndexType(type)) {
-            values.push_back(isWide ? static_cast<double>(static_cast<std::int64_t>(bits))
-                                    : static_cast<std::int32_t>(bits));
-        } else {
-            values.push_back(isWide ? std::bit_cast<double>(bits)
-                                    : std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-        }
+        return attributes;
     }
-    return values;
-}
-
-template <typename Numbers>
-void appendNumbers(std::vector<double>& values, const Numbers& numbers)
-{
-    for (const auto number : numbers) {
-        values.push_back(static_cast<double>(number));
-    }
-}
-
-Tensor shapeOnly(const google::protobuf::RepeatedField<std::int64_t>& dims)
-{
-    if (std::any_of(dims.begin(), dims.end(), [](std::int64_t size) { return size < 0; })) {
-        throw InputError("a stored tensor has a negative size");
-    }
-    checkAxisCount(static_cast<std::size_t>(dims.size()));
-    return {.shape = {dims.begin(), dims.end()}};
-}
-
-Tensor convertTensor(const TensorProto& proto)
-{
-    Tensor tensor = shapeOnly(proto.dims());
-    tensor.isInteger = isIndexType(proto.data_type());
-    if (keepsValues(proto)) {
-        std::vector<double> values = rawValues(proto);
-        appendNumbers(values, proto.int64_data());
-        appendNumbers(values, proto.int32_data());
-        appendNumbers(values, proto.float_data());
-        appendNumbers(values, proto.double_data());
-        if (std::ssize(values) == elementCount(tensor.shape)) {
-            tensor.values = std::move(values);
-        }
-    }
-    return tensor;
-}
-
-Tensor numbersOf(const onnx::AttributeProto& proto)
-{
-    if (proto.has_t()) {
-        return convertTensor(proto.t());
-    }
-    if (proto.has_sparse_tensor()) {
-        return shapeOnly(proto.sparse_tensor().dims());
-    }
-    // Some writers leave out a field that is zero, and only its type tells that it is there.
-    if (proto.has_i() || proto.type() == onnx::AttributeProto::INT) {
-        return {.values = std::vector{static_cast<double>(proto.i())}, .isInteger = true};
-    }
-    if (proto.has_f() || proto.type() == onnx::AttributeProto::FLOAT) {
-        return {.values = std::vector<double>{proto.f()}};
-    }
-    std::vector<double> values;
-    appendNumbers(values, proto.ints());
-    appendNumbers(values, proto.floats());
-    return {.shape = {std::ssize(values)}, .values = values, .isInteger = proto.floats().empty()};
 }
 
 /// How the names inside one call of a function map to those of the whole graph.
@@ -161,12 +75,20 @@ DeclaredTensor convertDeclared(const onnx::ValueInfoProto& proto, std::string na
     return declared;
 }
 
+using FunctionKey = std::array<std::string, 3>; ///< domain, name and overload
+
+struct Function {
+    const onnx::FunctionProto* proto = nullptr;
+    std::vector<onnx::AttributeProto> defaults;
+};
+
 class Converter {
 public:
     explicit Converter(const onnx::ModelProto& model)
     {
         for (const onnx::FunctionProto& function : model.functions()) {
-            m_functions[{function.domain(), function.name()}] = &function;
+            const FunctionKey key{function.domain(), function.name(), overloadOf(function, functionOverloadField)};
+            m_functions[key] = {&function, defaultAttributesOf(function)};
         }
     }
 
@@ -244,21 +166,26 @@ private:
             node.outputs.push_back(rename(output, scope));
         }
         std::vector<std::size_t> attributeBytes;
-        for (const onnx::AttributeProto& attribute : proto.attribute()) {
-            const std::size_t before = m_bytes;
-            addAttribute(attribute, scope, node);
-            attributeBytes.resize(node.attributes.size(), m_bytes - before);
-        }
-        const auto function = m_functions.find({proto.domain(), proto.op_type()});
+        const auto addAttributes = [&](const auto& attributes, const CallScope& within) {
+            for (const onnx::AttributeProto& attribute : attributes) {
+                const std::size_t before = m_bytes;
+                addAttribute(attribute, within, node);
+                attributeBytes.resize(node.attributes.size(), m_bytes - before);
+            }
+        };
+        addAttributes(proto.attribute(), scope);
+        const auto function = m_functions.find({proto.domain(), proto.op_type(), overloadOf(proto, nodeOverloadField)});
         if (function == m_functions.end()) {
             graph.nodes.push_back(std::move(node));
             return;
         }
+        // The defaults come last, so the call's own attributes win.
+        addAttributes(function->second.defaults, {.depth = scope.depth + 1});
         CallScope inner{.prefix = node.op + "_" + std::to_string(m_nodeCount) + "/", .depth = scope.depth + 1};
         for (std::size_t index = 0; index < node.attributes.size(); ++index) {
             inner.attributes.try_emplace(node.attributes[index].name, &node.attributes[index], attributeBytes[index]);
         }
-        expandCall(*function->second, node, inner, graph);
+        expandCall(*function->second.proto, node, inner, graph);
     }
 
     void addAttribute(const onnx::AttributeProto& proto, const CallScope& scope, Node& node)
@@ -294,52 +221,10 @@ private:
         }
     }
 
-    std::map<std::pair<std::string, std::string>, const onnx::FunctionProto*> m_functions;
+    std::map<FunctionKey, Function> m_functions;
     std::size_t m_nodeCount = 0;
     std::size_t m_bytes = 0;
 };
-
-void stripTensor(TensorProto& tensor)
-{
-    if (keepsValues(tensor)) {
-        return;
-    }
-    TensorProto bare;
-    bare.set_name(tensor.name());
-    bare.set_data_type(tensor.data_type());
-    *bare.mutable_dims() = tensor.dims();
-    tensor.Swap(&bare);
-}
-
-void stripGraph(onnx::GraphProto& graph);
-
-void stripNode(onnx::NodeProto& node)
-{
-    node.clear_doc_string();
-    for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
-        if (attribute.has_t()) {
-            stripTensor(*attribute.mutable_t());
-        }
-        if (attribute.has_g()) {
-            stripGraph(*attribute.mutable_g());
-        }
-    }
-}
-
-void stripGraph(onnx::GraphProto& graph)
-{
-    graph.clear_doc_string();
-    for (TensorProto& tensor : *graph.mutable_initializer()) {
-        stripTensor(tensor);
-    }
-    for (onnx::SparseTensorProto& tensor : *graph.mutable_sparse_initializer()) {
-        stripTensor(*tensor.mutable_values());
-        tensor.clear_indices();
-    }
-    for (onnx::NodeProto& node : *graph.mutable_node()) {
-        stripNode(node);
-    }
-}
 
 } // namespace
 
@@ -368,22 +253,6 @@ Graph parseGraph(const InputFile& file)
     } catch (const InputError& error) {
         throw InputError::inFile(file.name, 0, error.what());
     }
-}
-
-std::string withoutWeights(const InputFile& file)
-{
-    onnx::ModelProto model = parseModel(file);
-    model.DiscardUnknownFields();
-    model.clear_doc_string();
-    model.clear_metadata_props();
-    model.clear_training_info();
-    stripGraph(*model.mutable_graph());
-    for (onnx::FunctionProto& function : *model.mutable_functions()) {
-        for (onnx::NodeProto& node : *function.mutable_node()) {
-            stripNode(node);
-        }
-    }
-    return model.SerializeAsString();
 }
 
 } // namespace accelscope::onnx_import

@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-// An ONNX file as plain values. Only this header's source file knows protobuf.
+// An ONNX file as plain values. Its users need no protobuf.
 namespace accelscope::onnx_import {
 
 /// Values are kept and folded only for tensors this small: enough for any arithmetic on shapes.

@@ -79,8 +79,9 @@ const Operator* findOperator(const Node& node)
 {
     static const std::map<std::string_view, Operator> byName = [] {
         std::map<std::string_view, Operator> all;
-        for (const std::vector<Operator>& family : {computeOperators(), layoutOperators(), valueOperators(),
-                                                    fusedOperators(), controlOperators(), sequenceOperators()}) {
+        for (const std::vector<Operator>& family :
+             {computeOperators(), einsumOperators(), layoutOperators(), indexOperators(), valueOperators(),
+              fusedOperators(), controlOperators(), sequenceOperators()}) {
             for (const Operator& entry : family) {
                 for (const std::string_view spelling : entry.names) {
                     all[spelling] = {
@@ -90,7 +91,10 @@ const Operator* findOperator(const Node& node)
         }
         return all;
     }();
-    auto found = byName.find(node.op);
+    auto found = node.inputs.size() == 1 ? byName.find(node.op + "/1") : byName.end();
+    if (found == byName.end()) {
+        found = byName.find(node.op);
+    }
     if (found == byName.end()) {
         found = byName.find(node.domain + ":" + node.op);
     }
@@ -102,10 +106,38 @@ bool isCompute(const Operator* known)
     return known != nullptr && Layer{.kind = known->kind}.isCompute();
 }
 
+Outcome ofTensor(Tensor tensor)
+{
+    return {.outputs = {std::move(tensor)}};
+}
+
+Outcome ofShape(TensorShape shape)
+{
+    return ofTensor(tabulate(std::move(shape), false, false, {}));
+}
+
+void requireCount(std::size_t found, std::size_t needed, std::string_view what)
+{
+    if (found != needed) {
+        throw InputError(fmt::format("it has {} {}, but needs {}", found, what, needed));
+    }
+}
+
 std::int64_t toInteger(double value)
 {
     constexpr double limit = 0x1p61;
     return std::isnan(value) ? 0 : static_cast<std::int64_t>(std::clamp(value, -limit, limit));
+}
+
+void forEachPosition(const TensorShape& shape, const std::function<void(const TensorShape& position)>& visit)
+{
+    TensorShape position(shape.size());
+    for (std::int64_t left = elementCount(shape); left > 0; --left) {
+        visit(position);
+        for (std::size_t axis = position.size(); axis-- > 0 && ++position[axis] == shape[axis];) {
+            position[axis] = 0;
+        }
+    }
 }
 
 Tensor tabulate(TensorShape shape, bool isKnown, bool isInteger,
@@ -120,13 +152,7 @@ Tensor tabulate(TensorShape shape, bool isKnown, bool isInteger,
         return tensor;
     }
     tensor.values.emplace();
-    TensorShape position(tensor.shape.size());
-    for (std::int64_t index = 0; index < count; ++index) {
-        tensor.values->push_back(valueAt(position));
-        for (std::size_t axis = position.size(); axis-- > 0 && ++position[axis] == tensor.shape[axis];) {
-            position[axis] = 0;
-        }
-    }
+    forEachPosition(tensor.shape, [&](const TensorShape& position) { tensor.values->push_back(valueAt(position)); });
     return tensor;
 }
 

@@ -60,6 +60,7 @@ struct Outcome {
 
 struct Operator {
     /// A name serves in every domain. "DOMAIN:NAME" serves in that one alone, and ":NAME" in the standard one.
+    /// "NAME/1" serves a node with one input.
     std::vector<std::string_view> names;
     LayerKind kind = LayerKind::Unknown;
     /// Throws InputError if the outputs' shapes cannot be told.
@@ -71,6 +72,8 @@ struct Operator {
 
 [[nodiscard]] std::vector<Operator> computeOperators();
 [[nodiscard]] std::vector<Operator> layoutOperators();
+[[nodiscard]] std::vector<Operator> einsumOperators();
+[[nodiscard]] std::vector<Operator> indexOperators();
 [[nodiscard]] std::vector<Operator> valueOperators();
 [[nodiscard]] std::vector<Operator> fusedOperators();
 [[nodiscard]] std::vector<Operator> controlOperators();
@@ -81,8 +84,18 @@ struct Operator {
 
 [[nodiscard]] bool isCompute(const Operator* known);
 
+/// The outcome of a rule with one output, with whatever is known of its values, or with none.
+[[nodiscard]] Outcome ofTensor(Tensor tensor);
+[[nodiscard]] Outcome ofShape(TensorShape shape);
+
+/// Throws InputError unless a node has as many of something, such as "axes", as it needs.
+void requireCount(std::size_t found, std::size_t needed, std::string_view what);
+
 /// Rounds towards zero, and saturates well inside 64 bits.
 [[nodiscard]] std::int64_t toInteger(double value);
+
+/// Visits the positions of a tensor in the order of its values.
+void forEachPosition(const TensorShape& shape, const std::function<void(const TensorShape& position)>& visit);
 
 /// A tensor whose value at each position is computed, if `isKnown` and it is small enough to fold.
 [[nodiscard]] Tensor tabulate(TensorShape shape, bool isKnown, bool isInteger,

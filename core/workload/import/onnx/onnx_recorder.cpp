@@ -71,7 +71,8 @@ std::optional<std::string> constantOrigin(const NodeView& view, const Operator* 
         isStored = isStored || !view.facts(input).origin.empty();
     }
     const bool keepsValues = known != nullptr && inputs.size() == 1 && node.op != "ConstantOfShape" &&
-                             (known->kind == LayerKind::View || node.op == "Transpose" || node.op.ends_with("Linear"));
+                             (known->kind == LayerKind::View || node.op == "Transpose" || node.op.ends_with("Linear") ||
+                              node.op.ends_with("Quant"));
     return keepsValues ? view.facts(inputs[0]).origin : (isStored ? newOrigin(view) : "");
 }
 

@@ -59,6 +59,17 @@ Operator binary(std::vector<std::string_view> names, Binary function)
             }};
 }
 
+/// The result has the divisor's sign, or with `fmod` the dividend's.
+Outcome remainderOf(const NodeView& view)
+{
+    const bool truncates = view.integer("fmod", 0) != 0;
+    return broadcast(view, view.tensor(0).isInteger, [&](const TensorShape& at) {
+        const double a = valueAt(view.tensor(0), at);
+        const double b = valueAt(view.tensor(1), at);
+        return a - b * (truncates ? std::trunc(a / b) : std::floor(a / b));
+    });
+}
+
 Outcome where(const NodeView& view)
 {
     return broadcast(view, view.tensor(1).isInteger, [&](const TensorShape& at) {
@@ -152,6 +163,11 @@ Outcome quantizedBinary(const NodeView& view)
     return {.outputs = {{.shape = broadcastShapes(view.shape(0), view.shape(3))}}};
 }
 
+Outcome quantizedWhere(const NodeView& view)
+{
+    return ofShape(broadcastShapes(view.shape(0), broadcastShapes(view.shape(1), view.shape(4))));
+}
+
 /// The values, then their scale and zero point.
 Outcome dynamicQuantize(const NodeView& view)
 {
@@ -224,6 +240,10 @@ std::vector<Operator> valueOperators()
          Activation,
          sameShape,
          {0}},
+        {{"Quant", "IntQuant", "FloatQuant", "BipolarQuant", "Trunc", "MultiThreshold"},
+         Activation,
+         sameShape,
+         {0}}, // QONNX
         {{"PRelu"}, Activation, sameShape},
         {{"DynamicQuantizeLinear"}, Activation, dynamicQuantize},
         {{"Clip"}, Activation, clip, {0}},
@@ -242,7 +262,7 @@ std::vector<Operator> valueOperators()
         binary({"Max", "Or"}, larger),
         binary({"Sub"}, [](double a, double b) { return a - b; }),
         binary({"Div"}, [](double a, double b) { return a / b; }),
-        binary({"Mod"}, [](double a, double b) { return a - b * std::floor(a / b); }),
+        {{"Mod"}, Elementwise, remainderOf},
         binary({"Equal"}, [](double a, double b) { return truth(a == b); }),
         binary({"Xor"}, [](double a, double b) { return truth(a != b); }),
         binary({"Less"}, [](double a, double b) { return truth(a < b); }),
@@ -255,6 +275,7 @@ std::vector<Operator> valueOperators()
         {{"Pow"}, Elementwise, power},
         {{"Where"}, Elementwise, where},
         {{"QLinearAdd", "QLinearMul"}, Elementwise, quantizedBinary, {0, 3}},
+        {{"QLinearWhere"}, Elementwise, quantizedWhere, {0, 1, 4}},
         {{"BatchNormalization", "InstanceNormalization", "LayerNormalization", "GroupNormalization", "RMSNormalization",
           "SimplifiedLayerNormalization", "LpNormalization", "MeanVarianceNormalization", "LRN"},
          Norm,

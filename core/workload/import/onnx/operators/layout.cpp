@@ -3,6 +3,7 @@
 #include "core/base/checked.h"
 #include "core/base/error.h"
 #include "core/workload/import/onnx/onnx_operator.h"
+#include "core/workload/size_limits.h"
 
 #include <fmt/core.h>
 
@@ -15,22 +16,12 @@ namespace {
 
 using Integers = std::vector<std::int64_t>;
 
-Outcome one(Tensor tensor)
-{
-    return {.outputs = {std::move(tensor)}};
-}
-
-Outcome ofShape(TensorShape shape)
-{
-    return one(tabulate(std::move(shape), false, false, {}));
-}
-
 /// The first input's values in their order, under another shape.
 Outcome renamed(const NodeView& view, TensorShape shape)
 {
     Tensor tensor = view.tensor(0);
     tensor.shape = std::move(shape);
-    return one(std::move(tensor));
+    return ofTensor(std::move(tensor));
 }
 
 /// Values picked from `source`: `locate` turns a position in the result into one in the source.
@@ -47,13 +38,6 @@ Integers firstAxes(std::size_t count)
     return axes;
 }
 
-void requireCount(std::size_t found, std::size_t needed, std::string_view what)
-{
-    if (found != needed) {
-        throw InputError(fmt::format("it has {} {}, but needs {}", found, what, needed));
-    }
-}
-
 /// An index that may count from the end, held to the given range.
 std::int64_t clampedIndex(std::int64_t index, std::int64_t size, std::int64_t lowest, std::int64_t highest)
 {
@@ -65,15 +49,15 @@ Outcome constant(const NodeView& view)
     if (view.node().attributes.empty()) {
         throw InputError("it has no value");
     }
-    return one(view.node().attributes.front().tensor);
+    return ofTensor(view.node().attributes.front().tensor);
 }
 
 Outcome constantOfShape(const NodeView& view)
 {
     const Attribute* given = view.node().find("value");
     const Tensor fill = given != nullptr ? given->tensor : Tensor{.values = std::vector{0.0}};
-    return one(tabulate(view.integers(0), fill.values && !fill.values->empty(), fill.isInteger,
-                        [&](const TensorShape&) { return fill.values->front(); }));
+    return ofTensor(tabulate(view.integers(0), fill.values && !fill.values->empty(), fill.isInteger,
+                             [&](const TensorShape&) { return fill.values->front(); }));
 }
 
 Outcome shapeOf(const NodeView& view)
@@ -82,14 +66,14 @@ Outcome shapeOf(const NodeView& view)
     const std::int64_t rank = std::ssize(shape);
     const std::int64_t start = clampedIndex(view.integer("start", 0), rank, 0, rank);
     const std::int64_t end = clampedIndex(view.integer("end", rank), rank, start, rank);
-    return one(tabulate({end - start}, true, true, [&](const TensorShape& position) {
+    return ofTensor(tabulate({end - start}, true, true, [&](const TensorShape& position) {
         return static_cast<double>(shape[static_cast<std::size_t>(start + position[0])]);
     }));
 }
 
 Outcome sizeOf(const NodeView& view)
 {
-    return one({.values = std::vector{static_cast<double>(elementCount(view.shape(0)))}, .isInteger = true});
+    return ofTensor({.values = std::vector{static_cast<double>(elementCount(view.shape(0)))}, .isInteger = true});
 }
 
 Outcome range(const NodeView& view)
@@ -97,8 +81,9 @@ Outcome range(const NodeView& view)
     const double start = view.scalar(0);
     const double step = view.scalar(2);
     const std::int64_t count = step == 0 ? 0 : toInteger(std::ceil((view.scalar(1) - start) / step));
-    return one(tabulate({std::max<std::int64_t>(count, 0)}, true, view.tensor(0).isInteger,
-                        [&](const TensorShape& position) { return start + static_cast<double>(position[0]) * step; }));
+    return ofTensor(
+        tabulate({std::max<std::int64_t>(count, 0)}, true, view.tensor(0).isInteger,
+                 [&](const TensorShape& position) { return start + static_cast<double>(position[0]) * step; }));
 }
 
 Outcome reshape(const NodeView& view)
@@ -149,7 +134,7 @@ Outcome transpose(const NodeView& view)
     Integers order = firstAxes(view.shape(0).size());
     std::ranges::reverse(order);
     order = view.list("perm", order);
-    return one(picked(view.tensor(0), permutedShape(view.shape(0), order), [&](const TensorShape& position) {
+    return ofTensor(picked(view.tensor(0), permutedShape(view.shape(0), order), [&](const TensorShape& position) {
         TensorShape source(position.size());
         for (std::size_t axis = 0; axis < order.size(); ++axis) {
             source[axisIndex(order[axis], order.size())] = position[axis];
@@ -168,7 +153,7 @@ Outcome concat(const NodeView& view, std::size_t first, std::size_t step)
     }
     const TensorShape shape = concatenatedShape(shapes, view.integer("axis", 0));
     const std::size_t axis = axisIndex(view.integer("axis", 0), shape.size());
-    return one(tabulate(shape, isKnown, view.tensor(first).isInteger, [&](TensorShape position) {
+    return ofTensor(tabulate(shape, isKnown, view.tensor(first).isInteger, [&](TensorShape position) {
         std::size_t input = first;
         for (; position[axis] >= view.shape(input)[axis]; input += step) {
             position[axis] -= view.shape(input)[axis];
@@ -232,7 +217,7 @@ Outcome slice(const NodeView& view)
         const std::int64_t distance = clampedIndex(ends[index], size, step > 0 ? 0 : -1, highest) - firsts[axis];
         shape[axis] = ceilDiv(std::max<std::int64_t>(step > 0 ? distance : -distance, 0), std::abs(step));
     }
-    return one(picked(view.tensor(0), shape, [&](TensorShape position) {
+    return ofTensor(picked(view.tensor(0), shape, [&](TensorShape position) {
         for (std::size_t axis = 0; axis < position.size(); ++axis) {
             position[axis] = firsts[axis] + position[axis] * strides[axis];
         }
@@ -240,53 +225,9 @@ Outcome slice(const NodeView& view)
     }));
 }
 
-Outcome gather(const NodeView& view)
-{
-    const Tensor& data = view.tensor(0);
-    const Tensor& indices = view.tensor(1);
-    const std::size_t axis = axisIndex(view.integer("axis", 0), data.shape.size());
-    const auto at = static_cast<std::ptrdiff_t>(axis);
-    TensorShape shape = data.shape;
-    shape.insert(shape.erase(shape.begin() + at), indices.shape.begin(), indices.shape.end());
-    return one(tabulate(shape, data.values && indices.values, data.isInteger, [&](TensorShape position) {
-        const auto first = position.begin() + at;
-        const auto last = first + std::ssize(indices.shape);
-        const std::int64_t index = toInteger(valueAt(indices, {first, last}));
-        position.insert(position.erase(first, last), index < 0 ? index + data.shape[axis] : index);
-        return valueAt(data, position);
-    }));
-}
-
-/// A table with a scale for each block of values. One that is stored as bytes packs several values into each.
-Outcome gatherBlocks(const NodeView& view)
-{
-    TensorShape shape = view.shape(0);
-    requireCount(view.shape(2).size(), shape.size(), "axes in its scales");
-    const std::size_t packed = axisIndex(view.integer("quantize_axis", 1), shape.size());
-    const std::int64_t blockSize = std::max<std::int64_t>(view.integer("block_size", 128), 1);
-    if (ceilDiv(shape[packed], blockSize) < view.shape(2)[packed]) {
-        shape[packed] = checkedMultiply(shape[packed], 8 / std::clamp<std::int64_t>(view.integer("bits", 4), 1, 8));
-    }
-    const auto at = static_cast<std::ptrdiff_t>(axisIndex(view.integer("gather_axis", 0), shape.size()));
-    shape.insert(shape.erase(shape.begin() + at), view.shape(1).begin(), view.shape(1).end());
-    return ofShape(shape);
-}
-
-Outcome gatherNd(const NodeView& view)
-{
-    TensorShape shape = view.shape(1);
-    const std::int64_t used = checkedAdd(shape[axisIndex(-1, shape.size())], view.integer("batch_dims", 0));
-    if (used < 0 || used > std::ssize(view.shape(0))) {
-        throw InputError("its indices have more axes than its data");
-    }
-    shape.pop_back();
-    shape.insert(shape.end(), view.shape(0).begin() + used, view.shape(0).end());
-    return ofShape(shape);
-}
-
 Outcome expand(const NodeView& view)
 {
-    return one(picked(view.tensor(0), broadcastShapes(view.shape(0), view.integers(1)), std::identity()));
+    return ofTensor(picked(view.tensor(0), broadcastShapes(view.shape(0), view.integers(1)), std::identity()));
 }
 
 Outcome tile(const NodeView& view)
@@ -294,7 +235,7 @@ Outcome tile(const NodeView& view)
     TensorShape shape = view.integers(1);
     requireCount(shape.size(), view.shape(0).size(), "repeats");
     std::ranges::transform(shape, view.shape(0), shape.begin(), checkedMultiply);
-    return one(picked(view.tensor(0), shape, [&](TensorShape position) {
+    return ofTensor(picked(view.tensor(0), shape, [&](TensorShape position) {
         std::ranges::transform(position, view.shape(0), position.begin(), std::modulus());
         return position;
     }));
@@ -382,6 +323,33 @@ Outcome gridSample(const NodeView& view)
     return ofShape(shape);
 }
 
+Outcome affineGrid(const NodeView& view)
+{
+    TensorShape shape = view.integers(1);
+    requireCount(shape.size(), std::clamp<std::size_t>(shape.size(), 4, 5), "sizes");
+    shape.erase(shape.begin() + 1);
+    shape.push_back(std::ssize(shape) - 1);
+    return ofShape(shape);
+}
+
+/// Each region of interest is resampled to one size.
+Outcome poolRegions(const NodeView& view)
+{
+    requireCount(view.shape(0).size(), 4, "axes");
+    requireCount(view.shape(1).size(), 2, "axes in its regions");
+    const Integers size =
+        view.list("pooled_shape", {view.integer("output_height", 1), view.integer("output_width", 1)});
+    return ofShape({view.shape(1)[0], view.shape(0)[1], size.front(), size.back()});
+}
+
+/// Noise is new in each pass, so it is costed as an input, and not as weights.
+std::vector<Facts> noise(const NodeView& view, Expansion& /*expansion*/)
+{
+    const TensorShape shape = view.list("shape", {});
+    checkAxisCount(shape.size());
+    return {{.tensor = tabulate(shape, false, false, {}), .source = OperandSource::Input}};
+}
+
 Outcome oneHot(const NodeView& view)
 {
     TensorShape shape = view.shape(0);
@@ -417,11 +385,7 @@ std::vector<Operator> layoutOperators()
         {{"QLinearConcat"}, Move, [](const NodeView& view) { return concat(view, 2, 3); }},
         {{"Split"}, Move, split, {0}},
         {{"Slice"}, Move, slice, {0}},
-        {{"Gather"}, Move, gather},
-        {{"GatherBlockQuantized"}, Move, gatherBlocks, {0, 1}},
-        {{"GatherND"}, Move, gatherNd},
-        {{"GatherElements"}, Move, [](const NodeView& view) { return ofShape(view.shape(1)); }},
-        {{"ScatterND", "ScatterElements", "Scatter", "TensorScatter", "Trilu", "ReverseSequence", "EyeLike"},
+        {{"TensorScatter", "Trilu", "ReverseSequence", "EyeLike"},
          Move,
          [](const NodeView& view) { return ofShape(view.shape(0)); }},
         {{"Expand"}, Move, expand, {0}},
@@ -431,6 +395,9 @@ std::vector<Operator> layoutOperators()
         {{"DepthToSpace", "SpaceToDepth"}, Move, moveBlocks},
         {{"Col2Im"}, Move, columnsToImage, {0}},
         {{"GridSample"}, Move, gridSample},
+        {{"AffineGrid"}, Move, affineGrid, {0}},
+        {{"RoiAlign", "MaxRoiPool"}, Move, poolRegions, {0, 1}},
+        {.names = {"RandomNormal", "RandomUniform"}, .kind = View, .expand = noise},
         {{"OneHot"}, Move, oneHot, {0}},
     };
 }

@@ -2,7 +2,6 @@
 
 #include "core/base/checked.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/workload/import/onnx/onnx_operator.h"
 #include "core/workload/layer_rules.h"
 
@@ -17,6 +16,32 @@ Outcome outcomeOf(Layer layer, std::vector<std::size_t> multiplied = {})
 {
     Tensor output{.shape = layer.output};
     return {.outputs = {std::move(output)}, .layer = std::move(layer), .multiplied = std::move(multiplied)};
+}
+
+/// ONNX Runtime moves the channels of some operators' activations, but not of their filters, to the last axis.
+bool hasChannelsLast(const NodeView& view)
+{
+    return view.integer("channels_last", 0) != 0 || view.node().op == "NhwcMaxPool";
+}
+
+/// The first input, with its channels second as a layer has them.
+Operand imageOf(const NodeView& view)
+{
+    Operand image = view.facts(0).operand();
+    if (hasChannelsLast(view) && image.shape.size() > 2) {
+        std::rotate(image.shape.begin() + 1, image.shape.end() - 1, image.shape.end());
+    }
+    return image;
+}
+
+/// For a layer that read imageOf(view). Its output goes back into the node's own layout.
+Outcome imageOutcome(const NodeView& view, Layer layer, std::vector<std::size_t> multiplied = {})
+{
+    Outcome outcome = outcomeOf(std::move(layer), std::move(multiplied));
+    if (TensorShape& shape = outcome.outputs.front().shape; hasChannelsLast(view)) {
+        std::rotate(shape.begin() + 1, shape.begin() + 2, shape.end());
+    }
+    return outcome;
 }
 
 TensorShape spatialAxes(const TensorShape& shape)
@@ -54,22 +79,21 @@ Outcome withFilters(Layer layer, const NodeView& view, std::size_t filters)
     if (!layer.inputs[1].isConstant()) {
         layer.weights = 0;
     }
-    return outcomeOf(std::move(layer), {0, filters});
+    return imageOutcome(view, std::move(layer), {0, filters});
 }
 
 Outcome conv(const NodeView& view, std::size_t filters)
 {
     const Window window = windowOf(view, spatialAxes(view.shape(filters)));
-    return withFilters(convLayer(view.facts(0).operand(), view.shape(filters)[0], window, view.integer("group", 1)),
-                       view, filters);
+    return withFilters(convLayer(imageOf(view), view.shape(filters)[0], window, view.integer("group", 1)), view,
+                       filters);
 }
 
 Outcome convTranspose(const NodeView& view)
 {
     const Window window = windowOf(view, spatialAxes(view.shape(1)));
     const std::int64_t groups = view.integer("group", 1);
-    Layer layer =
-        convTransposeLayer(view.facts(0).operand(), checkedMultiply(view.shape(1)[1], groups), window, groups);
+    Layer layer = convTransposeLayer(imageOf(view), checkedMultiply(view.shape(1)[1], groups), window, groups);
     const TensorShape wanted = view.list("output_shape", {});
     for (std::size_t back = 1; back <= std::min(wanted.size(), layer.output.size() - 2); ++back) {
         const std::int64_t size = std::max<std::int64_t>(wanted[wanted.size() - back], 1);
@@ -87,11 +111,19 @@ Operand transposedIf(bool isTransposed, Operand operand)
     return operand;
 }
 
+/// `side` is "A" or "B". FusedMatMul's transBatch first moves the leading axis behind the batch axes.
+Operand factorOf(const NodeView& view, std::size_t input, const std::string& side)
+{
+    Operand operand = view.facts(input).operand();
+    if (view.integer("transBatch" + side, 0) != 0 && operand.shape.size() > 2) {
+        std::rotate(operand.shape.begin(), operand.shape.begin() + 1, operand.shape.end() - 1);
+    }
+    return transposedIf(view.integer("trans" + side, 0) != 0, std::move(operand));
+}
+
 Outcome product(const NodeView& view, std::size_t second)
 {
-    return outcomeOf(matMulLayer(transposedIf(view.integer("transA", 0) != 0, view.facts(0).operand()),
-                                 transposedIf(view.integer("transB", 0) != 0, view.facts(second).operand())),
-                     {0, second});
+    return outcomeOf(matMulLayer(factorOf(view, 0, "A"), factorOf(view, second, "B")), {0, second});
 }
 
 /// ONNX Runtime's product with packed weights, whose real shape is in the attributes.
@@ -99,64 +131,6 @@ Outcome packedProduct(const NodeView& view)
 {
     const Operand weights{.shape = {view.integer("K", 0), view.integer("N", 0)}, .source = OperandSource::Constant};
     return outcomeOf(matMulLayer(view.facts(0).operand(), weights), {0, 1});
-}
-
-/// The size of each letter of one side of an Einsum. Axes under "..." get the digits, counted from the last.
-std::map<char, std::int64_t> lettersOf(std::string_view term, const TensorShape& shape, std::size_t& hiddenAxes)
-{
-    std::string letters(term);
-    if (const std::size_t dots = letters.find("..."); dots != std::string::npos && shape.size() + 3 >= letters.size()) {
-        const std::size_t count = std::min<std::size_t>(shape.size() + 3 - letters.size(), 10);
-        letters.replace(dots, 3, std::string_view("9876543210").substr(10 - count));
-        hiddenAxes = std::max(hiddenAxes, count);
-    }
-    std::map<char, std::int64_t> sizes;
-    for (std::size_t axis = 0; axis < std::min(letters.size(), shape.size()); ++axis) {
-        sizes[letters[axis]] = shape[axis];
-    }
-    if (sizes.size() != shape.size() || letters.size() != shape.size()) {
-        throw InputError(fmt::format("{} does not name each axis of {} once", inQuotes(term), shapeText(shape)));
-    }
-    return sizes;
-}
-
-Outcome einsum(const NodeView& view)
-{
-    const std::string equation = replacedAll(view.text("equation"), " ", "");
-    const std::size_t comma = equation.find(',');
-    const std::size_t arrow = equation.find("->");
-    if (view.inputCount() != 2 || arrow == std::string::npos || comma > arrow) {
-        throw InputError(
-            fmt::format("{} is not a product of two operands with an explicit result", inQuotes(equation)));
-    }
-    std::size_t hiddenAxes = 0;
-    auto left = lettersOf(equation.substr(0, comma), view.shape(0), hiddenAxes);
-    auto right = lettersOf(equation.substr(comma + 1, arrow - comma - 1), view.shape(1), hiddenAxes);
-    const std::string result =
-        replacedAll(equation.substr(arrow + 2), "...", std::string_view("9876543210").substr(10 - hiddenAxes));
-
-    MatrixProduct sizes{1, 1, 1, 1};
-    TensorShape output;
-    for (const char letter : result) {
-        const std::int64_t a = left.contains(letter) ? left.extract(letter).mapped() : 1;
-        const std::int64_t b = right.contains(letter) ? right.extract(letter).mapped() : 1;
-        output.push_back(broadcastShapes({a}, {b}).front());
-        std::int64_t& grown = b == 1 ? sizes.m : (a == 1 ? sizes.n : sizes.count);
-        grown = checkedMultiply(grown, output.back());
-    }
-    if (left != right) {
-        throw InputError(fmt::format("the operands of {} differ in the axes that it sums", inQuotes(equation)));
-    }
-    for (const auto& [letter, size] : left) {
-        sizes.k = checkedMultiply(sizes.k, size);
-    }
-    Operand a = view.facts(0).operand();
-    Operand b = view.facts(1).operand();
-    a.shape = {sizes.count, sizes.m, sizes.k};
-    b.shape = {sizes.count, sizes.k, sizes.n};
-    Layer layer = matMulLayer(a, b);
-    layer.output = output;
-    return outcomeOf(std::move(layer), {0, 1});
 }
 
 Outcome recurrent(const NodeView& view, LayerKind kind, bool hasTransposedWeights = false)
@@ -189,7 +163,7 @@ Outcome recurrent(const NodeView& view, LayerKind kind, bool hasTransposedWeight
 Outcome pool(const NodeView& view)
 {
     Outcome outcome =
-        outcomeOf(poolLayer(view.facts(0).operand(), view.node().op, windowOf(view, view.list("kernel_shape", {}))));
+        imageOutcome(view, poolLayer(imageOf(view), view.node().op, windowOf(view, view.list("kernel_shape", {}))));
     outcome.outputs.push_back(outcome.outputs.front()); // MaxPool's indices
     return outcome;
 }
@@ -218,7 +192,8 @@ Outcome spectrogram(const NodeView& view)
 
 Outcome globalPool(const NodeView& view)
 {
-    return outcomeOf(poolLayer(view.facts(0).operand(), view.node().op, {.kernel = spatialAxes(view.shape(0))}));
+    const Operand image = imageOf(view);
+    return imageOutcome(view, poolLayer(image, view.node().op, {.kernel = spatialAxes(image.shape)}));
 }
 
 } // namespace
@@ -231,14 +206,15 @@ std::vector<Operator> computeOperators()
         {{"DeformConv"}, Conv, [](const NodeView& view) { return conv(view, 1); }},
         {{"QLinearConv"}, Conv, [](const NodeView& view) { return conv(view, 3); }, {0, 3, 8}},
         {{"ConvTranspose"}, ConvTranspose, convTranspose},
-        {{"MatMul", "Gemm", "FusedMatMul", "FusedGemm"}, MatMul, [](const NodeView& view) { return product(view, 1); }},
+        {{"MatMul", "Gemm", "FusedMatMul", "TransposeMatMul", "FusedGemm"},
+         MatMul,
+         [](const NodeView& view) { return product(view, 1); }},
         {{"MatMulInteger", "MatMulIntegerToFloat", "DynamicQuantizeMatMul"},
          MatMul,
          [](const NodeView& view) { return product(view, 1); },
          {0, 1}},
         {{"QLinearMatMul", "QGemm"}, MatMul, [](const NodeView& view) { return product(view, 3); }, {0, 3}},
-        {{"MatMulNBits"}, MatMul, packedProduct, {0, 1}},
-        {{"Einsum"}, MatMul, einsum},
+        {{"MatMulNBits", "MatMulBnb4"}, MatMul, packedProduct, {0, 1}},
         {{"LSTM"}, Lstm, [](const NodeView& view) { return recurrent(view, Lstm); }, {0, 1, 2, 3, 5, 6}},
         {{"DynamicQuantizeLSTM"},
          Lstm,
@@ -246,7 +222,7 @@ std::vector<Operator> computeOperators()
          {0, 1, 2, 3, 5, 6}},
         {{"GRU"}, Gru, [](const NodeView& view) { return recurrent(view, Gru); }, {0, 1, 2, 3, 5}},
         {{"RNN"}, Rnn, [](const NodeView& view) { return recurrent(view, Rnn); }, {0, 1, 2, 3, 5}},
-        {{"MaxPool", "AveragePool", "LpPool", "QLinearAveragePool"}, Pool, pool, {0}},
+        {{"MaxPool", "NhwcMaxPool", "AveragePool", "LpPool", "QLinearAveragePool"}, Pool, pool, {0}},
         {{"GlobalAveragePool", "GlobalMaxPool", "GlobalLpPool", "QLinearGlobalAveragePool"}, Pool, globalPool, {0}},
         {{"MaxUnpool"}, Move, unpool, {0, 1}},
         {{"STFT"}, Unknown, spectrogram, {0}},
