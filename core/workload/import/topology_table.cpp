@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace accelscope {
 namespace {
@@ -77,6 +78,7 @@ bool isGemmForm(const TextTable& table)
 
 struct Layout {
     bool isGemm = false;
+    bool isByPosition = false;
     Column name;
     std::vector<std::size_t> sizes;
     Column batch;
@@ -92,16 +94,21 @@ struct Layout {
     }
 };
 
+std::vector<std::size_t> sizesByPosition(bool isGemm)
+{
+    std::vector<std::size_t> columns(sizeNames(isGemm).size());
+    std::iota(columns.begin(), columns.end(), 1);
+    return columns;
+}
+
 /// SCALE-Sim goes by position, and published headers have slips. So names count only if all of them are there.
 Layout layoutOf(const TextTable& table)
 {
     Layout layout{.isGemm = isGemmForm(table), .batch = findAny(table, {"Batch Size", "Batch"})};
     layout.sizes = namedSizes(table, layout.isGemm);
     if (layout.sizes.size() != sizeNames(layout.isGemm).size()) {
-        layout.sizes.clear();
-        for (std::size_t column = 1; column <= sizeNames(layout.isGemm).size(); ++column) {
-            layout.sizes.push_back(column);
-        }
+        layout.sizes = sizesByPosition(layout.isGemm);
+        layout.isByPosition = true;
     }
     if (!layout.isGemm) {
         layout.secondStride = findAny(table, {"Stride Width", "Stride W", "Strides W", "Stride 2"});
@@ -118,6 +125,34 @@ Layout layoutOf(const TextTable& table)
         layout.name = 0;
     }
     return layout;
+}
+
+/// How many numbers follow the row's first cell.
+std::size_t leadingNumbers(const TextTable& table, std::size_t row)
+{
+    std::size_t count = 0;
+    while (table.isNumber(row, count + 1)) {
+        ++count;
+    }
+    return count;
+}
+
+/// In Krittika's files, which have no header, each row starts with its own form. A convolution may have two strides.
+std::optional<Layout> ownLayout(const TextTable& table, std::size_t row, const Layout& common)
+{
+    if (!common.isByPosition) {
+        return std::nullopt;
+    }
+    const std::string name = lowerCase(table.cell(row, 0));
+    const std::size_t numbers = leadingNumbers(table, row);
+    if (name.starts_with("gemm") && numbers == 3 && !common.isGemm) {
+        return Layout{.isGemm = true, .name = 0, .sizes = sizesByPosition(true)};
+    }
+    const bool hasTwoStrides = name == "conv" && numbers == 8 && !common.uses(8);
+    if (name.starts_with("conv") && numbers >= 7 && (common.isGemm || hasTwoStrides)) {
+        return Layout{.name = 0, .sizes = sizesByPosition(false), .secondStride = hasTwoStrides ? Column(8) : Column()};
+    }
+    return std::nullopt;
 }
 
 /// A row without sizes, unless its first cell is a whole row with the wrong separator.
@@ -173,7 +208,8 @@ std::int64_t commonBatch(const TextTable& table, const Layout& layout)
     return batches.size() == 1 ? std::max<std::int64_t>(*batches.begin(), 1) : 1;
 }
 
-Layer layerOfRow(const TextTable& table, std::size_t row, const Layout& layout, std::int64_t batch)
+Operand appendRow(NetworkBuilder& net, const TextTable& table, std::size_t row, const Layout& layout,
+                  std::int64_t batch)
 {
     std::vector<std::int64_t> sizes;
     for (const std::size_t column : layout.sizes) {
@@ -200,8 +236,7 @@ Layer layerOfRow(const TextTable& table, std::size_t row, const Layout& layout, 
                               isDepthwise ? sizes[4] : groups);
         }
         static_cast<void>(layer.macs());
-        layer.name = name;
-        return layer;
+        return net.append(name, std::move(layer));
     } catch (const InputError& error) {
         throw table.error(row, fmt::format("layer {}: {}", inQuotes(name), error.what()));
     }
@@ -245,6 +280,12 @@ public:
             workload.warnings.push_back(fmt::format(
                 "N:M sparsity ({}) is not modelled: those layers are costed as dense", linesInWords(m_sparseLines)));
         }
+        if (!m_convLikeLines.empty()) {
+            workload.warnings.push_back(
+                fmt::format("the first three numbers ({}) are read as M, N and K, like those of most "
+                            "rows. If it is a convolution, start its name with conv",
+                            linesInWords(m_convLikeLines)));
+        }
         if (!m_surplusLines.empty()) {
             workload.warnings.push_back(
                 fmt::format("the number after the layer's sizes ({}) is ignored. If it is a batch "
@@ -261,12 +302,15 @@ private:
             return;
         }
         try {
-            const std::int64_t own = optionalSize(m_table, row, m_layout.batch, 1) / m_commonBatch;
-            Layer layer = layerOfRow(m_table, row, m_layout, checkedMultiply(own, m_options.batch));
-            const std::string name = layer.name;
-            m_net.append(name, std::move(layer));
-            ++m_goodRows;
-            noteFurtherCells(row);
+            if (m_last && equalIgnoringCase(m_table.cell(row, 0), "activation") && !m_table.isNumber(row, 1)) {
+                appendActivation(row);
+                return;
+            }
+            const std::optional<Layout> own = ownLayout(m_table, row, m_layout);
+            const Layout& layout = own ? *own : m_layout;
+            const std::int64_t batch = optionalSize(m_table, row, m_layout.batch, 1) / m_commonBatch;
+            m_last = appendRow(m_net, m_table, row, layout, checkedMultiply(batch, m_options.batch));
+            noteFurtherCells(row, layout);
         } catch (const InputError& error) {
             if (m_badLines.empty()) {
                 m_firstError = error.what();
@@ -281,14 +325,33 @@ private:
         }
     }
 
-    void noteFurtherCells(std::size_t row)
+    /// Krittika's row for a function of the last layer's output.
+    void appendActivation(std::size_t row)
     {
-        const std::size_t next = std::ranges::max(m_layout.sizes) + 1;
-        if (!m_layout.uses(next) && m_table.isNumber(row, next)) {
+        using enum LayerKind;
+        static const std::map<std::string, std::pair<LayerKind, std::string>> functions{
+            {"relu", {Activation, "Relu"}},
+            {"tanh", {Activation, "Tanh"}},
+            {"batch_norm", {Norm, "BatchNormalization"}},
+            {"softmax", {Softmax, "Softmax"}}};
+        const auto found = functions.find(lowerCase(m_table.cell(row, 1)));
+        if (found == functions.end()) {
+            throw m_table.error(row, 1, "must be relu, tanh, batch_norm or softmax");
+        }
+        const auto& [kind, op] = found->second;
+        m_last = m_net.append(found->first, {.kind = kind, .op = op, .inputs = {*m_last}, .output = m_last->shape});
+    }
+
+    void noteFurtherCells(std::size_t row, const Layout& layout)
+    {
+        const std::size_t next = std::ranges::max(layout.sizes) + 1;
+        if (layout.isGemm && layout.isByPosition && leadingNumbers(m_table, row) >= 7) {
+            m_convLikeLines.push_back(m_table.line(row));
+        } else if (!layout.uses(next) && m_table.isNumber(row, next)) {
             m_surplusLines.push_back(m_table.line(row));
         }
         for (std::size_t column = 0; column < m_table.cellCount(row); ++column) {
-            if (!m_layout.uses(column) && isSparsity(m_table.cell(row, column))) {
+            if (!layout.uses(column) && isSparsity(m_table.cell(row, column))) {
                 m_sparseLines.push_back(m_table.line(row));
                 break;
             }
@@ -300,14 +363,14 @@ private:
         const std::string expected = m_layout.isGemm ? "a name, M, N and K"
                                                      : "a name, the input's height and width, the filter's height and "
                                                        "width, channels, filters and stride";
-        if (m_badLines.empty() && m_goodRows == 0) {
+        if (m_badLines.empty() && !m_last) {
             throw InputError::inFile(m_table.fileName(), 0,
                                      "there are no layers; expected a header, then a row a layer");
         }
-        if (!m_badLines.empty() && (m_goodRows == 0 || !m_options.skipsBadRows)) {
-            throw InputError(
-                fmt::format("{}. A row is {}. Bad: {}. {}", m_firstError, expected, linesInWords(m_badLines),
-                            m_goodRows == 0 ? "No row is a layer" : "skip_bad_rows=true leaves bad rows out"));
+        if (!m_badLines.empty() && (!m_last || !m_options.skipsBadRows)) {
+            throw InputError(fmt::format("{}. A row is {}. Bad: {}. {}", m_firstError, expected,
+                                         linesInWords(m_badLines),
+                                         !m_last ? "No row is a layer" : "skip_bad_rows=true leaves bad rows out"));
         }
     }
 
@@ -316,12 +379,13 @@ private:
     Layout m_layout;
     NetworkBuilder m_net;
     std::int64_t m_commonBatch;
-    std::size_t m_goodRows = 0;
+    std::optional<Operand> m_last; ///< the output of the last good row
     std::string m_firstError;
     std::vector<std::string> m_skipped;
     std::vector<std::size_t> m_badLines;
     std::vector<std::size_t> m_sparseLines;
     std::vector<std::size_t> m_surplusLines;
+    std::vector<std::size_t> m_convLikeLines;
 };
 
 } // namespace
@@ -331,7 +395,7 @@ Workload importTopology(const InputFile& file, const ImportOptions& options)
     const SymbolTable symbols(options);
     symbols.refuseUnusedBindings();
     Workload workload = TopologyReader(file, options).read();
-    symbols.warnOfUnusedLengths(workload.warnings);
+    symbols.warnOfLengths(workload.warnings);
     return workload;
 }
 

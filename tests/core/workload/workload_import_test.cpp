@@ -332,6 +332,27 @@ private slots:
         VERIFY_CONTAINS(warningsOf(report(csv(convHeader + row))), "(line 2) is ignored");
     }
 
+    void rowsMayNameTheirOwnForm()
+    {
+        const std::string conv = "conv, 12, 12, 3, 3, 2, 4, 1\n";
+        const Result mixed = report(csv(conv + "gemm, 6, 7, 8\ngemm, 2, 3, 4\n"));
+        QCOMPARE(mixed.metrics["macs"].integer(), 7200 + 336 + 24);
+        QCOMPARE(warningsOf(mixed), "");
+        QCOMPARE(macsOf(csv("GEMM, 6, 7, 8\n" + conv + "activation, relu\n" + conv)), 336 + 2 * 7200);
+        QCOMPARE(macsOf(csv("conv, 12, 12, 3, 3, 2, 4, 1, 3\n")), 10 * 4 * 9 * 2 * 4);
+        QCOMPARE(macsOf(csv("conv, 6, 7, 8\n")), 336);
+        VERIFY_CONTAINS(errorOf(csv(conv + "activation, swish\n")), "must be relu, tanh, batch_norm or softmax");
+        VERIFY_CONTAINS(warningsOf(report(csv("stem, 12, 12, 3, 3, 2, 4, 1\na, 6, 7, 8\nb, 2, 3, 4\n"))),
+                        "(line 1) are read as M, N and K");
+    }
+
+    void anOverlongNameIsRefusedWithItsFileAndLine()
+    {
+        const std::string name(1001, 'n');
+        VERIFY_CONTAINS(errorOf(csv("Layer,M,N,K\n" + name + ",1,2,3\n")), "net.csv:2");
+        VERIFY_CONTAINS(errorOf(yaml("layers:\n  - {name: " + name + ", type: gemm, m: 1, n: 2, k: 3}")), "net.yaml:2");
+    }
+
     void aBadRowNamesItsLine()
     {
         const std::string good = convHeader + "\na,8,8,3,3,2,4,1,\n";
