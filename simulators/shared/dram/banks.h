@@ -1,0 +1,65 @@
+#pragma once
+
+#include "simulators/shared/dram/device.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+namespace accelscope::dram {
+
+using Cycle = std::int64_t;
+
+constexpr Cycle never = std::numeric_limits<Cycle>::max();
+constexpr std::size_t maxBanks = 32;
+constexpr std::int32_t noRow = -1;
+
+enum Command : std::uint8_t { Read, Write, Activate, Precharge };
+
+/// The banks of one channel: which rows are open, and when JEDEC's timings next allow each command. Banks are
+/// numbered through the channel, group by group and rank by rank.
+class Banks {
+public:
+    explicit Banks(const Device& device);
+
+    [[nodiscard]] std::int32_t openRow(std::size_t bank) const { return m_openRows[bank]; }
+    [[nodiscard]] Cycle earliest(std::size_t bank, Command command) const
+    {
+        return std::max(m_ofBank[bank][command], m_ofGroup[bank >> m_groupShift][command]);
+    }
+
+    /// No bank allows the command before this.
+    [[nodiscard]] Cycle earliestAnywhere(Command command) const { return m_ofChannel[command]; }
+
+    /// `now` is not before earliest(bank, command). Only Activate needs the row.
+    void issue(std::size_t bank, Command command, std::int32_t row, Cycle now);
+
+    /// Closes the rank's rows as soon as they allow from `now` on, and then refreshes it.
+    void refresh(std::size_t rank, Cycle now);
+
+private:
+    using Cycles = std::array<Cycle, 4>; ///< by Command
+
+    struct Activations {
+        std::array<Cycle, 32> last{}; ///< a ring
+        std::size_t count = 0;
+    };
+
+    static constexpr std::size_t maxGroups = 8;
+
+    [[nodiscard]] Cycle endOfActivationWindow(std::size_t rank, Cycle now);
+
+    Timings m_timings;
+    int m_groupShift;
+    std::size_t m_groupCount;
+    std::size_t m_groupsInRank;
+    /// How long a command in one group holds up each command in each group.
+    std::array<std::array<std::array<Cycles, maxGroups>, maxGroups>, 3> m_gaps{};
+    std::array<std::int32_t, maxBanks> m_openRows{};
+    std::array<Cycles, maxBanks> m_ofBank{};
+    std::array<Cycles, maxGroups> m_ofGroup{};
+    Cycles m_ofChannel{};
+    std::vector<Activations> m_activations; ///< by rank
+};
+
+} // namespace accelscope::dram

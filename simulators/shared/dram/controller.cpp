@@ -1,0 +1,218 @@
+#include "simulators/shared/dram/controller.h"
+
+#include <bit>
+
+namespace accelscope::dram {
+
+Controller::Controller(const Device& device, Counts& counts)
+    : m_device(device), m_counts(counts), m_banks(device), m_refreshInterval(device.timings.refi / device.ranks)
+{
+}
+
+void Controller::accept(const Access& access)
+{
+    Queue<waitingCapacity>& queue = m_waiting[access.command];
+    queue.items[queue.size++] = access;
+    ++m_waitingByBank[access.command][access.bank];
+    m_awaitedBanks[access.command] |= BankSet{1} << access.bank;
+    if (canMove()) {
+        m_nextCycle = std::min(m_nextCycle, access.entered);
+    }
+}
+
+void Controller::flush(Cycle now)
+{
+    m_isFlushing = true;
+    m_nextCycle = std::min(m_nextCycle, now);
+}
+
+std::optional<Cycle> Controller::step()
+{
+    const Cycle now = m_nextCycle;
+    if (now >= (m_refreshes + 1) * m_refreshInterval) {
+        refreshUntil(now);
+    }
+    std::optional<Cycle> readEnd;
+    if (m_chosen.cycle <= now) {
+        const bool isColumnCommand = m_chosen.command <= Write;
+        readEnd = issueChosen(now);
+        chooseNext(m_device.hasRowBus ? now : now + 1);
+        if (m_chosen.cycle == now) {
+            if (isColumnCommand != (m_chosen.command <= Write)) {
+                readEnd = std::max(readEnd, issueChosen(now));
+            }
+            chooseNext(now + 1);
+        }
+    }
+    if (canMove()) {
+        moveToBank(now);
+    }
+    m_nextCycle = canMove() ? now + 1 : m_chosen.cycle;
+    return readEnd;
+}
+
+/// Ranks are refreshed in turn. After an idle time, only each rank's last refresh still matters.
+void Controller::refreshUntil(Cycle now)
+{
+    const std::int64_t due = now / m_refreshInterval;
+    const auto banksInRank = static_cast<std::size_t>(m_device.groups * m_device.banks);
+    for (m_refreshes = std::max(m_refreshes, due - m_device.ranks); m_refreshes < due; ++m_refreshes) {
+        const auto rank = static_cast<std::size_t>(m_refreshes % m_device.ranks);
+        m_banks.refresh(rank, (m_refreshes + 1) * m_refreshInterval);
+        for (std::size_t bank = rank * banksInRank; bank < (rank + 1) * banksInRank; ++bank) {
+            updateWishes(bank);
+        }
+    }
+    chooseNext(now);
+}
+
+void Controller::updateWishes(std::size_t bank)
+{
+    const BankQueue& queue = m_queues[bank];
+    const std::int32_t row = m_banks.openRow(bank);
+    unsigned wishes = 0; // a bit for each Command
+    for (std::size_t place = 0; place < queue.size; ++place) {
+        wishes |= static_cast<unsigned>(queue.items[place].row == row) << queue.items[place].command;
+    }
+    if (queue.size > 0 && queue.items[0].row != row && (wishes == 0 || queue.hits >= mostHitsWhileOthersWait)) {
+        wishes |= 1U << (row == noRow ? Activate : Precharge);
+    }
+    for (std::size_t command = 0; command < m_wishing.size(); ++command) {
+        m_wishing[command] = (m_wishing[command] & ~(BankSet{1} << bank)) | (wishes >> command & 1) << bank;
+    }
+}
+
+/// The oldest request in the bank's queue that the wished command serves.
+std::size_t Controller::placeServedBy(std::size_t bank, Command command) const
+{
+    const BankQueue& queue = m_queues[bank];
+    std::size_t place = 0;
+    while (command <= Write &&
+           (queue.items[place].row != m_banks.openRow(bank) || queue.items[place].command != command)) {
+        ++place;
+    }
+    return place;
+}
+
+/// Chooses the command for one of the banks, if it can go before the choice so far. Among equals, banks take turns,
+/// and within a bank the oldest request goes first.
+void Controller::consider(Command command, BankSet banks, Cycle from)
+{
+    const Cycle soonest = std::max(from, m_banks.earliestAnywhere(command));
+    if (soonest > m_chosen.cycle) {
+        return;
+    }
+    Cycle cycle = never;
+    std::size_t turn = 0;
+    for (BankSet left = std::rotr(banks, static_cast<int>(m_firstInTurn)); left != 0 && cycle > soonest;
+         left &= left - 1) {
+        const auto next = static_cast<std::size_t>(std::countr_zero(left));
+        const Cycle allowed = std::max(soonest, m_banks.earliest((m_firstInTurn + next) % maxBanks, command));
+        if (allowed < cycle) {
+            cycle = allowed;
+            turn = next;
+        }
+    }
+    const std::size_t bank = (m_firstInTurn + turn) % maxBanks;
+    const auto winsTie = [&] {
+        return bank == m_chosen.bank ? placeServedBy(bank, command) < placeServedBy(bank, m_chosen.command)
+                                     : turn < (m_chosen.bank - m_firstInTurn) % maxBanks;
+    };
+    if (cycle < m_chosen.cycle || (cycle == m_chosen.cycle && winsTie())) {
+        m_chosen = {cycle, bank, command};
+    }
+}
+
+void Controller::chooseNext(Cycle from)
+{
+    m_chosen.cycle = never;
+    for (const Command command : {Read, Write, Activate, Precharge}) {
+        if (m_wishing[command] != 0) {
+            consider(command, m_wishing[command], from);
+        }
+    }
+}
+
+std::optional<Cycle> Controller::issueChosen(Cycle now)
+{
+    const auto [cycle, bank, command] = m_chosen;
+    BankQueue& queue = m_queues[bank];
+    const std::size_t place = placeServedBy(bank, command);
+    m_banks.issue(bank, command, queue.items[place].row, now);
+    m_firstInTurn = (bank + 1) % maxBanks;
+    std::optional<Cycle> readEnd;
+    if (command == Activate) {
+        queue.hits = 0;
+        ++m_counts.activations;
+    } else if (command != Precharge) {
+        const Access access = queue.take(place);
+        m_fullBanks &= ~(BankSet{1} << bank);
+        if (queue.size == 0) {
+            m_busyBanks &= ~(BankSet{1} << bank);
+        }
+        m_counts.rowHits += queue.hits++ > 0 ? 1 : 0;
+        const Timings& t = m_device.timings;
+        const Cycle end = now + (command == Read ? t.cl : t.cwl) + t.burst;
+        m_counts.end = std::max(m_counts.end, end);
+        if (command == Read) {
+            ++m_counts.reads;
+            m_counts.readLatencyCycles += static_cast<double>(end - access.entered);
+            readEnd = end;
+        } else {
+            ++m_counts.writes;
+        }
+    }
+    updateWishes(bank);
+    return readEnd;
+}
+
+bool Controller::startsDraining() const
+{
+    const std::size_t writes = m_waiting[Write].size;
+    const bool isLast = m_isFlushing && m_waiting[Read].size == 0 && writes > 0;
+    return writes == waitingCapacity || (writes >= fewestWritesToDrain && m_busyBanks == 0) || isLast;
+}
+
+bool Controller::canMove() const
+{
+    if (m_writesToDrain == 0 && startsDraining()) {
+        return true;
+    }
+    return (m_awaitedBanks[m_writesToDrain > 0 ? Write : Read] & ~m_fullBanks) != 0;
+}
+
+/// Moves the oldest waiting request whose bank has room into that bank's queue.
+void Controller::moveToBank(Cycle now)
+{
+    if (m_writesToDrain == 0 && startsDraining()) {
+        m_writesToDrain = m_waiting[Write].size;
+    }
+    const Command command = m_writesToDrain > 0 ? Write : Read;
+    if ((m_awaitedBanks[command] & ~m_fullBanks) == 0) {
+        return;
+    }
+    std::size_t place = 0;
+    while ((m_fullBanks >> m_waiting[command].items[place].bank & 1) != 0) {
+        ++place;
+    }
+    const Access access = m_waiting[command].take(place);
+    const BankSet bit = BankSet{1} << access.bank;
+    if (--m_waitingByBank[command][access.bank] == 0) {
+        m_awaitedBanks[command] &= ~bit;
+    }
+    m_writesToDrain -= command == Write ? 1 : 0;
+
+    BankQueue& queue = m_queues[access.bank];
+    queue.items[queue.size++] = access;
+    m_busyBanks |= bit;
+    if (queue.size == bankCapacity) {
+        m_fullBanks |= bit;
+    }
+    // A newcomer changes its bank's wishes only as the first in the queue, or the first of its kind to hit the row.
+    if (queue.size == 1 || (access.row == m_banks.openRow(access.bank) && (m_wishing[command] & bit) == 0)) {
+        updateWishes(access.bank);
+        chooseNext(now + 1);
+    }
+}
+
+} // namespace accelscope::dram

@@ -1,0 +1,155 @@
+#include "simulators/shared/dram/playback.h"
+
+#include <bit>
+#include <deque>
+
+namespace accelscope::dram {
+namespace {
+
+struct Located {
+    std::size_t channel = 0;
+    Access access;
+};
+
+/// Splits addresses into their fields.
+class AddressMap {
+public:
+    explicit AddressMap(const Device& device) : m_channels(static_cast<std::uint64_t>(device.channels))
+    {
+        const std::array<std::int64_t, 5> counts{1, device.rowBytes / device.requestBytes, device.groups, device.banks,
+                                                 device.ranks};
+        int shift = bitsFor(device.requestBytes);
+        for (const Field field : device.mapping) {
+            const auto index = static_cast<std::size_t>(field);
+            m_fields[index] = {shift, bitsFor(counts[index])};
+            shift += m_fields[index].count;
+        }
+        m_row = {shift, bitsFor(device.rows)};
+    }
+
+    [[nodiscard]] Located locate(const Request& request) const
+    {
+        // The number of channels need not be a power of two, so it is divided out first.
+        std::uint64_t address = request.address;
+        std::uint64_t channel = 0;
+        if (m_channels > 1) {
+            const int shift = bits(Field::Channel).shift;
+            channel = (address >> shift) % m_channels;
+            address = (address >> shift) / m_channels << shift | Bits{0, shift}.of(address);
+        }
+        const std::uint64_t group =
+            bits(Field::Rank).of(address) << bits(Field::Group).count | bits(Field::Group).of(address);
+        return {channel,
+                {.row = static_cast<std::int32_t>(m_row.of(address)),
+                 .bank = static_cast<std::uint8_t>(group << bits(Field::Bank).count | bits(Field::Bank).of(address)),
+                 .command = request.isWrite ? Write : Read}};
+    }
+
+private:
+    struct Bits {
+        int shift = 0;
+        int count = 0;
+
+        [[nodiscard]] std::uint64_t of(std::uint64_t address) const
+        {
+            return address >> shift & ((std::uint64_t{1} << count) - 1);
+        }
+    };
+
+    static int bitsFor(std::int64_t values) { return std::countr_zero(static_cast<std::uint64_t>(values)); }
+    [[nodiscard]] const Bits& bits(Field field) const { return m_fields[static_cast<std::size_t>(field)]; }
+
+    std::uint64_t m_channels;
+    std::array<Bits, 5> m_fields; ///< by Field
+    Bits m_row;
+};
+
+class Player {
+public:
+    Player(const Device& device, std::span<const Request> requests, std::int64_t outstanding)
+        : m_map(device), m_requests(requests), m_outstanding(outstanding),
+          m_channels(static_cast<std::size_t>(device.channels), Controller(device, m_counts))
+    {
+        if (!requests.empty()) {
+            m_next = m_map.locate(requests.front());
+        }
+    }
+
+    Counts play(const std::function<void()>& poll)
+    {
+        for (std::uint16_t events = 0; m_now != never; ++events) {
+            if (events == 0) {
+                poll();
+            }
+            while (entryCycle() <= m_now) {
+                enter();
+            }
+            Cycle next = never;
+            for (Controller& channel : m_channels) {
+                if (channel.nextCycle() == m_now) {
+                    if (const std::optional<Cycle> end = channel.step(); end && m_outstanding > 0) {
+                        m_readEnds.push_back(*end);
+                    }
+                }
+                next = std::min(next, channel.nextCycle());
+            }
+            m_now = std::max(m_now + 1, std::min(next, entryCycle()));
+        }
+        return m_counts;
+    }
+
+private:
+    /// When the next request may enter, or `never` if that waits for a controller.
+    [[nodiscard]] Cycle entryCycle() const
+    {
+        if (m_requests.empty() || !m_channels[m_next.channel].hasRoomFor(m_next.access.command)) {
+            return never;
+        }
+        if (!waitsForRead()) {
+            return m_requests.front().earliest;
+        }
+        return m_readEnds.empty() ? never : std::max(m_readEnds.front(), m_requests.front().earliest);
+    }
+
+    /// Once the limit has been reached, each request takes the place of the read that ends next.
+    [[nodiscard]] bool waitsForRead() const { return m_outstanding > 0 && m_readsUnderWay == m_outstanding; }
+
+    void enter()
+    {
+        if (waitsForRead()) {
+            m_readEnds.pop_front();
+            --m_readsUnderWay;
+        }
+        m_readsUnderWay += m_next.access.command == Read ? 1 : 0;
+        m_next.access.entered = m_now;
+        m_channels[m_next.channel].accept(m_next.access);
+        m_requests = m_requests.subspan(1);
+        if (!m_requests.empty()) {
+            m_next = m_map.locate(m_requests.front());
+            return;
+        }
+        for (Controller& channel : m_channels) {
+            channel.flush(m_now);
+        }
+    }
+
+    AddressMap m_map;
+    std::span<const Request> m_requests; ///< those that have not entered
+    Located m_next;
+    std::int64_t m_outstanding;
+    std::int64_t m_readsUnderWay = 0;
+    std::deque<Cycle> m_readEnds; ///< in order, since every read takes as long once it is issued
+    Counts m_counts;
+    std::vector<Controller> m_channels;
+    Cycle m_now = 0;
+};
+
+} // namespace
+
+Counts play(const Device& device, std::span<const Request> requests, std::int64_t outstanding,
+            const std::function<void()>& poll)
+{
+    return Player(device, requests, outstanding).play(poll);
+}
+
+} // namespace accelscope::dram
