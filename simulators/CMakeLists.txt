@@ -9,6 +9,7 @@ set(joined_spatial "model|report" "schedulers" "search" "timeloop" ".")
 set(joined_mobile_gpu "calibration|profile|kernels" ".")
 set(joined_edge "import|models" ".")
 set(joined_ipu ".")
+set(joined_memory ".")
 set(extensions "(policies|schedulers)/[^/]*$|search/scheduler.cpp")
 
 accelscope_layer(shared FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/shared" USES core JOIN ${joined_shared})

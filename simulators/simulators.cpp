@@ -9,6 +9,7 @@
     ENTRY(mobile_gpu) \
     ENTRY(edge) \
     ENTRY(ipu) \
+    ENTRY(memory) \
     /* end of the list */
 // clang-format on
 

@@ -107,6 +107,8 @@ add_dependencies(limits_test accelscope)
 
 add_subdirectory(release)
 add_dependencies(release_test accelscope_extended)
+add_test(NAME sram_fit_test COMMAND "${PROJECT_SOURCE_DIR}/scripts/fit-sram" --check)
+set_tests_properties(sram_fit_test PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME layers_test COMMAND "${here}/layers/layers_test.py")
 
 # These two use the built programs as a user would. Under a sanitizer they would take long, and show nothing new.

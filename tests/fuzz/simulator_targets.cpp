@@ -113,6 +113,7 @@ std::vector<Target> simulatorTargets()
         {"edge-table", Form::Table, running("edge", "runs.csv", {"measurements=runs.csv", "workload=EMO_1M"})},
         {"edge-log", Form::Text, edgeLog},
         {"edge-power", Form::Text, edgeLog},
+        {"address-trace", Form::Text, running("memory", "dram.trace", {"kind=dram", "trace=dram.trace"})},
         {"ipu-calibration", Form::Table, readIpuRuns}};
 }
 

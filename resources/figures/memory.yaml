@@ -1,0 +1,4 @@
+- {name: energy, title: Energy of an access, kind: line, y: [read_pj, write_pj]}
+- {name: area, title: Area and access time, kind: line, y: [area_um2, access_ns]}
+- {name: bandwidth, title: Bandwidth and row hits, kind: bar, y: [gb_per_s, row_hit_rate]}
+- {name: latency, title: Read latency, kind: bar, y: read_latency_ns}
