@@ -92,7 +92,7 @@ private:
 
     void endSlot(std::int64_t lengthNs)
     {
-        ++m_run.slots;
+        ++m_run.slotCount;
         m_run.totalNs = checkedAdd(m_run.totalNs, lengthNs);
     }
 
@@ -151,7 +151,7 @@ std::int64_t cycleNs(const Design& design, const std::vector<PassTimes>& stages)
 
 double PipelineRun::utilization() const
 {
-    return static_cast<double>(passes) / static_cast<double>(slots * std::ssize(occupiedNs));
+    return static_cast<double>(passes) / static_cast<double>(slotCount * std::ssize(occupiedNs));
 }
 
 PipelineRun simulatePipeline(const Design& design, const std::vector<PassTimes>& stages,

@@ -52,7 +52,7 @@ struct Pass {
 struct PipelineRun {
     std::int64_t totalNs = 0;
     std::int64_t firstResultNs = 0; ///< when the first micro-batch's last forward pass has had its slot
-    std::int64_t slots = 0;
+    std::int64_t slotCount = 0;
     std::int64_t passes = 0;               ///< on all IPUs
     std::vector<std::int64_t> occupiedNs;  ///< for each IPU, the slots in which it had a pass
     std::vector<std::int64_t> stashDepths; ///< the most micro-batches between their forward and backward pass
