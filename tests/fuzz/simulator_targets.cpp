@@ -3,6 +3,7 @@
 #include "core/run/local_context.h"
 #include "simulators/batching/batching_config.h"
 #include "simulators/ipu/calibration/measured_runs.h"
+#include "simulators/ipu/ipu_config.h"
 #include "simulators/mobile_gpu/calibration/sweep.h"
 #include "simulators/simulators.h"
 #include "tests/fuzz/accounts.h"
@@ -77,9 +78,11 @@ std::string readGpuSweep(std::string_view bytes)
 
 std::string readIpuRuns(std::string_view bytes)
 {
-    static const RunSpec spec = testing::makeSpec(builtInCatalog().at("ipu"), {"workload=resnet18"});
+    static const ipu::Config config =
+        ipu::configOf(testing::makeSpec(builtInCatalog().at("ipu"), {"workload=resnet18"}));
     std::string account;
-    for (const ipu::MeasuredRun& run : ipu::selectRuns(ipu::readMeasuredRuns("runs.csv", bytes), spec).runs) {
+    for (const ipu::MeasuredRun& run :
+         ipu::selectRuns(ipu::readMeasuredRuns("runs.csv", bytes), "auto", config.target).runs) {
         expect(run.design.stages >= 1 && run.design.ipus % run.design.stages == 0, "replicas have whole IPUs");
         account += fmt::format("{} {} {} {} {} {} {}\n", run.workload, run.chip, run.design.stages,
                                static_cast<int>(run.design.schedule), run.design.recomputes,
