@@ -9,6 +9,9 @@
 namespace accelscope {
 namespace {
 
+/// The first form starts with a count, and no count is written as this padded zero.
+constexpr std::string_view presentForm("\x80\0", 2);
+
 /// A new member goes at the end of its list. `firstCount` never changes: the first form of the details held that many
 /// members, without a length.
 template <typename... Member>
@@ -159,23 +162,19 @@ void checkIndexes(const Details& details)
 
 } // namespace
 
-// The present form follows three zeros, which are empty details in the first form.
 std::string encodeDetails(const Details& details)
 {
     DetailsWriter writer;
     writer.write(details);
-    return std::string(3, '\0') + writer.out.take();
+    return std::string(presentForm) + writer.out.take();
 }
 
 Details decodeDetails(std::string_view bytes)
 {
-    DetailsReader reader{ByteReader(bytes)};
+    const bool isFirstForm = !bytes.starts_with(presentForm);
+    DetailsReader reader{ByteReader(bytes.substr(isFirstForm ? 0 : presentForm.size())), isFirstForm};
     Details details;
     reader.read(details);
-    if (reader.in.left() > 0) {
-        reader.isFirstForm = false;
-        reader.read(details);
-    }
     checkIndexes(details);
     return details;
 }

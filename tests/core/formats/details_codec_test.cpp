@@ -47,7 +47,7 @@ private slots:
     {
         const std::string shorter = withLength("\1a");
         const std::string longer = withLength("\1b\1s\0\0\4\0later"s);
-        const Details read = decodeDetails("\0\0\0"s + withLength("\0\3"s + shorter + longer + shorter));
+        const Details read = decodeDetails("\x80\0"s + withLength("\0\3"s + shorter + longer + shorter));
         QCOMPARE(read.diagrams.size(), 3U);
         QCOMPARE(read.diagrams[0].gridColumns, 0);
         QCOMPARE(read.diagrams[1].gridColumns, 2);
@@ -59,7 +59,7 @@ private slots:
         Details details = sampleDetails();
         const std::string sound = encodeDetails(details);
         QVERIFY_THROWS_EXCEPTION(DamagedData, static_cast<void>(decodeDetails(sound.substr(0, sound.size() - 1))));
-        QVERIFY_THROWS_EXCEPTION(DamagedData, static_cast<void>(decodeDetails("\0\0\0\5\0\1\1\1a"s)));
+        QVERIFY_THROWS_EXCEPTION(DamagedData, static_cast<void>(decodeDetails("\x80\0\5\0\1\1\1a"s)));
         details.diagrams[0].cells[0] = 1;
         QVERIFY_THROWS_EXCEPTION(DamagedData, static_cast<void>(decodeDetails(encodeDetails(details))));
     }
