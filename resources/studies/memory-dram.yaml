@@ -1,6 +1,6 @@
 title: DRAM under an accelerator's traffic
 question: How much of its peak does each DRAM give to streams, tiles and scattered reads?
-description: Five devices serve two reads and a write in three patterns, and then random reads of growing length.
+description: Five devices serve three patterns of reads, tiles whose rows lie ever further apart, and mixes of reads and writes.
 simulator: memory
 parameters:
   kind: dram
@@ -8,14 +8,16 @@ parameters:
   requests: 20000
 cases:
   - name: patterns
-    parameters: {trace: [sequential, tiles, random], streams: rrw, run_bytes: 256}
-  - name: runs
-    parameters: {trace: random, run_bytes: 256..16384:x2}
+    parameters: {trace: [sequential, tiles, random], run_bytes: 256, stride_bytes: 50176}
+  - name: strides
+    parameters: {trace: tiles, run_bytes: 256, stride_bytes: 1024..1048576:x4}
+  - name: writes
+    parameters: {streams: [r, rrw, rw, w]}
 baseline: none
 figures:
   - {name: share, title: Share of the peak by pattern, kind: bar, case: patterns, x: trace, y: bus_utilization, series: dram}
+  - {name: strides, title: Share of the peak by the stride of a tile's rows, kind: line, case: strides, x: stride_bytes,
+     y: bus_utilization, series: dram, log_x: true, log_y: false, y_min: 0}
+  - {name: writes, title: Share of the peak as writes join the reads, kind: bar, case: writes, x: streams,
+     y: bus_utilization, series: dram}
   - {name: bandwidth, title: Bandwidth by pattern, kind: bar, case: patterns, x: trace, y: gb_per_s, series: dram}
-  - {name: runs, title: Share of the peak by the length of random reads, kind: line, case: runs, x: run_bytes,
-     y: bus_utilization, series: dram, log_x: true, y_min: 0}
-  - {name: hits, title: Row hits by the length of random reads, kind: line, case: runs, x: run_bytes, y: row_hit_rate,
-     series: dram, log_x: true}

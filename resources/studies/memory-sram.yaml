@@ -11,13 +11,11 @@ cases:
   - name: widths
     parameters: {width_bits: 32..512:x4}
 baseline: none
-derived: {read_pj_per_byte: 8 * read_pj / width_bits, size_kib: bytes / 1024, macro_mm2: area_um2 / 1e6}
+derived: {read_pj_per_byte: 8 * read_pj / width_bits, macro_mm2: area_um2 / 1e6}
 figures:
-  - {name: energy, title: Energy to read a 128-bit word, kind: line, case: nodes, x: size_kib, y: read_pj, series: node_nm,
-     log_x: true, log_y: true, x_label: Size (KiB)}
-  - {name: width, title: Energy to read a byte at 45 nm, kind: line, case: widths, x: size_kib, y: read_pj_per_byte,
-     series: width_bits, log_x: true, log_y: true, x_label: Size (KiB), y_label: Read energy (pJ a byte)}
-  - {name: area, title: Area, kind: line, case: nodes, x: size_kib, y: macro_mm2, series: node_nm, log_x: true, log_y: true,
-     x_label: Size (KiB), y_label: Area (mm²)}
-  - {name: access, title: Access time, kind: line, case: nodes, x: size_kib, y: access_ns, series: node_nm, log_x: true,
-     x_label: Size (KiB)}
+  - {name: energy, title: Energy to read a 128-bit word, kind: line, case: nodes, x: bytes, y: read_pj, series: node_nm,
+     log_x: true, log_y: true}
+  - {name: width, title: Energy to read a byte at 45 nm, kind: line, case: widths, x: bytes, y: read_pj_per_byte,
+     series: width_bits, log_x: true, log_y: true, y_label: Read energy (pJ a byte)}
+  - {name: area, title: Area, kind: line, case: nodes, x: bytes, y: macro_mm2, series: node_nm, log_x: true, log_y: true, y_label: Area (mm²)}
+  - {name: access, title: Access time, kind: line, case: nodes, x: bytes, y: access_ns, series: node_nm, log_x: true}

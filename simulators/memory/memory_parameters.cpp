@@ -50,56 +50,64 @@ std::vector<Parameter> dramParameters()
 {
     const Condition isPattern{"trace", {"sequential", "tiles", "random"}};
     const Condition isTiled{"trace", {"tiles"}};
-    return {declare::choice("dram", "Device", "Its organisation and timings are those of DRAMsim3's configuration.",
-                            deviceChoices()),
-            declare::integer("dram_channels", "Channels",
-                             "Each has its own controller. By default, the device's own number.")
-                .range(1, 128)
-                .byDefault(1),
-            declare::file("trace", "Trace",
-                          "A pattern, or a file with a line for each request, such as '0x1F40 READ 0': its address, "
-                          "READ or WRITE, and its earliest cycle.",
-                          {".trace", ".trc", ".txt"})
-                .orWords({{"sequential", "Sequential", "Rising addresses."},
-                          {"tiles", "Tiles", "A matrix, tile by tile along its rows."},
-                          {"random", "Random", "Runs at random places in 256 MiB."}})
-                .byDefault("sequential"),
-            declare::choice(
-                "streams", "Streams",
-                "The pattern's operands, which lie 256 MiB apart and take turns of a run or a tile.",
-                {{"r", "Reads"}, {"w", "Writes"}, {"rw", "A read and a write"}, {"rrw", "Two reads and a write"}})
-                .when(isPattern),
-            declare::integer("run_bytes", "Run length", "Consecutive bytes of one stream.")
-                .unit("B")
-                .range(1, longestRunBytes)
-                .byDefault(1024)
-                .when(isPattern),
-            declare::integer("stride_bytes", "Stride", "The length of the matrix's rows.")
-                .unit("B")
-                .range(1, longestRunBytes)
-                .byDefault(16384)
-                .when(isTiled),
-            declare::integer("tile_rows", "Tile height", "Runs in a tile.").range(1, 65536).byDefault(32).when(isTiled),
-            declare::integer("outstanding", "Outstanding reads",
-                             "No request enters while this many reads are under way. 0 is no limit.")
-                .range(0, 1e6)
-                .byDefault(0),
-            declare::integer("requests", "Requests", "Of the device's own size.")
-                .range(1, maxRequests)
-                .byDefault(50'000)
-                .when(isPattern)
-                .group("Pattern"),
-            declare::integer("seed", "Seed", "For the random places.")
-                .byDefault(1)
-                .replicate()
-                .when({"trace", {"random"}})
-                .group("Pattern")};
+    return {
+        declare::choice("dram", "Device", "Its organisation and timings are those of DRAMsim3's configuration.",
+                        deviceChoices()),
+        declare::integer("dram_channels", "Channels",
+                         "Each has its own controller. By default, the device's own number.")
+            .range(1, 128)
+            .byDefault(1),
+        declare::file("trace", "Trace",
+                      "A pattern, or a file with a line for each request, such as '0x1F40 READ 0': its address, "
+                      "READ or WRITE, and its earliest cycle.",
+                      {".trace", ".trc", ".txt"})
+            .orWords({{"sequential", "Sequential", "Rising addresses."},
+                      {"tiles", "Tiles", "A matrix, tile by tile along its rows."},
+                      {"random", "Random", "Runs at random places in 256 MiB."}})
+            .byDefault("sequential"),
+        declare::choice(
+            "streams", "Streams", "The pattern's operands, which take turns of a run or a tile.",
+            {{"r", "Reads"}, {"w", "Writes"}, {"rw", "A read and a write"}, {"rrw", "Two reads and a write"}})
+            .when(isPattern),
+        declare::integer("run_bytes", "Run length", "Consecutive bytes of one stream.")
+            .unit("B")
+            .range(1, longestRunBytes)
+            .byDefault(1024)
+            .when(isPattern),
+        declare::integer("stride_bytes", "Stride", "The length of the matrix's rows.")
+            .unit("B")
+            .range(1, longestRunBytes)
+            .byDefault(16384)
+            .when(isTiled),
+        declare::integer("tile_rows", "Tile height", "Runs in a tile.").range(1, 65536).byDefault(32).when(isTiled),
+        declare::integer("outstanding", "Outstanding reads",
+                         "No request enters while this many reads are under way. 0 is no limit.")
+            .range(0, 1e6)
+            .byDefault(0),
+        declare::integer("requests", "Requests", "Of the device's own size.")
+            .range(1, maxRequests)
+            .byDefault(50'000)
+            .when(isPattern)
+            .group("Pattern"),
+        declare::integer("gap_bytes", "Gap",
+                         "From one stream's start to the next. At a large power of two, all streams meet in one bank.")
+            .unit("B")
+            .range(0, 0x1p40)
+            .byDefault(270'000'128)
+            .when(isPattern)
+            .group("Pattern"),
+        declare::integer("seed", "Seed", "For the random places.")
+            .byDefault(1)
+            .replicate()
+            .when({"trace", {"random"}})
+            .group("Pattern")};
 }
 
 dram::AccessPattern patternOf(const RunSpec& spec)
 {
     const std::int64_t runBytes = spec.integer("run_bytes");
-    dram::AccessPattern pattern{.streamWrites = {}, .runBytes = runBytes, .strideBytes = runBytes, .gapBytes = 1 << 28};
+    dram::AccessPattern pattern{
+        .streamWrites = {}, .runBytes = runBytes, .strideBytes = runBytes, .gapBytes = spec.integer("gap_bytes")};
     for (const char letter : spec.text("streams")) {
         pattern.streamWrites.push_back(letter == 'w');
     }
