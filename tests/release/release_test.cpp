@@ -91,7 +91,7 @@ private slots:
     void everyStudyFileRunsAndDraws()
     {
         QFETCH(QString, study);
-        const QString budget = study.contains("ceiba") ? " steps=20 seed=1" : "";
+        const QString budget = study.contains("ceiba") ? " steps=60 seed=1" : "";
         const Finished run = call("run \"" + study + "\" --figures figures" + budget);
         QVERIFY2(run.status == 0, run.err.c_str());
         QFile file(study);
