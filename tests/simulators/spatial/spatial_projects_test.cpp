@@ -238,6 +238,15 @@ private slots:
         QCOMPARE(ended.status, 2);
     }
 
+    void aFolderThatGrowsThroughItsIncludesIsRefused()
+    {
+        Files files{{"large.yaml", "#" + std::string(9 << 20, 'x')}};
+        for (int layer = 0; layer < 100; ++layer) {
+            files.emplace_back(fmt::format("net/{}.yaml", layer), "{{include_text('../large.yaml')}}\n" + convLayer);
+        }
+        VERIFY_REFUSED(runOnDisk(files, {"workload=@net"}), "limit of 64 MiB in all");
+    }
+
     void fewerJobsAreAdvisedOnlyIfThereAreSeveral()
     {
         if (capMib == 0) {

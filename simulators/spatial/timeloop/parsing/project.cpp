@@ -126,15 +126,20 @@ std::vector<InputFile> ownFiles(const InputFile& input)
         const InputFile* member = input.member(name);
         return member != nullptr ? &member->content : nullptr;
     };
+    constexpr std::size_t mostBytes = 4 * maxYamlBytes;
+    std::size_t bytes = 0;
     std::set<std::string> included;
     for (const InputFile& member : input.members) {
         const std::vector<std::string> paths = timeloopIncludes(member);
         for (const std::string& path : paths) {
             included.insert(includedName(member.name, path));
         }
+        // Expanding here also finds a loop among files that would otherwise all be passed over as included.
         if (!paths.empty() && isYamlFile(member)) {
-            (void)expandIncludes(member.name, member.content,
-                                 find); // files that only include each other are refused too
+            bytes += expandIncludes(member.name, member.content, find).text.size();
+        }
+        if (bytes > mostBytes) {
+            throw InputError::inFile(input.name, 0, fmt::format("its files pass the limit of {} MiB in all, with what they include", mostBytes >> 20));
         }
     }
     std::vector<InputFile> files;
