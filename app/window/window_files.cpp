@@ -7,7 +7,7 @@
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
 #include "core/io/files.h"
-#include "core/io/yaml.h"
+#include "core/io/yaml_includes.h"
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
 #include "views/form/study_form.h"
@@ -34,7 +34,11 @@ bool isStudyFile(const QString& path)
     if (suffix != "yaml" && suffix != "yml") {
         return false;
     }
-    const YamlNode root = parseYaml(path.toStdString(), readFile(path.toStdString(), maxYamlBytes), true);
+    const std::string bytes = readFile(path.toStdString(), maxYamlBytes);
+    if (!includedPaths(path.toStdString(), bytes).empty()) {
+        return false; // it is Timeloop's, and no YAML until its includes are expanded
+    }
+    const YamlNode root = parseYaml(path.toStdString(), bytes, true);
     return root.isMap() &&
            (root.find("simulator") != nullptr || root.find("cases") != nullptr || root.find("include") != nullptr);
 }
