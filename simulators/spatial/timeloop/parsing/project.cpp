@@ -139,7 +139,9 @@ std::vector<InputFile> ownFiles(const InputFile& input)
             bytes += expandIncludes(member.name, member.content, find).text.size();
         }
         if (bytes > mostBytes) {
-            throw InputError::inFile(input.name, 0, fmt::format("its files pass the limit of {} MiB in all, with what they include", mostBytes >> 20));
+            throw InputError::inFile(
+                input.name, 0,
+                fmt::format("its files pass the limit of {} MiB in all, with what they include", mostBytes >> 20));
         }
     }
     std::vector<InputFile> files;
