@@ -72,9 +72,9 @@ KernelWork productWork(const Layer& layer, GpuFamily family, KernelWork work)
     // Estimated: the rate of arithmetic falls in proportion to the width of the wider operand.
     work.macs *=
         valueBytes(std::max(layer.activationBits, layer.weights > 0 ? layer.weightBits : 0)) / valueBytes(measuredBits);
-    // A second operand that is an activation is read as weights are.
-    work.weightBytes =
-        count * bytesOf(product.k * product.n, layer.weights > 0 ? layer.weightBits : layer.activationBits);
+    // Narrow weights stay packed in memory. A second operand that is an activation is read as weights are.
+    const double weightBytes = layer.weights > 0 ? layer.weightBits / 8.0 : valueBytes(layer.activationBits);
+    work.weightBytes = count * (static_cast<double>(product.k * product.n) * weightBytes);
     if (layer.kind == LayerKind::MatMul || layer.isRecurrent()) {
         work.inputBytes = count * bytesOf(product.m * product.k, layer.activationBits);
         work.outputBytes = count * bytesOf(product.m * product.n, layer.activationBits);

@@ -256,9 +256,9 @@ KernelList predictKernels(const Workload& workload, const Target& target, const 
     }
     if (!std::ranges::all_of(workload.layers, hasMeasuredPrecision)) {
         list.warnings.emplace_back(
-            "Kernel times were fitted at 16 bits only. Narrower values are timed as 16-bit ones, and the "
-            "times of wider ones are extrapolated. Set weight_bits=16 activation_bits=16, or give a profile to use "
-            "measured times.");
+            "Kernel times were fitted at 16 bits only, so these are extrapolated: narrower values speed up only the "
+            "reading of weights, and wider ones slow arithmetic and memory in proportion. Set weight_bits=16 "
+            "activation_bits=16, or give a profile to use measured times.");
     }
     return list;
 }

@@ -155,7 +155,9 @@ private slots:
             schedule.blocks = random.chance(0.3);
             const Latency latency = simulateInference(inference, schedule);
             const std::vector<std::int64_t> parts = partsOf(latency);
-            QCOMPARE(std::accumulate(parts.begin(), parts.end(), std::int64_t{0}), latency.totalNs);
+            QCOMPARE(std::accumulate(parts.begin(), parts.end(), std::int64_t{0}),
+                     latency.kernelNs + latency.overheadNs);
+            QCOMPARE(latency.totalNs - latency.overheadNs, std::min(latency.kernelNs, inference.elapsedNs().back()));
             QVERIFY(latency.enqueueNs >= 0 && latency.flushNs >= 0);
         }
     }

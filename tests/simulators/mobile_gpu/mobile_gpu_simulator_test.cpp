@@ -113,7 +113,8 @@ private slots:
     void itSaysWhenThePeriodHardlyMatters()
     {
         QVERIFY(warns(run({"gpu=adreno640", "workload=vgg16"}), "The period hardly matters"));
-        QVERIFY(!warns(run({"gpu=malig76", "engine=acl", "flush_us=600"}), "hardly matters"));
+        QVERIFY(
+            !warns(run({"gpu=malig76", "engine=tflite", "workload=mobilenetv2", "enqueue_us=100"}), "hardly matters"));
     }
 
     void armComputeLibraryChainsSixteenKernels()
@@ -130,12 +131,13 @@ private slots:
         VERIFY_CONTAINS(period.findChoice("acl-2024")->help, "(published: ");
     }
 
-    void anotherPrecisionIsNeitherSilentNorRewarded()
+    void anotherPrecisionWarnsAndNeverSpeedsUpArithmetic()
     {
         const Result measured = run({});
-        const Result narrow = run({"weight_bits=8", "activation_bits=8"});
+        const Result narrow = run({"activation_bits=8"});
         const Result wide = run({"weight_bits=32", "activation_bits=32"});
         QVERIFY(!warns(measured, "16 bits") && warns(narrow, "16 bits only") && warns(wide, "16 bits only"));
+        QVERIFY(warns(run({"weight_bits=8"}), "16 bits only"));
         QCOMPARE(metric(narrow, "latency_ms"), metric(measured, "latency_ms"));
         QVERIFY(metric(wide, "kernel_ms") > 1.3 * metric(measured, "kernel_ms"));
     }
