@@ -78,7 +78,9 @@ void nameRuns(const Comparison& comparison, const std::vector<std::size_t>& runs
     for (const std::string& axis : comparison.axes()) {
         const Value value = sharedValue(comparison, runs, axis);
         const auto sweepsIt = [&](std::size_t run) { return comparison.isAxisOf(run, axis); };
-        if (!value.isMissing() && std::ranges::any_of(runs, sweepsIt)) {
+        // A case that the figure itself chooses has its author's own name for it, which tells a reader nothing.
+        const bool isOwnCase = axis == "case" && value == plot.figure.caseName;
+        if (!value.isMissing() && !isOwnCase && std::ranges::any_of(runs, sweepsIt)) {
             std::string label = comparison.standaloneLabel(axis, value);
             rename(label);
             shared.push_back(axis == "case" ? "Case “" + label + "”" : label);

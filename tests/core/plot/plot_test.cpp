@@ -129,7 +129,7 @@ private slots:
     {
         QCOMPARE(
             numbersOf(plotOf("parameters: {gain: 1..2}", "x: gain, y: speed, overlays: [{table: parts, x: cost}]")),
-            "Speed: 4 8; Speed: 4 4; Speed: 8 8"s);
+            "Speed: 4 8; : 4 4; : 8 8"s);
     }
 
     void aFormulaDoesNotAverageTheRunsThatItGivesOneValue()
@@ -296,8 +296,9 @@ private slots:
         QTest::newRow("filter") << small << "y: speed, filter: kind=fancy" << "Fancy.";
         QTest::newRow("sample") << "parameters: {kind: [plain, fancy], size: 1..4}" << "kind: timeline"
                                 << "Size 1. Shows 2 of 8 runs.";
-        QTest::newRow("case") << small + "\ncases: [{name: a}, {name: b}]" << "y: speed, case: b, rename: b=B"
+        QTest::newRow("case") << small + "\ncases: [{name: a}, {name: b}]" << "y: speed, filter: case=b, rename: b=B"
                               << "Case “B”.";
+        QTest::newRow("its own case") << small + "\ncases: [{name: a}, {name: b}]" << "y: speed, case: b" << "";
         QTest::newRow("over") << small << "kind: bar, y: speed, over: size, aggregate: max" << "Maximum over: Size.";
         QTest::newRow("nothing to aggregate") << small << "kind: bar, x: kind, y: cost/cost, over: size" << "";
         QTest::newRow("asked for") << "parameters: {size: [1, 2], gain: [1, 2]}"
