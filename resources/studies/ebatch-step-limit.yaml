@@ -28,8 +28,6 @@ figures:
     series: load_rps
     point_labels: max_steps
     log_y: true
-    hollow: overloaded
-    hollow_label: Overloaded
     errors: none
   - {name: target, title: Dynamic control follows its target, kind: line, case: auto, x: latency_target_ms,
      y: latency_p99_ms, series: load_rps, y_min: 0,

@@ -133,8 +133,13 @@ public:
             return false;
         }
         const std::int64_t timeNs = m_isSaturated ? outcome->endNs : percentiles(outcome->latenciesNs, {990}).front();
-        const std::pair score(std::max(static_cast<double>(timeNs), m_enoughNs),
-                              sumOf<double>(energyParts(candidate.config.costs, *outcome), &EnergyPart::pj));
+        std::pair score(std::max(static_cast<double>(timeNs), m_enoughNs),
+                        sumOf<double>(energyParts(candidate.config.costs, *outcome), &EnergyPart::pj));
+        // An overloaded candidate meets the target only because the run is short.
+        const double targetNs = candidate.config.latencyTargetMs * nsPerMs;
+        if (score < m_best && score.first <= targetNs && exceededCapacityRps(candidate, m_requests, *outcome)) {
+            score.first += targetNs;
+        }
         const bool isBetter = score < m_best;
         m_best = std::min(m_best, score);
         return isBetter;

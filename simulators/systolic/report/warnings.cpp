@@ -95,13 +95,16 @@ std::vector<std::string> warningsOf(const Config& config, const NetworkCost& cos
                                        "{:.0f}% of the time. Give max_stream=auto, or a larger ofmap_kib",
                                        100 * share));
     }
+    // Cutting streams does not bring activations back on chip, and only in ws is the batch a part of the stream.
+    const bool cuttingMends = canCut && config.accelerator.dataflow == Dataflow::WeightStationary &&
+                              config.accelerator.activationRoomBits < 0;
     const Throughput own = throughputOf(config, cost);
     if (const auto faster =
             own.batch > 1 ? fasterSmallerBatch(config, 1.02 * own.samplesPerS, configAt, context) : std::nullopt) {
         warnings.push_back(fmt::format("batch={} is faster, at {} samples/s against {}, because more of it fits on "
                                        "chip. Give that batch, {}or larger SRAMs",
                                        faster->batch, readableNumber(faster->samplesPerS),
-                                       readableNumber(own.samplesPerS), canCut ? "max_stream=auto, " : ""));
+                                       readableNumber(own.samplesPerS), cuttingMends ? "max_stream=auto, " : ""));
     }
     return warnings;
 }

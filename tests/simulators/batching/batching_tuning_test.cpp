@@ -73,6 +73,12 @@ private slots:
         }
     }
 
+    void bestIsNotOverloadedWhereAnotherValueKeepsUp()
+    {
+        // In a run this short, a step limit whose capacity is just under the load has the lowest tail.
+        QVERIFY(translate({"max_steps=best", "wait_ms=best", "load_rps=4500"})["meets_target"].boolean());
+    }
+
     void theReportedSettingsRepeatTheRunAndAreTheSameForEverySeed()
     {
         const Arguments open{"max_steps=best", "wait_ms=best", "find_max_load=true"};

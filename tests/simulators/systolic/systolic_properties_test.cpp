@@ -104,8 +104,8 @@ private slots:
             }
         }
         QVERIFY(losses > 5);
-        VERIFY_CONTAINS(evaluate({{"config", "tpu-v1"}, {"batch", "64"}}).warnings.at(0), "is faster");
-        QVERIFY(evaluate({{"config", "tpu-v1"}, {"batch", "8"}}).warnings.empty());
+        VERIFY_CONTAINS(evaluate({{"config", "tpu-v1"}, {"batch", "64"}}).warnings.at(0), "batch=4 is faster");
+        QVERIFY(evaluate({{"config", "tpu-v1"}, {"batch", "4"}}).warnings.empty());
     }
 
     void withAutomaticStreamsAWeightStationaryBatchLosesNothing()
