@@ -28,5 +28,5 @@ figures:
   - {name: speedup, title: Speed-up over random search, kind: bar, table: layers, filter: distinct, x: layer, y: cycles,
      errors: none, series: scheduler, normalize: speedup, summary: true}
   - {name: space, title: The space before and after Ceiba's bounds, tab: Space, kind: bar, case: 700 steps,
-     table: space, x: layer, y: log10_schedules, series: cut, errors: none}
+     table: space, filter: scheduler=ceiba, x: layer, y: log10_schedules, series: cut, errors: none}
   - {name: loops, title: The optimal loop nest, tab: Schedule, kind: diagram, case: to its proof, table: loops}
