@@ -12,6 +12,9 @@ namespace {
 QString bundledFamily()
 {
     static const QString family = [] {
+        // The font that Qt learns of last wins, so the installed ones are listed first. Otherwise the command line
+        // would draw with an installed copy, and its PDFs would differ from the window's.
+        QFontDatabase::families();
         QFontDatabase::addApplicationFont(":/accelscope/Bold.ttf");
         return QFontDatabase::applicationFontFamilies(QFontDatabase::addApplicationFont(":/accelscope/Regular.ttf"))
             .value(0);
