@@ -214,7 +214,7 @@ private slots:
                      "out");
             QVERIFY2(std::filesystem::is_empty(at("elsewhere")), qPrintable(name));
         }
-        QCOMPARE(filesIn("in/out", "*up.csv"), "_.._up.csv");
+        QCOMPARE(filesIn("in/out", "*up*.csv"), "_.._up~2.csv"); // the folder of reports took the name first
     }
 
     void aTableThatPdflatexCannotSetGetsAWarning()
