@@ -118,6 +118,17 @@ private slots:
         QVERIFY(textOf(bars).find("Shows") == std::string::npos);
     }
 
+    void panelsOfDifferentLayersEachNameTheirOwn()
+    {
+        const Comparison comparison = runInMemory(
+            "simulator: spatial\nparameters: {workload: [resnet18, bert-base], scheduler: greedy}", builtInCatalog());
+        WholeResults source;
+        const Plot plot = buildPlot(comparison, {.kind = FigureKind::Diagram, .table = "loops"}, source);
+        VERIFY_CONTAINS(plot.panels.at(0).title, ": conv1");
+        VERIFY_CONTAINS(plot.panels.at(1).title, ": block0.attention.query");
+        QCOMPARE(plot.footnote(), "");
+    }
+
     void theCheckOfTextCanFail()
     {
         TextRecorder page({100, 100});

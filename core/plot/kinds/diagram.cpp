@@ -72,8 +72,6 @@ void addDiagram(Plot& plot, Panel panel, const std::shared_ptr<const Details>& d
     }
     if (plot.panels.empty()) {
         plot.subject = chosen->subject;
-    } else if (chosen->subject != plot.subject) {
-        panel.title += ": " + chosen->subject;
     }
     DiagramPanel content{{details, chosen}};
     const bool hasLegend = chosen->gridColumns > 0 && chosen->categories.size() <= 8;
@@ -90,7 +88,12 @@ void buildDiagrams(const PlotInput& input, Plot& plot)
     plot.followsFocus = true;
     addRunPanels(input, plot, [&](Panel panel, const auto& details) { addDiagram(plot, std::move(panel), details); });
     markDifferences(plot);
-    if (!plot.subject.empty()) {
+    const auto subjectOf = [](const Panel& panel) { return panel.as<DiagramPanel>().diagram->subject; };
+    if (std::ranges::any_of(plot.panels, [&](const Panel& panel) { return subjectOf(panel) != plot.subject; })) {
+        for (Panel& panel : plot.panels) {
+            panel.title += ": " + subjectOf(panel);
+        }
+    } else if (!plot.subject.empty()) {
         const std::size_t count = plot.subjects.size();
         plot.scope.push_back("Layer " + plot.subject + (count > 1 ? fmt::format(", one of {}.", count) : "."));
     }
