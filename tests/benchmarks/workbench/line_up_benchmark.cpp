@@ -4,39 +4,42 @@
 
 #include <benchmark/benchmark.h>
 
-#include <algorithm>
-
 using namespace accelscope::testing;
 
 namespace {
 
-/// Gives the least of three tries.
-Measured lineUp(std::int64_t runs)
+void storeSweep(const ScratchFolder& scratch, int runs)
 {
-    const ScratchFolder scratch;
     const std::string layers =
         scratch.write("layers.csv", "Layer,M,N,K\na,64,64,64\nb,128,32,256\nc,512,512,16\nd,1,1000,512\n");
     runToSuccess(scratch, {"run", "systolic", "workload=" + layers, "rows=1..100",
                            "cols=1.." + std::to_string(runs / 100), "--format", "csv"});
-    const auto show = [&] {
-        return runToSuccess(scratch, {"show", "1", "--table", "layers", "--column", "total_cycles"});
-    };
-    return std::ranges::min({show(), show(), show()}, {}, &Measured::cpuSeconds);
 }
 
+/// The sizes take turns, and the small one runs ten times a turn, so that a change in the machine's speed touches both.
 void lineUpTenTimesTheRuns(benchmark::State& state)
 {
+    const ScratchFolder few;
+    const ScratchFolder many;
+    storeSweep(few, 10'000);
+    storeSweep(many, 100'000);
+    const std::vector<std::string> show{"show", "1", "--table", "layers", "--column", "total_cycles"};
+    double fewSeconds = 0;
+    double manySeconds = 0;
     while (state.KeepRunning()) {
-        const Measured few = lineUp(10'000);
-        const Measured many = lineUp(100'000);
-        state.counters["10k_cpu_s"] = few.cpuSeconds;
-        state.counters["100k_cpu_s"] = many.cpuSeconds;
-        state.counters["100k_MiB"] = many.peakMib;
-        state.counters["ratio"] = many.cpuSeconds / few.cpuSeconds;
+        for (int time = 0; time < 10; ++time) {
+            fewSeconds += runToSuccess(few, show).cpuSeconds / 10;
+        }
+        const Measured cost = runToSuccess(many, show);
+        manySeconds += cost.cpuSeconds;
+        state.counters["100k_MiB"] = cost.peakMib;
     }
+    state.counters["10k_cpu_s"] = {fewSeconds, benchmark::Counter::kAvgIterations};
+    state.counters["100k_cpu_s"] = {manySeconds, benchmark::Counter::kAvgIterations};
+    state.counters["ratio"] = manySeconds / fewSeconds;
 }
 
 } // namespace
 
-BENCHMARK(lineUpTenTimesTheRuns)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+BENCHMARK(lineUpTenTimesTheRuns)->Iterations(3)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK_MAIN();
