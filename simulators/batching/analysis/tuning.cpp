@@ -135,10 +135,11 @@ public:
         const std::int64_t timeNs = m_isSaturated ? outcome->endNs : percentiles(outcome->latenciesNs, {990}).front();
         std::pair score(std::max(static_cast<double>(timeNs), m_enoughNs),
                         sumOf<double>(energyParts(candidate.config.costs, *outcome), &EnergyPart::pj));
-        // An overloaded candidate meets the target only because the run is short.
+        // An overloaded candidate meets the target only because the run is short. It ranks behind those that truly
+        // meet it and ahead of those that miss it, so it counts as missing by less than a nanosecond.
         const double targetNs = candidate.config.latencyTargetMs * nsPerMs;
         if (score < m_best && score.first <= targetNs && exceededCapacityRps(candidate, m_requests, *outcome)) {
-            score.first += targetNs;
+            score.first = targetNs + score.first / targetNs;
         }
         const bool isBetter = score < m_best;
         m_best = std::min(m_best, score);

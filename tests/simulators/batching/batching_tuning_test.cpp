@@ -77,6 +77,11 @@ private slots:
     {
         // In a run this short, a step limit whose capacity is just under the load has the lowest tail.
         QVERIFY(translate({"max_steps=best", "wait_ms=best", "load_rps=4500"})["meets_target"].boolean());
+
+        // Where none keeps up, the lowest tail still wins.
+        const Arguments over{"policy=cellular", "load_rps=2900"};
+        QVERIFY(translate(over, {"cell_steps=best"})["latency_p99_ms"].number() <=
+                1.05 * std::ranges::min(sweep(over, "cell_steps", "latency_p99_ms")));
     }
 
     void theReportedSettingsRepeatTheRunAndAreTheSameForEverySeed()
