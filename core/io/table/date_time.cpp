@@ -118,15 +118,19 @@ bool DateTimeReader::readDate(std::string_view text)
     }
     const std::size_t firstMark = text.find_first_not_of("0123456789", firstDigit);
     const bool hasPoints = firstMark != std::string_view::npos && text[firstMark] == '.';
-    std::istringstream stream;
+    std::istringstream stream(spaces);
+    date::fields<std::chrono::seconds> name;
+    std::streampos start = 0;
+    // Most cells that start with a word are no dates, and are settled here.
+    if (firstDigit > 0 && date::from_stream(stream, "%a ", name)) {
+        start = stream.tellg();
+    } else if (stream = std::istringstream(spaces); firstDigit > 0 && !date::from_stream(stream, "%b", name)) {
+        return false;
+    }
     for (const std::string& format : dateFormats(hasPoints || m_order == DateOrder::DayFirst)) {
         stream.str(format.find("%b") == std::string::npos ? hyphens : spaces);
         stream.clear();
-        date::fields<std::chrono::seconds> weekday;
-        if (firstDigit > 0 && !date::from_stream(stream, "%a ", weekday)) {
-            stream.clear();
-            stream.seekg(0);
-        }
+        stream.seekg(start);
         date::year_month_day day{};
         if (!date::from_stream(stream, format.c_str(), day)) {
             continue;
