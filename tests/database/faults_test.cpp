@@ -296,6 +296,21 @@ private slots:
         QVERIFY(contentOf("db") == before);
     }
 
+    void aReadOnlyDatabaseOfTheFirstReleaseOpensAndExports()
+    {
+        writeFile(at("db/a.db"), readFile(sourcePath("tests/database/fixture/format-1.db")));
+        const auto before = contentOf("db");
+        setMode(at("db/a.db"), 0444);
+        setMode(at("db"), 0555);
+        VERIFY_CONTAINS(callAsUser("list --db db/a.db").out, "Chapter 3");
+        const Finished exported = callAsUser("export 1 -o f.csv --db db/a.db");
+        QVERIFY2(exported.status == 0, exported.err.c_str());
+        VERIFY_CONTAINS(exported.err, "is read-only, so the export is not recorded");
+        QCOMPARE(callAsUser("bundle 1 -o b.db --db db/a.db").status, 0);
+        QVERIFY(contentOf("db") == before);
+        setMode(at("db"), 0755);
+    }
+
     void theJournalSuitsTheFileSystem()
     {
 #ifdef __linux__
