@@ -1,13 +1,13 @@
 find_package(CLI11 REQUIRED)
 
-set(joined "window" "commands" ".")
+set(units COLD "window|cluster|commands/(command|completion|describe|slurm)" JOIN ".")
 if(ACCELSCOPE_GUI)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
     accelscope_layer(app USES core simulators database views EXCLUDE "main.cpp|measure/|no_gui.cpp"
-                     PRECOMPILED widgets JOIN ${joined})
+                     PRECOMPILED widgets ${units})
     set_target_properties(accelscope_app PROPERTIES AUTOMOC ON)
 else()
-    accelscope_layer(app USES core simulators database EXCLUDE "main.cpp|measure/|window/" JOIN ${joined})
+    accelscope_layer(app USES core simulators database EXCLUDE "main.cpp|measure/|window/" ${units})
 endif()
 target_link_libraries(accelscope_app PRIVATE CLI11::CLI11)
 

@@ -20,13 +20,14 @@ function(accelscope_precompile set)
     endif()
 endfunction()
 
-# accelscope_compile_quickly(TARGET [FOLDER folder] [PRECOMPILED set] [JOIN regex...] [APART regex])
+# accelscope_compile_quickly(TARGET [FOLDER folder] [PRECOMPILED set] [JOIN regex...] [COLD regex] [APART regex])
 #
 # The target uses the precompiled set, `standard` by default. The files whose paths from FOLDER start with one regex
 # are compiled as one unit, so the names in their anonymous namespaces must differ. A file belongs to the first regex
 # that it matches. One that matches none, or matches APART, is compiled alone.
+# COLD comes before them all: its unit is for code on which no benchmark depends, and is optimised less.
 function(accelscope_compile_quickly target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;PRECOMPILED;APART" "JOIN")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;PRECOMPILED;COLD;APART" "JOIN")
     if(NOT ACCELSCOPE_QUICK_BUILD)
         return()
     endif()
@@ -40,12 +41,16 @@ function(accelscope_compile_quickly target)
     if(arg_APART)
         list(FILTER sources EXCLUDE REGEX "^${arg_FOLDER}/(${arg_APART})")
     endif()
-    foreach(regex IN LISTS arg_JOIN)
+    foreach(regex IN LISTS arg_COLD arg_JOIN)
         set(members ${sources})
         list(FILTER members INCLUDE REGEX "^${arg_FOLDER}/(${regex})")
         list(FILTER sources EXCLUDE REGEX "^${arg_FOLDER}/(${regex})")
         string(REGEX REPLACE "[^a-z]+" "_" unit "${regex}")
         set_source_files_properties(${members} PROPERTIES UNITY_GROUP "${unit}")
+        if(regex STREQUAL arg_COLD AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+            set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${unit}_cxx.cxx"
+                                        PROPERTIES COMPILE_OPTIONS -O1)
+        endif()
         set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     endforeach()
 endfunction()

@@ -11,7 +11,7 @@ namespace {
 constexpr double hottest = 0.15;
 constexpr double coldest = 0.002;
 constexpr std::int64_t firstRoundSteps = 500;
-constexpr std::int64_t mostDoublings = 8;
+constexpr std::int64_t mostCoolingDoublings = 8;
 constexpr int proposalsForAStep = 8;
 
 } // namespace
@@ -43,7 +43,7 @@ void Annealer::startRound()
     }
     const std::optional<Performance> performance = m_search.evaluate(m_current);
     m_loss = performance ? m_search.loss(*performance) : std::numeric_limits<double>::infinity();
-    m_stepsLeft = firstRoundSteps << std::min(m_round, mostDoublings);
+    m_stepsLeft = firstRoundSteps << std::min(m_round, mostCoolingDoublings);
     m_temperature = isFromBest ? hottest / 3 : hottest;
     m_cooling = portable::pow(coldest / m_temperature, 1 / static_cast<double>(m_stepsLeft));
     ++m_round;
