@@ -6,6 +6,7 @@
 #include "core/study/study_file.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
+#include "tests/support/reference.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -20,7 +21,7 @@ using namespace accelscope::testing;
 namespace {
 
 /// From an edit that leaves nothing to reuse until the figures in view are painted.
-void editToPlot(benchmark::State& state, const char* name)
+void editToPlot(benchmark::State& state, const std::string& name)
 {
     WindowDriver user(builtInCatalog());
     Study study = findStudy(name, builtInCatalog());
@@ -129,6 +130,9 @@ void repaint100kPoints(benchmark::State& state)
 
 BENCHMARK_CAPTURE(editToPlot, epur, "ebatch-epur")->UseManualTime();
 BENCHMARK_CAPTURE(editToPlot, tpu, "ebatch-tpu")->UseManualTime();
+// The same four policies with fixed settings, which need no search.
+BENCHMARK_CAPTURE(editToPlot, epur_untuned, sourcePath("tests/release/f7ec730/studies/ebatch-epur.yaml"))
+    ->UseManualTime();
 BENCHMARK_CAPTURE(editToPlot, step_limit, "ebatch-step-limit")->UseManualTime();
 BENCHMARK(repaintMillionSpans)->Arg(8)->Arg(64)->Arg(256)->UseRealTime();
 BENCHMARK(open100kRuns)->UseRealTime()->Iterations(3);
