@@ -173,10 +173,11 @@ Names spareAxes(const Comparison& comparison, const Figure& figure, const std::v
             read.insert(read.end(), fields.begin(), fields.end());
         }
     }
-    for (auto axis = read.rbegin(); axis != read.rend(); ++axis) {
+    std::ranges::reverse(read);
+    for (const std::string& axis : read) {
         Names others = telling;
-        if (std::erase(others, *axis) > 0 && (mayMeet || countPlaces(comparison, runs, formulas, others) ==
-                                                             countPlaces(comparison, runs, formulas, telling))) {
+        if (std::erase(others, axis) > 0 && (mayMeet || countPlaces(comparison, runs, formulas, others) ==
+                                                            countPlaces(comparison, runs, formulas, telling))) {
             telling = std::move(others);
         }
     }

@@ -142,17 +142,25 @@ RunSpec Resolver::resolve(const Record& given, std::vector<Provenance>* origins)
         origins->resize(builder.size());
     }
     spec.parameters = builder.finish(m_last);
-    for (std::size_t index = 0; index < declared.size(); ++index) {
-        if (!declared[index].inverseOf.empty() && implied[index] != nullptr &&
-            values[index] == &implied[index]->value) {
-            const Implied* presetOfOther = implied[indexOf(declared[index].inverseOf)];
-            rescale(spec.parameters, declared[index], presetOfOther != nullptr ? presetOfOther->value : Value());
-        }
-    }
+    rescalePresets(spec.parameters, implied, values);
     if (spec.parameters.names() != m_last.names()) {
         m_last = spec.parameters;
     }
     return spec;
+}
+
+/// Applies Parameter::inverseOf to the values that came from presets.
+void Resolver::rescalePresets(Record& parameters, const std::vector<const Implied*>& implied,
+                              const std::vector<const Value*>& values) const
+{
+    const std::vector<Parameter>& declared = m_descriptor.parameters;
+    for (std::size_t index = 0; index < declared.size(); ++index) {
+        if (!declared[index].inverseOf.empty() && implied[index] != nullptr &&
+            values[index] == &implied[index]->value) {
+            const Implied* presetOfOther = implied[indexOf(declared[index].inverseOf)];
+            rescale(parameters, declared[index], presetOfOther != nullptr ? presetOfOther->value : Value());
+        }
+    }
 }
 
 bool Resolver::applies(std::size_t index, const std::vector<const Value*>& values, const RunSpec& spec) const

@@ -20,6 +20,8 @@ private:
         Provenance provenance;
     };
 
+    void rescalePresets(Record& parameters, const std::vector<const Implied*>& implied,
+                        const std::vector<const Value*>& values) const;
     [[nodiscard]] bool applies(std::size_t index, const std::vector<const Value*>& values, const RunSpec& spec) const;
     [[nodiscard]] const std::vector<Implied>& impliedBy(std::size_t index, const Value& value, const InputFile* file);
     [[nodiscard]] std::size_t indexOf(std::string_view name) const;

@@ -110,8 +110,8 @@ class Docs(unittest.TestCase):
         words = shlex.split(next(one for one in entries if "accelscope_views.dir" in one["command"])["command"])
         flags = [word for word in words if word.startswith(("-D", "-std", "-fPIC"))]
         flags += [f"-isystem{folder}" for flag, folder in zip(words, words[1:]) if flag == "-isystem"]
-        blocks = [one.text for one in blocks_of((ROOT / "docs/new-figure.md").read_text("utf-8")) if one.language == "cpp"]
-        files = {text.split()[1]: text for text in blocks}
+        blocks = blocks_of((ROOT / "docs/new-figure.md").read_text("utf-8"))
+        files = {one.text.split()[1]: one.text for one in blocks if one.language == "cpp"}
         for name, before, added in [("core/figure/figure_kind.h", "ENTRY(Line,", "ENTRY(Pie, pie) "),
                                     ("core/plot/plot.h", "struct Chart,", "struct Pie, ")]:
             files[name] = (ROOT / name).read_text("utf-8").replace(before, added + before)
@@ -120,7 +120,8 @@ class Docs(unittest.TestCase):
                 Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_text(text, "utf-8")
             unit = "".join(f'#include "{name}"\n' for name in files if name.endswith(".cpp"))
-            subprocess.run([words[words.index(flags[0]) - 1], *flags, f"-I{folder}", f"-I{ROOT}", "-fsyntax-only", "-x", "c++", "-"],
+            compiler = words[words.index(flags[0]) - 1]
+            subprocess.run([compiler, *flags, f"-I{folder}", f"-I{ROOT}", "-fsyntax-only", "-x", "c++", "-"],
                            input=unit, text=True, cwd=folder, check=True)
 
     def test_links_lead_somewhere(self) -> None:

@@ -3,7 +3,12 @@
 #include "core/base/text.h"
 
 #define ONLY_C_LOCALE 1 // the library then knows the English names itself, in any letter case
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized" // a false alarm in the library's parser of seconds
+#endif
 #include <date/date.h>
+#pragma GCC diagnostic pop
 
 #include <algorithm>
 #include <sstream>
