@@ -50,6 +50,9 @@ enum class ParameterKind {
     Tree, ///< YAML text, which commas do not split
 };
 
+/// What a parameter describes. The form groups the few that are always in view by it.
+enum class Topic { Method, Hardware, Workload };
+
 /// Forms, help, validation, sweeps and the reference docs all come from this.
 struct Parameter {
     std::string name; ///< ending in "." it declares a family: "bind." takes bind.batch, bind.height, ...
@@ -79,6 +82,8 @@ struct Parameter {
     std::function<std::string(const InputFile&)> reduce;
     /// Lists the paths that a file includes, relative to its folder. Those files are read and stored with it.
     std::function<std::vector<std::string>(const InputFile&)> includedPaths;
+
+    Topic topic = Topic::Method;
 
     [[nodiscard]] bool isFamily() const { return name.ends_with('.'); }
     /// Letter case is ignored.

@@ -16,6 +16,7 @@ struct Builder : Parameter {
     Builder& orWords(std::vector<Choice> words) { return with(choices, std::move(words)); }
     Builder& when(Condition condition);
     Builder& group(std::string_view title) { return with(Parameter::group, title); }
+    Builder& about(Topic subject) { return with(topic, subject); }
     Builder& published(std::string_view source) { return marked(Mark::Published, source); }
     Builder& fitted(std::string_view source) { return marked(Mark::Fitted, source); }
     Builder& estimated(std::string_view reasoning) { return marked(Mark::Estimated, reasoning); }
