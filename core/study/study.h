@@ -40,6 +40,7 @@ struct Study {
     std::string baseline;
     Assignments derived;
     std::vector<Figure> figures;
+    Assignments answer; ///< what the answer is about, key by key; empty for the default answer
 
     friend bool operator==(const Study&, const Study&) = default;
 };
