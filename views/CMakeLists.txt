@@ -19,3 +19,27 @@ endforeach()
 set(icon "${PROJECT_SOURCE_DIR}/resources/icons/accelscope.svg")
 set_source_files_properties("${icon}" PROPERTIES QT_RESOURCE_ALIAS icon.svg)
 qt_add_resources(accelscope_views assets PREFIX /accelscope FILES ${assets} "${icon}")
+
+# The theme and the icons that it uses. A style sheet cannot tint an image, so its marks are grey, for light and dark.
+find_path(ACCELSCOPE_ICONS chevron-down.svg REQUIRED PATHS /usr/share /usr/local/share
+          PATH_SUFFIXES bootstrap-icons/svg bootstrap-icons)
+set(look look.qss)
+foreach(name
+        arrow-clockwise arrow-counterclockwise arrow-left-right arrow-return-left arrow-90deg-left arrow-90deg-right
+        arrows-angle-contract arrows-angle-expand arrows-fullscreen bar-chart box-arrow-up check-lg chevron-down
+        chevron-left chevron-right chevron-up clipboard clock-history command cpu dash-lg diagram-3 download
+        exclamation-octagon exclamation-triangle eye file-earmark-bar-graph files folder2-open funnel graph-up grid
+        hourglass-split info-circle layout-sidebar layout-split list pencil pin-angle play-fill plus-lg search
+        slash-circle sliders stop-fill table three-dots trash x-lg)
+    set_source_files_properties("${ACCELSCOPE_ICONS}/${name}.svg" PROPERTIES QT_RESOURCE_ALIAS icons/${name}.svg)
+    list(APPEND look "${ACCELSCOPE_ICONS}/${name}.svg")
+endforeach()
+foreach(name check-lg chevron-down chevron-up)
+    set(mark "${CMAKE_CURRENT_BINARY_DIR}/marks/${name}.svg")
+    file(READ "${ACCELSCOPE_ICONS}/${name}.svg" svg)
+    string(REPLACE "fill=\"currentColor\"" "fill=\"#7C8698\" stroke=\"#7C8698\"" svg "${svg}")
+    file(CONFIGURE OUTPUT "${mark}" CONTENT "${svg}")
+    set_source_files_properties("${mark}" PROPERTIES QT_RESOURCE_ALIAS marks/${name}.svg)
+    list(APPEND look "${mark}")
+endforeach()
+qt_add_resources(accelscope_views theme PREFIX /accelscope FILES ${look})

@@ -1,8 +1,16 @@
 #include "views/look.h"
 
 #include <QApplication>
+#include <QFile>
+#include <QIconEngine>
 #include <QLabel>
+#include <QPainter>
+#include <QPixmapCache>
+#include <QStyle>
+#include <QSvgRenderer>
 #include <QToolButton>
+
+#include <array>
 
 namespace accelscope {
 namespace {
@@ -12,61 +20,172 @@ bool isDark(const QPalette& palette)
     return palette.color(QPalette::Base).lightness() < 128;
 }
 
-QPalette paletteOf(const QColor& window, const QColor& base, const QColor& text)
+/// Every colour of text has a contrast of at least 4.5 against the page and against a surface.
+QColor roleColour(Role role, bool dark)
 {
-    QPalette palette(between(window, base, 0.5), window);
-    palette.setColor(QPalette::Base, base);
-    palette.setColor(QPalette::AlternateBase, between(base, window, 0.55));
-    palette.setColor(QPalette::ToolTipBase, base);
+    static constexpr std::array<std::array<QRgb, 2>, 12> lightAndDark{{
+        {0xF4F6F9, 0x14171C}, // Page
+        {0xFFFFFF, 0x1E2229}, // Surface
+        {0xEEF1F5, 0x292E37}, // Sunken
+        {0xDEE3EA, 0x363C47}, // Line
+        {0x1A2130, 0xE7EAF0}, // Ink
+        {0x616B7D, 0x9CA6B6}, // Quiet
+        {0x2260E6, 0x74A7FF}, // Accent
+        {0xE8EFFE, 0x233450}, // AccentSoft
+        {0xFFFFFF, 0x0E1626}, // OnAccent
+        {0x087A5B, 0x4FD1A5}, // Good
+        {0xBD3F0B, 0xFF966B}, // Bad
+        {0x8F6200, 0xEBC05A}, // Warning
+    }};
+    return QColor::fromRgb(lightAndDark.at(static_cast<std::size_t>(role)).at(dark ? 1 : 0));
+}
+
+QPalette paletteOf(bool dark)
+{
+    const auto of = [dark](Role role) { return roleColour(role, dark); };
+    QPalette palette(of(Role::Surface), of(Role::Page));
+    palette.setColor(QPalette::Base, of(Role::Surface));
+    palette.setColor(QPalette::AlternateBase, between(of(Role::Surface), of(Role::Sunken), 0.5));
+    palette.setColor(QPalette::ToolTipBase, of(Role::Surface));
     for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText, QPalette::ToolTipText}) {
-        palette.setColor(role, text);
-        palette.setColor(QPalette::Disabled, role, between(text, window, 0.6));
+        palette.setColor(role, of(Role::Ink));
+        palette.setColor(QPalette::Disabled, role, between(of(Role::Ink), of(Role::Surface), 0.6));
     }
-    palette.setColor(QPalette::PlaceholderText, between(text, base, 0.42));
-    palette.setColor(QPalette::Highlight, QColor(0x1F, 0x6F, 0xB5));
-    palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::PlaceholderText, of(Role::Quiet));
+    palette.setColor(QPalette::Highlight, of(Role::Accent));
+    palette.setColor(QPalette::Link, of(Role::Accent));
+    palette.setColor(QPalette::HighlightedText, of(Role::OnAccent));
     return palette;
 }
 
-QString styleSheetFor(const QPalette& palette)
+QByteArray compiledIn(const QString& path)
 {
-    const QColor base = palette.color(QPalette::Base);
-    return QString(R"(
-        QLabel[role="quiet"] { color: %1; }
-        QLabel[role="error"] { color: %2; }
-        QLabel[role="banner"] { background: %5; border: 1px solid %2; border-radius: 4px; padding: 6px; margin: 6px 8px 0 8px; }
-        QLineEdit[invalid="true"] { border: 1px solid %2; border-radius: 2px; padding: 2px; background: %5; }
-        QFrame[role="card"], QPushButton[role="card"] { background: palette(base); border: 1px solid %3; border-radius: 6px; }
-        QFrame[role="card"][current="true"], QPushButton[role="card"]:hover, QPushButton[role="card"]:focus {
-            border-color: palette(highlight); }
-        QToolButton[role="chip"] { background: palette(base); color: %1; border: 1px solid %3; border-radius: 9px; padding: 1px 4px; }
-        QToolButton[role="chip"]:checked { background: %4; color: palette(text); border-color: palette(highlight); }
-        QToolButton[role="chip"]:hover, QToolButton[role="chip"]:focus { border-color: palette(text); }
-        QToolButton[role="section"] { border: none; border-top: 1px solid %3; padding: 5px 0; font-weight: bold; }
-        QToolButton[role="section"]:focus { color: palette(highlight); }
-    )")
-        .arg(quietColour(palette).name(), badColour(palette).name(),
-             between(palette.color(QPalette::Text), base, 0.82).name(),
-             between(palette.color(QPalette::Highlight), base, 0.8).name(),
-             between(badColour(palette), base, 0.9).name());
+    QFile file(":/accelscope/" + path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QString themeStyleSheet()
+{
+    const auto mixed = [](Role a, Role b, double share) { return between(colourOf(a), colourOf(b), share); };
+    QString sheet = compiledIn("look.qss");
+    // A word comes before any other that it starts with.
+    for (const auto& [word, colour] :
+         std::initializer_list<std::pair<const char*, QColor>>{{"@page", colourOf(Role::Page)},
+                                                               {"@surface", colourOf(Role::Surface)},
+                                                               {"@sunken", colourOf(Role::Sunken)},
+                                                               {"@line", colourOf(Role::Line)},
+                                                               {"@ink", colourOf(Role::Ink)},
+                                                               {"@quiet", colourOf(Role::Quiet)},
+                                                               {"@faint", mixed(Role::Quiet, Role::Surface, 0.4)},
+                                                               {"@handle", mixed(Role::Quiet, Role::Surface, 0.65)},
+                                                               {"@accentSoft", colourOf(Role::AccentSoft)},
+                                                               {"@accentStrong", mixed(Role::Accent, Role::Ink, 0.2)},
+                                                               {"@accent", colourOf(Role::Accent)},
+                                                               {"@onAccent", colourOf(Role::OnAccent)},
+                                                               {"@good", colourOf(Role::Good)},
+                                                               {"@badSoft", mixed(Role::Bad, Role::Surface, 0.92)},
+                                                               {"@bad", colourOf(Role::Bad)},
+                                                               {"@warning", colourOf(Role::Warning)}}) {
+        sheet.replace(word, colour.name());
+    }
+    return sheet.replace("@fieldRadius", QString("%1px").arg(space::fieldRadius))
+        .replace("@cardRadius", QString("%1px").arg(space::cardRadius));
+}
+
+/// Inter where it is installed, and else the desktop's font. Inter is large for its size, so it is set a tenth smaller.
+QFont bodyFont(QFont desktop)
+{
+    constexpr double leastPoints = 9.75; // 13 pixels
+    desktop.setFamilies({"Inter", desktop.family()});
+    desktop.setPointSizeF(std::max(leastPoints, 0.9 * desktop.pointSizeF()));
+    desktop.setHintingPreference(QFont::PreferVerticalHinting);
+    return desktop;
+}
+
+/// Draws an icon in the colour that its role has at that moment.
+class RoleIcon final : public QIconEngine {
+public:
+    RoleIcon(QString name, Role role) : m_name(std::move(name)), m_role(role) {}
+
+    [[nodiscard]] QIconEngine* clone() const override { return new RoleIcon(m_name, m_role); }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
+    {
+        painter->drawPixmap(rect, pixmap(rect.size() * painter->device()->devicePixelRatio(), mode, state));
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override
+    {
+        const QColor colour = mode == QIcon::Disabled ? between(colourOf(Role::Quiet), colourOf(Role::Surface), 0.55)
+                                                      : colourOf(state == QIcon::On ? Role::Accent : m_role);
+        const QString key = QString("%1 %2 %3x%4").arg(m_name, colour.name()).arg(size.width()).arg(size.height());
+        QPixmap drawn;
+        if (!size.isEmpty() && !QPixmapCache::find(key, &drawn)) {
+            drawn = QPixmap(size);
+            drawn.fill(Qt::transparent);
+            QSvgRenderer svg(compiledIn("icons/" + m_name + ".svg").replace("currentColor", colour.name().toLatin1()));
+            svg.setAspectRatioMode(Qt::KeepAspectRatio);
+            QPainter painter(&drawn);
+            svg.render(&painter);
+            painter.end();
+            QPixmapCache::insert(key, drawn);
+        }
+        return drawn;
+    }
+
+private:
+    QString m_name;
+    Role m_role;
+};
+
+void restyle(QWidget* widget)
+{
+    if (widget->testAttribute(Qt::WA_WState_Polished)) {
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+        widget->update();
+    }
 }
 
 } // namespace
 
 void applyAppearance(Appearance appearance)
 {
-    static const QPalette desktop = QApplication::palette();
-    QPalette palette = desktop;
-    if (appearance == Appearance::Light) {
-        palette = paletteOf({0xF1, 0xF2, 0xF4}, Qt::white, {0x1B, 0x1E, 0x22});
-    } else if (appearance == Appearance::Dark) {
-        palette = paletteOf({0x2B, 0x2E, 0x33}, {0x1D, 0x1F, 0x23}, {0xE4, 0xE6, 0xEA});
+    static const bool isDesktopDark = [] {
+        const bool dark = isDark(QApplication::palette());
+        QApplication::setStyle("Fusion");
+        QApplication::setFont(bodyFont(QApplication::font()));
+        return dark;
+    }();
+    QApplication::setPalette(
+        paletteOf(appearance == Appearance::System ? isDesktopDark : appearance == Appearance::Dark));
+    qApp->setStyleSheet(themeStyleSheet());
+}
+
+QColor colourOf(Role role)
+{
+    return roleColour(role, isDark(QGuiApplication::palette()));
+}
+
+QFont fontOf(Type type)
+{
+    static constexpr std::array<double, 8> pixels{11, 12, 13, 13, 14, 17, 22, 24};
+    QFont font = QApplication::font();
+    font.setPointSizeF(font.pointSizeF() * pixels.at(static_cast<std::size_t>(type)) / 13);
+    font.setWeight(type == Type::Small || type == Type::Body ? QFont::Normal : QFont::DemiBold);
+    if (type == Type::Caption) {
+        font.setCapitalization(QFont::AllUppercase);
+        font.setLetterSpacing(QFont::PercentageSpacing, 104);
     }
-    // Left alone, the palette goes on following the desktop.
-    if (appearance != Appearance::System || QCoreApplication::testAttribute(Qt::AA_SetPalette)) {
-        QApplication::setPalette(palette);
+    return font;
+}
+
+QIcon icon(const QString& name, Role role)
+{
+    if (!QFile::exists(":/accelscope/icons/" + name + ".svg")) {
+        qWarning("The icon %s is not listed in views/CMakeLists.txt", qPrintable(name));
     }
-    qApp->setStyleSheet(styleSheetFor(palette));
+    return QIcon(new RoleIcon(name, role));
 }
 
 QColor between(const QColor& a, const QColor& b, double share)
@@ -77,31 +196,47 @@ QColor between(const QColor& a, const QColor& b, double share)
 
 QColor goodColour(const QPalette& palette)
 {
-    return isDark(palette) ? QColor(0x6C, 0xC4, 0xF0) : QColor(0x00, 0x66, 0xA8);
+    return roleColour(Role::Good, isDark(palette));
 }
 
 QColor badColour(const QPalette& palette)
 {
-    return isDark(palette) ? QColor(0xFF, 0x96, 0x6B) : QColor(0xB8, 0x40, 0x00);
+    return roleColour(Role::Bad, isDark(palette));
 }
 
 QColor quietColour(const QPalette& palette)
 {
-    return between(palette.color(QPalette::Text), palette.color(QPalette::Base), 0.38);
+    return roleColour(Role::Quiet, isDark(palette));
+}
+
+void setRole(QWidget* widget, const char* role)
+{
+    if (widget->property("role").toString() != role) {
+        widget->setProperty("role", role);
+        restyle(widget);
+    }
+}
+
+void setState(QWidget* widget, const char* state, bool isOn)
+{
+    if (widget->property(state).toBool() != isOn) {
+        widget->setProperty(state, isOn);
+        restyle(widget);
+    }
 }
 
 QLabel* makeLabel(const QString& text, const char* role, QWidget* parent)
 {
+    static const QHash<QString, Type> types{
+        {"caption", Type::Caption}, {"small", Type::Small}, {"badge", Type::Small},   {"strong", Type::Strong},
+        {"heading", Type::Heading}, {"title", Type::Title}, {"number", Type::Number}, {"display", Type::Display}};
     auto* label = new QLabel(parent);
     label->setTextFormat(Qt::PlainText);
     label->setText(text);
-    label->setWordWrap(true);
-    label->setProperty("role", role);
-    if (const QString kind = role; kind == "heading" || kind == "title") {
-        QFont font = label->font();
-        font.setBold(true);
-        font.setPointSizeF(font.pointSizeF() * (kind == "title" ? 1.3 : 1));
-        label->setFont(font);
+    label->setWordWrap(qstrcmp(role, "badge") != 0);
+    setRole(label, role);
+    if (const auto type = types.constFind(role); type != types.constEnd()) {
+        label->setFont(fontOf(*type));
     }
     return label;
 }
@@ -113,7 +248,32 @@ QToolButton* makeFlatButton(const QString& text, const QString& name, const QStr
     button->setObjectName(name);
     button->setToolTip(tip);
     button->setAutoRaise(true);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     return button;
+}
+
+QToolButton* makeIconButton(const QString& iconName, const QString& name, const QString& meaning)
+{
+    QToolButton* button = makeFlatButton({}, name, meaning);
+    button->setIcon(icon(iconName));
+    button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+    button->setAccessibleName(meaning);
+    return button;
+}
+
+QToolButton* makeChip(const QString& text)
+{
+    QToolButton* chip = makeFlatButton(QString(text).replace('&', "&&"), {});
+    chip->setCheckable(true);
+    setRole(chip, "chip");
+    return chip;
+}
+
+QFrame* makeCard(QWidget* parent)
+{
+    auto* card = new QFrame(parent);
+    setRole(card, "card");
+    return card;
 }
 
 } // namespace accelscope
