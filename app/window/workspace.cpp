@@ -41,6 +41,11 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
     connect(m_board, &FigureBoard::editChosen, this, &Workspace::applyDiagramEdit);
     connect(m_board, &FigureBoard::exportRequested, this, &Workspace::exportFigure);
     connect(m_board, &FigureBoard::editRequested, this, &Workspace::editFigure);
+    connect(m_board, &FigureBoard::figureEdited, this, [this](const Figure& figure) {
+        std::vector<Figure> all = figures();
+        std::ranges::replace_if(all, [&](const Figure& old) { return old.name == figure.name; }, figure);
+        setFigures(std::move(all), m_edited, "edit a figure");
+    });
     connect(m_board, &FigureBoard::addRequested, this, [this] { addFigure(std::nullopt); });
 
     connect(m_editor, &FigureEditor::edited, this, &Workspace::changeFigure);

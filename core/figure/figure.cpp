@@ -199,12 +199,20 @@ const std::vector<FigureKey>& figureKeys()
         {"y_min", "Y from", &Figure::yMin},
         {"y_max", "Y to", &Figure::yMax},
         {"steps", "Staircase", &Figure::steps},
-        {"errors", "Confidence", &Figure::errors, Plain, {"bars", "band", "none"}},
+        {"errors", "Confidence", &Figure::errors, Plain, {"bars", "band", "none", "spread"}},
         {"values", "Write values", &Figure::values},
         {"point_labels", "Point labels", &Figure::pointLabels, Field},
-        {"legend", "Legend", &Figure::legend, Plain, {"top", "bottom", "right", "none"}},
+        {"legend", "Legend", &Figure::legend, Plain, {"top", "bottom", "right", "none", "auto"}},
         {"notes", "Print the notes", &Figure::notes},
         {"columns", "Panels to a row", &Figure::columns},
+        {"group", "Group layers", &Figure::group, Plain, {"none", "block", "kind"}},
+        {"y_range", "Range from, to", &Figure::yRange, Field},
+        {"range_label", "The range means", &Figure::rangeLabel},
+        {"y_unit", "Y unit", &Figure::yUnit},
+        {"share_y", "Panels share the Y axis", &Figure::shareY},
+        {"bars", "Bars", &Figure::bars, Plain, {"auto", "horizontal", "vertical"}},
+        {"z_label", "Colour label", &Figure::zLabel},
+        {"z_centre", "Colours part at", &Figure::zCentre},
     };
     return keys;
 }

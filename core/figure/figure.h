@@ -15,8 +15,10 @@ struct YamlNode;
 enum class Aggregate { Mean, Geomean, Median, Min, Max, Sum };
 enum class Normalize { None, Ratio, Speedup };
 enum class AxisScale { Auto, Logarithmic, Linear };
-enum class ErrorStyle { Bars, Band, None };
-enum class LegendPlace { Top, Bottom, Right, None };
+enum class ErrorStyle { Bars, Band, None, Spread };
+enum class LegendPlace { Top, Bottom, Right, None, Auto };
+enum class BarDirection { Auto, Horizontal, Vertical };
+enum class LayerGroup { None, Block, Kind };
 enum class OverlayShape { Line, Dashed, Points };
 
 /// An overlay draws more data on a figure's axes. An empty `x` or `y` is the figure's own.
@@ -79,9 +81,17 @@ struct Figure {
     ErrorStyle errors = ErrorStyle::Bars;
     bool values = false;
     std::string pointLabels;
-    LegendPlace legend = LegendPlace::Top;
+    LegendPlace legend = LegendPlace::Auto;
     bool notes = true;
     std::optional<double> columns;
+    LayerGroup group = LayerGroup::None;
+    std::vector<std::string> yRange;
+    std::string rangeLabel;
+    std::vector<std::string> yUnit;
+    bool shareY = true;
+    BarDirection bars = BarDirection::Auto;
+    std::string zLabel;
+    std::optional<double> zCentre;
     std::vector<Overlay> overlays;
     std::vector<ReferenceLine> lines;
 
@@ -96,7 +106,8 @@ struct FigureKey {
     std::string label;
     std::variant<std::string Figure::*, std::vector<std::string> Figure::*, bool Figure::*,
                  std::optional<double> Figure::*, FigureKind Figure::*, Aggregate Figure::*, Normalize Figure::*,
-                 AxisScale Figure::*, ErrorStyle Figure::*, LegendPlace Figure::*>
+                 AxisScale Figure::*, ErrorStyle Figure::*, LegendPlace Figure::*, BarDirection Figure::*,
+                 LayerGroup Figure::*>
         member;
     Role role = Role::Plain;
     std::vector<std::string> words; ///< for an enumeration, the word of each enumerator

@@ -14,10 +14,11 @@ constexpr std::size_t noRun = std::numeric_limits<std::size_t>::max();
 
 /// Picks a colour, and with it a marker, a dash and a hatch, so that series stay distinct in greyscale.
 struct Style {
-    int hue = 0;     ///< -1 is the neutral ink
-    int variant = 0; ///< tells apart series of one hue
-    int tint = -1;   ///< a hue that colours a neutral mark, which keeps its own marker
-    int grey = -1;   ///< from 0 to 255, if the colour is to be lightened or darkened to that level
+    int hue = 0;         ///< -1 is the neutral ink
+    int variant = 0;     ///< tells apart series of one hue
+    int tint = -1;       ///< a hue that colours a neutral mark, which keeps its own marker
+    int grey = -1;       ///< from 0 to 255, if the colour is to be lightened or darkened to that level
+    bool isPart = false; ///< it colours a part of a run, such as a component, from a palette that no run has
 
     friend bool operator==(const Style&, const Style&) = default;
 };
@@ -29,12 +30,13 @@ enum class Shape {
     Dashed, ///< a guide, such as a bound or a prediction
     Points,
     Bars,
+    Range, ///< a whisker, in the legend only
 };
 
 struct PlotPoint {
     double x = 0; ///< on an axis of categories, an index, give or take a place in its group of bars
     double y = 0;
-    double low = noNumber; ///< the 95% confidence interval
+    double low = noNumber; ///< the interval over seeds, or the figure's range
     double high = noNumber;
     double base = 0; ///< where a stacked bar starts
     std::size_t run = noRun;
@@ -100,7 +102,8 @@ struct LegendEntry {
     Shape shape = Shape::Line;
     bool isHollow = false;
     bool isPale = false;
-    bool isFlat = false; ///< a swatch without a hatch
+    bool isFlat = false;   ///< a swatch without a hatch
+    bool isAtLine = false; ///< it is better written at the end of its line, in the last panel
 
     friend bool operator==(const LegendEntry&, const LegendEntry&) = default;
 };
@@ -125,7 +128,8 @@ struct Plot {
     PlotFocus focus;           ///< with the figure and the runs, it decides all the rest
     std::vector<Panel> panels; ///< empty if there is nothing to draw, and then `problem` says why
     std::string problem;
-    std::optional<PlotAxis> colour; ///< the scale of the colour bar, if there is one
+    std::optional<PlotAxis> colour;     ///< the scale of the colour bar, if there is one
+    std::optional<double> colourCentre; ///< where on that scale two hues part
     std::vector<LegendEntry> legend;
     std::vector<std::string> scope;    ///< sentences that name the runs and the layer, where no label does
     std::vector<std::string> notes;    ///< sentences on what is left out or mixed

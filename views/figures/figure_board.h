@@ -34,6 +34,8 @@ signals:
     void tabShown();
     void addRequested();
     void editRequested(const std::string& figure);
+    /// The user changed a figure by clicking on it. Its name is the same.
+    void figureEdited(const accelscope::Figure& figure);
     void exportRequested(const std::shared_ptr<const accelscope::Plot>& plot);
     void subjectChosen(const std::string& subject);
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);

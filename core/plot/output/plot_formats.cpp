@@ -89,7 +89,7 @@ OrderedJson scriptAxis(const PlotAxis& axis)
 
 OrderedJson scriptStyle(const LegendEntry& look)
 {
-    constexpr std::array shapes{"line", "curve", "steps", "dashed", "points", "bars"};
+    constexpr std::array shapes{"line", "curve", "steps", "dashed", "points", "bars", "range"};
     return {{"label", look.label},
             {"shape", look.isFlat ? "flat" : shapes.at(static_cast<std::size_t>(look.shape))},
             {"colour", fmt::format("#{:06x}", colourOf(look.style))},
