@@ -6,6 +6,7 @@
 #include "core/model/parameter_builder.h"
 #include "simulators/memory/address_trace.h"
 #include "simulators/shared/dram/access_pattern.h"
+#include "simulators/shared/machine/hardware_parameters.h"
 
 #include <fmt/core.h>
 
@@ -22,37 +23,20 @@ std::vector<Parameter> sramParameters()
                 .range(1, 65536)
                 .byDefault(128),
             declare::integer("banks", "Banks", "An access wakes one of them.").range(1, 4096).byDefault(1),
-            declare::number("node_nm", "Node",
-                            "The process. Below 22 nm, CACTI has none, and the costs are scaled estimates.")
-                .unit("nm")
-                .range(smallestNodeNm, largestNodeNm)
-                .byDefault(45),
+            nodeParameter(),
             declare::choice("cells", "Cells", "The transistors of the cells and their periphery, by ITRS's classes.",
                             {{"lstp", "Low standby power", "At 300 K, as Accelergy asks CACTI."},
                              {"hp", "High performance", "At 350 K."},
                              {"lop", "Low operating power", "At 350 K."}})};
 }
 
-std::vector<Choice> deviceChoices()
-{
-    std::vector<Choice> choices;
-    for (const dram::Device& device : dram::devices()) {
-        choices.push_back(
-            {std::string(device.name),
-             std::string(device.label),
-             std::string(device.help),
-             {{"dram_channels", device.channels, {Mark::Published, "DRAMsim3's configuration of the device"}}}});
-    }
-    return choices;
-}
-
-std::vector<Parameter> dramParameters()
+std::vector<Parameter> traceParameters()
 {
     const Condition isPattern{"trace", {"sequential", "tiles", "random"}};
     const Condition isTiled{"trace", {"tiles"}};
     return {
         declare::choice("dram", "Device", "Its organisation and timings are those of DRAMsim3's configuration.",
-                        deviceChoices()),
+                        dramDeviceChoices()),
         declare::integer("dram_channels", "Channels",
                          "Each has its own controller. By default, the device's own number.")
             .range(1, 128)
@@ -137,7 +121,7 @@ std::vector<Parameter> declareParameters()
                          {"dram", "DRAM", "A trace of requests, as DRAMsim3 plays it."}});
     return concatenated<Parameter>({{kind},
                                     declare::when({"kind", {"sram"}}, sramParameters()),
-                                    declare::when({"kind", {"dram"}}, dramParameters())});
+                                    declare::when({"kind", {"dram"}}, traceParameters())});
 }
 
 Sram sramOf(const RunSpec& spec)

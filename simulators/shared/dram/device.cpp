@@ -22,6 +22,7 @@ Device ddr4()
             .requestBytes = 64,
             .mapping = {Channel, Column, Group, Bank, Rank},
             .cycleNs = 0.63,
+            .pjPerBit = 18.6, // the middle of the range in Lee et al., 2018
             .timings = {.burst = 4,
                         .cl = 22,
                         .cwl = 16,
@@ -66,6 +67,7 @@ Device lpddr4()
             .requestBytes = 128,
             .mapping = {Channel, Column, Group, Bank, Rank},
             .cycleNs = 0.83,
+            .pjPerBit = 8, // Accelergy's DRAM plug-in
             .timings = {.burst = 8,
                         .cl = 17,
                         .cwl = 14,
@@ -98,6 +100,7 @@ Device gddr6()
             .requestBytes = 256,
             .mapping = {Channel, Column, Bank},
             .cycleNs = 0.66,
+            .pjPerBit = 6.5, // the middle of the range in Jouppi et al., ISCA 2021
             .timings = {.burst = 1,
                         .cl = 24,
                         .cwl = 16,
@@ -133,6 +136,7 @@ Device hbm2()
             .requestBytes = 64,
             .mapping = {Column, Channel, Bank, Group},
             .cycleNs = 1,
+            .pjPerBit = 3.9, // Accelergy's DRAM plug-in
             .timings = {.burst = 2,
                         .cl = 14,
                         .cwl = 4,

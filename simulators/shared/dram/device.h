@@ -47,6 +47,7 @@ struct Device {
     std::int64_t requestBytes = 0;
     std::vector<Field> mapping; ///< from the lowest bits up
     double cycleNs = 0;
+    double pjPerBit = 0; ///< with the interface
     Timings timings;
     bool hasRowBus = false; ///< a row command and a column command may go in the same cycle
 
@@ -55,6 +56,7 @@ struct Device {
 };
 
 /// Their constants are published: they are those of DRAMsim3's configurations (umd-memsys/DRAMsim3, 2981759).
+/// Only the energies come from elsewhere.
 [[nodiscard]] const std::vector<Device>& devices();
 
 /// Throws std::logic_error if there is none.

@@ -1,0 +1,117 @@
+#include "simulators/shared/machine/hardware_parameters.h"
+
+#include "core/base/readable_units.h"
+#include "core/model/declarations.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace accelscope {
+namespace {
+
+constexpr double bytesPerGib = 1 << 30;
+/// Estimated: that of a large card, so that only a network that no such card holds is reported.
+constexpr double idealDramGib = 80;
+/// Estimated: a buffer that is read in a known order takes a new access each cycle, with this many under way.
+constexpr double deepestBufferPipeline = 16;
+
+} // namespace
+
+declare::Builder nodeParameter()
+{
+    return declare::number("node_nm", "Node", "The process. Below 22 nm, the costs are scaled estimates.")
+        .unit("nm")
+        .range(smallestNodeNm, largestNodeNm)
+        .byDefault(45)
+        .about(Topic::Hardware);
+}
+
+declare::Builder numberFormatParameter()
+{
+    return declare::choice("number_format", "Number format", "Of the MAC units. It sets their energy and area.",
+                           {{"int", "Integer", "Integer or fixed point."},
+                            {"float", "Floating point", "FP4, FP8, FP16, FP32 or FP64, by the operand's bits."},
+                            {"bfloat", "Bfloat16", "As floating point, but 16 bits have an 8-bit exponent."}})
+        .about(Topic::Hardware);
+}
+
+NumberFormat numberFormatOf(const RunSpec& spec)
+{
+    if (spec.is("number_format", "float")) {
+        return NumberFormat::Float;
+    }
+    return spec.is("number_format", "bfloat") ? NumberFormat::Bfloat : NumberFormat::Integer;
+}
+
+std::vector<Choice> dramDeviceChoices()
+{
+    return mapped<Choice>(dram::devices(), [](const dram::Device& device) {
+        return Choice{
+            std::string(device.name),
+            std::string(device.label),
+            std::string(device.help),
+            {{"dram_channels", device.channels, {Mark::Published, "DRAMsim3's configuration of the device"}}}};
+    });
+}
+
+std::vector<Parameter> dramParameters()
+{
+    const Choice ideal{"ideal", "Ideal", "A flat rate, whatever the order of accesses, with LPDDR4's energy."};
+    return {declare::choice("dram", "DRAM",
+                            "A device has banks, rows, refresh and a clock of its own, and takes the place of the "
+                            "flat bandwidth.",
+                            concatenated<Choice>({{ideal}, dramDeviceChoices()}))
+                .about(Topic::Hardware),
+            declare::integer("dram_channels", "DRAM channels", "By default, the device's own number.")
+                .range(1, 128)
+                .byDefault(1)
+                .when({"dram", {"ideal"}, true})
+                .about(Topic::Hardware),
+            declare::number("dram_gib", "DRAM capacity",
+                            "A run that needs more gets a warning. By default the device's, or 80 GiB if it is ideal.")
+                .unit("GiB")
+                .range(1e-6, 1e9)
+                .about(Topic::Hardware)};
+}
+
+Dram dramOf(const RunSpec& spec)
+{
+    Dram memory{.pjPerByte = 8 * dram::deviceNamed("lpddr4").pjPerBit,
+                .capacityBytes = static_cast<std::int64_t>(idealDramGib * bytesPerGib)};
+    if (spec.has("dram_channels")) {
+        memory.device = dram::deviceNamed(spec.text("dram"));
+        memory.device->channels = spec.integer("dram_channels");
+        memory.pjPerByte = 8 * memory.device->pjPerBit;
+        memory.capacityBytes = memory.device->capacityBytes();
+    }
+    if (spec.has("dram_pj_per_byte")) {
+        memory.pjPerByte = spec.number("dram_pj_per_byte");
+    }
+    if (spec.has("dram_gib")) {
+        memory.capacityBytes = static_cast<std::int64_t>(spec.number("dram_gib") * bytesPerGib);
+    }
+    return memory;
+}
+
+void warnOfCapacity(std::vector<std::string>& warnings, const Dram& memory, double neededBytes)
+{
+    if (const auto capacity = static_cast<double>(memory.capacityBytes); neededBytes > capacity) {
+        warnings.push_back(fmt::format("the run keeps {} in DRAM, whose capacity is {}. Give {}a larger dram_gib, or "
+                                       "a smaller workload",
+                                       readableQuantity(neededBytes, "B", 3), readableQuantity(capacity, "B", 3),
+                                       memory.device ? "more dram_channels, " : ""));
+    }
+}
+
+void warnOfSlowBuffer(std::vector<std::string>& warnings, std::string_view buffer, const SramCost& cost,
+                      double clockMhz)
+{
+    if (const double cycles = std::ceil(cost.accessNs * clockMhz / 1e3); cycles > deepestBufferPipeline) {
+        warnings.push_back(fmt::format("{} is too slow for the clock: an access takes {:.3g} ns, or {} cycles, and a "
+                                       "pipeline hides about {}. Make it smaller, or lower clock_mhz or node_nm",
+                                       buffer, cost.accessNs, cycles, deepestBufferPipeline));
+    }
+}
+
+} // namespace accelscope
