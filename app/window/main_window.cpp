@@ -207,6 +207,8 @@ void MainWindow::connectSession()
     });
     connect(&m_session, &Session::finished, this, &MainWindow::report);
     connect(&m_history, &HistoryPane::reported, this, &MainWindow::report);
+    connect(m_workspace, &Workspace::galleryWanted, this, [this] { showGallery(true); });
+    connect(&m_session.queue(), &WorkQueue::failed, m_workspace, &Workspace::showFailure);
     connect(m_workspace, &Workspace::reported, this, &MainWindow::report);
 }
 

@@ -21,6 +21,8 @@ public:
     [[nodiscard]] const std::shared_ptr<const Comparison>& comparison() const { return m_comparison; }
     /// The stored experiment that comparison() shows; 0 while a study runs.
     [[nodiscard]] std::int64_t experiment() const;
+    /// Stays the same through the edits of one study.
+    [[nodiscard]] std::shared_ptr<const void> identity() const { return m_state.lineage; }
     [[nodiscard]] QUndoStack& undoStack() { return m_undo; }
     [[nodiscard]] WorkQueue& queue() { return m_queue; }
 

@@ -5,25 +5,28 @@
 #include "core/base/collections.h"
 #include "core/plot/kind_traits.h"
 #include "core/study/value_set.h"
+#include "views/browse/notice.h"
+#include "views/browse/page_stack.h"
 #include "views/export/export_dialog.h"
 #include "views/figures/figure_board.h"
 #include "views/figures/figure_editor.h"
 #include "views/text.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QStackedWidget>
+#include <QToolButton>
 
 #include <utility>
 
 namespace accelscope {
 
 Workspace::Workspace(Session& session, const Catalog& catalog, const std::string& databasePath)
-    : QSplitter(Qt::Vertical), m_session(session), m_catalog(catalog), m_databasePath(databasePath),
-      m_board(new FigureBoard), m_results(new ResultsPane), m_editor(new FigureEditor), m_feed(catalog, databasePath),
-      m_tables(databasePath)
+    : m_session(session), m_catalog(catalog), m_databasePath(databasePath), m_board(new FigureBoard),
+      m_results(new ResultsPane), m_editor(new FigureEditor), m_feed(catalog, databasePath), m_tables(databasePath)
 {
-    addWidget(m_board);
-    addWidget(m_results);
-    setStretchFactor(0, 1);
-    connect(this, &QSplitter::splitterMoved, this, [this] { m_isSplitByUser = true; });
-    connect(m_results, &ResultsPane::requestChanged, this, &Workspace::shareHeight);
+    layOutPages();
+    followStates();
 
     connect(&session, &Session::comparisonChanged, this, &Workspace::showComparison);
     connect(&m_feed, &FigureFeed::plotsChanged, this, &Workspace::showPlots);
@@ -46,7 +49,6 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
         std::ranges::replace_if(all, [&](const Figure& old) { return old.name == figure.name; }, figure);
         setFigures(std::move(all), m_edited, "edit a figure");
     });
-    connect(m_board, &FigureBoard::addRequested, this, [this] { addFigure(std::nullopt); });
 
     connect(m_editor, &FigureEditor::edited, this, &Workspace::changeFigure);
     connect(m_editor, &FigureEditor::duplicateRequested, this, [this] { addFigure(m_editor->figure()); });
@@ -61,19 +63,67 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
     });
 }
 
-void Workspace::resizeEvent(QResizeEvent* event)
+void Workspace::layOutPages()
 {
-    QSplitter::resizeEvent(event);
-    shareHeight();
+    m_noResults = new Notice;
+    m_noFigures = new Notice;
+    m_figures = new QStackedWidget;
+    m_figures->addWidget(m_board);
+    m_figures->addWidget(m_noFigures);
+    m_pages = new PageStack(m_figures);
+    m_pages->addPage("Table", m_results, PageStack::Place::Last);
+    QToolButton* add = makeIconButton("plus-lg", "addFigure", "Add a figure");
+    m_pages->addToRow(add, Qt::AlignLeft);
+    m_pages->addToRow(makeSelectionBar(), Qt::AlignRight);
+
+    auto* results = new QWidget;
+    m_column = new QVBoxLayout(results);
+    m_column->setContentsMargins({});
+    m_column->setSpacing(space::tight);
+    m_column->addWidget(m_pages, 1);
+    m_whole = new QStackedWidget;
+    m_whole->addWidget(results);
+    m_whole->addWidget(m_noResults);
+    auto* around = new QVBoxLayout(this);
+    around->setContentsMargins(space::large, space::medium, space::large, space::medium);
+    around->addWidget(m_whole);
+
+    connect(add, &QToolButton::clicked, this, [this] { addFigure(std::nullopt); });
+    connect(m_pages, &PageStack::figureTabChosen, this,
+            [this](const QString& tab) { m_board->showTab(tab.toStdString()); });
+    connect(m_board, &FigureBoard::tabsChanged, this,
+            [this] { m_pages->setFigureTabs(m_board->tabs(), toQt(m_board->currentTab())); });
 }
 
-/// The figures get most of the height, and also what a short table leaves.
-void Workspace::shareHeight()
+QWidget* Workspace::makeSelectionBar()
 {
-    const int below = std::min(height() * 3 / 10, m_results->usefulHeight());
-    if (!m_isSplitByUser) {
-        setSizes({height() - handleWidth() - below, below});
-    }
+    m_selection = makeLabel({}, "quiet");
+    m_selection->setObjectName("selection");
+    m_selection->setWordWrap(false);
+    QToolButton* details = makeFlatButton("Details", "selectionDetails", "All numbers of the selected runs");
+    setRole(details, "link");
+    QToolButton* clear = makeIconButton("x-lg", "clearSelection", "Select nothing");
+    connect(details, &QToolButton::clicked, this, [this] {
+        m_results->showSelectedRuns();
+        m_pages->showPage(m_results);
+    });
+    connect(clear, &QToolButton::clicked, this, [this] { select({}, false); });
+    auto* bar = new QWidget;
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins({});
+    row->addWidget(m_selection);
+    row->addWidget(details);
+    row->addWidget(clear);
+    bar->hide();
+    return bar;
+}
+
+void Workspace::updateSelectionBar()
+{
+    const std::vector<std::size_t>& runs = m_focus.runs;
+    const QString label = runs.size() == 1 ? toQt(m_shown->runLabel(runs[0])) : QString("%1 runs").arg(runs.size());
+    m_selection->setText(fontMetrics().elidedText("Selected: " + label, Qt::ElideRight, width() / 3));
+    m_selection->parentWidget()->setVisible(!runs.empty());
 }
 
 void Workspace::showComparison()
@@ -91,12 +141,15 @@ void Workspace::showComparison()
     m_results->setComparison(m_shown);
     m_results->setSelection(m_selected);
     m_board->setSelection(m_selected);
+    m_shownIdentity = m_session.identity();
+    updateSelectionBar();
 }
 
 void Workspace::showPlots()
 {
     m_board->setPlots(m_shown->figures(), m_feed.plots());
     updateEditor();
+    updateState();
     emit plotsShown();
 }
 
@@ -120,6 +173,7 @@ void Workspace::select(const std::vector<std::size_t>& runs, bool adds)
     m_board->setSelection(m_selected);
     m_results->setSelection(m_selected);
     m_feed.setFocus(m_focus);
+    updateSelectionBar();
     requestTable();
 }
 
@@ -197,6 +251,7 @@ void Workspace::addFigure(std::optional<Figure> original)
         added.name = stem + "-" + std::to_string(number);
     }
     all.push_back(added);
+    m_pages->showPage(m_figures);
     setFigures(std::move(all), added.name, "add a figure");
 }
 

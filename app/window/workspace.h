@@ -3,16 +3,23 @@
 #include "app/window/figure_feed.h"
 #include "app/window/session.h"
 
-#include <QSplitter>
+#include <QWidget>
+
+class QLabel;
+class QStackedWidget;
+class QVBoxLayout;
 
 namespace accelscope {
 
 class FigureBoard;
 class FigureEditor;
+class Notice;
+class PageStack;
 class ResultsPane;
 
-/// The figures and tables of the session's experiment, with the one selection of runs that they share.
-class Workspace final : public QSplitter {
+/// The pages of the session's experiment, with the one selection of runs that they share. What stands in their place
+/// when there is nothing to show is in workspace_states.cpp.
+class Workspace final : public QWidget {
     Q_OBJECT
 
 public:
@@ -21,22 +28,32 @@ public:
     /// The window gives it a place.
     [[nodiscard]] FigureEditor* editor() const { return m_editor; }
     [[nodiscard]] FigureBoard* board() const { return m_board; }
+    [[nodiscard]] PageStack* pages() const { return m_pages; }
     [[nodiscard]] std::vector<WorkQueue*> queues() { return {&m_feed.queue(), &m_tables}; }
 
     /// Opens the export dialog; for null, on the current figure.
     void exportFigure(std::shared_ptr<const Plot> plot = nullptr);
     void stopEditing();
+    /// Says that the study failed, unless an earlier revision of it has results to leave in view. Then it returns
+    /// false.
+    bool showFailure(const QString& message);
 
 signals:
     void editorWanted(bool isWanted);
+    void galleryWanted();
     void plotsShown();
     void reported(const QString& message);
 
-protected:
-    void resizeEvent(QResizeEvent* event) override;
-
 private:
-    void shareHeight();
+    void layOutPages();
+    [[nodiscard]] QWidget* makeSelectionBar();
+    void updateSelectionBar();
+
+    void followStates();
+    void updateState();
+    [[nodiscard]] bool explainNoResults();
+    [[nodiscard]] bool explainNoFigures();
+
     void showComparison();
     void showPlots();
     void select(const std::vector<std::size_t>& runs, bool adds);
@@ -58,11 +75,20 @@ private:
     FigureBoard* m_board;
     ResultsPane* m_results;
     FigureEditor* m_editor;
+    QVBoxLayout* m_column = nullptr; ///< of all that shows results, from the top down
+    PageStack* m_pages = nullptr;
+    QStackedWidget* m_whole = nullptr;   ///< the results, or m_noResults
+    QStackedWidget* m_figures = nullptr; ///< the board, or m_noFigures
+    Notice* m_noResults = nullptr;
+    Notice* m_noFigures = nullptr;
+    QLabel* m_selection = nullptr;
+    QString m_progress;
+    QString m_failure;
+    std::shared_ptr<const void> m_shownIdentity;
     std::shared_ptr<const Comparison> m_shown;
     std::vector<bool> m_selected;
     PlotFocus m_focus;
     std::string m_edited;
-    bool m_isSplitByUser = false;
     FigureFeed m_feed;
     WorkQueue m_tables;
 };

@@ -6,38 +6,18 @@
 #include "views/text.h"
 
 #include <QBoxLayout>
-#include <QLabel>
 #include <QScrollArea>
-#include <QTabBar>
-#include <QToolButton>
 
 #include <algorithm>
 
 namespace accelscope {
 
-FigureBoard::FigureBoard(QWidget* parent)
-    : QWidget(parent), m_tabs(new QTabBar), m_scroll(new QScrollArea), m_rows(new QVBoxLayout),
-      m_empty(
-          makeLabel("No figure has anything to draw yet. Give a parameter several values, or add a figure.", "quiet"))
+FigureBoard::FigureBoard(QWidget* parent) : QWidget(parent), m_scroll(new QScrollArea), m_rows(new QVBoxLayout)
 {
-    m_tabs->setObjectName("figureTabs");
-    m_tabs->setDrawBase(false);
-    m_tabs->setExpanding(false);
-    m_tabs->setDocumentMode(true);
-    QToolButton* add = makeFlatButton("+ Figure", "addFigure", "Add a figure to this tab");
-    auto* header = new QHBoxLayout;
-    header->setContentsMargins(8, 0, 8, 0);
-    header->addWidget(m_tabs);
-    header->addWidget(add);
-    header->addStretch();
-
     auto* page = new QWidget;
     page->setLayout(m_rows);
-    m_rows->setContentsMargins(8, 6, 8, 6);
-    m_rows->setSpacing(8);
-    m_empty->setAlignment(Qt::AlignCenter);
-    m_empty->setMargin(40);
-    m_empty->hide();
+    m_rows->setContentsMargins({});
+    m_rows->setSpacing(space::medium);
     m_scroll->setWidget(page);
     m_scroll->setWidgetResizable(true);
     m_scroll->setFrameShape(QFrame::NoFrame);
@@ -45,14 +25,7 @@ FigureBoard::FigureBoard(QWidget* parent)
 
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addLayout(header);
-    column->addWidget(m_empty);
-    column->addWidget(m_scroll, 1);
-
-    connect(add, &QToolButton::clicked, this, &FigureBoard::addRequested);
-    connect(m_tabs, &QTabBar::currentChanged, this,
-            [this](int index) { showTab(m_tabs->tabData(index).toString().toStdString()); });
+    column->addWidget(m_scroll);
 }
 
 void FigureBoard::setPlots(std::vector<Figure> figures, std::vector<std::shared_ptr<const Plot>> plots)
@@ -138,18 +111,8 @@ void FigureBoard::updateTabs()
     if (!names.contains(toQt(m_tab)) && !names.empty()) {
         m_tab = names.front().toStdString();
     }
-    const QSignalBlocker quiet(m_tabs);
-    while (m_tabs->count() > names.size()) {
-        m_tabs->removeTab(m_tabs->count() - 1);
-    }
-    for (int index = 0; index < names.size(); ++index) {
-        if (index == m_tabs->count()) {
-            m_tabs->addTab({});
-        }
-        m_tabs->setTabText(index, buttonText(names[index].toStdString()));
-        m_tabs->setTabData(index, names[index]);
-    }
-    m_tabs->setCurrentIndex(static_cast<int>(names.indexOf(toQt(m_tab))));
+    m_tabs = names;
+    emit tabsChanged();
 }
 
 FigureCard* FigureBoard::cardFor(const std::string& name)
@@ -172,13 +135,11 @@ FigureCard* FigureBoard::cardFor(const std::string& name)
 void FigureBoard::updateCards()
 {
     m_shown.clear();
-    bool isWaiting = false;
     for (std::size_t index = 0; index < m_figures.size(); ++index) {
         const Figure& figure = m_figures[index];
         if (figure.tab != m_tab || !isOffered(index)) {
             continue;
         }
-        isWaiting = isWaiting || !m_plots[index];
         // Until its new plot is built, a card keeps the old one, so that nothing flickers.
         if (m_plots[index] || m_cards.contains(figure.name)) {
             m_shown.push_back(cardFor(figure.name));
@@ -195,7 +156,6 @@ void FigureBoard::updateCards()
         }
         return isGone;
     });
-    m_empty->setVisible(m_shown.empty() && !isWaiting && !m_figures.empty());
     arrange();
 }
 

@@ -6,11 +6,10 @@
 
 class QVBoxLayout;
 class QScrollArea;
-class QTabBar;
 
 namespace accelscope {
 
-/// An experiment's figures, on tabs.
+/// An experiment's figures, one of their tabs at a time.
 class FigureBoard final : public QWidget {
     Q_OBJECT
 
@@ -24,6 +23,8 @@ public:
     void setEdited(const std::string& figure);
     void showTab(const std::string& tab);
 
+    /// Those that have something to show.
+    [[nodiscard]] const QStringList& tabs() const { return m_tabs; }
     [[nodiscard]] const std::string& currentTab() const { return m_tab; }
     /// The figure that was edited or used last, or else the first in view. Null if there is none.
     [[nodiscard]] std::shared_ptr<const Plot> currentPlot() const;
@@ -32,7 +33,7 @@ public:
 
 signals:
     void tabShown();
-    void addRequested();
+    void tabsChanged();
     void editRequested(const std::string& figure);
     /// The user changed a figure by clicking on it. Its name is the same.
     void figureEdited(const accelscope::Figure& figure);
@@ -58,10 +59,9 @@ private:
     std::string m_edited;
     std::map<std::string, FigureCard*> m_cards;
     std::vector<FigureCard*> m_shown;
-    QTabBar* m_tabs;
+    QStringList m_tabs;
     QScrollArea* m_scroll;
     QVBoxLayout* m_rows;
-    QLabel* m_empty;
 };
 
 } // namespace accelscope
