@@ -132,7 +132,7 @@ double nsPerByte(const Device& device, const Stream& stream, bool isAmongReads)
         return static_cast<double>(std::ranges::max(mapped<Cycle>(channels, &ChannelBacklog::end)));
     };
     // The first requests only fill the queues. The sample is a whole number of rows in every channel.
-    const std::int64_t sample = std::max<std::int64_t>(device.rowBytes / device.requestBytes * device.channels, 256);
+    const std::int64_t sample = std::max<std::int64_t>(128 * device.channels, 256);
     const double filled = serve(sample / 2);
     const double bytesBefore = walk.bytes();
     double cycles = serve(sample) - filled;

@@ -1,18 +1,18 @@
 #include "simulators/shared/machine/hardware_parameters.h"
 
+#include "core/base/error.h"
 #include "core/base/readable_units.h"
 #include "core/model/declarations.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace accelscope {
 namespace {
 
 constexpr double bytesPerGib = 1 << 30;
-/// Estimated: that of a large card, so that only a network that no such card holds is reported.
-constexpr double idealDramGib = 80;
 /// Estimated: a buffer that is read in a known order takes a new access each cycle, with this many under way.
 constexpr double deepestBufferPipeline = 16;
 
@@ -57,7 +57,9 @@ std::vector<Choice> dramDeviceChoices()
 
 std::vector<Parameter> dramParameters()
 {
-    const Choice ideal{"ideal", "Ideal", "A flat rate, whatever the order of accesses, with LPDDR4's energy."};
+    const Choice ideal{"ideal", "Ideal", "A flat rate, whatever the order of accesses."};
+    const Condition isIdeal{"dram", {"ideal"}};
+    const Condition isDevice{"dram", {"ideal"}, true};
     return {declare::choice("dram", "DRAM",
                             "A device has banks, rows, refresh and a clock of its own, and takes the place of the "
                             "flat bandwidth.",
@@ -66,41 +68,76 @@ std::vector<Parameter> dramParameters()
             declare::integer("dram_channels", "DRAM channels", "By default, the device's own number.")
                 .range(1, 128)
                 .byDefault(1)
-                .when({"dram", {"ideal"}, true})
+                .when(isDevice)
                 .about(Topic::Hardware),
-            declare::number("dram_gib", "DRAM capacity",
-                            "A run that needs more gets a warning. By default the device's, or 80 GiB if it is ideal.")
+            declare::choice("dram_kind", "DRAM kind", "An ideal DRAM takes its energy for a byte from this.",
+                            {{"lpddr4", "LPDDR4"}, {"ddr4", "DDR3 or DDR4"}, {"gddr6", "GDDR6"}, {"hbm2", "HBM2"}})
+                .when(isIdeal)
+                .group("DRAM"),
+            declare::number("dram_gib", "DRAM capacity", "A run that needs more gets a warning.")
                 .unit("GiB")
                 .range(1e-6, 1e9)
-                .about(Topic::Hardware)};
+                .byDefault(80)
+                .estimated("That of a large card")
+                .when(isIdeal)
+                .group("DRAM"),
+            declare::integer("trace_layer", "Traced layer",
+                             "The compute layer, counted from 1, whose address trace is among the exported files.")
+                .range(1, 1e9)
+                .byDefault(1)
+                .when(isDevice)
+                .group("DRAM"),
+            declare::integer("trace_requests", "Longest trace", "The address trace stops after this many requests.")
+                .range(1, 5e6)
+                .byDefault(100'000)
+                .when(isDevice)
+                .group("DRAM")};
 }
 
 Dram dramOf(const RunSpec& spec)
 {
-    Dram memory{.pjPerByte = 8 * dram::deviceNamed("lpddr4").pjPerBit,
-                .capacityBytes = static_cast<std::int64_t>(idealDramGib * bytesPerGib)};
+    Dram memory;
     if (spec.has("dram_channels")) {
         memory.device = dram::deviceNamed(spec.text("dram"));
         memory.device->channels = spec.integer("dram_channels");
         memory.pjPerByte = 8 * memory.device->pjPerBit;
         memory.capacityBytes = memory.device->capacityBytes();
+        memory.tracedLayer = static_cast<std::size_t>(spec.integer("trace_layer") - 1);
+        memory.mostTracedRequests = static_cast<std::size_t>(spec.integer("trace_requests"));
+    } else {
+        memory.pjPerByte = 8 * dram::deviceNamed(spec.text("dram_kind")).pjPerBit;
+        memory.capacityBytes = static_cast<std::int64_t>(spec.number("dram_gib") * bytesPerGib);
     }
     if (spec.has("dram_pj_per_byte")) {
         memory.pjPerByte = spec.number("dram_pj_per_byte");
     }
-    if (spec.has("dram_gib")) {
-        memory.capacityBytes = static_cast<std::int64_t>(spec.number("dram_gib") * bytesPerGib);
-    }
     return memory;
+}
+
+OutputFile traceFile(const Dram& memory, std::span<const dram::Stream> streams)
+{
+    std::vector<dram::Request> requests = dram::requestsOf(*memory.device, streams, memory.mostTracedRequests + 1);
+    const bool isCut = requests.size() > memory.mostTracedRequests;
+    requests.resize(std::min(requests.size(), memory.mostTracedRequests));
+    return {fmt::format("dram_layer{}{}.trace", memory.tracedLayer + 1, isCut ? "_start" : ""),
+            dram::traceText(requests)};
+}
+
+void checkTracedLayer(const Dram& memory, std::size_t layers)
+{
+    if (memory.device && memory.tracedLayer >= std::max<std::size_t>(layers, 1)) {
+        throw InputError::inParameter("trace_layer", fmt::format("there is no layer {}. Give a number from 1 to {}",
+                                                                 memory.tracedLayer + 1, layers));
+    }
 }
 
 void warnOfCapacity(std::vector<std::string>& warnings, const Dram& memory, double neededBytes)
 {
     if (const auto capacity = static_cast<double>(memory.capacityBytes); neededBytes > capacity) {
-        warnings.push_back(fmt::format("the run keeps {} in DRAM, whose capacity is {}. Give {}a larger dram_gib, or "
+        warnings.push_back(fmt::format("the run keeps {} in DRAM, whose capacity is {}. Give {}, or "
                                        "a smaller workload",
                                        readableQuantity(neededBytes, "B", 3), readableQuantity(capacity, "B", 3),
-                                       memory.device ? "more dram_channels, " : ""));
+                                       memory.device ? "more dram_channels" : "a larger dram_gib"));
     }
 }
 

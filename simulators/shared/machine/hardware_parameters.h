@@ -1,8 +1,9 @@
 #pragma once
 
+#include "core/model/details.h"
 #include "core/model/parameter_builder.h"
 #include "core/model/run_spec.h"
-#include "simulators/shared/dram/device.h"
+#include "simulators/shared/dram/streams.h"
 #include "simulators/shared/technology/logic.h"
 
 // The parameters, and the warnings, that simulators of chips have in common.
@@ -16,17 +17,25 @@ namespace accelscope {
 
 /// Each sets `dram_channels`.
 [[nodiscard]] std::vector<Choice> dramDeviceChoices();
-/// `dram`, `dram_channels` and `dram_gib`. A preset or a file that sets one of them is declared before.
+/// `dram`; for a device, `dram_channels`, `trace_layer` and `trace_requests`; for an ideal one, `dram_kind` and
+/// `dram_gib`. A preset or a file that sets one of them is declared before.
 [[nodiscard]] std::vector<Parameter> dramParameters();
 
 struct Dram {
     std::optional<dram::Device> device; ///< empty under `dram=ideal`, whose flat rate the simulator gives
     double pjPerByte = 0;
     std::int64_t capacityBytes = 0;
+    std::size_t tracedLayer = 0; ///< counted from 0
+    std::size_t mostTracedRequests = 0;
 };
 
 /// A run's `dram_pj_per_byte`, if it has one, wins over the device's.
 [[nodiscard]] Dram dramOf(const RunSpec& spec);
+
+/// The address trace of the traced layer, whose streams these are. Its name says so if it is cut. It needs a device.
+[[nodiscard]] OutputFile traceFile(const Dram& memory, std::span<const dram::Stream> streams);
+/// Throws InputError if there is a device, and the traced layer is not among that many.
+void checkTracedLayer(const Dram& memory, std::size_t layers);
 
 /// Adds a warning if the run keeps more in DRAM than it holds.
 void warnOfCapacity(std::vector<std::string>& warnings, const Dram& memory, double neededBytes);
