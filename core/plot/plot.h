@@ -54,6 +54,7 @@ struct PlotAxis {
     bool isLowFixed = false; ///< an end that is not fixed gets a margin
     bool isHighFixed = false;
     bool isReversed = false; ///< the low end is at the top
+    double factor = 1;       ///< from the unit of the figure's limits to that of the numbers here
 
     /// Shows every category, with this much room beyond the first and the last.
     void spanCategories(double margin = 0.5)
@@ -102,8 +103,9 @@ struct LegendEntry {
     Shape shape = Shape::Line;
     bool isHollow = false;
     bool isPale = false;
-    bool isFlat = false;   ///< a swatch without a hatch
-    bool isAtLine = false; ///< it is better written at the end of its line, in the last panel
+    bool isFlat = false; ///< a swatch without a hatch
+    /// If set, the label is better written where its line ends: at this y, to the right of the last panel.
+    std::optional<double> lineEnd;
 
     friend bool operator==(const LegendEntry&, const LegendEntry&) = default;
 };
