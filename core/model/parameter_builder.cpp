@@ -67,6 +67,14 @@ std::vector<Parameter> group(std::string_view title, std::vector<Parameter> para
     return parameters;
 }
 
+std::vector<Parameter> about(Topic topic, std::vector<Parameter> parameters)
+{
+    for (Parameter& parameter : parameters) {
+        parameter.topic = topic;
+    }
+    return parameters;
+}
+
 std::vector<Parameter> when(const Condition& condition, std::vector<Parameter> parameters)
 {
     for (Parameter& parameter : parameters) {

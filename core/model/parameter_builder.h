@@ -56,6 +56,7 @@ private:
 
 /// Puts the parameters into one section of the form.
 [[nodiscard]] std::vector<Parameter> group(std::string_view title, std::vector<Parameter> parameters);
+[[nodiscard]] std::vector<Parameter> about(Topic topic, std::vector<Parameter> parameters);
 /// Adds the condition to each parameter.
 [[nodiscard]] std::vector<Parameter> when(const Condition& condition, std::vector<Parameter> parameters);
 
