@@ -154,7 +154,7 @@ std::string spelledQuantity(double value, std::string_view unit)
         }
         const double number = inOtherUnit(value, *own, other).value_or(0);
         const bool isShort = std::abs(number) >= 1 && parseNumber(fmt::format("{:.4g}", number)) == number;
-        const bool isOwn = other.size == own->size || other.measures == Measures::Share;
+        const bool isOwn = other.measures == Measures::Share || (other.size == own->size && (value >= 1 || value <= 0));
         if ((isShort || isOwn) && inOtherUnit(number, other, *own) == value) {
             best = spelt(number, other.symbol);
         }

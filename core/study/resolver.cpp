@@ -2,6 +2,7 @@
 
 #include "core/base/collections.h"
 #include "core/base/error.h"
+#include "core/base/quantity.h"
 #include "core/base/text.h"
 #include "core/study/value_set.h"
 
@@ -80,6 +81,31 @@ void rescale(Record& parameters, const Parameter& parameter, const Value& preset
     }
 }
 
+/// Turns a rate that was given for bytes a cycle into those, at the run's clock.
+void convertRate(Record& parameters, const Parameter& parameter)
+{
+    const Value given = parameters[parameter.name];
+    const std::optional<double> rate = given.isText() ? parseQuantity(given.text(), "MB/s") : std::nullopt;
+    if (!rate) {
+        return;
+    }
+    const Value& clock = parameters["clock_mhz"];
+    if (!clock.isNumber()) {
+        throw InputError::inParameter(
+            parameter.name,
+            fmt::format("{} needs a clock, and this run has no clock_mhz. Give bytes a cycle", inQuotes(given.text())));
+    }
+    const double bytes = *rate / clock.number();
+    try {
+        parameters.set(parameter.name, parseValue(parameter, parameter.name, fmt::format("{:.15g}", bytes)));
+    } catch (const InputError&) {
+        throw InputError::inParameter(parameter.name,
+                                      fmt::format("{} is {} bytes a cycle at {}. Give {}", inQuotes(given.text()),
+                                                  readableNumber(bytes), spelledQuantity(clock.number(), "MHz"),
+                                                  allowedValues(parameter)));
+    }
+}
+
 } // namespace
 
 Resolver::Resolver(const Descriptor& descriptor, InputLibrary& inputs) : m_descriptor(descriptor), m_inputs(inputs)
@@ -143,6 +169,11 @@ RunSpec Resolver::resolve(const Record& given, std::vector<Provenance>* origins)
     }
     spec.parameters = builder.finish(m_last);
     rescalePresets(spec.parameters, implied, values);
+    for (const Parameter& parameter : declared) {
+        if (parameter.unit == bytesPerCycle) {
+            convertRate(spec.parameters, parameter);
+        }
+    }
     if (spec.parameters.names() != m_last.names()) {
         m_last = spec.parameters;
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/collections.h"
 #include "core/base/error.h"
+#include "core/base/quantity.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 
@@ -24,22 +25,47 @@ std::string limitsInWords(const Parameter& parameter)
                        unit);
 }
 
+/// A family without a unit has members of several, which only its simulator knows.
+bool leavesUnitsOpen(const Parameter& parameter)
+{
+    return parameter.isFamily() && parameter.kind == ParameterKind::Number && parameter.unit.empty();
+}
+
+/// What to say about the unit of a value that is refused. Empty if it has none.
+std::string unitAdvice(const Parameter& parameter, std::string_view text)
+{
+    if (unitIn(text).empty() || !isNumeric(parameter)) {
+        return {};
+    }
+    if (const std::optional<double> number = parseQuantity(text, parameter.unit)) {
+        return fmt::format(" That is {} {}.", readableNumber(*number, 9), parameter.unit);
+    }
+    const std::vector<std::string> units = allowedUnits(parameter);
+    return units.empty() ? " Leave out the unit." : " The units allowed are " + joined(units, ", ") + ".";
+}
+
 InputError notAllowed(const Parameter& parameter, std::string_view name, std::string_view text)
 {
     const std::string nearest = nearestWord(text, declaredNames(parameter.choices));
-    return InputError::inParameter(name, fmt::format("{} is not allowed.{} Give {}", inQuotes(text),
-                                                     nearest.empty() ? "" : " Did you mean '" + nearest + "'?",
-                                                     allowedValues(parameter)));
+    return InputError::inParameter(
+        name, fmt::format("{} is not allowed.{} Give {}", inQuotes(text),
+                          nearest.empty() ? unitAdvice(parameter, text) : " Did you mean '" + nearest + "'?",
+                          allowedValues(parameter)));
 }
 
 Value parseBounded(const Parameter& parameter, std::string_view text)
 {
-    Value value;
-    if (parameter.kind == ParameterKind::Number) {
-        const std::optional<double> number = parseNumber(text);
-        value = number ? Value(*number) : Value();
-    } else if (const std::optional<std::int64_t> count = parseInteger(text)) {
-        value = *count;
+    const std::string unit = unitOfText(parameter, text);
+    const std::optional<double> number = parseQuantity(text, unit);
+    if (!number) {
+        return {};
+    }
+    if (unit != parameter.unit) {
+        return *number > 0 ? Value(compactQuantity(*number, unit)) : Value();
+    }
+    Value value = *number;
+    if (parameter.kind != ParameterKind::Number) {
+        value = parseInteger(unitIn(text).empty() ? std::string(text) : value.toString());
     }
     const bool fits = value.isNumber() && value.number() >= parameter.minimum && value.number() <= parameter.maximum;
     return fits ? value : Value();
@@ -74,38 +100,6 @@ Value parseList(const Parameter& parameter, std::string_view text)
     return joined(items, " ");
 }
 
-struct Range {
-    double first = 0;
-    double last = 0;
-    double step = 1;
-    bool multiplies = false;
-};
-
-Range parseRange(std::string_view name, std::string_view text)
-{
-    const std::size_t dots = text.find("..");
-    const std::size_t colon = std::min(text.find(':', dots), text.size());
-    std::string_view stepText = colon < text.size() ? trimmed(text.substr(colon + 1)) : "1";
-    const bool multiplies = stepText.starts_with('x') || stepText.starts_with('X') || stepText.starts_with('*');
-    stepText.remove_prefix(multiplies ? 1 : 0);
-    const auto first = parseNumber(text.substr(0, dots));
-    const auto last = parseNumber(text.substr(dots + 2, colon - dots - 2));
-    const auto step = parseNumber(stepText);
-    const auto refusal = [&](std::string_view why) {
-        return InputError::inParameter(name, fmt::format("the range {} {}", inQuotes(text), why));
-    };
-    if (!first || !last || !step || text.find("...") != std::string_view::npos) {
-        throw refusal("is not understood. Write it as 1..64, 100..900:200 or 8..256:x2");
-    }
-    if (*first > *last) {
-        throw refusal("runs backwards. Put the smaller end first");
-    }
-    if (multiplies ? *step <= 1 || *first <= 0 : *step <= 0) {
-        throw refusal(multiplies ? "must start above 0, with a factor above 1" : "needs a step above 0");
-    }
-    return {*first, *last, *step, multiplies};
-}
-
 InputError tooMany(std::string_view name, std::string_view text)
 {
     return InputError::inParameter(name, fmt::format("{} has more than the limit of {} values. Use a larger step",
@@ -114,8 +108,9 @@ InputError tooMany(std::string_view name, std::string_view text)
 
 void appendRange(const Parameter& parameter, std::string_view name, std::string_view text, std::vector<Value>& values)
 {
-    const Range range = parseRange(name, text);
-    const bool isWhole = parameter.kind == ParameterKind::Integer;
+    const ValueRange range = parseRange(parameter, name, text);
+    const std::string suffix = range.unit == parameter.unit ? "" : range.unit;
+    const bool isWhole = suffix.empty() ? parameter.kind == ParameterKind::Integer : suffix == "B";
     if (!range.multiplies && (range.last - range.first) / range.step >= maxValuesInSet) {
         throw tooMany(name, text);
     }
@@ -127,13 +122,85 @@ void appendRange(const Parameter& parameter, std::string_view name, std::string_
             throw tooMany(name, text);
         }
         const double kept = isWhole && range.multiplies ? std::round(value) : value;
-        values.push_back(parseValue(parameter, name, isWhole ? Value(kept).toString() : fmt::format("{:.15g}", kept)));
+        const std::string digits = isWhole ? Value(kept).toString() : fmt::format("{:.15g}", kept);
+        values.push_back(parseValue(parameter, name, digits + suffix));
         count += 1;
         value = range.multiplies ? value * range.step : range.first + count * range.step;
     }
 }
 
 } // namespace
+
+bool isNumeric(const Parameter& parameter)
+{
+    return parameter.kind == ParameterKind::Integer || parameter.kind == ParameterKind::Number;
+}
+
+std::vector<std::string> allowedUnits(const Parameter& parameter)
+{
+    if (leavesUnitsOpen(parameter)) {
+        return concatenated({unitsLike("B"), unitsLike(bytesPerCycle), unitsLike(rateUnit)});
+    }
+    return concatenated({unitsLike(parameter.unit), unitsLike(parameter.unit == bytesPerCycle ? rateUnit : "")});
+}
+
+std::string unitOfText(const Parameter& parameter, std::string_view text)
+{
+    if (!unitIn(text).empty() && (leavesUnitsOpen(parameter) || parameter.unit == bytesPerCycle)) {
+        if (parseQuantity(text, rateUnit)) {
+            return std::string(rateUnit);
+        }
+        for (const char* unit : {"B", "B/cycle"}) {
+            if (leavesUnitsOpen(parameter) && parseQuantity(text, unit)) {
+                return unit;
+            }
+        }
+    }
+    return parameter.unit;
+}
+
+std::string compactQuantity(double value, std::string_view unit)
+{
+    return replacedAll(replacedAll(spelledQuantity(value, unit), ",", ""), " ", "");
+}
+
+ValueRange parseRange(const Parameter& parameter, std::string_view name, std::string_view text)
+{
+    const auto refusal = [&](std::string_view why) {
+        return InputError::inParameter(name, fmt::format("the range {} {}", inQuotes(text), why));
+    };
+    const std::size_t dots = text.find("..");
+    const std::size_t colon = std::min(text.find(':', dots), text.size());
+    const std::string_view firstText = text.substr(0, dots);
+    const std::string_view lastText = text.substr(dots + 2, colon - dots - 2);
+    const std::string oneUnit = "1" + std::string(unitIn(firstText));
+    std::string_view stepText = colon < text.size() ? trimmed(text.substr(colon + 1)) : std::string_view(oneUnit);
+    const bool multiplies = stepText.starts_with('x') || stepText.starts_with('X') || stepText.starts_with('*');
+    stepText.remove_prefix(multiplies ? 1 : 0);
+
+    const std::string unit = unitOfText(parameter, firstText);
+    for (const std::string_view part : {firstText, lastText, multiplies ? lastText : stepText}) {
+        if (!unitIn(part).empty() && !parseQuantity(part, unitOfText(parameter, part))) {
+            throw notAllowed(parameter, name, trimmed(part));
+        }
+        if (unitIn(part).empty() != unitIn(firstText).empty()) {
+            throw refusal("needs a unit on each of its ends and its step, or on none, as in 1MiB..4MiB:512KiB");
+        }
+    }
+    const auto first = parseQuantity(firstText, unit);
+    const auto last = parseQuantity(lastText, unit);
+    const auto step = multiplies ? parseNumber(stepText) : parseQuantity(stepText, unit);
+    if (!first || !last || !step || text.find("...") != std::string_view::npos) {
+        throw refusal("is not understood. Write it as 1..64, 100..900:200 or 8..256:x2");
+    }
+    if (*first > *last) {
+        throw refusal("runs backwards. Put the smaller end first");
+    }
+    if (multiplies ? *step <= 1 || *first <= 0 : *step <= 0) {
+        throw refusal(multiplies ? "must start above 0, with a factor above 1" : "needs a step above 0");
+    }
+    return {*first, *last, *step, multiplies, unit};
+}
 
 Value parseValue(const Parameter& parameter, std::string_view name, std::string_view text)
 {
@@ -174,13 +241,12 @@ std::vector<Value> parseValueSet(const Parameter& parameter, std::string_view na
     if (parameter.kind == ParameterKind::Tree || isBracketedList) {
         return {parseValue(parameter, name, replacedAll(text, "\\,", ","))};
     }
-    const bool isNumeric = parameter.kind == ParameterKind::Integer || parameter.kind == ParameterKind::Number;
     if (static_cast<std::size_t>(std::count(text.begin(), text.end(), ',')) > maxValuesInSet) {
         throw tooMany(name, text);
     }
     std::vector<Value> values;
     for (const std::string& item : splitSet(text)) {
-        if (isNumeric && item.find("..") != std::string::npos) {
+        if (isNumeric(parameter) && item.find("..") != std::string::npos) {
             appendRange(parameter, name, item, values);
         } else {
             values.push_back(parseValue(parameter, name, item));

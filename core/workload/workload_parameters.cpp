@@ -143,6 +143,9 @@ std::vector<Parameter> workloadParameters(const WorkloadOptions& options)
     std::vector<Parameter> parameters = concatenated(
         {leading, declare::group("Workload", concatenated({sequenceParameters(), transformerParameters(),
                                                            precisionParameters(options.bits), fileParameters()}))});
+    for (Parameter& parameter : parameters) {
+        parameter.topic = Topic::Workload;
+    }
     for (const Condition& condition : options.appliesWhen) {
         parameters = declare::when(condition, std::move(parameters));
     }

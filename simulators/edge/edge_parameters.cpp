@@ -24,6 +24,7 @@ std::vector<Parameter> fileParameters()
                        "A selection of the FP32 and INT8 latencies on one large core that Li, Paolieri and "
                        "Golubchik published (EdgeSys 2024)."}})
             .byDefault("etbench")
+            .about(Topic::Hardware)
             .fitted("to 340 latencies in ETBench's logs of 2023; the median error is 5% with a model left out, and "
                     "11% with its family left out")
             .orFolder()

@@ -27,15 +27,17 @@ std::vector<Parameter> networkParameters()
 std::vector<Parameter> mainParameters()
 {
     return {
-        choice("chip", "Chip", "The generation of IPU.", chipPresets()),
+        choice("chip", "Chip", "The generation of IPU.", chipPresets()).about(Topic::Hardware),
         choice("mode", "Mode", "Inference has no backward passes and no updates.",
-               {{"training", "Training"}, {"inference", "Inference"}}),
-        integer("ipus", "IPUs", "In all replicas together.").range(1, maxIpus).byDefault(16),
+               {{"training", "Training"}, {"inference", "Inference"}})
+            .about(Topic::Workload),
+        integer("ipus", "IPUs", "In all replicas together.").range(1, maxIpus).byDefault(16).about(Topic::Hardware),
         integer("stages", "IPUs a replica",
                 "The network is split over this many IPUs, and the others repeat that. It must divide the IPUs.")
             .range(1, 4096)
             .orWords({{"auto", "Auto", "The fastest that fits."}})
-            .byDefault("auto"),
+            .byDefault("auto")
+            .about(Topic::Hardware),
         choice("schedule", "Schedule", "How micro-batches move through a replica's IPUs.",
                {{"sharded", "Sharded", "One IPU works at a time, which saves memory but no time."},
                 {"grouped", "Grouped", "All IPUs run a forward pass, then all a backward pass."},
@@ -44,16 +46,19 @@ std::vector<Parameter> mainParameters()
             .byDefault("grouped"),
         integer("micro_batch", "Micro-batch", "Samples, or packs of them, in one pass through one IPU.")
             .range(1, maxMicroBatch)
-            .byDefault(4),
+            .byDefault(4)
+            .about(Topic::Workload),
         integer("accumulation", "Accumulation",
                 "Micro-batches through each replica in a step: between two updates or, in inference, in one call from "
                 "the host.")
             .range(1, maxAccumulation)
             .orWords({{"auto", "Auto", "The least that reaches the global batch."}})
-            .byDefault(64),
+            .byDefault(64)
+            .about(Topic::Workload),
         integer("global_batch", "Global batch", "Samples in a step, in all replicas together.")
             .range(1, 1e9)
             .byDefault(1024)
+            .about(Topic::Workload)
             .when({"accumulation", {"auto"}}),
         flag("recompute", "Recompute", "Keep only checkpoints, and run the forward pass again during the backward one.")
             .orWords({{"auto", "Auto", "Whichever is faster and fits."}})

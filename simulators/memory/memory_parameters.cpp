@@ -17,17 +17,26 @@ constexpr std::int64_t longestRunBytes = 1 << 24;
 
 std::vector<Parameter> sramParameters()
 {
-    return {declare::integer("bytes", "Size", "Of all banks together.").unit("B").range(1, 0x1p34).byDefault(65536),
+    return {declare::integer("bytes", "Size", "Of all banks together.")
+                .unit("B")
+                .range(1, 0x1p34)
+                .byDefault(65536)
+                .about(Topic::Hardware),
             declare::integer("width_bits", "Word width", "What one access reads or writes.")
                 .unit("bits")
                 .range(1, 65536)
-                .byDefault(128),
-            declare::integer("banks", "Banks", "An access wakes one of them.").range(1, 4096).byDefault(1),
+                .byDefault(128)
+                .about(Topic::Hardware),
+            declare::integer("banks", "Banks", "An access wakes one of them.")
+                .range(1, 4096)
+                .byDefault(1)
+                .about(Topic::Hardware),
             nodeParameter(),
             declare::choice("cells", "Cells", "The transistors of the cells and their periphery, by ITRS's classes.",
                             {{"lstp", "Low standby power", "At 300 K, as Accelergy asks CACTI."},
                              {"hp", "High performance", "At 350 K."},
-                             {"lop", "Low operating power", "At 350 K."}})};
+                             {"lop", "Low operating power", "At 350 K."}})
+                .about(Topic::Hardware)};
 }
 
 std::vector<Parameter> traceParameters()
@@ -36,11 +45,13 @@ std::vector<Parameter> traceParameters()
     const Condition isTiled{"trace", {"tiles"}};
     return {
         declare::choice("dram", "Device", "Its organisation and timings are those of DRAMsim3's configuration.",
-                        dramDeviceChoices()),
+                        dramDeviceChoices())
+            .about(Topic::Hardware),
         declare::integer("dram_channels", "Channels",
                          "Each has its own controller. By default, the device's own number.")
             .range(1, 128)
-            .byDefault(1),
+            .byDefault(1)
+            .about(Topic::Hardware),
         declare::file("trace", "Trace",
                       "A pattern, or a file with a line for each request, such as '0x1F40 READ 0': its address, "
                       "READ or WRITE, and its earliest cycle.",
@@ -48,26 +59,35 @@ std::vector<Parameter> traceParameters()
             .orWords({{"sequential", "Sequential", "Rising addresses."},
                       {"tiles", "Tiles", "A matrix, tile by tile along its rows."},
                       {"random", "Random", "Runs at random places in 256 MiB."}})
-            .byDefault("sequential"),
+            .byDefault("sequential")
+            .about(Topic::Workload),
         declare::choice(
             "streams", "Streams", "The pattern's operands, which take turns of a run or a tile.",
             {{"r", "Reads"}, {"w", "Writes"}, {"rw", "A read and a write"}, {"rrw", "Two reads and a write"}})
-            .when(isPattern),
+            .when(isPattern)
+            .about(Topic::Workload),
         declare::integer("run_bytes", "Run length", "Consecutive bytes of one stream.")
             .unit("B")
             .range(1, longestRunBytes)
             .byDefault(1024)
-            .when(isPattern),
+            .when(isPattern)
+            .about(Topic::Workload),
         declare::integer("stride_bytes", "Stride", "The length of the matrix's rows.")
             .unit("B")
             .range(1, longestRunBytes)
             .byDefault(16384)
-            .when(isTiled),
-        declare::integer("tile_rows", "Tile height", "Runs in a tile.").range(1, 65536).byDefault(32).when(isTiled),
+            .when(isTiled)
+            .about(Topic::Workload),
+        declare::integer("tile_rows", "Tile height", "Runs in a tile.")
+            .range(1, 65536)
+            .byDefault(32)
+            .when(isTiled)
+            .about(Topic::Workload),
         declare::integer("outstanding", "Outstanding reads",
                          "No request enters while this many reads are under way. 0 is no limit.")
             .range(0, 1e6)
-            .byDefault(0),
+            .byDefault(0)
+            .about(Topic::Hardware),
         declare::integer("requests", "Requests", "Of the device's own size.")
             .range(1, maxRequests)
             .byDefault(50'000)

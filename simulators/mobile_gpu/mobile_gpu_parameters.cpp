@@ -19,7 +19,8 @@ Condition whenProfiled(bool isProfiled)
 std::vector<Parameter> platformParameters()
 {
     return {choice("gpu", "GPU", "It sets the driver's costs, and the model that predicts kernel times.", gpuChoices())
-                .byDefault("malig76"),
+                .byDefault("malig76")
+                .about(Topic::Hardware),
             choice("engine", "Engine",
                    "It sets the host's costs, the default flush rule, and how layers become kernels.",
                    {{"tflite", "TensorFlow Lite", "Its OpenCL delegate. Fitted on Adreno 640 and Mali G76."},
@@ -28,7 +29,8 @@ std::vector<Parameter> platformParameters()
             file("profile", "Kernel profile",
                  "Measured kernel times, in place of a workload: TensorFlow Lite's 'Per kernel timing' report, ARM "
                  "Compute Library's OpenCL timestamps, or a CSV of name and time_us.",
-                 {".txt", ".log", ".csv", ".tsv"})};
+                 {".txt", ".log", ".csv", ".tsv"})
+                .about(Topic::Workload)};
 }
 
 std::vector<Parameter> profileParameters()
@@ -84,7 +86,8 @@ std::vector<Parameter> flushingParameters()
             file("calibration", "Calibration sweep",
                  "A CSV of period and latency_ms, measured on this network or by 'accelscope-measure flush'. The "
                  "launch costs are fitted to it, starting from those that are set.",
-                 {".csv", ".tsv"}),
+                 {".csv", ".tsv"})
+                .group(flushing),
             number("cost_uncertainty", "Cost uncertainty",
                    "To show how the best period moves, the costs of a kernel, a flush and a batch are divided and "
                    "multiplied by this. A calibration gives intervals of its own.")
@@ -102,27 +105,30 @@ std::vector<Parameter> flushingParameters()
 /// Presets give every one its value.
 std::vector<Parameter> costParameters()
 {
+    constexpr const char* launchCosts = "Launch costs";
     const auto hostCosts = [](const std::string& engine, const std::string& label) -> Parameter {
         return choice(engine + "_costs", "Host costs",
                       "The GPU whose host costs under " + label + " are used. The chosen GPU sets it.",
                       hostCostChoices(engine))
             .byDefault({})
-            .when({"engine", {engine}});
+            .when({"engine", {engine}})
+            .group(launchCosts);
     };
-    const auto cost = [](const char* name, const char* label, const char* help) -> Parameter {
-        return number(name, label, help).range(0, 1e6).unit("us");
+    const auto cost = [](const char* name, const char* label, const char* help) -> Builder {
+        return number(name, label, help).range(0, 1e6).unit("us").group(launchCosts).about(Topic::Hardware);
     };
     return {hostCosts("tflite", "TensorFlow Lite"),
             hostCosts("acl", "ARM Compute Library"),
-            cost("enqueue_us", "Enqueue", "The host's time to queue one kernel."),
-            cost("flush_us", "Flush", "The host's time for a flush, whatever it holds."),
+            cost("enqueue_us", "Enqueue cost", "The host's time to queue one kernel.").group({}),
+            cost("flush_us", "Flush cost", "The host's time for a flush, whatever it holds.").group({}),
             cost("flush_per_kernel_us", "Flush, per kernel", "What each kernel adds to the time of its flush."),
             cost("submit_us", "Submit latency", "From the end of a flush until the GPU can see the batch."),
             cost("batch_us", "Batch start", "The GPU's time to begin each batch."),
             cost("wait_us", "Wait", "From the GPU's last kernel until the waiting host goes on."),
             cost("fixed_us", "Fixed cost", "What each inference costs beyond all that is listed here."),
             number("kernel_factor", "Kernel factor", "A kernel's time in a real inference, over its time in a profile.")
-                .range(0.01, 100)};
+                .range(0.01, 100)
+                .group(launchCosts)};
 }
 
 std::vector<Parameter> gpuParameters()
@@ -162,7 +168,7 @@ std::vector<Parameter> declareParameters()
     return concatenated(
         {platformParameters(), group("Workload", when(whenProfiled(true), profileParameters())),
          workloadParameters({.fallback = "mobilenetv2", .bits = 16, .appliesWhen = {whenProfiled(false)}}),
-         flushingParameters(), group("Launch costs", costParameters()), group("GPU", gpuParameters())});
+         flushingParameters(), costParameters(), group("GPU", gpuParameters())});
 }
 
 } // namespace accelscope::mobile_gpu

@@ -30,7 +30,7 @@ std::string labelOf(const Choice& choice)
     return choice.label.empty() ? choice.name : choice.label;
 }
 
-bool isNumeric(const Parameter& parameter)
+bool takesNumber(const Parameter& parameter)
 {
     return !parameter.isFamily() &&
            (parameter.kind == ParameterKind::Integer || parameter.kind == ParameterKind::Number);
@@ -42,7 +42,7 @@ std::string explanation(const Parameter& parameter)
         return parameter.help + "\nWrite NAME=VALUE, with spaces between.";
     }
     return parameter.name + "\n" + parameter.help +
-           (isNumeric(parameter)
+           (takesNumber(parameter)
                 ? "\nTakes " + allowedValues(parameter) +
                       ".\nTo compare, write 8,16,32 or 1..9:2 or 8..256:x2. Up and Down double and halve it."
                 : "");
@@ -114,7 +114,7 @@ QWidget* ParameterField::makeLine()
     m_pause.setSingleShot(true);
     m_pause.setInterval(pauseMs);
     const auto commitLine = [this] { commit(m_line->text().trimmed().toStdString()); };
-    if (isNumeric(m_parameter)) {
+    if (takesNumber(m_parameter)) {
         connect(m_line, &QLineEdit::textEdited, &m_pause, qOverload<>(&QTimer::start));
     }
     connect(&m_pause, &QTimer::timeout, this, commitLine);
@@ -125,7 +125,7 @@ QWidget* ParameterField::makeLine()
     row->setContentsMargins({});
     row->setSpacing(0);
     row->addWidget(m_line);
-    if (isNumeric(m_parameter) || !m_parameter.choices.empty() || m_parameter.kind == ParameterKind::File) {
+    if (takesNumber(m_parameter) || !m_parameter.choices.empty() || m_parameter.kind == ParameterKind::File) {
         QToolButton* more = makeFlatButton("▾", "more", "Choose, compare or sweep");
         more->setFixedWidth(3 * fontInfo().pixelSize() / 2);
         row->addWidget(more);
@@ -184,7 +184,7 @@ bool ParameterField::eventFilter(QObject* watched, QEvent* event)
         return true;
     }
     const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
-    if (watched == m_line && isNumeric(m_parameter) && (key == Qt::Key_Up || key == Qt::Key_Down)) {
+    if (watched == m_line && takesNumber(m_parameter) && (key == Qt::Key_Up || key == Qt::Key_Down)) {
         step(key == Qt::Key_Up);
         return true;
     }
@@ -243,7 +243,7 @@ void ParameterField::fillMenu(QMenu& menu)
 void ParameterField::addNumberActions(QMenu& menu)
 {
     const std::vector<std::string> items = currentItems();
-    if (!isNumeric(m_parameter)) {
+    if (!takesNumber(m_parameter)) {
         return;
     }
     const double value = items.empty() ? 0 : parseNumber(items[0].substr(0, items[0].find(".."))).value_or(0);
