@@ -6,6 +6,8 @@
 #include "core/workload/workload_parameters.h"
 #include "simulators/systolic/scalesim/scalesim_files.h"
 
+#include <fmt/core.h>
+
 namespace accelscope::systolic {
 namespace {
 
@@ -23,24 +25,36 @@ std::vector<Parameter> arrayParameters()
                  "A preset, or a .cfg file of SCALE-Sim 1, 2 or 3. It sets the parameters below.", {".cfg"})
                 .orWords(loadPresets("presets/systolic/accelerators.yaml"))
                 .byDefault("generic")
-                .implying([](const InputFile& config) { return readConfigFile(config).settings; }),
-            integer("rows", "Rows", "The array's height in cells.").range(1, maxSide).byDefault(32),
-            integer("cols", "Columns", "The array's width in cells.").range(1, maxSide).byDefault(32),
+                .implying([](const InputFile& config) { return readConfigFile(config).settings; })
+                .about(Topic::Hardware),
+            integer("rows", "Rows", "The array's height in cells.").range(1, maxSide).byDefault(32).about(Topic::Hardware),
+            integer("cols", "Columns", "The array's width in cells.").range(1, maxSide).byDefault(32).about(Topic::Hardware),
             choice("dataflow", "Dataflow", "Which operand stays in the cells.",
                    {{"ws", "Weight stationary", "K lies along the rows and N along the columns; M streams."},
                     {"os", "Output stationary", "M lies along the rows and N along the columns; K streams."},
                     {"is", "Input stationary", "K lies along the rows and M along the columns; N streams."},
                     {"best", "Best per layer", "Each layer takes the dataflow with the fewest total cycles."}}),
-            number("bandwidth", "DRAM bandwidth",
+            choice("convention", "Convention", "How cycles and accesses are counted.",
+                   {{"physical", "Physical", "Elapsed cycles with drain, and true counts."},
+                    {"scalesim", "SCALE-Sim", "SCALE-Sim's figures, its oddities included."}})};
+}
+
+std::vector<Parameter> channelParameters()
+{
+    return {number("bandwidth", "DRAM bandwidth",
                    "Shared by all operands, for reads and writes. A preset's keeps its GB/s under another clock.")
                 .inverseTo("clock_mhz")
                 .unit("bytes/cycle")
                 .range(0.001, 1e12)
                 .orWords({{"unlimited", "Unlimited", "The array never stalls."}})
-                .byDefault("unlimited"),
-            choice("convention", "Convention", "How cycles and accesses are counted.",
-                   {{"physical", "Physical", "Elapsed cycles with drain, and true counts."},
-                    {"scalesim", "SCALE-Sim", "SCALE-Sim's figures, its oddities included."}})};
+                .byDefault("unlimited")
+                .when({"dram", {"ideal"}})
+                .about(Topic::Hardware),
+            choice("dram_layout", "Layout in DRAM", "It sets the runs and strides of each tile's transfers.",
+                   {{"row-major", "Row-major", "Channels come last, so a tile is a short run from each of many rows."},
+                    {"tiled", "Tiled", "Each tile's words lie together, as a compiler may arrange them."}})
+                .when({"dram", {"ideal"}, true})
+                .group("DRAM")};
 }
 
 std::vector<Parameter> memoryParameters()
@@ -84,29 +98,32 @@ std::vector<Parameter> timingParameters()
 
 std::vector<Parameter> technologyParameters()
 {
-    const auto cost = [](const char* name, const char* label, const char* help, double value, const char* unit) {
-        return number(name, label, help).unit(unit).range(0, 1e9).byDefault(value);
+    const auto cost = [](const char* name, const char* label, const char* help, const char* unit) {
+        return number(name, label, fmt::format("{} By default, it follows from the node and the sizes.", help))
+            .unit(unit)
+            .range(0, 1e9);
     };
-    return {cost("mac_pj", "MAC energy", "At 8 x 8 bits. It scales with the product of the widths.", 0.3, "pJ")
-                .estimated("An 8-bit multiply and a 32-bit add at 45 nm (Horowitz, ISSCC 2014)"),
-            cost("sram_pj_per_byte", "SRAM energy", "At 1 MiB. It scales with the root of the size.", 1.5, "pJ/byte")
-                .estimated("CACTI 7 at 32 nm, low operating power"),
-            cost("dram_pj_per_byte", "DRAM energy", "For a read or a write.", 64, "pJ/byte")
-                .published("LPDDR4 in Accelergy's CACTI plug-in"),
-            cost("vector_pj", "Vector energy", "For one operation, with its registers.", 1, "pJ")
-                .estimated("Between a 16-bit floating-point add and multiply at 45 nm"),
-            cost("leakage_mw_per_mm2", "Leakage", "Over the whole area, all the time.", 30, "mW/mm²")
-                .estimated("CACTI 7's 110 mW for 1 MiB at 32 nm, over the default SRAM density"),
-            cost("cell_um2", "Cell area", "At 8 x 8 bits. It scales with the product of the widths.", 1200, "µm²")
-                .estimated("A quarter of a die of about 330 mm² for TPU v1's 65,536 cells at 28 nm"),
-            cost("sram_mm2_per_mib", "SRAM area", "With its wiring.", 4, "mm²/MiB")
-                .estimated("Three tenths of a die of about 330 mm² for TPU v1's 24 MiB at 28 nm"),
-            cost("lane_um2", "Vector lane area", "Of one lane.", 10000, "µm²").estimated("About eight cells")};
+    return {numberFormatParameter(),
+            cost("mac_pj", "MAC energy",
+                 "At 8 x 8 bits, with the cell's registers and wires. It scales with the product of the widths.", "pJ"),
+            cost("sram_pj_per_byte", "SRAM energy", "At 1 MiB, with its wires. It scales with the root of the size.",
+                 "pJ/byte"),
+            number("dram_pj_per_byte", "DRAM energy", "For a read or a write. By default, that of its kind.")
+                .unit("pJ/byte")
+                .range(0, 1e9),
+            cost("vector_pj", "Vector energy", "For one operation, with its registers.", "pJ"),
+            cost("leakage_mw_per_mm2", "Standby power", "Leakage and clock, over the whole area.", "mW/mm²"),
+            cost("cell_um2", "Cell area", "At 8 x 8 bits. It scales with the product of the widths.", "µm²"),
+            cost("sram_mm2_per_mib", "SRAM area", "With its wiring.", "mm²/MiB"),
+            cost("lane_um2", "Vector lane area", "Of one lane.", "µm²")};
 }
 
 Accelerator acceleratorOf(const RunSpec& spec)
 {
     const auto isOn = [&spec](std::string_view name) { return spec.has(name) && spec.boolean(name); };
+    const auto given = [&spec](std::string_view name) {
+        return spec.has(name) ? std::optional(spec.number(name)) : std::nullopt;
+    };
     Accelerator accelerator{
         .design = {.shape = {.rows = spec.integer("rows"), .columns = spec.integer("cols")},
                    .ifmapBytes = spec.integer("ifmap_kib") * bytesPerKib,
@@ -120,22 +137,29 @@ Accelerator acceleratorOf(const RunSpec& spec)
                    .convention = spec.is("convention", "scalesim") ? Convention::ScaleSim : Convention::Physical},
         .clockMhz = spec.number("clock_mhz"),
         .vectorLanes = spec.integer(spec.has("vector_lanes") ? "vector_lanes" : "cols"),
-        .technology = {.macPj = spec.number("mac_pj"),
-                       .sramPjPerByte = spec.number("sram_pj_per_byte"),
-                       .dramPjPerByte = spec.number("dram_pj_per_byte"),
-                       .vectorPj = spec.number("vector_pj"),
-                       .leakageMwPerMm2 = spec.number("leakage_mw_per_mm2"),
-                       .cellUm2 = spec.number("cell_um2"),
-                       .sramMm2PerMib = spec.number("sram_mm2_per_mib"),
-                       .laneUm2 = spec.number("lane_um2")}};
+        .memory = dramOf(spec),
+        .layout = spec.is("dram_layout", "tiled") ? Layout::Tiled : Layout::RowMajor,
+        .nodeNm = spec.number("node_nm"),
+        .format = numberFormatOf(spec),
+        .given = {.macPj = given("mac_pj"),
+                  .sramPjPerByte = given("sram_pj_per_byte"),
+                  .vectorPj = given("vector_pj"),
+                  .standbyMwPerMm2 = given("leakage_mw_per_mm2"),
+                  .cellUm2 = given("cell_um2"),
+                  .sramMm2PerMib = given("sram_mm2_per_mib"),
+                  .laneUm2 = given("lane_um2")}};
     for (const Dataflow dataflow :
          {Dataflow::WeightStationary, Dataflow::OutputStationary, Dataflow::InputStationary}) {
         if (spec.is("dataflow", dataflowName(dataflow))) {
             accelerator.dataflow = dataflow;
         }
     }
-    if (!spec.is("bandwidth", "unlimited")) {
+    if (accelerator.memory.device) {
+        accelerator.bytesPerCycle = accelerator.memory.device->peakGbPerSecond() * 1e3 / accelerator.clockMhz;
+    } else if (!spec.is("bandwidth", "unlimited")) {
         accelerator.bytesPerCycle = spec.number("bandwidth");
+    }
+    if (accelerator.bytesPerCycle) {
         accelerator.design.channel = DramChannel(*accelerator.bytesPerCycle);
     }
     if (isOn("keep_activations")) {
@@ -148,7 +172,7 @@ Accelerator acceleratorOf(const RunSpec& spec)
 
 std::vector<Parameter> declareParameters()
 {
-    return concatenated({workloadParameters(), arrayParameters(), group("Memory", memoryParameters()),
+    return concatenated<Parameter>({workloadParameters(), arrayParameters(), {nodeParameter()}, dramParameters(), channelParameters(), group("Memory", memoryParameters()),
                          group("Timing", timingParameters()), group("Energy and area", technologyParameters())});
 }
 
@@ -159,6 +183,7 @@ Config configOf(const RunSpec& spec, RunContext& context)
     config.plan = context.shared<NetworkPlan>(spec.text("convention") + workloadKey(spec), [&] {
         return planNetwork(*config.workload, config.accelerator.design.convention);
     });
+    checkTracedLayer(config.accelerator.memory, config.plan->arraySteps.size());
     config.warnings = config.workload->warnings;
     if (const InputFile* file = spec.file("config")) {
         const auto read = context.shared<ConfigFile>(file->digest, [file] { return readConfigFile(*file); });

@@ -1,6 +1,7 @@
 #include "simulators/systolic/systolic_simulator.h"
 
 #include "core/base/resources.h"
+#include "simulators/shared/array/operand_streams.h"
 #include "simulators/systolic/report/report.h"
 #include "simulators/systolic/report/warnings.h"
 #include "simulators/systolic/scalesim/scalesim_files.h"
@@ -26,6 +27,11 @@ public:
         if (context.wantsDetails()) {
             context.throwIfCancelled();
             result.details.files = scaleSimReports(*config.plan, cost, config.accelerator.design);
+            if (const Dram& memory = config.accelerator.memory; memory.device && !cost.layers.empty()) {
+                const ArrayJob& job = config.plan->jobs[config.plan->arraySteps[memory.tracedLayer].job];
+                result.details.files.push_back(
+                    traceFile(memory, operandStreams(job, config.accelerator, cost.layers[memory.tracedLayer].array)));
+            }
         }
         return result;
     }

@@ -20,8 +20,9 @@ tpu-v1:
     clock_mhz: {value: 700, published: *tpu}
     overlap_weights: {value: true, published: *tpu}
     max_stream: {value: 2048, estimated: "The rows of 256 partial sums that half the accumulators hold"}
-    dram_pj_per_byte: {value: 162.5, published: "DDR3's interface; Jouppi et al., ISCA 2021, table 2"}
-    leakage_mw_per_mm2: {value: 144, estimated: "The published idle power of 28 W, over the 194 mm² that this model counts"}
+    node_nm: {value: 28, published: *tpu}
+    dram_kind: {value: ddr4, published: "DDR3; Jouppi et al., ISCA 2017"}
+    dram_gib: {value: 8, published: *tpu}
 
 datacenter:
   label: Data centre
@@ -39,7 +40,9 @@ datacenter:
     clock_mhz: {value: 940, estimated: *large}
     overlap_weights: {value: true, estimated: *large}
     max_stream: {value: 4096, estimated: "The rows of partial sums that half the output SRAM holds"}
-    dram_pj_per_byte: {value: 31, published: "HBM2 in Accelergy's CACTI plug-in"}
+    node_nm: {value: 16, estimated: *large}
+    dram_kind: {value: hbm2, estimated: *large}
+    dram_gib: {value: 16, estimated: *large}
 
 mobile:
   label: Mobile
@@ -57,6 +60,8 @@ mobile:
     clock_mhz: {value: 800, estimated: *small}
     overlap_weights: {value: true, estimated: *small}
     max_stream: {value: 2048, estimated: "The rows of partial sums that half the output SRAM holds"}
+    node_nm: {value: 7, estimated: *small}
+    dram_gib: {value: 8, estimated: *small}
 
 eyeriss:
   label: Eyeriss-sized
@@ -68,6 +73,7 @@ eyeriss:
     ifmap_kib: {value: 108, published: *eyeriss}
     filter_kib: {value: 108, published: *eyeriss}
     ofmap_kib: {value: 108, published: *eyeriss}
+    node_nm: {value: 65, published: "Chen et al., JSSC 2017"}
 
 scalesim:
   label: SCALE-Sim's example

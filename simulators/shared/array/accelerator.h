@@ -1,54 +1,48 @@
 #pragma once
 
-#include "core/base/collections.h"
 #include "simulators/shared/array/array_cost.h"
+#include "simulators/shared/machine/hardware_parameters.h"
 
 #include <optional>
 
 namespace accelscope::systolic {
 
-/// The parts that energy and area are split by.
-enum class Component { Array, IfmapSram, FilterSram, OfmapSram, VectorUnit, Dram, Leakage };
-constexpr std::size_t componentCount = 7;
-
-[[nodiscard]] std::string_view componentName(Component component);
-
-struct ByComponent {
-    std::array<double, componentCount> values{};
-
-    [[nodiscard]] double& operator[](Component component) { return values[static_cast<std::size_t>(component)]; }
-    [[nodiscard]] double total() const { return sumOf<double>(values); }
-    void add(const ByComponent& other);
+/// The user's own constants. Each replaces all that the technology model would count for its part.
+struct GivenCosts {
+    std::optional<double> macPj;         ///< at 8 x 8 bits, with the cell's registers and wires
+    std::optional<double> sramPjPerByte; ///< at 1 MiB, with the wires to and from it
+    std::optional<double> vectorPj;
+    std::optional<double> standbyMwPerMm2; ///< leakage and clock
+    std::optional<double> cellUm2;         ///< at 8 x 8 bits
+    std::optional<double> sramMm2PerMib;
+    std::optional<double> laneUm2;
 };
 
-struct Technology {
-    double macPj = 0;         ///< at 8 x 8 bits
-    double sramPjPerByte = 0; ///< at 1 MiB
-    double dramPjPerByte = 0;
-    double vectorPj = 0;
-    double leakageMwPerMm2 = 0;
-    double cellUm2 = 0; ///< at 8 x 8 bits
-    double sramMm2PerMib = 0;
-    double laneUm2 = 0;
+/// How the operands lie in DRAM. Each group or head has matrices of its own.
+enum class Layout {
+    RowMajor, ///< inputs and outputs with their channels last, and each filter's weights together
+    Tiled,    ///< each tile's words together
 };
 
 struct Accelerator {
-    ArrayDesign design;
+    ArrayDesign design;               ///< with a DRAM device, its channel has the device's peak rate
     std::optional<Dataflow> dataflow; ///< empty for the best of each layer
     std::optional<double> bytesPerCycle;
     double clockMhz = 0;
     std::int64_t vectorLanes = 0;
     std::int64_t activationRoomBits = -1; ///< for activations that stay on chip; negative if none do
-    Technology technology;
+    Dram memory;
+    Layout layout = Layout::RowMajor;
+    double nodeNm = 45;
+    NumberFormat format = NumberFormat::Integer;
+    GivenCosts given;
 
     [[nodiscard]] double milliseconds(std::int64_t cycles) const
     {
         return static_cast<double>(cycles) / (clockMhz * 1e3);
     }
-    /// Cells are as wide as the widest operands of the jobs.
-    [[nodiscard]] ByComponent areaMm2(const std::vector<ArrayJob>& jobs) const;
-    /// Leakage is not included.
-    [[nodiscard]] ByComponent energyPj(const ArrayJob& job, const ArrayCost& cost) const;
+    /// Without a dataflow, it takes the one with the fewest total cycles, and then the least DRAM traffic.
+    [[nodiscard]] ArrayCost cost(const ArrayJob& job, OnChip onChip) const;
 };
 
 } // namespace accelscope::systolic

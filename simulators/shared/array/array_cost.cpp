@@ -153,7 +153,7 @@ private:
     OnChip m_onChip;
 };
 
-/// The length of the nearly equal pieces that a product's stream is cut into; the last may be shorter.
+/// A stream is cut into nearly equal pieces.
 std::int64_t pieceLength(const ArrayDesign& design, const ArrayCost& cost)
 {
     const std::int64_t stream = cost.tiling.inTime;
@@ -175,7 +175,7 @@ struct ProductRun {
 ProductRun runProduct(const ArrayJob& job, const ArrayDesign& design, const ArrayCost& cost, OnChip onChip)
 {
     std::int64_t drainCycles = 0;
-    const TileSequence tiles = overFolds(pieceLength(design, cost), cost.tiling.inTime, [&](const Fold& fold) {
+    const TileSequence tiles = overFolds(cost.streamLength, cost.tiling.inTime, [&](const Fold& fold) {
         ArrayJob piece = job;
         OnChip held = onChip;
         piece.outputWords = fold.shareOf(job.outputWords);
@@ -227,7 +227,7 @@ SramTraffic sramTraffic(const ArrayJob& job, const ArrayDesign& design, const Ar
                 .ofmapWrites = checkedAdd(outputs, checkedProduct({job.products(), tiling.tiles(), surplus}))};
     }
     const bool holdsWeights = cost.dataflow == Dataflow::WeightStationary;
-    const std::int64_t pieces = ceilDiv(tiling.inTime, pieceLength(design, cost));
+    const std::int64_t pieces = ceilDiv(tiling.inTime, cost.streamLength);
     return {.ifmapReads = inputs * (holdsWeights ? tiling.columnFolds : pieces),
             .filterReads = filters * (holdsWeights ? pieces : tiling.columnFolds),
             .ofmapWrites = outputs * tiling.rowFolds,
@@ -239,6 +239,7 @@ ArrayCost costAtMaxStream(const ArrayJob& job, const ArrayDesign& design, Datafl
     ArrayCost cost{.dataflow = dataflow,
                    .tiling = tile(job.gemm, design.shape, dataflow, design.convention, design.overlapsLoading),
                    .macs = checkedProduct({job.products(), job.gemm.m, job.gemm.n, job.gemm.k})};
+    cost.streamLength = pieceLength(design, cost);
     const TileSequence tiles = layerTiles(job, design, cost, onChip);
     // SCALE-Sim prints the number of a layer's last cycle, counted from 0, and each product is a layer to it.
     cost.computeCycles = tiles.computeCycles() - (design.convention == Convention::ScaleSim ? job.products() : 0);
@@ -246,19 +247,30 @@ ArrayCost costAtMaxStream(const ArrayJob& job, const ArrayDesign& design, Datafl
     cost.stallCycles = tiles.stallCycles();
     cost.sram = sramTraffic(job, design, cost);
     cost.dram = tiles.traffic();
+    cost.transferCycles = design.channel.cyclesFor(cost.dram.bits);
     return cost;
 }
+
+} // namespace
 
 bool isCheaper(const ArrayCost& a, const ArrayCost& b)
 {
     return std::pair(a.totalCycles(), a.dram.bits) < std::pair(b.totalCycles(), b.dram.bits);
 }
 
-} // namespace
-
 int partialSumBits(const ArrayJob& job, const ArrayDesign& design)
 {
     return design.accumulatorBits > 0 ? design.accumulatorBits : job.outputBits;
+}
+
+DramBytes dramBytes(const ArrayJob& job, const ArrayDesign& design, const DramTraffic& traffic)
+{
+    // Each is a part of traffic.bits, so it fits.
+    const std::int64_t inputs = traffic.ifmapReads * job.inputBits;
+    const std::int64_t filters = traffic.filterReads * job.filterBits;
+    const std::int64_t sums = traffic.ofmapReads * partialSumBits(job, design);
+    const auto bytes = [](std::int64_t bits) { return static_cast<double>(bits) / 8; };
+    return {bytes(inputs), bytes(filters), bytes(sums), bytes(traffic.bits - inputs - filters - sums)};
 }
 
 ArrayCost costJob(const ArrayJob& job, const ArrayDesign& design, Dataflow dataflow, OnChip onChip)
@@ -275,15 +287,6 @@ ArrayCost costJob(const ArrayJob& job, const ArrayDesign& design, Dataflow dataf
             break; // shorter pieces only add fill and drain
         }
         best = std::min(best, other, isCheaper);
-    }
-    return best;
-}
-
-ArrayCost costJobAtBest(const ArrayJob& job, const ArrayDesign& design, OnChip onChip)
-{
-    ArrayCost best = costJob(job, design, Dataflow::WeightStationary, onChip);
-    for (const Dataflow dataflow : {Dataflow::OutputStationary, Dataflow::InputStationary}) {
-        best = std::min(best, costJob(job, design, dataflow, onChip), isCheaper);
     }
     return best;
 }

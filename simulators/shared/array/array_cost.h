@@ -39,23 +39,33 @@ struct SramTraffic {
 struct ArrayCost {
     Dataflow dataflow = Dataflow::WeightStationary;
     Tiling tiling; ///< of one product
+    std::int64_t streamLength = 1; ///< of the pieces that a product's stream is cut into; the last may be shorter
     std::int64_t macs = 0;
     std::int64_t computeCycles = 0;
     std::int64_t streamCycles = 0; ///< those of the compute cycles that are not fill or drain
     std::int64_t stallCycles = 0;
+    std::int64_t transferCycles = 0; ///< in which DRAM is busy
     SramTraffic sram;
     DramTraffic dram;
 
     [[nodiscard]] std::int64_t totalCycles() const { return checkedAdd(computeCycles, stallCycles); }
 };
 
+struct DramBytes {
+    double inputs = 0;
+    double filters = 0;
+    double sumsRead = 0;
+    double written = 0; ///< results and partial sums
+};
+
 [[nodiscard]] int partialSumBits(const ArrayJob& job, const ArrayDesign& design);
+[[nodiscard]] DramBytes dramBytes(const ArrayJob& job, const ArrayDesign& design, const DramTraffic& traffic);
 
 /// This takes constant time for each stream length that it tries.
 /// Tiles run down each column fold's row folds in turn, as in SCALE-Sim.
 [[nodiscard]] ArrayCost costJob(const ArrayJob& job, const ArrayDesign& design, Dataflow dataflow, OnChip onChip = {});
 
-/// Takes the dataflow with the fewest total cycles, and among those the one with the least DRAM traffic.
-[[nodiscard]] ArrayCost costJobAtBest(const ArrayJob& job, const ArrayDesign& design, OnChip onChip = {});
+/// Whether `a` has fewer total cycles, or as many and less DRAM traffic.
+[[nodiscard]] bool isCheaper(const ArrayCost& a, const ArrayCost& b);
 
 } // namespace accelscope::systolic

@@ -66,19 +66,25 @@ ArrayJob lowerLayer(const Layer& layer, Convention convention)
                  .groups = product.count,
                  .inputWords = checkedMultiply(product.m, product.k),
                  .outputWords = checkedMultiply(product.m, product.n),
+                 .inputRowWords = product.k,
+                 .outputRowWords = product.n,
                  .inputBits = layer.activationBits,
                  .filterBits = layer.inputs[1].isConstant() ? layer.weightBits : layer.activationBits,
                  .outputBits = layer.activationBits};
     if (layer.kind == LayerKind::Conv) {
         job.inputWords = checkedProduct({conv.batch, conv.channels / conv.groups, coveredPositions(conv.depth()),
                                          coveredPositions(conv.height()), coveredPositions(conv.width())});
+        job.inputRowWords = conv.channels / conv.groups;
     } else if (layer.kind == LayerKind::ConvTranspose) {
         job.outputWords = checkedProduct({conv.batch, conv.filters / conv.groups, conv.outputPixels()});
+        job.outputRowWords = conv.filters / conv.groups;
     } else if (layer.isRecurrent()) {
         job.groups = layer.recurrence.directions;
         job.steps = layer.recurrence.steps;
-        job.inputWords = product.m * layer.recurrence.inputSize;
-        job.outputWords = product.m * layer.recurrence.hiddenSize;
+        job.inputRowWords = layer.recurrence.inputSize;
+        job.outputRowWords = layer.recurrence.hiddenSize;
+        job.inputWords = product.m * job.inputRowWords;
+        job.outputWords = product.m * job.outputRowWords;
     }
     return job;
 }

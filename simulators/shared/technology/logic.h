@@ -24,6 +24,8 @@ struct Mac {
     int activationBits = 8;
     int sumBits = 32;
     NumberFormat format = NumberFormat::Integer;
+
+    friend bool operator==(const Mac&, const Mac&) = default;
 };
 
 /// The costs at one node. Making one takes a few logarithms, and asking it takes little.

@@ -1,7 +1,5 @@
 #include "simulators/systolic/network/network_cost.h"
 
-#include "core/base/units.h"
-
 #include <algorithm>
 
 namespace accelscope::systolic {
@@ -18,6 +16,7 @@ void addTo(ArrayCost& total, const ArrayCost& cost)
     addTo(total.computeCycles, cost.computeCycles);
     addTo(total.streamCycles, cost.streamCycles);
     addTo(total.stallCycles, cost.stallCycles);
+    addTo(total.transferCycles, cost.transferCycles);
     addTo(total.sram.ifmapReads, cost.sram.ifmapReads);
     addTo(total.sram.filterReads, cost.sram.filterReads);
     addTo(total.sram.ofmapWrites, cost.sram.ofmapWrites);
@@ -25,7 +24,7 @@ void addTo(ArrayCost& total, const ArrayCost& cost)
     total.dram.add(cost.dram);
 }
 
-std::vector<Cost> costArraySteps(const NetworkPlan& plan, const Accelerator& accelerator, const RunContext& context)
+std::vector<Cost> costArraySteps(const NetworkPlan& plan, const Accelerator& accelerator, const Chip& chip, const RunContext& context)
 {
     struct Latest {
         OnChip onChip;
@@ -46,31 +45,44 @@ std::vector<Cost> costArraySteps(const NetworkPlan& plan, const Accelerator& acc
         context.throwIfCancelled();
         latest = Latest{onChip, costs.size()};
         const ArrayJob& job = plan.jobs[step.job];
-        const ArrayCost array = accelerator.dataflow ? costJob(job, accelerator.design, *accelerator.dataflow, onChip)
-                                                     : costJobAtBest(job, accelerator.design, onChip);
-        costs.push_back({.array = array, .energyPj = accelerator.energyPj(job, array)});
+        const ArrayCost array = accelerator.cost(job, onChip);
+        const Traffic traffic = trafficOf(job, accelerator.design, array, onChip);
+        costs.push_back({.array = array, .traffic = traffic, .energyPj = chip.energyPj(job, array, traffic)});
     }
     return costs;
 }
 
-VectorCost costVectorStep(const VectorStep& step, const Accelerator& accelerator)
+/// The vector unit reads and writes whole tensors in their order. On a device, it does so at the rate of an even mix.
+DramChannel vectorChannel(const Accelerator& accelerator)
 {
-    VectorCost cost{.layers = 1, .operations = step.operations};
-    for (const Transfer& transfer : step.transfers) {
-        addTo(cost.dramBits, transfer.roomBits <= accelerator.activationRoomBits ? 0 : transfer.bits);
+    if (!accelerator.memory.device) {
+        return accelerator.design.channel;
     }
-    cost.cycles = std::max(ceilDiv(step.operations, accelerator.vectorLanes),
-                           accelerator.design.channel.cyclesFor(cost.dramBits));
+    const std::array<dram::Stream, 2> mix{{{.runBytes = 4096, .strideBytes = 4096, .bytes = 0.5},
+                                           {.isWrite = true, .runBytes = 4096, .strideBytes = 4096, .bytes = 0.5}}};
+    return DramChannel(1e3 / (dram::transferNs(*accelerator.memory.device, mix) * accelerator.clockMhz));
+}
+
+VectorCost costVectorStep(const VectorStep& step, const Accelerator& accelerator, const DramChannel& channel)
+{
+    VectorCost cost{.layers = 1, .operations = step.operations, .onChipBits = step.fusedBits};
+    for (const Transfer& transfer : step.transfers) {
+        if (transfer.roomBits > accelerator.activationRoomBits) {
+            addTo(cost.dramBits, transfer.bits);
+            cost.writtenBits += transfer.isWrite ? transfer.bits : 0;
+        } else if (!transfer.isWrite) {
+            addTo(cost.onChipBits, transfer.bits);
+        }
+    }
+    cost.transferCycles = channel.cyclesFor(cost.dramBits);
+    cost.cycles = std::max(ceilDiv(step.operations, accelerator.vectorLanes), cost.transferCycles);
     return cost;
 }
 
-void addVectorAndLeakageEnergy(Cost& cost, const Accelerator& accelerator, double areaMm2)
+void addVectorAndStandbyEnergy(Cost& cost, const Chip& chip)
 {
-    const Technology& technology = accelerator.technology;
-    cost.energyPj[Component::VectorUnit] = static_cast<double>(cost.vector.operations) * technology.vectorPj;
-    cost.energyPj[Component::Dram] += static_cast<double>(cost.vector.dramBits) / 8 * technology.dramPjPerByte;
-    cost.energyPj[Component::Leakage] =
-        areaMm2 * technology.leakageMwPerMm2 * accelerator.milliseconds(cost.elapsedCycles()) * pjPerMwMs;
+    chip.addVectorWork(cost.energyPj, cost.vector.operations, cost.vector.dramBits);
+    chip.addStandby(cost.energyPj, cost.elapsedCycles());
 }
 
 } // namespace
@@ -80,29 +92,33 @@ void VectorCost::add(const VectorCost& other)
     addTo(layers, other.layers);
     addTo(operations, other.operations);
     addTo(cycles, other.cycles);
+    addTo(transferCycles, other.transferCycles);
     addTo(dramBits, other.dramBits);
+    addTo(writtenBits, other.writtenBits);
+    addTo(onChipBits, other.onChipBits);
 }
 
 NetworkCost costNetwork(const NetworkPlan& plan, const Accelerator& accelerator, const RunContext& context)
 {
-    NetworkCost network{.layers = costArraySteps(plan, accelerator, context),
-                        .vectorOperators = std::vector<VectorCost>(plan.vectorOperators.size()),
-                        .areaMm2 = accelerator.areaMm2(plan.jobs)};
+    NetworkCost network{.chip = Chip(accelerator, plan.jobs),
+                        .vectorOperators = std::vector<VectorCost>(plan.vectorOperators.size())};
+    network.layers = costArraySteps(plan, accelerator, network.chip, context);
+    const DramChannel channel = vectorChannel(accelerator);
     for (const VectorStep& step : plan.vectorSteps) {
-        const VectorCost cost = costVectorStep(step, accelerator);
+        const VectorCost cost = costVectorStep(step, accelerator, channel);
         network.vectorOperators[step.op].add(cost);
         network.total.vector.add(cost);
         if (!network.layers.empty()) {
             network.layers[step.owner].vector.add(cost);
         }
     }
-    const double areaMm2 = network.areaMm2.total();
     for (Cost& layer : network.layers) {
         addTo(network.total.array, layer.array);
+        network.total.traffic.add(layer.traffic);
         network.total.energyPj.add(layer.energyPj);
-        addVectorAndLeakageEnergy(layer, accelerator, areaMm2);
+        addVectorAndStandbyEnergy(layer, network.chip);
     }
-    addVectorAndLeakageEnergy(network.total, accelerator, areaMm2);
+    addVectorAndStandbyEnergy(network.total, network.chip);
     return network;
 }
 

@@ -1,6 +1,7 @@
 #include "simulators/systolic/network/network_plan.h"
 
 #include "core/base/checked.h"
+#include "simulators/shared/machine/footprint.h"
 
 #include <algorithm>
 #include <limits>
@@ -170,24 +171,23 @@ std::int64_t vectorOperations(const Layer& layer)
     }
 }
 
-std::vector<Transfer> vectorTransfers(const Layer& layer, std::size_t index, const ActivationBuffers& buffers)
+void addTransfers(VectorStep& step, const Layer& layer, std::size_t index, const ActivationBuffers& buffers)
 {
-    std::vector<Transfer> transfers;
     for (const Operand& operand : layer.inputs) {
-        if (!buffers.isFusedTo(index, operand)) {
-            // A slice or a look-up reads only what it delivers.
-            const std::int64_t words = layer.kind == LayerKind::Move
-                                           ? std::min(operand.elements(), layer.outputElements())
-                                           : operand.elements();
-            transfers.push_back({checkedMultiply(words, operand.isConstant() ? layer.weightBits : layer.activationBits),
-                                 buffers.roomToRead(operand)});
+        // A slice or a look-up reads only what it delivers.
+        const std::int64_t words =
+            layer.kind == LayerKind::Move ? std::min(operand.elements(), layer.outputElements()) : operand.elements();
+        const std::int64_t bits = checkedMultiply(words, operand.isConstant() ? layer.weightBits : layer.activationBits);
+        if (buffers.isFusedTo(index, operand)) {
+            step.fusedBits = checkedAdd(step.fusedBits, bits);
+        } else {
+            step.transfers.push_back({bits, buffers.roomToRead(operand)});
         }
     }
-    if (transfers.size() == layer.inputs.size()) {
-        transfers.push_back(
-            {checkedMultiply(layer.outputElements(), layer.activationBits), buffers.roomToWrite(index)});
+    if (step.transfers.size() == layer.inputs.size()) {
+        step.transfers.push_back(
+            {checkedMultiply(layer.outputElements(), layer.activationBits), buffers.roomToWrite(index), true});
     }
-    return transfers;
 }
 
 template <typename Key>
@@ -205,7 +205,7 @@ std::size_t indexIn(std::vector<Key>& list, std::map<Key, std::size_t>& indices,
 NetworkPlan planNetwork(const Workload& workload, Convention convention)
 {
     const ActivationBuffers buffers(workload);
-    NetworkPlan plan;
+    NetworkPlan plan{.footprintBytes = footprintBytes(workload)};
     std::map<ArrayJob, std::size_t> jobs;
     std::map<std::string, std::size_t> operators;
     for (std::size_t index = 0; index < workload.layers.size(); ++index) {
@@ -221,11 +221,12 @@ NetworkPlan planNetwork(const Workload& workload, Convention convention)
         }
         const std::int64_t operations = convention == Convention::Physical ? vectorOperations(layer) : 0;
         if (operations > 0) {
-            plan.vectorSteps.push_back(
-                {.op = indexIn(plan.vectorOperators, operators, layer.op),
-                 .owner = std::max<std::size_t>(plan.arraySteps.size(), 1) - 1,
-                 .operations = operations,
-                 .transfers = layer.isCompute() ? std::vector<Transfer>() : vectorTransfers(layer, index, buffers)});
+            plan.vectorSteps.push_back({.op = indexIn(plan.vectorOperators, operators, layer.op),
+                                        .owner = std::max<std::size_t>(plan.arraySteps.size(), 1) - 1,
+                                        .operations = operations});
+            if (!layer.isCompute()) {
+                addTransfers(plan.vectorSteps.back(), layer, index, buffers);
+            }
         }
     }
     return plan;

@@ -9,6 +9,7 @@ namespace accelscope::systolic {
 struct Transfer {
     std::int64_t bits = 0;
     std::int64_t roomBits = 0; ///< it stays on chip if activations have this much room
+    bool isWrite = false;
 };
 
 struct ArrayStep {
@@ -23,6 +24,7 @@ struct VectorStep {
     std::size_t op = 0;    ///< an index into NetworkPlan::vectorOperators
     std::size_t owner = 0; ///< the array step that comes before it, or the first
     std::int64_t operations = 0;
+    std::int64_t fusedBits = 0; ///< that it takes straight from the layer before
     std::vector<Transfer> transfers;
 };
 
@@ -33,6 +35,7 @@ struct NetworkPlan {
     std::vector<VectorStep> vectorSteps; ///< none under SCALE-Sim's convention
     std::vector<std::string> vectorOperators;
     bool hasConnections = false;
+    double footprintBytes = 0;
 };
 
 [[nodiscard]] NetworkPlan planNetwork(const Workload& workload, Convention convention);

@@ -3,6 +3,7 @@
 #include "core/base/collections.h"
 #include "core/model/columns.h"
 #include "core/model/declarations.h"
+#include "simulators/systolic/report/machine.h"
 
 #include <algorithm>
 #include <cmath>
@@ -52,7 +53,7 @@ Value bound(const Measured& m)
     }
     // If transfers take longer than computing, no gain in the array can make up for them.
     const ArrayCost& array = m.cost.array;
-    if (m.accelerator.design.channel.cyclesFor(array.dram.bits) > array.computeCycles) {
+    if (array.transferCycles > array.computeCycles) {
         return "bandwidth";
     }
     const CycleSplit shares = sharesOf(m);
@@ -135,10 +136,12 @@ struct Reported {
          [](auto& m) { return ceilDiv(m.cost.array.dram.bits, 8); }},
         {{"vector_dram_bytes", "Vector DRAM traffic", "B", "The vector unit's own reads and writes.", Lower},
          [](auto& m) { return ceilDiv(m.cost.vector.dramBits, 8); }},
-        {{"energy_pj", "Energy", "pJ", "Of the whole batch, with DRAM and leakage.", Lower, true},
+        {{"energy_pj", "Energy", "pJ", "Of the whole batch, with DRAM, wires, leakage and the clock.", Lower, true},
          [](auto& m) { return m.cost.energyPj.total(); }},
         {{"area_mm2", "Area", "mm²", "Of the array, the SRAMs and the vector unit.", Lower, true},
-         [](auto& m) { return m.areaMm2; }}};
+         [](auto& m) { return m.areaMm2; }},
+        {{"dram_ms", "DRAM time", "ms", "In which DRAM is busy with the array's traffic.", Lower},
+         [](auto& m) { return m.accelerator.milliseconds(m.cost.array.transferCycles); }}};
 
     [[nodiscard]] Metric like(std::string_view name) const
     {
@@ -229,14 +232,14 @@ Descriptor withResults(Descriptor descriptor)
 {
     const Reported& all = reported();
     descriptor.metrics = declaredMetrics(all.metrics);
-    descriptor.tables = {all.layers.declaration(), all.vector.declaration(), all.energy.declaration(),
-                         all.area.declaration(), all.roof.declaration()};
+    descriptor.tables = concatenated<TableDeclaration>({{all.layers.declaration(), all.vector.declaration(), all.energy.declaration(),
+                         all.area.declaration(), all.roof.declaration()}, Ledger::declaredTables()});
     return descriptor;
 }
 
 Result report(const Config& config, const NetworkCost& cost)
 {
-    const double areaMm2 = cost.areaMm2.total();
+    const double areaMm2 = cost.chip.areaMm2().total();
     std::vector<Measured> layers;
     for (const ArrayStep& step : config.plan->arraySteps) {
         layers.push_back(
@@ -252,9 +255,10 @@ Result report(const Config& config, const NetworkCost& cost)
     setMetrics(result.metrics, all.metrics, {cost.total, config.accelerator, areaMm2, nullptr, config.workload->batch});
     result.tables.push_back(all.layers.of(layers));
     result.tables.push_back(all.vector.of(operators));
-    result.tables.push_back(all.energy.of(componentsUpTo(Component::Leakage, cost.total.energyPj)));
-    result.tables.push_back(all.area.of(componentsUpTo(Component::VectorUnit, cost.areaMm2)));
+    result.tables.push_back(all.energy.of(componentsUpTo(Component::Wires, cost.total.energyPj)));
+    result.tables.push_back(all.area.of(componentsUpTo(Component::VectorUnit, cost.chip.areaMm2())));
     result.tables.push_back(all.roof.of(roofOver(layers, config.accelerator)));
+    ledgerOf(config.accelerator, cost).addTablesTo(result);
     return result;
 }
 

@@ -12,18 +12,17 @@ namespace accelscope::systolic {
 namespace {
 
 /// Gives the share of the run's time that the array waits for partial sums that go to DRAM and back, at most.
-double spillShare(const Config& config, const NetworkCost& cost)
+double spillShare(const NetworkCost& cost)
 {
-    const ArrayDesign& design = config.accelerator.design;
-    std::int64_t cycles = 0;
-    for (std::size_t index = 0; index < cost.layers.size(); ++index) {
-        const ArrayCost& layer = cost.layers[index].array;
-        if (layer.dram.ofmapReads > 0) {
-            const int bits = partialSumBits(config.plan->jobs[config.plan->arraySteps[index].job], design);
-            cycles += std::min(layer.stallCycles, design.channel.cyclesFor(2 * layer.dram.ofmapReads * bits));
+    double cycles = 0;
+    for (const Cost& layer : cost.layers) {
+        if (const double spilledBits = 2 * 8 * layer.traffic.dram.sumsRead; spilledBits > 0) {
+            const double share = spilledBits / static_cast<double>(layer.array.dram.bits);
+            cycles += std::min(static_cast<double>(layer.array.stallCycles),
+                               share * static_cast<double>(layer.array.transferCycles));
         }
     }
-    return static_cast<double>(cycles) / static_cast<double>(cost.total.elapsedCycles());
+    return cycles / static_cast<double>(cost.total.elapsedCycles());
 }
 
 struct Throughput {
@@ -83,6 +82,11 @@ std::vector<std::string> warningsOf(const Config& config, const NetworkCost& cos
     if (config.accelerator.activationRoomBits >= 0 && !plan.hasConnections && plan.arraySteps.size() > 1) {
         warnings.emplace_back("the workload does not say which layer feeds which, so no activation stays on chip");
     }
+    warnOfCapacity(warnings, config.accelerator.memory, plan.footprintBytes);
+    for (const Component sram : sramComponents) {
+        warnOfSlowBuffer(warnings, fmt::format("the {}", componentName(sram)), cost.chip.buffer(sram).cost,
+                         config.accelerator.clockMhz);
+    }
     if (!config.accelerator.bytesPerCycle || plan.arraySteps.empty()) {
         return warnings;
     }
@@ -90,7 +94,7 @@ std::vector<std::string> warningsOf(const Config& config, const NetworkCost& cos
     const ArrayDesign& design = config.accelerator.design;
     const bool canCut = design.convention == Convention::Physical && !design.searchesStream &&
                         config.accelerator.dataflow != Dataflow::OutputStationary;
-    if (const double share = canCut ? spillShare(config, cost) : 0; share >= 0.1) {
+    if (const double share = canCut ? spillShare(cost) : 0; share >= 0.1) {
         warnings.push_back(fmt::format("partial sums do not fit the output SRAM, and their trips to DRAM take up to "
                                        "{:.0f}% of the time. Give max_stream=auto, or a larger ofmap_kib",
                                        100 * share));

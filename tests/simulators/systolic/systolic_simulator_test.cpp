@@ -5,6 +5,7 @@
 #include "simulators/systolic/systolic_simulator.h"
 #include "tests/support/expectations.h"
 #include "tests/support/reference.h"
+#include "tests/support/result_tables.h"
 #include "tests/support/simulate.h"
 
 #include <QTest>
@@ -39,15 +40,6 @@ Result runYaml(const std::string& content, const Arguments& arguments = {})
 std::int64_t count(const Result& result, std::string_view metric)
 {
     return result.metrics[metric].integer();
-}
-
-double sum(const Result& result, std::string_view table, std::string_view column)
-{
-    double total = 0;
-    for (std::size_t row = 0; row < result.findTable(table)->rowCount(); ++row) {
-        total += result.findTable(table)->at(row, column).number();
-    }
-    return total;
 }
 
 /// One row of a reference table.
@@ -386,10 +378,12 @@ private slots:
                              metrics["lost_fill_drain"].number() + metrics["lost_stalls"].number(),
                          1.0);
                 for (const char* metric : {"macs", "total_cycles", "vector_cycles", "latency_ms", "energy_pj"}) {
-                    QCOMPARE(sum(result, "layers", metric), metrics[metric].number());
+                    QCOMPARE(columnSum(result, "layers", metric), metrics[metric].number());
                 }
-                QCOMPARE(sum(result, "energy", "energy_pj"), metrics["energy_pj"].number());
-                QCOMPARE(sum(result, "vector", "vector_cycles"), metrics["vector_cycles"].number());
+                QCOMPARE(columnSum(result, "energy", "energy_pj"), metrics["energy_pj"].number());
+                QCOMPARE(columnSum(result, "blocks", "energy_pj"), metrics["energy_pj"].number());
+                QCOMPARE(columnSum(result, "blocks", "area_mm2"), metrics["area_mm2"].number());
+                QCOMPARE(columnSum(result, "vector", "vector_cycles"), metrics["vector_cycles"].number());
             }
         }
     }
