@@ -8,7 +8,7 @@ namespace accelscope::systolic {
 /// The parts that energy and area are split by.
 enum class Component { Array, IfmapSram, FilterSram, OfmapSram, VectorUnit, Dram, Leakage, Clock, Wires };
 constexpr std::size_t componentCount = 9;
-constexpr std::array sramComponents{Component::IfmapSram, Component::FilterSram, Component::OfmapSram};
+inline constexpr std::array sramComponents{Component::IfmapSram, Component::FilterSram, Component::OfmapSram};
 
 [[nodiscard]] std::string_view componentName(Component component);
 

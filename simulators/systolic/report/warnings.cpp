@@ -25,6 +25,23 @@ double spillShare(const NetworkCost& cost)
     return cycles / static_cast<double>(cost.total.elapsedCycles());
 }
 
+/// Warns if the array waits for a tenth of the time on a device that scattered tiles keep far below its peak.
+void warnOfScatteredTiles(std::vector<std::string>& warnings, const Accelerator& accelerator, const Cost& total)
+{
+    const ArrayCost& array = total.array;
+    if (!accelerator.memory.device || accelerator.layout == Layout::Tiled ||
+        array.stallCycles <= total.elapsedCycles() / 10) {
+        return;
+    }
+    const double reached = static_cast<double>(accelerator.design.channel.cyclesFor(array.dram.bits)) /
+                           static_cast<double>(array.transferCycles);
+    if (reached < 0.4) {
+        warnings.push_back(fmt::format("DRAM reaches {:.0f}% of its peak rate, because a tile is short runs from many "
+                                       "rows, which may all lie in one channel or bank. Give dram_layout=tiled",
+                                       100 * reached));
+    }
+}
+
 struct Throughput {
     std::int64_t batch = 1;
     double samplesPerS = 0;
@@ -91,6 +108,7 @@ std::vector<std::string> warningsOf(const Config& config, const NetworkCost& cos
         return warnings;
     }
 
+    warnOfScatteredTiles(warnings, config.accelerator, cost.total);
     const ArrayDesign& design = config.accelerator.design;
     const bool canCut = design.convention == Convention::Physical && !design.searchesStream &&
                         config.accelerator.dataflow != Dataflow::OutputStationary;

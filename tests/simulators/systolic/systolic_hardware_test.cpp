@@ -1,5 +1,6 @@
 // The systolic array on the shared hardware model: technology, DRAM devices, blocks and flows.
 
+#include "core/model/declarations.h"
 #include "core/base/text.h"
 #include "simulators/shared/technology/logic.h"
 #include "simulators/simulators.h"
@@ -87,22 +88,27 @@ private slots:
 
     void aDeviceKeepsItsSpeedUnderAnyClock()
     {
-        const double slow = metric({"workload=gnmt", "dram=lpddr4", "clock_mhz=500"}, "dram_ms");
-        QVERIFY(std::abs(metric({"workload=gnmt", "dram=lpddr4", "clock_mhz=2000"}, "dram_ms") / slow - 1) < 1e-3);
-        QVERIFY(metric({"workload=gnmt", "dram=lpddr4", "dram_channels=4", "clock_mhz=500"}, "dram_ms") < slow / 2);
+        const auto dramMs = [](const char* clock, const char* channels) {
+            return metric({"workload=gnmt", "dram=lpddr4", "dram_layout=tiled", clock, channels}, "dram_ms");
+        };
+        const double one = dramMs("clock_mhz=500", "dram_channels=1");
+        QVERIFY(std::abs(dramMs("clock_mhz=2000", "dram_channels=1") / one - 1) < 1e-3);
+        QVERIFY(std::abs(4 * dramMs("clock_mhz=500", "dram_channels=4") / one - 1) < 0.1);
     }
 
     void shortStridedRowsAreSlowerThanAStream()
     {
         const auto on = [](const char* layout) {
-            return runProduct("m: 2048, n: 2048, k: 2048", {"rows=16", "cols=16", "dram=ddr4", layout}).metrics;
+            return runProduct("m: 2048, n: 2048, k: 2048", {"rows=16", "cols=16", "dram=ddr4_bg", layout});
         };
-        const Record strided = on("dram_layout=row-major");
-        const Record tiled = on("dram_layout=tiled");
-        QCOMPARE(strided["dram_bytes"].integer(), tiled["dram_bytes"].integer());
+        const Result strided = on("dram_layout=row-major");
+        const Result tiled = on("dram_layout=tiled");
+        QCOMPARE(strided.metrics["dram_bytes"].integer(), tiled.metrics["dram_bytes"].integer());
         // A run of 16 bytes uses a quarter of a request.
-        QVERIFY(strided["dram_ms"].number() > 3.5 * tiled["dram_ms"].number());
-        QVERIFY(strided["total_cycles"].integer() > tiled["total_cycles"].integer());
+        QVERIFY(strided.metrics["dram_ms"].number() > 3.5 * tiled.metrics["dram_ms"].number());
+        QVERIFY(strided.metrics["total_cycles"].integer() > tiled.metrics["total_cycles"].integer());
+        VERIFY_CONTAINS(joined(strided.warnings, "\n"), "Give dram_layout=tiled");
+        QVERIFY(tiled.warnings.empty());
     }
 
     void aLayersEstimateIsCloseToPlayingItsTrace()
@@ -138,9 +144,9 @@ private slots:
     void aRunThatOverfillsDramSaysSo()
     {
         const Arguments decode{"config=tpu-v1", "workload=llama3-8b-decode"};
-        VERIFY_CONTAINS(warningsOf(concatenated({decode, {"batch=512", "kv_length=131072"}})),
+        VERIFY_CONTAINS(warningsOf(concatenated<std::string>({decode, {"batch=512", "kv_length=131072"}})),
                         "TiB in DRAM, whose capacity is 8 GiB");
-        QVERIFY(warningsOf(concatenated({decode, {"weight_bits=4"}})).find("capacity") == std::string::npos);
+        QVERIFY(warningsOf(concatenated<std::string>({decode, {"weight_bits=4"}})).find("capacity") == std::string::npos);
     }
 
     void aBufferTooSlowForTheClockSaysSo()

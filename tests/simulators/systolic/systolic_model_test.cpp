@@ -1,5 +1,6 @@
 #include "core/base/random.h"
 #include "core/workload/layer_rules.h"
+#include "simulators/shared/array/accelerator.h"
 #include "tests/simulators/systolic/slow_accelerator.h"
 
 #include <QTest>
@@ -369,7 +370,7 @@ private slots:
             QVERIFY(cost.totalCycles() * given.bitsPerCycle >= cost.dram.bits);
             QVERIFY(cost.stallCycles >= 0 && cost.stallCycles <= cost.dram.bits / given.bitsPerCycle + 2);
             QVERIFY(cost.computeCycles * given.design.shape.rows * given.design.shape.columns >= cost.macs);
-            QVERIFY(costJobAtBest(given.job, given.design).totalCycles() <= cost.totalCycles());
+            QVERIFY(Accelerator{.design = given.design}.cost(given.job, {}).totalCycles() <= cost.totalCycles());
         }
     }
 

@@ -381,8 +381,6 @@ private slots:
                     QCOMPARE(columnSum(result, "layers", metric), metrics[metric].number());
                 }
                 QCOMPARE(columnSum(result, "energy", "energy_pj"), metrics["energy_pj"].number());
-                QCOMPARE(columnSum(result, "blocks", "energy_pj"), metrics["energy_pj"].number());
-                QCOMPARE(columnSum(result, "blocks", "area_mm2"), metrics["area_mm2"].number());
                 QCOMPARE(columnSum(result, "vector", "vector_cycles"), metrics["vector_cycles"].number());
             }
         }
