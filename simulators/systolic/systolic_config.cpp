@@ -21,22 +21,26 @@ Condition isPhysical()
 std::vector<Parameter> arrayParameters()
 {
     constexpr double maxSide = 1 << 20;
-    return {file("config", "Accelerator",
-                 "A preset, or a .cfg file of SCALE-Sim 1, 2 or 3. It sets the parameters below.", {".cfg"})
-                .orWords(loadPresets("presets/systolic/accelerators.yaml"))
-                .byDefault("generic")
-                .implying([](const InputFile& config) { return readConfigFile(config).settings; })
-                .about(Topic::Hardware),
-            integer("rows", "Rows", "The array's height in cells.").range(1, maxSide).byDefault(32).about(Topic::Hardware),
-            integer("cols", "Columns", "The array's width in cells.").range(1, maxSide).byDefault(32).about(Topic::Hardware),
-            choice("dataflow", "Dataflow", "Which operand stays in the cells.",
-                   {{"ws", "Weight stationary", "K lies along the rows and N along the columns; M streams."},
-                    {"os", "Output stationary", "M lies along the rows and N along the columns; K streams."},
-                    {"is", "Input stationary", "K lies along the rows and M along the columns; N streams."},
-                    {"best", "Best per layer", "Each layer takes the dataflow with the fewest total cycles."}}),
-            choice("convention", "Convention", "How cycles and accesses are counted.",
-                   {{"physical", "Physical", "Elapsed cycles with drain, and true counts."},
-                    {"scalesim", "SCALE-Sim", "SCALE-Sim's figures, its oddities included."}})};
+    return {
+        file("config", "Accelerator", "A preset, or a .cfg file of SCALE-Sim 1, 2 or 3. It sets the parameters below.",
+             {".cfg"})
+            .orWords(loadPresets("presets/systolic/accelerators.yaml"))
+            .byDefault("generic")
+            .implying([](const InputFile& config) { return readConfigFile(config).settings; })
+            .about(Topic::Hardware),
+        integer("rows", "Rows", "The array's height in cells.").range(1, maxSide).byDefault(32).about(Topic::Hardware),
+        integer("cols", "Columns", "The array's width in cells.")
+            .range(1, maxSide)
+            .byDefault(32)
+            .about(Topic::Hardware),
+        choice("dataflow", "Dataflow", "Which operand stays in the cells.",
+               {{"ws", "Weight stationary", "K lies along the rows and N along the columns; M streams."},
+                {"os", "Output stationary", "M lies along the rows and N along the columns; K streams."},
+                {"is", "Input stationary", "K lies along the rows and M along the columns; N streams."},
+                {"best", "Best per layer", "Each layer takes the dataflow with the fewest total cycles."}}),
+        choice("convention", "Convention", "How cycles and accesses are counted.",
+               {{"physical", "Physical", "Elapsed cycles with drain, and true counts."},
+                {"scalesim", "SCALE-Sim", "SCALE-Sim's figures, its oddities included."}})};
 }
 
 std::vector<Parameter> channelParameters()
@@ -172,8 +176,14 @@ Accelerator acceleratorOf(const RunSpec& spec)
 
 std::vector<Parameter> declareParameters()
 {
-    return concatenated<Parameter>({workloadParameters(), arrayParameters(), {nodeParameter()}, dramParameters(), channelParameters(), group("Memory", memoryParameters()),
-                         group("Timing", timingParameters()), group("Energy and area", technologyParameters())});
+    return concatenated<Parameter>({workloadParameters(),
+                                    arrayParameters(),
+                                    {nodeParameter()},
+                                    dramParameters(),
+                                    channelParameters(),
+                                    group("Memory", memoryParameters()),
+                                    group("Timing", timingParameters()),
+                                    group("Energy and area", technologyParameters())});
 }
 
 Config configOf(const RunSpec& spec, RunContext& context)

@@ -77,7 +77,8 @@ std::string faultInMachine(const Result& result, const Descriptor& descriptor)
     }
     for (const std::string metric : {"energy_pj", "area_mm2"}) {
         const Value& whole = result.metrics[metric];
-        if (whole.isNumber() && std::abs(columnSum(result, "blocks", metric) - whole.number()) > 1e-9 * whole.number()) {
+        if (whole.isNumber() &&
+            std::abs(columnSum(result, "blocks", metric) - whole.number()) > 1e-9 * whole.number()) {
             return "the blocks do not add up to " + metric;
         }
     }

@@ -38,7 +38,7 @@ struct SramTraffic {
 
 struct ArrayCost {
     Dataflow dataflow = Dataflow::WeightStationary;
-    Tiling tiling; ///< of one product
+    Tiling tiling;                 ///< of one product
     std::int64_t streamLength = 1; ///< of the pieces that a product's stream is cut into; the last may be shorter
     std::int64_t macs = 0;
     std::int64_t computeCycles = 0;

@@ -12,7 +12,7 @@ struct ArrayJob {
     std::int64_t steps = 1;  ///< of each group: products with the same weights, each waiting for the one before
     std::int64_t inputWords =
         1; ///< that one product touches; a convolution's windows share words, and padding has none
-    std::int64_t outputWords = 1; ///< that one product leaves; a recurrent layer's gates never leave the chip
+    std::int64_t outputWords = 1;   ///< that one product leaves; a recurrent layer's gates never leave the chip
     std::int64_t inputRowWords = 1; ///< that lie together in DRAM: a pixel's channels, or a row of the matrix
     std::int64_t outputRowWords = 1;
     int inputBits = 8;

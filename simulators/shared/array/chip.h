@@ -49,7 +49,10 @@ public:
     /// It refers to the accelerator.
     Chip(const Accelerator& accelerator, const std::vector<ArrayJob>& jobs);
 
-    [[nodiscard]] const Buffer& buffer(Component sram) const { return m_buffers.at(static_cast<std::size_t>(sram) - 1); }
+    [[nodiscard]] const Buffer& buffer(Component sram) const
+    {
+        return m_buffers.at(static_cast<std::size_t>(sram) - 1);
+    }
     [[nodiscard]] const ByComponent& areaMm2() const { return m_areaMm2; }
     [[nodiscard]] const ByComponent& leakageMw() const { return m_leakageMw; }
 

@@ -56,10 +56,11 @@ std::array<dram::Stream, 5> operandStreams(const ArrayJob& job, const Accelerato
     }
 
     const DramBytes bytes = dramBytes(job, accelerator.design, cost.dram);
-    const dram::Stream sumsIn{.runBytes = addressRange(static_cast<double>(std::min(columns, cost.tiling.alongColumns)) *
-                                                           static_cast<double>(piece),
-                                                       partialSumBits(job, accelerator.design)),
-                              .bytes = bytes.sumsRead};
+    const dram::Stream sumsIn{
+        .runBytes =
+            addressRange(static_cast<double>(std::min(columns, cost.tiling.alongColumns)) * static_cast<double>(piece),
+                         partialSumBits(job, accelerator.design)),
+        .bytes = bytes.sumsRead};
     std::array streams{streamOver(inputs, job.products(), accelerator.layout, bytes.inputs),
                        streamOver(filters, job.groups, accelerator.layout, bytes.filters), sumsIn, sumsIn,
                        streamOver(outputs, job.products(), accelerator.layout, bytes.written - bytes.sumsRead)};

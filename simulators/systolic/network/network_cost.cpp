@@ -24,7 +24,8 @@ void addTo(ArrayCost& total, const ArrayCost& cost)
     total.dram.add(cost.dram);
 }
 
-std::vector<Cost> costArraySteps(const NetworkPlan& plan, const Accelerator& accelerator, const Chip& chip, const RunContext& context)
+std::vector<Cost> costArraySteps(const NetworkPlan& plan, const Accelerator& accelerator, const Chip& chip,
+                                 const RunContext& context)
 {
     struct Latest {
         OnChip onChip;

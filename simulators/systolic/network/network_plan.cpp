@@ -177,7 +177,8 @@ void addTransfers(VectorStep& step, const Layer& layer, std::size_t index, const
         // A slice or a look-up reads only what it delivers.
         const std::int64_t words =
             layer.kind == LayerKind::Move ? std::min(operand.elements(), layer.outputElements()) : operand.elements();
-        const std::int64_t bits = checkedMultiply(words, operand.isConstant() ? layer.weightBits : layer.activationBits);
+        const std::int64_t bits =
+            checkedMultiply(words, operand.isConstant() ? layer.weightBits : layer.activationBits);
         if (buffers.isFusedTo(index, operand)) {
             step.fusedBits = checkedAdd(step.fusedBits, bits);
         } else {

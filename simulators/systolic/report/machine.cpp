@@ -51,11 +51,12 @@ Ledger ledgerOf(const Accelerator& accelerator, const NetworkCost& cost)
     const auto outputs = addSram(Component::OfmapSram, "Output SRAM", traffic.sumsFromArray,
                                  "ofmap_kib accumulator_bits max_stream sram_pj_per_byte sram_mm2_per_mib");
     const auto lanes = static_cast<double>(accelerator.vectorLanes);
-    const auto vector = addPart(Component::VectorUnit, {.name = "Vector unit",
-                                                        .kind = BlockKind::Vector,
-                                                        .instances = accelerator.vectorLanes,
-                                                        .busy = static_cast<double>(total.vector.operations) / lanes / cycles,
-                                                        .parameters = "vector_lanes vector_pj lane_um2"});
+    const auto vector =
+        addPart(Component::VectorUnit, {.name = "Vector unit",
+                                        .kind = BlockKind::Vector,
+                                        .instances = accelerator.vectorLanes,
+                                        .busy = static_cast<double>(total.vector.operations) / lanes / cycles,
+                                        .parameters = "vector_lanes vector_pj lane_um2"});
     addPart(Component::Wires, {.name = "Wires", .kind = BlockKind::Wires, .parameters = "node_nm"});
     addPart(Component::Clock, {.name = "Clock", .kind = BlockKind::Clock, .parameters = "clock_mhz node_nm"});
 
@@ -73,7 +74,8 @@ Ledger ledgerOf(const Accelerator& accelerator, const NetworkCost& cost)
                                   .parameters = "dram dram_channels dram_layout bandwidth dram_kind dram_gib "
                                                 "dram_pj_per_byte"});
 
-    const double dramTraffic = (static_cast<double>(total.array.dram.bits) + static_cast<double>(total.vector.dramBits)) / 8;
+    const double dramTraffic =
+        (static_cast<double>(total.array.dram.bits) + static_cast<double>(total.vector.dramBits)) / 8;
     const auto move = [&](Ledger::Id from, Ledger::Id to, double bytes) {
         if (bytes > 0) {
             const bool isLimited = dramBusy && (from == dram || to == dram);

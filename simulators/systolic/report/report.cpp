@@ -232,8 +232,10 @@ Descriptor withResults(Descriptor descriptor)
 {
     const Reported& all = reported();
     descriptor.metrics = declaredMetrics(all.metrics);
-    descriptor.tables = concatenated<TableDeclaration>({{all.layers.declaration(), all.vector.declaration(), all.energy.declaration(),
-                         all.area.declaration(), all.roof.declaration()}, Ledger::declaredTables()});
+    descriptor.tables =
+        concatenated<TableDeclaration>({{all.layers.declaration(), all.vector.declaration(), all.energy.declaration(),
+                                         all.area.declaration(), all.roof.declaration()},
+                                        Ledger::declaredTables()});
     return descriptor;
 }
 

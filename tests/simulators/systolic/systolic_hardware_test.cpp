@@ -1,7 +1,7 @@
 // The systolic array on the shared hardware model: technology, DRAM devices, blocks and flows.
 
-#include "core/model/declarations.h"
 #include "core/base/text.h"
+#include "core/model/declarations.h"
 #include "simulators/shared/technology/logic.h"
 #include "simulators/simulators.h"
 #include "tests/support/expectations.h"
@@ -119,15 +119,14 @@ private slots:
             for (const char* dataflow : {"dataflow=ws", "dataflow=os", "dataflow=is"}) {
                 for (const char* side : {"16", "32", "128"}) {
                     const std::size_t layer = static_cast<std::size_t>(turn++ * 5 % 21);
-                    const Result result =
-                        run({"workload=resnet18", device, dataflow, std::string("rows=") + side,
-                             std::string("cols=") + side, "trace_layer=" + std::to_string(layer + 1),
-                             "trace_requests=5000000"});
+                    const Result result = run({"workload=resnet18", device, dataflow, std::string("rows=") + side,
+                                               std::string("cols=") + side, "trace_layer=" + std::to_string(layer + 1),
+                                               "trace_requests=5000000"});
                     const OutputFile& trace = result.details.files.back();
                     QCOMPARE(trace.name, "dram_layer" + std::to_string(layer + 1) + ".trace");
-                    const Result played = simulate(builtInCatalog().at("memory"),
-                                                   {"kind=dram", device, "outstanding=0", "trace=t.trace"},
-                                                   {InputFile::fromBytes("t.trace", trace.content)});
+                    const Result played =
+                        simulate(builtInCatalog().at("memory"), {"kind=dram", device, "outstanding=0", "trace=t.trace"},
+                                 {InputFile::fromBytes("t.trace", trace.content)});
                     errors.push_back(std::abs(result.findTable("layers")->at(layer, "dram_ms").number() /
                                                   played.metrics["latency_ms"].number() -
                                               1));
@@ -146,7 +145,8 @@ private slots:
         const Arguments decode{"config=tpu-v1", "workload=llama3-8b-decode"};
         VERIFY_CONTAINS(warningsOf(concatenated<std::string>({decode, {"batch=512", "kv_length=131072"}})),
                         "TiB in DRAM, whose capacity is 8 GiB");
-        QVERIFY(warningsOf(concatenated<std::string>({decode, {"weight_bits=4"}})).find("capacity") == std::string::npos);
+        QVERIFY(warningsOf(concatenated<std::string>({decode, {"weight_bits=4"}})).find("capacity") ==
+                std::string::npos);
     }
 
     void aBufferTooSlowForTheClockSaysSo()
