@@ -135,7 +135,7 @@ bool haveSameRuns(const Study& a, const Study& b)
 {
     return a.simulator == b.simulator && a.parameters == b.parameters && a.cases == b.cases &&
            a.constraints == b.constraints && a.samplePoints == b.samplePoints && a.sampleSeed == b.sampleSeed &&
-           a.included == b.included;
+           a.included == b.included && a.search == b.search && (!a.search || a.derived == b.derived);
 }
 
 } // namespace accelscope

@@ -23,6 +23,23 @@ struct Case {
     friend bool operator==(const Case&, const Case&) = default;
 };
 
+/// How the runs of one design, on several workloads or seeds, give one value of an objective.
+enum class SearchAggregate { Mean, Geomean, Worst };
+
+/// Makes a study's sets and ranges a space to search. docs/search.md explains the members.
+struct SearchSettings {
+    std::vector<std::string> minimize;
+    std::vector<std::string> maximize;
+    std::vector<std::string> subjectTo;
+    std::int64_t runs = 300;
+    std::int64_t seed = 1;
+    std::vector<std::string> over;
+    SearchAggregate aggregate = SearchAggregate::Mean;
+    std::vector<std::string> forEach;
+
+    friend bool operator==(const SearchSettings&, const SearchSettings&) = default;
+};
+
 /// What to run and what to draw: the content of a study file. docs/studies.md explains the members.
 struct Study {
     std::string title;
@@ -35,6 +52,7 @@ struct Study {
     std::int64_t samplePoints = 0; ///< 0 runs every point
     std::int64_t sampleSeed = 1;
     std::vector<std::string> included; ///< stored experiments, whose runs stand beside the study's own
+    std::optional<SearchSettings> search;
 
     // These change no run.
     std::string baseline;
