@@ -1,5 +1,5 @@
 # Every *_test.cpp is a Qt Test program, and every *_benchmark.cpp a Google Benchmark program, named after its file.
-# Other source files are helpers that they share.
+# A *_tool.cpp is a program that a script uses. Other source files are helpers that they share.
 
 find_package(Qt6 REQUIRED COMPONENTS Test OPTIONAL_COMPONENTS Widgets)
 find_package(benchmark REQUIRED)
@@ -12,9 +12,9 @@ set(needs_gui "^${here}/(views|app/window|benchmarks/gui)/")
 set(needs_app "^${here}/(app/commands|database|fuzz|benchmarks/workbench)/")
 set(gui_helpers ${sources})
 list(FILTER gui_helpers INCLUDE REGEX "${needs_gui}")
-list(FILTER gui_helpers EXCLUDE REGEX "_(test|benchmark)\\.cpp$")
+list(FILTER gui_helpers EXCLUDE REGEX "_(test|benchmark|tool)\\.cpp$")
 set(helpers ${sources})
-list(FILTER helpers EXCLUDE REGEX "${needs_gui}|^${here}/fuzz/|_(test|benchmark)\\.cpp$")
+list(FILTER helpers EXCLUDE REGEX "${needs_gui}|^${here}/fuzz/|_(test|benchmark|tool)\\.cpp$")
 if(NOT ACCELSCOPE_GUI)
     list(FILTER sources EXCLUDE REGEX "${needs_gui}")
 endif()
@@ -43,7 +43,7 @@ endif()
 # The table of readers. Every build compiles libFuzzer's entry points, but only one that is instrumented for it links them.
 set(fuzz_helpers ${sources})
 list(FILTER fuzz_helpers INCLUDE REGEX "^${here}/fuzz/")
-list(FILTER fuzz_helpers EXCLUDE REGEX "_(test|benchmark)\\.cpp$")
+list(FILTER fuzz_helpers EXCLUDE REGEX "_(test|benchmark|tool)\\.cpp$")
 find_package(SQLite3 REQUIRED)
 add_library(accelscope_fuzz_targets STATIC ${fuzz_helpers})
 target_link_libraries(accelscope_fuzz_targets PUBLIC accelscope_test_support accelscope_app PRIVATE SQLite::SQLite3)
@@ -86,6 +86,10 @@ foreach(source IN LISTS sources)
         add_dependencies(${name} accelscope) # several of them run it
         add_dependencies(benchmarks ${name})
         set(precompiled standard)
+    elseif(name MATCHES "_tool$")
+        add_executable(${name} ${source})
+        target_compile_options(${name} PRIVATE -O0)
+        set(precompiled gui_tests)
     else()
         continue()
     endif()

@@ -4,7 +4,7 @@ find_package(QCustomPlotQt6 REQUIRED)
 accelscope_precompile(widgets LIBRARIES Qt6::Widgets
     HEADERS <QAbstractTableModel> <QApplication> <QBoxLayout> <QComboBox> <QFileDialog> <QLabel> <QLineEdit> <QMenu>
             <QMouseEvent> <QPainter> <QScrollArea> <QSettings> <QTableView> <QToolButton>)
-accelscope_layer(views USES core PRECOMPILED widgets COLD "browse|export|figures|form|look" JOIN ".")
+accelscope_layer(views USES core PRECOMPILED widgets COLD "browse|export|figures|form|gallery|look" JOIN ".")
 set_target_properties(accelscope_views PROPERTIES AUTOMOC ON)
 target_link_libraries(accelscope_views PUBLIC Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 

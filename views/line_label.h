@@ -9,7 +9,7 @@
 namespace accelscope {
 
 /// One line of plain text that takes whatever room is left. What does not fit gives way to an ellipsis, and its tooltip
-/// shows all of it.
+/// shows all of it, with its accessible description.
 class LineLabel : public QLabel {
 public:
     LineLabel(const QString& name, Qt::Alignment side)
@@ -29,7 +29,8 @@ protected:
     bool event(QEvent* event) override
     {
         if (event->type() == QEvent::ToolTip) {
-            setToolTip(text().isEmpty() ? QString() : tooltipText(text().toStdString()));
+            const QString all = (text() + "\n\n" + accessibleDescription()).trimmed();
+            setToolTip(all.isEmpty() ? QString() : tooltipText(all.toStdString()));
         }
         return QLabel::event(event);
     }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
+#include <algorithm>
 #include <string>
 
 namespace accelscope {
@@ -21,6 +22,13 @@ namespace accelscope {
 [[nodiscard]] inline QString buttonText(std::string_view text)
 {
     return toQt(text).replace('&', "&&");
+}
+
+/// Whether each word of the search is somewhere in the text, in any letter case.
+[[nodiscard]] inline bool holdsEveryWord(const QString& text, const QString& search)
+{
+    return std::ranges::all_of(search.split(' ', Qt::SkipEmptyParts),
+                               [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }
 
 } // namespace accelscope

@@ -6,6 +6,35 @@
 #include <algorithm>
 
 namespace accelscope {
+namespace {
+
+/// A figure of runs' details shows the selected runs, even if the study drew it for another case. If they have no such
+/// details, it shows its own runs, and says why.
+Plot plotFor(const Comparison& comparison, const Figure& figure, ResultSource& source, const PlotFocus& focus)
+{
+    if (!traitsOf(figure.kind).needsDetails) {
+        return buildPlot(comparison, figure, source, focus);
+    }
+    Figure shown = figure;
+    const bool isOfOtherCase = !figure.caseName.empty() && !focus.runs.empty() && std::ranges::none_of(focus.runs, [&](std::size_t run) {
+        return comparison.field(run, "case").toString() == figure.caseName;
+    });
+    if (isOfOtherCase) {
+        shown.title = "The selected runs";
+        shown.caseName.clear();
+        shown.filter.clear();
+        shown.xMin = shown.xMax = std::nullopt;
+    }
+    Plot plot = buildPlot(comparison, shown, source, focus);
+    if (!plot.problem.empty() && !focus.runs.empty()) {
+        plot = buildPlot(comparison, figure, source, {.subject = focus.subject});
+        plot.notes.push_back("The selected runs have no such " + kindName(figure.kind) + ".");
+    }
+    plot.followsFocus = true;
+    return plot;
+}
+
+} // namespace
 
 FigureFeed::FigureFeed(const Catalog& catalog, const std::string& databasePath)
     : m_catalog(catalog), m_queue(databasePath)
@@ -59,7 +88,7 @@ void FigureFeed::build()
         for (const std::vector<std::size_t>& round : rounds) {
             for (std::size_t at = 0; at < round.size() && !*task.cancel(); ++at) {
                 plots[round[at]] = std::make_shared<const Plot>(
-                    buildPlot(*comparison, comparison->figures()[round[at]], results, focus));
+                    plotFor(*comparison, comparison->figures()[round[at]], results, focus));
             }
             task.post([this, plots] {
                 m_plots = plots;

@@ -100,7 +100,9 @@ void HistoryPane::refresh()
 {
     constexpr std::int64_t mostListed = 1000; // older ones are found by searching
     m_reader.supersede([this, search = m_list->search()](const WorkQueue::Task& task) {
-        task.post([this, found = History(task.database()).list({.search = search, .limit = mostListed})] {
+        const std::vector<ExperimentSummary> newest = History(task.database()).list({.limit = mostListed});
+        task.post([this, newest] { emit listed(newest); });
+        task.post([this, found = search.empty() ? newest : History(task.database()).list({.search = search, .limit = mostListed})] {
             m_list->setExperiments(found);
         });
     });

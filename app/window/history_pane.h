@@ -25,6 +25,8 @@ public:
     void change(std::function<QString(Database&)> change);
 
 signals:
+    /// All of the newest experiments, whatever is searched for.
+    void listed(const std::vector<accelscope::ExperimentSummary>& experiments);
     void reported(const QString& message);
 
 private:

@@ -2,7 +2,12 @@
 
 #include "app/window/workspace.h"
 #include "database/history.h"
-#include "views/browse/gallery.h"
+#include "app/workbench/titles.h"
+#include "views/browse/buttons.h"
+#include "views/browse/drawer.h"
+#include "views/browse/page_stack.h"
+#include "views/gallery/file_page.h"
+#include "views/gallery/gallery.h"
 #include "views/browse/history_list.h"
 #include "views/figures/figure_board.h"
 #include "views/figures/figure_editor.h"
@@ -12,12 +17,12 @@
 #include "views/text.h"
 
 #include <QBoxLayout>
-#include <QDockWidget>
 #include <QLabel>
 #include <QMessageBox>
 #include <QProgressBar>
 #include <QScreen>
 #include <QSettings>
+#include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QTimer>
@@ -28,28 +33,31 @@ namespace accelscope {
 MainWindow::MainWindow(const Catalog& catalog, std::string databasePath)
     : m_catalog(catalog), m_databasePath(std::move(databasePath)), m_session(catalog, m_databasePath),
       m_history(m_session, catalog, m_databasePath), m_workspace(new Workspace(m_session, catalog, m_databasePath)),
-      m_form(new StudyForm(catalog)), m_queues(m_history.queues())
+      m_form(new StudyForm(catalog)), m_gallery(new Gallery(catalog)), m_filePage(new FilePage), m_drawer(new Drawer), m_files(m_databasePath),
+      m_queues(m_history.queues())
 {
     for (WorkQueue* queue : m_workspace->queues()) {
         m_queues.push_back(queue);
     }
-    m_queues.push_back(&m_session.queue());
+    m_queues.insert(m_queues.end(), {&m_files, &m_session.queue()});
     setWindowTitle("accelscope");
     setWindowIcon(QIcon(":/accelscope/icon.svg"));
     setAcceptDrops(true);
-    makeCentre();
-    makeDocks();
     makeStatusBar();
     makeFileMenu();
-    makeOtherMenus();
+    makeEditMenu();
+    makeViewMenu();
+    makeHelpMenu();
+    makeCentre();
+    connectDrawer();
+    connectGallery();
     connectSession();
 
     const QSettings settings;
-    resize(QSize(1500, 920).boundedTo(screen()->availableSize() - QSize(8, 36)) /* its frame */);
+    resize(QSize(1600, 950).boundedTo(screen()->availableSize() - QSize(8, 36)) /* its frame */);
     restoreGeometry(settings.value("window/geometry").toByteArray());
-    restoreState(settings.value("window/docks").toByteArray());
-    m_editorDock->hide();
-    showGallery(true);
+    m_panes->restoreState(settings.value("window/panes").toByteArray());
+    showPage(m_gallery);
 }
 
 MainWindow::~MainWindow()
@@ -76,65 +84,84 @@ void MainWindow::requireDatabase(const std::string& path)
 
 void MainWindow::makeCentre()
 {
-    auto* gallery = new Gallery(m_catalog);
-    connect(gallery, &Gallery::chosen, &m_session, &Session::start);
-    m_question = makeLabel({}, "title");
-    m_question->setObjectName("question");
-    QToolButton* back = makeFlatButton("‹ Gallery", "gallery");
-    connect(back, &QToolButton::clicked, this, [this] { showGallery(true); });
-    auto* header = new QHBoxLayout;
-    header->setContentsMargins(10, 6, 8, 4);
-    header->addWidget(m_question, 1);
-    header->addWidget(back, 0, Qt::AlignTop);
-    auto* work = new QWidget;
-    auto* workColumn = new QVBoxLayout(work);
-    workColumn->setContentsMargins({});
-    workColumn->setSpacing(0);
-    workColumn->addLayout(header);
-    workColumn->addWidget(m_workspace, 1);
-
     m_pages = new QStackedWidget;
-    m_pages->addWidget(gallery);
-    m_pages->addWidget(work);
+    for (QWidget* page : std::initializer_list<QWidget*>{m_gallery, m_filePage, m_workspace}) {
+        m_pages->addWidget(page);
+    }
     m_banner = makeLabel({}, "banner");
     m_banner->setObjectName("banner");
     m_banner->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_banner->setContentsMargins({});
     m_banner->hide();
+    auto* middle = new QWidget;
+    auto* middleColumn = new QVBoxLayout(middle);
+    middleColumn->setContentsMargins({});
+    middleColumn->setSpacing(0);
+    middleColumn->addWidget(m_banner);
+    middleColumn->addWidget(m_pages, 1);
+
+    m_sideBar = new QFrame;
+    m_sideBar->setObjectName("sideBar");
+    setRole(m_sideBar, "panel");
+    (new QVBoxLayout(m_sideBar))->addWidget(m_form);
+    m_sideBar->layout()->setContentsMargins(0, 0, 1, 0);
+    m_panes = new QSplitter;
+    m_panes->setChildrenCollapsible(false);
+    m_panes->setHandleWidth(1);
+    m_panes->addWidget(m_sideBar);
+    m_panes->addWidget(middle);
+    m_panes->addWidget(m_drawer);
+    m_panes->setStretchFactor(1, 1);
+    const int em = QFontInfo(fontOf(Type::Body)).pixelSize();
+    m_panes->setSizes({23 * em, 1, 25 * em});
+
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins({});
     column->setSpacing(0);
-    column->addWidget(m_banner);
-    column->addWidget(m_pages, 1);
+    column->addWidget(m_toolBar = makeToolBar());
+    column->addWidget(m_panes, 1);
 }
 
-QDockWidget* MainWindow::makeDock(const QString& title, QWidget* content, Qt::DockWidgetArea area)
+QWidget* MainWindow::makeToolBar()
 {
-    auto* dock = new QDockWidget(title, this);
-    dock->setObjectName(title);
-    dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-    dock->setWidget(content);
-    addDockWidget(area, dock);
-    return dock;
+    QToolButton* back = makeBackButton("gallery");
+    connect(back, &QToolButton::clicked, this, [this] { showPage(m_gallery); });
+    m_question = new LineLabel("question", Qt::AlignLeft);
+    m_question->setFont(fontOf(Type::Title));
+    auto* bar = new QFrame;
+    bar->setObjectName("toolBar");
+    setRole(bar, "panel");
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(space::medium, space::tight, space::large, space::small);
+    row->setSpacing(space::tight);
+    row->addWidget(back);
+    row->addSpacing(space::large);
+    row->addWidget(m_question, 1);
+    for (const QString name : {"undo", "redo", "showHistory", "commandPalette"}) {
+        row->addWidget(makeActionButton(findChild<QAction*>(name), "tool:" + name));
+    }
+    QToolButton* save = makeActionButton(findChild<QAction*>("export"), "tool:export");
+    setRole(save, "primary");
+    save->setToolButtonStyle(Qt::ToolButtonTextOnly);
+    row->addSpacing(space::small);
+    row->addWidget(save);
+    for (const char* name : {"backToStudy", "showHistory", "commandPalette"}) {
+        m_gallery->addToSideBar(findChild<QAction*>(name));
+    }
+    return bar;
 }
 
-void MainWindow::makeDocks()
+void MainWindow::connectDrawer()
 {
-    m_studyDock = makeDock("Study", m_form, Qt::LeftDockWidgetArea);
-    m_historyDock = makeDock("History", m_history.list(), Qt::RightDockWidgetArea);
-    m_editorDock = makeDock("Figure", m_workspace->editor(), Qt::RightDockWidgetArea);
-    tabifyDockWidget(m_historyDock, m_editorDock);
-    const int em = fontInfo().pixelSize();
-    resizeDocks({m_studyDock, m_historyDock}, {28 * em, 16 * em}, Qt::Horizontal);
-
-    connect(m_workspace, &Workspace::editorWanted, this, [this](bool isWanted) {
-        m_editorDock->setVisible(isWanted);
-        m_editorDock->raise();
-        resizeDocks({isWanted ? m_editorDock : m_historyDock}, {(isWanted ? 23 : 16) * fontInfo().pixelSize()},
-                    Qt::Horizontal);
-    });
-    connect(m_editorDock->toggleViewAction(), &QAction::toggled, this, [this](bool isShown) {
-        if (!isShown) {
+    m_drawer->addPane("History", m_history.list());
+    m_drawer->addPane("Edit the figure", m_workspace->editor());
+    connect(m_showHistory, &QAction::toggled, this, [this](bool isOn) { m_drawer->setOpen(m_history.list(), isOn); });
+    connect(m_workspace, &Workspace::editorWanted, this,
+            [this](bool isWanted) { m_drawer->setOpen(m_workspace->editor(), isWanted); });
+    connect(m_drawer, &Drawer::changed, this, [this] {
+        m_showHistory->setChecked(m_drawer->openPane() == m_history.list());
+        if (m_drawer->openPane() != m_workspace->editor()) {
             m_workspace->stopEditing();
         }
     });
@@ -144,15 +171,22 @@ void MainWindow::makeStatusBar()
 {
     constexpr int quietMs = 150; // work that ends sooner shows no progress
     m_status = new LineLabel("status", Qt::AlignLeft);
-    m_status->setContentsMargins(6, 0, 0, 0);
+    m_status->setContentsMargins(space::large, 0, 0, 0);
+    m_status->setFont(fontOf(Type::Small));
+    setRole(m_status, "quiet");
+    statusBar()->setSizeGripEnabled(false);
     m_progress = new QProgressBar;
-    m_progress->setFixedSize(200, fontMetrics().height() + 2);
+    m_progress->setAccessibleName("Progress");
+    m_progress->setTextVisible(false);
+    m_progress->setFixedSize(200, space::tight);
     m_stop = new QAction("&Stop", this);
     m_stop->setObjectName("stop");
     m_stop->setShortcut(Qt::Key_Escape);
     QToolButton* stop = makeFlatButton({}, "stopButton");
     stop->setDefaultAction(m_stop);
-    stop->setFixedHeight(m_progress->height());
+    setRole(stop, "link");
+    stop->setFixedHeight(fontMetrics().height() + space::tight);
+    m_status->setFixedHeight(stop->height());
     statusBar()->addWidget(m_status, 1);
     statusBar()->addPermanentWidget(m_progress);
     statusBar()->addPermanentWidget(stop);
@@ -169,7 +203,13 @@ void MainWindow::makeStatusBar()
     m_progress->setMaximum(0);
     connect(delay, &QTimer::timeout, this, showProgress);
     for (WorkQueue* queue : m_queues) {
-        connect(queue, &WorkQueue::failed, this, &MainWindow::showError);
+        connect(queue, &WorkQueue::failed, this, [this, queue](const QString& message, const QString& parameter) {
+            showError(message, parameter);
+            if (queue == &m_session.queue() && isStudyShown() && m_workspace->showFailure(message)) {
+                m_banner->hide(); // it is said in place of the results
+                report({});
+            }
+        });
         connect(m_stop, &QAction::triggered, queue, &WorkQueue::cancel);
         connect(queue, &WorkQueue::busyChanged, this, [this, delay, showProgress] {
             m_stop->setEnabled(isBusy());
@@ -184,21 +224,16 @@ void MainWindow::makeStatusBar()
 
 void MainWindow::connectSession()
 {
-    connect(m_form, &StudyForm::edited, &m_session, &Session::edit);
+    connect(m_form, &StudyForm::edited, this, [this](const Study& study, const QString& what) {
+        m_session.edit(retitled(m_session.study(), study, m_catalog), what);
+    });
     connect(&m_session, &Session::settingsFound, m_form, &StudyForm::setSettings);
     connect(&m_session, &Session::studyChanged, this, [this] {
         m_form->setStudy(m_session.study());
         showError({});
-        showGallery(false);
+        showPage(m_workspace);
     });
-    connect(&m_session, &Session::comparisonChanged, this, [this] {
-        const Experiment& experiment = m_session.comparison()->experiment();
-        const bool hasQuestion = !experiment.study.question.empty() && experiment.summary.name.empty();
-        m_question->setText(toQt(hasQuestion ? experiment.study.question : experiment.summary.shownName()));
-        m_question->setToolTip(experiment.study.description.empty() ? QString()
-                                                                    : tooltipText(experiment.study.description));
-        setWindowTitle(toQt(experiment.summary.shownName()).simplified() + " – accelscope");
-    });
+    connect(&m_session, &Session::comparisonChanged, this, &MainWindow::showTitle);
     connect(&m_session, &Session::progressed, this, [this](double done, qint64 total) {
         constexpr int steps = 1000;
         m_progress->setMaximum(done > 0 ? steps : 0);
@@ -207,8 +242,7 @@ void MainWindow::connectSession()
     });
     connect(&m_session, &Session::finished, this, &MainWindow::report);
     connect(&m_history, &HistoryPane::reported, this, &MainWindow::report);
-    connect(m_workspace, &Workspace::galleryWanted, this, [this] { showGallery(true); });
-    connect(&m_session.queue(), &WorkQueue::failed, m_workspace, &Workspace::showFailure);
+    connect(m_workspace, &Workspace::galleryWanted, this, [this] { showPage(m_gallery); });
     connect(m_workspace, &Workspace::reported, this, &MainWindow::report);
 }
 
@@ -224,21 +258,49 @@ void MainWindow::finishChanges()
     }
 }
 
-void MainWindow::showGallery(bool isShown)
+void MainWindow::showPage(QWidget* page)
 {
-    if (isShown || m_pages->currentIndex() == 0) {
-        m_studyDock->setVisible(!isShown);
+    const bool isChange = m_pages->currentWidget() != page;
+    m_pages->setCurrentWidget(page);
+    m_toolBar->setVisible(isStudyShown());
+    m_sideBar->setVisible(isStudyShown() && m_showSettings->isChecked());
+    for (QAction* action : m_studyActions) {
+        action->setEnabled(isStudyShown());
     }
-    m_pages->setCurrentIndex(isShown ? 0 : 1);
-    if (isShown) {
-        m_editorDock->hide();
+    findChild<QAction*>("backToStudy")->setEnabled(!isStudyShown() && m_session.study() != Study());
+    if (!isStudyShown()) {
+        m_drawer->setOpen(m_workspace->editor(), false);
         m_history.list()->setCurrent(0);
+        m_banner->hide();
     }
+    if (isChange || page == m_gallery) {
+        page->setFocus();
+    }
+    showTitle();
+}
+
+bool MainWindow::isStudyShown() const
+{
+    return m_pages->currentWidget() == m_workspace;
+}
+
+/// Until a study has results, the last ones are another study's, and so is their name.
+void MainWindow::showTitle()
+{
+    const Study& study = m_session.study();
+    const Simulator* simulator = m_catalog.find(study.simulator);
+    ExperimentSummary about{.title = study.title.empty() && simulator != nullptr ? simulator->descriptor().title : study.title};
+    if (m_workspace->showsOwnResults()) {
+        about = m_session.comparison()->experiment().summary;
+    }
+    m_question->setText(toQt(about.name.empty() && !study.question.empty() ? study.question : about.shownName()));
+    m_question->setAccessibleDescription(toQt(study.description));
+    setWindowTitle(isStudyShown() ? QString(toQt(about.shownName()).simplified() + " – accelscope") : "accelscope");
 }
 
 void MainWindow::showError(const QString& message, const QString& parameter)
 {
-    const bool isAtField = m_form->showError(parameter.toStdString(), message) && m_studyDock->isVisible();
+    const bool isAtField = m_form->showError(parameter.toStdString(), message) && m_sideBar->isVisible();
     m_banner->setText(message);
     m_banner->setVisible(!message.isEmpty() && !isAtField);
     if (!message.isEmpty()) {
@@ -270,10 +332,10 @@ void MainWindow::closeEvent(QCloseEvent* /*event*/)
     }
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
-    settings.setValue("window/docks", saveState());
+    settings.setValue("window/panes", m_panes->saveState());
     settings.setValue("window/tab", toQt(m_workspace->board()->currentTab()));
-    if (m_pages->currentIndex() == 0 || m_session.experiment() != 0) {
-        settings.setValue("window/experiment", m_pages->currentIndex() == 0
+    if (!isStudyShown() || m_session.experiment() != 0) {
+        settings.setValue("window/experiment", !isStudyShown()
                                                    ? ""
                                                    : toQt(m_session.comparison()->experiment().summary.digest));
     }

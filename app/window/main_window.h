@@ -7,14 +7,18 @@
 
 class QLabel;
 class QProgressBar;
+class QSplitter;
 class QStackedWidget;
 
 namespace accelscope {
 
+class Drawer;
+class FilePage;
+class Gallery;
 class StudyForm;
 class Workspace;
 
-/// Puts the panes in their places, and connects them. Menus are in window_menus.cpp, and files in window_files.cpp.
+/// Puts the panes in their places, and connects them. Its other parts are in the files window_*.cpp.
 class MainWindow final : public QMainWindow {
     Q_OBJECT
 
@@ -44,20 +48,34 @@ private:
     void dropEvent(QDropEvent* event) override;
 
     void makeCentre();
-    QDockWidget* makeDock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
-    void makeDocks();
+    [[nodiscard]] QWidget* makeToolBar();
+    void connectDrawer();
     void makeStatusBar();
     void connectSession();
-    void showGallery(bool isShown);
+    /// The gallery, the page of a file, or the workspace.
+    void showPage(QWidget* page);
+    [[nodiscard]] bool isStudyShown() const;
+    void showTitle();
     void showError(const QString& message, const QString& parameter = {});
     void report(const QString& message);
 
     void makeFileMenu();
-    void makeOtherMenus();
+    void makeEditMenu();
+    void makeViewMenu();
+    void makeHelpMenu();
+    void openPalette();
+
+    void connectGallery();
+    void chooseModel();
+    void chooseFigure();
+    void chooseFile(const QString& title, const QString& filter);
+    /// Shows what the file holds, and the simulators that can run it.
+    void offerFile(const QString& path);
 
     void saveStudy();
     void importTable(const QString& path);
-    bool giveToParameter(const QString& path);
+    void mergeBundle(const QString& path);
+    bool giveToOpenStudy(const QString& path);
     void measureModels();
     void exportAll(const QString& folder);
     /// An export of the stored experiment that is shown. It runs in the background, and what it returns is then run on
@@ -75,16 +93,23 @@ private:
     HistoryPane m_history;
     Workspace* m_workspace;
     StudyForm* m_form;
+    Gallery* m_gallery;
+    FilePage* m_filePage;
+    Drawer* m_drawer;
+    WorkQueue m_files;
     std::vector<WorkQueue*> m_queues;
+    QSplitter* m_panes = nullptr;
     QStackedWidget* m_pages = nullptr;
+    QWidget* m_toolBar = nullptr;
+    QWidget* m_sideBar = nullptr;
     QLabel* m_question = nullptr;
     QLabel* m_banner = nullptr;
     QLabel* m_status = nullptr;
     QProgressBar* m_progress = nullptr;
     QAction* m_stop = nullptr;
-    QDockWidget* m_studyDock = nullptr;
-    QDockWidget* m_historyDock = nullptr;
-    QDockWidget* m_editorDock = nullptr;
+    QAction* m_showHistory = nullptr;
+    QAction* m_showSettings = nullptr;
+    QList<QAction*> m_studyActions; ///< those that need a study in view
 };
 
 } // namespace accelscope

@@ -2,6 +2,7 @@
 
 #include "app/window/main_window.h"
 #include "app/workbench/exporting.h"
+#include "app/workbench/file_offers.h"
 #include "app/workbench/importing.h"
 #include "app/workbench/merging.h"
 #include "app/workbench/stored_results.h"
@@ -11,6 +12,7 @@
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
 #include "views/form/study_form.h"
+#include "views/gallery/gallery.h"
 #include "views/text.h"
 
 #include <QAbstractButton>
@@ -23,7 +25,6 @@
 #include <QMimeData>
 #include <QProcess>
 #include <QSettings>
-#include <QStackedWidget>
 
 namespace accelscope {
 namespace {
@@ -43,11 +44,12 @@ bool isStudyFile(const QString& path)
            (root.find("simulator") != nullptr || root.find("cases") != nullptr || root.find("include") != nullptr);
 }
 
-bool takes(const Parameter& parameter, const QFileInfo& file)
+bool hasTaker(const Catalog& catalog, const QString& path)
 {
-    const std::string extension = "." + file.suffix().toLower().toStdString();
-    return file.isDir() ? parameter.allowsFolder
-                        : std::count(parameter.extensions.begin(), parameter.extensions.end(), extension) > 0;
+    return std::ranges::any_of(catalog.simulators(), [&](const auto& simulator) {
+        return std::ranges::any_of(simulator->descriptor().parameters,
+                                   [&](const Parameter& parameter) { return takesFile(parameter, path.toStdString()); });
+    });
 }
 
 } // namespace
@@ -71,58 +73,53 @@ void MainWindow::openFile(const QString& path)
         } else if (QStringList{"pdf", "svg", "png", "tex", "py"}.contains(suffix)) {
             m_session.open(path.toStdString());
         } else if (suffix == "db" || suffix == "sqlite") {
-            m_history.change([path](Database& database) {
-                const MergeReport report = mergeDatabases(database, {path.toStdString()});
-                std::set<std::int64_t> added;
-                for (const MergedExperiment& one : report.experiments) {
-                    if (one.isNew) {
-                        added.insert(one.experiment);
-                    }
-                }
-                QString text = QString("Added %1 experiments to the history.").arg(added.size());
-                for (const std::string& warning : report.warnings) {
-                    text += QString(" Warning: %1.").arg(QString::fromStdString(warning));
-                }
-                return text;
-            });
-        } else if (!giveToParameter(path)) {
+            mergeBundle(path);
+        } else if (!hasTaker(m_catalog, path)) {
             importTable(path);
+        } else if (!giveToOpenStudy(path)) {
+            offerFile(path);
         }
     } catch (const std::runtime_error& error) {
         showError(error.what());
     }
 }
 
-/// The open study's parameters come first; failing those, any simulator's. With several takers, the user chooses.
-bool MainWindow::giveToParameter(const QString& path)
+void MainWindow::mergeBundle(const QString& path)
+{
+    m_history.change([path](Database& database) {
+        const MergeReport report = mergeDatabases(database, {path.toStdString()});
+        std::set<std::int64_t> added;
+        for (const MergedExperiment& one : report.experiments) {
+            if (one.isNew) {
+                added.insert(one.experiment);
+            }
+        }
+        QString text = QString("Added %1 experiments to the history.").arg(added.size());
+        for (const std::string& warning : report.warnings) {
+            text += QString(" Warning: %1.").arg(QString::fromStdString(warning));
+        }
+        return text;
+    });
+    isStudyShown() ? m_showHistory->setChecked(true) : m_gallery->showExperiments();
+}
+
+/// If several of its parameters take such a file, the user chooses.
+bool MainWindow::giveToOpenStudy(const QString& path)
 {
     const std::string text = joinSet({path.toStdString()});
-    const QFileInfo file(path);
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    const std::vector<const Descriptor*> open =
-        m_pages->currentIndex() == 0 ? std::vector<const Descriptor*>() : m_form->descriptors();
+    const std::vector<const Descriptor*> open = isStudyShown() ? m_form->descriptors() : std::vector<const Descriptor*>();
     for (const Parameter& parameter : open.empty() ? std::vector<Parameter>() : open.front()->parameters) {
-        if (takes(parameter, file)) {
+        if (takesFile(parameter, path.toStdString())) {
             menu->addAction("Use as " + buttonText(parameter.label), this,
                             [this, name = parameter.name, text] { m_form->setParameter(name, text); });
-        }
-    }
-    for (const auto& simulator :
-         menu->isEmpty() ? m_catalog.simulators() : std::vector<std::shared_ptr<const Simulator>>()) {
-        for (const Parameter& parameter : simulator->descriptor().parameters) {
-            if (takes(parameter, file)) {
-                const Study study{.simulator = simulator->descriptor().id, .parameters = {{parameter.name, text}}};
-                menu->addAction(buttonText(simulator->descriptor().title + ": " + parameter.label), this,
-                                [this, study] { m_session.start(study); });
-            }
         }
     }
     const QList<QAction*> takers = menu->actions();
     if (takers.size() > 1) {
         menu->addSeparator();
-        menu->addAction("Import its rows as runs", this, [this, path] { importTable(path); })
-            ->setVisible(file.suffix().endsWith("sv", Qt::CaseInsensitive));
+        menu->addAction("Other uses…", this, [this, path] { offerFile(path); });
         menu->popup(QCursor::pos());
         return true;
     }

@@ -3,11 +3,11 @@
 #include "app/workbench/exporting.h"
 #include "core/base/build_info.h"
 #include "views/browse/history_list.h"
+#include "views/browse/page_stack.h"
 #include "views/look.h"
 #include "views/text.h"
 
 #include <QActionGroup>
-#include <QDockWidget>
 #include <QFileDialog>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -32,12 +32,26 @@ void ifChosen(const QString& path, const std::function<void(const QString&)>& us
     }
 }
 
+/// For the action's button in the tool bar.
+void dress(QAction& action, const char* iconName, const QString& shortText)
+{
+    action.setIcon(icon(iconName));
+    action.setIconVisibleInMenu(false);
+    action.setIconText(shortText);
+    const auto explain = [&action] {
+        const QString key = action.shortcut().toString(QKeySequence::NativeText);
+        action.setToolTip(tooltipText(QString(action.text().remove('&') + (key.isEmpty() ? "" : " (" + key + ")")).toStdString()));
+    };
+    explain();
+    QObject::connect(&action, &QAction::changed, &action, explain, Qt::QueuedConnection);
+}
+
 void addAppearances(QMenu& menu)
 {
     auto* group = new QActionGroup(&menu);
-    for (const auto& [text, appearance] : {std::pair("As the &Desktop", Appearance::System),
-                                           {"&Light", Appearance::Light},
-                                           {"Dar&k", Appearance::Dark}}) {
+    for (const auto& [text, appearance] : {std::pair("Theme of the &Desktop", Appearance::System),
+                                           {"&Light Theme", Appearance::Light},
+                                           {"Dar&k Theme", Appearance::Dark}}) {
         QAction* action = add(menu, text, "appearance", {}, [chosen = appearance] {
             QSettings().setValue("window/appearance", static_cast<int>(chosen));
             applyAppearance(chosen);
@@ -53,7 +67,9 @@ void addAppearances(QMenu& menu)
 void MainWindow::makeFileMenu()
 {
     QMenu& file = *menuBar()->addMenu("&File");
-    add(file, "&New from the Gallery", "new", QKeySequence::New, [this] { showGallery(true); });
+    add(file, "New from the &Gallery", "new", QKeySequence::New, [this] { showPage(m_gallery); });
+    add(file, "Run &My Model…", "chooseModel", {}, [this] { chooseModel(); });
+    add(file, "&Reproduce a Figure…", "chooseFigure", {}, [this] { chooseFigure(); });
     add(file, "&Open…", "open", QKeySequence::Open, [this] {
         ifChosen(QFileDialog::getOpenFileName(this, "Open a study, a network, an exported figure or a bundle"),
                  [this](const QString& path) { openFile(path); });
@@ -64,11 +80,11 @@ void MainWindow::makeFileMenu()
         ifChosen(QFileDialog::getOpenFileName(this, "Import a table as runs"),
                  [this](const QString& path) { importTable(path); });
     });
-    add(file, "&Measure ONNX Models…", "measure", {}, [this] {
+    add(file, "Measure O&NNX Models…", "measure", {}, [this] {
         measureModels();
     })->setVisible(m_catalog.find("edge") != nullptr);
     file.addSeparator();
-    add(file, "&Export Figure…", "export", Qt::CTRL | Qt::Key_E, [this] { m_workspace->exportFigure(); });
+    add(file, "&Export Figure…", "export", Qt::CTRL | Qt::Key_E, [this] { m_workspace->exportFigure(); })->setIconText("Export");
     add(file, "Export &All Figures…", "exportAll", {}, [this] {
         ifChosen(QFileDialog::getExistingDirectory(this, "Folder for the figures"),
                  [this](const QString& folder) { exportAll(folder); });
@@ -95,35 +111,65 @@ void MainWindow::makeFileMenu()
     });
     file.addSeparator();
     add(file, "&Quit", "quit", Qt::CTRL | Qt::Key_Q, [this] { close(); });
+    for (const char* name : {"saveStudy", "export", "exportAll", "exportRuns", "exportFiles"}) {
+        m_studyActions << file.findChild<QAction*>(name);
+    }
 }
 
-void MainWindow::makeOtherMenus()
+void MainWindow::makeEditMenu()
 {
     QMenu& edit = *menuBar()->addMenu("&Edit");
     QAction* undo = m_session.undoStack().createUndoAction(this, "&Undo");
     QAction* redo = m_session.undoStack().createRedoAction(this, "&Redo");
     undo->setShortcuts(QKeySequence::Undo);
     redo->setShortcuts(QKeySequence::Redo);
+    undo->setObjectName("undo");
+    redo->setObjectName("redo");
+    dress(*undo, "arrow-90deg-left", "Undo");
+    dress(*redo, "arrow-90deg-right", "Redo");
     edit.addActions({undo, redo});
     edit.addSeparator();
+    dress(*add(edit, "Find an &Action, Study or Setting…", "commandPalette", Qt::CTRL | Qt::Key_K, [this] { openPalette(); }),
+          "search", "Find");
     add(edit, "&Find in the History", "find", QKeySequence::Find, [this] {
-        m_historyDock->show();
-        m_historyDock->raise();
+        m_showHistory->setChecked(true);
         m_history.list()->focusSearch();
     });
+    m_studyActions << add(edit, "Add a Fi&gure", "newFigure", {}, [this] { m_workspace->addFigure(std::nullopt); });
 
     QMenu& experiment = *menuBar()->addMenu("E&xperiment");
-    add(experiment, "Run &Again", "runAgain", QKeySequence::Refresh, [this] { m_session.runAgain(false); });
-    add(experiment, "Compute Afres&h", "runFresh", Qt::SHIFT | Qt::Key_F5, [this] { m_session.runAgain(true); });
+    m_studyActions << add(experiment, "Run &Again", "runAgain", QKeySequence::Refresh, [this] { m_session.runAgain(false); })
+                   << add(experiment, "Compute Afres&h", "runFresh", Qt::SHIFT | Qt::Key_F5, [this] { m_session.runAgain(true); });
     experiment.addAction(m_stop);
     experiment.addSeparator();
     experiment.addActions(m_history.commands());
+}
 
+void MainWindow::makeViewMenu()
+{
     QMenu& view = *menuBar()->addMenu("&View");
-    view.addActions({m_studyDock->toggleViewAction(), m_historyDock->toggleViewAction()});
+    dress(*add(view, "&Back to the Open Study", "backToStudy", QKeySequence::Forward, [this] { showPage(m_workspace); }),
+          "arrow-return-left", "Back to the study");
+    m_showSettings = add(view, "&Settings", "showSettings", Qt::Key_F9, [] {});
+    m_showSettings->setCheckable(true);
+    m_showSettings->setChecked(true);
+    connect(m_showSettings, &QAction::toggled, this, [this](bool isOn) { m_sideBar->setVisible(isOn && isStudyShown()); });
+    m_showHistory = add(view, "&History", "showHistory", Qt::CTRL | Qt::Key_H, [] {});
+    m_showHistory->setCheckable(true);
+    dress(*m_showHistory, "clock-history", "History");
+    const auto turn = [this](int step) {
+        PageStack& pages = *m_workspace->pages();
+        const QStringList titles = pages.titles();
+        pages.showTab(titles[(titles.indexOf(pages.currentTitle()) + step + titles.size()) % titles.size()]);
+    };
+    m_studyActions << m_showSettings << add(view, "&Next Page", "nextPage", Qt::CTRL | Qt::Key_PageDown, [turn] { turn(1); })
+                   << add(view, "&Previous Page", "previousPage", Qt::CTRL | Qt::Key_PageUp, [turn] { turn(-1); });
     view.addSeparator();
     addAppearances(view);
+}
 
+void MainWindow::makeHelpMenu()
+{
     QMenu& help = *menuBar()->addMenu("&Help");
     add(help, "&Mouse and Keys", "keys", QKeySequence::HelpContents, [this] {
         QMessageBox::about(this, "Mouse and keys",

@@ -287,10 +287,14 @@ void Workspace::applyDiagramEdit(const DiagramEdit& edit, std::size_t run)
     Assignments* target = caseIndex < study.cases.size() ? &study.cases[caseIndex].parameters : &study.parameters;
     if (!origin.axes.empty()) {
         if (study.cases.empty()) {
-            study.cases.push_back({.name = "As swept"});
+            study.title = m_shown->experiment().summary.title; // or else the names of its cases would make one
+            study.cases.push_back({.name = "Original"});
         }
         Case edited = study.cases.at(caseIndex);
-        edited.name = "Edit " + std::to_string(study.cases.size());
+        edited.name = edit.label;
+        for (int number = 2; findBy(study.cases, edited.name, &Case::name) != nullptr; ++number) {
+            edited.name = edit.label + " " + std::to_string(number);
+        }
         for (const std::string& axis : origin.axes) {
             if (const Value value = m_shown->field(run, axis); !value.isMissing()) {
                 assign(edited.parameters, {axis, joinSet({value.toString()})});
@@ -307,6 +311,26 @@ void Workspace::applyDiagramEdit(const DiagramEdit& edit, std::size_t run)
         assign(*target, {name, joinSet({text})});
     }
     m_session.edit(study, toQt(edit.label));
+}
+
+std::vector<Figure> Workspace::figuresInView() const
+{
+    std::vector<Figure> found;
+    for (const std::shared_ptr<const Plot>& plot : m_feed.plots()) {
+        if (plot && plot->problem.empty() && plot->figure.tab == m_board->currentTab()) {
+            found.push_back(plot->figure);
+        }
+    }
+    return found;
+}
+
+void Workspace::exportNamed(const std::string& figure)
+{
+    for (const std::shared_ptr<const Plot>& plot : m_feed.plots()) {
+        if (plot && plot->figure.name == figure) {
+            exportFigure(plot);
+        }
+    }
 }
 
 void Workspace::exportFigure(std::shared_ptr<const Plot> plot)

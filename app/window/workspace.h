@@ -33,7 +33,14 @@ public:
 
     /// Opens the export dialog; for null, on the current figure.
     void exportFigure(std::shared_ptr<const Plot> plot = nullptr);
+    void exportNamed(const std::string& figure);
+    [[nodiscard]] std::vector<Figure> figuresInView() const;
+    /// Adds a copy, or without one a suggestion, and opens the editor on it.
+    void addFigure(std::optional<Figure> original);
+    void editFigure(const std::string& name);
     void stopEditing();
+    /// False until the study that is being edited has given any.
+    [[nodiscard]] bool showsOwnResults() const { return m_shownIdentity == m_session.identity(); }
     /// Says that the study failed, unless an earlier revision of it has results to leave in view. Then it returns
     /// false.
     bool showFailure(const QString& message);
@@ -61,11 +68,9 @@ private:
     void applyDiagramEdit(const DiagramEdit& edit, std::size_t run);
 
     // These turn the figure editor's changes into edits of the study.
-    void editFigure(const std::string& name);
     void updateEditor();
     [[nodiscard]] std::vector<Figure> figures() const;
     void setFigures(std::vector<Figure> figures, const std::string& edited, const QString& what);
-    void addFigure(std::optional<Figure> original);
     void changeFigure(const Figure& figure);
     void removeFigure();
 

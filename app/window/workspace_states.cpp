@@ -43,7 +43,7 @@ void Workspace::followStates()
     connect(&m_session, &Session::studyChanged, this, [this] {
         m_failure.clear();
         m_progress.clear();
-        if (m_shownIdentity != m_session.identity()) {
+        if (!showsOwnResults()) {
             m_pages->showPage(m_figures);
         }
     });
@@ -59,7 +59,7 @@ bool Workspace::showFailure(const QString& message)
 {
     m_failure = message;
     updateState();
-    return m_shownIdentity != m_session.identity();
+    return !showsOwnResults();
 }
 
 void Workspace::updateState()
@@ -72,7 +72,7 @@ void Workspace::updateState()
 /// Another study's results are never left under this one's settings.
 bool Workspace::explainNoResults()
 {
-    if (m_shownIdentity == m_session.identity()) {
+    if (showsOwnResults()) {
         return false;
     }
     const Notice::Step again{"Run again", [this] {

@@ -1,11 +1,10 @@
 #include "app/workbench/execution.h"
 
+#include "app/workbench/titles.h"
 #include "core/base/build_info.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/model/bytes.h"
-#include "core/model/declarations.h"
 #include "core/plot/plot_builder.h"
 #include "core/study/study_file.h"
 #include "database/experiment_reader.h"
@@ -19,19 +18,6 @@
 
 namespace accelscope {
 namespace {
-
-/// A title for a study that has none: its simulator, and what it compares.
-std::string madeUpTitle(const Experiment& experiment, const Catalog& catalog)
-{
-    const std::vector<std::string> names = declaredNames(experiment.cases);
-    if (names.size() != 1 || !names[0].empty()) {
-        return joined(names, " vs ");
-    }
-    const CaseSummary& only = experiment.cases.front();
-    const Simulator* simulator = catalog.find(only.simulator);
-    return (simulator != nullptr ? simulator->descriptor().title : only.simulator) +
-           (only.axes.empty() ? "" : " by " + joined(only.axes, ", "));
-}
 
 class Execution {
 public:

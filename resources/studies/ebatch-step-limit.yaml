@@ -7,15 +7,13 @@ parameters:
   network: gnmt
   policy: ebatch
   requests: 10000
-  timeline_spans: 0
 cases:
   - name: fixed
     parameters: {load_rps: [1500, 2500], max_steps: 8..512:x2, seed: 1..3}
   - name: auto
     parameters: {load_rps: [1500, 2500], max_steps: auto, latency_target_ms: [75, 100, 150, 250], seed: 1..3}
   - name: close-up
-    parameters: {lanes: 6, depth: 2, load_rps: 2000, requests: 20, max_steps: [8, 32, 128], wait_ms: 1,
-                 timeline_spans: 20000}
+    parameters: {lanes: 6, depth: 2, load_rps: 2000, requests: 20, max_steps: [8, 32, 128], wait_ms: 1}
 baseline: max_steps=8
 figures:
   - name: trade-off

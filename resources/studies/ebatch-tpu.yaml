@@ -14,13 +14,13 @@ parameters:
   latency_target_ms: 250
 cases:
   - name: loaded
-    parameters: {seed: 1..3, load_rps: 500..5500:1000, requests: 10000, timeline_spans: 0}
+    parameters: {seed: 1..3, load_rps: 500..5500:1000, requests: 10000}
   - name: frugal
-    parameters: {seed: 1..3, load_rps: 500..5500:1000, best_for: energy, requests: 10000, timeline_spans: 0}
+    parameters: {seed: 1..3, load_rps: 500..5500:1000, best_for: energy, requests: 10000}
   - name: saturated
-    parameters: {seed: 1..3, arrivals: saturated, requests: 20000, timeline_spans: 0}
+    parameters: {seed: 1..3, arrivals: saturated, requests: 20000}
   - name: target
-    parameters: {seed: 1..3, load_rps: 1500, best_for: energy, requests: 50000, find_max_load: true, timeline_spans: 0}
+    parameters: {seed: 1..3, load_rps: 1500, best_for: energy, requests: 50000, find_max_load: true}
   - name: close-up
     parameters: {lanes: 6, depth: 2, load_rps: 1400, requests: 20, queue_delay_ms: 0, bucket_width: 10, cell_steps: 5,
                  max_steps: 48, wait_ms: 1}

@@ -1,5 +1,5 @@
 title: Flush periods on Mali G76
-question: How often should an engine flush to a Mali GPU?
+question: How often should an engine flush to Mali G76?
 description: MobileNet V2 under TensorFlow Lite and ARM Compute Library of 2024, by flush period, with timelines and the causes of overhead.
 simulator: mobile-gpu
 parameters:

@@ -1,9 +1,10 @@
 #include "views/browse/history_list.h"
 
+#include "views/browse/buttons.h"
+#include "views/flow_layout.h"
 #include "views/look.h"
 #include "views/text.h"
 
-#include <QApplication>
 #include <QBoxLayout>
 #include <QDateTime>
 #include <QLabel>
@@ -28,16 +29,17 @@ public:
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override
     {
-        return {0, 2 * option.fontMetrics.height() + 8};
+        return {0, 2 * option.fontMetrics.height() + space::large};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        QApplication::style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
-        const bool isSelected = option.state.testFlag(QStyle::State_Selected);
-        const QRect room = option.rect.adjusted(3, 4, -3, -4);
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            painter->fillRect(option.rect, colourOf(Role::AccentSoft));
+        }
+        const QRect room = option.rect.adjusted(space::tight, space::small - 1, -space::tight, 1 - space::small);
         const auto write = [&](int role, Qt::Alignment where, const QColor& colour) {
-            painter->setPen(isSelected ? option.palette.color(QPalette::HighlightedText) : colour);
+            painter->setPen(colour);
             painter->drawText(room, static_cast<int>(where),
                               option.fontMetrics.elidedText(index.data(role).toString(), Qt::ElideRight, room.width()));
         };
@@ -46,7 +48,9 @@ public:
     }
 };
 
-QString detailOf(const ExperimentSummary& about)
+} // namespace
+
+QString experimentDetail(const ExperimentSummary& about)
 {
     const QDateTime created = QDateTime::fromString(toQt(about.created), Qt::ISODate).toLocalTime();
     const QString when = created.toString(created.date() == QDate::currentDate() ? "HH:mm" : "d MMM yyyy");
@@ -56,17 +60,17 @@ QString detailOf(const ExperimentSummary& about)
     return QString("#%1 · %2 · %3").arg(about.id).arg(when, runs);
 }
 
-} // namespace
-
 HistoryList::HistoryList(QWidget* parent)
     : QWidget(parent), m_search(new QLineEdit), m_tree(new QTreeWidget), m_empty(makeLabel({}, "quiet"))
 {
     m_search->setObjectName("historySearch");
     m_search->setPlaceholderText("Search");
+    m_search->setAccessibleName("Search the history");
     m_search->setToolTip(tooltipText(
         "Words in names, notes and studies, and conditions that a run meets:\ntpu lanes=64 latency_p99_ms<50"));
     m_search->setClearButtonEnabled(true);
     m_tree->setObjectName("history");
+    m_tree->setAccessibleName("Experiments");
     m_tree->setHeaderHidden(true);
     m_tree->setIndentation(14);
     m_tree->setUniformRowHeights(true);
@@ -74,7 +78,7 @@ HistoryList::HistoryList(QWidget* parent)
     m_tree->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_tree->setItemDelegate(new EntryDelegate(m_tree));
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(4, 4, 4, 4);
+    column->setContentsMargins(space::medium, 0, space::medium, space::medium);
     column->addWidget(m_search);
     column->addWidget(m_tree);
     (new QVBoxLayout(m_tree->viewport()))->addWidget(m_empty, 0, Qt::AlignTop);
@@ -124,7 +128,7 @@ void HistoryList::setExperiments(std::vector<ExperimentSummary> experiments)
         }
         item->setText(0, toQt(about.shownName()).simplified());
         item->setData(0, indexRole, static_cast<qulonglong>(index));
-        item->setData(0, detailRole, detailOf(about));
+        item->setData(0, detailRole, experimentDetail(about));
         item->setToolTip(0, tooltipText(about.shownName() + (about.notes.empty() ? "" : "\n" + about.notes)));
         study->setExpanded(unfolded.contains(about.lineage));
     }
@@ -157,6 +161,11 @@ std::vector<ExperimentSummary> HistoryList::chosen(bool revisions) const
 void HistoryList::addCommands(const QList<QAction*>& actions)
 {
     m_tree->addActions(actions);
+    auto* buttons = new FlowLayout(space::tight);
+    for (QAction* action : actions) {
+        buttons->addWidget(makeActionButton(action, "history:" + action->objectName()));
+    }
+    static_cast<QBoxLayout*>(layout())->addLayout(buttons);
 }
 
 } // namespace accelscope

@@ -11,6 +11,9 @@ class QTreeWidgetItem;
 
 namespace accelscope {
 
+/// Its number, when it was made, and how many runs it has.
+[[nodiscard]] QString experimentDetail(const ExperimentSummary& about);
+
 /// Stored experiments, newest first: one entry for each study, which unfolds into its earlier revisions.
 class HistoryList final : public QWidget {
     Q_OBJECT
@@ -26,7 +29,7 @@ public:
 
     /// The experiments that are selected. With `revisions`, a study's entry stands for all of its revisions.
     [[nodiscard]] std::vector<ExperimentSummary> chosen(bool revisions = false) const;
-    /// These appear in the list's context menu, and their shortcuts work in it.
+    /// These appear under the list and in its context menu, and their shortcuts work in it.
     void addCommands(const QList<QAction*>& actions);
 
 signals:

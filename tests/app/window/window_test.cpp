@@ -38,6 +38,8 @@ const std::string grid = "simulator: toy\nparameters: {kind: [plain, fancy], siz
 void clickEntry(const WindowDriver& user, int row, Qt::KeyboardModifiers keys = {})
 {
     auto& history = user.find<QTreeWidget>("history");
+    user.find<QAction>("showHistory").setChecked(true);
+    user.settle();
     QTest::mouseClick(history.viewport(), Qt::LeftButton, keys,
                       history.visualItemRect(history.topLevelItem(row)).center());
     user.settle();

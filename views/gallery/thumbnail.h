@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/plot/plot.h"
+
+class QPainter;
+class QRectF;
+
+// The gallery's pictures of results. Some studies take minutes to run, so scripts/make-pictures draws their thumbnails
+// ahead of time into resources/thumbnails.
+namespace accelscope {
+
+/// The marks of a plot's first panel without any text, as SVG. Empty for a plot that has no such marks.
+[[nodiscard]] std::string thumbnailOf(const Plot& plot);
+
+/// Empty if that study has none.
+[[nodiscard]] std::string_view bundledThumbnail(const std::string& study);
+
+/// Fills the rectangle, in colours that suit the appearance.
+void paintThumbnail(QPainter& painter, const QRectF& rect, std::string_view thumbnail);
+
+} // namespace accelscope
