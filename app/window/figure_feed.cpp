@@ -16,9 +16,10 @@ Plot plotFor(const Comparison& comparison, const Figure& figure, ResultSource& s
         return buildPlot(comparison, figure, source, focus);
     }
     Figure shown = figure;
-    const bool isOfOtherCase = !figure.caseName.empty() && !focus.runs.empty() && std::ranges::none_of(focus.runs, [&](std::size_t run) {
-        return comparison.field(run, "case").toString() == figure.caseName;
-    });
+    const bool isOfOtherCase =
+        !figure.caseName.empty() && !focus.runs.empty() && std::ranges::none_of(focus.runs, [&](std::size_t run) {
+            return comparison.field(run, "case").toString() == figure.caseName;
+        });
     if (isOfOtherCase) {
         shown.title = "The selected runs";
         shown.caseName.clear();

@@ -102,7 +102,9 @@ void HistoryPane::refresh()
     m_reader.supersede([this, search = m_list->search()](const WorkQueue::Task& task) {
         const std::vector<ExperimentSummary> newest = History(task.database()).list({.limit = mostListed});
         task.post([this, newest] { emit listed(newest); });
-        task.post([this, found = search.empty() ? newest : History(task.database()).list({.search = search, .limit = mostListed})] {
+        task.post([this, found = search.empty()
+                                     ? newest
+                                     : History(task.database()).list({.search = search, .limit = mostListed})] {
             m_list->setExperiments(found);
         });
     });

@@ -1,17 +1,17 @@
 #include "app/window/main_window.h"
 
 #include "app/window/workspace.h"
-#include "database/history.h"
 #include "app/workbench/titles.h"
+#include "database/history.h"
 #include "views/browse/buttons.h"
 #include "views/browse/drawer.h"
-#include "views/browse/page_stack.h"
-#include "views/gallery/file_page.h"
-#include "views/gallery/gallery.h"
 #include "views/browse/history_list.h"
+#include "views/browse/page_stack.h"
 #include "views/figures/figure_board.h"
 #include "views/figures/figure_editor.h"
 #include "views/form/study_form.h"
+#include "views/gallery/file_page.h"
+#include "views/gallery/gallery.h"
 #include "views/line_label.h"
 #include "views/look.h"
 #include "views/text.h"
@@ -33,8 +33,8 @@ namespace accelscope {
 MainWindow::MainWindow(const Catalog& catalog, std::string databasePath)
     : m_catalog(catalog), m_databasePath(std::move(databasePath)), m_session(catalog, m_databasePath),
       m_history(m_session, catalog, m_databasePath), m_workspace(new Workspace(m_session, catalog, m_databasePath)),
-      m_form(new StudyForm(catalog)), m_gallery(new Gallery(catalog)), m_filePage(new FilePage), m_drawer(new Drawer), m_files(m_databasePath),
-      m_queues(m_history.queues())
+      m_form(new StudyForm(catalog)), m_gallery(new Gallery(catalog)), m_filePage(new FilePage), m_drawer(new Drawer),
+      m_files(m_databasePath), m_queues(m_history.queues())
 {
     for (WorkQueue* queue : m_workspace->queues()) {
         m_queues.push_back(queue);
@@ -289,7 +289,8 @@ void MainWindow::showTitle()
 {
     const Study& study = m_session.study();
     const Simulator* simulator = m_catalog.find(study.simulator);
-    ExperimentSummary about{.title = study.title.empty() && simulator != nullptr ? simulator->descriptor().title : study.title};
+    ExperimentSummary about{.title = study.title.empty() && simulator != nullptr ? simulator->descriptor().title
+                                                                                 : study.title};
     if (m_workspace->showsOwnResults()) {
         about = m_session.comparison()->experiment().summary;
     }
@@ -335,9 +336,8 @@ void MainWindow::closeEvent(QCloseEvent* /*event*/)
     settings.setValue("window/panes", m_panes->saveState());
     settings.setValue("window/tab", toQt(m_workspace->board()->currentTab()));
     if (!isStudyShown() || m_session.experiment() != 0) {
-        settings.setValue("window/experiment", !isStudyShown()
-                                                   ? ""
-                                                   : toQt(m_session.comparison()->experiment().summary.digest));
+        settings.setValue("window/experiment",
+                          !isStudyShown() ? "" : toQt(m_session.comparison()->experiment().summary.digest));
     }
 }
 

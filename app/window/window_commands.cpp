@@ -30,7 +30,8 @@ void addWindowActions(const QWidget& window, Commands& commands)
     for (QAction* action : actions) {
         const QString title = action->text().section('\t', 0, 0).replace("&&", "\n").remove('&').replace('\n', '&');
         if (action->isEnabled() && action->isVisible() && action->menu() == nullptr && !title.isEmpty() &&
-            action->objectName() != "commandPalette" && !contains(mapped<QString>(commands, &CommandPalette::Command::title), title)) {
+            action->objectName() != "commandPalette" &&
+            !contains(mapped<QString>(commands, &CommandPalette::Command::title), title)) {
             commands.push_back({"Action", title, action->shortcut().toString(QKeySequence::NativeText),
                                 [kept = QPointer(action)] { kept ? kept->trigger() : void(); }, action->toolTip()});
         }
@@ -49,14 +50,16 @@ void addSettings(StudyForm& form, Commands& commands)
     }
     for (const Parameter* parameter : parameters) {
         const std::string& name = parameter->name;
-        commands.push_back({"Setting", toQt(parameter->label), toQt(name), [&form, name] { form.findChild<QWidget*>("field:" + toQt(name))->setFocus(); },
+        commands.push_back({"Setting", toQt(parameter->label), toQt(name),
+                            [&form, name] { form.findChild<QWidget*>("field:" + toQt(name))->setFocus(); },
                             toQt(parameter->help),
                             [&form, name](const QString& value) { form.setParameter(name, value.toStdString()); }});
     }
     for (const StudyField& field : studyFields()) {
         const Parameter& about = field.declaration;
         commands.push_back({"Setting", toQt(about.label), toQt(about.name),
-                            [&form, name = about.name] { form.findChild<QWidget*>("field:" + toQt(name))->setFocus(); }, toQt(about.help)});
+                            [&form, name = about.name] { form.findChild<QWidget*>("field:" + toQt(name))->setFocus(); },
+                            toQt(about.help)});
     }
 }
 

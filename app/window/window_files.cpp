@@ -47,8 +47,9 @@ bool isStudyFile(const QString& path)
 bool hasTaker(const Catalog& catalog, const QString& path)
 {
     return std::ranges::any_of(catalog.simulators(), [&](const auto& simulator) {
-        return std::ranges::any_of(simulator->descriptor().parameters,
-                                   [&](const Parameter& parameter) { return takesFile(parameter, path.toStdString()); });
+        return std::ranges::any_of(simulator->descriptor().parameters, [&](const Parameter& parameter) {
+            return takesFile(parameter, path.toStdString());
+        });
     });
 }
 
@@ -109,7 +110,8 @@ bool MainWindow::giveToOpenStudy(const QString& path)
     const std::string text = joinSet({path.toStdString()});
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    const std::vector<const Descriptor*> open = isStudyShown() ? m_form->descriptors() : std::vector<const Descriptor*>();
+    const std::vector<const Descriptor*> open =
+        isStudyShown() ? m_form->descriptors() : std::vector<const Descriptor*>();
     for (const Parameter& parameter : open.empty() ? std::vector<Parameter>() : open.front()->parameters) {
         if (takesFile(parameter, path.toStdString())) {
             menu->addAction("Use as " + buttonText(parameter.label), this,

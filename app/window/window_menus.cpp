@@ -40,7 +40,8 @@ void dress(QAction& action, const char* iconName, const QString& shortText)
     action.setIconText(shortText);
     const auto explain = [&action] {
         const QString key = action.shortcut().toString(QKeySequence::NativeText);
-        action.setToolTip(tooltipText(QString(action.text().remove('&') + (key.isEmpty() ? "" : " (" + key + ")")).toStdString()));
+        action.setToolTip(
+            tooltipText(QString(action.text().remove('&') + (key.isEmpty() ? "" : " (" + key + ")")).toStdString()));
     };
     explain();
     QObject::connect(&action, &QAction::changed, &action, explain, Qt::QueuedConnection);
@@ -84,7 +85,9 @@ void MainWindow::makeFileMenu()
         measureModels();
     })->setVisible(m_catalog.find("edge") != nullptr);
     file.addSeparator();
-    add(file, "&Export Figure…", "export", Qt::CTRL | Qt::Key_E, [this] { m_workspace->exportFigure(); })->setIconText("Export");
+    add(file, "&Export Figure…", "export", Qt::CTRL | Qt::Key_E, [this] {
+        m_workspace->exportFigure();
+    })->setIconText("Export");
     add(file, "Export &All Figures…", "exportAll", {}, [this] {
         ifChosen(QFileDialog::getExistingDirectory(this, "Folder for the figures"),
                  [this](const QString& folder) { exportAll(folder); });
@@ -129,7 +132,8 @@ void MainWindow::makeEditMenu()
     dress(*redo, "arrow-90deg-right", "Redo");
     edit.addActions({undo, redo});
     edit.addSeparator();
-    dress(*add(edit, "Find an &Action, Study or Setting…", "commandPalette", Qt::CTRL | Qt::Key_K, [this] { openPalette(); }),
+    dress(*add(edit, "Find an &Action, Study or Setting…", "commandPalette", Qt::CTRL | Qt::Key_K,
+               [this] { openPalette(); }),
           "search", "Find");
     add(edit, "&Find in the History", "find", QKeySequence::Find, [this] {
         m_showHistory->setChecked(true);
@@ -138,8 +142,9 @@ void MainWindow::makeEditMenu()
     m_studyActions << add(edit, "Add a Fi&gure", "newFigure", {}, [this] { m_workspace->addFigure(std::nullopt); });
 
     QMenu& experiment = *menuBar()->addMenu("E&xperiment");
-    m_studyActions << add(experiment, "Run &Again", "runAgain", QKeySequence::Refresh, [this] { m_session.runAgain(false); })
-                   << add(experiment, "Compute Afres&h", "runFresh", Qt::SHIFT | Qt::Key_F5, [this] { m_session.runAgain(true); });
+    m_studyActions << add(experiment, "Run &Again", "runAgain", QKeySequence::Refresh, [this] {
+        m_session.runAgain(false);
+    }) << add(experiment, "Compute Afres&h", "runFresh", Qt::SHIFT | Qt::Key_F5, [this] { m_session.runAgain(true); });
     experiment.addAction(m_stop);
     experiment.addSeparator();
     experiment.addActions(m_history.commands());
@@ -148,12 +153,14 @@ void MainWindow::makeEditMenu()
 void MainWindow::makeViewMenu()
 {
     QMenu& view = *menuBar()->addMenu("&View");
-    dress(*add(view, "&Back to the Open Study", "backToStudy", QKeySequence::Forward, [this] { showPage(m_workspace); }),
-          "arrow-return-left", "Back to the study");
+    dress(
+        *add(view, "&Back to the Open Study", "backToStudy", QKeySequence::Forward, [this] { showPage(m_workspace); }),
+        "arrow-return-left", "Back to the study");
     m_showSettings = add(view, "&Settings", "showSettings", Qt::Key_F9, [] {});
     m_showSettings->setCheckable(true);
     m_showSettings->setChecked(true);
-    connect(m_showSettings, &QAction::toggled, this, [this](bool isOn) { m_sideBar->setVisible(isOn && isStudyShown()); });
+    connect(m_showSettings, &QAction::toggled, this,
+            [this](bool isOn) { m_sideBar->setVisible(isOn && isStudyShown()); });
     m_showHistory = add(view, "&History", "showHistory", Qt::CTRL | Qt::Key_H, [] {});
     m_showHistory->setCheckable(true);
     dress(*m_showHistory, "clock-history", "History");
@@ -162,7 +169,8 @@ void MainWindow::makeViewMenu()
         const QStringList titles = pages.titles();
         pages.showTab(titles[(titles.indexOf(pages.currentTitle()) + step + titles.size()) % titles.size()]);
     };
-    m_studyActions << m_showSettings << add(view, "&Next Page", "nextPage", Qt::CTRL | Qt::Key_PageDown, [turn] { turn(1); })
+    m_studyActions << m_showSettings
+                   << add(view, "&Next Page", "nextPage", Qt::CTRL | Qt::Key_PageDown, [turn] { turn(1); })
                    << add(view, "&Previous Page", "previousPage", Qt::CTRL | Qt::Key_PageUp, [turn] { turn(-1); });
     view.addSeparator();
     addAppearances(view);

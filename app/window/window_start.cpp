@@ -27,8 +27,8 @@ AnnotatedTable layersOf(const Run& report)
         layers.columns.push_back({column.label, column.unit, column.help});
     }
     layers.remark = readableValue(report.metrics["compute_layers"]) + " compute layers, " +
-                    readableValue(report.metrics["macs"]) + " MACs, " +
-                    readableValue(report.metrics["total_params"]) + " parameters.";
+                    readableValue(report.metrics["macs"]) + " MACs, " + readableValue(report.metrics["total_params"]) +
+                    " parameters.";
     if (!report.warnings.empty()) {
         layers.remark += " Note: " + report.warnings.front();
     }

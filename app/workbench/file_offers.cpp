@@ -39,7 +39,8 @@ public:
     std::vector<FileOffer> offers(const Simulator& simulator, const Parameter& parameter)
     {
         const Parameter* arrivals = simulator.descriptor().findParameter("arrivals");
-        const bool mayBePlayed = arrivals != nullptr && arrivals->findChoice("trace") != nullptr && parameter.name != "network";
+        const bool mayBePlayed =
+            arrivals != nullptr && arrivals->findChoice("trace") != nullptr && parameter.name != "network";
         std::vector<Assignments> starts{{{parameter.name, m_path}}};
         for (const Condition& condition : parameter.appliesWhen) {
             if (condition.negated) {

@@ -13,6 +13,7 @@ namespace accelscope {
 {
     QToolButton* button = makeFlatButton({}, name);
     button->setDefaultAction(action);
+    button->setIconSize({22, 14}); // the spare width is the gap before the text
     setRole(button, "tool");
     return button;
 }

@@ -89,7 +89,8 @@ CommandPalette::CommandPalette(std::vector<Command> commands, QWidget* window)
     column->setSpacing(space::small);
     column->addWidget(m_search);
     column->addWidget(m_list);
-    column->addWidget(makeLabel("Up and Down choose, Return runs, Esc closes. Type name=value to set a setting.", "small"));
+    column->addWidget(
+        makeLabel("Up and Down choose, Return runs, Esc closes. Type name=value to set a setting.", "small"));
 
     const QSize size = QSize(760, 460).boundedTo(window->size() - QSize(2 * space::wide, 120));
     setGeometry({window->mapToGlobal(QPoint((window->width() - size.width()) / 2, 90)), size});

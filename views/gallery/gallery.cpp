@@ -157,9 +157,9 @@ void Gallery::addSection(Section& section, const QString& caption, QVBoxLayout& 
 void Gallery::addStudies(const Catalog& catalog)
 {
     for (const auto& [name, study] : m_studies) {
-        auto* tile = new Tile("study:" + toQt(name), {.title = toQt(study.question),
-                                                      .detail = toQt(study.title),
-                                                      .thumbnail = bundledThumbnail(name)});
+        auto* tile =
+            new Tile("study:" + toQt(name),
+                     {.title = toQt(study.question), .detail = toQt(study.title), .thumbnail = bundledThumbnail(name)});
         tile->setToolTip(tooltipText(study.description + "\n\naccelscope run " + name));
         connect(tile, &Tile::clicked, this, [this, &chosenStudy = study] { emit chosen(chosenStudy); });
         const Simulator* simulator = catalog.find(study.simulator);
@@ -174,7 +174,8 @@ void Gallery::addStudies(const Catalog& catalog)
                               {.title = toQt(about.title), .detail = toQt(about.question), .iconName = "sliders"});
         connect(tile, &Tile::clicked, this, [this, id = about.id] { emit chosen({.simulator = id}); });
         m_simulators.grid->addWidget(tile);
-        m_simulators.entries.push_back({tile, toQt(about.id), toQt(about.id + ' ' + about.title + ' ' + about.question)});
+        m_simulators.entries.push_back(
+            {tile, toQt(about.id), toQt(about.id + ' ' + about.title + ' ' + about.question)});
     }
 }
 
@@ -207,9 +208,10 @@ void Gallery::addRecent()
     m_experiments.entries.clear();
     QWidget* before = m_waysIn->findChildren<Tile*>().back();
     for (const ExperimentSummary& about : m_recent) {
-        auto* tile = new Tile(QString("experiment:%1").arg(about.id), {.title = toQt(about.shownName()).simplified().left(90),
-                                                                       .detail = experimentDetail(about),
-                                                                       .iconName = "clock-history"});
+        auto* tile =
+            new Tile(QString("experiment:%1").arg(about.id), {.title = toQt(about.shownName()).simplified().left(90),
+                                                              .detail = experimentDetail(about),
+                                                              .iconName = "clock-history"});
         connect(tile, &Tile::clicked, this, [this, id = about.id] { emit opened(id); });
         m_experiments.grid->addWidget(tile);
         m_experiments.entries.push_back({tile, {}, toQt(about.name + ' ' + about.title + ' ' + about.notes)});

@@ -17,9 +17,8 @@ constexpr int tileWrapping = Qt::TextWordWrap | Qt::AlignTop;
 QRect wrappedRect(const QString& text, Type type, const QRect& room, int& flags)
 {
     const QFontMetrics metrics(fontOf(type));
-    flags = metrics.boundingRect(room, tileWrapping, text).width() > room.width()
-                ? Qt::TextWrapAnywhere | Qt::AlignTop
-                : tileWrapping;
+    flags = metrics.boundingRect(room, tileWrapping, text).width() > room.width() ? Qt::TextWrapAnywhere | Qt::AlignTop
+                                                                                  : tileWrapping;
     return {room.topLeft(), QSize(room.width(), metrics.boundingRect(room, flags, text).height())};
 }
 

@@ -35,7 +35,7 @@ private:
 
     Content m_content;
     QPixmap m_picture;
-    QColor m_pictureGround;                 ///< tells which appearance m_picture was drawn for
+    QColor m_pictureGround;                  ///< tells which appearance m_picture was drawn for
     mutable QSize m_measured = QSize(-1, 0); ///< the last width that was asked about, and its height
 };
 
