@@ -31,6 +31,17 @@ bool leavesUnitsOpen(const Parameter& parameter)
     return parameter.isFamily() && parameter.kind == ParameterKind::Number && parameter.unit.empty();
 }
 
+/// Only the simulator knows how wide a word is, so a size or rate in place of words is left to it too.
+bool takesSizes(const Parameter& parameter)
+{
+    return leavesUnitsOpen(parameter) || parameter.unit == "words";
+}
+
+bool takesRates(const Parameter& parameter)
+{
+    return leavesUnitsOpen(parameter) || parameter.unit == "words/cycle";
+}
+
 /// What to say about the unit of a value that is refused. Empty if it has none.
 std::string unitAdvice(const Parameter& parameter, std::string_view text)
 {
@@ -138,23 +149,27 @@ bool isNumeric(const Parameter& parameter)
 
 std::vector<std::string> allowedUnits(const Parameter& parameter)
 {
-    if (leavesUnitsOpen(parameter)) {
-        return concatenated({unitsLike("B"), unitsLike(bytesPerCycle), unitsLike(rateUnit)});
+    if (takesSizes(parameter) || takesRates(parameter)) {
+        const bool isRate = takesRates(parameter);
+        return concatenated({unitsLike(takesSizes(parameter) ? "B" : ""), unitsLike(isRate ? bytesPerCycle : ""),
+                             unitsLike(isRate ? rateUnit : "")});
     }
     return concatenated({unitsLike(parameter.unit), unitsLike(parameter.unit == bytesPerCycle ? rateUnit : "")});
 }
 
 std::string unitOfText(const Parameter& parameter, std::string_view text)
 {
-    if (!unitIn(text).empty() && (leavesUnitsOpen(parameter) || parameter.unit == bytesPerCycle)) {
-        if (parseQuantity(text, rateUnit)) {
-            return std::string(rateUnit);
-        }
-        for (const char* unit : {"B", "B/cycle"}) {
-            if (leavesUnitsOpen(parameter) && parseQuantity(text, unit)) {
-                return unit;
-            }
-        }
+    if (unitIn(text).empty()) {
+        return parameter.unit;
+    }
+    if ((takesRates(parameter) || parameter.unit == bytesPerCycle) && parseQuantity(text, rateUnit)) {
+        return std::string(rateUnit);
+    }
+    if (takesRates(parameter) && parseQuantity(text, "B/cycle")) {
+        return "B/cycle";
+    }
+    if (takesSizes(parameter) && parseQuantity(text, "B")) {
+        return "B";
     }
     return parameter.unit;
 }

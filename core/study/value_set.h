@@ -27,7 +27,7 @@ struct ValueRange {
 [[nodiscard]] std::vector<std::string> allowedUnits(const Parameter& parameter);
 /// The unit in which a typed number is kept. That is the parameter's own, unless converting needs more than the
 /// parameter says; then the value stays text. So it is for a rate in place of bytes a cycle, and for a size or rate in
-/// a family of numbers that declares no unit, which its simulator converts.
+/// a family of numbers that declares no unit or in place of words, which its simulator converts.
 [[nodiscard]] std::string unitOfText(const Parameter& parameter, std::string_view text);
 /// One word that reads back as the same value, such as "1MiB".
 [[nodiscard]] std::string compactQuantity(double value, std::string_view unit);

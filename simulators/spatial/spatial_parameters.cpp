@@ -2,6 +2,7 @@
 #include "core/model/parameter_builder.h"
 #include "core/workload/workload_parameters.h"
 #include "simulators/spatial/search/scheduler.h"
+#include "simulators/spatial/setup/hardware.h"
 #include "simulators/spatial/setup/layers.h"
 #include "simulators/spatial/setup/presets.h"
 #include "simulators/spatial/spatial_simulator.h"
@@ -21,13 +22,8 @@ Parameter architectureParameter()
         .byDefault("simba")
         .orFolder()
         .orWords(architecturePresets())
-        .implying([](const InputFile& file) {
-            std::vector<Setting> settings{{"links", true}};
-            if (const std::optional<double> clockMhz = readHardware(parseTimeloop(file)).clockMhz) {
-                settings.push_back({"clock_mhz", *clockMhz});
-            }
-            return settings;
-        });
+        .implying(architectureSettings)
+        .about(Topic::Hardware);
 }
 
 /// These are the shared workload parameters, but `workload` takes a Timeloop problem too.
@@ -46,6 +42,15 @@ std::vector<Parameter> networkParameters()
         }
         return std::vector<Setting>{{"batch", commonBatch(timeloopNetwork(file))}};
     };
+    parameters.push_back(
+        declare::text("layer", "One layer", "Runs the compute layer of this name alone.").group("Workload"));
+    for (Parameter& parameter : parameters) {
+        parameter.topic = Topic::Workload;
+        if (parameter.name.ends_with("_bits")) {
+            parameter.fallback = {};
+            parameter.help += " Without it, a value takes one word of each level, as in Timeloop.";
+        }
+    }
     return parameters;
 }
 
@@ -111,7 +116,7 @@ std::vector<Parameter> searchParameters()
     return concatenated({choice, declare::group("Search", concatenated({limits, ofSchedulers}))});
 }
 
-std::vector<Parameter> hardwareParameters()
+std::vector<Parameter> sizeParameters()
 {
     const Condition isPreset{"arch", {Condition::anyFile}, true};
     const auto count = [](const char* preset, auto... texts) {
@@ -123,49 +128,98 @@ std::vector<Parameter> hardwareParameters()
     const auto bandwidth = [&](auto... texts) {
         return declare::number(texts...).range(0.01, 1e9).unit("words/cycle").when(isPreset);
     };
-    const auto energy = [](const Condition& condition, auto... texts) {
-        return declare::number(texts...).range(0, 1e9).unit("pJ").when(condition);
+    return declare::group(
+        "Hardware",
+        {count("simba", "pes", "Processing elements", "Each has an input buffer and its own lanes."),
+         count("simba", "lanes", "Lanes",
+               "In a processing element. Each has a weight buffer and an accumulation buffer."),
+         count("simba", "lane_macs", "MACs in a lane", "Each has a register for one weight."),
+         count("eyeriss", "pe_columns", "Columns", "Of processing elements, along X."),
+         count("eyeriss", "pe_rows", "Rows", "Of processing elements, along Y."),
+         words("output_buffer_words", "Output buffer",
+               "Partial sums in one lane or processing element. A word has 24 bits in Simba, and 16 in Eyeriss."),
+         words("weight_buffer_words", "Weight buffer",
+               "Weights in one lane or processing element. A word has 8 bits in Simba, and 16 in Eyeriss."),
+         words("input_buffer_words", "Input buffer",
+               "Inputs in one processing element. A word has 8 bits in Simba, and 16 in Eyeriss."),
+         words("global_buffer_words", "Global buffer",
+               "Inputs and outputs, shared by all processing elements. A word has 8 bits in Simba, and 16 in Eyeriss."),
+         bandwidth("global_bandwidth", "Global buffer bandwidth", "For reads, and as much again for writes."),
+         bandwidth("dram_bandwidth", "DRAM bandwidth",
+                   "Simba has half for reads and half for writes; Eyeriss shares all of it. `scale` multiplies "
+                   "it. A bare number that you give counts words a cycle at any clock.")
+             .when({"dram", {"ideal"}})
+             .inverseTo("clock_mhz"),
+         declare::number("level.", "Levels",
+                         "Changes any level of a preset or a file, after `scale`: NAME.words (or a size, as 1MiB), "
+                         "NAME.word_bits and "
+                         "NAME.bandwidth (words a cycle, or a rate, as 25.6GB/s) for one instance, and NAME.instances "
+                         "for the chip. "
+                         "The table `blocks` has the names, as in level.GlobalBuffer.words.")});
+}
+
+std::vector<Parameter> costParameters()
+{
+    const Condition isPreset{"arch", {Condition::anyFile}, true};
+    const auto energy = [](const Condition& condition, const char* name, const char* label, const std::string& what) {
+        return declare::number(name, label,
+                               what + " It replaces the model's figure, with that part's leakage, clock and wires.")
+            .range(0, 1e9)
+            .unit("pJ")
+            .when(condition);
     };
-    const char* access = "Of an access. For a word, at the preset's size; it grows with the cube root of the size.";
-    return concatenated<Parameter>(
-        {{declare::integer(
-              "scale", "Scale",
-              "Multiplies the processing elements, and the capacity and bandwidth of the levels that they share.")
-              .byDefault(1)
-              .range(1, 16384)},
-         declare::group(
-             "Hardware",
-             {declare::flag("links", "Neighbour links",
-                            "Whether adjacent instances hand data on, as Timeloop assumes. Searches take it as off."),
-              declare::number("clock_mhz", "Clock",
-                              "It turns cycles into time. A preset's DRAM keeps its bytes a second at any clock.")
-                  .byDefault(1000.0)
-                  .range(1e-3, 1e6)
-                  .unit("MHz")
-                  .estimated("Timeloop's usual cycle of 1 ns"),
-              count("simba", "pes", "Processing elements", "Each has an input buffer and its own lanes."),
-              count("simba", "lanes", "Lanes",
-                    "In a processing element. Each has a weight buffer and an accumulation buffer."),
-              count("simba", "lane_macs", "MACs in a lane", "Each has a register for one weight."),
-              count("eyeriss", "pe_columns", "Columns", "Of processing elements, along X."),
-              count("eyeriss", "pe_rows", "Rows", "Of processing elements, along Y."),
-              words("output_buffer_words", "Output buffer", "Partial sums in one lane or processing element."),
-              words("weight_buffer_words", "Weight buffer", "Weights in one lane or processing element."),
-              words("input_buffer_words", "Input buffer", "Inputs in one processing element."),
-              words("global_buffer_words", "Global buffer", "Inputs and outputs, shared by all processing elements."),
-              bandwidth("global_bandwidth", "Global buffer bandwidth", "For reads, and as much again for writes."),
-              bandwidth("dram_bandwidth", "DRAM bandwidth",
-                        "Simba has half for reads and half for writes; Eyeriss shares all of it. `scale` multiplies "
-                        "it. A value that you give counts words a cycle at any clock.")
-                  .inverseTo("clock_mhz")}),
-         declare::group("Energy", {energy(isPreset, "mac_pj", "MAC energy", "Of one multiply-accumulate."),
-                                   energy({"arch", {"simba"}}, "register_pj", "Register energy",
-                                          "Of one access to a weight register."),
-                                   energy(isPreset, "output_buffer_pj", "Output buffer energy", access),
-                                   energy(isPreset, "weight_buffer_pj", "Weight buffer energy", access),
-                                   energy(isPreset, "input_buffer_pj", "Input buffer energy", access),
-                                   energy(isPreset, "global_buffer_pj", "Global buffer energy", access),
-                                   energy(isPreset, "dram_pj", "DRAM energy", "Of an access, for a word.")})});
+    const char* access = "Of an access, for a word.";
+    return declare::group(
+        "Energy and area",
+        {declare::file("ert", "Energy table",
+                       "Accelergy's ERT. Its entries replace the energies of the parts that they name.",
+                       {".yaml", ".yml"}),
+         declare::file("art", "Area table",
+                       "Accelergy's ART. Its entries replace the areas of the parts that they name.",
+                       {".yaml", ".yml"}),
+         energy(isPreset, "mac_pj", "MAC energy", "Of one multiply-accumulate."),
+         energy({"arch", {"simba"}}, "register_pj", "Register energy", "Of one access to a weight register."),
+         energy(isPreset, "output_buffer_pj", "Output buffer energy", access),
+         energy(isPreset, "weight_buffer_pj", "Weight buffer energy", access),
+         energy(isPreset, "input_buffer_pj", "Input buffer energy", access),
+         energy(isPreset, "global_buffer_pj", "Global buffer energy", access),
+         energy(isPreset, "dram_pj", "DRAM energy", access)});
+}
+
+std::vector<Parameter> hardwareParameters()
+{
+    const std::vector<Parameter> chip{
+        declare::flag("links", "Neighbour links",
+                      "Whether adjacent instances hand data on, as Timeloop assumes. Searches take it as off."),
+        declare::number("clock_mhz", "Clock",
+                        "It turns cycles into time. A preset's DRAM keeps its bytes a second at any clock.")
+            .byDefault(1000.0)
+            .range(1e-3, 1e6)
+            .unit("MHz")
+            .estimated("Timeloop's usual cycle of 1 ns"),
+        numberFormatParameter()};
+    const std::vector<Parameter> layout{
+        declare::choice("dram_layout", "Layout",
+                        "How tensors lie in DRAM. With a schedule's tiles, it sets the runs and strides.",
+                        {{"nhwc", "NHWC", "Channels are innermost."}, {"nchw", "NCHW", "The width is innermost."}}),
+        declare::flag("packed_weights", "Packed weights",
+                      "Whether weights lie in the order in which they are fetched, as compilers put them. Otherwise "
+                      "they follow `dram_layout`.")
+            .byDefault(true)};
+    return declare::about(
+        Topic::Hardware,
+        concatenated<Parameter>(
+            {{declare::integer(
+                  "scale", "Scale",
+                  "Multiplies the processing elements, and the capacity and bandwidth of the levels that they share.")
+                  .byDefault(1)
+                  .range(1, 16384),
+              nodeParameter()},
+             declare::group("Hardware", chip),
+             dramParameters(),
+             declare::when({"dram", {"ideal"}, true}, declare::group("DRAM", layout)),
+             sizeParameters(),
+             costParameters()}));
 }
 
 } // namespace

@@ -110,6 +110,10 @@ std::vector<Target> simulatorTargets()
         {"timeloop-constraints", Form::Text,
          running("spatial", "limits.yaml",
                  {"arch=machine.yaml", "workload=machine.yaml", "constraints=limits.yaml", "scheduler=greedy"})},
+        {"accelergy-tables", Form::Text,
+         running(
+             "spatial", "tables.yaml",
+             {"arch=machine.yaml", "workload=machine.yaml", "ert=tables.yaml", "art=tables.yaml", "scheduler=greedy"})},
         {"gpu-report", Form::Text, gpuProfile},
         {"gpu-table", Form::Table, gpuProfile},
         {"gpu-calibration", Form::Table, readGpuSweep},

@@ -33,8 +33,9 @@ constexpr LogicCost flipFlop{0.009, 5.98};
 constexpr double selectionPjPerStoredBit = 0.000365;
 /// Estimated: Aladdin's adder, multiplier and flip-flop leak 10 to 13 mW for each mm².
 constexpr double logicLeakageMwPerUm2 = 11e-6;
-/// Estimated, until it is fitted.
-constexpr double clockPjPerUm2 = 750e-6;
+/// Fitted: with it, Eyeriss takes the chip's energy for AlexNet's convolutions, at the chip's latencies (Chen et al.,
+/// JSSC 2017). spatial_validation_test checks the fit, and docs/validation.md has its error on VGG-16.
+constexpr double clockPjPerUm2 = 63e-6;
 /// Estimated: standard cells usually fill about 70% of their region.
 constexpr double placementDensity = 0.7;
 

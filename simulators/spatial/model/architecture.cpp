@@ -1,6 +1,7 @@
 #include "simulators/spatial/model/architecture.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/base/portable_math.h"
 
 #include <fmt/core.h>
@@ -22,17 +23,31 @@ std::string findMeshFault(const Units& units)
     return {};
 }
 
-/// Returns the largest divisor that is not above the square root.
-std::int64_t shorterSide(std::int64_t area)
+/// By our estimate, an access to a memory `ratio` times as large costs the cube root of that more.
+double energyGrowth(double ratio)
 {
-    auto side = static_cast<std::int64_t>(std::sqrt(static_cast<double>(area)));
-    while (area % side != 0) {
-        --side;
-    }
-    return side;
+    // Six decimals, so that whole cubes give whole roots.
+    return std::round(portable::pow(ratio, 1.0 / 3) * 1e6) / 1e6;
 }
 
 } // namespace
+
+AccessPrices Level::leastPrices(Tensor tensor) const
+{
+    const double share = wordsInValue(tensor) / static_cast<double>(blockSize) *
+                         (static_cast<double>(clusters()) / static_cast<double>(instances));
+    const AccessPrices block = prices();
+    return {block.readPj * share, block.fillPj * share, block.updatePj * share};
+}
+
+std::int64_t Level::packedWords(const Problem& problem, Mask kept, const Extents& tile) const
+{
+    std::int64_t words = 0;
+    for (const Tensor tensor : tensorsIn(kept)) {
+        words += wordsOf(tensor, problem.tileWords(tensor, tile));
+    }
+    return words;
+}
 
 std::int64_t Level::capacity() const
 {
@@ -46,6 +61,14 @@ FanOut Architecture::fanOut(std::size_t level) const
 {
     const Units& child = childOf(level);
     return {.x = child.meshX / levels[level].meshX, .y = child.meshY() / levels[level].meshY()};
+}
+
+double Architecture::standbyPj() const
+{
+    const auto of = [](const Units& units) {
+        return static_cast<double>(units.instances) * (units.leakPj + units.clockPj);
+    };
+    return of(arithmetic) + sumOf<double>(levels, of);
 }
 
 std::string findStructuralFault(const Architecture& architecture)
@@ -65,6 +88,24 @@ std::string findStructuralFault(const Architecture& architecture)
         }
     }
     return fault;
+}
+
+std::vector<std::string> partNames(const Architecture& architecture)
+{
+    std::vector<std::string> names{architecture.arithmetic.name};
+    for (const Level& level : architecture.levels) {
+        names.insert(names.begin(), level.entries == 0 && !level.alias.empty() ? level.alias : level.name);
+    }
+    return names;
+}
+
+std::int64_t shorterSide(std::int64_t area)
+{
+    auto side = static_cast<std::int64_t>(std::sqrt(static_cast<double>(area)));
+    while (area % side != 0) {
+        --side;
+    }
+    return side;
 }
 
 Architecture scaled(Architecture architecture, std::int64_t factor)
@@ -89,17 +130,16 @@ Architecture scaled(Architecture architecture, std::int64_t factor)
         level.sharedBandwidth *= ratio;
         if (level.entries != unlimitedWords) {
             level.entries = checkedMultiply(level.entries, factor);
-            level.energyPj *= energyGrowth(ratio);
-            level.isEnergyEstimated = true;
+            for (double* pj : {&level.energyPj, &level.fillPj, &level.updatePj}) {
+                *pj *= energyGrowth(ratio);
+            }
+            level.gatedLeakPj *= ratio;
+            level.areaUm2 *= ratio;
+            level.construction.banks *= level.construction.banks > 1 ? factor : 1;
+            level.isGivenEnergyScaled = !level.isEnergyEstimated;
         }
     }
     return architecture;
-}
-
-double energyGrowth(double ratio)
-{
-    // Six decimals, so that whole cubes give whole roots.
-    return std::round(portable::pow(ratio, 1.0 / 3) * 1e6) / 1e6;
 }
 
 } // namespace accelscope::spatial

@@ -7,13 +7,12 @@
 
 namespace accelscope::spatial {
 
-/// Words are those of one instance, and energy is that of all instances in use.
+/// Words are those of one instance.
 struct TensorCost {
     std::int64_t tile = 0;
     std::int64_t reads = 0;
     std::int64_t fills = 0;
     std::int64_t updates = 0;
-    double energyPj = 0;
 };
 
 struct LevelCost {
@@ -39,9 +38,8 @@ struct Cost {
     std::int64_t cycles = 0;
     std::int64_t computeCycles = 0;
     std::optional<std::size_t> limitingLevel; ///< none if the MAC units set the pace
-    double energyPj = 0;
-    double macEnergyPj = 0;
-    std::int64_t macUnits = 0; ///< in use
+    double energyPj = 0;                      ///< with the wires, leakage and clock
+    std::int64_t macUnits = 0;                ///< in use
     std::vector<LevelCost> levels;
 
     // Timeloop accepts these two, but no hardware would give its figures.

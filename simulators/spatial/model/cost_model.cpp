@@ -49,13 +49,20 @@ Violation checkMesh(const Units& units, std::optional<std::size_t> level, std::i
 } // namespace
 
 CostModel::CostModel(const Architecture& architecture, const Problem& problem, bool hasLinks)
-    : m_architecture(architecture), m_problem(problem), m_hasLinks(hasLinks), m_levels(architecture.levels.size())
+    : m_architecture(architecture), m_problem(problem), m_hasLinks(hasLinks), m_standbyPj(architecture.standbyPj()),
+      m_levels(architecture.levels.size())
 {
     for (std::size_t level = 0; level < m_levels.size(); ++level) {
         const auto blockSize = static_cast<std::uint64_t>(architecture.levels[level].blockSize);
         m_levels[level].capacity = architecture.levels[level].capacity();
         m_levels[level].fanOut = architecture.fanOut(level);
+        m_levels[level].prices = architecture.levels[level].prices();
+        m_levels[level].clusters = architecture.levels[level].clusters();
+        m_packsValues = m_packsValues || architecture.levels[level].packsValues();
         m_levels[level].blockShift = std::has_single_bit(blockSize) ? std::countr_zero(blockSize) : -1;
+    }
+    if (architecture.dram) {
+        m_dram.emplace(architecture, problem);
     }
     m_loops.resize(m_levels.size() * dimensionCount);
     m_cost.levels.resize(m_levels.size());
@@ -66,7 +73,11 @@ const Cost& CostModel::evaluate(const Schedule& schedule)
     m_cost.violation = {};
     m_cost.overrunLevel.reset();
     m_cost.falseReuseLevel.reset();
-    if (!findTiles(schedule) || !checkResources(schedule)) {
+    if (!findTiles(schedule)) {
+        return m_cost;
+    }
+    if (!checkResources(schedule)) {
+        packValues();
         return m_cost;
     }
     listLoops(schedule);
@@ -78,6 +89,9 @@ const Cost& CostModel::evaluate(const Schedule& schedule)
         if (m_hasLinks) {
             countWordsWithLinks(schedule, tensor);
         }
+    }
+    if (m_packsValues) {
+        packValues();
     }
     addUp(schedule);
     return m_cost;
@@ -122,6 +136,9 @@ bool CostModel::checkResources(const Schedule& schedule)
         for (const Tensor tensor : allTensors) {
             cost.tensors[tensor] = {.tile = contains(loops.kept, tensor) ? m_problem.tileWords(tensor, state.tile) : 0};
             words += cost.tensors[tensor].tile;
+        }
+        if (m_packsValues) {
+            words = m_architecture.levels[level].packedWords(m_problem, loops.kept, state.tile);
         }
         if (words > state.capacity) {
             note({.cause = Cause::Capacity, .level = level, .needed = words, .limit = state.capacity});
@@ -229,37 +246,78 @@ void CostModel::countWordsWithLinks(const Schedule& schedule, Tensor tensor)
     }
 }
 
+void CostModel::packValues()
+{
+    for (std::size_t level = 0; m_packsValues && level < m_levels.size(); ++level) {
+        for (const Tensor tensor : allTensors) {
+            TensorCost& cost = m_cost.levels[level].tensors[tensor];
+            for (std::int64_t* count : {&cost.tile, &cost.reads, &cost.fills, &cost.updates}) {
+                *count = m_architecture.levels[level].wordsOf(tensor, *count);
+            }
+        }
+    }
+}
+
 void CostModel::addUp(const Schedule& schedule)
 {
+    double standbyPj = m_standbyPj;
     m_cost.cycles = m_cost.computeCycles;
     m_cost.limitingLevel.reset();
-    m_cost.macEnergyPj =
-        static_cast<double>(m_cost.computeCycles * m_cost.macUnits) * m_architecture.arithmetic.energyPj;
-    m_cost.energyPj = m_cost.macEnergyPj;
+    m_cost.energyPj = static_cast<double>(m_cost.computeCycles * m_cost.macUnits) * m_architecture.arithmetic.energyPj;
     for (std::size_t level = 0; level < m_levels.size(); ++level) {
         const Level& hardware = m_architecture.levels[level];
         LevelCost& cost = m_cost.levels[level];
         const int shift = m_levels[level].blockShift;
         const auto blocks = [&](std::int64_t words) {
-            return shift >= 0 ? (words + hardware.blockSize - 1) >> shift : ceilDiv(words, hardware.blockSize);
+            return static_cast<double>(shift >= 0 ? (words + hardware.blockSize - 1) >> shift
+                                                  : ceilDiv(words, hardware.blockSize));
         };
+        const AccessPrices& prices = m_levels[level].prices;
+        // As in Timeloop, the instances in use are spread over all clusters.
+        const auto payers = static_cast<double>(std::min(cost.instances, m_levels[level].clusters));
+        if (hardware.gatedLeakPj > 0 && (schedule[level].kept & m_problem.tensors()) != 0) {
+            standbyPj += hardware.gatedLeakPj * static_cast<double>(cost.instances);
+        }
         std::int64_t reads = 0;
         std::int64_t writes = 0;
         for (const Tensor tensor : tensorsIn(schedule[level].kept)) {
-            TensorCost& words = cost.tensors[tensor];
-            const std::int64_t accesses = blocks(words.reads) + blocks(words.fills) + blocks(words.updates);
-            words.energyPj = static_cast<double>(cost.instances * accesses) * hardware.energyPj;
-            m_cost.energyPj += words.energyPj;
+            const TensorCost& words = cost.tensors[tensor];
+            m_cost.energyPj += payers * (blocks(words.reads) * prices.readPj + blocks(words.fills) * prices.fillPj +
+                                         blocks(words.updates) * prices.updatePj);
             reads += words.reads;
             writes += words.fills + words.updates;
         }
         cost.transferCycles =
-            roundedUp(hardware.transferCycles(static_cast<double>(reads), static_cast<double>(writes)));
+            roundedUp(m_dram && level + 1 == m_levels.size()
+                          ? deviceCycles(schedule)
+                          : hardware.transferCycles(static_cast<double>(reads), static_cast<double>(writes)));
         if (cost.transferCycles > m_cost.cycles) {
             m_cost.cycles = cost.transferCycles;
             m_cost.limitingLevel = level;
         }
     }
+    m_cost.energyPj += standbyPj * static_cast<double>(m_cost.cycles);
+}
+
+double CostModel::deviceCycles(const Schedule& schedule)
+{
+    double words = 0;
+    for (const Tensor tensor : tensorsIn(m_problem.tensors())) {
+        const TensorCost& cost = m_cost.levels.back().tensors[tensor];
+        const Slowdown slowdown = m_dram->slowdown(tensor, loopsFrom(levelsBelowFetch(schedule, tensor)));
+        words +=
+            static_cast<double>(cost.reads) * slowdown.ofReads + static_cast<double>(cost.updates) * slowdown.ofWrites;
+    }
+    return words / m_architecture.levels.back().sharedBandwidth;
+}
+
+double accessEnergyPj(const Level& level, const LevelCost& cost, Tensor tensor, const AccessPrices& prices)
+{
+    const auto blocks = [&](std::int64_t words) { return static_cast<double>(ceilDiv(words, level.blockSize)); };
+    const TensorCost& words = cost.tensors[tensor];
+    return static_cast<double>(std::min(cost.instances, level.clusters())) *
+           (blocks(words.reads) * prices.readPj + blocks(words.fills) * prices.fillPj +
+            blocks(words.updates) * prices.updatePj);
 }
 
 } // namespace accelscope::spatial

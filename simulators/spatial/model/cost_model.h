@@ -2,12 +2,14 @@
 
 #include "simulators/spatial/model/architecture.h"
 #include "simulators/spatial/model/cost.h"
+#include "simulators/spatial/model/dram_traffic.h"
 #include "simulators/spatial/model/links.h"
 
 namespace accelscope::spatial {
 
-/// Costs schedules of one layer on one architecture by Timeloop's rules, in closed form. With links off, an evaluation
-/// allocates nothing, and its time depends only on the numbers of levels and loops. For one thread at a time.
+/// Costs schedules of one layer on one architecture by Timeloop's rules, in closed form. With links off and no DRAM
+/// device, an evaluation allocates nothing, and its time depends only on the numbers of levels and loops. For one
+/// thread at a time.
 class CostModel {
 public:
     /// The problem has passed checkLimits, and the architecture has no structural fault and outlives the model.
@@ -21,6 +23,8 @@ private:
     struct LevelState {
         std::int64_t capacity = 0;
         FanOut fanOut;
+        AccessPrices prices;
+        std::int64_t clusters = 1;
         int blockShift = -1; ///< the block size's logarithm, if that is whole
         Extents tile = unitExtents;
         std::int64_t children = 1;
@@ -34,7 +38,9 @@ private:
     void listLoops(const Schedule& schedule);
     void countWords(const Schedule& schedule, Tensor tensor);
     void countWordsWithLinks(const Schedule& schedule, Tensor tensor);
+    void packValues();
     void addUp(const Schedule& schedule);
+    [[nodiscard]] double deviceCycles(const Schedule& schedule);
 
     [[nodiscard]] const Extents& childTile(std::size_t level) const
     {
@@ -50,11 +56,18 @@ private:
     const Architecture& m_architecture;
     Problem m_problem;
     bool m_hasLinks;
+    bool m_packsValues = false; ///< then the counts are of values until packValues() turns them into words
+    double m_standbyPj;
     std::vector<LevelState> m_levels;
     std::vector<Loop> m_loops;
     std::size_t m_loopCount = 0;
     LinkCounter m_links;
+    std::optional<DramTraffic> m_dram;
     Cost m_cost;
 };
+
+/// The energy of a tensor's accesses to all instances of a level that are in use, at these prices for a block.
+[[nodiscard]] double accessEnergyPj(const Level& level, const LevelCost& cost, Tensor tensor,
+                                    const AccessPrices& prices);
 
 } // namespace accelscope::spatial

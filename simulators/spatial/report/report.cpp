@@ -5,6 +5,7 @@
 #include "core/io/files.h"
 #include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/report/diagrams.h"
+#include "simulators/spatial/report/machine.h"
 #include "simulators/spatial/report/tables.h"
 #include "simulators/spatial/timeloop/writer.h"
 
@@ -31,7 +32,7 @@ std::int64_t outermostWords(const Cost& cost)
 TensorCost repeated(const TensorCost& cost, std::int64_t repeats)
 {
     return {cost.tile, checkedMultiply(cost.reads, repeats), checkedMultiply(cost.fills, repeats),
-            checkedMultiply(cost.updates, repeats), cost.energyPj * static_cast<double>(repeats)};
+            checkedMultiply(cost.updates, repeats)};
 }
 
 /// A bound, and so a proof, holds only for the schedules that the constraints allow.
@@ -137,17 +138,20 @@ public:
                 result.warnings.push_back(prefix + quirk);
             }
         }
-        setMetrics(result.metrics, resultSchema().metrics, networkRow());
+        const MachineAccount account = accountFor(m_plan, m_costs);
+        setMetrics(result.metrics, resultSchema().metrics, networkRow(account.ledger.areaMm2()));
         result.tables.push_back(layersTable());
         result.tables.push_back(levelsTable());
-        result.tables.push_back(energyTable());
+        result.tables.push_back(resultSchema().energy.of(account.energy));
         result.tables.push_back(roofTable(result.tables.front()));
+        account.ledger.addTablesTo(result);
         if (m_plan.config.isSearched()) {
             addProgress(m_plan, result);
         }
         if (wantsDetails) {
             addDiagrams(result.details);
             addFiles(result.details);
+            addTrace(result.details);
         }
         return result;
     }
@@ -167,21 +171,10 @@ private:
                (static_cast<double>(m_architecture.arithmetic.instances) * static_cast<double>(cycles));
     }
 
-    /// Sums layer by layer, so that the last bits do not depend on which layers share a schedule.
-    template <typename EnergyOf>
-    [[nodiscard]] double total(const EnergyOf& energyOf) const
-    {
-        m_plan.checkpoint();
-        double sum = 0;
-        for (std::size_t index = 0; index < m_layers.size(); ++index) {
-            sum += energyOf(m_costs[m_plan.taskOfLayer[index]]) * static_cast<double>(m_layers[index].repeats);
-        }
-        return sum;
-    }
-
-    [[nodiscard]] NetworkRow networkRow() const
+    [[nodiscard]] NetworkRow networkRow(double areaMm2) const
     {
         NetworkRow row;
+        row.areaMm2 = areaMm2;
         double value = 0;
         double bound = 0;
         for (std::size_t index = 0; index < m_costs.size(); ++index) {
@@ -194,7 +187,10 @@ private:
             bound += task.outcome.bound * static_cast<double>(task.repeats);
         }
         row.latencyMs = static_cast<double>(row.cycles) / (m_plan.config.clockMhz * 1e3);
-        row.energyPj = total([](const Cost& cost) { return cost.energyPj; });
+        // Layer by layer, so that the last bits do not depend on which layers share a schedule.
+        for (std::size_t index = 0; index < m_layers.size(); ++index) {
+            row.energyPj += m_costs[m_plan.taskOfLayer[index]].energyPj * static_cast<double>(m_layers[index].repeats);
+        }
         row.utilization = utilization(row.macs, row.cycles);
         if (std::ranges::none_of(m_plan.tasks, &Task::isGiven)) {
             row.gap = gapOf(value, bound);
@@ -260,30 +256,16 @@ private:
             for (std::size_t level = 0; level < levels.size(); ++level) {
                 const LevelCost& cost = m_costs[task].levels[level];
                 for (const Tensor tensor : tensorsIn(subject(task).kept(level))) {
-                    resultSchema().levels.addRow(table, {layer, levels[level], tensors[tensor], cost.instances,
-                                                         repeated(cost.tensors[tensor], m_layers[index].repeats)});
+                    const Level& hardware = m_architecture.levels[level];
+                    const double energyPj = accessEnergyPj(hardware, cost, tensor, hardware.ownPrices()) *
+                                            static_cast<double>(m_layers[index].repeats);
+                    resultSchema().levels.addRow(table,
+                                                 {layer, levels[level], tensors[tensor], cost.instances,
+                                                  repeated(cost.tensors[tensor], m_layers[index].repeats), energyPj});
                 }
             }
         }
         return table;
-    }
-
-    [[nodiscard]] Table energyTable() const
-    {
-        const Units& macs = m_architecture.arithmetic;
-        std::vector<EnergyRow> rows{{macs.name, "Arithmetic", total([](const Cost& cost) { return cost.macEnergyPj; }),
-                                     macs.isEnergyEstimated}};
-        for (std::size_t index = 0; index < m_architecture.levels.size(); ++index) {
-            const Level& level = m_architecture.levels[index];
-            for (const Tensor tensor : allTensors) {
-                const double energyPj =
-                    total([&](const Cost& cost) { return cost.levels[index].tensors[tensor].energyPj; });
-                if (energyPj > 0) {
-                    rows.push_back({level.name, tensorNames[tensor], energyPj, level.isEnergyEstimated});
-                }
-            }
-        }
-        return resultSchema().energy.of(rows);
     }
 
     /// The roof has three points: its ridge, and an end beyond the layers on each side.
@@ -346,6 +328,14 @@ private:
             if (!m_plan.config.hasLinks()) {
                 comments.emplace_back("That is with links off. Timeloop has them on, and so may count less traffic.");
             }
+            if (m_architecture.dram) {
+                comments.emplace_back(
+                    "That is with a DRAM device. Timeloop takes its peak rate, and so may count fewer cycles.");
+            }
+            if (std::ranges::any_of(m_architecture.levels, &Level::packsValues)) {
+                comments.emplace_back(
+                    "That is with weight_bits or activation_bits. Timeloop gives each value one word.");
+            }
             if (layer.repeats > 1) {
                 comments.push_back(fmt::format("The layer runs this nest {} times.", layer.repeats));
             }
@@ -356,6 +346,15 @@ private:
             details.files.push_back(
                 {name + ".yaml", timeloopInput(m_architecture, layer.shape.problem, schedule(task), comments)});
             details.files.back().content.shrink_to_fit();
+        }
+    }
+
+    void addTrace(Details& details) const
+    {
+        if (const Dram& memory = m_plan.config.dram; memory.device) {
+            const std::size_t task = m_plan.taskOfLayer.at(memory.tracedLayer);
+            const DramTraffic traffic(m_architecture, m_plan.tasks[task].problem());
+            details.files.push_back(traceFile(memory, traffic.streams(schedule(task), m_costs[task])));
         }
     }
 

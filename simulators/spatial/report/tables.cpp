@@ -1,5 +1,8 @@
 #include "simulators/spatial/report/tables.h"
 
+#include "core/model/declarations.h"
+#include "simulators/shared/machine/ledger.h"
+
 namespace accelscope::spatial {
 namespace {
 
@@ -10,8 +13,8 @@ struct TotalColumns {
     Column<Row> cycles{{"cycles", "Cycles", "", "For each layer, those of the MAC units or of the slowest level.",
                         Better::Lower, true},
                        [](const Totals& row) { return row.cycles; }};
-    Column<Row> energy{{"energy_pj", "Energy", "pJ", "Of the MACs and of every access to a level. Wires are free.",
-                        Better::Lower, true},
+    Column<Row> energy{{"energy_pj", "Energy", "pJ",
+                        "Of the MACs, every access to a level, wires, leakage and the clock.", Better::Lower, true},
                        [](const Totals& row) { return row.energyPj; }};
     Column<Row> edp{{"edp", "Energy-delay product", "pJ x cycles", "Energy times cycles.", Better::Lower},
                     [](const Totals& row) { return row.energyPj * static_cast<double>(row.cycles); }};
@@ -55,6 +58,8 @@ ResultSchema declareResults()
          [](auto& row) { return row.latencyMs; }},
         all.cycles,
         all.energy,
+        {{"area_mm2", "Area", "mm²", "Of the chip, without its DRAM and pads.", Better::Lower, true},
+         [](auto& row) { return row.areaMm2; }},
         all.edp,
         all.utilization,
         all.macs,
@@ -100,20 +105,20 @@ ResultSchema declareResults()
          {{"fills", "Fills", "words", "Written from above.", Better::Lower}, [](auto& row) { return row.cost.fills; }},
          {{"updates", "Updates", "words", "Partial sums written from below.", Better::Lower},
           [](auto& row) { return row.cost.updates; }},
-         {{"energy_pj", "Energy", "pJ", "Of all instances.", Better::Lower},
-          [](auto& row) { return row.cost.energyPj; }}},
+         {{"energy_pj", "Energy", "pJ", "Of these accesses in all instances, without wires and leakage.",
+           Better::Lower},
+          [](auto& row) { return row.energyPj; }}},
         3};
-    schema.energy = {
-        "energy",
-        "Energy",
-        "By level and tensor, over all layers.",
-        {{level, [](auto& row) { return row.level; }},
-         {tensor, [](auto& row) { return row.tensor; }},
-         {all.energy.metric, [](auto& row) { return row.energyPj; }},
-         {{"estimated", "Estimated", "",
-           "The energy is our estimate: a preset's, one scaled to another size, or one that a file left to Accelergy."},
-          [](auto& row) { return row.isEstimated; }}},
-        2};
+    schema.energy = {"energy",
+                     "Energy",
+                     "By level and tensor, over all layers. Leakage, wires and the clock have rows of their own.",
+                     {{level, [](auto& row) { return row.level; }},
+                      {tensor, [](auto& row) { return row.tensor; }},
+                      {all.energy.metric, [](auto& row) { return row.energyPj; }},
+                      {{"estimated", "Estimated", "",
+                        "The energy comes from our technology model, or is a given one that `scale` has grown."},
+                       [](auto& row) { return row.isEstimated; }}},
+                     2};
     schema.roof = {
         "roof",
         "Roof",
@@ -138,8 +143,10 @@ ResultSchema declareResults()
 
 std::vector<TableDeclaration> ResultSchema::tables() const
 {
-    return {layers.declaration(),   levels.declaration(),      energy.declaration(), roof.declaration(), space,
-            progress.declaration(), progressTime.declaration()};
+    return concatenated<TableDeclaration>(
+        {{layers.declaration(), levels.declaration(), energy.declaration(), roof.declaration()},
+         Ledger::declaredTables(),
+         {space, progress.declaration(), progressTime.declaration()}});
 }
 
 const ResultSchema& resultSchema()

@@ -18,6 +18,7 @@ struct Totals {
 
 struct NetworkRow : Totals {
     double latencyMs = 0;
+    double areaMm2 = 0;
     std::int64_t dramWords = 0;
     std::int64_t evaluations = 0;
 };
@@ -41,6 +42,7 @@ struct LevelRow {
     const Value& tensor;
     std::int64_t instances = 0;
     TensorCost cost;
+    double energyPj = 0;
 };
 
 struct EnergyRow {

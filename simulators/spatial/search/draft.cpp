@@ -118,7 +118,7 @@ bool Draft::fits(Slot slot, Dimension dimension, std::int64_t factor) const
     for (std::size_t level = slot.level; level < m_space.freeSlots(dimension).back().level; ++level) {
         Extents tile = m_tiles[level];
         tile[dimension] *= factor;
-        if (m_space.problem().keptWords(m_schedule[level].kept, tile) > m_space.capacity(level)) {
+        if (m_space.keptWords(level, m_schedule[level].kept, tile) > m_space.capacity(level)) {
             return false;
         }
     }
@@ -139,7 +139,7 @@ void Draft::place(Slot slot, Dimension dimension, std::int64_t factor)
 bool Draft::canKeep(std::size_t level, Tensor tensor) const
 {
     return contains(m_space.optionalTensors(level), tensor) &&
-           m_space.problem().keptWords(m_schedule[level].kept | bit(tensor), m_tiles[level]) <= m_space.capacity(level);
+           m_space.keptWords(level, m_schedule[level].kept | bit(tensor), m_tiles[level]) <= m_space.capacity(level);
 }
 
 void Draft::shuffleOrder(std::size_t level, Random& random)

@@ -61,14 +61,15 @@ Traffic compulsoryTraffic(const SearchSpace& space, std::size_t level)
 {
     Traffic traffic;
     for (const Tensor tensor : tensorsIn(space.rules(level).mustKeep)) {
-        const auto words = static_cast<double>(compulsoryWords(space.problem(), tensor));
+        const double words = static_cast<double>(compulsoryWords(space.problem(), tensor)) *
+                             space.architecture().levels[level].wordsInValue(tensor);
         traffic.reads += tensor == Outputs ? 0 : words;
         traffic.writes += tensor == Outputs || level != space.architecture().top() ? words : 0;
     }
     return traffic;
 }
 
-Performance simpleBound(const SearchSpace& space, std::size_t firstLevel)
+Performance trafficBound(const SearchSpace& space, std::size_t firstLevel)
 {
     const Problem& problem = space.problem();
     const Architecture& architecture = space.architecture();
@@ -80,9 +81,39 @@ Performance simpleBound(const SearchSpace& space, std::size_t firstLevel)
         const Traffic traffic = compulsoryTraffic(space, index);
         const double cycles =
             level.transferCycles(traffic.reads, traffic.writes) / static_cast<double>(level.instances);
-        bound.energyPj += index >= firstLevel ? (traffic.reads + traffic.writes) * level.wordEnergyPj() : 0;
+        for (const Tensor tensor : tensorsIn(index >= firstLevel ? space.rules(index).mustKeep : 0)) {
+            const AccessPrices prices = level.leastPrices(tensor);
+            const double throughPj = prices.readPj + (index == architecture.top() ? 0 : prices.fillPj);
+            bound.energyPj += static_cast<double>(compulsoryWords(problem, tensor)) *
+                              (tensor == Outputs ? prices.updatePj : throughPj);
+        }
         bound.cycles = std::max(bound.cycles, std::ceil(cycles * (1 - proofTolerance)));
     }
+    return bound;
+}
+
+StandbyBound::StandbyBound(const SearchSpace& space) : m_cyclePj(space.architecture().standbyPj())
+{
+    const Architecture& architecture = space.architecture();
+    const double fewestCycles =
+        static_cast<double>(space.problem().macs()) / static_cast<double>(architecture.arithmetic.instances);
+    for (std::size_t index = 0; index < space.levelCount(); ++index) {
+        const Level& level = architecture.levels[index];
+        if ((space.rules(index).mustKeep & space.problem().tensors()) == 0) {
+            continue;
+        }
+        if (level.instances == 1) {
+            m_cyclePj += level.gatedLeakPj;
+        } else { // with fewer instances in use, the layer takes that much longer
+            m_fixedPj += level.gatedLeakPj * static_cast<double>(level.instances) * fewestCycles;
+        }
+    }
+}
+
+Performance simpleBound(const SearchSpace& space)
+{
+    Performance bound = trafficBound(space, 0);
+    bound.energyPj += StandbyBound(space).at(bound.cycles);
     return bound;
 }
 

@@ -5,7 +5,7 @@
 
 namespace accelscope::spatial {
 
-/// Counts the distinct words of a tensor that the layer touches.
+/// Counts the distinct values of a tensor that the layer touches.
 [[nodiscard]] std::int64_t compulsoryWords(const Problem& problem, Tensor tensor);
 
 struct Traffic {
@@ -13,7 +13,7 @@ struct Traffic {
     double writes = 0;
 };
 
-/// Sums the traffic over all instances of a level, for the tensors that it must keep.
+/// Sums the words over all instances of a level, for the tensors that it must keep.
 [[nodiscard]] Traffic compulsoryTraffic(const SearchSpace& space, std::size_t level);
 
 /// Lists every degree of parallelism that the levels from `firstLevel` up might reach together, in ascending order.
@@ -21,7 +21,24 @@ struct Traffic {
 [[nodiscard]] std::vector<std::int64_t> possibleParallelisms(const SearchSpace& space, std::size_t firstLevel);
 
 /// No buildable schedule does better with links off: every MAC unit that exact factors can occupy is busy, and every
-/// word passes once through each level that must keep it. The energy leaves out the levels below `firstLevel`.
-[[nodiscard]] Performance simpleBound(const SearchSpace& space, std::size_t firstLevel = 0);
+/// word passes once through each level that must keep it. The energy leaves out leakage, the clock, and the levels
+/// below `firstLevel`.
+[[nodiscard]] Performance trafficBound(const SearchSpace& space, std::size_t firstLevel);
+
+/// The least energy that leakage and the clock add to a schedule of so many cycles.
+class StandbyBound {
+public:
+    explicit StandbyBound(const SearchSpace& space);
+
+    [[nodiscard]] bool growsWithCycles() const { return m_cyclePj > 0; }
+    [[nodiscard]] double at(double cycles) const { return m_fixedPj + m_cyclePj * cycles; }
+
+private:
+    double m_cyclePj;
+    double m_fixedPj = 0;
+};
+
+/// Both bounds together, for the whole chip.
+[[nodiscard]] Performance simpleBound(const SearchSpace& space);
 
 } // namespace accelscope::spatial

@@ -134,7 +134,7 @@ std::string SearchSpace::findObstacle() const
                 }
             }
         }
-        if (const std::int64_t words = m_problem.keptWords(loops.kept, tile); words > capacity(level)) {
+        if (const std::int64_t words = keptWords(level, loops.kept, tile); words > capacity(level)) {
             return fmt::format(
                 "{} is too small for any tile: it must keep {}, which takes at least {} words, but its capacity "
                 "is {}. Enlarge it{}",
@@ -207,7 +207,7 @@ std::optional<Slot> SearchSpace::findOverflow(Schedule& schedule) const
             multiplyBy(tile, loops.spatial);
         }
         multiplyBy(tile, loops.temporal);
-        if (m_problem.keptWords(loops.kept, tile) > capacity(level) || breaksLimit({level, false})) {
+        if (keptWords(level, loops.kept, tile) > capacity(level) || breaksLimit({level, false})) {
             return Slot{level, false};
         }
     }

@@ -51,6 +51,11 @@ public:
     [[nodiscard]] const Constraints& constraints() const { return m_constraints; }
     [[nodiscard]] std::size_t levelCount() const { return m_capacities.size(); }
     [[nodiscard]] std::int64_t capacity(std::size_t level) const { return m_capacities[level]; }
+    /// The words that the tiles of these tensors take at the level.
+    [[nodiscard]] std::int64_t keptWords(std::size_t level, Mask kept, const Extents& tile) const
+    {
+        return m_architecture.levels[level].keptWords(m_problem, kept, tile);
+    }
     [[nodiscard]] FanOut fanOut(std::size_t level) const { return m_fanOuts[level]; }
     [[nodiscard]] const LevelConstraints& rules(std::size_t level) const { return m_constraints.levels[level]; }
     [[nodiscard]] const FactorRule& rule(Slot slot) const

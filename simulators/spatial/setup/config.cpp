@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "core/workload/workload_parameters.h"
+#include "simulators/shared/machine/footprint.h"
+#include "simulators/spatial/setup/hardware.h"
 #include "simulators/spatial/setup/presets.h"
 #include "simulators/spatial/timeloop/constraints_reader.h"
 #include "simulators/spatial/timeloop/parsing/project.h"
@@ -11,87 +13,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace accelscope::spatial {
 namespace {
-
-const Setting& settingOf(const Choice& preset, const std::string& parameter)
-{
-    return *std::ranges::find(preset.settings, parameter, &Setting::parameter);
-}
-
-const Choice& presetOf(const RunSpec& spec)
-{
-    return *std::ranges::find(architecturePresets(), spec.text("arch"), &Choice::name);
-}
-
-Hardware presetHardware(const RunSpec& spec)
-{
-    const Choice& preset = presetOf(spec);
-    const auto energy = [&](const std::string& name) {
-        const Setting& own = settingOf(preset, name);
-        return WordEnergy{spec.number(name),
-                          own.provenance.mark == Mark::Estimated && own.value.number() == spec.number(name)};
-    };
-    const auto buffer = [&](const std::string& stem) {
-        // The energy parameter holds at the preset's own size, and we estimate it for any other.
-        const std::string size = stem + "_buffer_words";
-        const double ratio = spec.number(size) / settingOf(preset, size).value.number();
-        const WordEnergy given = energy(stem + "_buffer_pj");
-        return BufferConfig{spec.integer(size), {given.pj * energyGrowth(ratio), given.isEstimated || ratio != 1}};
-    };
-    const PresetConfig config{.output = buffer("output"),
-                              .weight = buffer("weight"),
-                              .input = buffer("input"),
-                              .global = buffer("global"),
-                              .globalBandwidth = spec.number("global_bandwidth"),
-                              .dramBandwidth = spec.number("dram_bandwidth"),
-                              .dram = energy("dram_pj"),
-                              .mac = energy("mac_pj")};
-    if (preset.name == "eyeriss") {
-        return eyeriss(config, {spec.integer("pe_columns"), spec.integer("pe_rows")});
-    }
-    return simba(config,
-                 {spec.integer("pes"), spec.integer("lanes"), spec.integer("lane_macs"), energy("register_pj")});
-}
-
-/// A preset's own DRAM keeps its speed at any clock. A bandwidth that a file or the user gives counts words a cycle.
-void warnIfDramFollowsClock(const RunSpec& spec, Hardware& hardware)
-{
-    constexpr double timeloopClockMhz = 1000;
-    const double clockMhz = spec.number("clock_mhz");
-    double ownMhz = hardware.clockMhz.value_or(timeloopClockMhz);
-    std::string remedy = "divide its bandwidths in the file";
-    if (spec.file("arch") == nullptr) {
-        ownMhz = settingOf(presetOf(spec), "clock_mhz").value.number();
-        remedy = "leave dram_bandwidth to the preset, or divide it";
-        const double wordsPerUs = settingOf(presetOf(spec), "dram_bandwidth").value.number() * ownMhz;
-        if (std::abs(spec.number("dram_bandwidth") * clockMhz / wordsPerUs - 1) < 1e-3) {
-            return;
-        }
-    }
-    const Level& top = hardware.architecture.levels.back();
-    if (top.hasBandwidthLimit() && std::abs(clockMhz / ownMhz - 1) > 1e-9) {
-        hardware.warnings.push_back(fmt::format(
-            "the bandwidth of {0} counts words a cycle, so at {1} MHz it is {2} times as fast as at the "
-            "architecture's own {3} MHz. To keep its speed, {4} by {2}",
-            top.name, readableNumber(clockMhz), readableNumber(clockMhz / ownMhz), readableNumber(ownMhz), remedy));
-    }
-}
-
-Hardware hardwareOf(const RunSpec& spec, RunContext& context)
-{
-    const auto read = [](const RunSpec& only, RunContext&) { return readHardware(parseTimeloop(*only.file("arch"))); };
-    Hardware hardware =
-        spec.file("arch") == nullptr ? presetHardware(spec) : *context.shared<Hardware>(spec, {"arch"}, read);
-    hardware.architecture = scaled(std::move(hardware.architecture), spec.integer("scale"));
-    if (const std::string fault = findStructuralFault(hardware.architecture); !fault.empty()) {
-        throw InputError::inParameter(spec.integer("scale") > 1 ? "scale" : "arch", fault);
-    }
-    warnIfDramFollowsClock(spec, hardware);
-    return hardware;
-}
 
 std::vector<Directive> constraintsOf(const RunSpec& spec)
 {
@@ -119,6 +43,33 @@ std::string findRowStationaryMismatch(const Architecture& architecture)
     return {};
 }
 
+/// Of loop nests alone: all their weights, and the inputs and outputs of the largest.
+double nestFootprintBytes(const Network& network, const RunSpec& spec)
+{
+    double weights = 0;
+    double activations = 0;
+    for (const NetworkLayer& layer : network.layers) {
+        const Problem& problem = layer.shape.problem;
+        const auto values = [&](Tensor tensor) {
+            return static_cast<double>(problem.tileWords(tensor, problem.sizes));
+        };
+        weights += values(Weights);
+        activations = std::max(activations, values(Inputs) + values(Outputs));
+    }
+    return (weights * spec.number("weight_bits") + activations * spec.number("activation_bits")) / 8;
+}
+
+/// A precision that the user leaves open is that of the outermost level's words.
+RunSpec withPrecision(RunSpec spec, const Level& top)
+{
+    for (const char* name : {"weight_bits", "activation_bits"}) {
+        if (!spec.has(name)) {
+            spec.parameters.set(name, top.wordBits);
+        }
+    }
+    return spec;
+}
+
 Network networkOf(const RunSpec& spec, RunContext& context)
 {
     Network network;
@@ -130,15 +81,23 @@ Network networkOf(const RunSpec& spec, RunContext& context)
             samples = checkedMultiply(samples / own, spec.integer("batch"));
         }
     } else {
-        network = loopNestsOf(*loadWorkload(spec, context));
+        const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);
+        network = loopNestsOf(*workload);
+        network.footprintBytes = footprintBytes(*workload);
+    }
+    if (spec.has("layer")) {
+        const auto only = std::ranges::find(network.layers, spec.text("layer"), &NetworkLayer::name);
+        if (only == network.layers.end()) {
+            throw InputError::inParameter("layer",
+                                          unknownWord("layer", spec.text("layer"), declaredNames(network.layers)));
+        }
+        network = {{*only}, network.warnings};
     }
     for (const NetworkLayer& layer : network.layers) {
         checkLimits(layer.shape.problem, layer.name);
     }
-    if (const std::int64_t usual = WorkloadOptions().bits;
-        spec.integer("weight_bits") != usual || spec.integer("activation_bits") != usual) {
-        network.warnings.emplace_back("weight_bits and activation_bits change nothing here: as in Timeloop, each value "
-                                      "takes one word of a buffer");
+    if (network.footprintBytes == 0) {
+        network.footprintBytes = nestFootprintBytes(network, spec);
     }
     return network;
 }
@@ -228,11 +187,20 @@ SearchConfig searchOf(const RunSpec& spec)
 
 Config configOf(const RunSpec& spec, RunContext& context)
 {
-    Config config{.hardware = hardwareOf(spec, context),
+    const Dram memory = dramOf(spec);
+    Config config{.hardware = hardwareOf(spec, memory, context),
+                  .dram = memory,
                   .clockMhz = spec.number("clock_mhz"),
                   .wantsLinks = spec.boolean("links"),
-                  .network = context.shared<Network>(workloadKey(spec), [&] { return networkOf(spec, context); }),
                   .search = searchOf(spec)};
+    const Level& top = config.hardware.architecture.levels.back();
+    const RunSpec precise = withPrecision(spec, top);
+    config.network = context.shared<Network>(workloadKey(precise) + spec.key({"layer"}),
+                                             [&] { return networkOf(precise, context); });
+    checkTracedLayer(memory, config.network->layers.size());
+    if (top.isDram()) {
+        warnOfCapacity(config.hardware.warnings, memory, config.network->footprintBytes);
+    }
     if (spec.is("constraints", "row-stationary")) {
         config.obstacle = findRowStationaryMismatch(config.hardware.architecture);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simulators/shared/machine/hardware_parameters.h"
 #include "simulators/spatial/search/scheduler.h"
 #include "simulators/spatial/setup/given_mappings.h"
 #include "simulators/spatial/timeloop/architecture_reader.h"
@@ -18,7 +19,8 @@ struct SearchConfig {
 
 /// A run depends on nothing but this.
 struct Config {
-    Hardware hardware; ///< scaled; its constraints include the user's
+    Hardware hardware; ///< scaled and costed; its constraints include the user's
+    Dram dram;
     double clockMhz = 1000;
     bool wantsLinks = false;
     std::shared_ptr<const Network> network;
@@ -30,7 +32,7 @@ struct Config {
     [[nodiscard]] bool hasLinks() const { return wantsLinks && !isSearched(); }
 };
 
-/// Only this function reads the simulator's parameters.
+/// Only this function, with hardwareOf, reads the simulator's parameters.
 [[nodiscard]] Config configOf(const RunSpec& spec, RunContext& context);
 
 } // namespace accelscope::spatial

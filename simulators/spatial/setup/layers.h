@@ -16,6 +16,7 @@ struct NetworkLayer {
 struct Network {
     std::vector<NetworkLayer> layers; ///< at least one
     std::vector<std::string> warnings;
+    double footprintBytes = 0; ///< the least that it keeps in DRAM
 };
 
 /// Throws InputError if the workload has no compute layer.

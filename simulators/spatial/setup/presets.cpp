@@ -2,66 +2,132 @@
 
 #include "core/base/checked.h"
 #include "core/base/resources.h"
+#include "core/base/text.h"
+#include "simulators/spatial/setup/level_settings.h"
 #include "simulators/spatial/timeloop/constraints_reader.h"
+
+#include <utility>
 
 namespace accelscope::spatial {
 namespace {
 
-Units meshOf(const char* name, FanOut mesh, std::int64_t wordBits, WordEnergy energy = {})
+constexpr auto sram = Construction::Kind::Sram;
+constexpr auto registers = Construction::Kind::Registers;
+
+Level bufferOf(const char* name, FanOut mesh, Construction::Kind kind, std::int64_t wordBits, std::int64_t blockSize)
 {
-    return {.name = name,
+    Level level{{.name = name,
+                 .instances = mesh.total(),
+                 .meshX = mesh.x,
+                 .wordBits = wordBits,
+                 .isEnergyEstimated = true,
+                 .construction = {.kind = kind}}};
+    level.blockSize = blockSize;
+    return level;
+}
+
+Level sized(Level level, const RunSpec& spec, const std::string& stem)
+{
+    level.entries = wordsOf(spec, stem + "_words", level.wordBits);
+    level.parameters = stem + "_words " + stem + "_pj";
+    return level;
+}
+
+Level grouped(Level level, const char* group, const char* parameters)
+{
+    level.group = group;
+    level.groupParameters = parameters;
+    return level;
+}
+
+Level globalBufferOf(const RunSpec& spec, std::int64_t wordBits, std::int64_t blockSize)
+{
+    Level level = sized(bufferOf("GlobalBuffer", {}, sram, wordBits, blockSize), spec, "global_buffer");
+    level.readBandwidth = level.writeBandwidth = wordsPerCycleOf(spec, "global_bandwidth", wordBits);
+    level.parameters += " global_bandwidth";
+    return level;
+}
+
+Level dramLevelOf(const RunSpec& spec, std::int64_t wordBits, std::int64_t blockSize)
+{
+    Level level = bufferOf("DRAM", {}, Construction::Kind::Dram, wordBits, blockSize);
+    level.sharedBandwidth = spec.has("dram_bandwidth") ? wordsPerCycleOf(spec, "dram_bandwidth", wordBits) : 0;
+    level.parameters = "dram_bandwidth dram_pj";
+    return level;
+}
+
+Units macsOf(FanOut mesh, std::int64_t wordBits, std::int64_t accumulatorBits)
+{
+    return {.name = "MAC",
             .instances = mesh.total(),
             .meshX = mesh.x,
             .wordBits = wordBits,
-            .energyPj = energy.pj,
-            .isEnergyEstimated = energy.isEstimated};
+            .isEnergyEstimated = true,
+            .construction = {.kind = Construction::Kind::IntegerMac, .accumulatorBits = accumulatorBits},
+            .parameters = "mac_pj"};
 }
 
-Level bufferOf(Units units, BufferConfig buffer, std::int64_t blockSize)
+Hardware simba(const RunSpec& spec)
 {
-    Level level{std::move(units)};
-    level.entries = buffer.words;
-    level.blockSize = blockSize;
-    level.energyPj = buffer.energy.pj * static_cast<double>(blockSize);
-    level.isEnergyEstimated = buffer.energy.isEstimated;
-    return level;
+    static const std::vector<Directive> bypass = bundledConstraints("simba-bypass");
+    const FanOut pes{spec.integer("pes")};
+    const FanOut lanes{checkedMultiply(pes.x, spec.integer("lanes"))};
+    const FanOut macs{checkedMultiply(lanes.x, spec.integer("lane_macs"))};
+    Level weight = grouped(bufferOf("Registers", macs, registers, 8, 1), "Cell", "lane_macs");
+    weight.entries = 1;
+    weight.parameters = "register_pj";
+    Level dram = dramLevelOf(spec, 8, 64);
+    dram.readBandwidth = dram.writeBandwidth = std::exchange(dram.sharedBandwidth, 0) / 2;
+    return {
+        {.arithmetic = macsOf(macs, 8, 24),
+         .levels = {weight, sized(bufferOf("AccumulationBuffer", lanes, sram, 24, 1), spec, "output_buffer"),
+                    grouped(sized(bufferOf("WeightBuffer", lanes, sram, 8, 8), spec, "weight_buffer"), "Lane", "lanes"),
+                    grouped(sized(bufferOf("InputBuffer", pes, sram, 8, 8), spec, "input_buffer"), "PE", "pes scale"),
+                    globalBufferOf(spec, 8, 8), dram}},
+        bypass};
 }
 
-Level globalBufferOf(const PresetConfig& config, std::int64_t wordBits, std::int64_t blockSize)
+/// The scratchpads are register files, as in Accelergy's model of the chip.
+Hardware eyeriss(const RunSpec& spec)
 {
-    Level level = bufferOf(meshOf("GlobalBuffer", {}, wordBits), config.global, blockSize);
-    level.readBandwidth = level.writeBandwidth = config.globalBandwidth;
-    return level;
+    static const std::vector<Directive> bypass = bundledConstraints("eyeriss-bypass");
+    const FanOut mesh{spec.integer("pe_columns"), spec.integer("pe_rows")};
+    const auto scratchpad = [&](const char* name, const std::string& stem) {
+        return sized(bufferOf(name, mesh, registers, 16, 1), spec, stem);
+    };
+    Level global = globalBufferOf(spec, 16, 4);
+    global.construction.banks = 27; // published: Chen et al., IEEE JSSC 52(1), 2017
+    return {{.arithmetic = macsOf(mesh, 16, 16),
+             .levels = {scratchpad("PsumSpad", "output_buffer"), scratchpad("WeightSpad", "weight_buffer"),
+                        grouped(scratchpad("InputSpad", "input_buffer"), "PE", "pe_columns pe_rows scale"), global,
+                        dramLevelOf(spec, 16, 4)}},
+            bypass};
 }
 
 } // namespace
 
-Hardware simba(const PresetConfig& config, const SimbaArray& array)
+Hardware presetHardware(const RunSpec& spec)
 {
-    static const std::vector<Directive> bypass = bundledConstraints("simba-bypass");
-    const FanOut lanes{checkedMultiply(array.pes, array.lanes)};
-    const FanOut macs{checkedMultiply(lanes.x, array.laneMacs)};
-    Level dram = bufferOf(meshOf("DRAM", {}, 8), {unlimitedWords, config.dram}, 64);
-    dram.readBandwidth = dram.writeBandwidth = config.dramBandwidth / 2;
-    return {{.arithmetic = meshOf("MAC", macs, 8, config.mac),
-             .levels = {bufferOf(meshOf("Registers", macs, 8), {1, array.registers}, 1),
-                        bufferOf(meshOf("AccumulationBuffer", lanes, 24), config.output, 1),
-                        bufferOf(meshOf("WeightBuffer", lanes, 8), config.weight, 8),
-                        bufferOf(meshOf("InputBuffer", {array.pes}, 8), config.input, 8), globalBufferOf(config, 8, 8),
-                        dram}},
-            bypass};
+    return spec.is("arch", "eyeriss") ? eyeriss(spec) : simba(spec);
 }
 
-Hardware eyeriss(const PresetConfig& config, FanOut mesh)
+void applyGivenEnergies(const RunSpec& spec, Architecture& architecture)
 {
-    static const std::vector<Directive> bypass = bundledConstraints("eyeriss-bypass");
-    Level dram = bufferOf(meshOf("DRAM", {}, 16), {unlimitedWords, config.dram}, 4);
-    dram.sharedBandwidth = config.dramBandwidth;
-    return {{.arithmetic = meshOf("MAC", mesh, 16, config.mac),
-             .levels = {bufferOf(meshOf("PsumSpad", mesh, 16), config.output, 1),
-                        bufferOf(meshOf("WeightSpad", mesh, 16), config.weight, 1),
-                        bufferOf(meshOf("InputSpad", mesh, 16), config.input, 1), globalBufferOf(config, 16, 4), dram}},
-            bypass};
+    const auto findGiven = [&](Units& units) -> std::optional<double> {
+        for (const std::string_view name : split(units.parameters, ' ')) {
+            if (name.ends_with("_pj") && spec.has(name)) {
+                units.isEnergyEstimated = false;
+                return spec.number(name);
+            }
+        }
+        return std::nullopt;
+    };
+    architecture.arithmetic.energyPj = findGiven(architecture.arithmetic).value_or(architecture.arithmetic.energyPj);
+    for (Level& level : architecture.levels) {
+        if (const std::optional<double> wordPj = findGiven(level)) {
+            level.setAccessPj(*wordPj * static_cast<double>(level.blockSize));
+        }
+    }
 }
 
 const std::vector<Choice>& architecturePresets()

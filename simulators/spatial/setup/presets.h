@@ -1,41 +1,15 @@
 #pragma once
 
 #include "core/model/descriptor.h"
+#include "core/model/run_spec.h"
 #include "simulators/spatial/timeloop/architecture_reader.h"
 
 namespace accelscope::spatial {
 
-struct WordEnergy {
-    double pj = 0;
-    bool isEstimated = false;
-};
-
-struct BufferConfig {
-    std::int64_t words = 1;
-    WordEnergy energy;
-};
-
-/// Both presets have these parts. Bandwidths are in words a cycle.
-struct PresetConfig {
-    BufferConfig output;
-    BufferConfig weight;
-    BufferConfig input;
-    BufferConfig global;
-    double globalBandwidth = 0;
-    double dramBandwidth = 0;
-    WordEnergy dram;
-    WordEnergy mac;
-};
-
-struct SimbaArray {
-    std::int64_t pes = 1;
-    std::int64_t lanes = 1;
-    std::int64_t laneMacs = 1;
-    WordEnergy registers;
-};
-
-[[nodiscard]] Hardware simba(const PresetConfig& config, const SimbaArray& array);
-[[nodiscard]] Hardware eyeriss(const PresetConfig& config, FanOut mesh);
+/// Simba or Eyeriss at the run's sizes, without costs.
+[[nodiscard]] Hardware presetHardware(const RunSpec& spec);
+/// Sets those energies of a preset that the user gives, such as `mac_pj`.
+void applyGivenEnergies(const RunSpec& spec, Architecture& architecture);
 
 [[nodiscard]] const std::vector<Choice>& architecturePresets();
 /// `name` is that of a file in resources/presets/spatial, such as "row-stationary".

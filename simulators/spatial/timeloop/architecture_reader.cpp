@@ -1,6 +1,7 @@
 #include "simulators/spatial/timeloop/architecture_reader.h"
 
 #include "core/base/text.h"
+#include "simulators/spatial/timeloop/accelergy_tables.h"
 #include "simulators/spatial/timeloop/components.h"
 #include "simulators/spatial/timeloop/constraints_reader.h"
 #include "simulators/spatial/timeloop/parsing/document.h"
@@ -72,12 +73,12 @@ Hardware readFlat(const YamlNode& section)
     Architecture& architecture = hardware.architecture;
     const YamlNode& arithmetic = section.at("arithmetic");
     checkFlatKeys(arithmetic, false);
-    architecture.arithmetic = readArithmetic(nameOf(arithmetic, "MAC"), arithmetic, {});
+    architecture.arithmetic = readArithmetic({nameOf(arithmetic, "MAC"), arithmetic, {}, ""});
     setMesh(architecture.arithmetic, arithmetic, countAt(arithmetic, "instances", 0));
     for (const YamlNode& storage : section.at("storage").items()) {
         checkFlatKeys(storage, true);
         Level level =
-            readStorage(nameOf(storage, fmt::format("Level{}", architecture.levels.size())), storage, {}, false);
+            readStorage({nameOf(storage, fmt::format("Level{}", architecture.levels.size())), storage, {}, ""});
         setMesh(level, storage, countAt(storage, "instances", 0));
         architecture.levels.push_back(std::move(level));
     }
@@ -106,7 +107,7 @@ public:
         checkKeys(node, {"name", "attributes", "local", "subtree"}, {"version", "constraints"});
         inherit(inherited, entryOrNothing(node, "attributes"));
         if (const YamlNode* name = node.find("name")) {
-            instances = instanceProduct(*name, instances, rangeOf(*name));
+            instances = instanceProduct(*name, instances, instancesInRange(*name, name->text()));
         }
         for (const YamlNode& component : entryOrNothing(node, "local").items()) {
             checkKeys(component, {"name", "class", "subclass", "attributes", "enabled"}, accelergyKeys);
@@ -118,7 +119,8 @@ public:
             const YamlNode own = knownAttributes(entryOrNothing(component, "attributes"), false);
             setMesh(units, findKey(own, {"meshX", "meshY"}) != nullptr ? own : inherited,
                     countAt(own, "instances",
-                            countAt(inherited, "instances", instanceProduct(name, instances, rangeOf(name)))));
+                            countAt(inherited, "instances",
+                                    instanceProduct(name, instances, instancesInRange(name, name.text())))));
         }
         const std::vector<YamlNode>& subtrees = entryOrNothing(node, "subtree").items();
         if (subtrees.size() > 1) {
@@ -201,26 +203,6 @@ private:
         return known;
     }
 
-    /// Returns 168 for "PE[0..167]".
-    static std::int64_t rangeOf(const YamlNode& name)
-    {
-        const std::string_view text = name.text();
-        const std::size_t open = text.find('[');
-        if (open == std::string_view::npos) {
-            return 1;
-        }
-        const std::size_t dots = text.find("..", open);
-        if (dots != std::string_view::npos && text.ends_with(']')) {
-            const auto first = parseInteger(trimmed(text.substr(open + 1, dots - open - 1)));
-            const auto last = parseInteger(trimmed(text.substr(dots + 2, text.size() - dots - 3)));
-            if (first && last && *first >= 0 && *last >= *first && *last - *first < maxInstances) {
-                return *last - *first + 1;
-            }
-        }
-        throw name.error(
-            fmt::format("{} needs a range of at most {} instances, as in PE[0..15]", inQuotes(text), maxInstances));
-    }
-
     void inherit(YamlNode& inherited, const YamlNode& given)
     {
         const YamlNode attributes = knownAttributes(given, false);
@@ -233,22 +215,25 @@ private:
         }
     }
 
-    Units& addComponent(const YamlNode& component, std::string name, const YamlNode& inherited)
+    Units& addComponent(const YamlNode& component, const std::string& name, const YamlNode& inherited)
     {
         const bool isStorage = hasClass(component, storageClasses);
         YamlNode attributes = knownAttributes(entryOrNothing(component, "attributes"), isStorage);
-        if (const YamlNode* scale = findValue(component, {"energy_scale"})) {
-            attributes.children.push_back(*scale);
+        for (const std::string_view key : {"energy_scale", "area_scale", "area_share"}) {
+            if (const YamlNode* scale = findValue(component, {key})) {
+                attributes.children.push_back(*scale);
+            }
         }
+        const std::string classes = component.at("class").text() + " " + entryOrNothing(component, "subclass").scalar;
+        const Component described{name, attributes, inherited, lowerCase(classes)};
         Architecture& architecture = m_hardware.architecture;
         if (isStorage) {
-            return architecture.levels.emplace_back(
-                readStorage(std::move(name), attributes, inherited, hasClass(component, {"dram"})));
+            return architecture.levels.emplace_back(readStorage(described));
         }
         if (std::exchange(m_hasArithmetic, true)) {
             throw notModelled(component, fmt::format("a second kind of MAC unit ({})", inQuotes(name)));
         }
-        architecture.arithmetic = readArithmetic(std::move(name), attributes, inherited);
+        architecture.arithmetic = readArithmetic(described);
         return architecture.arithmetic;
     }
 
@@ -369,6 +354,16 @@ Hardware readSection(const YamlNode& section, const YamlNode& root)
 
 } // namespace
 
+double Hardware::nodeNm() const
+{
+    for (std::size_t part = architecture.levels.size() + 1; part-- > 0;) {
+        if (const double own = architecture.childOf(part).construction.nodeNm; own > 0) {
+            return own;
+        }
+    }
+    return 0;
+}
+
 Hardware readHardware(const YamlNode& root)
 {
     const YamlNode* section = findSection(root, {"arch", "architecture"});
@@ -377,7 +372,10 @@ Hardware readHardware(const YamlNode& root)
     }
     Hardware hardware = readSection(*section, root);
     if (const YamlNode* table = findSection(root, {"ERT"})) {
-        readEnergyTable(*table, hardware.architecture.arithmetic);
+        readEnergyTable(*table, hardware);
+    }
+    if (const YamlNode* table = findSection(root, {"ART"})) {
+        readAreaTable(*table, hardware);
     }
     const std::vector<Level>& levels = hardware.architecture.levels;
     if (const std::string fault = findStructuralFault(hardware.architecture); !fault.empty()) {
@@ -398,8 +396,6 @@ Hardware readHardware(const YamlNode& root)
             hardware.asksForRemainders = true;
         }
     }
-    warnOfEstimates(hardware.architecture, hardware.warnings);
-    warnOfClusters(hardware.architecture, hardware.warnings);
     return hardware;
 }
 

@@ -12,7 +12,11 @@ struct Hardware {
     std::vector<Directive> constraints;
     std::optional<double> clockMhz;
     std::vector<std::string> warnings;
+    std::vector<Units> others;      ///< components that have only an area
     bool asksForRemainders = false; ///< its mapspace is Ruby's, which only a search needs to know
+
+    /// The node of the outermost part that states one, or 0.
+    [[nodiscard]] double nodeNm() const;
 };
 
 /// Reads any of Timeloop's forms: the flat form, the tree of v0.2 and v0.3, or the nodes of v0.4.

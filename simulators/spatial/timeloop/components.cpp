@@ -1,6 +1,7 @@
 #include "simulators/spatial/timeloop/components.h"
 
 #include "core/base/text.h"
+#include "simulators/shared/technology/sram.h"
 #include "simulators/spatial/timeloop/parsing/document.h"
 #include "simulators/spatial/timeloop/parsing/variables.h"
 
@@ -14,6 +15,7 @@ namespace {
 constexpr std::int64_t maxEntries = std::int64_t{1} << 50;
 constexpr std::int64_t maxBits = 1 << 20;
 constexpr double maxEnergyPj = 1e12;
+constexpr double maxAreaUm2 = 1e12;
 
 const Keys storageKeys{"name",
                        "instances",
@@ -107,9 +109,9 @@ public:
         return found != nullptr ? integerFrom(*found, 1, most) : fallback;
     }
     /// Accelergy multiplies its estimate by this, and so do we.
-    [[nodiscard]] double energyScale() const
+    [[nodiscard]] double scale(Keys spellings) const
     {
-        const YamlNode* found = find({"energy_scale"});
+        const YamlNode* found = find(spellings);
         return found != nullptr ? numberFrom(*found, 0, 1e6) : 1;
     }
     [[nodiscard]] double bandwidth(Keys spellings, double fallback) const
@@ -123,24 +125,58 @@ private:
     const YamlNode& m_inherited;
 };
 
-/// Our estimate by size follows the presets: about 1.8 pJ a byte at 64 KiB, and 8 pJ a bit for DRAM.
-double estimatedAccessPj(const Level& level, bool isDram)
+struct DramType {
+    std::string_view name;
+    double pjPerBit = 0;
+    std::string_view nearestKind;
+};
+
+/// Published: Accelergy's figures (accelergy-cacti-plug-in, 291018b).
+constexpr std::array<DramType, 6> dramTypes{{{"LPDDR4", 8, "lpddr4"},
+                                             {"LPDDR", 40, "lpddr4"},
+                                             {"DDR3", 70, "ddr4"},
+                                             {"GDDR5", 14, "gddr6"},
+                                             {"HBM2", 3.9, "hbm2"},
+                                             {"HMC", 4.2, "hbm2"}}};
+
+/// A `technology` is a node, as in "45nm", or else a kind of memory.
+void readConstruction(const Attributes& attributes, Construction& construction)
 {
-    constexpr double dramPjPerByte = 64;
-    constexpr double smallestPjPerByte = 0.044;
-    const double wordBytes = static_cast<double>(level.wordBits) / 8;
-    const double bytes = std::max(1.0, static_cast<double>(level.entries) * wordBytes);
-    const double pjPerByte = isDram || level.entries == unlimitedWords
-                                 ? dramPjPerByte
-                                 : std::min(dramPjPerByte, smallestPjPerByte * energyGrowth(bytes));
-    return pjPerByte * wordBytes * static_cast<double>(level.blockSize);
+    construction.energyScale = attributes.scale({"energy_scale"});
+    construction.areaScale = attributes.scale({"area_scale", "area_share"});
+    if (construction.kind == Construction::Kind::Dram) {
+        const YamlNode* given = attributes.find({"type"});
+        for (const DramType& type : dramTypes) {
+            if (given != nullptr && equalIgnoringCase(type.name, given->scalar)) {
+                construction.dramPjPerBit = type.pjPerBit;
+                construction.dramKind = type.nearestKind;
+            }
+        }
+    } else if (const YamlNode* entry = attributes.find({"technology", "tech_node"})) {
+        const double nodeNm = parseNumber(trimmed(replacedAll(lowerCase(entry->scalar), "nm", ""))).value_or(0);
+        if (nodeNm >= smallestNodeNm && nodeNm <= largestNodeNm) {
+            construction.nodeNm = nodeNm;
+        } else if (nodeNm > 0) {
+            construction.nodeFault =
+                entry
+                    ->error(fmt::format("{} is {}, but our energies hold from {} to {} nm. Give such a node, or "
+                                        "Accelergy's table as ert=",
+                                        inQuotes(entry->key), inQuotes(entry->scalar), smallestNodeNm, largestNodeNm))
+                    .what();
+        }
+    }
 }
 
-/// A multiplier's energy grows with the square of its width.
-double estimatedMacPj(std::int64_t wordBits)
+/// Where the class does not say, the size does. It stays that kind when the user changes the size.
+Construction::Kind storageKind(std::string_view classes, const Level& level)
 {
-    constexpr double eightBitPj = 0.25;
-    return eightBitPj * static_cast<double>(wordBits * wordBits) / 64;
+    constexpr std::int64_t mostRegisterBits = 4096;
+    const auto has = [&](std::string_view part) { return classes.find(part) != std::string_view::npos; };
+    if (has("dram") || level.entries == unlimitedWords) {
+        return Construction::Kind::Dram;
+    }
+    const bool isRegisters = has("reg") || has("_rf") || level.entries <= mostRegisterBits / level.wordBits;
+    return isRegisters && !has("sram") ? Construction::Kind::Registers : Construction::Kind::Sram;
 }
 
 void refuseFeatures(const Attributes& attributes)
@@ -197,32 +233,15 @@ std::int64_t readEntries(const Attributes& attributes, const Level& level, std::
     return unlimitedWords;
 }
 
-/// Timeloop takes the first of these actions that the table has, with its costliest arguments.
-double computeEnergyPj(const YamlNode& component)
-{
-    for (const std::string_view wanted : {"mac_random", "mult_random", "mac", "mult", "compute"}) {
-        double energyPj = -1;
-        for (const YamlNode& action : component.at("actions").items()) {
-            if (action.at("name").text() == wanted) {
-                energyPj = std::max(energyPj, numberFrom(action.at("energy"), 0, maxEnergyPj));
-            }
-        }
-        if (energyPj >= 0) {
-            return energyPj;
-        }
-    }
-    throw component.error("the MAC units have no action 'compute' or 'mac_random'");
-}
-
 } // namespace
 
-Level readStorage(std::string name, const YamlNode& attributes, const YamlNode& inherited, bool isDram)
+Level readStorage(const Component& component)
 {
-    const Attributes given(attributes, inherited);
+    const Attributes given(component.attributes, component.inherited);
     refuseFeatures(given);
 
     Level level;
-    level.name = std::move(name);
+    level.name = component.name;
     readWords(given, level);
     level.entries = readEntries(given, level, level.blockSize);
     if (const YamlNode* buffering = given.find({"multiple-buffering"})) {
@@ -233,57 +252,62 @@ Level readStorage(std::string name, const YamlNode& attributes, const YamlNode& 
     level.writeBandwidth = given.bandwidth({"write_bandwidth"}, eachWay);
     level.sharedBandwidth = given.bandwidth({"shared_bandwidth"}, 0);
 
+    Construction& construction = level.construction;
     const YamlNode* technology = given.find({"technology"});
-    isDram = isDram || (technology != nullptr && equalIgnoringCase(technology->text(), "DRAM"));
+    const bool isDram = technology != nullptr && equalIgnoringCase(technology->text(), "DRAM");
+    construction.kind = isDram ? Construction::Kind::Dram : storageKind(component.classes, level);
+    // Accelergy's class smartbuffer_SRAM does not pass its banks on to its SRAM.
+    construction.countsAddresses = component.classes.find("smartbuffer") != std::string::npos;
+    if (!construction.countsAddresses) {
+        construction.banks = given.integer({"n_banks", "num-banks", "nbanks"}, 1, maxInstances);
+    }
     const YamlNode* energy = given.find({"vector-access-energy"});
     level.isEnergyEstimated = energy == nullptr;
-    level.energyPj = energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj)
-                                       : estimatedAccessPj(level, isDram) * given.energyScale();
+    level.setAccessPj(energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj) : 0);
+    if (const YamlNode* area = given.find({"cluster-area"})) {
+        level.areaUm2 = numberFrom(*area, 0, maxAreaUm2) / static_cast<double>(level.clusterSize);
+        level.isAreaGiven = true;
+    }
+    readConstruction(given, construction);
     return level;
 }
 
-Units readArithmetic(std::string name, const YamlNode& attributes, const YamlNode& inherited)
+Units readArithmetic(const Component& component)
 {
-
-    const Attributes given(attributes, inherited);
-    Units units{.name = std::move(name),
+    const Attributes given(component.attributes, component.inherited);
+    Units units{.name = component.name,
                 .wordBits =
-                    given.integer({"word-bits", "word_width", "datawidth", "multiplier_width", "width"}, 16, maxBits)};
+                    given.integer({"word-bits", "word_width", "multiplier_width", "datawidth", "width"}, 16, maxBits)};
+    const bool isFloat = component.classes.find("fp") != std::string::npos;
+    units.construction.kind = isFloat ? Construction::Kind::FloatMac : Construction::Kind::IntegerMac;
+    units.construction.accumulatorBits = given.integer({"adder_width"}, 0, maxBits);
     const YamlNode* energy = given.find({"energy"});
     units.isEnergyEstimated = energy == nullptr;
-    units.energyPj =
-        energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj) : estimatedMacPj(units.wordBits) * given.energyScale();
+    units.energyPj = energy != nullptr ? numberFrom(*energy, 0, maxEnergyPj) : 0;
+    if (const YamlNode* area = given.find({"area"})) {
+        units.areaUm2 = numberFrom(*area, 0, maxAreaUm2);
+        units.isAreaGiven = true;
+    }
+    readConstruction(given, units.construction);
     return units;
 }
 
-void readEnergyTable(const YamlNode& table, Units& arithmetic)
+std::int64_t instancesInRange(const YamlNode& place, std::string_view name)
 {
-    const char* remedy =
-        "State the same energies as attributes instead: 'vector-access-energy' for a level, and 'energy' for the MAC";
-    checkKeys(table, {"tables"}, {"version"});
-    const YamlNode* components = table.find("tables");
-    if (components == nullptr) {
-        return;
+    const std::size_t open = name.find('[');
+    if (open == std::string_view::npos) {
+        return 1;
     }
-    if (components->isMap()) {
-        throw notModelled(*components, "an energy table ('ERT') of version 0.2", remedy);
-    }
-    for (const YamlNode& component : components->items()) {
-        // A name is a path, as in "system.PE[0..15].mac[1..4]".
-        std::string_view name = component.at("name").text();
-        if (name.ends_with(']')) {
-            name = name.substr(0, name.rfind('['));
+    const std::size_t dots = name.find("..", open);
+    if (dots != std::string_view::npos && name.ends_with(']')) {
+        const auto first = parseInteger(trimmed(name.substr(open + 1, dots - open - 1)));
+        const auto last = parseInteger(trimmed(name.substr(dots + 2, name.size() - dots - 3)));
+        if (first && last && *first >= 0 && *last >= *first && *last - *first < maxInstances) {
+            return *last - *first + 1;
         }
-        name.remove_prefix(name.rfind('.') + 1);
-        if (name != arithmetic.name) {
-            throw notModelled(
-                component,
-                fmt::format("an energy table ('ERT') for {}, or for anything but the MAC units,", inQuotes(name)),
-                remedy);
-        }
-        arithmetic.energyPj = computeEnergyPj(component);
-        arithmetic.isEnergyEstimated = false;
     }
+    throw place.error(
+        fmt::format("{} needs a range of at most {} instances, as in PE[0..15]", inQuotes(name), maxInstances));
 }
 
 void checkFlatKeys(const YamlNode& component, bool isStorage)
@@ -318,37 +342,6 @@ void refuseSlip(const YamlNode& unknown, const YamlNode& attributes)
     const std::string nearest = nearestWord(unknown.key, keys);
     if (!nearest.empty() && findKey(attributes, {nearest}) == nullptr) {
         throw unknown.error(unknownWord("key", unknown.key, keys));
-    }
-}
-
-void warnOfClusters(const Architecture& architecture, std::vector<std::string>& warnings)
-{
-    for (const Level& level : architecture.levels) {
-        if (level.clusterSize > 1 && !level.isEnergyEstimated) {
-            warnings.push_back(
-                fmt::format("the instances of {0} form clusters of {1}. Timeloop charges an access once for a "
-                            "cluster, and we for each instance, so its energy here is up to {1} times Timeloop's",
-                            level.name, level.clusterSize));
-        }
-    }
-}
-
-void warnOfEstimates(const Architecture& architecture, std::vector<std::string>& warnings)
-{
-    std::vector<std::string> names;
-    if (architecture.arithmetic.isEnergyEstimated) {
-        names.push_back(architecture.arithmetic.name);
-    }
-    for (const Level& level : architecture.levels) {
-        if (level.isEnergyEstimated) {
-            names.push_back(level.name);
-        }
-    }
-    if (!names.empty()) {
-        warnings.push_back(
-            fmt::format("the energy of {} is an estimate from our table by size, not Accelergy's. To set it, give "
-                        "'vector-access-energy' for a level and 'energy' for the MAC",
-                        joined(names, ", ")));
     }
 }
 

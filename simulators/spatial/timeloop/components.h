@@ -4,16 +4,21 @@
 #include "simulators/spatial/model/architecture.h"
 
 // One storage level or the MAC units, from attributes as any of Timeloop's versions spells them. The caller sets the
-// instances and the mesh. Where `attributes` lacks a key, `inherited` may give it. Energy that neither gives is our
-// estimate, and is marked so.
+// instances and the mesh. Energy and area that the attributes do not give are left to the technology model.
 namespace accelscope::spatial {
 
-[[nodiscard]] Level readStorage(std::string name, const YamlNode& attributes, const YamlNode& inherited, bool isDram);
-[[nodiscard]] Units readArithmetic(std::string name, const YamlNode& attributes, const YamlNode& inherited);
+struct Component {
+    std::string name;
+    const YamlNode& attributes;
+    const YamlNode& inherited; ///< it may give a key that `attributes` lacks
+    std::string classes;       ///< its class and subclass, in lower case
+};
 
-/// Takes the MAC units' energy from Accelergy's table (`ERT`). Entries for storage are refused: they price reads and
-/// writes apart, and our levels have one energy.
-void readEnergyTable(const YamlNode& table, Units& arithmetic);
+[[nodiscard]] Level readStorage(const Component& component);
+[[nodiscard]] Units readArithmetic(const Component& component);
+
+/// Returns 168 for "PE[0..167]", and 1 for a name without a range. An error points at `place`.
+[[nodiscard]] std::int64_t instancesInRange(const YamlNode& place, std::string_view name);
 
 /// The flat form has no attributes of the user's own, so any unknown key is refused.
 void checkFlatKeys(const YamlNode& component, bool isStorage);
@@ -24,9 +29,5 @@ void checkFlatKeys(const YamlNode& component, bool isStorage);
 
 /// Refuses an unknown attribute of a storage level if it looks like a slip for one that the level lacks.
 void refuseSlip(const YamlNode& unknown, const YamlNode& attributes);
-
-// These two say where a file's energies differ from Timeloop's and Accelergy's.
-void warnOfEstimates(const Architecture& architecture, std::vector<std::string>& warnings);
-void warnOfClusters(const Architecture& architecture, std::vector<std::string>& warnings);
 
 } // namespace accelscope::spatial

@@ -38,6 +38,9 @@ std::string levelText(const Level& level)
     }
     add("word-bits", level.wordBits);
     add("block-size", level.blockSize);
+    if (level.clusterSize > 1) {
+        add("cluster-size", level.clusterSize);
+    }
     const auto addBandwidth = [&](std::string_view key, double words) {
         if (words > 0) {
             add(key, decimal(words));
@@ -46,9 +49,23 @@ std::string levelText(const Level& level)
     addBandwidth("read_bandwidth", level.readBandwidth);
     addBandwidth("write_bandwidth", level.writeBandwidth);
     addBandwidth("shared_bandwidth", level.sharedBandwidth);
-    add("vector-access-energy", decimal(level.energyPj) + (level.isEnergyEstimated ? " # estimated" : ""));
+    add("vector-access-energy", decimal(level.prices().readPj) + (level.isEnergyEstimated ? " # estimated" : ""));
     add("addr-gen-energy", "0.0");
     return text;
+}
+
+/// An entry of the energy table, or nothing if the level's one `vector-access-energy` says all.
+std::string levelEntry(const Level& level, double standbyPj)
+{
+    const AccessPrices prices = level.prices();
+    const double leakPj = level.gatedLeakPj + standbyPj;
+    if (prices.fillPj == prices.readPj && prices.updatePj == prices.readPj && leakPj == 0) {
+        return {};
+    }
+    return fmt::format("    - name: {}\n      actions: [{{name: read, energy: {}}}, {{name: write, energy: {}}},\n"
+                       "                {{name: update, energy: {}}}, {{name: leak, energy: {}}}]{}\n",
+                       yamlScalar(level.name), decimal(prices.readPj), decimal(prices.fillPj), decimal(prices.updatePj),
+                       decimal(leakPj), standbyPj > 0 ? " # the whole chip's leakage and clock" : "");
 }
 
 /// Timeloop stops at a MAC's `energy` that is no 32-bit integer, so any other goes into an energy table.
@@ -62,15 +79,16 @@ std::string architectureText(const Architecture& architecture)
         fmt::format("arch:\n  arithmetic: {{name: {}, instances: {}, meshX: {}, word-bits: {}{}\n  storage:\n", name,
                     macs.instances, macs.meshX, macs.wordBits,
                     isWhole ? fmt::format(", energy: {:.0f}}}{}", macs.energyPj, remark) : "}");
+    std::string table;
+    if (!isWhole) {
+        table = fmt::format("    - {{name: {}, actions: [{{name: compute, energy: {}}}]}}{}\n", name,
+                            decimal(macs.energyPj), remark);
+    }
     for (const Level& level : architecture.levels) {
         text += levelText(level);
+        table += levelEntry(level, &level == &architecture.levels.back() ? architecture.standbyPj() : 0);
     }
-    if (!isWhole) {
-        text += fmt::format(
-            "ERT:\n  version: 0.3\n  tables:\n    - {{name: {}, actions: [{{name: compute, energy: {}}}]}}{}\n", name,
-            decimal(macs.energyPj), remark);
-    }
-    return text;
+    return table.empty() ? text : text + "ERT:\n  version: 0.3\n  tables:\n" + table;
 }
 
 std::string problemText(const Problem& problem, bool hasGroups)

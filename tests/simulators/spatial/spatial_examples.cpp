@@ -90,7 +90,7 @@ Architecture smallArchitecture(Random& random, std::size_t mostLevels)
                 oneOf<std::int64_t>(random, {3, 4, 6, 9, 16}) * static_cast<std::int64_t>(1 + index * index);
         }
         level.blockSize = oneOf<std::int64_t>(random, {1, 1, 2, 3, 4});
-        level.energyPj = wordPj * static_cast<double>(level.blockSize);
+        level.setAccessPj(wordPj * static_cast<double>(level.blockSize));
         wordPj *= oneOf(random, {0.1, 0.3, 0.6});
         level.readBandwidth = oneOf(random, {0.0, 0.0, 1.0, 2.5});
         level.writeBandwidth = oneOf(random, {0.0, 0.0, 1.0, 2.0});
@@ -100,6 +100,29 @@ Architecture smallArchitecture(Random& random, std::size_t mostLevels)
     }
     architecture.arithmetic = {.name = "MAC", .instances = mesh.total(), .meshX = mesh.x, .energyPj = 1};
     return architecture;
+}
+
+void addDetailedCosts(Random& random, Architecture& architecture)
+{
+    const bool packsValues = random.chance(0.4);
+    architecture.arithmetic.clockPj = oneOf(random, {0.0, 0.5, 5.0});
+    for (Level& level : architecture.levels) {
+        level.fillPj *= oneOf(random, {0.5, 1.0, 3.0});
+        level.updatePj *= oneOf(random, {0.5, 1.0, 3.0});
+        level.wires.fillPj = oneOf(random, {0.0, 2.0});
+        level.gatedLeakPj = oneOf(random, {0.0, 0.0, 3.0});
+        level.clusterSize = level.instances % 2 == 0 ? oneOf(random, {1, 1, 2}) : 1;
+        for (std::int64_t& bits : level.valueBits) {
+            bits = packsValues ? oneOf(random, {4, 8, 12}) : 0;
+        }
+    }
+    if (random.chance(0.5)) {
+        const dram::Device& device = dram::deviceNamed(oneOf(random, {"ddr4", "lpddr4"}));
+        architecture.dram = {device, random.chance(0.5), random.chance(0.5)};
+        Level& top = architecture.levels.back();
+        top.readBandwidth = top.writeBandwidth = 0;
+        top.sharedBandwidth = oneOf(random, {4.0, 32.0});
+    }
 }
 
 Problem smallProblem(Random& random, int primes)

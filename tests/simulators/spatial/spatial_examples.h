@@ -33,6 +33,9 @@ struct TimeloopCase {
 /// Two to `mostLevels` levels, with fan-outs, bandwidths, block sizes and small buffers.
 [[nodiscard]] spatial::Architecture smallArchitecture(Random& random, std::size_t mostLevels);
 
+/// Adds, each by chance: a price for each kind of access, wires, leakage, clusters, packed values and a DRAM device.
+void addDetailedCosts(Random& random, spatial::Architecture& architecture);
+
 /// With so many prime factors in all, of which many fall on the window. Some have strides and dilations.
 [[nodiscard]] spatial::Problem smallProblem(Random& random, int primes);
 

@@ -359,6 +359,21 @@ private slots:
         }
     }
 
+    void exactStaysExactWithDetailedCosts()
+    {
+        Random random(17);
+        int feasible = 0;
+        const int trials = trialsOr(200);
+        for (int trial = 0; trial < trials && !QTest::currentTestFailed(); ++trial) {
+            Architecture architecture = smallArchitecture(random, 3);
+            addDetailedCosts(random, architecture);
+            const Problem problem = smallProblem(random, 5);
+            compareWithEnumeration(SearchSpace(architecture, problem, someConstraints(random, architecture, false)),
+                                   feasible);
+        }
+        QVERIFY(feasible > trials / 2);
+    }
+
     void upperBoundsMakeEveryEpisodeBuildable()
     {
         Random random(4);

@@ -6,6 +6,7 @@
 #include "simulators/spatial/spatial_simulator.h"
 #include "tests/simulators/spatial/spatial_examples.h"
 #include "tests/support/reference.h"
+#include "tests/support/result_tables.h"
 
 #include <QTest>
 
@@ -158,10 +159,20 @@ private slots:
     void presetsAreTheReferenceArchitectures()
     {
         REQUIRE_REFERENCE_DATA();
+        const Arguments simba{"mac_pj=1",
+                              "register_pj=0.02",
+                              "output_buffer_pj=0.6",
+                              "weight_buffer_pj=0.75",
+                              "input_buffer_pj=0.4",
+                              "global_buffer_pj=1.75",
+                              "dram_pj=64"};
+        const Arguments eyeriss{
+            "arch=eyeriss",        "mac_pj=1",           "output_buffer_pj=0.3", "weight_buffer_pj=1",
+            "input_buffer_pj=0.2", "global_buffer_pj=6", "dram_pj=200"};
         const std::vector<std::pair<std::string, Arguments>> pairs{
-            {"simba", {"arch=simba"}}, {"simba64", {"arch=simba", "scale=64"}}, {"eyeriss", {"arch=eyeriss"}}};
+            {"simba", simba}, {"simba64", simba}, {"eyeriss", eyeriss}};
         for (auto [name, arguments] : pairs) {
-            arguments.emplace_back("scheduler=greedy");
+            arguments.insert(arguments.end(), {"scheduler=greedy", name == "simba64" ? "scale=64" : "scale=1"});
             const Result preset = runSpatial(arguments);
             const Result file =
                 runSpatial({"arch=" + referencePath("timeloop/arch/" + name + ".yaml"), "scheduler=greedy"});
@@ -221,8 +232,8 @@ private slots:
 
         const OutputFile& depthwise = first.details.files[1];
         VERIFY_SAYS(depthwise.content, "G: 32");
-        QCOMPARE(runText(depthwise.content, {"mapping=t.yaml", "links=false"}).metrics["energy_pj"],
-                 first.findTable("layers")->at(1, "energy_pj"));
+        QCOMPARE(runText(depthwise.content, {"mapping=t.yaml", "links=false"}).metrics["energy_pj"].number(),
+                 first.findTable("layers")->at(1, "energy_pj").number());
     }
 
     /// Timeloop v3.0.3 stops at a MAC's energy with a decimal point, and at more than 32 bits of entries.
@@ -233,14 +244,14 @@ private slots:
         };
         const std::string whole = exported("mac_pj=2").details.files[0].content;
         VERIFY_SAYS(whole, "word-bits: 8, energy: 2}");
-        QVERIFY(whole.find("ERT") == std::string::npos);
+        QVERIFY(whole.find("name: compute") == std::string::npos);
 
         const Result fractional = exported("mac_pj=0.37");
         const std::string file = fractional.details.files[0].content;
         VERIFY_SAYS(file, "word-bits: 8}");
         VERIFY_SAYS(file, "- {name: MAC, actions: [{name: compute, energy: 0.37}]}");
-        QCOMPARE(runText(file, {"mapping=t.yaml", "links=false"}).metrics["energy_pj"],
-                 fractional.findTable("layers")->at(0, "energy_pj"));
+        QCOMPARE(runText(file, {"mapping=t.yaml", "links=false"}).metrics["energy_pj"].number(),
+                 fractional.findTable("layers")->at(0, "energy_pj").number());
 
         QVERIFY(exported("global_buffer_words=9000000000").details.files[0].content.find("entries: 9000000000") ==
                 std::string::npos);
@@ -278,13 +289,14 @@ problem: {shape: cnn-layer, R: 1, S: 1, P: 8, Q: 1, C: 2, K: 4, N: 1}
                     "for each of a cluster of 3");
     }
 
-    void aClusterWithAGivenEnergyIsWarnedOf()
+    void aClusterPaysOnceForAnAccess()
     {
-        for (const std::string attributes : {"cluster-size: 2", "width: 64, datawidth: 8, block-size: 4"}) {
-            const Result result = runText(replacedAll(tiny, "entries: 64", "entries: 64, " + attributes));
-            VERIFY_SAYS(joined(result.warnings, "\n"), "the instances of Buffer form clusters of 2");
-        }
-        QVERIFY(runText(tiny).warnings.empty());
+        const auto bufferPj = [](const std::string& attributes) {
+            const std::string text = replacedAll(tiny, "entries: 64", "entries: 64, instances: 4" + attributes);
+            const Result result = runText(text, {"schedule={DRAM: {temporal: P8, x: K4}, Buffer: {temporal: C2}}"});
+            return ofBlock(result, "Buffer", "energy_pj").number();
+        };
+        QCOMPARE(bufferPj(", cluster-size: 2"), bufferPj("") / 2);
     }
 
     void whatTimeloopsFrontEndWritesIsRead()
@@ -362,13 +374,12 @@ mapspace:
         VERIFY_SAYS(errorOf("# A chip\narch = { arithmetic = { instances = 4; }; };"), "libconfig");
     }
 
-    void anEnergyTableMayPriceOnlyTheMacUnits()
+    void anEnergyTableIsReadAsTimeloopReadsIt()
     {
-        const std::string file = runSpatial({"workload=alexnet", "scheduler=greedy"}).details.files[0].content;
         const auto macEnergy = [&](const std::string& name, const std::string& actions) {
             const std::string table =
                 "ERT: {version: 0.4, tables: [{name: '" + name + "', actions: [" + actions + "]}]}\n";
-            const Result result = runText(file + table, {"mapping=t.yaml"});
+            const Result result = runText(tiny + table, {"mapping=t.yaml"});
             return result.findTable("energy")->at(0, "energy_pj").number() / result.metrics["macs"].number();
         };
         QCOMPARE(
@@ -376,7 +387,7 @@ mapspace:
                       "{name: compute, energy: 9}, {name: mac_random, energy: 0.5}, {name: mac_random, energy: 0.25}"),
             0.5);
         VERIFY_SAYS(inputErrorOf([&] { macEnergy("MAC", "{name: leak, energy: 1}"); }), "no action 'compute'");
-        VERIFY_SAYS(inputErrorOf([&] { macEnergy("chip.DRAM", "{name: read, energy: 1}"); }), "for 'DRAM'");
+        VERIFY_SAYS(inputErrorOf([&] { macEnergy("chip.DRAM", "{name: read, energy: 1}"); }), "no action 'write'");
 
         const InputFile apart = InputFile::fromBytes("c.yaml", "ERT: {version: 0.3, tables: []}");
         VERIFY_SAYS(inputErrorOf([&] { static_cast<void>(runSpatial({"constraints=c.yaml"}, {apart})); }),
@@ -456,14 +467,16 @@ mapspace:
             const Table& table = *result.findTable("energy");
             std::string marks;
             for (std::size_t row = 0; row < table.rowCount(); ++row) {
-                marks += table.at(row, "estimated").boolean() ? "e" : "-";
+                if (table.at(row, "tensor").text() != "Leakage") {
+                    marks += table.at(row, "estimated").boolean() ? "e" : "-";
+                }
             }
             return QString::fromStdString(marks);
         };
-        // The rows are the MAC, three scratchpads, two tensors of the global buffer, and three of DRAM.
-        QCOMPARE(estimated({}), "eeeeeeeee");
-        QCOMPARE(estimated({"mac_pj=2", "global_buffer_pj=5"}), "-eee--eee");
-        QCOMPARE(estimated({"mac_pj=2", "global_buffer_pj=5", "global_buffer_words=8192"}), "-eeeeeeee");
+        // The rows are the MAC, three scratchpads, two tensors of the global buffer, three of DRAM, wires and clock.
+        QCOMPARE(estimated({}), "eeeeeeeeeee");
+        QCOMPARE(estimated({"mac_pj=2", "global_buffer_pj=5"}), "-eee--eeeee");
+        QCOMPARE(estimated({"mac_pj=2", "global_buffer_pj=5", "scale=4"}), "-eeeeeeeeee");
     }
 
     void diagramsShowOccupancyAndTheUnitsInUse()

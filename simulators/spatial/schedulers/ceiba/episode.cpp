@@ -152,7 +152,7 @@ std::int64_t Episode::reachableWords(const Question& question, std::int64_t fact
         tile[dimension] *= contains(question.later, dimension) ? m_draft.left(dimension) : 1;
     }
     return std::min(m_space.capacity(question.level),
-                    m_space.problem().keptWords(m_draft.schedule()[question.level].kept, tile));
+                    m_space.keptWords(question.level, m_draft.schedule()[question.level].kept, tile));
 }
 
 void Episode::applyLowerBounds(const Question& question)
@@ -208,8 +208,8 @@ void Episode::describe(Decision& decision) const
     *feature++ = capacity / 16;
     *feature++ = fanOut / 8;
     *feature++ = hardware.hasBandwidthLimit() ? 0.5 : 0;
-    *feature++ = std::max(
-        -1.0, (roughLog2(m_space.problem().keptWords(schedule[level].kept, m_draft.tile(level))) - capacity) / 8);
+    *feature++ =
+        std::max(-1.0, (roughLog2(m_space.keptWords(level, schedule[level].kept, m_draft.tile(level))) - capacity) / 8);
     *feature++ = (roughLog2(volume(schedule[level].spatial)) - fanOut) / 4;
     *feature++ = (roughLog2(busy) - roughLog2(m_space.architecture().arithmetic.instances)) / 8;
     *feature = decision.isOfFactors ? roughLog2(m_actions.back()) / 4 : 0;

@@ -43,9 +43,14 @@ public:
 
     void run()
     {
-        explore(
-            {.slot = {m_space.levelCount() - 1, false}, .index = m_lattice.size() - 1, .outer = OuterPartial(m_space)},
-            true);
+        std::optional<DramTraffic> dram;
+        if (m_space.architecture().dram) {
+            dram.emplace(m_space.architecture(), m_space.problem());
+        }
+        explore({.slot = {m_space.levelCount() - 1, false},
+                 .index = m_lattice.size() - 1,
+                 .outer = OuterPartial(m_space, dram ? &*dram : nullptr)},
+                true);
     }
 
 private:
@@ -185,7 +190,7 @@ private:
         const Mask optional = m_space.optionalTensors(level);
         for (Mask chosen = 0; chosen <= optional; ++chosen) {
             branch.kept = m_space.rules(level).mustKeep | chosen;
-            if ((chosen & ~optional) != 0 || m_space.problem().keptWords(branch.kept, tile) > m_space.capacity(level)) {
+            if ((chosen & ~optional) != 0 || m_space.keptWords(level, branch.kept, tile) > m_space.capacity(level)) {
                 continue;
             }
             if (OuterPartial entered = outer; entered.keep(level, branch.kept, tile)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulators/spatial/search/annealer.h"
+#include "simulators/spatial/search/lower_bound.h"
 
 namespace accelscope::spatial {
 
@@ -50,26 +51,35 @@ private:
     return whole < bound ? whole + 1 : whole;
 }
 
-/// Prunes what cannot beat the incumbent, which is the search's best schedule at that moment.
+/// Prunes what cannot beat the incumbent, which is the search's best schedule at that moment. The bounds that it takes
+/// leave out leakage and the clock, and it adds them.
 class PruneThreshold {
 public:
     /// With `breaksTie`, a schedule beats the incumbent by less energy in no more cycles.
     PruneThreshold(const Search& search, bool breaksTie)
         : m_outcome(search.outcome()), m_objective(breaksTie ? Objective::Energy : search.objective()),
-          m_breaksTie(breaksTie)
+          m_breaksTie(breaksTie), m_standby(search.space())
     {
     }
 
     [[nodiscard]] bool needsEnergy() const { return m_objective != Objective::Latency; }
-    [[nodiscard]] bool needsCycles() const { return m_objective != Objective::Energy || m_breaksTie; }
+    [[nodiscard]] bool needsCycles() const
+    {
+        return m_objective != Objective::Energy || m_breaksTie || m_standby.growsWithCycles();
+    }
     [[nodiscard]] bool breaksTie() const { return m_breaksTie; }
 
-    [[nodiscard]] double value(Performance bound) const { return valueOf(m_objective, bound); }
+    [[nodiscard]] double value(Performance bound) const
+    {
+        // The incumbent of a tie is proved to have the fewest cycles.
+        bound.energyPj += m_standby.at(m_breaksTie ? m_outcome.performance.cycles : bound.cycles);
+        return valueOf(m_objective, bound);
+    }
 
     /// Returns whether a schedule with these lower bounds might beat the incumbent.
     [[nodiscard]] bool admits(Performance bound) const
     {
-        return !m_outcome.best || (value(bound) < value(m_outcome.performance) * (1 - proofTolerance) &&
+        return !m_outcome.best || (value(bound) < valueOf(m_objective, m_outcome.performance) * (1 - proofTolerance) &&
                                    (!m_breaksTie || bound.cycles <= m_outcome.performance.cycles));
     }
 
@@ -77,6 +87,7 @@ private:
     const SearchOutcome& m_outcome;
     Objective m_objective;
     bool m_breaksTie;
+    StandbyBound m_standby;
 };
 
 /// Finds the best schedule and proves it so, from whatever the search has found before. For latency it then finds the

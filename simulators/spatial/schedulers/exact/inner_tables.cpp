@@ -300,7 +300,6 @@ void InnerTables::addKept(InnerPartial partial, std::size_t level, Mask kept, co
 {
     const Problem& problem = m_space.problem();
     const Level& hardware = m_space.architecture().levels[level];
-    const double wordPj = m_threshold.needsEnergy() ? hardware.wordEnergyPj() : 0;
     const DominanceRange& range = target.limits.range;
     const auto outputs = static_cast<double>(problem.tileWords(Outputs, problem.sizes));
     const auto tiles = static_cast<double>(volume(target.tile.rest));
@@ -316,14 +315,17 @@ void InnerTables::addKept(InnerPartial partial, std::size_t level, Mask kept, co
         }
         const Demand served = partial.demand[tensor];
         const double brought = tiles * static_cast<double>(problem.tileWords(tensor, target.tile.extents));
-        const double accessPj = tensor == Outputs ? 2 * wordPj : wordPj;
+        const AccessPrices& prices = m_prices[tensor];
+        const double accessPj = prices.readPj + (tensor == Outputs ? prices.updatePj : 0);
         const double firstUses = tensor == Outputs ? outputs * range.mostReduction : 0;
         partial.energyPj += served.committed * accessPj;
-        partial.avoidableEnergyPj[tensor] += served.avoidable * accessPj + brought * wordPj;
-        partial.creditPj += tensor == Outputs ? outputs * accessPj : 0;
+        partial.avoidableEnergyPj[tensor] += served.avoidable * accessPj + brought * prices.fillPj;
+        partial.creditPj += tensor == Outputs ? outputs * (prices.readPj + prices.fillPj) : 0;
         partial.demand[tensor] = {.avoidable = brought};
-        reads += std::max(0.0, served.at(leastShare) - firstUses);
-        writes += std::max(0.0, brought * leastShare - firstUses) + (tensor == Outputs ? served.at(leastShare) : 0);
+        const double words = hardware.wordsInValue(tensor);
+        reads += words * std::max(0.0, served.at(leastShare) - firstUses);
+        writes +=
+            words * (std::max(0.0, brought * leastShare - firstUses) + (tensor == Outputs ? served.at(leastShare) : 0));
     }
     partial.cycles = m_threshold.needsCycles() ? std::max(partial.cycles, hardware.transferCycles(reads, writes)) : 0;
     offer(partial, outerBound, target);
@@ -333,6 +335,9 @@ InnerTable InnerTables::addBuffer(const InnerTable& inner, std::size_t level)
 {
     const OuterLowerBound outerBound(m_space, level + 1, level + 1);
     const Mask optional = m_space.optionalTensors(level);
+    for (const Tensor tensor : tensorsIn(m_threshold.needsEnergy() ? everyTensor : 0)) {
+        m_prices[tensor] = m_space.architecture().levels[level].leastPrices(tensor);
+    }
     InnerTable table(m_lattice.size());
     TileFront target;
     for (TileLattice::Index index = 0; index < m_lattice.size() && proceed(table.size()); ++index) {
@@ -345,7 +350,7 @@ InnerTable InnerTables::addBuffer(const InnerTable& inner, std::size_t level)
         for (Mask chosen = 0; chosen <= optional; ++chosen) {
             const Mask kept = m_space.rules(level).mustKeep | chosen;
             if ((chosen & ~optional) == 0 &&
-                m_space.problem().keptWords(kept, target.tile.extents) <= m_space.capacity(level)) {
+                m_space.keptWords(level, kept, target.tile.extents) <= m_space.capacity(level)) {
                 for (const InnerPartial& partial : inner.at(index)) {
                     addKept(partial, level, kept, outerBound, target);
                 }

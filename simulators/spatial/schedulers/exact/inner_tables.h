@@ -91,6 +91,7 @@ private:
     std::vector<InnerTable> m_afterSpatial;
     std::vector<InnerTable> m_afterTemporal;
     std::vector<std::vector<Unrolling>> m_unrollings;
+    std::array<AccessPrices, tensorCount> m_prices; ///< of a value, in the buffer that is being added
     std::size_t m_stored = 0;
     double m_leastValue = 0; ///< the least bound of the partials offered to the current table
     bool m_isTooLarge = false;

@@ -9,25 +9,28 @@ namespace accelscope::spatial {
 
 OuterLowerBound::OuterLowerBound(const SearchSpace& space, std::size_t firstBuffer, std::size_t firstSpatial)
     : m_space(space), m_firstBuffer(firstBuffer), m_parallelisms(possibleParallelisms(space, firstSpatial)),
-      m_simpleBound(simpleBound(space, firstBuffer))
+      m_simpleBound(trafficBound(space, firstBuffer))
 {
     const std::vector<Level>& levels = space.architecture().levels;
     for (const Tensor tensor : allTensors) {
         Parent& parent = m_parents[tensor];
-        parent.wordPj = std::numeric_limits<double>::infinity();
+        parent.readPj = parent.updatePj = std::numeric_limits<double>::infinity();
         for (parent.level = firstBuffer;; ++parent.level) {
             const LevelConstraints& rules = space.rules(parent.level);
             if (parent.level >= firstSpatial) {
                 parent.children *= static_cast<double>(space.fanOut(parent.level).total());
             }
             if (!contains(rules.mustBypass, tensor)) {
-                parent.wordPj = std::min(parent.wordPj, levels[parent.level].wordEnergyPj());
+                const AccessPrices prices = levels[parent.level].leastPrices(tensor);
+                parent.readPj = std::min(parent.readPj, prices.readPj);
+                parent.updatePj = std::min(parent.updatePj, prices.updatePj);
             }
             if (contains(rules.mustKeep, tensor)) {
                 break;
             }
             parent.isNext = parent.isNext && contains(rules.mustBypass, tensor);
         }
+        parent.words = levels[parent.level].wordsInValue(tensor);
         parent.compulsory = static_cast<double>(compulsoryWords(space.problem(), tensor));
         const Traffic traffic = compulsoryTraffic(space, parent.level);
         parent.reads = traffic.reads;
@@ -38,7 +41,7 @@ OuterLowerBound::OuterLowerBound(const SearchSpace& space, std::size_t firstBuff
 bool OuterLowerBound::holds(const Extents& tile) const
 {
     for (std::size_t level = m_firstBuffer; level < m_space.levelCount(); ++level) {
-        if (m_space.problem().keptWords(m_space.rules(level).mustKeep, tile) > m_space.capacity(level)) {
+        if (m_space.keptWords(level, m_space.rules(level).mustKeep, tile) > m_space.capacity(level)) {
             return false;
         }
     }
@@ -93,8 +96,9 @@ Performance OuterLowerBound::bound(const InnerPartial& partial, const TileLimits
                            std::max(0.0, words - parent.compulsory * (parent.isNext ? copies : range.mostReduction)),
                        .writes = excess};
         }
-        bound.energyPj += (traffic.reads + traffic.writes) * parent.wordPj;
-        extra[tensor] = parent.isNext ? traffic : Traffic();
+        bound.energyPj += traffic.reads * parent.readPj + traffic.writes * parent.updatePj;
+        extra[tensor] =
+            parent.isNext ? Traffic{traffic.reads * parent.words, traffic.writes * parent.words} : Traffic();
     }
     for (const Parent& parent : m_parents) {
         const Level& level = m_space.architecture().levels[parent.level];

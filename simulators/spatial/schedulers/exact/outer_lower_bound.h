@@ -29,10 +29,12 @@ private:
     /// A tensor's parent is the first level outside the cut that must keep it.
     struct Parent {
         std::size_t level = 0;
-        bool isNext = true;    ///< no level before it may keep the tensor
-        double wordPj = 0;     ///< the least energy of a word among the levels that may keep it
+        bool isNext = true; ///< no level before it may keep the tensor
+        double readPj = 0;  ///< the least energy of a value among the levels that may keep it
+        double updatePj = 0;
+        double words = 1;      ///< that a value takes in it
         double children = 1;   ///< the instances at the cut, under one of its instances
-        double compulsory = 0; ///< the tensor's compulsory words
+        double compulsory = 0; ///< the tensor's compulsory values
         double reads = 0;      ///< the compulsory traffic of all its tensors
         double writes = 0;
     };

@@ -13,7 +13,7 @@ double blocksOf(double words, const Level& level, double error = 0)
 
 } // namespace
 
-OuterPartial::OuterPartial(const SearchSpace& space) : m_space(&space)
+OuterPartial::OuterPartial(const SearchSpace& space, DramTraffic* dram) : m_space(&space), m_dram(dram)
 {
     const Problem& problem = space.problem();
     m_cost.energyPj = static_cast<double>(problem.macs()) * space.architecture().arithmetic.energyPj;
@@ -49,23 +49,29 @@ void OuterPartial::addUnrolling(const Unrolling& unrolling, const Extents& tile)
     }
 }
 
-void OuterPartial::serve(Parents& parents, Tensor tensor, double words, Performance& total)
+void OuterPartial::serve(Parents& parents, Tensor tensor, double words, bool isFetched, Performance& total) const
 {
     const Parent& parent = parents[tensor];
     const Level& level = *parent.level;
-    words *= parent.tiles;
+    const double wordsInValue = level.wordsInValue(tensor);
+    words *= parent.tiles * wordsInValue;
     const double error = words * proofTolerance;
-    const double reads = std::max(0.0, words - parent.firstUses);
+    const double reads = std::max(0.0, words - parent.firstUses * wordsInValue);
     const double writes = tensor == Outputs ? words : 0;
-    total.energyPj += parent.instances * level.energyPj *
-                      (blocksOf(reads, level, error) + (tensor == Outputs ? blocksOf(writes, level) : 0));
+    const AccessPrices prices = level.prices();
+    total.energyPj += parent.payers * (prices.readPj * blocksOf(reads, level, error) +
+                                       (tensor == Outputs ? prices.updatePj * blocksOf(writes, level) : 0));
     if (!level.hasBandwidthLimit()) {
         return;
     }
+    Slowdown slowdown;
+    if (m_dram != nullptr && &level == &m_space->architecture().levels.back()) {
+        slowdown = isFetched ? m_dram->slowdown(tensor, m_loops) : m_dram->leastSlowdown(tensor);
+    }
     for (Parent& other : parents) {
         if (other.level == &level) {
-            other.reads += reads;
-            other.writes += writes;
+            other.reads += reads * slowdown.ofReads;
+            other.writes += writes * slowdown.ofWrites;
         }
     }
     total.cycles = std::max(total.cycles, level.transferCycles(parent.reads, parent.writes));
@@ -74,16 +80,19 @@ void OuterPartial::serve(Parents& parents, Tensor tensor, double words, Performa
 bool OuterPartial::keep(std::size_t level, Mask kept, const Extents& tile)
 {
     const Problem& problem = m_space->problem();
-    Parent parent{.level = &m_space->architecture().levels[level], .instances = static_cast<double>(m_instances)};
+    const Level& hardware = m_space->architecture().levels[level];
+    const std::int64_t payers = hardware.clusterSize == 1 ? m_instances : std::min(m_instances, hardware.clusters());
+    Parent parent{.level = &hardware, .payers = static_cast<double>(payers)};
     const std::int64_t outputs = problem.tileWords(Outputs, problem.sizes) / (m_instances / m_reduction);
     for (const Tensor tensor : tensorsIn(kept)) {
         const Arrivals brought = arrivals(problem, tensor, tile, problem.tileWords(tensor, tile), m_loops);
         if (brought.hasFalseReuse) {
             return false;
         }
-        serve(m_parents, tensor, static_cast<double>(brought.words), m_cost);
-        const auto fills = static_cast<double>(brought.words - (tensor == Outputs ? outputs : 0));
-        m_cost.energyPj += parent.instances * parent.level->energyPj * blocksOf(fills, *parent.level);
+        serve(m_parents, tensor, static_cast<double>(brought.words), true, m_cost);
+        const auto fills =
+            static_cast<double>(hardware.wordsOf(tensor, brought.words - (tensor == Outputs ? outputs : 0)));
+        m_cost.energyPj += parent.payers * hardware.prices().fillPj * blocksOf(fills, hardware);
         parent.writes += fills;
     }
     for (const Tensor tensor : tensorsIn(kept)) {
@@ -104,7 +113,7 @@ Performance OuterPartial::boundWith(const InnerPartial& partial) const
     Parents parents = m_parents;
     for (const Tensor tensor : allTensors) {
         total.energyPj += partial.avoidableEnergyPj[tensor] * shares[tensor];
-        serve(parents, tensor, partial.demand[tensor].at(shares[tensor]) * m_instanceShare, total);
+        serve(parents, tensor, partial.demand[tensor].at(shares[tensor]) * m_instanceShare, false, total);
     }
     total.cycles = wholeAtLeast(total.cycles);
     return total;

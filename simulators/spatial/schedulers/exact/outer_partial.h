@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simulators/spatial/model/dram_traffic.h"
 #include "simulators/spatial/schedulers/exact/inner_partial.h"
 #include "simulators/spatial/search/objective.h"
 
@@ -12,7 +13,8 @@ namespace accelscope::spatial {
 class OuterPartial {
 public:
     /// The cut starts outside every loop, just below the outermost level's storage.
-    explicit OuterPartial(const SearchSpace& space);
+    /// `dram` is null unless the architecture has a device.
+    OuterPartial(const SearchSpace& space, DramTraffic* dram);
 
     /// The loops go into `store`, which is shared with the partials that this one extends, and has room for every
     /// level's.
@@ -28,7 +30,7 @@ private:
     /// A tensor's parent is the innermost level so far that keeps it. Its reads are known once its child is.
     struct Parent {
         const Level* level = nullptr;
-        double instances = 1;
+        double payers = 1;    ///< the instances in use, or their clusters
         double tiles = 1;     ///< different ones at the cut, under one instance
         double firstUses = 0; ///< of outputs, in one instance
         double reads = 0;     ///< so far, of all the level's tensors, in one instance
@@ -36,10 +38,12 @@ private:
     };
     using Parents = std::array<Parent, tensorCount>;
 
-    /// Charges the tensor's parent for so many words to each instance at the cut.
-    static void serve(Parents& parents, Tensor tensor, double words, Performance& total);
+    /// Charges the tensor's parent for so many values to each instance at the cut.
+    /// `isFetched` says that those instances keep the tensor, so that its runs in DRAM are known.
+    void serve(Parents& parents, Tensor tensor, double words, bool isFetched, Performance& total) const;
 
     const SearchSpace* m_space;
+    DramTraffic* m_dram;
     Performance m_cost;
     Parents m_parents;
     Loops m_loops;

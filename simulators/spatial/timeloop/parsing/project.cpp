@@ -39,7 +39,7 @@ bool isDesignSection(const YamlNode& section)
 {
     return isConstraintsKey(section.key) || isAccelForgeSection(section) ||
            isOneOf(section.key,
-                   {"arch", "architecture", "problem", "mapping", "variables", "ERT", "sparse_optimizations"});
+                   {"arch", "architecture", "problem", "mapping", "variables", "ERT", "ART", "sparse_optimizations"});
 }
 
 /// Timeloop and Accelergy leave these beside their inputs.
@@ -176,14 +176,17 @@ void resolveSections(YamlNode& root)
                 "Timeloop's form: !Component nodes with a class, and a 'problem'");
         }
         if (!isConstraintsKey(section.key)) {
-            checkKey(section,
-                     {"arch", "architecture", "problem", "mapping", "constraints", "mapspace", "variables", "ERT"},
-                     {"mapper", "model", "ART", "version", "dumped_by_timeloop_front_end"});
+            checkKey(
+                section,
+                {"arch", "architecture", "problem", "mapping", "constraints", "mapspace", "variables", "ERT", "ART"},
+                {"mapper", "model", "version", "dumped_by_timeloop_front_end"});
         }
     }
-    if (const YamlNode* table = findKey(root, {"ERT"});
+    if (const YamlNode* table = findKey(root, {"ERT", "ART"});
         table != nullptr && findKey(root, {"arch", "architecture"}) == nullptr) {
-        throw table->error("an energy table ('ERT') is read only in the architecture's file. Move it there");
+        throw table->error(fmt::format(
+            "the table '{}' is read only in the architecture's file. Move it there, or give its file as {}=",
+            table->key, lowerCase(table->key)));
     }
     evaluateExpressions(root);
 }

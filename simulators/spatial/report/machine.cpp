@@ -1,0 +1,305 @@
+#include "simulators/spatial/report/machine.h"
+
+#include "core/base/checked.h"
+#include "core/base/collections.h"
+#include "core/base/text.h"
+#include "simulators/spatial/model/cost_model.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+namespace accelscope::spatial {
+namespace {
+
+constexpr double um2InMm2 = 1e6;
+
+/// What one level does over the whole network, in all its instances.
+struct LevelWork {
+    std::array<double, tensorCount> accessPj{};
+    double wiresPj = 0;
+    double gatedCycles = 0; ///< of the instances in use
+    double busyCycles = 0;
+};
+
+/// The words that go one way between a level and a part below it.
+struct Exchange {
+    double words = 0;
+    double cycles = 0; ///< that they take of the level's bandwidth, over all its instances
+};
+
+class Accountant {
+public:
+    Accountant(const NetworkPlan& plan, std::span<const Cost> costs)
+        : m_config(plan.config), m_architecture(plan.config.hardware.architecture), m_work(m_architecture.levels.size())
+    {
+        for (std::size_t index = 0; index < costs.size(); ++index) {
+            plan.checkpoint();
+            const Task& task = plan.tasks[index];
+            const auto repeats = static_cast<double>(task.repeats);
+            m_cycles += static_cast<double>(costs[index].cycles) * repeats;
+            m_macs += static_cast<double>(task.problem().macs()) * repeats;
+            for (std::size_t level = 0; level < m_work.size(); ++level) {
+                addWork(task, costs[index], level);
+            }
+        }
+    }
+
+    MachineAccount make()
+    {
+        addBlocks();
+        for (const auto& [ends, exchange] : m_exchanges) {
+            const Level& level = m_architecture.levels[std::max(ends.first, ends.second) - 1];
+            const double busy = exchange.cycles / (m_cycles * static_cast<double>(level.instances));
+            m_account.ledger.move(m_blocks[ends.first], m_blocks[ends.second],
+                                  exchange.words * static_cast<double>(level.wordBits) / 8,
+                                  level.hasBandwidthLimit() ? std::optional(busy) : std::nullopt);
+        }
+        chargeParts();
+        addOverheads();
+        return std::move(m_account);
+    }
+
+private:
+    void addWork(const Task& task, const Cost& cost, std::size_t index)
+    {
+        const Level& level = m_architecture.levels[index];
+        const LevelCost& own = cost.levels[index];
+        const Schedule& schedule = task.outcome.best.value();
+        const Mask kept = schedule[index].kept & task.problem().tensors();
+        const auto repeats = static_cast<double>(task.repeats);
+        const double uses = static_cast<double>(own.instances) * repeats;
+        LevelWork& work = m_work[index];
+        double reads = 0;
+        double writes = 0;
+        for (const Tensor tensor : tensorsIn(kept)) {
+            work.accessPj[tensor] += accessEnergyPj(level, own, tensor, level.ownPrices()) * repeats;
+            work.wiresPj += accessEnergyPj(level, own, tensor, level.wires) * repeats;
+            reads += static_cast<double>(own.tensors[tensor].reads);
+            writes += static_cast<double>(own.tensors[tensor].fills + own.tensors[tensor].updates);
+        }
+        work.gatedCycles += kept != 0 ? static_cast<double>(cost.cycles) * uses : 0;
+        // Without a stated bandwidth, a level is busy in the cycles in which it is accessed.
+        const double accesses =
+            std::min(std::max(reads, writes) / static_cast<double>(level.blockSize), static_cast<double>(cost.cycles));
+        work.busyCycles += (level.hasBandwidthLimit() ? static_cast<double>(own.transferCycles) : accesses) * uses;
+
+        // A DRAM device takes longer than its peak rate says, and the flows share that alike.
+        const double atPeak = level.transferCycles(reads, writes);
+        const double stretch = atPeak > 0 ? static_cast<double>(own.transferCycles) / atPeak : 0;
+        for (const Tensor tensor : tensorsIn(kept)) {
+            std::size_t child = index;
+            while (child > 0 && !contains(schedule[child - 1].kept, tensor)) {
+                --child;
+            }
+            const auto down = static_cast<double>(own.tensors[tensor].reads);
+            const auto up = static_cast<double>(own.tensors[tensor].updates);
+            exchange(index + 1, child, {down * uses, level.transferCycles(down, 0) * stretch * uses});
+            exchange(child, index + 1, {up * uses, level.transferCycles(0, up) * stretch * uses});
+        }
+    }
+
+    void exchange(std::size_t from, std::size_t to, Exchange more)
+    {
+        if (more.words > 0) {
+            Exchange& total = m_exchanges[{from, to}];
+            total = {total.words + more.words, total.cycles + more.cycles};
+        }
+    }
+
+    /// The names of the design's parts come first, and our own blocks give way to them.
+    std::string freeName(std::string name)
+    {
+        while (!m_names.insert(name).second) {
+            name += "'";
+        }
+        return name;
+    }
+
+    [[nodiscard]] static std::optional<double> areaMm2(const Units& units, bool isModelled)
+    {
+        return isModelled || units.isAreaGiven
+                   ? std::optional(units.areaUm2 * static_cast<double>(units.instances) / um2InMm2)
+                   : std::nullopt;
+    }
+
+    [[nodiscard]] std::string parametersOf(const Units& units, std::initializer_list<const char*> fields) const
+    {
+        std::string names = units.parameters;
+        for (const char* field : fields) {
+            // A name with a space in it cannot stand in this list.
+            names += units.name.find(' ') == std::string::npos ? fmt::format(" level.{}.{}", units.name, field) : "";
+        }
+        return std::string(trimmed(names));
+    }
+
+    [[nodiscard]] Block levelBlock(std::size_t index) const
+    {
+        const Level& level = m_architecture.levels[index];
+        Block block{.name = level.name,
+                    .instances = level.instances,
+                    .areaMm2 = areaMm2(level, level.entries > 0 && !level.isDram())};
+        if (level.entries == 0) {
+            return block;
+        }
+        block.kind = level.construction.kind == Construction::Kind::Sram ? BlockKind::Sram : BlockKind::Registers;
+        block.busy = std::min(1.0, m_work[index].busyCycles / (m_cycles * static_cast<double>(level.instances)));
+        block.parameters = parametersOf(level, {"words", "word_bits", "bandwidth", "instances"});
+        if (level.entries != unlimitedWords) {
+            block.bytes = ceilDiv(checkedMultiply(level.entries, level.wordBits), 8);
+        }
+        if (level.isDram()) {
+            block.kind = BlockKind::Dram;
+            block.parameters = m_architecture.dram
+                                   ? "dram dram_channels dram_layout packed_weights"
+                                   : "dram dram_kind dram_gib " + parametersOf(level, {"word_bits", "bandwidth"});
+            if (!block.bytes && m_config.dram.capacityBytes > 0) {
+                block.bytes = m_config.dram.capacityBytes / level.instances;
+            }
+        }
+        return block;
+    }
+
+    [[nodiscard]] Block macBlock() const
+    {
+        const Units& macs = m_architecture.arithmetic;
+        return {.name = macs.name,
+                .kind = BlockKind::Compute,
+                .instances = macs.instances,
+                .busy = m_macs / (m_cycles * static_cast<double>(macs.instances)),
+                .areaMm2 = areaMm2(macs, true),
+                .parameters =
+                    parametersOf(macs, {"instances", "word_bits"}) + " weight_bits activation_bits number_format"};
+    }
+
+    /// Where the instances multiply, a group holds all that follows. A container of a file is such a group already.
+    void addBlocks()
+    {
+        for (const std::string& name : partNames(m_architecture)) {
+            m_names.insert(name);
+        }
+        Ledger& ledger = m_account.ledger;
+        m_chip = freeName("Chip");
+        Block holder = ledger[ledger.add({.name = m_chip, .parameters = "arch node_nm clock_mhz scale"})];
+        FanOut mesh;
+        m_blocks.resize(m_work.size() + 1);
+        for (std::size_t part = m_blocks.size(); part-- > 0;) {
+            const Units& units = m_architecture.childOf(part);
+            Block block = part == 0 ? macBlock() : levelBlock(part - 1);
+            const bool isContainer = part > 0 && !m_architecture.levels[part - 1].alias.empty();
+            const Units& members = isContainer ? m_architecture.childOf(part - 1) : units;
+            const std::int64_t rows = members.meshY() / mesh.y;
+            block.parent = block.kind == BlockKind::Dram && holder.name == m_chip ? "" : holder.name;
+            if (isContainer || (part > 0 && units.instances > mesh.total())) {
+                Block group{.name = isContainer           ? m_architecture.levels[part - 1].alias
+                                    : units.group.empty() ? units.name + " group"
+                                                          : units.group,
+                            .parent = holder.name,
+                            .instances = members.instances,
+                            .rows = rows,
+                            .areaMm2 = isContainer ? block.areaMm2 : std::nullopt};
+                group.parameters = parametersOf({.name = isContainer || !units.group.empty() ? group.name : units.name,
+                                                 .parameters = units.groupParameters},
+                                                {"instances"});
+                group.name = isContainer && group.name != members.name
+                                 ? group.name
+                                 : freeName(group.name + (isContainer ? " group" : ""));
+                m_blocks[part] = ledger.add(group);
+                holder = std::move(group);
+                mesh = {members.meshX, members.meshY()};
+                block.parent = holder.name;
+            } else {
+                block.rows = rows;
+            }
+            if (!isContainer) {
+                m_blocks[part] = ledger.add(std::move(block));
+            }
+        }
+        for (const Units& other : m_config.hardware.others) {
+            ledger.add({.name = freeName(other.name),
+                        .parent = m_chip,
+                        .instances = other.instances,
+                        .areaMm2 = areaMm2(other, true),
+                        .parameters = "art"});
+        }
+    }
+
+    void charge(std::size_t part, const char* what, double energyPj)
+    {
+        const Units& units = m_architecture.childOf(part);
+        const bool isEstimated =
+            units.isEnergyEstimated || (part > 0 && m_architecture.levels[part - 1].isGivenEnergyScaled);
+        if (part == 0 || m_architecture.levels[part - 1].entries > 0) {
+            m_account.ledger.charge(m_blocks[part], 1, energyPj);
+        }
+        if (energyPj > 0 || m_account.energy.empty()) {
+            m_account.energy.push_back({units.name, what, energyPj, isEstimated});
+        }
+    }
+
+    void chargeParts()
+    {
+        const auto leakagePj = [&](const Units& units) {
+            return units.leakPj * static_cast<double>(units.instances) * m_cycles;
+        };
+        charge(0, "Arithmetic", m_macs * m_architecture.arithmetic.energyPj);
+        charge(0, "Leakage", leakagePj(m_architecture.arithmetic));
+        for (std::size_t index = 0; index < m_work.size(); ++index) {
+            const Level& level = m_architecture.levels[index];
+            for (const Tensor tensor : allTensors) {
+                charge(index + 1, tensorNames[tensor], m_work[index].accessPj[tensor]);
+            }
+            charge(index + 1, "Leakage", leakagePj(level) + level.gatedLeakPj * m_work[index].gatedCycles);
+        }
+    }
+
+    void addOverheads()
+    {
+        double clockPj = 0;
+        double wiringUm2 = 0;
+        for (std::size_t part = 0; part <= m_work.size(); ++part) {
+            const Units& units = m_architecture.childOf(part);
+            clockPj += units.clockPj * static_cast<double>(units.instances) * m_cycles;
+            wiringUm2 += units.wiringUm2 * static_cast<double>(units.instances);
+        }
+        const auto add = [&](Block block, double energyPj) {
+            block.name = freeName(block.name);
+            block.parent = m_chip;
+            if (energyPj > 0) {
+                block.energyPj = energyPj;
+                m_account.energy.push_back({block.name, "Wires and clock", energyPj, true});
+            }
+            if (block.energyPj || block.areaMm2) {
+                m_account.ledger.add(std::move(block));
+            }
+        };
+        add({.name = "Wires",
+             .kind = BlockKind::Wires,
+             .areaMm2 = wiringUm2 > 0 ? std::optional(wiringUm2 / um2InMm2) : std::nullopt,
+             .parameters = "node_nm"},
+            sumOf<double>(m_work, [](const LevelWork& work) { return work.wiresPj; }));
+        add({.name = "Clock", .kind = BlockKind::Clock, .parameters = "clock_mhz node_nm"}, clockPj);
+    }
+
+    const Config& m_config;
+    const Architecture& m_architecture;
+    double m_cycles = 0;
+    double m_macs = 0;
+    std::vector<LevelWork> m_work;
+    /// By their two ends, each of which is 0 for the MAC units, or a level counted from 1. The outermost come first.
+    std::map<std::pair<std::size_t, std::size_t>, Exchange, std::greater<>> m_exchanges;
+    std::vector<Ledger::Id> m_blocks; ///< of the parts, counted likewise
+    std::set<std::string> m_names;
+    std::string m_chip;
+    MachineAccount m_account;
+};
+
+} // namespace
+
+MachineAccount accountFor(const NetworkPlan& plan, std::span<const Cost> costs)
+{
+    return Accountant(plan, costs).make();
+}
+
+} // namespace accelscope::spatial

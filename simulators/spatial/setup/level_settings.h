@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/model/run_spec.h"
+#include "simulators/spatial/timeloop/architecture_reader.h"
+
+namespace accelscope::spatial {
+
+/// Applies the members of the family `level.`, such as "GlobalBuffer.words". A size in bytes or a rate in bytes a
+/// second is turned into the level's words. Throws InputError, naming the parameter.
+void applyLevelSettings(const Record& settings, double clockMhz, Hardware& hardware);
+
+// A preset's parameter, which may hold a size in bytes or a rate.
+[[nodiscard]] std::int64_t wordsOf(const RunSpec& spec, const std::string& parameter, std::int64_t wordBits);
+[[nodiscard]] double wordsPerCycleOf(const RunSpec& spec, const std::string& parameter, std::int64_t wordBits);
+
+/// Returns whether one of the settings is the bandwidth of this level.
+[[nodiscard]] bool setsBandwidth(const Record& settings, const Level& level);
+
+} // namespace accelscope::spatial
