@@ -120,10 +120,10 @@ ExecutionOutcome executeAndPrint(const Invocation& invocation, Database& databas
 {
     std::optional<RunPrinter> printer;
     ProgressLine progress;
-    const auto finish = [&] {
+    const auto finish = [&](bool isComplete) {
         progress.clear();
         if (printer) {
-            printer->finish();
+            printer->finish(isComplete);
         }
     };
     const ExecutionObserver observer{
@@ -144,10 +144,10 @@ ExecutionOutcome executeAndPrint(const Invocation& invocation, Database& databas
                                                   arrayReporter(progress), observer)
                         : execute(database, *invocation.catalog, request, observer);
     } catch (...) {
-        finish();
+        finish(false);
         throw;
     }
-    finish();
+    finish(outcome.isComplete && !request.shard);
     return outcome;
 }
 

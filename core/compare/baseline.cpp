@@ -1,5 +1,7 @@
 #include "core/compare/baseline.h"
 
+#include "core/base/text.h"
+#include "core/compare/alternatives.h"
 #include "core/compare/field_reader.h"
 
 #include <algorithm>
@@ -146,7 +148,55 @@ std::size_t groupFor(const Comparison& comparison, const Run& run, const std::ve
     return index;
 }
 
+Value firstValueOn(const Comparison& comparison, const std::string& axis)
+{
+    Value value;
+    for (std::size_t run = 0; run < comparison.runs().size() && value.isMissing(); ++run) {
+        value = comparison.field(run, axis);
+    }
+    return value;
+}
+
+/// Selects the first feasible run's hardware and method, whatever the workload.
+std::string firstDesign(const Comparison& comparison)
+{
+    const std::vector<Run>& runs = comparison.runs();
+    const auto first = std::ranges::find_if(runs, [](const Run& run) { return run.status != Status::Infeasible; });
+    std::vector<std::string> terms;
+    for (const std::string& axis : comparison.axes()) {
+        if (first != runs.end() && first->parameters.has(axis) && !isWorkloadAxis(comparison, axis) &&
+            !isSeedAxis(comparison, axis)) {
+            terms.push_back(equalityTerm(axis, first->parameters[axis].toString()));
+        }
+    }
+    return joined(terms, " ");
+}
+
 } // namespace
+
+std::string defaultBaseline(const Comparison& comparison)
+{
+    bool variesWork = false;
+    std::string ofWork;
+    for (const std::string& axis : comparison.axes()) {
+        const Value value = axis == "case" ? Value() : firstValueOn(comparison, axis);
+        if (value.isMissing() || value.isNumber()) {
+            continue;
+        }
+        if (!isWorkloadAxis(comparison, axis)) {
+            return equalityTerm(axis, value.toString());
+        }
+        variesWork = true;
+        if (ofWork.empty() && axis != "workload" && axis != "network") {
+            ofWork = equalityTerm(axis, value.toString());
+        }
+    }
+    if (const std::vector<CaseSummary>& cases = comparison.experiment().cases; cases.size() > 1) {
+        return equalityTerm("case", cases.front().name);
+    }
+    const std::string design = variesWork ? firstDesign(comparison) : "";
+    return design.empty() ? ofWork : design;
+}
 
 std::vector<std::optional<std::size_t>> matchBaselines(const Comparison& comparison, const std::vector<Term>& selector)
 {

@@ -10,4 +10,7 @@ namespace accelscope {
 [[nodiscard]] std::vector<std::optional<std::size_t>> matchBaselines(const Comparison& comparison,
                                                                      const std::vector<Term>& selector);
 
+/// The selector for a study that names none. It never compares one network with another, and may be empty.
+[[nodiscard]] std::string defaultBaseline(const Comparison& comparison);
+
 } // namespace accelscope

@@ -125,24 +125,9 @@ void Comparison::gatherNames()
     }
 }
 
-std::string Comparison::defaultSelector() const
-{
-    for (const std::string& axis : m_axes) {
-        for (std::size_t run = 0; run < runs().size() && axis != "case"; ++run) {
-            if (const Value value = field(run, axis); !value.isMissing()) {
-                if (!value.isNumber()) {
-                    return equalityTerm(axis, value.toString());
-                }
-                break;
-            }
-        }
-    }
-    return m_experiment->cases.size() > 1 ? equalityTerm("case", m_experiment->cases.front().name) : "";
-}
-
 void Comparison::chooseBaseline()
 {
-    m_baselineSelector = m_experiment->study.baseline.empty() ? defaultSelector() : m_experiment->study.baseline;
+    m_baselineSelector = m_experiment->study.baseline.empty() ? defaultBaseline(*this) : m_experiment->study.baseline;
     if (m_baselineSelector.empty() || m_baselineSelector == "none") {
         return;
     }

@@ -55,7 +55,7 @@ public:
     /// The selector that picks this run alone.
     [[nodiscard]] std::string selectorOf(std::size_t run) const;
 
-    /// The study's selector; without one, the first value of the first axis that is not a number. May be empty.
+    /// The study's selector, or else the default one. May be empty.
     [[nodiscard]] const std::string& baselineSelector() const { return m_baselineSelector; }
     /// The selector in words; empty if no run is a baseline.
     [[nodiscard]] const std::string& baselineLabel() const { return m_baselineLabel; }
@@ -68,7 +68,6 @@ private:
 
     void gatherNames();
     void chooseBaseline();
-    [[nodiscard]] std::string defaultSelector() const;
 
     std::shared_ptr<const Experiment> m_experiment;
     std::vector<const Descriptor*> m_descriptors;

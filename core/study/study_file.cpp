@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/io/yaml.h"
+#include "core/study/question.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
 
@@ -60,7 +61,7 @@ public:
 
     Study read(const YamlNode& root)
     {
-        root.allowOnly({"title", "question", "description", "simulator", "parameters", "cases", "baseline",
+        root.allowOnly({"title", "question", "description", "answer", "simulator", "parameters", "cases", "baseline",
                         "constraints", "derived", "sample", "include", "figures"});
         Study study{.title = textAt(root, "title"),
                     .question = textAt(root, "question"),
@@ -84,6 +85,9 @@ public:
         }
         if (const YamlNode* figures = root.find("figures")) {
             study.figures = readFigures(*figures);
+        }
+        if (const YamlNode* answer = root.find("answer")) {
+            readAnswer(*answer, study);
         }
         return study;
     }
@@ -146,6 +150,15 @@ private:
         countValues(m_values, assignment.name, parseValueSet(parameter, assignment.name, assignment.text).size());
     }
 
+    static void readAnswer(const YamlNode& node, Study& study)
+    {
+        node.allowOnly(questionKeys());
+        for (const YamlNode& key : node.entries()) {
+            study.answer.push_back({lowerCase(key.key), key.isSequence() ? joinSet(key.texts()) : key.text()});
+            atLineOf(key, [&] { static_cast<void>(readQuestion(study.answer)); });
+        }
+    }
+
     static void readSample(const YamlNode& node, Study& study)
     {
         if (node.isMap()) {
@@ -206,7 +219,7 @@ Study parseStudy(std::string_view fileName, std::string_view bytes, const Catalo
 std::string writeStudy(const Study& study)
 {
     std::string text = line("", "title", study.title) + line("", "question", study.question) +
-                       line("", "description", study.description) + line("", "simulator", study.simulator) +
+                       line("", "description", study.description) + block("", "answer", study.answer, false) + line("", "simulator", study.simulator) +
                        block("", "parameters", study.parameters, true);
     text += study.cases.empty() ? "" : "cases:\n";
     for (const Case& one : study.cases) {

@@ -1,6 +1,7 @@
 title: One network on four machines
 question: How fast does one network run on a TPU, Simba, Eyeriss and a phone GPU?
 description: ResNet-50 at batch 1 on four simulators' presets, which differ widely in size, clock and power.
+answer: {form: each, metric: latency_ms, compare: case, lead: "{workload} takes", says: "{latency_ms} on {name}"}
 parameters:
   workload: resnet50
 cases:

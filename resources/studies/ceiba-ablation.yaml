@@ -1,6 +1,7 @@
 title: What Ceiba's parts buy
 question: How much of Ceiba's result comes from its bounds, and how much from learning?
 description: Ceiba schedules ResNet-18 on Eyeriss with each of its bounds, and with learning on and off.
+answer: {form: change, metric: edp, compare: [bounds, learning]}
 simulator: spatial
 parameters:
   arch: eyeriss

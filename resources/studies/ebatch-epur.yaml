@@ -1,6 +1,13 @@
 title: E-BATCH on E-PUR
 question: Which batching policy serves an RNN accelerator best?
 description: Four policies, each at its own best settings, translate WMT sentences on E-PUR, compared by latency, throughput, energy and lane timelines.
+answer:
+  form: best
+  metric: max_load_rps
+  compare: policy
+  case: target
+  given: [accelerator, network, lanes, requests]
+  says: "{name} sustains {max_load_rps} within {latency_target_ms}"
 simulator: batching
 parameters:
   accelerator: epur

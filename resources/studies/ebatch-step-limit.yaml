@@ -1,6 +1,7 @@
 title: E-BATCH's step limit
 question: How much latency does a longer batch cost, and how much energy does it save?
 description: The step limit N trades tail latency for energy on E-PUR, and dynamic control follows a latency target.
+answer: {form: change, metric: [latency_p99_ms, energy_per_request_mj], compare: max_steps, case: fixed}
 simulator: batching
 parameters:
   accelerator: epur

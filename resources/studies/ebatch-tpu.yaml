@@ -1,6 +1,13 @@
 title: E-BATCH on a TPU-like array
 question: Does batching by E-BATCH pay on a systolic array too?
 description: Four policies, each at its own best settings, translate WMT sentences on a 128 by 128 array, compared by latency, throughput, energy and lane timelines.
+answer:
+  form: best
+  metric: max_load_rps
+  compare: policy
+  case: target
+  given: [accelerator, network, lanes, requests]
+  says: "{name} sustains {max_load_rps} within {latency_target_ms}"
 simulator: batching
 parameters:
   accelerator: tpu

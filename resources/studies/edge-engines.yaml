@@ -1,6 +1,7 @@
 title: Engines on a Jetson Orin and an M1
 question: Which engine runs my network fastest on an edge device?
 description: Three networks' latencies are predicted from fits to ETBench's early FP32 logs, each with its left-out error.
+answer: {form: best, table: predictions, filter: rank > 0, metric: latency_ms, for: workload, name: "{engine} on the {device}'s {processor}"}
 simulator: edge
 parameters:
   measurements: etbench

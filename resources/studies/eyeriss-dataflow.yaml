@@ -1,6 +1,7 @@
 title: Row-stationary on Eyeriss
 question: What does Eyeriss give up by fixing its dataflow?
 description: The best row-stationary schedule of each ResNet-18 layer stands beside the best of all schedules.
+answer: {form: change, metric: [edp, cycles, energy_pj], compare: constraints}
 simulator: spatial
 parameters:
   arch: eyeriss

@@ -1,6 +1,13 @@
 title: Flush periods on Adreno 650
 question: How often should an engine flush to Adreno 650?
 description: MobileNet V2 under TensorFlow Lite and ARM Compute Library of 2024, by flush period, with timelines and the causes of overhead.
+answer:
+  form: each
+  metric: best_period
+  compare: engine
+  case: engines
+  lead: Flush
+  says: "every {best_period} under {name} ({best_latency_ms} against its own rule's {engine_latency_ms})"
 simulator: mobile-gpu
 parameters:
   gpu: adreno650

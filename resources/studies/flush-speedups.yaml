@@ -1,6 +1,11 @@
 title: Flushing across networks and GPUs
 question: Where does tuning the flush period pay?
 description: The gain of the best period and of planned flushes over each engine's own rule, for five CNNs on three GPUs. ARM Compute Library has its rule of 2024.
+answer:
+  form: range
+  metric: speedup_over_engine
+  lead: The best period's speed-up over the engine's own rule runs
+  says: "{speedup_over_engine}× for {workload} on {gpu} under {engine}"
 simulator: mobile-gpu
 parameters:
   engine: [tflite, acl]

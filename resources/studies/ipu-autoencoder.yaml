@@ -1,6 +1,7 @@
 title: Hierarchical autoencoder on IPUs
 question: How far does replication carry a small model?
 description: Predicted training throughput of a hierarchical autoencoder on up to 256 IPUs, with a global batch that grows with them or stays fixed.
+answer: {form: change, metric: samples_per_s, compare: ipus, for: case}
 simulator: ipu
 parameters:
   workload: hier-autoencoder

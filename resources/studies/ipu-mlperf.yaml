@@ -1,6 +1,13 @@
 title: IPUs beside MLPerf
 question: How close does the IPU model come to measured runs?
 description: ResNet-50 on Bow at the accumulations that Graphcore submitted to MLPerf Training v2.0, beside the measured throughput.
+answer:
+  form: range
+  table: measured
+  filter: ipus=16 accumulation=2
+  metric: left_out_error
+  lead: "For {workload} on {chip}, the error of a throughput predicted from the other measured runs goes"
+  says: "{left_out_error} on {measured_ipus} IPUs"
 simulator: ipu
 parameters:
   workload: resnet50

@@ -1,6 +1,7 @@
 title: Pipeline schedules on IPUs
 question: Should I shard, group or interleave?
 description: Three schedules train BERT base on four replicas of four IPUs, compared by throughput, memory and their bubbles.
+answer: {form: best, metric: samples_per_s, compare: schedule, case: accumulation}
 simulator: ipu
 parameters:
   workload: bert-base

@@ -1,6 +1,7 @@
 title: TransCycleGAN on IPUs
 question: What will more IPUs buy a transformer GAN?
 description: Predicted training throughput of TransCycleGAN on up to 256 IPUs, each with its best split, and why one IPU is too small.
+answer: {form: change, metric: samples_per_s, compare: ipus, for: chip, case: scaling}
 simulator: ipu
 parameters:
   workload: transcyclegan

@@ -1,6 +1,7 @@
 title: DRAM under an accelerator's traffic
 question: How much of its peak does each DRAM give to streams, tiles and scattered reads?
 description: Five devices serve three patterns of reads, tiles whose rows lie ever further apart, and mixes of reads and writes.
+answer: {form: each, metric: bus_utilization, compare: trace, case: patterns, lead: The share of the peak is}
 simulator: memory
 parameters:
   kind: dram

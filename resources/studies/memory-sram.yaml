@@ -1,6 +1,7 @@
 title: The price of a buffer
 question: What does a larger, wider or older SRAM cost?
 description: Energy, area and access time of SRAM from 4 KiB to 16 MiB, by node and by word width, from a fit to CACTI.
+answer: {form: change, metric: read_pj, compare: [bytes, width_bits, node_nm]}
 simulator: memory
 parameters:
   kind: sram

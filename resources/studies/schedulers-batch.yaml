@@ -1,6 +1,7 @@
 title: Schedulers at larger batches
 question: Do the schedulers keep up as the batch grows from 1 to 64?
 description: Four searches get 300 steps for each layer of ResNet-18 at batches of 1 to 64, against the optimum, proved with the preset's fixed bypasses.
+answer: {form: change, metric: edp, relative: true, compare: batch, for: scheduler}
 simulator: spatial
 parameters:
   arch: [simba, eyeriss]

@@ -1,6 +1,14 @@
 title: Schedulers on Eyeriss
 question: Which scheduler finds the best schedules for Eyeriss, and how soon?
 description: Four searches get 700 steps for each layer of ResNet-18, against the optimum of the energy-delay product, proved with the preset's fixed bypasses.
+answer:
+  form: best
+  metric: edp
+  compare: scheduler
+  case: 700 steps
+  against: scheduler=exact
+  relative: true
+  says: "In {steps} steps a layer, {name} comes closest to the optimum, at {edp} its energy-delay product"
 simulator: spatial
 parameters:
   arch: eyeriss

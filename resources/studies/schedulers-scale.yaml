@@ -1,6 +1,7 @@
 title: Schedulers on larger arrays
 question: Do the schedulers keep up as the hardware grows 64-fold?
 description: Four searches get 300 steps for each layer of ResNet-18 on 1 to 64 times the hardware, against the optimum, proved with the preset's fixed bypasses.
+answer: {form: change, metric: edp, relative: true, compare: scale, for: scheduler}
 simulator: spatial
 parameters:
   arch: [simba, eyeriss]

@@ -1,6 +1,15 @@
 title: Bandwidth for a TPU
 question: How much DRAM bandwidth does each network need to keep the array busy?
 description: TPU v1's array at batch 8, from a third of its real 49 bytes a cycle to forty times as much.
+answer:
+  form: best
+  metric: bandwidth
+  goal: lowest
+  limit: lost_stalls<=0.1
+  case: sweep
+  for: workload
+  lead: To stall for at most {limit} of the time,
+  says: "{workload} needs {bandwidth}"
 simulator: systolic
 parameters:
   config: tpu-v1

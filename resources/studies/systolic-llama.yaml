@@ -1,6 +1,13 @@
 title: An array for Llama decode
 question: Which array decodes Llama fastest within 20 mm²?
 description: Shapes from 8 to 1,024 cells a side decode 16 sequences at once, from memory that gives 256 GB/s.
+answer:
+  form: best
+  metric: samples_per_s
+  limit: area_mm2<=20
+  compare: [dataflow, rows, cols]
+  name: "{rows} × {cols} {dataflow}"
+  says: "Within {limit}, the {dataflow} array of {rows} × {cols} decodes fastest, at {samples_per_s}"
 simulator: systolic
 parameters:
   workload: llama3-8b-decode

@@ -6,6 +6,7 @@
 #include "core/study/study_file.h"
 #include "database/experiment_reader.h"
 #include "simulators/simulators.h"
+#include "tests/support/answer_check.h"
 #include "tests/support/expectations.h"
 #include "tests/support/program.h"
 #include "tests/support/toy.h"
@@ -71,6 +72,7 @@ private slots:
                                     builtInCatalog());
         StoredResults source(database, builtInCatalog(), id);
         QVERIFY(!comparison.experiment().study.question.empty() && !comparison.experiment().study.figures.empty());
+        QCOMPARE(answerFault(comparison, source), "");
         QStringList faults;
         for (const Figure& figure : comparison.figures()) {
             const Plot plot = buildPlot(comparison, figure, source);

@@ -72,7 +72,7 @@ void printChosen(const Invocation& invocation, Database& database, const Compari
         for (const std::size_t run : runs) {
             printer.add({comparison.runs()[run]});
         }
-        printer.finish();
+        printer.finish(comparison.experiment().summary.state == ExperimentState::Complete);
     } else if (invocation.format == Format::Csv) {
         Table table("runs", everyColumn(comparison));
         RowReader row(comparison, table.columns());

@@ -39,7 +39,7 @@ std::string runJson(const Run& run, const Record& metrics, const Result& whole, 
 }
 
 RunPrinter::RunPrinter(const Invocation& invocation, Database& database, Experiment header)
-    : m_invocation(invocation), m_database(database), m_held(std::move(header))
+    : m_invocation(invocation), m_database(database), m_held(std::move(header)), m_answer(m_held)
 {
     if (invocation.format == Format::Json) {
         writeStdout(fmt::format("{{\"experiment\":{},\"runs\":[", m_held.summary.id));
@@ -48,7 +48,6 @@ RunPrinter::RunPrinter(const Invocation& invocation, Database& database, Experim
 
 void RunPrinter::add(const std::vector<Run>& runs)
 {
-    constexpr std::size_t longestHeldBack = 2000;
     for (const Run& run : runs) {
         m_warnings.add(run);
         m_held.runs.push_back(run);
@@ -59,17 +58,38 @@ void RunPrinter::add(const std::vector<Run>& runs)
     // The columns of imported runs are known only from the runs themselves.
     const bool hasImports = std::any_of(m_held.cases.begin(), m_held.cases.end(),
                                         [](const CaseSummary& one) { return one.simulator == externalSimulator; });
-    const bool isLong = m_printed > 0 || m_held.runs.size() > longestHeldBack;
+    const bool isLong = m_printed > 0 || m_held.runs.size() > RunningAnswer::mostHeld;
     if (m_invocation.format == Format::Json || (!hasImports && (m_invocation.format == Format::Csv || isLong))) {
         flush(false);
     }
 }
 
-void RunPrinter::finish()
+void RunPrinter::printAnswer(bool isComplete)
+{
+    Answer answer = std::move(m_answer).finish(*m_invocation.catalog, [this](const Run& run) {
+        return std::make_shared<const Result>(ExperimentReader(m_database).loadResult(run));
+    });
+    if (!isComplete) {
+        answer.conditions += answer.conditions.empty() ? "Runs are missing." : " Runs are missing.";
+    }
+    if (m_invocation.format == Format::Json) {
+        std::string fields = "{}";
+        addJsonField(fields, "answer", Value(answer.sentence));
+        addJsonField(fields, "answer_conditions", Value(answer.conditions));
+        writeStdout("\n]," + fields.substr(1) + "\n");
+    } else if (!answer.sentence.empty()) {
+        writeStdout("\n" + answer.sentence + "\n" + answer.conditions + (answer.conditions.empty() ? "" : "\n"));
+    }
+    if (!answer.problem.empty()) {
+        warn(answer.problem);
+    }
+}
+
+void RunPrinter::finish(bool isComplete)
 {
     flush(m_printed == 0);
-    if (m_invocation.format == Format::Json) {
-        writeStdout("\n]}\n");
+    if (m_invocation.format != Format::Csv) {
+        printAnswer(isComplete);
     }
     for (const std::string& line : m_warnings.lines()) {
         warn(line);
@@ -87,6 +107,9 @@ void RunPrinter::flush(bool isWhole)
     }
     const Comparison comparison = m_invocation.compare(std::move(part));
     m_warnings.addDerived(comparison);
+    if (m_invocation.format != Format::Csv) {
+        m_answer.add(comparison);
+    }
     if (m_invocation.format == Format::Json) {
         printJson(comparison);
     } else if (m_invocation.format == Format::Csv || !isWhole) {
@@ -169,7 +192,7 @@ void printStored(const Invocation& invocation, Database& database, std::int64_t 
     for (std::int64_t first = 0; first < header.summary.runCount; first += batchSize) {
         printer.add(ExperimentReader(database).loadRuns(experiment, first, batchSize));
     }
-    printer.finish();
+    printer.finish(header.summary.state == ExperimentState::Complete);
     if (header.summary.state != ExperimentState::Complete) {
         const HeldShards shards = Shards(database).held(experiment);
         const std::string held = fmt::format(" (shard{} {} of {})", shards.numbers.size() > 1 ? "s" : "",

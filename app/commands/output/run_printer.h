@@ -2,6 +2,7 @@
 
 #include "app/commands/command.h"
 #include "app/commands/output/run_warnings.h"
+#include "core/compare/answer/running_answer.h"
 #include "core/formats/table_writers.h"
 
 namespace accelscope {
@@ -17,17 +18,20 @@ public:
     RunPrinter(const Invocation& invocation, Database& database, Experiment header);
 
     void add(const std::vector<Run>& runs);
-    void finish();
+    /// Ends with the answer.
+    void finish(bool isComplete);
 
 private:
     void printJson(const Comparison& comparison);
     void printRows(const Comparison& comparison);
     void printSummary(const Comparison& comparison);
+    void printAnswer(bool isComplete);
     void flush(bool isWhole);
 
     const Invocation& m_invocation;
     Database& m_database;
     Experiment m_held;
+    RunningAnswer m_answer;
     std::size_t m_printed = 0;
     std::vector<std::string> m_columns;
     TextLayout m_layout;

@@ -198,6 +198,15 @@ private slots:
         QVERIFY(call("list lanes=63 bind.height=1").err.find("No simulator") == std::string::npos);
     }
 
+    void runAndShowEndWithTheAnswer()
+    {
+        const QString answer = call("run systolic dataflow=ws,os --format json").json()["answer"].toString();
+        QVERIFY2(answer.contains("stationary has the "), qPrintable(answer));
+        QCOMPARE(call("show 1 --format json").json()["answer"].toString(), answer);
+        VERIFY_CONTAINS(call("show 1").out, "\n" + answer.toStdString() + "\n");
+        QVERIFY(call("show 1 --format csv").out.find("has the") == std::string::npos);
+    }
+
     void aDerivedMetricThatNoRunHasGetsAWarning()
     {
         for (const QString format : {"table", "json", "csv"}) {

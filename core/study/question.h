@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/study/study.h"
+
+namespace accelscope {
+
+/// What a study's answer is about: its key `answer`, which docs/studies.md explains. What is empty gets a default.
+struct Question {
+    enum class Form { Default, Best, Change, Each, Range };
+
+    Form form = Form::Default;
+    std::vector<std::string> metrics; ///< the first decides
+    Better goal = Better::Neither;
+    std::vector<std::string> compare;
+    std::string forEach;
+    std::string table;
+    std::string caseName;
+    std::string filter;
+    std::string limit;
+    std::string against;
+    bool isRelative = false;
+    std::vector<std::string> given; ///< the settings to state as its conditions
+    std::string name; ///< these three are texts with fields in braces
+    std::string lead;
+    std::string says;
+};
+
+[[nodiscard]] const std::vector<std::string>& questionKeys();
+
+/// From Study::answer. Throws InputError for an unknown key or word. Fields are checked later, against the runs.
+[[nodiscard]] Question readQuestion(const Assignments& keys);
+
+/// Replaces each `{name}` in the text.
+[[nodiscard]] std::string filledIn(const std::string& text, const std::function<std::string(const std::string&)>& fill);
+
+} // namespace accelscope
