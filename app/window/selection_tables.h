@@ -7,6 +7,7 @@ namespace accelscope {
 
 /// The table that the results pane asks for. With no run selected, it is of the first few.
 [[nodiscard]] AnnotatedTable tableFor(const TableRequest& request, const Comparison& comparison,
-                                      std::vector<std::size_t> runs, Database& database, const Catalog& catalog);
+                                      const std::vector<std::size_t>& selected, Database& database,
+                                      const Catalog& catalog);
 
 } // namespace accelscope

@@ -1,15 +1,17 @@
 #include "app/window/workspace.h"
 
-#include "app/window/selection_tables.h"
 #include "app/workbench/exports/exporter.h"
 #include "core/base/collections.h"
 #include "core/plot/kind_traits.h"
 #include "core/study/value_set.h"
+#include "views/answer/answer_line.h"
+#include "views/answer/side_by_side_page.h"
 #include "views/browse/notice.h"
 #include "views/browse/page_stack.h"
 #include "views/export/export_dialog.h"
 #include "views/figures/figure_board.h"
 #include "views/figures/figure_editor.h"
+#include "views/tables/results_pane.h"
 #include "views/text.h"
 
 #include <QBoxLayout>
@@ -23,7 +25,9 @@ namespace accelscope {
 
 Workspace::Workspace(Session& session, const Catalog& catalog, const std::string& databasePath)
     : m_session(session), m_catalog(catalog), m_databasePath(databasePath), m_board(new FigureBoard),
-      m_results(new ResultsPane), m_editor(new FigureEditor), m_feed(catalog, databasePath), m_tables(databasePath)
+      m_results(new ResultsPane), m_answer(new AnswerLine), m_sideBySide(new SideBySidePage),
+      m_editor(new FigureEditor), m_feed(catalog, databasePath),
+      m_resultsFeed(catalog, databasePath, *m_answer, *m_results, *m_sideBySide)
 {
     layOutPages();
     followStates();
@@ -37,10 +41,12 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
         select({run}, false);
         m_results->showSelectedRuns();
     });
-    connect(m_board, &FigureBoard::subjectChosen, this, [this](const std::string& subject) {
+    const auto chooseSubject = [this](const std::string& subject) {
         m_focus.subject = subject;
         m_feed.setFocus(m_focus);
-    });
+        m_resultsFeed.setFocus(m_focus);
+    };
+    connect(m_board, &FigureBoard::subjectChosen, this, chooseSubject);
     connect(m_board, &FigureBoard::editChosen, this, &Workspace::applyDiagramEdit);
     connect(m_board, &FigureBoard::exportRequested, this, &Workspace::exportFigure);
     connect(m_board, &FigureBoard::editRequested, this, &Workspace::editFigure);
@@ -54,13 +60,24 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
     connect(m_editor, &FigureEditor::duplicateRequested, this, [this] { addFigure(m_editor->figure()); });
     connect(m_editor, &FigureEditor::removeRequested, this, &Workspace::removeFigure);
 
-    connect(m_results, &ResultsPane::runsPicked, this, &Workspace::select);
-    connect(m_results, &ResultsPane::requestChanged, this, &Workspace::requestTable);
-    connect(m_results, &ResultsPane::baselinePinned, this, [this](const std::string& selector) {
+    const auto pin = [this](const std::string& selector) {
         Study study = m_session.study();
         study.baseline = selector;
         m_session.edit(study, "pin the baseline");
-    });
+    };
+    connect(m_results, &ResultsPane::runsPicked, this, &Workspace::select);
+    connect(m_results, &ResultsPane::baselinePinned, this, pin);
+    connect(m_sideBySide, &SideBySidePage::runsPicked, this, &Workspace::select);
+    connect(m_sideBySide, &SideBySidePage::baselinePinned, this, pin);
+    connect(m_sideBySide, &SideBySidePage::subjectChosen, this, chooseSubject);
+    connect(m_sideBySide, &SideBySidePage::editChosen, this, &Workspace::applyDiagramEdit);
+}
+
+std::vector<WorkQueue*> Workspace::queues()
+{
+    std::vector<WorkQueue*> all = m_resultsFeed.queues();
+    all.push_back(&m_feed.queue());
+    return all;
 }
 
 void Workspace::layOutPages()
@@ -71,6 +88,7 @@ void Workspace::layOutPages()
     m_figures->addWidget(m_board);
     m_figures->addWidget(m_noFigures);
     m_pages = new PageStack(m_figures);
+    m_pages->addPage("Side by side", m_sideBySide, PageStack::Place::AfterOverview);
     m_pages->addPage("Table", m_results, PageStack::Place::Last);
     QToolButton* add = makeIconButton("plus-lg", "addFigure", "Add a figure");
     m_pages->addToRow(add, Qt::AlignLeft);
@@ -80,6 +98,7 @@ void Workspace::layOutPages()
     m_column = new QVBoxLayout(results);
     m_column->setContentsMargins({});
     m_column->setSpacing(space::tight);
+    m_column->addWidget(m_answer);
     m_column->addWidget(m_pages, 1);
     m_whole = new QStackedWidget;
     m_whole->addWidget(results);
@@ -138,7 +157,11 @@ void Workspace::showComparison()
         m_selected.clear();
     }
     m_feed.setComparison(m_shown, m_focus, m_board->currentTab());
-    m_results->setComparison(m_shown);
+    m_resultsFeed.setComparison(m_shown, m_focus, m_shownIdentity == m_session.identity());
+    if (m_shown->experiment().study.included.size() >
+        (before && m_shownIdentity == m_session.identity() ? before->experiment().study.included.size() : 0)) {
+        m_pages->showPage(m_sideBySide);
+    }
     m_results->setSelection(m_selected);
     m_board->setSelection(m_selected);
     m_shownIdentity = m_session.identity();
@@ -174,19 +197,7 @@ void Workspace::select(const std::vector<std::size_t>& runs, bool adds)
     m_results->setSelection(m_selected);
     m_feed.setFocus(m_focus);
     updateSelectionBar();
-    requestTable();
-}
-
-void Workspace::requestTable()
-{
-    m_tables.supersede(
-        [this, request = m_results->request(), shown = m_shown, runs = m_focus.runs](const WorkQueue::Task& task) {
-            if (request.kind != TableRequest::Kind::Runs) {
-                task.post([this, table = tableFor(request, *shown, runs, task.database(), m_catalog)] {
-                    m_results->setTable(table);
-                });
-            }
-        });
+    m_resultsFeed.setFocus(m_focus);
 }
 
 std::vector<Figure> Workspace::figures() const

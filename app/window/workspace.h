@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/figure_feed.h"
+#include "app/window/results_feed.h"
 #include "app/window/session.h"
 
 #include <QWidget>
@@ -29,7 +30,7 @@ public:
     [[nodiscard]] FigureEditor* editor() const { return m_editor; }
     [[nodiscard]] FigureBoard* board() const { return m_board; }
     [[nodiscard]] PageStack* pages() const { return m_pages; }
-    [[nodiscard]] std::vector<WorkQueue*> queues() { return {&m_feed.queue(), &m_tables}; }
+    [[nodiscard]] std::vector<WorkQueue*> queues();
 
     /// Opens the export dialog; for null, on the current figure.
     void exportFigure(std::shared_ptr<const Plot> plot = nullptr);
@@ -64,7 +65,6 @@ private:
     void showComparison();
     void showPlots();
     void select(const std::vector<std::size_t>& runs, bool adds);
-    void requestTable();
     void applyDiagramEdit(const DiagramEdit& edit, std::size_t run);
 
     // These turn the figure editor's changes into edits of the study.
@@ -79,6 +79,8 @@ private:
     std::string m_databasePath;
     FigureBoard* m_board;
     ResultsPane* m_results;
+    AnswerLine* m_answer;
+    SideBySidePage* m_sideBySide;
     FigureEditor* m_editor;
     QVBoxLayout* m_column = nullptr; ///< of all that shows results, from the top down
     PageStack* m_pages = nullptr;
@@ -95,7 +97,7 @@ private:
     PlotFocus m_focus;
     std::string m_edited;
     FigureFeed m_feed;
-    WorkQueue m_tables;
+    ResultsFeed m_resultsFeed;
 };
 
 } // namespace accelscope

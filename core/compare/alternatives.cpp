@@ -20,7 +20,8 @@ double Estimate::mean() const
 
 double Estimate::interval() const
 {
-    return empty() || std::ranges::count(values, values.front()) == std::ssize(values) ? 0 : confidenceHalfWidth(values);
+    return empty() || std::ranges::count(values, values.front()) == std::ssize(values) ? 0
+                                                                                       : confidenceHalfWidth(values);
 }
 
 bool isWithinNoise(const Estimate& a, const Estimate& b)
@@ -51,7 +52,8 @@ std::string seedAxisOf(const Comparison& comparison)
 bool isWorkloadAxis(const Comparison& comparison, const std::string& axis)
 {
     const Parameter* parameter = comparison.findParameter(axis);
-    return axis == "workload" || (parameter != nullptr && parameter->topic == Topic::Workload && !parameter->isReplicate);
+    return axis == "workload" ||
+           (parameter != nullptr && parameter->topic == Topic::Workload && !parameter->isReplicate);
 }
 
 Alternatives::Alternatives(const Comparison& comparison, Seeds seeds)
@@ -97,7 +99,8 @@ std::string Alternatives::label(std::size_t alternative) const
     const std::size_t run = firstRun(alternative);
     std::vector<std::string> parts;
     for (const std::string& axis : m_axes) {
-        if (const Value value = m_comparison->field(run, axis); m_comparison->isAxisOf(run, axis) && !value.isMissing()) {
+        if (const Value value = m_comparison->field(run, axis);
+            m_comparison->isAxisOf(run, axis) && !value.isMissing()) {
             parts.push_back(m_comparison->standaloneLabel(axis, value));
         }
     }
@@ -112,7 +115,8 @@ std::string Alternatives::selectorOf(std::size_t alternative) const
     const std::size_t run = firstRun(alternative);
     std::vector<std::string> terms;
     for (const std::string& axis : m_axes) {
-        if (const Value value = m_comparison->field(run, axis); m_comparison->isAxisOf(run, axis) && !value.isMissing()) {
+        if (const Value value = m_comparison->field(run, axis);
+            m_comparison->isAxisOf(run, axis) && !value.isMissing()) {
             terms.push_back(equalityTerm(axis, value.toString()));
         }
     }

@@ -40,8 +40,9 @@ std::string spokenValue(const Comparison& comparison, const std::string& field, 
                         const std::string& table)
 {
     if (!value.isNumber()) {
-        return value.isBoolean() && comparison.findParameter(field) == nullptr ? (value.boolean() ? "yes" : "no")
-                                                                               : unlessAName(comparison.valueLabel(field, value));
+        return value.isBoolean() && comparison.findParameter(field) == nullptr
+                   ? (value.boolean() ? "yes" : "no")
+                   : unlessAName(comparison.valueLabel(field, value));
     }
     const std::string unit = comparison.info(field, table).unit;
     const Parameter* parameter = comparison.findParameter(field);
@@ -66,7 +67,8 @@ std::string spokenSetting(const Comparison& comparison, const std::string& field
     }
     const std::string unit = comparison.info(field, table).unit;
     const bool isUnitInLabel = !unit.empty() && unit.size() > 2 && lowerCase(label).ends_with(lowerCase(unit));
-    return label + " " + (isUnitInLabel ? comparison.valueLabel(field, value) : spokenValue(comparison, field, value, table));
+    return label + " " +
+           (isUnitInLabel ? comparison.valueLabel(field, value) : spokenValue(comparison, field, value, table));
 }
 
 std::string spokenSuperlative(const std::string& label, bool isHighest)
@@ -84,7 +86,8 @@ std::string spokenInterval(const Estimate& estimate, const std::string& unit)
     }
     const double factor = readableUnit(unit, estimate.mean()).factor;
     const bool isInWords = std::abs(estimate.mean() * factor) >= 1e6;
-    return "± " + (isInWords ? spokenPercent(1 + estimate.interval() / estimate.mean()) : readableNumber(estimate.interval() * factor, 2));
+    return "± " + (isInWords ? spokenPercent(1 + estimate.interval() / estimate.mean())
+                             : readableNumber(estimate.interval() * factor, 2));
 }
 
 std::string spokenRatio(double ratio)
@@ -154,7 +157,8 @@ Change changeOf(const Estimate& own, const Estimate& baseline, const FieldInfo& 
     Change change;
     if (asDifference || base <= 0 || value < 0) {
         const bool isUnitKept = readableUnit(info.unit, 1e300).unit == readableUnit(info.unit, 1e-300).unit;
-        change.text = sign + spokenQuantity(std::abs(value - base), isUnitKept && info.unit != "share" ? "" : info.unit);
+        change.text =
+            sign + spokenQuantity(std::abs(value - base), isUnitKept && info.unit != "share" ? "" : info.unit);
     } else if (value >= 2 * base) {
         change.text = spokenRatio(value / base);
     } else {

@@ -11,8 +11,9 @@ namespace accelscope {
 
 const std::vector<std::string>& questionKeys()
 {
-    static const std::vector<std::string> keys{"form",   "metric", "goal",    "compare",  "for",  "table", "case",
-                                               "filter", "limit",  "against", "relative", "given", "name", "lead",  "says"};
+    static const std::vector<std::string> keys{"form",     "metric", "goal",   "compare", "for",
+                                               "table",    "case",   "filter", "limit",   "against",
+                                               "relative", "given",  "name",   "lead",    "says"};
     return keys;
 }
 

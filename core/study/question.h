@@ -20,7 +20,7 @@ struct Question {
     std::string against;
     bool isRelative = false;
     std::vector<std::string> given; ///< the settings to state as its conditions
-    std::string name; ///< these three are texts with fields in braces
+    std::string name;               ///< these three are texts with fields in braces
     std::string lead;
     std::string says;
 };

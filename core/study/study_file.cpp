@@ -219,8 +219,8 @@ Study parseStudy(std::string_view fileName, std::string_view bytes, const Catalo
 std::string writeStudy(const Study& study)
 {
     std::string text = line("", "title", study.title) + line("", "question", study.question) +
-                       line("", "description", study.description) + block("", "answer", study.answer, false) + line("", "simulator", study.simulator) +
-                       block("", "parameters", study.parameters, true);
+                       line("", "description", study.description) + block("", "answer", study.answer, false) +
+                       line("", "simulator", study.simulator) + block("", "parameters", study.parameters, true);
     text += study.cases.empty() ? "" : "cases:\n";
     for (const Case& one : study.cases) {
         text += fmt::format("  - name: {}\n", yamlScalar(one.name)) + line("    ", "simulator", one.simulator) +

@@ -50,7 +50,8 @@ public:
           m_answer(answerOf(comparison, [&](const Run& run) { return source.withTables(run); })),
           m_numbers(numbersIn(m_answer.sentence + " " + m_answer.conditions)), m_metric(m_question.metrics.at(0))
     {
-        const auto against = matchBaselines(comparison, parseTerms(m_question.against.empty() ? comparison.baselineSelector() : m_question.against) );
+        const auto against = matchBaselines(
+            comparison, parseTerms(m_question.against.empty() ? comparison.baselineSelector() : m_question.against));
         for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
             const std::optional<std::size_t> over = m_question.isRelative ? against[run] : std::nullopt;
             const auto result = m_question.table.empty() ? nullptr : source.withTables(comparison.runs()[run]);
@@ -71,8 +72,9 @@ public:
             std::ranges::for_each(m_question.compare, [&](const std::string& axis) { checkChange(axis); });
             break;
         case Question::Form::Each:
-            std::ranges::for_each(splitBy(m_points, [&](const auto& axis) { return contains(m_question.compare, axis); }),
-                                  [&](const Points& group) { expectEnds(group); });
+            std::ranges::for_each(
+                splitBy(m_points, [&](const auto& axis) { return contains(m_question.compare, axis); }),
+                [&](const Points& group) { expectEnds(group); });
             break;
         default:
             expectEnds(m_points);
@@ -80,7 +82,8 @@ public:
         if (!m_answer.problem.empty() || m_expected == 0) {
             m_lacking.push_back("anything to check " + m_answer.problem);
         }
-        return m_lacking.empty() ? "" : m_answer.sentence + " " + m_answer.conditions + " lacks " + joined(m_lacking, ", ");
+        return m_lacking.empty() ? ""
+                                 : m_answer.sentence + " " + m_answer.conditions + " lacks " + joined(m_lacking, ", ");
     }
 
 private:
@@ -91,7 +94,8 @@ private:
         };
         Words fields = table != nullptr ? table->columns() : m_comparison.fieldNames();
         if (!field(m_metric).isNumber() || (!m_question.caseName.empty() && field("case") != m_question.caseName) ||
-            (!m_question.filter.empty() && !Expression(m_question.filter, fieldsOffered(m_comparison, m_question.table)).holds(field))) {
+            (!m_question.filter.empty() &&
+             !Expression(m_question.filter, fieldsOffered(m_comparison, m_question.table)).holds(field))) {
             return;
         }
         Place place;
@@ -105,7 +109,8 @@ private:
         point = point != nullptr ? point : &m_points.emplace_back(Point{place});
         for (const std::string& name : fields) {
             if (field(name).isNumber()) {
-                point->values[name].push_back(field(name).number() / (over && name == m_metric ? m_comparison.field(*over, name).number() : 1));
+                point->values[name].push_back(
+                    field(name).number() / (over && name == m_metric ? m_comparison.field(*over, name).number() : 1));
             }
         }
     }
@@ -113,7 +118,8 @@ private:
     void expectOneOf(const Words& spellings)
     {
         ++m_expected;
-        if (std::ranges::none_of(spellings, [&](const auto& text) { return contains(m_numbers, numbersIn(text).at(0)); })) {
+        if (std::ranges::none_of(spellings,
+                                 [&](const auto& text) { return contains(m_numbers, numbersIn(text).at(0)); })) {
             m_lacking.push_back(spellings[0]);
         }
     }
@@ -125,7 +131,8 @@ private:
 
     void expectEnds(const Points& points)
     {
-        const auto [low, high] = std::ranges::minmax(mapped<double>(points, [&](const Point& one) { return one.at(m_metric); }));
+        const auto [low, high] =
+            std::ranges::minmax(mapped<double>(points, [&](const Point& one) { return one.at(m_metric); }));
         expectValue(low);
         expectValue(high);
     }
@@ -142,17 +149,24 @@ private:
     void checkBest()
     {
         const auto isCondition = [&](const std::string& axis) {
-            return m_question.compare.empty() ? axis == m_question.forEach || isWorkloadAxis(m_comparison, axis) : !contains(m_question.compare, axis);
+            return m_question.compare.empty() ? axis == m_question.forEach || isWorkloadAxis(m_comparison, axis)
+                                              : !contains(m_question.compare, axis);
         };
-        const Better goal = m_question.goal != Better::Neither ? m_question.goal : m_comparison.info(m_metric, m_question.table).better;
+        const Better goal =
+            m_question.goal != Better::Neither ? m_question.goal : m_comparison.info(m_metric, m_question.table).better;
         const std::vector<Points> contests = splitBy(m_points, isCondition);
         const bool isListed = !m_question.says.empty() && !m_question.forEach.empty();
         std::vector<double> margins;
         for (Points entrants : contests) {
             std::erase_if(entrants, [&](const Point& one) {
-                return !m_question.limit.empty() && !Expression(m_question.limit, m_comparison.fieldNames()).holds([&](const auto& name) { return one.at(name); });
+                return !m_question.limit.empty() &&
+                       !Expression(m_question.limit, m_comparison.fieldNames()).holds([&](const auto& name) {
+                           return one.at(name);
+                       });
             });
-            std::ranges::stable_sort(entrants, {}, [&](const Point& one) { return goal == Better::Lower ? one.at(m_metric) : -one.at(m_metric); });
+            std::ranges::stable_sort(entrants, {}, [&](const Point& one) {
+                return goal == Better::Lower ? one.at(m_metric) : -one.at(m_metric);
+            });
             if (entrants.empty()) {
                 continue;
             }
@@ -188,7 +202,8 @@ private:
                 std::vector<double> ratios;
                 for (const Points& line : splitBy(group, [&](const auto& other) { return other != axis; })) {
                     const auto on = [&](const Point& one) { return one.place.at(axis); };
-                    if (const Point *from = findBy(line, values.front(), on), *to = findBy(line, values.back(), on); from != nullptr && to != nullptr) {
+                    if (const Point *from = findBy(line, values.front(), on), *to = findBy(line, values.back(), on);
+                        from != nullptr && to != nullptr) {
                         ratios.push_back(lasts.emplace_back(to->at(metric)) / firsts.emplace_back(from->at(metric)));
                     }
                 }

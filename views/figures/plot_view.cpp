@@ -88,6 +88,17 @@ void PlotView::resetView()
 {
     if (std::shared_ptr<const Plot> plot = std::exchange(editScene().plot, nullptr)) {
         setPlot(std::move(plot));
+        emit viewMoved();
+    }
+}
+
+void PlotView::followView(const PlotView& other)
+{
+    if (const std::vector<Frame>& theirs = other.m_canvas.scene().views; !theirs.empty()) {
+        for (Frame& view : editScene().views) {
+            view.x = theirs.front().x;
+        }
+        m_isZoomed = other.m_isZoomed;
     }
 }
 
@@ -175,6 +186,7 @@ void PlotView::moveView(const ViewMove& move)
     }
     m_isZoomed = true;
     m_hovered.reset();
+    emit viewMoved();
 }
 
 void PlotView::respond(const Response& response, Qt::KeyboardModifiers keys)

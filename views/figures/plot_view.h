@@ -19,6 +19,8 @@ public:
     /// Brings the next match to the middle. Returns false if there is none.
     bool showNextMatch();
     void resetView();
+    /// Shows the span of x that another view of the same axes shows.
+    void followView(const PlotView& other);
 
     [[nodiscard]] const PlotCanvas& canvas() const { return m_canvas; }
     /// It exists once there is a plot.
@@ -28,6 +30,8 @@ public:
     [[nodiscard]] int suitableHeight(int width) const;
 
 signals:
+    /// The user zoomed or panned.
+    void viewMoved();
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);
     void runOpened(std::size_t run);
     void editChosen(const accelscope::DiagramEdit& edit, std::size_t run);

@@ -1,6 +1,7 @@
 #include "views/tables/plain_table_model.h"
 
 #include "core/base/readable_units.h"
+#include "core/compare/phrases.h"
 #include "core/formats/table_writers.h"
 #include "views/look.h"
 #include "views/text.h"
@@ -74,6 +75,11 @@ QString cellText(const Value& value, const std::string& unit)
                     : readableValue(value));
 }
 
+QString intervalText(const Estimate& estimate, const std::string& unit)
+{
+    return toQt(spokenInterval(estimate, isScaledInCells(unit) ? unit : ""));
+}
+
 QString headerText(const FieldInfo& info)
 {
     if (!info.unit.empty() && !isScaledInCells(info.unit)) {
@@ -105,13 +111,15 @@ int PlainTableModel::columnCount(const QModelIndex& parent) const
 
 QVariant PlainTableModel::data(const QModelIndex& index, int role) const
 {
+    if (!index.isValid()) {
+        return {};
+    }
     const auto column = static_cast<std::size_t>(index.column());
     const Value& value = m_content.table.at(m_order[static_cast<std::size_t>(index.row())], column);
     const FieldInfo& info = m_content.columns[column];
     if (role == Qt::ForegroundRole && m_content.table.columns()[column] == "difference" && value.isNumber() &&
         value != 0 && info.better != Better::Neither) {
-        return ((value.number() > 0) == (info.better == Better::Higher) ? goodColour
-                                                                        : badColour)(QGuiApplication::palette());
+        return colourOf((value.number() > 0) == (info.better == Better::Higher) ? Role::Good : Role::Bad);
     }
     switch (role) {
     case Qt::DisplayRole:
@@ -127,8 +135,14 @@ QVariant PlainTableModel::data(const QModelIndex& index, int role) const
 
 QVariant PlainTableModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount() ||
-        (role != Qt::DisplayRole && role != Qt::ToolTipRole)) {
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) {
+        return {};
+    }
+    if (role == Qt::TextAlignmentRole) {
+        const bool isNumber = !m_order.empty() && m_content.table.at(0, static_cast<std::size_t>(section)).isNumber();
+        return static_cast<int>(Qt::AlignBottom | (isNumber ? Qt::AlignRight : Qt::AlignLeft));
+    }
+    if (role != Qt::DisplayRole && role != Qt::ToolTipRole) {
         return {};
     }
     const FieldInfo& info = m_content.columns[static_cast<std::size_t>(section)];
@@ -160,13 +174,13 @@ QTableView* makeTableView(QAbstractItemModel* model)
     view->setFrameShape(QFrame::NoFrame);
     view->setSelectionBehavior(QAbstractItemView::SelectRows);
     view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    view->setAlternatingRowColors(true);
     view->setShowGrid(false);
+    view->setAlternatingRowColors(true);
     view->setWordWrap(false);
     view->setTabKeyNavigation(false);
     view->verticalHeader()->hide();
     view->verticalHeader()->setMinimumSectionSize(1);
-    view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 5);
+    view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + space::medium);
     view->horizontalHeader()->setHighlightSections(false);
     view->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     view->setSortingEnabled(true);

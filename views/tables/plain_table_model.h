@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compare/comparison.h"
+#include "core/compare/alternatives.h"
 
 #include <QAbstractTableModel>
 
@@ -13,6 +13,7 @@ struct AnnotatedTable {
     Table table{"", {}};
     std::vector<FieldInfo> columns;
     std::string remark; ///< shown above it
+    std::string filterProblem;
 };
 
 /// Any table of values, sortable by any column. A column named "difference" is coloured by what is better.
@@ -37,6 +38,8 @@ private:
 
 /// A cell's value; its unit is in the header, except where it is scaled to suit the value.
 [[nodiscard]] QString cellText(const Value& value, const std::string& unit);
+/// "± 31" in the unit of cellText, or nothing if the seeds agree.
+[[nodiscard]] QString intervalText(const Estimate& estimate, const std::string& unit);
 [[nodiscard]] QString headerText(const FieldInfo& info);
 
 /// Dense rows, sorting by a click, and Copy as text that a spreadsheet takes.

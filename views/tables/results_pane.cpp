@@ -1,76 +1,149 @@
 #include "views/tables/results_pane.h"
 
-#include "core/io/terms.h"
-#include "views/line_label.h"
+#include "core/base/text.h"
+#include "views/flow_layout.h"
 #include "views/look.h"
+#include "views/tables/metric_delegate.h"
 #include "views/text.h"
 
 #include <QBoxLayout>
+#include <QButtonGroup>
 #include <QComboBox>
 #include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
-#include <QScopedValueRollback>
 #include <QStackedWidget>
-#include <QTabBar>
 #include <QTableView>
 #include <QToolButton>
 
 namespace accelscope {
 namespace {
 
-// A tab's data is one of these, or a table's name.
-constexpr const char* runsTab = " runs";
-constexpr const char* selectedTab = " selected";
-constexpr const char* networkTab = " network";
+// A chip's object name is one of these, or "table:" and a table's name.
+constexpr const char* alternativesChip = "showAlternatives";
+constexpr const char* runsChip = "showRuns";
+constexpr const char* selectedChip = "showSelected";
+constexpr const char* networkChip = "showNetwork";
+
+struct TableOffer {
+    QString name;
+    std::string title;
+    std::string help;
+};
+
+/// Adds what its rows are, as in "Energy by level and tensor", where its label does not say so.
+std::string titleOf(const TableDeclaration& table)
+{
+    const std::string label = lowerCase(table.label);
+    std::vector<std::string> keys;
+    for (std::size_t index = 0; index < std::min(table.keyColumns, table.columns.size()); ++index) {
+        keys.push_back(midSentence(table.columns[index].label));
+    }
+    const bool saysSo = keys.empty() || keys.size() > 2 || label.find(' ') != std::string::npos ||
+                        label.starts_with(lowerCase(keys[0]));
+    return saysSo ? table.label : table.label + " by " + spokenList(keys);
+}
+
+std::vector<TableOffer> tablesOf(const Comparison& comparison)
+{
+    const bool hasSeeds = !seedAxisOf(comparison).empty();
+    std::vector<TableOffer> offers{{alternativesChip, "Alternatives", "Each alternative, against its baseline"}};
+    if (hasSeeds) {
+        offers.push_back({runsChip, "Runs, seed by seed", "Each run, against the baseline's run with the same seed"});
+    }
+    offers.push_back({selectedChip, "All settings and metrics",
+                      "Every parameter and metric of the selected runs, and their differences"});
+    for (const Descriptor* descriptor : comparison.descriptors()) {
+        for (const TableDeclaration& table : descriptor->tables) {
+            if (comparison.findTable(table.name) == &table) {
+                offers.push_back({"table:" + toQt(table.name), titleOf(table), table.help});
+            }
+        }
+    }
+    if (comparison.findParameter("workload") != nullptr) {
+        offers.push_back({networkChip, "The network's shapes", "The layers of the selected run's workload"});
+    }
+    return offers;
+}
 
 } // namespace
 
 ResultsPane::ResultsPane(QWidget* parent)
-    : QWidget(parent), m_runs(new RunTableModel), m_plain(new PlainTableModel), m_runView(makeTableView(m_runs)),
-      m_plainView(makeTableView(m_plain)), m_tabs(new QTabBar), m_pages(new QStackedWidget),
-      m_remark(new LineLabel("remark", Qt::AlignRight)), m_column(new QComboBox)
+    : QFrame(parent), m_chosen(alternativesChip), m_runs(new RunTableModel), m_plain(new PlainTableModel),
+      m_cells(new MetricDelegate(this)), m_runView(makeTableView(m_runs)), m_plainView(makeTableView(m_plain)),
+      m_chips(new QWidget), m_tables(new QButtonGroup(this)), m_pages(new QStackedWidget), m_filter(new QLineEdit),
+      m_caption(makeLabel({}, "quiet")), m_notes(makeLabel({}, "warning")), m_column(new QComboBox)
 {
+    setRole(this, "card");
     m_runView->setObjectName("runs");
+    m_runView->setAccessibleName("Alternatives and their metrics");
     m_runView->setContextMenuPolicy(Qt::CustomContextMenu);
+    m_runView->setItemDelegate(m_cells);
     m_plainView->setObjectName("table");
-    m_tabs->setObjectName("tableTabs");
-    m_tabs->setDrawBase(false);
-    m_tabs->setExpanding(false);
-    m_tabs->setDocumentMode(true);
+    m_plainView->setAccessibleName("A table of the selected runs");
     m_column->setObjectName("linedUp");
+    m_column->setAccessibleName("The column to line up");
     m_column->setToolTip("Line one column up across the selected runs, sorted by each row's share of the difference");
-    m_remark->setProperty("role", "quiet");
-    m_pages->addWidget(m_runView);
-    m_pages->addWidget(m_plainView);
+    m_column->hide();
+    m_filter->setObjectName("tableFilter");
+    m_filter->setAccessibleName("Filter the rows");
+    m_filter->setPlaceholderText("Filter by words or a condition");
+    m_filter->setToolTip(tooltipText("Words that a row must hold, or a condition such as latency_ms<5. A heading's "
+                                     "tooltip gives its field's name."));
+    m_filter->addAction(icon("funnel"), QLineEdit::LeadingPosition);
+    m_filter->setClearButtonEnabled(true);
+    m_filter->setFixedWidth(20 * fontInfo().pixelSize());
+    m_caption->setObjectName("remark");
+    m_notes->setObjectName("tableNotes");
+    m_notes->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_notes->setFocusPolicy(Qt::NoFocus);
+    layOutParts();
 
-    auto* header = new QHBoxLayout;
-    header->setContentsMargins(8, 0, 8, 0);
-    header->addWidget(m_tabs);
-    header->addWidget(m_remark, 1);
-    header->addWidget(m_column);
-    header->addWidget(makeOptionsButton());
-    header->setSpacing(6);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    column->addLayout(header);
-    column->addWidget(m_pages);
-
-    connect(m_tabs, &QTabBar::currentChanged, this, &ResultsPane::showTab);
+    connect(m_tables, &QButtonGroup::buttonClicked, this,
+            [this](const QAbstractButton* chip) { choose(chip->objectName()); });
     connect(m_column, &QComboBox::currentIndexChanged, this, &ResultsPane::requestChanged);
-    connect(m_runs, &QAbstractItemModel::modelReset, this, &ResultsPane::selectRows);
+    connect(m_filter, &QLineEdit::textChanged, this,
+            [this] { request().kind == TableRequest::Kind::Runs ? emit sheetWanted() : emit requestChanged(); });
+    connect(m_runs, &RunTableModel::sortWanted, this, [this](const std::string& field, bool isDescending) {
+        m_sortedBy = field;
+        m_isDescending = isDescending;
+        emit sheetWanted();
+    });
     connect(m_runView->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ResultsPane::announceSelection);
     connect(m_runView, &QTableView::activated, this, &ResultsPane::showSelectedRuns);
     connect(m_runView, &QWidget::customContextMenuRequested, this, &ResultsPane::showRunMenu);
 }
 
+void ResultsPane::layOutParts()
+{
+    m_chips->setLayout(new FlowLayout(space::tight));
+    m_pages->addWidget(m_runView);
+    m_pages->addWidget(m_plainView);
+    auto* tools = new QHBoxLayout;
+    tools->setSpacing(space::small);
+    tools->addWidget(m_caption, 1);
+    tools->addWidget(m_column);
+    tools->addWidget(m_filter);
+    tools->addWidget(makeOptionsButton());
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(space::medium, space::medium, space::medium, space::small);
+    column->setSpacing(space::small);
+    column->addWidget(m_chips);
+    column->addLayout(tools);
+    column->addWidget(m_pages, 1);
+    column->addWidget(m_notes);
+}
+
 QWidget* ResultsPane::makeOptionsButton()
 {
-    QToolButton* button = makeFlatButton("Compare", "tableOptions");
+    QToolButton* button = makeFlatButton("Options", "tableOptions");
+    button->setIcon(icon("sliders"));
     auto* menu = new QMenu(button);
-    m_pin = menu->addAction("Pin the selected run as the baseline", this, [this] {
-        const auto run = std::ranges::find(m_selected, true);
-        emit baselinePinned(m_comparison->selectorOf(static_cast<std::size_t>(run - m_selected.begin())));
+    m_pin = menu->addAction("Pin the selected row as the baseline", this, [this] {
+        if (const std::optional<std::size_t> alternative = onlySelected()) {
+            emit baselinePinned(m_runs->sheet()->alternatives().selectorOf(*alternative));
+        }
     });
     m_pin->setObjectName("pinBaseline");
     m_pin->setEnabled(false);
@@ -79,14 +152,13 @@ QWidget* ResultsPane::makeOptionsButton()
         QAction* action = menu->addAction(text);
         action->setObjectName(name);
         action->setCheckable(true);
-        connect(action, &QAction::toggled, this, [this] {
-            updateRuns();
-            emit requestChanged();
-        });
+        connect(action, &QAction::toggled, this, &ResultsPane::sheetWanted);
+        connect(action, &QAction::toggled, this, &ResultsPane::requestChanged);
         return action;
     };
-    m_differences = addOption("Differences instead of ratios", "showDifferences");
-    m_everything = addOption("All metrics and parameters", "showEverything");
+    m_differences = addOption("Show differences instead of ratios", "showDifferences");
+    m_byChange = addOption("Sort by the change, not the value", "sortByChange");
+    m_everything = addOption("Show all metrics and parameters", "showEverything");
     m_hideEqual = addOption("Hide what is equal", "hideEqual");
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);
@@ -96,48 +168,47 @@ QWidget* ResultsPane::makeOptionsButton()
 void ResultsPane::setComparison(std::shared_ptr<const Comparison> comparison)
 {
     m_comparison = std::move(comparison);
-    updateRuns();
-    updateTabs();
+    updateChips();
+    showChosen();
 }
 
-void ResultsPane::updateRuns()
+void ResultsPane::updateChips()
 {
-    if (m_comparison) {
-        m_runs->setComparison(m_comparison,
-                              {m_differences->isChecked(), m_everything->isChecked(), m_hideEqual->isChecked()});
-        fitColumns(*m_runView);
+    const std::vector<TableOffer> offers = tablesOf(*m_comparison);
+    const QList<QAbstractButton*> old = m_tables->buttons();
+    if (std::ranges::equal(offers, old, {}, &TableOffer::name, &QObject::objectName)) {
+        return;
     }
+    qDeleteAll(old);
+    QWidget* previous = nullptr;
+    for (const TableOffer& offer : offers) {
+        QToolButton* chip = makeChip(toQt(offer.title));
+        chip->setObjectName(offer.name);
+        chip->setToolTip(tooltipText(offer.help));
+        m_tables->addButton(chip);
+        m_chips->layout()->addWidget(chip);
+        setTabOrder(previous != nullptr ? previous : m_chips, chip);
+        previous = chip;
+    }
+    if (m_chips->findChild<QAbstractButton*>(m_chosen) == nullptr) {
+        m_chosen = alternativesChip;
+    }
+    const QSignalBlocker quiet(m_filter);
+    m_filter->clear();
 }
 
-void ResultsPane::updateTabs()
+void ResultsPane::choose(const QString& table)
 {
-    const QSignalBlocker quiet(m_tabs);
-    const QVariant current = m_tabs->tabData(m_tabs->currentIndex());
-    while (m_tabs->count() > 0) {
-        m_tabs->removeTab(0);
+    const bool wasSheet = request().kind == TableRequest::Kind::Runs;
+    const bool isSame = std::exchange(m_chosen, table) == table;
+    if (!isSame && !(wasSheet && request().kind == TableRequest::Kind::Runs)) {
+        const QSignalBlocker quiet(m_filter);
+        m_filter->clear(); // it was written for other rows
     }
-    const auto add = [&](const QString& text, const QString& name, const std::string& help) {
-        const int index = m_tabs->addTab(text);
-        m_tabs->setTabData(index, name);
-        m_tabs->setTabToolTip(index, tooltipText(help));
-        m_tabs->setCurrentIndex(current == name ? index : m_tabs->currentIndex());
-    };
-    add(QString("Runs (%1)").arg(m_comparison->runs().size()), runsTab, "Every run, against its baseline");
-    add("Selected", selectedTab, "Every parameter and metric of the selected runs, side by side");
-    for (const Descriptor* descriptor : m_comparison->descriptors()) {
-        for (const TableDeclaration& table : descriptor->tables) {
-            if (m_comparison->findTable(table.name) == &table) {
-                add(buttonText(table.label), toQt(table.name), table.help);
-            }
-        }
-    }
-    if (m_comparison->findParameter("workload") != nullptr) {
-        add("Network", networkTab, "The layers of the selected run's workload");
-    }
-    showTab();
+    showChosen();
 }
 
-void ResultsPane::showTab()
+void ResultsPane::showChosen()
 {
     const TableRequest wanted = request();
     const TableDeclaration* declared = m_comparison->findTable(wanted.table);
@@ -151,115 +222,86 @@ void ResultsPane::showTab()
         }
         m_column->setCurrentIndex(std::max(0, m_column->findData(toQt(wanted.column))));
     }
+    m_chips->findChild<QAbstractButton*>(m_chosen)->setChecked(true);
     m_column->setVisible(declared != nullptr && m_comparison->runs().size() > 1);
     m_pages->setCurrentIndex(wanted.kind == TableRequest::Kind::Runs ? 0 : 1);
-    const std::string& baseline = m_comparison->baselineLabel();
-    m_remark->setText(wanted.kind == TableRequest::Kind::Runs && !baseline.empty() ? "Baseline: " + toQt(baseline)
-                                                                                   : QString());
+    emit sheetWanted();
     emit requestChanged();
 }
 
-int ResultsPane::usefulHeight() const
+void ResultsPane::showSelectedRuns()
 {
-    constexpr int mostRows = 1000;
-    const int rows = m_pages->currentIndex() == 0 ? std::min(m_runs->rowCount({}), mostRows) : mostRows;
-    // Four rows more make room for the headings and a scroll bar.
-    return m_tabs->sizeHint().height() + (rows + 4) * m_runView->verticalHeader()->defaultSectionSize();
+    choose(selectedChip);
+}
+
+RunSheet::Options ResultsPane::sheetOptions() const
+{
+    return {.seeds = m_chosen == runsChip ? Alternatives::Seeds::Apart : Alternatives::Seeds::Joined,
+            .showsDifferences = m_differences->isChecked(),
+            .showsEverything = m_everything->isChecked(),
+            .hidesEqual = m_hideEqual->isChecked(),
+            .filter = request().kind == TableRequest::Kind::Runs ? m_filter->text().toStdString() : "",
+            .sortedBy = m_sortedBy,
+            .isDescending = m_isDescending,
+            .sortsByChange = m_byChange->isChecked()};
 }
 
 TableRequest ResultsPane::request() const
 {
     using enum TableRequest::Kind;
-    const QString tab = m_tabs->tabData(m_tabs->currentIndex()).toString();
     const std::map<QString, TableRequest::Kind> kinds{
-        {"", Runs}, {runsTab, Runs}, {selectedTab, Selected}, {networkTab, Network}};
-    return {kinds.contains(tab) ? kinds.at(tab) : Declared, tab.toStdString(),
-            m_column->currentData().toString().toStdString(), m_hideEqual->isChecked()};
+        {alternativesChip, Runs}, {runsChip, Runs}, {selectedChip, Selected}, {networkChip, Network}};
+    return {kinds.contains(m_chosen) ? kinds.at(m_chosen) : Declared, m_chosen.section(':', 1).toStdString(),
+            m_column->currentData().toString().toStdString(), m_hideEqual->isChecked(), m_filter->text().toStdString()};
+}
+
+void ResultsPane::setSheet(std::shared_ptr<const StyledSheet> sheet)
+{
+    const QModelIndex current = m_runView->currentIndex();
+    m_runs->setSheet(std::move(sheet));
+    const std::vector<RunSheet::Column>& columns = m_runs->sheet()->columns();
+    const auto sorted = std::ranges::find(columns, m_sortedBy, &RunSheet::Column::field);
+    {
+        const QSignalBlocker quiet(m_runView->horizontalHeader());
+        m_runView->horizontalHeader()->setSortIndicator(
+            sorted == columns.end() ? -1 : static_cast<int>(sorted - columns.begin()),
+            m_isDescending ? Qt::DescendingOrder : Qt::AscendingOrder);
+    }
+    m_runView->selectionModel()->setCurrentIndex(m_runs->index(current.row(), current.column()),
+                                                 QItemSelectionModel::NoUpdate);
+    selectRows();
+    m_needsFitting = true;
+    if (isVisible()) {
+        fitSheet();
+    }
+}
+
+void ResultsPane::fitSheet()
+{
+    if (std::exchange(m_needsFitting, false)) {
+        m_cells->measure(*m_runs);
+        fitColumns(*m_runView);
+    }
+}
+
+void ResultsPane::showEvent(QShowEvent* /*event*/)
+{
+    fitSheet();
 }
 
 void ResultsPane::setTable(AnnotatedTable table)
 {
-    m_remark->setText(toQt(table.remark));
+    setCaption(table.remark, table.filterProblem);
+    m_notes->hide();
     m_plain->setTable(std::move(table));
     m_plainView->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     fitColumns(*m_plainView);
 }
 
-void ResultsPane::setSelection(const std::vector<bool>& selected)
+void ResultsPane::setCaption(const std::string& text, const std::string& filterProblem)
 {
-    constexpr std::ptrdiff_t mostScattered = 200; // a view slows with every separate range that is selected
-    const std::ptrdiff_t count = std::ranges::count(selected, true);
-    m_selected = selected;
-    m_pin->setEnabled(count == 1);
-    if (m_isUpdating) {
-        return;
-    }
-    count > mostScattered ? m_runs->gather(selected) : selectRows();
-    if (const QItemSelection rows = m_runView->selectionModel()->selection(); !rows.empty()) {
-        m_runView->scrollTo(rows.front().topLeft());
-    }
-}
-
-void ResultsPane::showSelectedRuns()
-{
-    m_tabs->setCurrentIndex(1);
-}
-
-void ResultsPane::selectRows()
-{
-    constexpr qsizetype mostRanges = 1000;
-    const QScopedValueRollback updating(m_isUpdating, true);
-    const auto isSelected = [this](int row) {
-        return row < m_runs->rowCount() && m_runs->runAt(row) < m_selected.size() && m_selected[m_runs->runAt(row)];
-    };
-    QItemSelection rows;
-    for (int row = 0; row < m_runs->rowCount() && rows.size() < mostRanges; ++row) {
-        const int first = row;
-        while (isSelected(row)) {
-            ++row;
-        }
-        if (row > first) {
-            rows.select(m_runs->index(first, 0), m_runs->index(row - 1, m_runs->columnCount() - 1));
-        }
-    }
-    m_runView->selectionModel()->select(rows, QItemSelectionModel::ClearAndSelect);
-}
-
-void ResultsPane::announceSelection()
-{
-    if (m_isUpdating) {
-        return;
-    }
-    const QScopedValueRollback updating(m_isUpdating, true);
-    std::vector<std::size_t> runs;
-    for (const QItemSelectionRange& range : m_runView->selectionModel()->selection()) {
-        for (int row = range.top(); row <= range.bottom(); ++row) {
-            runs.push_back(m_runs->runAt(row));
-        }
-    }
-    emit runsPicked(runs, false);
-}
-
-void ResultsPane::showRunMenu(QPoint at)
-{
-    const QModelIndex index = m_runView->indexAt(at);
-    if (!index.isValid()) {
-        return;
-    }
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction(m_pin);
-    const std::size_t run = m_runs->runAt(index.row());
-    for (const std::string& axis :
-         m_comparison->axes().size() > 1 ? m_comparison->axes() : std::vector<std::string>()) {
-        if (const Value value = m_comparison->field(run, axis);
-            m_comparison->isAxisOf(run, axis) && !value.isMissing()) {
-            menu->addAction("Compare each run with its " + buttonText(m_comparison->standaloneLabel(axis, value)), this,
-                            [this, selector = equalityTerm(axis, value.toString())] { emit baselinePinned(selector); });
-        }
-    }
-    menu->addAction("Show in full", this, &ResultsPane::showSelectedRuns);
-    menu->popup(m_runView->viewport()->mapToGlobal(at));
+    m_caption->setText(toQt(filterProblem.empty() ? text : "The filter: " + filterProblem));
+    setState(m_filter, "invalid", !filterProblem.empty());
 }
 
 } // namespace accelscope

@@ -3,15 +3,18 @@
 #include "views/tables/plain_table_model.h"
 #include "views/tables/run_table_model.h"
 
-#include <QWidget>
+#include <QFrame>
 
 class QAction;
+class QButtonGroup;
 class QComboBox;
 class QLabel;
+class QLineEdit;
 class QStackedWidget;
-class QTabBar;
 
 namespace accelscope {
+
+class MetricDelegate;
 
 /// Which table the pane wants for the selected runs.
 struct TableRequest {
@@ -21,52 +24,75 @@ struct TableRequest {
     std::string table;
     std::string column; ///< to line up across runs; empty for all columns
     bool hidesEqual = false;
+    std::string filter;
 };
 
-/// Below the figures: the table of runs, the selected runs in full, and the tables inside runs.
-class ResultsPane final : public QWidget {
+/// The page of tables: the alternatives, their runs, the selected runs in full, and the tables inside runs. It computes
+/// none of them, but asks for each.
+class ResultsPane final : public QFrame {
     Q_OBJECT
 
 public:
     explicit ResultsPane(QWidget* parent = nullptr);
 
+    /// Offers its tables.
     void setComparison(std::shared_ptr<const Comparison> comparison);
     void setSelection(const std::vector<bool>& selected);
     void showSelectedRuns();
+
+    [[nodiscard]] RunSheet::Options sheetOptions() const;
+    void setSheet(std::shared_ptr<const StyledSheet> sheet);
     [[nodiscard]] TableRequest request() const;
     /// The answer to request().
     void setTable(AnnotatedTable table);
-    /// The height beyond which it would show only blank space.
-    [[nodiscard]] int usefulHeight() const;
 
 signals:
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);
     void baselinePinned(const std::string& selector);
+    void sheetWanted();
     void requestChanged();
 
 private:
+    void showEvent(QShowEvent* event) override;
+
+    void layOutParts();
     [[nodiscard]] QWidget* makeOptionsButton();
-    void updateRuns();
-    void updateTabs();
-    void showTab();
+    void updateChips();
+    void choose(const QString& table);
+    void showChosen();
+    void fitSheet();
+    void setCaption(const std::string& text, const std::string& filterProblem);
+
+    // These are in results_pane_rows.cpp.
     void selectRows();
     void announceSelection();
+    void describeSheet();
     void showRunMenu(QPoint at);
+    [[nodiscard]] std::optional<std::size_t> onlySelected() const;
 
     std::shared_ptr<const Comparison> m_comparison;
     std::vector<bool> m_selected;
     bool m_isUpdating = false;
+    bool m_needsFitting = false;
+    QString m_chosen;
+    std::string m_sortedBy;
+    bool m_isDescending = false;
     RunTableModel* m_runs;
     PlainTableModel* m_plain;
+    MetricDelegate* m_cells;
     QTableView* m_runView;
     QTableView* m_plainView;
-    QTabBar* m_tabs;
+    QWidget* m_chips;
+    QButtonGroup* m_tables;
     QStackedWidget* m_pages;
-    QLabel* m_remark;
+    QLineEdit* m_filter;
+    QLabel* m_caption;
+    QLabel* m_notes;
     QComboBox* m_column;
     QAction* m_differences = nullptr;
     QAction* m_everything = nullptr;
     QAction* m_hideEqual = nullptr;
+    QAction* m_byChange = nullptr;
     QAction* m_pin = nullptr;
 };
 

@@ -1,9 +1,8 @@
 #include "views/tables/run_table_model.h"
 
-#include "core/base/readable_units.h"
+#include "core/base/collections.h"
 #include "core/base/text.h"
-#include "core/compare/field_reader.h"
-#include "core/compare/run_tables.h"
+#include "views/answer/number_groups.h"
 #include "views/look.h"
 #include "views/plot/primitives.h"
 #include "views/tables/plain_table_model.h"
@@ -13,12 +12,18 @@
 #include <QPalette>
 #include <QPixmap>
 
-#include <numeric>
-
 namespace accelscope {
 namespace {
 
-QPixmap markerPixmap(Style style)
+bool rowHoldsAny(const RunSheet& sheet, std::size_t alternative, const std::vector<bool>& runs)
+{
+    return std::ranges::any_of(sheet.alternatives().runsOf(alternative),
+                               [&](std::size_t run) { return run < runs.size() && runs[run]; });
+}
+
+} // namespace
+
+QPixmap markerOf(Style style)
 {
     constexpr int side = 14;
     QPixmap pixmap(QSize(side, side) * 2);
@@ -31,155 +36,124 @@ QPixmap markerPixmap(Style style)
     return pixmap;
 }
 
-std::vector<Value> columnOf(const Comparison& comparison, const std::string& name)
-{
-    std::vector<Value> values;
-    values.reserve(comparison.runs().size());
-    FieldReader field(comparison, name);
-    const bool isNumbering = name == "run";
-    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
-        values.push_back(isNumbering ? Value(run) : field(run));
-    }
-    return values;
-}
-
-} // namespace
-
-void RunTableModel::setComparison(std::shared_ptr<const Comparison> comparison, Options options)
+void RunTableModel::setSheet(std::shared_ptr<const StyledSheet> sheet)
 {
     beginResetModel();
-    m_comparison = std::move(comparison);
-    m_styles = std::make_unique<StyleBook>(*m_comparison);
-    m_options = options;
-    m_columns = {{"run", {.label = "Run"}}};
-    for (const std::string& axis : m_comparison->axes()) {
-        addColumn(axis, false);
-    }
-    const std::vector<Run>& runs = m_comparison->runs();
-    if (std::ranges::any_of(runs, [](const Run& run) { return run.status != Status::Ok || !run.warnings.empty(); })) {
-        m_columns.push_back({"status", {.label = "Status"}});
-    }
-    for (const std::string& metric :
-         options.showsEverything ? m_comparison->metricNames() : m_comparison->headlineMetrics()) {
-        addColumn(metric, true);
-    }
-    for (const std::string& name :
-         options.showsEverything ? m_comparison->parameterNames() : std::vector<std::string>()) {
-        addColumn(name, false);
-    }
-    sortRows();
+    m_content = std::move(sheet);
+    m_rows = m_content->sheet.rows();
     endResetModel();
 }
 
-void RunTableModel::addColumn(const std::string& field, bool isMetric)
+bool RunTableModel::holdsAny(int row, const std::vector<bool>& runs) const
 {
-    if (std::ranges::any_of(m_columns, [&](const Column& column) { return column.field == field; })) {
-        return;
-    }
-    const Value first = m_comparison->runs().empty() ? Value() : m_comparison->field(0, field);
-    bool isWorthShowing = !first.isMissing() && !(m_options.hidesEqual && m_comparison->runs().size() > 1);
-    FieldReader valueIn(*m_comparison, field);
-    for (std::size_t run = 1; run < m_comparison->runs().size() && !isWorthShowing; ++run) {
-        isWorthShowing = valueIn(run) != first;
-    }
-    if (isWorthShowing) {
-        m_columns.push_back({field, m_comparison->info(field)});
-        if (isMetric && !first.isBoolean() && !first.isText() && !m_comparison->baselineLabel().empty()) {
-            m_columns.push_back({field, m_comparison->info(field), true});
-        }
-    }
+    return row < rowCount() && rowHoldsAny(*sheet(), alternativeAt(row), runs);
+}
+
+void RunTableModel::gather(const std::vector<bool>& runs)
+{
+    beginResetModel();
+    std::ranges::stable_partition(m_rows,
+                                  [&](std::size_t alternative) { return rowHoldsAny(*sheet(), alternative, runs); });
+    endResetModel();
 }
 
 int RunTableModel::rowCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(m_order.size());
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
 }
 
 int RunTableModel::columnCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(m_columns.size());
+    return parent.isValid() || !m_content ? 0 : static_cast<int>(sheet()->columns().size());
 }
 
-Value RunTableModel::changeOf(const Value& own, const Value& base) const
+QString RunTableModel::textOf(std::size_t alternative, const RunSheet::Column& column) const
 {
-    if (!own.isNumber() || !base.isNumber()) {
-        return {};
-    }
-    return m_options.showsDifferences ? own.number() - base.number() : own.number() / base.number();
-}
-
-Value RunTableModel::valueOf(std::size_t run, const Column& column) const
-{
-    const Value own = m_comparison->field(run, column.field);
-    const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);
-    return column.isChange ? changeOf(own, baseline ? m_comparison->field(*baseline, column.field) : Value()) : own;
-}
-
-QString RunTableModel::textOf(std::size_t run, const Column& column) const
-{
-    const Value value = valueOf(run, column);
-    if (column.field == "status" && value == "ok") {
-        return m_comparison->runs()[run].warnings.empty() ? "" : "warning";
-    }
-    if (!column.isChange) {
-        return value.isText() || value.isBoolean() ? toQt(m_comparison->valueLabel(column.field, value))
-                                                   : cellText(value, column.info.unit);
-    }
-    if (m_comparison->baselineOf(run) == run) {
-        return "base";
-    }
-    return m_options.showsDifferences
-               ? (value.isNumber() && value.number() > 0 ? "+" : "") + cellText(value, column.info.unit)
-               : toQt(ratioText(value));
-}
-
-QVariant RunTableModel::colourOf(std::size_t run, const Column& column) const
-{
-    const QPalette palette = QGuiApplication::palette();
     if (column.field == "status") {
-        return badColour(palette);
+        return toQt(joined(sheet()->notesOf(alternative), " · "));
     }
-    if (!column.isChange) {
-        return {};
+    if (column.field == "run" && sheet()->mostSeeds() > 1) {
+        return "All seeds";
     }
-    const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);
-    const Value own = m_comparison->field(run, column.field);
-    const Value base = baseline ? m_comparison->field(*baseline, column.field) : own;
-    if (own == base || column.info.better == Better::Neither) {
-        return quietColour(palette);
-    }
-    return (base < own) == (column.info.better == Better::Higher) ? goodColour(palette) : badColour(palette);
+    const Value value = sheet()->valueOf(alternative, column.field);
+    return value.isText() || value.isBoolean() ? toQt(sheet()->comparison().valueLabel(column.field, value))
+                                               : cellText(value, column.info.unit);
 }
 
-QString RunTableModel::tipOf(std::size_t run, const Column& column) const
+QString RunTableModel::changeText(std::size_t alternative, const RunSheet::Column& column) const
 {
-    const Run& one = m_comparison->runs()[run];
+    const bool isBaseline = sheet()->alternatives().baselineOf(alternative) == alternative;
+    return isBaseline && sheet()->valueOf(alternative, column.field).isNumber()
+               ? "base"
+               : toQt(sheet()->changeOf(alternative, column).text);
+}
+
+QString RunTableModel::tipOf(std::size_t alternative, const RunSheet::Column& column) const
+{
+    const Alternatives& all = sheet()->alternatives();
     if (column.field == "status" || column.field == "run") {
-        return tooltipText(trimmed(m_comparison->runLabel(run) + "\n" + one.reason + joined(one.warnings, "\n")));
+        return tooltipText(trimmed(all.label(alternative) + "\n" + joined(sheet()->notesOf(alternative), "\n")));
     }
-    const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);
-    if (column.isChange) {
-        return baseline ? tooltipText("Against " + m_comparison->runLabel(*baseline)) : QString();
+    std::string tip = sheet()->valueOf(alternative, column.field).toString() + " " + column.info.unit;
+    if (const Estimate estimate = all.estimate(alternative, column.field); estimate.interval() > 0) {
+        const auto [low, high] = std::ranges::minmax(estimate.values);
+        tip += "\nThe mean of " + counted(estimate.values.size(), "seed") + ", from " + readableNumber(low) + " to " +
+               readableNumber(high);
     }
-    return tooltipText(valueOf(run, column).toString() + " " + column.info.unit);
+    if (const std::string change = sheet()->changeOf(alternative, column).text; !change.empty()) {
+        tip += "\nAgainst " + all.label(all.baselineOf(alternative).value_or(alternative)) +
+               (change.starts_with("≈") ? ": within the seeds' noise" : "");
+    }
+    return tooltipText(tip);
+}
+
+QVariant RunTableModel::ofMetric(std::size_t alternative, const RunSheet::Column& column, int role) const
+{
+    const auto interval = [&] {
+        return intervalText(sheet()->alternatives().estimate(alternative, column.field), column.info.unit);
+    };
+    switch (role) {
+    case Qt::DisplayRole:
+        return (textOf(alternative, column) + " " + interval() + " " + changeText(alternative, column)).simplified();
+    case Qt::ForegroundRole:
+        return verdictColour(sheet()->changeOf(alternative, column).verdict);
+    case MeanRole:
+        return textOf(alternative, column);
+    case IntervalRole:
+        return interval();
+    case ChangeRole:
+        return changeText(alternative, column);
+    case BarRole: {
+        const Value value = sheet()->valueOf(alternative, column.field);
+        return value.isNumber() && column.largest > 0 ? std::abs(value.number()) / column.largest : 0.0;
+    }
+    default:
+        return {};
+    }
 }
 
 QVariant RunTableModel::data(const QModelIndex& index, int role) const
 {
-    const std::size_t run = runAt(index.row());
-    const Column& column = m_columns[static_cast<std::size_t>(index.column())];
+    if (!index.isValid()) {
+        return {};
+    }
+    const std::size_t alternative = alternativeAt(index.row());
+    const RunSheet::Column& column = sheet()->columns()[static_cast<std::size_t>(index.column())];
+    if (role == Qt::ToolTipRole) {
+        return tipOf(alternative, column);
+    }
+    if (column.isMetric) {
+        return ofMetric(alternative, column, role);
+    }
     switch (role) {
     case Qt::DisplayRole:
-        return textOf(run, column);
+        return textOf(alternative, column);
     case Qt::ForegroundRole:
-        return colourOf(run, column);
-    case Qt::ToolTipRole:
-        return tipOf(run, column);
+        return column.field == "status" ? QVariant(colourOf(Role::Warning)) : QVariant();
     case Qt::DecorationRole:
-        return index.column() == 0 ? QVariant(markerPixmap(m_styles->ofRun(run))) : QVariant();
-    case Qt::TextAlignmentRole:
-        return static_cast<int>(Qt::AlignVCenter |
-                                (valueOf(run, column).isNumber() && !column.isChange ? Qt::AlignRight : Qt::AlignLeft));
+        return index.column() == 0
+                   ? QVariant(markerOf(m_content->styles.ofRun(sheet()->alternatives().firstRun(alternative))))
+                   : QVariant();
     default:
         return {};
     }
@@ -190,61 +164,24 @@ QVariant RunTableModel::headerData(int section, Qt::Orientation orientation, int
     if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) {
         return {};
     }
-    const Column& column = m_columns[static_cast<std::size_t>(section)];
-    if (role == Qt::ToolTipRole) {
-        return tooltipText(column.isChange
-                               ? column.info.label + " against the baseline, " + m_comparison->baselineLabel()
-                               : column.field + "\n" + column.info.help);
-    }
-    if (role != Qt::DisplayRole) {
+    const RunSheet::Column& column = sheet()->columns()[static_cast<std::size_t>(section)];
+    switch (role) {
+    case Qt::DisplayRole:
+        return headerText(column.info);
+    case Qt::ToolTipRole:
+        return tooltipText(column.field + "\n" + column.info.help);
+    case Qt::TextAlignmentRole:
+        return static_cast<int>(Qt::AlignLeft | Qt::AlignBottom);
+    default:
         return {};
     }
-    return column.isChange ? QString(m_options.showsDifferences ? "Δ" : "ratio") : headerText(column.info);
-}
-
-void RunTableModel::sortRows()
-{
-    const std::vector<Value> values = columnOf(*m_comparison, m_sortedBy.field);
-    const double sign = m_sortOrder == Qt::AscendingOrder ? 1 : -1;
-    std::vector<std::pair<double, std::size_t>> numbers; // sorting these is several times as fast as sorting Values
-    std::vector<std::size_t> missing;
-    numbers.reserve(values.size());
-    m_order.clear();
-    for (std::size_t run = 0; run < values.size(); ++run) {
-        const std::optional<std::size_t> baseline = m_comparison->baselineOf(run);
-        const Value key =
-            m_sortedBy.isChange ? changeOf(values[run], baseline ? values[*baseline] : Value()) : values[run];
-        if (key.isNumber()) {
-            numbers.emplace_back(sign * key.number(), run);
-        } else {
-            (key.isMissing() ? missing : m_order).push_back(run);
-        }
-    }
-    std::ranges::stable_sort(m_order, [&](std::size_t a, std::size_t b) {
-        return sign > 0 ? values[a] < values[b] : values[b] < values[a];
-    });
-    std::ranges::stable_sort(numbers, [](const auto& a, const auto& b) { return a.first < b.first; });
-    m_order.insert(m_order.begin(), numbers.size(), 0);
-    std::ranges::transform(numbers, m_order.begin(), [](const auto& number) { return number.second; });
-    m_order.insert(m_order.end(), missing.begin(), missing.end());
 }
 
 void RunTableModel::sort(int column, Qt::SortOrder order)
 {
     if (column >= 0 && column < columnCount()) {
-        m_sortedBy = m_columns[static_cast<std::size_t>(column)];
-        m_sortOrder = order;
-        beginResetModel();
-        sortRows();
-        endResetModel();
+        emit sortWanted(sheet()->columns()[static_cast<std::size_t>(column)].field, order == Qt::DescendingOrder);
     }
-}
-
-void RunTableModel::gather(const std::vector<bool>& runs)
-{
-    beginResetModel();
-    std::ranges::stable_partition(m_order, [&](std::size_t run) { return run < runs.size() && runs[run]; });
-    endResetModel();
 }
 
 } // namespace accelscope

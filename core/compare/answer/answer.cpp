@@ -28,12 +28,14 @@ Names defaultAxes(const Evidence& evidence, const Findings& findings)
 bool tellsApart(const Evidence& evidence, const std::string& metric)
 {
     const Findings findings = evidence.having(metric);
-    const Names compared = evidence.question().compare.empty() ? defaultAxes(evidence, findings) : evidence.question().compare;
-    return std::ranges::any_of(evidence.groupedBy(findings, evidence.varying(findings, compared)), [&](const Findings& group) {
-        const auto [low, high] = std::ranges::minmax(
-            mapped<double>(group, [&](const Finding* finding) { return evidence.estimate(*finding, metric).mean(); }));
-        return high > 1.05 * low;
-    });
+    const Names compared =
+        evidence.question().compare.empty() ? defaultAxes(evidence, findings) : evidence.question().compare;
+    return std::ranges::any_of(
+        evidence.groupedBy(findings, evidence.varying(findings, compared)), [&](const Findings& group) {
+            const auto [low, high] = std::ranges::minmax(mapped<double>(
+                group, [&](const Finding* finding) { return evidence.estimate(*finding, metric).mean(); }));
+            return high > 1.05 * low;
+        });
 }
 
 /// Headline metrics. The first that every alternative has, and that tells them apart, decides.
@@ -41,15 +43,19 @@ Names defaultMetrics(const Evidence& evidence)
 {
     constexpr std::size_t most = 3;
     std::vector<std::pair<std::size_t, std::string>> counts;
-    for (const std::string& metric : concatenated({rankedHeadlines(evidence.comparison()), evidence.comparison().headlineMetrics()})) {
+    for (const std::string& metric :
+         concatenated({rankedHeadlines(evidence.comparison()), evidence.comparison().headlineMetrics()})) {
         if (findBy(counts, metric, [](const auto& one) { return one.second; }) == nullptr) {
             counts.emplace_back(evidence.having(metric).size(), metric);
         }
     }
     std::ranges::stable_sort(counts, std::greater(), [](const auto& one) { return one.first; });
-    std::erase_if(counts, [widest = counts.empty() ? 0 : counts[0].first](const auto& one) { return one.first < widest || widest == 0; });
+    std::erase_if(counts, [widest = counts.empty() ? 0 : counts[0].first](const auto& one) {
+        return one.first < widest || widest == 0;
+    });
     auto metrics = mapped<std::string>(counts, [](const auto& one) { return one.second; });
-    const auto telling = std::ranges::find_if(metrics, [&](const std::string& metric) { return tellsApart(evidence, metric); });
+    const auto telling =
+        std::ranges::find_if(metrics, [&](const std::string& metric) { return tellsApart(evidence, metric); });
     if (telling != metrics.end()) {
         std::rotate(metrics.begin(), telling, telling + 1);
     }
@@ -61,19 +67,22 @@ Names defaultMetrics(const Evidence& evidence)
 bool isMonotonic(const Evidence& evidence, const Findings& findings)
 {
     const Names& axes = evidence.question().compare;
-    return axes.size() == 1 && std::ranges::all_of(evidence.groupedBy(findings, evidence.varying(findings, axes)), [&](const Findings& line) {
-        std::vector<std::pair<double, double>> points;
-        for (const Finding* finding : line) {
-            const Value place = evidence.valueOf(finding->front(), axes[0]);
-            if (!place.isNumber()) {
-                return false;
-            }
-            points.emplace_back(place.number(), evidence.estimate(*finding, evidence.metric()).mean());
-        }
-        std::ranges::sort(points);
-        const auto height = [](const auto& point) { return point.second; };
-        return std::ranges::is_sorted(points, {}, height) || std::ranges::is_sorted(points, std::greater(), height);
-    });
+    return axes.size() == 1 &&
+           std::ranges::all_of(
+               evidence.groupedBy(findings, evidence.varying(findings, axes)), [&](const Findings& line) {
+                   std::vector<std::pair<double, double>> points;
+                   for (const Finding* finding : line) {
+                       const Value place = evidence.valueOf(finding->front(), axes[0]);
+                       if (!place.isNumber()) {
+                           return false;
+                       }
+                       points.emplace_back(place.number(), evidence.estimate(*finding, evidence.metric()).mean());
+                   }
+                   std::ranges::sort(points);
+                   const auto height = [](const auto& point) { return point.second; };
+                   return std::ranges::is_sorted(points, {}, height) ||
+                          std::ranges::is_sorted(points, std::greater(), height);
+               });
 }
 
 Form defaultForm(const Evidence& evidence, const Findings& findings)
@@ -110,10 +119,13 @@ std::string sharedSettings(const Evidence& evidence, const Findings& findings)
         const bool isSet = findAssignment(study.parameters, name) != nullptr ||
                            (own != nullptr && findAssignment(own->parameters, name) != nullptr);
         const bool isChief = parameter->kind == ParameterKind::Choice || parameter->kind == ParameterKind::File;
-        const auto shares = [&](const Finding* finding) { return comparison.field(finding->front().run, name) == value; };
+        const auto shares = [&](const Finding* finding) {
+            return comparison.field(finding->front().run, name) == value;
+        };
         const bool isInView = parameter->group.empty() && (isSet || (isChief && parameter->topic != Topic::Method));
         if ((isInView || !question.given.empty()) && std::ranges::all_of(findings, shares)) {
-            settings.push_back(fmt::format("{}: {}", comparison.info(name).label, spokenValue(comparison, name, value)));
+            settings.push_back(
+                fmt::format("{}: {}", comparison.info(name).label, spokenValue(comparison, name, value)));
         }
     }
     return settings.empty() ? "" : joined(settings, ". ") + ".";
@@ -123,7 +135,8 @@ std::string conditionsOf(const Evidence& evidence, const Findings& findings, con
 {
     const std::size_t seeds = std::ranges::max(mapped<std::size_t>(findings, &Finding::size));
     const std::size_t infeasible = evidence.infeasibleRuns();
-    Names parts{ofForm, evidence.question().table.empty() ? sharedSettings(evidence, findings) : "", seeds > 1 ? fmt::format("Means of {} seeds.", seeds) : "",
+    Names parts{ofForm, evidence.question().table.empty() ? sharedSettings(evidence, findings) : "",
+                seeds > 1 ? fmt::format("Means of {} seeds.", seeds) : "",
                 infeasible > 0 ? counted(infeasible, "run") + (infeasible == 1 ? " is" : " are") + " infeasible." : ""};
     std::erase(parts, "");
     return joined(parts, " ");
@@ -161,12 +174,15 @@ Answer answerTo(Question question, const Comparison& comparison, const TableSour
     }
     if (question.compare.empty()) {
         question.compare = defaultAxes(evidence, findings);
-    } else if (question.form == Form::Best && question.limit.empty() && evidence.groupedBy(findings, question.compare).size() == 1 && findings.size() > 1) {
+    } else if (question.form == Form::Best && question.limit.empty() &&
+               evidence.groupedBy(findings, question.compare).size() == 1 && findings.size() > 1) {
         return {}; // an edit has left nothing to rank
     }
     // A setting that only some alternatives have cannot be a condition that all of them meet under.
-    for (const std::string& axis : question.form == Form::Change ? Names() : evidence.varying(findings, question.compare)) {
-        if (std::ranges::any_of(findings, [&](const Finding* one) { return evidence.valueOf(one->front(), axis).isMissing(); })) {
+    for (const std::string& axis :
+         question.form == Form::Change ? Names() : evidence.varying(findings, question.compare)) {
+        if (std::ranges::any_of(findings,
+                                [&](const Finding* one) { return evidence.valueOf(one->front(), axis).isMissing(); })) {
             question.compare.push_back(axis);
         }
     }

@@ -92,7 +92,8 @@ Evidence::Evidence(const Comparison& comparison, const Question& question, const
     : m_comparison(comparison), m_question(question), m_seedAxis(seedAxisOf(comparison))
 {
     const Names known = fieldsFor(comparison, question);
-    for (const auto& [text, condition] : {std::pair(&question.filter, &m_filter), std::pair(&question.limit, &m_limit)}) {
+    for (const auto& [text, condition] :
+         {std::pair(&question.filter, &m_filter), std::pair(&question.limit, &m_limit)}) {
         if (!text->empty()) {
             condition->emplace(*text, known);
         }
@@ -134,7 +135,8 @@ void Evidence::chooseBaselines()
     const std::vector<Term> terms = parseTerms(m_question.against);
     m_baselines = matchBaselines(m_comparison, terms);
     const auto matched = std::ranges::find_if(m_baselines, [](auto run) { return run.has_value(); });
-    m_baselineLabel = matched == m_baselines.end() ? "" : described({{**matched}}, mapped<std::string>(terms, &Term::name));
+    m_baselineLabel =
+        matched == m_baselines.end() ? "" : described({{**matched}}, mapped<std::string>(terms, &Term::name));
 }
 
 void Evidence::addRows(std::span<const std::size_t> runs, const TableSource& tables)
@@ -286,7 +288,8 @@ std::string Evidence::spoken(const Findings& findings, const std::string& field,
         return words.empty() ? "unknown" : (words.size() < 4 ? spokenList(words) : countOf(findings, field));
     }
     const auto say = [&](double number) {
-        return asRatio || isRelative(field) ? spokenRatio(number) : spokenValue(m_comparison, field, number, m_question.table);
+        return asRatio || isRelative(field) ? spokenRatio(number)
+                                            : spokenValue(m_comparison, field, number, m_question.table);
     };
     return spanOf(say(std::ranges::min(means)), say(std::ranges::max(means)));
 }
@@ -298,7 +301,8 @@ std::string Evidence::described(const Finding& finding, const Names& fields) con
     for (const std::string& field : fields) {
         if (const Value value = valueOf(finding.front(), field); !value.isMissing() && value != "") {
             const std::string setting = spokenSetting(m_comparison, field, value, m_question.table);
-            (equalIgnoringCase(setting, m_comparison.valueLabel(field, value)) ? words : settings).push_back(renamed(setting));
+            (equalIgnoringCase(setting, m_comparison.valueLabel(field, value)) ? words : settings)
+                .push_back(renamed(setting));
         }
     }
     Names parts = concatenated({words, settings});

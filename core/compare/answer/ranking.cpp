@@ -49,10 +49,10 @@ public:
         if (m_winners.empty()) {
             return {.sentence = "No alternative has " + spokenLimit(m_evidence.comparison(), m_question)};
         }
-        const bool isListed = !m_question.says.empty() && m_conditions == Names{m_question.forEach} &&
-                              m_contests.size() <= mostListed;
-        const bool hasOneWinner = m_winners.size() == m_contests.size() &&
-                                  m_evidence.groupedBy(m_winners, m_question.compare).size() == 1;
+        const bool isListed =
+            !m_question.says.empty() && m_conditions == Names{m_question.forEach} && m_contests.size() <= mostListed;
+        const bool hasOneWinner =
+            m_winners.size() == m_contests.size() && m_evidence.groupedBy(m_winners, m_question.compare).size() == 1;
         Answer answer{.runs = namedRuns()};
         if (isListed || (m_contests.size() == 1 && !m_question.says.empty() && !m_question.forEach.empty())) {
             answer.sentence = lead() + listed();
@@ -125,20 +125,24 @@ private:
     [[nodiscard]] std::string listed() const
     {
         return spokenList(mapped<std::string>(m_contests, [&](const Contest& contest) {
-            return contest.winner != nullptr
-                       ? m_evidence.filled(m_question.says, {contest.winner})
-                       : "none of those tried suffices for " + m_evidence.described(*contest.entrant, {m_question.forEach});
+            return contest.winner != nullptr ? m_evidence.filled(m_question.says, {contest.winner})
+                                             : "none of those tried suffices for " +
+                                                   m_evidence.described(*contest.entrant, {m_question.forEach});
         }));
     }
 
     [[nodiscard]] std::string oneWinner() const
     {
-        const std::string everywhere = m_contests.size() == 1 ? "" : (m_contests.size() == 2 ? " for both" + allConditions().substr(1) : " for all " + allConditions());
+        const std::string everywhere =
+            m_contests.size() == 1
+                ? ""
+                : (m_contests.size() == 2 ? " for both" + allConditions().substr(1) : " for all " + allConditions());
         if (!m_question.says.empty()) {
             return lead() + m_evidence.filled(m_question.says, m_winners) + everywhere;
         }
         return fmt::format("{}{} has {}{}", lead(), m_evidence.nameOf(*m_winners[0]), superlative(),
-                           m_contests.size() == 1 ? ", " + m_evidence.spoken(m_winners, m_evidence.metric()) : everywhere);
+                           m_contests.size() == 1 ? ", " + m_evidence.spoken(m_winners, m_evidence.metric())
+                                                  : everywhere);
     }
 
     /// Those that win most often come first.
@@ -155,7 +159,8 @@ private:
             const std::string where =
                 isNamed ? spokenList(mapped<std::string>(won, [&](const Finding* one) { return conditionOf(*one); }))
                         : std::to_string(won.size()) + (index == 0 ? " of " + allConditions() : "");
-            parts.push_back(fmt::format("{}{} for {}", m_evidence.nameOf(*won[0]), index == 0 ? " has " + superlative() : "", where));
+            parts.push_back(fmt::format("{}{} for {}", m_evidence.nameOf(*won[0]),
+                                        index == 0 ? " has " + superlative() : "", where));
             left -= won.size();
         }
         if (left > 0) {

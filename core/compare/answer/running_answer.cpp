@@ -53,7 +53,8 @@ std::string leaderInWords(const Comparison& part, std::size_t run, const std::st
 {
     std::vector<std::string> settings;
     for (const std::string& axis : part.axes()) {
-        if (const Value value = part.field(run, axis); axis != "workload" && part.isAxisOf(run, axis) && !value.isMissing()) {
+        if (const Value value = part.field(run, axis);
+            axis != "workload" && part.isAxisOf(run, axis) && !value.isMissing()) {
             settings.push_back(spokenSetting(part, axis, value));
         }
     }
@@ -82,7 +83,8 @@ void RunningAnswer::rank(const Comparison& part)
 {
     const Question question = questionOfSingleRuns(part);
     if (m_metric.empty()) {
-        m_metric = firstWithNumbers(part, question.metrics.empty() ? answering::rankedHeadlines(part) : question.metrics);
+        m_metric =
+            firstWithNumbers(part, question.metrics.empty() ? answering::rankedHeadlines(part) : question.metrics);
     }
     if (m_metric.empty()) {
         return;

@@ -34,7 +34,8 @@ std::string itemOf(const Evidence& evidence, const Findings& findings)
                : evidence.filled(evidence.question().says, findings);
 }
 
-std::string rangesOver(const Evidence& evidence, const Findings& findings, const Names& axes, const char* what = "Ranges")
+std::string rangesOver(const Evidence& evidence, const Findings& findings, const Names& axes,
+                       const char* what = "Ranges")
 {
     const auto counts = mapped<std::string>(axes, [&](const auto& axis) { return evidence.countOf(findings, axis); });
     return axes.empty() ? "" : fmt::format("{} are over {}.", what, spokenList(counts));
@@ -46,10 +47,12 @@ std::string againstBaseline(const Evidence& evidence, const std::vector<Findings
     for (const Findings& group : groups) {
         Margins margins;
         for (const Finding* finding : group) {
-            margins.add(evidence.estimate(*finding, evidence.metric()), evidence.ofBaseline(*finding, evidence.metric()));
+            margins.add(evidence.estimate(*finding, evidence.metric()),
+                        evidence.ofBaseline(*finding, evidence.metric()));
         }
         if (!margins.empty() && evidence.info(evidence.metric()).better != Better::Neither) {
-            parts.push_back(fmt::format("{} has {}{}", evidence.nameOf(*group[0]), margins.of(quantityOf(evidence, evidence.metric())), margins.noise()));
+            parts.push_back(fmt::format("{} has {}{}", evidence.nameOf(*group[0]),
+                                        margins.of(quantityOf(evidence, evidence.metric())), margins.noise()));
         }
     }
     return parts.empty() ? "" : fmt::format("Against {}, {}.", evidence.baselineLabel(), spokenList(parts));
@@ -101,9 +104,10 @@ std::string subjectOf(const Evidence& evidence, const std::string& axis, const S
     if (last.isBoolean()) {
         return fmt::format("turning {} {}", label, last.boolean() ? "on" : "off");
     }
-    return fmt::format("{} {} from {}", last.isNumber() ? "raising" : "changing", (label.ends_with('s') ? "" : "the ") + label,
-                       last.isNumber() ? evidence.spoken({step.first, step.second}, axis)
-                                       : evidence.spoken({step.first}, axis) + " to " + evidence.spoken({step.second}, axis));
+    return fmt::format(
+        "{} {} from {}", last.isNumber() ? "raising" : "changing", (label.ends_with('s') ? "" : "the ") + label,
+        last.isNumber() ? evidence.spoken({step.first, step.second}, axis)
+                        : evidence.spoken({step.first}, axis) + " to " + evidence.spoken({step.second}, axis));
 }
 
 /// What the steps do to each metric.
@@ -145,15 +149,17 @@ std::string changeAlong(const Evidence& evidence, const Findings& findings, cons
         const std::vector<Step> steps = stepsAlong(evidence, group, axis, ends);
         if (const std::string effect = steps.empty() ? "" : effectOf(evidence, steps); !effect.empty()) {
             first = effects.empty() ? steps[0] : first;
-            effects.push_back(effect + (groups.size() > 1 ? " for " + evidence.described(*group[0], {question.forEach}) : ""));
+            effects.push_back(effect +
+                              (groups.size() > 1 ? " for " + evidence.described(*group[0], {question.forEach}) : ""));
             for (const auto& [from, to] : steps) {
                 used.insert(used.end(), {to, from});
             }
         }
     }
-    const std::string verb = question.isRelative ? fmt::format("takes {} against {}", quantityOf(evidence, evidence.metric()),
-                                                               evidence.baselineLabel())
-                                                 : "gives";
+    const std::string verb =
+        question.isRelative
+            ? fmt::format("takes {} against {}", quantityOf(evidence, evidence.metric()), evidence.baselineLabel())
+            : "gives";
     return effects.empty() ? "" : fmt::format("{} {} {}", subjectOf(evidence, axis, first), verb, spokenList(effects));
 }
 
@@ -170,7 +176,9 @@ void Margins::add(const Estimate& own, const Estimate& other)
 std::string Margins::phrase(const char* more, const char* less, const char* times, const char* same) const
 {
     const auto [low, high] = std::ranges::minmax(m_ratios);
-    const auto span = [](const std::string& from, const std::string& to) { return from == to ? to : from + " to " + to; };
+    const auto span = [](const std::string& from, const std::string& to) {
+        return from == to ? to : from + " to " + to;
+    };
     if (low == 1 && high == 1) {
         return same;
     }
@@ -212,8 +220,9 @@ Answer sayChange(const Evidence& evidence, const Findings& findings)
     std::erase(spread, question.forEach);
     const std::string lead = question.lead.empty() ? "" : evidence.filled(question.lead, findings) + " ";
     return {.sentence = lead + joined(clauses, "; "),
-            .conditions = clauses.size() > 1 ? "Each range is over the other settings."
-                                             : rangesOver(evidence, used, spread, question.isRelative ? "Geometric means" : "Ranges"),
+            .conditions = clauses.size() > 1
+                              ? "Each range is over the other settings."
+                              : rangesOver(evidence, used, spread, question.isRelative ? "Geometric means" : "Ranges"),
             .runs = {used[0]->front().run, used[1]->front().run}};
 }
 
@@ -237,11 +246,14 @@ Answer sayRange(const Evidence& evidence, const Findings& findings)
         findings, {}, [&](const Finding* finding) { return evidence.estimate(*finding, evidence.metric()).mean(); });
     const bool isPlural = evidence.info(evidence.metric()).label.ends_with('s');
     const bool isOwnLead = evidence.question().form == Question::Form::Range || evidence.question().lead.empty();
-    const std::string lead = isOwnLead ? leadOf(evidence, findings, isPlural ? "run" : "runs") : leadOf(evidence, findings, "") + " anything";
+    const std::string lead = isOwnLead ? leadOf(evidence, findings, isPlural ? "run" : "runs")
+                                       : leadOf(evidence, findings, "") + " anything";
     Margins margins;
     margins.add(evidence.estimate(*high, evidence.metric()), evidence.estimate(*low, evidence.metric()));
-    return {.sentence = fmt::format("{} from {} to {}{}", lead, itemOf(evidence, {low}), itemOf(evidence, {high}), margins.noise()),
-            .conditions = fmt::format("These are the extremes of {}.", readableNumber(static_cast<double>(findings.size()))),
+    return {.sentence = fmt::format("{} from {} to {}{}", lead, itemOf(evidence, {low}), itemOf(evidence, {high}),
+                                    margins.noise()),
+            .conditions =
+                fmt::format("These are the extremes of {}.", readableNumber(static_cast<double>(findings.size()))),
             .runs = {high->front().run, low->front().run}};
 }
 
@@ -251,7 +263,8 @@ Answer sayAlone(const Evidence& evidence, const Findings& findings)
     for (const std::string& metric : evidence.question().metrics) {
         const std::string quantity = quantityOf(evidence, metric);
         if (!evidence.estimate(*findings[0], metric).empty()) {
-            parts.push_back(quantity + (quantity.ends_with('s') ? " are " : " is ") + evidence.spoken(findings, metric));
+            parts.push_back(quantity + (quantity.ends_with('s') ? " are " : " is ") +
+                            evidence.spoken(findings, metric));
         }
     }
     return {.sentence = spokenList(parts), .runs = {findings[0]->front().run}};

@@ -2,6 +2,7 @@
 
 #include "core/study/study_file.h"
 #include "views/look.h"
+#include "views/tables/run_table_model.h"
 
 #include <QAbstractButton>
 #include <QAction>
@@ -119,14 +120,16 @@ void WindowDriver::drop(const QString& file) const
     settle();
 }
 
-QString WindowDriver::column(const QString& table, const QString& header) const
+QString WindowDriver::column(const QString& table, const QString& header, std::optional<int> role) const
 {
     const QAbstractItemModel& model = *find<QTableView>(table).model();
     for (int index = 0; index < model.columnCount(); ++index) {
         if (model.headerData(index, Qt::Horizontal).toString().simplified().startsWith(header)) {
             QStringList cells;
             for (int row = 0; row < model.rowCount(); ++row) {
-                cells << model.index(row, index).data().toString();
+                const QModelIndex cell = model.index(row, index);
+                const QVariant part = cell.data(role.value_or(RunTableModel::MeanRole));
+                cells << (part.isValid() ? part : cell.data()).toString();
             }
             return cells.join('|');
         }

@@ -44,8 +44,9 @@ public:
     void drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers keys = {}) const;
     void drop(const QString& file) const;
 
-    /// A table's cells under the first header that starts with this text, separated by "|".
-    [[nodiscard]] QString column(const QString& table, const QString& header) const;
+    /// A table's cells under the first header that starts with this text, separated by "|". Without a role, a
+    /// metric gives its value alone.
+    [[nodiscard]] QString column(const QString& table, const QString& header, std::optional<int> role = {}) const;
 
 private:
     const Catalog& m_catalog;

@@ -118,7 +118,7 @@ private slots:
         user.click("simulator:systolic");
         writeFile(user.path("net.csv").toStdString(), "Layer,M,N,K,\nbig,4,4,4,\nsmall,2,2,2,\n");
         user.drop(user.path("net.csv"));
-        user.showTab("tableTabs", "Network");
+        user.click("showNetwork");
         QCOMPARE(user.column("table", "MACs"), "64|8");
         auto& table = user.find<QTableView>("table");
         const QAbstractItemModelTester tester(table.model());
@@ -168,34 +168,10 @@ private slots:
     {
         WindowDriver user(toyCatalog());
         user.window().session().start({.simulator = "toy", .parameters = {{"seconds", "600"}}});
-        QTRY_COMPARE_WITH_TIMEOUT(user.column("runs", "Status"), "partial", 60'000);
+        QTRY_COMPARE_WITH_TIMEOUT(user.column("runs", "Status"), "Partial", 60'000);
         user.trigger("stop");
         QCOMPARE(user.comparison().experiment().summary.state, ExperimentState::Interrupted);
         QCOMPARE(user.column("runs", "Speed"), "4");
-    }
-
-    void anyRunCanBePinnedAndChangesAreColouredByWhatIsBetter()
-    {
-        WindowDriver user(toyCatalog());
-        user.start(grid);
-        auto& runs = user.find<QTableView>("runs");
-        const QAbstractItemModelTester tester(runs.model());
-        QCOMPARE(user.column("runs", "ratio"), "base|base|2.00×|2.00×");
-        runs.selectRow(0);
-        user.trigger("pinBaseline");
-        QCOMPARE(user.column("runs", "ratio"), "base|2.00×|2.00×|4.00×");
-        QCOMPARE(runs.model()->index(3, 4).data(Qt::ForegroundRole).value<QColor>(),
-                 goodColour(QApplication::palette()));
-        QCOMPARE(runs.model()->index(3, 6).data(Qt::ForegroundRole).value<QColor>(),
-                 badColour(QApplication::palette()));
-        user.trigger("showDifferences");
-        QCOMPARE(user.column("runs", "Δ"), "base|+2|+2|+6");
-        user.trigger("showEverything");
-        QCOMPARE(user.column("runs", "Seed"), "1|1|1|1");
-        user.trigger("hideEqual");
-        QCOMPARE(user.column("runs", "Seed"), "no such column");
-        runs.sortByColumn(3, Qt::DescendingOrder);
-        QCOMPARE(user.column("runs", "Run"), "4|2|3|1");
     }
 
     void draggingOverPointsSelectsTheirRunsEverywhere()
@@ -207,7 +183,7 @@ private slots:
         QCOMPARE(user.find<QTableView>("runs").selectionModel()->selectedRows().size(), 2);
         QVERIFY(user.figure("l").canvas().scene().selected == std::vector({false, true, true, false, false}));
 
-        user.showTab("tableTabs", "Parts");
+        user.click("table:parts");
         user.find<QComboBox>("linedUp").setCurrentIndex(1);
         user.settle();
         QCOMPARE(user.column("table", "Part") + user.column("table", "Share"), "b|a75%|25%");

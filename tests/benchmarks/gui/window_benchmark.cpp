@@ -115,9 +115,9 @@ void sort100kRuns(benchmark::State& state)
 {
     auto& table = largeExperiment().find<QTableView>("runs");
     for (bool isOdd = false; state.KeepRunning(); isOdd = !isOdd) {
-        // As a click does; QTableView::sortByColumn would sort twice. A metric, and its ratio to the baseline.
+        // As a click does; QTableView::sortByColumn would sort twice. Two metrics take turns.
         table.horizontalHeader()->setSortIndicator(isOdd ? 5 : 6, Qt::DescendingOrder);
-        QCoreApplication::processEvents();
+        largeExperiment().settle();
     }
 }
 

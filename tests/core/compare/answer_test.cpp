@@ -30,7 +30,8 @@ Answer inParts(const Comparison& whole, std::size_t size)
     for (std::size_t first = 0; first < whole.runs().size(); first += size) {
         Experiment part = header;
         part.runs.assign(whole.runs().begin() + static_cast<std::ptrdiff_t>(first),
-                         whole.runs().begin() + static_cast<std::ptrdiff_t>(std::min(first + size, whole.runs().size())));
+                         whole.runs().begin() +
+                             static_cast<std::ptrdiff_t>(std::min(first + size, whole.runs().size())));
         answer.add(Comparison(std::make_shared<const Experiment>(part), toyCatalog()));
     }
     return std::move(answer).finish(toyCatalog(), wholeResults);
@@ -47,36 +48,52 @@ private slots:
     {
         QTest::addColumn<QString>("study");
         QTest::addColumn<QString>("sentence");
-        const auto row = [](const char* name, const char* study, const char* sentence) { QTest::newRow(name) << study << sentence; };
+        const auto row = [](const char* name, const char* study, const char* sentence) {
+            QTest::newRow(name) << study << sentence;
+        };
         row("one run", "parameters: {size: 3}", "Speed is 3 and cost is 9 pJ.");
         row("two choices", "parameters: {kind: [plain, fancy]}", "Fancy has the highest speed, 8: 2× Plain.");
-        row("a number", "parameters: {size: 2..5}", "Raising the size from 2 to 5 gives 2.5× the speed and 6.25× the cost.");
+        row("a number", "parameters: {size: 2..5}",
+            "Raising the size from 2 to 5 gives 2.5× the speed and 6.25× the cost.");
         row("two axes", "parameters: {kind: [plain, fancy], size: [3, 4]}",
-            "Fancy with size 4 has the highest speed, 8: 33% above the next best (Fancy with size 3), and 2× the baseline (Plain).");
+            "Fancy with size 4 has the highest speed, 8: 33% above the next best (Fancy with size 3), and 2× the "
+            "baseline (Plain).");
         row("the first metric that differs", "parameters: {kind: fancy, boost: [0, 8]}",
             "Raising the boost from 0 to 8 gives 50% higher cost and the same speed.");
-        row("one winner everywhere", "parameters: {kind: [plain, fancy], size: 2..4}\nanswer: {compare: kind, metric: speed}",
+        row("one winner everywhere",
+            "parameters: {kind: [plain, fancy], size: 2..4}\nanswer: {compare: kind, metric: speed}",
             "Fancy has the highest speed for all 3 values of size: 2× Plain.");
-        row("winners that differ", "cases: [{name: a, parameters: {size: [1, 4], gain: 1, seed: 5}}, {name: b, parameters: {size: [1, 4], gain: 3}}]\n"
-            "answer: {compare: case, metric: speed}", "A has the highest speed for size 1; b for size 4.");
+        row("winners that differ",
+            "cases: [{name: a, parameters: {size: [1, 4], gain: 1, seed: 5}}, {name: b, parameters: {size: [1, 4], "
+            "gain: 3}}]\n"
+            "answer: {compare: case, metric: speed}",
+            "A has the highest speed for size 1; b for size 4.");
         row("a limit", "parameters: {size: 1..9}\nanswer: {metric: speed, limit: cost<=30}",
             "Size 5 has the highest speed with cost at most 30 pJ, 5: 25% above the next best (size 4).");
         row("a limit that none meets", "parameters: {size: 7..9}\nanswer: {metric: speed, limit: cost<=30}",
             "No alternative has cost at most 30 pJ.");
-        row("the least that suffices", "parameters: {kind: [plain, fancy], size: 1..4}\nanswer: {metric: size, goal: lowest, limit: speed>=6, "
-            "for: kind, lead: 'To reach {limit},', says: '{kind} needs {size}'}", "To reach 6, none of those tried suffices for Plain and Fancy needs 3.");
-        row("each, with ranges", "parameters: {kind: [plain, fancy], size: [2, 4]}\nanswer: {form: each, compare: kind, metric: speed}",
+        row("the least that suffices",
+            "parameters: {kind: [plain, fancy], size: 1..4}\nanswer: {metric: size, goal: lowest, limit: speed>=6, "
+            "for: kind, lead: 'To reach {limit},', says: '{kind} needs {size}'}",
+            "To reach 6, none of those tried suffices for Plain and Fancy needs 3.");
+        row("each, with ranges",
+            "parameters: {kind: [plain, fancy], size: [2, 4]}\nanswer: {form: each, compare: kind, metric: speed}",
             "Speed is 2 to 4 for Plain and 4 to 8 for Fancy.");
-        row("the extremes", "parameters: {size: 1..9}\nanswer: {form: range, metric: cost}", "Cost runs from 1 pJ for size 1 to 81 pJ for size 9.");
+        row("the extremes", "parameters: {size: 1..9}\nanswer: {form: range, metric: cost}",
+            "Cost runs from 1 pJ for size 1 to 81 pJ for size 9.");
         row("a table", "answer: {table: parts, metric: cost, goal: highest}", "B has the highest cost, 12 pJ: 3× a.");
-        row("against the baseline", "parameters: {kind: [plain, fancy], size: [1, 4], seed: 2}\n"
-            "answer: {form: change, metric: speed, compare: size, relative: true}", "Raising the size from 1 to 4 takes speed against Plain from 1.5× to 1.8×.");
+        row("against the baseline",
+            "parameters: {kind: [plain, fancy], size: [1, 4], seed: 2}\n"
+            "answer: {form: change, metric: speed, compare: size, relative: true}",
+            "Raising the size from 1 to 4 takes speed against Plain from 1.5× to 1.8×.");
         row("nothing feasible", "parameters: {size: 13}", "It is infeasible: unlucky.");
         // Case a has 4 and 5, and b has 4.1 and 6.1: the intervals dwarf the gap.
-        row("noise", "cases: [{name: a, parameters: {seed: [1, 2]}}, {name: b, parameters: {gain: 1.025, seed: [1, 3]}}]",
+        row("noise",
+            "cases: [{name: a, parameters: {seed: [1, 2]}}, {name: b, parameters: {gain: 1.025, seed: [1, 3]}}]",
             "B has the highest speed, 5.1: 13% above a, which is within the seeds' noise.");
         // Each seed gives the same gap, however far the seeds lie apart.
-        row("paired seeds", "parameters: {kind: [plain, fancy], seed: [1, 101]}", "Fancy has the highest speed, 58: 7.4% above Plain.");
+        row("paired seeds", "parameters: {kind: [plain, fancy], seed: [1, 101]}",
+            "Fancy has the highest speed, 58: 7.4% above Plain.");
     }
 
     void theSentenceFollowsFromTheRuns()
@@ -88,7 +105,8 @@ private slots:
 
     void theConditionsNameSharedSettingsSeedsAndInfeasibleRuns()
     {
-        QCOMPARE(toyAnswer("parameters: {kind: fancy, size: 12..14, seed: 1..2}").conditions, "Kind: Fancy. Means of 2 seeds. 2 runs are infeasible."s);
+        QCOMPARE(toyAnswer("parameters: {kind: fancy, size: 12..14, seed: 1..2}").conditions,
+                 "Kind: Fancy. Means of 2 seeds. 2 runs are infeasible."s);
     }
 
     void aQuestionThatNoLongerFitsGivesWayToTheDefault()
@@ -96,44 +114,57 @@ private slots:
         const Answer slip = toyAnswer("parameters: {size: 3}\nanswer: {metric: sped}");
         QCOMPARE(slip.sentence, "Speed is 3 and cost is 9 pJ."s);
         VERIFY_CONTAINS(slip.problem, "Did you mean 'speed'?");
-        const Answer edited = toyAnswer("parameters: {size: [2, 4]}\nanswer: {form: best, compare: kind, metric: speed}");
+        const Answer edited =
+            toyAnswer("parameters: {size: [2, 4]}\nanswer: {form: best, compare: kind, metric: speed}");
         VERIFY_CONTAINS(edited.sentence, "Raising the size from 2 to 4");
         QCOMPARE(edited.problem, ""s);
     }
 
     void theQuestionIsCheckedAndSurvivesWriting()
     {
-        const Study study = parseStudy("s.yaml", "simulator: toy\nanswer: {metric: [speed, cost], says: '{name}: 50% #1'}", &toyCatalog());
+        const Study study = parseStudy(
+            "s.yaml", "simulator: toy\nanswer: {metric: [speed, cost], says: '{name}: 50% #1'}", &toyCatalog());
         QVERIFY(parseStudy("s.yaml", writeStudy(study), &toyCatalog()) == study);
-        VERIFY_REFUSED(parseStudy("s.yaml", "simulator: toy\nanswer: {metrik: speed}", &toyCatalog()), "Did you mean 'metric'?");
-        VERIFY_REFUSED(parseStudy("s.yaml", "simulator: toy\nanswer:\n  form: bst", &toyCatalog()), "Did you mean 'best'?");
+        VERIFY_REFUSED(parseStudy("s.yaml", "simulator: toy\nanswer: {metrik: speed}", &toyCatalog()),
+                       "Did you mean 'metric'?");
+        VERIFY_REFUSED(parseStudy("s.yaml", "simulator: toy\nanswer:\n  form: bst", &toyCatalog()),
+                       "Did you mean 'best'?");
     }
 
     void runsThatStreamGiveTheSameAnswerOrTheBestSingleRun()
     {
-        const Comparison small = runInMemory("simulator: toy\nparameters: {seed: 1..3, kind: [plain, fancy], size: 1..9}");
+        const Comparison small =
+            runInMemory("simulator: toy\nparameters: {seed: 1..3, kind: [plain, fancy], size: 1..9}");
         QCOMPARE(inParts(small, 7).sentence, answerOf(small, wholeResults).sentence);
-        const Comparison large = runInMemory("simulator: toy\nparameters: {kind: [plain, fancy], size: 1..550, gain: [1, 2]}\nanswer: {limit: cost<=100}");
-        QCOMPARE(inParts(large, 300).sentence, "Of 2,200 runs, the highest speed with cost at most 100 pJ is 20, with Plain, size 10 and gain 2."s);
+        const Comparison large = runInMemory("simulator: toy\nparameters: {kind: [plain, fancy], size: 1..550, gain: "
+                                             "[1, 2]}\nanswer: {limit: cost<=100}");
+        QCOMPARE(inParts(large, 300).sentence,
+                 "Of 2,200 runs, the highest speed with cost at most 100 pJ is 20, with Plain, size 10 and gain 2."s);
     }
 
     void designsAreComparedWithinEachWorkload()
     {
-        const Comparison sweep = runInMemory("simulator: systolic\nparameters: {workload: [mobilenetv2, resnet18], rows: [16, 32], cols: [16, 32]}", builtInCatalog());
+        const Comparison sweep = runInMemory(
+            "simulator: systolic\nparameters: {workload: [mobilenetv2, resnet18], rows: [16, 32], cols: [16, 32]}",
+            builtInCatalog());
         QCOMPARE(sweep.baselineSelector(), "rows=16 cols=16"s);
         for (std::size_t run = 0; run < sweep.runs().size(); ++run) {
             QCOMPARE(sweep.baselineOf(run), run / 4 * 4);
         }
         VERIFY_CONTAINS(answerOf(sweep, wholeResults).sentence, "for both workloads");
-        QCOMPARE(runInMemory("simulator: systolic\nparameters: {workload: [mobilenetv2, resnet18]}", builtInCatalog()).baselineSelector(), ""s);
+        QCOMPARE(runInMemory("simulator: systolic\nparameters: {workload: [mobilenetv2, resnet18]}", builtInCatalog())
+                     .baselineSelector(),
+                 ""s);
     }
 
     void theCheckOfBundledAnswersMissesNoNumber()
     {
         WholeResults source;
-        const std::string study = "simulator: toy\nparameters: {kind: [plain, fancy]}\nanswer: {form: best, metric: speed, compare: kind";
+        const std::string study =
+            "simulator: toy\nparameters: {kind: [plain, fancy]}\nanswer: {form: best, metric: speed, compare: kind";
         QCOMPARE(answerFault(runInMemory(study + "}"), source), ""s);
-        VERIFY_CONTAINS(answerFault(runInMemory(study + ", says: 'Plain reaches 7'}"), source), "lacks 8, the winner, Fancy");
+        VERIFY_CONTAINS(answerFault(runInMemory(study + ", says: 'Plain reaches 7'}"), source),
+                        "lacks 8, the winner, Fancy");
     }
 };
 

@@ -1,0 +1,213 @@
+#include "core/plot/columns/side_by_side.h"
+
+#include "core/base/collections.h"
+#include "core/base/text.h"
+#include "core/compare/run_sheet.h"
+#include "core/model/declarations.h"
+#include "core/plot/selection.h"
+#include "core/plot/styles.h"
+
+#include <fmt/core.h>
+
+namespace accelscope {
+namespace {
+
+using Chosen = std::vector<std::size_t>;
+
+bool isFeasible(const Alternatives& all, std::size_t alternative)
+{
+    return all.comparison().runs()[all.firstRun(alternative)].status != Status::Infeasible;
+}
+
+/// On how many axes the two differ.
+std::size_t distanceBetween(const Alternatives& all, std::size_t a, std::size_t b)
+{
+    return static_cast<std::size_t>(std::ranges::count_if(all.axes(), [&](const std::string& axis) {
+        return all.comparison().field(all.firstRun(a), axis) != all.comparison().field(all.firstRun(b), axis);
+    }));
+}
+
+const std::string& originOf(const Alternatives& all, std::size_t alternative)
+{
+    return all.comparison().experiment().cases[all.comparison().runs()[all.firstRun(alternative)].caseIndex].origin;
+}
+
+/// From each experiment that was joined to this one, the alternative most like the chief one.
+Chosen oneOfEachExperiment(const Alternatives& all, std::size_t chief)
+{
+    Chosen chosen;
+    for (std::size_t one = 0; one < all.size() && !all.comparison().experiment().study.included.empty(); ++one) {
+        auto* rival = findBy(chosen, originOf(all, one), [&](std::size_t other) { return originOf(all, other); });
+        if (rival == nullptr) {
+            chosen.push_back(one);
+        } else if (distanceBetween(all, one, chief) < distanceBetween(all, *rival, chief)) {
+            *rival = one;
+        }
+    }
+    return chosen;
+}
+
+Chosen chosenAlternatives(const Alternatives& all, const std::vector<std::size_t>& selected, const Answer& answer)
+{
+    Chosen chosen;
+    const auto add = [&](const std::vector<std::size_t>& runs, std::size_t most) {
+        for (auto run = runs.begin(); run != runs.end() && chosen.size() < most; ++run) {
+            addUnique(chosen, all.ofRun(*run));
+        }
+    };
+    add(selected, mostColumns);
+    if (chosen.empty()) {
+        chosen = oneOfEachExperiment(all, answer.runs.empty() ? 0 : all.ofRun(answer.runs[0]));
+        chosen.resize(chosen.size() < 2 ? 0 : std::min(chosen.size(), mostColumns));
+    }
+    if (chosen.empty()) {
+        add(answer.runs, mostColumns);
+    }
+    if (chosen.size() == 1) {
+        addUnique(chosen, all.baselineOf(chosen[0]).value_or(chosen[0]));
+        add(answer.runs, 2);
+    }
+    for (std::size_t one = 0; one < all.size() && chosen.size() < 2; ++one) {
+        if (isFeasible(all, one) || (chosen.empty() && one + 1 == all.size())) {
+            addUnique(chosen, one);
+        }
+    }
+    std::ranges::sort(chosen);
+    std::ranges::stable_partition(chosen, [&](std::size_t one) { return all.baselineOf(one) == one; });
+    return chosen;
+}
+
+/// A case's name comes first, and only the axes that this run sweeps follow.
+std::string titleOn(const Comparison& comparison, std::size_t run, const std::vector<std::string>& axes)
+{
+    std::vector<std::string> parts;
+    for (const std::string& axis : axes) {
+        if (const Value value = comparison.field(run, axis); !value.isMissing() && comparison.isAxisOf(run, axis)) {
+            parts.push_back(spokenSetting(comparison, axis, value));
+        }
+    }
+    return capitalised(joined(parts, ", "));
+}
+
+/// The settings that differ without being named in the columns' titles.
+std::string otherDifferences(const Comparison& comparison, const std::vector<std::size_t>& runs,
+                             const std::vector<std::string>& named)
+{
+    constexpr std::size_t most = 4;
+    std::vector<std::string> parts;
+    for (const std::string& name : comparison.parameterNames()) {
+        const auto values = mapped<Value>(runs, [&](std::size_t run) { return comparison.field(run, name); });
+        if (!contains(named, name) && !contains(values, Value()) &&
+            std::ranges::count(values, values[0]) < std::ssize(values)) {
+            const std::string words = joined(
+                mapped<std::string>(values, [&](const Value& value) { return spokenValue(comparison, name, value); }),
+                " / ");
+            parts.push_back(midSentence(comparison.info(name).label) + (words.size() > 60 ? "" : " (" + words + ")"));
+        }
+    }
+    if (const std::size_t count = parts.size(); count > most) {
+        parts.resize(most - 1);
+        parts.push_back(counted(count - parts.size(), "more setting"));
+    }
+    return parts.empty() ? "" : "They also differ in " + spokenList(parts) + ".";
+}
+
+std::vector<std::string> keyMetrics(const Alternatives& all, const Chosen& chosen, const Answer& answer)
+{
+    constexpr std::size_t most = 6;
+    const Comparison& comparison = all.comparison();
+    std::vector<std::string> metrics;
+    for (const std::string& metric : concatenated({answer.metrics, comparison.headlineMetrics()})) {
+        const auto having =
+            std::ranges::count_if(chosen, [&](std::size_t one) { return !all.estimate(one, metric).empty(); });
+        const auto feasible = std::ranges::count_if(chosen, [&](std::size_t one) { return isFeasible(all, one); });
+        if (having > 0 && having >= std::min<std::ptrdiff_t>(feasible, 2) && metrics.size() < most) {
+            addUnique(metrics, metric);
+        }
+    }
+    return metrics;
+}
+
+KeyNumber keyNumberOf(const Alternatives& all, std::size_t alternative, std::size_t first, const std::string& metric)
+{
+    const FieldInfo info = all.comparison().info(metric);
+    const Estimate own = all.estimate(alternative, metric);
+    if (own.empty()) {
+        return {info.label};
+    }
+    return {info.label, spokenQuantity(own.mean(), info.unit), spokenInterval(own, info.unit),
+            alternative == first ? Change() : changeOf(own, all.estimate(first, metric), info)};
+}
+
+/// Those most like the columns come first, since a large sweep cannot be offered whole.
+std::vector<SideBySide::Offer> offersBeside(const Alternatives& all, const Chosen& chosen)
+{
+    constexpr std::size_t most = 30;
+    std::vector<std::pair<std::size_t, std::size_t>> near;
+    for (std::size_t one = 0; one < all.size(); ++one) {
+        if (!contains(chosen, one) && isFeasible(all, one)) {
+            const bool isOtherCase = all.comparison().runs()[all.firstRun(one)].caseIndex !=
+                                     all.comparison().runs()[all.firstRun(chosen.back())].caseIndex;
+            near.emplace_back(distanceBetween(all, one, chosen.back()) + (isOtherCase ? 1 : 0), one);
+        }
+    }
+    std::ranges::sort(near);
+    near.resize(std::min(near.size(), most));
+    return mapped<SideBySide::Offer>(near, [&](const auto& one) {
+        const std::span<const std::size_t> runs = all.runsOf(one.second);
+        return SideBySide::Offer{all.label(one.second), {runs.begin(), runs.end()}};
+    });
+}
+
+} // namespace
+
+SideBySide chooseColumns(const Comparison& comparison, const std::vector<std::size_t>& selected, const Answer& answer)
+{
+    const Alternatives all(comparison);
+    const Chosen chosen = chosenAlternatives(all, selected, answer);
+    if (chosen.empty()) {
+        return {};
+    }
+    const auto firstRuns = mapped<std::size_t>(chosen, [&](std::size_t one) { return all.firstRun(one); });
+    std::vector<std::string> differing = all.axes();
+    std::vector<std::string> shared = all.axes();
+    std::erase_if(differing, [&](const std::string& axis) {
+        return std::ranges::all_of(firstRuns, [&](std::size_t run) {
+            return comparison.field(run, axis) == comparison.field(firstRuns[0], axis);
+        });
+    });
+    std::erase_if(shared, [&](const std::string& axis) { return contains(differing, axis); });
+
+    SideBySide page{.startsWithBaseline = all.baselineOf(chosen[0]) == chosen[0], .offers = offersBeside(all, chosen)};
+    const std::vector<std::string> metrics = keyMetrics(all, chosen, answer);
+    const StyleBook styles(comparison);
+    for (const std::size_t one : chosen) {
+        const std::span<const std::size_t> runs = all.runsOf(one);
+        const std::string title = titleOn(comparison, runs[0], differing);
+        page.columns.push_back({.runs = {runs.begin(), runs.end()},
+                                .label = title.empty() ? all.label(one) : title,
+                                .selector = all.selectorOf(one),
+                                .style = styles.ofRun(runs[0]),
+                                .notes = notesOfRun(comparison.runs()[runs[0]]),
+                                .whole = {.numbers = mapped<KeyNumber>(metrics, [&](const std::string& metric) {
+                                              return keyNumberOf(all, one, chosen[0], metric);
+                                          })}});
+    }
+    std::vector<std::string> sentences;
+    for (const std::string& axis : shared) {
+        if (const Value value = comparison.field(firstRuns[0], axis);
+            !value.isMissing() && comparison.isAxisOf(firstRuns[0], axis)) {
+            sentences.push_back(
+                fmt::format("{}: {}.", comparison.info(axis).label, spokenValue(comparison, axis, value)));
+        }
+    }
+    sentences.push_back(otherDifferences(comparison, firstRuns, differing));
+    if (const std::size_t seeds = page.columns[0].runs.size(); seeds > 1) {
+        sentences.push_back(fmt::format("Means of {} seeds, with 95% intervals.", seeds));
+    }
+    std::erase(sentences, "");
+    page.caption = joined(sentences, " ");
+    return page;
+}
+
+} // namespace accelscope

@@ -1,0 +1,90 @@
+#include "views/answer/answer_line.h"
+
+#include "core/compare/phrases.h"
+#include "views/look.h"
+#include "views/text.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QLabel>
+#include <QResizeEvent>
+#include <QToolButton>
+
+namespace accelscope {
+
+AnswerLine::AnswerLine(QWidget* parent)
+    : QFrame(parent), m_sentence(makeLabel({}, "title")), m_conditions(makeLabel({}, "quiet"))
+{
+    setRole(this, "card");
+    setObjectName("answerLine");
+    setAccessibleName("The answer");
+    m_sentence->setObjectName("answer");
+    m_conditions->setObjectName("answerConditions");
+    auto* text = new QVBoxLayout;
+    text->setSpacing(space::tight);
+    for (QLabel* label : {m_sentence, m_conditions}) {
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        label->setFocusPolicy(Qt::NoFocus);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        label->setWordWrap(true);
+        label->setAlignment(Qt::AlignLeft | Qt::AlignTop);
+        text->addWidget(label);
+    }
+    text->addStretch(1);
+
+    auto* copy = new QAction("Copy the answer", this);
+    connect(copy, &QAction::triggered, this, [this] {
+        QGuiApplication::clipboard()->setText((m_sentence->text() + " " + m_conditions->text()).trimmed());
+    });
+    QToolButton* button = makeIconButton("clipboard", "copyAnswer", copy->text());
+    connect(button, &QToolButton::clicked, copy, &QAction::trigger);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(space::large, space::medium, space::small, space::medium);
+    row->setSizeConstraint(QLayout::SetNoConstraint);
+    row->addLayout(text, 1);
+    row->addWidget(button, 0, Qt::AlignTop);
+    clear();
+}
+
+void AnswerLine::setAnswer(const Answer& answer, bool isFinal)
+{
+    QStringList conditions{isFinal ? "" : "From the runs so far.", toQt(answer.conditions),
+                           answer.problem.empty() ? "" : toQt(capitalised(answer.problem)) + "."};
+    conditions.removeAll("");
+    m_sentence->setText(toQt(answer.sentence));
+    m_conditions->setText(conditions.join(' '));
+    setAccessibleDescription(m_sentence->text());
+    fitText();
+}
+
+void AnswerLine::clear()
+{
+    m_sentence->setText("Working out the answer…");
+    m_conditions->clear();
+    setFixedHeight(0);
+    fitText();
+}
+
+void AnswerLine::resizeEvent(QResizeEvent* event)
+{
+    if (event->size().width() != event->oldSize().width()) {
+        setMinimumHeight(0);
+        fitText();
+    }
+}
+
+void AnswerLine::fitText()
+{
+    constexpr int mostHeight = 160;
+    const double lines =
+        QFontMetrics(fontOf(Type::Title)).horizontalAdvance(m_sentence->text()) / std::max(width() - 64.0, 1.0);
+    m_sentence->setFont(fontOf(lines > 1.85 ? Type::Heading : Type::Title));
+    m_conditions->setVisible(!m_conditions->text().isEmpty());
+    layout()->invalidate();
+    setFixedHeight(
+        std::clamp(layout()->totalHeightForWidth(width()), minimumHeight(), std::max(mostHeight, minimumHeight())));
+}
+
+} // namespace accelscope
