@@ -3,6 +3,7 @@
 #include "app/gui.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/compare/run_tables.h"
 #include "core/formats/table_writers.h"
 #include "core/io/files.h"
@@ -44,16 +45,37 @@ fs::path safeRelativePath(const std::string& name)
     return path;
 }
 
+/// Says why the plot cannot show the layer or the moment that it was asked for. It is empty if it can.
+std::string lackOfFocus(const Plot& plot)
+{
+    const PlotFocus& focus = plot.focus;
+    const std::string figure = "the figure " + inQuotes(plot.figure.name);
+    if (!focus.subject.empty() && plot.subject != focus.subject) {
+        return plot.subjects.empty() ? figure + " cannot show one layer, so leave out --layer"
+                                     : unknownWord("layer", focus.subject, plot.subjects);
+    }
+    if (focus.momentNs && plot.durationNs == 0) {
+        return figure + " does not change with time, so leave out --at";
+    }
+    if (focus.momentNs && *focus.momentNs > plot.durationNs) {
+        return fmt::format("{} ends at {} ms, before the moment of --at", figure, readableNumber(plot.durationNs / nsPerMs, 6));
+    }
+    return {};
+}
+
 } // namespace
 
-Plot plotToExport(const Comparison& comparison, ResultSource& source, const std::string& figureName)
+Plot plotToExport(const Comparison& comparison, ResultSource& source, const std::string& figureName, const PlotFocus& focus)
 {
     std::vector<std::string> names;
     std::string problem = "this experiment has no figures";
     for (const Figure& figure : comparison.figures()) {
         names.push_back(figure.name);
         if (figureName.empty() || equalIgnoringCase(figure.name, figureName)) {
-            Plot plot = buildPlot(comparison, figure, source);
+            Plot plot = buildPlot(comparison, figure, source, focus);
+            if (plot.problem.empty()) {
+                plot.problem = lackOfFocus(plot);
+            }
             if (plot.problem.empty()) {
                 return plot;
             }
@@ -115,11 +137,11 @@ std::string runTableBytes(const Comparison& comparison, const std::string& path)
     return text;
 }
 
-std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn)
+std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn, const PlotFocus& focus)
 {
     std::vector<Plot> plots;
     for (const Figure& figure : comparison.figures()) {
-        Plot plot = buildPlot(comparison, figure, source);
+        Plot plot = buildPlot(comparison, figure, source, focus);
         if (plot.problem.empty()) {
             plots.push_back(std::move(plot));
         } else if (!comparison.experiment().study.figures.empty()) {

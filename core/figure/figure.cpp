@@ -176,6 +176,7 @@ const std::vector<FigureKey>& figureKeys()
         {"x", "X", &Figure::x, Field},
         {"y", "Y", &Figure::y, Field},
         {"z", "Colour", &Figure::z, Field},
+        {"colour", "Colour shows", &Figure::colour, Plain, {"auto", "energy", "busy", "area", "change"}},
         {"overlay_y", "Several Y in one panel", &Figure::overlayY},
         {"series", "Series", &Figure::series, Field},
         {"panels", "Panels", &Figure::panels, Field},

@@ -19,6 +19,7 @@ enum class ErrorStyle { Bars, Band, None, Spread };
 enum class LegendPlace { Top, Bottom, Right, None, Auto };
 enum class BarDirection { Auto, Horizontal, Vertical };
 enum class LayerGroup { None, Block, Kind };
+enum class Colouring { Auto, Energy, Busy, Area, Change };
 enum class OverlayShape { Line, Dashed, Points };
 
 /// An overlay draws more data on a figure's axes. An empty `x` or `y` is the figure's own.
@@ -92,6 +93,7 @@ struct Figure {
     BarDirection bars = BarDirection::Auto;
     std::string zLabel;
     std::optional<double> zCentre;
+    Colouring colour = Colouring::Auto;
     std::vector<Overlay> overlays;
     std::vector<ReferenceLine> lines;
 
@@ -107,7 +109,7 @@ struct FigureKey {
     std::variant<std::string Figure::*, std::vector<std::string> Figure::*, bool Figure::*,
                  std::optional<double> Figure::*, FigureKind Figure::*, Aggregate Figure::*, Normalize Figure::*,
                  AxisScale Figure::*, ErrorStyle Figure::*, LegendPlace Figure::*, BarDirection Figure::*,
-                 LayerGroup Figure::*>
+                 LayerGroup Figure::*, Colouring Figure::*>
         member;
     Role role = Role::Plain;
     std::vector<std::string> words; ///< for an enumeration, the word of each enumerator

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -71,6 +72,7 @@ struct Details {
     std::vector<Timeline> timelines;
     std::vector<Diagram> diagrams;
     std::vector<OutputFile> files;
+    std::shared_ptr<const struct MachineDetails> machine; ///< see machine_details.h; may be null
 };
 
 } // namespace accelscope

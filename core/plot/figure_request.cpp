@@ -13,13 +13,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PageSize, width, height, fontSize)
 
 FigureRequest requestOf(const Plot& plot, const PageSize& size)
 {
-    return {plot.figure, plot.followsFocus ? plot.focus : PlotFocus{.zoom = plot.focus.zoom}, size};
+    PlotFocus focus = plot.followsFocus ? plot.focus : PlotFocus{.zoom = plot.focus.zoom};
+    focus.momentNs = plot.durationNs > 0 ? plot.focus.momentNs : std::nullopt;
+    return {plot.figure, focus, size};
 }
 
 std::string encodeRequest(const FigureRequest& request)
 {
-    const nlohmann::json json{
+    nlohmann::json json{
         {"figure", writeFigures({request.figure})}, {"focus", request.focus}, {"size", request.size}};
+    if (request.focus.momentNs) {
+        json["moment_ns"] = *request.focus.momentNs;
+    }
     return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
@@ -36,7 +41,11 @@ FigureRequest decodeRequest(std::string_view json)
             std::max(size.width, size.height) > largestPoints || size.fontSize < 1 || size.fontSize > 72) {
             throw InputError(damaged);
         }
-        return {figures.front(), read.at("focus").get<PlotFocus>(), size};
+        auto focus = read.at("focus").get<PlotFocus>();
+        if (read.contains("moment_ns")) {
+            focus.momentNs = read.at("moment_ns").get<double>();
+        }
+        return {figures.front(), focus, size};
     } catch (const nlohmann::json::exception&) {
         throw InputError(damaged);
     }

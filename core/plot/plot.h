@@ -123,6 +123,15 @@ struct PlotFocus {
     std::vector<std::size_t> runs;
     std::string subject;
     std::vector<PanelZoom> zoom; ///< by panel; empty for the whole
+    /// The playhead. It counts from the start of what a plot shows: the run, or its subject. It changes no panel, so
+    /// it may be set on a finished plot. Without it, a plot shows the whole of that time.
+    std::optional<double> momentNs;
+};
+
+/// Another form of a figure, which the window offers as a chip.
+struct FigureChoice {
+    std::string label;
+    Figure figure;
 };
 
 struct Plot {
@@ -139,6 +148,9 @@ struct Plot {
     std::vector<std::string> subjects; ///< the layers that it could show
     std::string subject;
     bool followsFocus = false; ///< it would change with the selected runs or the subject
+    double durationNs = 0; ///< above 0, it can be played, and shows any moment from 0 up to this
+    double stepNs = 0;     ///< a time in which the picture changes a little: one step of the playhead
+    std::vector<FigureChoice> choices;
 
     /// Joins the scope and the notes.
     [[nodiscard]] std::string footnote() const;

@@ -81,6 +81,7 @@ std::shared_ptr<const Plot> FigureBoard::asZoomed(Plot plot) const
 {
     if (const auto card = m_cards.find(plot.figure.name); card != m_cards.end()) {
         applyZoom(plot, card->second->view()->zoom());
+        plot.focus.momentNs = card->second->view()->canvas().scene().momentNs;
     }
     return std::make_shared<const Plot>(std::move(plot));
 }

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] const std::string& currentTab() const { return m_tab; }
     /// The figure that was edited or used last, or else the first in view. Null if there is none.
     [[nodiscard]] std::shared_ptr<const Plot> currentPlot() const;
-    /// Gives a plot with the zoom that its card has now.
+    /// Gives a plot with the zoom and the moment that its card has now.
     [[nodiscard]] std::shared_ptr<const Plot> asZoomed(Plot plot) const;
 
 signals:

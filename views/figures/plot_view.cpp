@@ -71,6 +71,14 @@ void PlotView::setSearch(const QString& text)
     editScene().search = text;
 }
 
+void PlotView::setMoment(std::optional<double> ns)
+{
+    m_canvas.setMoment(ns);
+    if (m_canvas.scene().plot && m_canvas.scene().plot->durationNs > 0) {
+        update();
+    }
+}
+
 bool PlotView::showNextMatch()
 {
     const std::optional<Scale> match =
@@ -138,6 +146,7 @@ void PlotView::paintEvent(QPaintEvent* /*event*/)
     painter.drawImage(0, 0, m_canvas.picture(devicePixelRatioF()));
     if (m_canvas.scene().plot) {
         const Theme& theme = m_canvas.scene().theme;
+        m_canvas.paintMoment(painter);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(plainPen(theme.ink, 1));
         if (m_hovered) {
@@ -260,6 +269,8 @@ void PlotView::mouseReleaseEvent(QMouseEvent* event)
         respond(renderer().drop(view, pointer), event->modifiers());
     } else if (const std::optional<Hit> hit = hitAt(pointer.at); hit && !hit->edits.empty()) {
         offerEdits(*hit, event->globalPosition().toPoint());
+    } else if (hit && !hit->block.empty()) {
+        emit blockClicked(*hit);
     } else {
         respond(renderer().click(view, pointer), event->modifiers());
     }

@@ -16,6 +16,8 @@ public:
     void setPlot(std::shared_ptr<const Plot> plot);
     void setSelection(std::vector<bool> selected);
     void setSearch(const QString& text);
+    /// Moves the playhead, without building or laying out anything. It outlasts a change of plot.
+    void setMoment(std::optional<double> ns);
     /// Brings the next match to the middle. Returns false if there is none.
     bool showNextMatch();
     void resetView();
@@ -35,6 +37,8 @@ signals:
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);
     void runOpened(std::size_t run);
     void editChosen(const accelscope::DiagramEdit& edit, std::size_t run);
+    /// A part of a machine was clicked. The hit's outline is in this widget's pixels.
+    void blockClicked(const accelscope::Hit& hit);
     /// The text describes what was clicked or measured.
     void reported(const QString& text);
 

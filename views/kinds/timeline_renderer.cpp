@@ -302,6 +302,16 @@ public:
         timeline.writeNames();
     }
 
+    void paintMoment(QPainter& painter, const PanelView& view, double ns) const override
+    {
+        if (const double share = view.frame.x.fraction(ns); share >= 0 && share <= 1) {
+            const double x = view.frame.across(ns);
+            const double reach = 1.5 * view.theme.unit;
+            painter.setPen(plainPen(view.theme.isPaper ? view.theme.ink : colourOf(Role::Accent), 1.2 * view.theme.unit));
+            painter.drawLine(QLineF(x, view.frame.rect.top() - reach, x, view.frame.rect.bottom() + reach));
+        }
+    }
+
     [[nodiscard]] std::optional<Hit> hit(const PanelView& view, QPointF at) const override
     {
         const Timeline& timeline = *view.panel.as<TimelinePanel>().timeline;

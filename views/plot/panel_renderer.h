@@ -14,6 +14,7 @@ struct PanelView {
     const Theme& theme;
     const std::vector<bool>& selected; ///< by run; may be empty
     const QString& search;
+    std::optional<double> momentNs; ///< the playhead, if there is one and the plot can be played
 
     [[nodiscard]] bool isSelected(std::size_t run) const { return run < selected.size() && selected[run]; }
 };
@@ -24,6 +25,8 @@ struct Hit {
     QRectF outline;
     bool isRound = false;
     std::vector<DiagramEdit> edits; ///< a click offers these
+    std::string block;              ///< its name in the table `blocks`, if it is a part of a machine
+    std::vector<std::string> parameters; ///< those that set the block
 };
 
 struct Pointer {
@@ -78,6 +81,9 @@ public:
     [[nodiscard]] virtual bool isWide(const Plot& plot) const { return plot.panels.size() > 1; }
 
     virtual void paint(QPainter& painter, const PanelView& view) const = 0;
+    /// Paints the state at a moment over what paint() drew. Only this is called for each frame of a playback, so it
+    /// must be quick, and paint() may depend on whether there is a moment, but not on which.
+    virtual void paintMoment(QPainter& /*painter*/, const PanelView& /*view*/, double /*ns*/) const {}
     /// Gives the user's text that paint() writes, so that letters which no font has can be reported.
     [[nodiscard]] virtual std::string textOf(const Panel& /*panel*/) const { return {}; }
     [[nodiscard]] virtual std::optional<Hit> hit(const PanelView& view, QPointF at) const = 0;

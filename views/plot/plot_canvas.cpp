@@ -190,6 +190,12 @@ void PlotCanvas::setSelected(std::vector<bool> selected)
     m_isPictureCurrent = false;
 }
 
+void PlotCanvas::setMoment(std::optional<double> ns)
+{
+    m_isPictureCurrent = m_isPictureCurrent && ns.has_value() == m_scene.momentNs.has_value();
+    m_scene.momentNs = ns;
+}
+
 const PlotLayout& PlotCanvas::layout() const
 {
     if (!m_layout) {
@@ -202,8 +208,9 @@ const PlotLayout& PlotCanvas::layout() const
 
 PanelView PlotCanvas::view(std::size_t panel) const
 {
+    const std::optional<double> moment = m_scene.momentNs ? m_scene.momentNs : m_scene.plot->focus.momentNs;
     return {*m_scene.plot, m_scene.plot->panels[panel], layout().panels[panel].frame, m_scene.theme, m_scene.selected,
-            m_scene.search};
+            m_scene.search, m_scene.plot->durationNs > 0 ? moment : std::nullopt};
 }
 
 const QImage& PlotCanvas::picture(double pixelRatio)
@@ -220,6 +227,18 @@ const QImage& PlotCanvas::picture(double pixelRatio)
     return m_picture;
 }
 
+void PlotCanvas::paintMoment(QPainter& painter) const
+{
+    for (std::size_t index = 0; index < layout().panels.size(); ++index) {
+        if (const PanelView panel = view(index); panel.momentNs) {
+            painter.save();
+            painter.setRenderHint(QPainter::Antialiasing);
+            m_scene.renderer->paintMoment(painter, panel, *panel.momentNs);
+            painter.restore();
+        }
+    }
+}
+
 void PlotCanvas::paintOn(QPaintDevice& device, PlotLayout layout, double scale)
 {
     m_layout = std::move(layout);
@@ -228,6 +247,7 @@ void PlotCanvas::paintOn(QPaintDevice& device, PlotLayout layout, double scale)
     painter.scale(scale, scale);
     m_engine->setAntialiasedElements(QCP::aeAll);
     m_engine->paint(painter);
+    paintMoment(painter);
 }
 
 } // namespace accelscope

@@ -20,6 +20,7 @@ public:
         std::vector<bool> selected;
         QString search;
         QSize size; ///< on screen
+        std::optional<double> momentNs; ///< it takes the place of the plot's own
     };
 
     PlotCanvas();
@@ -29,13 +30,17 @@ public:
     [[nodiscard]] Scene& editScene();
     /// A selection moves nothing, so the layout is kept.
     void setSelected(std::vector<bool> selected);
+    /// The layout is kept, and so is the picture while the playhead only moves.
+    void setMoment(std::optional<double> ns);
     [[nodiscard]] const Scene& scene() const { return m_scene; }
     [[nodiscard]] const PlotLayout& layout() const;
     [[nodiscard]] PanelView view(std::size_t panel) const;
 
-    /// Paints the scene for a screen with this many pixels to each of the theme's.
+    /// Paints the scene for a screen with this many pixels to each of the theme's. It leaves out the moment.
     [[nodiscard]] const QImage& picture(double pixelRatio);
-    /// `layout` is in the theme's pixels, of which the device has `scale` to each.
+    /// Paints the moment, if there is one, over the picture.
+    void paintMoment(QPainter& painter) const;
+    /// `layout` is in the theme's pixels, of which the device has `scale` to each. The moment is painted too.
     void paintOn(QPaintDevice& device, PlotLayout layout, double scale);
 
 private:

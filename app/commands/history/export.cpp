@@ -2,10 +2,24 @@
 #include "app/workbench/exports/exporter.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
+#include "core/base/units.h"
 #include "database/experiment_reader.h"
 
 namespace accelscope {
 namespace {
+
+PlotFocus focusToExport(const Invocation& invocation)
+{
+    PlotFocus focus{.subject = invocation.value("--layer")};
+    if (invocation.has("--at")) {
+        const std::optional<double> ms = parseNumber(invocation.value("--at"));
+        if (!ms || *ms < 0 || *ms > 1e12) {
+            throw InputError("--at takes a time in milliseconds, from 0 on, and not " + inQuotes(invocation.value("--at")));
+        }
+        focus.momentNs = *ms * nsPerMs;
+    }
+    return focus;
+}
 
 int exportExperiment(const Invocation& invocation)
 {
@@ -14,6 +28,7 @@ int exportExperiment(const Invocation& invocation)
         throw InputError("say where to write: -o FILE for one figure, --figures DIR for all, or --files DIR");
     }
     const PageSize size = invocation.pageSize();
+    const PlotFocus focus = focusToExport(invocation);
     Database database(invocation.databasePath(), Database::Open::Existing);
     const std::int64_t id = findExperimentOrFigure(database, invocation.arguments[0]);
     Exporter exporter(database, id, invocation.replace(), warn);
@@ -31,7 +46,7 @@ int exportExperiment(const Invocation& invocation)
         exporter.runTable(comparison, output);
         record({output});
     } else if (!output.empty()) {
-        const Plot plot = plotToExport(comparison, results, invocation.value("--figure"));
+        const Plot plot = plotToExport(comparison, results, invocation.value("--figure"), focus);
         for (const std::string& remark : plot.notes) {
             warn(remark);
         }
@@ -39,7 +54,7 @@ int exportExperiment(const Invocation& invocation)
         record({output});
     }
     if (invocation.has("--figures")) {
-        record(exporter.figures(plotsToExport(comparison, results, warn), size, invocation.value("--figures")));
+        record(exporter.figures(plotsToExport(comparison, results, warn, focus), size, invocation.value("--figures")));
     }
     if (invocation.has("--files")) {
         record(exporter.files(comparison, results, invocation.value("--files")));
@@ -63,6 +78,8 @@ Command exportCommand()
              {"--runs", "", "The table of runs instead of a figure, as .tex or .csv", 0, {}, "--output"},
              {"--figures", "DIR", "Write every figure there"},
              {"--files", "DIR", "Write the runs' files for other tools, and their traces, there"},
+             {"--layer", "NAME", "The layer that a machine or a diagram shows"},
+             {"--at", "MS", "The moment that a machine or a timeline shows, from the start of the run or the layer"},
              sizeOption(),
              forceOption()},
             exportExperiment};

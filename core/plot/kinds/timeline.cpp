@@ -22,6 +22,27 @@ std::string itemName(const Timeline& timeline, const Span& span)
     return item < timeline.itemNames.size() ? timeline.itemNames[item] : fmt::format("{} {}", timeline.itemNoun, item);
 }
 
+const Span* spanAt(const Track& track, double ns)
+{
+    const auto span = std::ranges::partition_point(
+        track.spans, [ns](const Span& earlier) { return static_cast<double>(earlier.endNs) <= ns; });
+    return span != track.spans.end() && static_cast<double>(span->startNs) <= ns ? &*span : nullptr;
+}
+
+double stepOf(const Timeline& timeline)
+{
+    constexpr std::size_t sampled = 64; // of each track
+    std::vector<std::int64_t> lengths{1};
+    for (const Track& track : timeline.tracks) {
+        for (std::size_t index = 0; index < track.spans.size(); index += 1 + track.spans.size() / sampled) {
+            lengths.push_back(track.spans[index].endNs - track.spans[index].startNs);
+        }
+    }
+    const auto middle = lengths.begin() + std::ssize(lengths) / 2;
+    std::ranges::nth_element(lengths, middle);
+    return static_cast<double>(*middle) / 2;
+}
+
 double endOf(const Timeline& timeline)
 {
     std::int64_t end = 0;
@@ -69,6 +90,8 @@ void shareTimeAxis(Plot& plot)
             earliestCut = std::min(earliestCut, endOf(timeline));
         }
     }
+    plot.durationNs = std::min(longest, earliestCut);
+    plot.stepNs = stepOf(*plot.panels.front().as<TimelinePanel>().timeline);
     const double low = plot.figure.xMin.value_or(0) * nsPerMs;
     const double high = plot.figure.xMax ? *plot.figure.xMax * nsPerMs : std::min(longest, earliestCut);
     for (Panel& panel : plot.panels) {

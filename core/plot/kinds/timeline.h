@@ -14,6 +14,12 @@ struct TimelinePanel {
 /// Says what a span is of, as in "request 12". The name is empty if it is of nothing.
 [[nodiscard]] std::string itemName(const Timeline& timeline, const Span& span);
 
+/// Gives the span that holds the moment, or null. A span holds its start, and not its end.
+[[nodiscard]] const Span* spanAt(const Track& track, double ns);
+
+/// Gives half the length of a typical span, in nanoseconds.
+[[nodiscard]] double stepOf(const Timeline& timeline);
+
 /// Gives the time at which the last span ends, in nanoseconds.
 [[nodiscard]] double endOf(const Timeline& timeline);
 
