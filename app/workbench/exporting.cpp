@@ -58,14 +58,16 @@ std::string lackOfFocus(const Plot& plot)
         return figure + " does not change with time, so leave out --at";
     }
     if (focus.momentNs && *focus.momentNs > plot.durationNs) {
-        return fmt::format("{} ends at {} ms, before the moment of --at", figure, readableNumber(plot.durationNs / nsPerMs, 6));
+        return fmt::format("{} ends at {} ms, before the moment of --at", figure,
+                           readableNumber(plot.durationNs / nsPerMs, 6));
     }
     return {};
 }
 
 } // namespace
 
-Plot plotToExport(const Comparison& comparison, ResultSource& source, const std::string& figureName, const PlotFocus& focus)
+Plot plotToExport(const Comparison& comparison, ResultSource& source, const std::string& figureName,
+                  const PlotFocus& focus)
 {
     std::vector<std::string> names;
     std::string problem = "this experiment has no figures";
@@ -137,7 +139,8 @@ std::string runTableBytes(const Comparison& comparison, const std::string& path)
     return text;
 }
 
-std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn, const PlotFocus& focus)
+std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn,
+                                const PlotFocus& focus)
 {
     std::vector<Plot> plots;
     for (const Figure& figure : comparison.figures()) {

@@ -12,10 +12,11 @@ using Warn = std::function<void(const std::string&)>;
 /// The figure of that name, or the first that has data. Throws InputError if there is none, or it has nothing to draw.
 /// It must have the focus's subject and moment, if those are set.
 [[nodiscard]] Plot plotToExport(const Comparison& comparison, ResultSource& source, const std::string& figureName,
-    const PlotFocus& focus = {});
+                                const PlotFocus& focus = {});
 
 /// Every figure that has data. `warn` is told why one of the study's own was left out.
-[[nodiscard]] std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn, const PlotFocus& focus = {});
+[[nodiscard]] std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn,
+                                              const PlotFocus& focus = {});
 
 /// Whether the extension is .pdf, .svg or .png. Those are drawn by Qt, on the main thread.
 [[nodiscard]] bool isPicture(const std::string& path);

@@ -1,6 +1,8 @@
 #include "core/formats/result_codec.h"
 #include "core/model/bytes.h"
+#include "core/model/machine_details.h"
 
+#include <algorithm>
 #include <tuple>
 
 // A struct is stored as its length and then its members, so a reader leaves the members that were not stored at their
@@ -26,7 +28,8 @@ using EditAssignment = std::pair<std::string, std::string>;
 template <typename T>
 constexpr auto storedMembers = nullptr;
 template <>
-constexpr auto storedMembers<Details> = StoredMembers(3, &Details::timelines, &Details::diagrams, &Details::files);
+constexpr auto storedMembers<Details> =
+    StoredMembers(3, &Details::timelines, &Details::diagrams, &Details::files, &Details::machine);
 template <>
 constexpr auto storedMembers<Timeline> = StoredMembers(6, &Timeline::name, &Timeline::categories, &Timeline::tracks,
                                                        &Timeline::itemNoun, &Timeline::itemNames, &Timeline::isCut);
@@ -46,6 +49,35 @@ template <>
 constexpr auto storedMembers<EditAssignment> = StoredMembers(2, &EditAssignment::first, &EditAssignment::second);
 template <>
 constexpr auto storedMembers<OutputFile> = StoredMembers(2, &OutputFile::name, &OutputFile::content);
+template <>
+constexpr auto storedMembers<MachineDetails> =
+    StoredMembers(0, &MachineDetails::whole, &MachineDetails::notes, &MachineDetails::works, &MachineDetails::layers,
+                  &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord,
+                  &MachineDetails::sizeUnit);
+template <>
+constexpr auto storedMembers<MachineWork> =
+    StoredMembers(0, &MachineWork::blocks, &MachineWork::flows, &MachineWork::limit, &MachineWork::reason,
+                  &MachineWork::durationNs, &MachineWork::folds);
+template <>
+constexpr auto storedMembers<BlockUse> = StoredMembers(0, &BlockUse::busy, &BlockUse::energyPj, &BlockUse::inUse,
+                                                       &BlockUse::fill, &BlockUse::usedRows, &BlockUse::usedColumns);
+template <>
+constexpr auto storedMembers<FlowUse> = StoredMembers(0, &FlowUse::from, &FlowUse::to, &FlowUse::bytes, &FlowUse::busy);
+template <>
+constexpr auto storedMembers<Folds> =
+    StoredMembers(0, &Folds::block, &Folds::cycleNs, &Folds::alongRows, &Folds::alongColumns, &Folds::stream,
+                  &Folds::pieceLength, &Folds::products, &Folds::loadCycles, &Folds::drainCycles, &Folds::stallCycles,
+                  &Folds::overlapsLoading, &Folds::drainsEachProduct, &Folds::vectorBlock);
+template <>
+constexpr auto storedMembers<LayerTurn> = StoredMembers(0, &LayerTurn::layer, &LayerTurn::work);
+template <>
+constexpr auto storedMembers<BlockTracks> =
+    StoredMembers(0, &BlockTracks::block, &BlockTracks::first, &BlockTracks::count);
+template <>
+constexpr auto storedMembers<Wait> =
+    StoredMembers(0, &Wait::startNs, &Wait::heldNs, &Wait::lengthNs, &Wait::item, &Wait::size);
+template <>
+constexpr auto storedMembers<BlockNote> = StoredMembers(0, &BlockNote::block, &BlockNote::text);
 
 struct DetailsWriter {
     ByteWriter out;
@@ -53,7 +85,17 @@ struct DetailsWriter {
     void write(const std::string& text) { out.text(text); }
     void write(bool flag) { out.count(flag ? 1 : 0); }
     void write(int number) { out.integer(number); }
+    void write(std::int64_t number) { out.integer(number); }
     void write(double number) { out.number(number); }
+
+    template <typename T>
+    void write(const std::shared_ptr<const T>& item)
+    {
+        write(item != nullptr);
+        if (item) {
+            write(*item);
+        }
+    }
 
     /// Times are differences from the one before, which are small and repeat.
     void write(const std::vector<Span>& spans)
@@ -90,7 +132,18 @@ struct DetailsReader {
     void read(std::string& text) { text = in.text(); }
     void read(bool& flag) { flag = in.count() != 0; }
     void read(int& number) { number = static_cast<int>(in.integer()); }
+    void read(std::int64_t& number) { number = in.integer(); }
     void read(double& number) { number = in.number(); }
+
+    template <typename T>
+    void read(std::shared_ptr<const T>& item)
+    {
+        if (in.count() != 0) {
+            T held;
+            read(held);
+            item = std::make_shared<const T>(std::move(held));
+        }
+    }
 
     void read(std::vector<Span>& spans)
     {
@@ -134,28 +187,57 @@ struct DetailsReader {
     }
 };
 
+void checkIndex(int index, int least, std::size_t size)
+{
+    ByteReader::require(index >= least && index < static_cast<std::int64_t>(size));
+}
+
+void checkCategories(const Timeline& timeline)
+{
+    for (const Track& track : timeline.tracks) {
+        for (const Span& span : track.spans) {
+            checkIndex(span.category, 0, timeline.categories.size());
+        }
+    }
+}
+
+/// Its numbers of blocks are checked against the table, when it is drawn.
+void checkMachine(const MachineDetails& machine, const std::vector<Timeline>& timelines)
+{
+    checkCategories(machine.phases);
+    for (const LayerTurn& turn : machine.layers) {
+        checkIndex(turn.work, 0, machine.works.size());
+    }
+    const std::size_t tracks = timelines.empty() ? 0 : timelines.front().tracks.size();
+    for (const BlockTracks& tie : machine.tracks) {
+        checkIndex(tie.first, 0, tracks);
+        checkIndex(tie.count, 1, tracks - static_cast<std::size_t>(tie.first) + 1);
+    }
+    for (const MachineWork& work : machine.works) {
+        const Folds& folds = work.folds;
+        ByteReader::require(
+            std::min({folds.alongRows, folds.alongColumns, folds.stream, folds.pieceLength, folds.products}) > 0 &&
+            std::min({folds.loadCycles, folds.drainCycles, folds.stallCycles}) >= 0 && folds.cycleNs > 0 &&
+            work.durationNs >= 0);
+    }
+}
+
 /// Painters index with these numbers.
 void checkIndexes(const Details& details)
 {
     constexpr std::size_t largestExtent = 1 << 24;
-    const auto check = [](int index, int least, std::size_t size) {
-        ByteReader::require(index >= least && index < static_cast<std::int64_t>(size));
-    };
-    for (const Timeline& timeline : details.timelines) {
-        for (const Track& track : timeline.tracks) {
-            for (const Span& span : track.spans) {
-                check(span.category, 0, timeline.categories.size());
-            }
-        }
+    std::ranges::for_each(details.timelines, checkCategories);
+    if (details.machine) {
+        checkMachine(*details.machine, details.timelines);
     }
     for (const Diagram& diagram : details.diagrams) {
-        check(diagram.gridColumns, 0, largestExtent);
+        checkIndex(diagram.gridColumns, 0, largestExtent);
         for (const TreeNode& node : diagram.nodes) {
-            check(node.depth, 0, largestExtent);
-            check(node.category, -1, diagram.categories.size());
+            checkIndex(node.depth, 0, largestExtent);
+            checkIndex(node.category, -1, diagram.categories.size());
         }
         for (const int category : diagram.cells) {
-            check(category, -1, diagram.categories.size());
+            checkIndex(category, -1, diagram.categories.size());
         }
     }
 }

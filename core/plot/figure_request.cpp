@@ -20,8 +20,7 @@ FigureRequest requestOf(const Plot& plot, const PageSize& size)
 
 std::string encodeRequest(const FigureRequest& request)
 {
-    nlohmann::json json{
-        {"figure", writeFigures({request.figure})}, {"focus", request.focus}, {"size", request.size}};
+    nlohmann::json json{{"figure", writeFigures({request.figure})}, {"focus", request.focus}, {"size", request.size}};
     if (request.focus.momentNs) {
         json["moment_ns"] = *request.focus.momentNs;
     }

@@ -148,8 +148,8 @@ struct Plot {
     std::vector<std::string> subjects; ///< the layers that it could show
     std::string subject;
     bool followsFocus = false; ///< it would change with the selected runs or the subject
-    double durationNs = 0; ///< above 0, it can be played, and shows any moment from 0 up to this
-    double stepNs = 0;     ///< a time in which the picture changes a little: one step of the playhead
+    double durationNs = 0;     ///< above 0, it can be played, and shows any moment from 0 up to this
+    double stepNs = 0;         ///< a time in which the picture changes a little: one step of the playhead
     std::vector<FigureChoice> choices;
 
     /// Joins the scope and the notes.

@@ -307,7 +307,8 @@ public:
         if (const double share = view.frame.x.fraction(ns); share >= 0 && share <= 1) {
             const double x = view.frame.across(ns);
             const double reach = 1.5 * view.theme.unit;
-            painter.setPen(plainPen(view.theme.isPaper ? view.theme.ink : colourOf(Role::Accent), 1.2 * view.theme.unit));
+            painter.setPen(
+                plainPen(view.theme.isPaper ? view.theme.ink : colourOf(Role::Accent), 1.2 * view.theme.unit));
             painter.drawLine(QLineF(x, view.frame.rect.top() - reach, x, view.frame.rect.bottom() + reach));
         }
     }

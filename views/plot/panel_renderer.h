@@ -24,8 +24,8 @@ struct Hit {
     std::size_t run = noRun;
     QRectF outline;
     bool isRound = false;
-    std::vector<DiagramEdit> edits; ///< a click offers these
-    std::string block;              ///< its name in the table `blocks`, if it is a part of a machine
+    std::vector<DiagramEdit> edits;      ///< a click offers these
+    std::string block;                   ///< its name in the table `blocks`, if it is a part of a machine
     std::vector<std::string> parameters; ///< those that set the block
 };
 

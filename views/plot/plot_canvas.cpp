@@ -209,8 +209,13 @@ const PlotLayout& PlotCanvas::layout() const
 PanelView PlotCanvas::view(std::size_t panel) const
 {
     const std::optional<double> moment = m_scene.momentNs ? m_scene.momentNs : m_scene.plot->focus.momentNs;
-    return {*m_scene.plot, m_scene.plot->panels[panel], layout().panels[panel].frame, m_scene.theme, m_scene.selected,
-            m_scene.search, m_scene.plot->durationNs > 0 ? moment : std::nullopt};
+    return {*m_scene.plot,
+            m_scene.plot->panels[panel],
+            layout().panels[panel].frame,
+            m_scene.theme,
+            m_scene.selected,
+            m_scene.search,
+            m_scene.plot->durationNs > 0 ? moment : std::nullopt};
 }
 
 const QImage& PlotCanvas::picture(double pixelRatio)

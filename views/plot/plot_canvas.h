@@ -19,7 +19,7 @@ public:
         std::vector<Frame> views; ///< each panel's scales
         std::vector<bool> selected;
         QString search;
-        QSize size; ///< on screen
+        QSize size;                     ///< on screen
         std::optional<double> momentNs; ///< it takes the place of the plot's own
     };
 

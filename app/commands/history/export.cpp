@@ -14,7 +14,8 @@ PlotFocus focusToExport(const Invocation& invocation)
     if (invocation.has("--at")) {
         const std::optional<double> ms = parseNumber(invocation.value("--at"));
         if (!ms || *ms < 0 || *ms > 1e12) {
-            throw InputError("--at takes a time in milliseconds, from 0 on, and not " + inQuotes(invocation.value("--at")));
+            throw InputError("--at takes a time in milliseconds, from 0 on, and not " +
+                             inQuotes(invocation.value("--at")));
         }
         focus.momentNs = *ms * nsPerMs;
     }
