@@ -65,10 +65,28 @@ std::string spokenSetting(const Comparison& comparison, const std::string& field
         }
         return alone == comparison.valueLabel(field, value) ? unlessAName(alone) : midSentence(alone);
     }
-    const std::string unit = comparison.info(field, table).unit;
-    const bool isUnitInLabel = !unit.empty() && unit.size() > 2 && lowerCase(label).ends_with(lowerCase(unit));
-    return label + " " +
-           (isUnitInLabel ? comparison.valueLabel(field, value) : spokenValue(comparison, field, value, table));
+    if (label.ends_with('s') && label.find(' ') == std::string::npos && value != 1) {
+        return comparison.valueLabel(field, value) + " " + label;
+    }
+    const std::string amount = spokenValue(comparison, field, value, table);
+    if (comparison.info(field, table).unit.empty()) {
+        return label + " " + amount;
+    }
+    return (label.find_first_of("aeio") == 0 ? "an " : "a ") + label + " of " + amount;
+}
+
+std::string headingOf(const Comparison& comparison, std::size_t run, const std::vector<std::string>& axes)
+{
+    std::vector<std::string> parts;
+    for (const std::string& axis : axes) {
+        if (const Value value = comparison.field(run, axis); !value.isMissing() && comparison.isAxisOf(run, axis)) {
+            const FieldInfo info = comparison.info(axis);
+            const bool isLong = value.isNumber() && !info.unit.empty() && !info.label.ends_with('s');
+            parts.push_back(isLong ? midSentence(info.label) + " " + spokenValue(comparison, axis, value)
+                                   : spokenSetting(comparison, axis, value));
+        }
+    }
+    return capitalised(joined(parts, ", "));
 }
 
 std::string spokenSuperlative(const std::string& label, bool isHighest)
@@ -101,7 +119,7 @@ std::string spokenPercent(double ratio)
     if (percent < 0.01) {
         return "<0.01%";
     }
-    const bool isNearlyAll = percent >= 99 && percent < 100;
+    const bool isNearlyAll = ratio > 0 && ratio <= 0.01;
     return readableNumber(percent, isNearlyAll ? 4 : (percent < 1 ? 1 : 2)) + "%";
 }
 
@@ -156,9 +174,10 @@ Change changeOf(const Estimate& own, const Estimate& baseline, const FieldInfo& 
     const std::string sign = value > base ? "+" : "−";
     Change change;
     if (asDifference || base <= 0 || value < 0) {
+        const double size = std::abs(value - base);
         const bool isUnitKept = readableUnit(info.unit, 1e300).unit == readableUnit(info.unit, 1e-300).unit;
-        change.text =
-            sign + spokenQuantity(std::abs(value - base), isUnitKept && info.unit != "share" ? "" : info.unit);
+        change.text = sign + (info.unit == "share" ? readableNumber(100 * size, 2) + " pts"
+                                                   : spokenQuantity(size, isUnitKept ? "" : info.unit));
     } else if (value >= 2 * base) {
         change.text = spokenRatio(value / base);
     } else {

@@ -12,9 +12,13 @@ namespace accelscope {
 [[nodiscard]] std::string spokenValue(const Comparison& comparison, const std::string& field, const Value& value,
                                       const std::string& table = {});
 
-/// A value that can stand alone inside a sentence: "E-BATCH", "lanes 64", "learning on".
+/// A value that can stand alone inside a sentence: "E-BATCH", "64 lanes", "a load of 300 requests/s", "size 4".
 [[nodiscard]] std::string spokenSetting(const Comparison& comparison, const std::string& field, const Value& value,
                                         const std::string& table = {});
+
+/// The run's values on those of the axes that it sweeps, for a heading: "E-BATCH, 64 lanes, load 300 requests/s".
+[[nodiscard]] std::string headingOf(const Comparison& comparison, std::size_t run,
+                                    const std::vector<std::string>& axes);
 
 /// "the lowest latency", or for a plural "the fewest cycles".
 [[nodiscard]] std::string spokenSuperlative(const std::string& label, bool isHighest);

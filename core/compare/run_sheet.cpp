@@ -6,6 +6,7 @@
 #include "core/compare/field_reader.h"
 
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace accelscope {
@@ -48,6 +49,11 @@ RunSheet::RunSheet(std::shared_ptr<const Comparison> comparison, Options options
       m_alternatives(*m_comparison, m_options.seeds), m_rows(m_alternatives.size())
 {
     std::iota(m_rows.begin(), m_rows.end(), 0);
+    std::map<Value, std::size_t> numbers;
+    FieldReader workload(*m_comparison, "workload");
+    for (std::size_t run = 0; run < m_comparison->runs().size(); ++run) {
+        m_workloads.push_back(numbers.try_emplace(workload(run), numbers.size()).first->second);
+    }
     for (const std::size_t alternative : m_rows) {
         m_mostSeeds = std::max(m_mostSeeds, m_alternatives.runsOf(alternative).size());
     }
@@ -89,7 +95,9 @@ void RunSheet::addColumn(const std::string& field, bool isMetric)
         isWorthShowing = isWorthShowing || value != first;
         if (isMetric && value.isNumber()) {
             column.isMetric = true;
-            column.largest = std::max(column.largest, std::abs(value.number()));
+            column.largest.resize(std::max(column.largest.size(), m_workloads[run] + 1));
+            double& largest = column.largest[m_workloads[run]];
+            largest = std::max(largest, std::abs(value.number()));
         }
     }
     if (isWorthShowing) {
@@ -170,6 +178,14 @@ Change RunSheet::changeOf(std::size_t alternative, const Column& column) const
     return accelscope::changeOf(m_alternatives.estimate(alternative, column.field),
                                 m_alternatives.estimate(*baseline, column.field), column.info,
                                 m_options.showsDifferences);
+}
+
+double RunSheet::shareOf(std::size_t alternative, const Column& column) const
+{
+    const Value value = valueOf(alternative, column.field);
+    return column.isMetric && value.isNumber() && value != 0
+               ? std::abs(value.number()) / column.largest[m_workloads[m_alternatives.firstRun(alternative)]]
+               : 0;
 }
 
 std::vector<std::string> RunSheet::notesOf(std::size_t alternative) const

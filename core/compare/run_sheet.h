@@ -39,7 +39,7 @@ public:
         std::string field;
         FieldInfo info;
         bool isMetric = false;
-        double largest = 0; ///< of a metric's sizes in all runs
+        std::vector<double> largest; ///< of a metric's sizes, for each workload
     };
 
     /// A warning or a reason, and how many runs have it.
@@ -65,6 +65,8 @@ public:
     [[nodiscard]] Value valueOf(std::size_t alternative, const std::string& field) const;
     /// Empty for a baseline, and for an alternative without one.
     [[nodiscard]] Change changeOf(std::size_t alternative, const Column& column) const;
+    /// A metric's size, over the largest that the same workload has.
+    [[nodiscard]] double shareOf(std::size_t alternative, const Column& column) const;
     /// Its runs' reasons and warnings, each once.
     [[nodiscard]] std::vector<std::string> notesOf(std::size_t alternative) const;
 
@@ -79,6 +81,7 @@ private:
     Alternatives m_alternatives;
     std::vector<Column> m_columns;
     std::vector<std::size_t> m_rows;
+    std::vector<std::size_t> m_workloads; ///< a number for each run
     std::vector<Note> m_notes;
     std::size_t m_mostSeeds = 1;
     std::string m_filterProblem;

@@ -18,8 +18,9 @@ namespace accelscope {
 
 SideBySidePage::SideBySidePage(QWidget* parent)
     : QWidget(parent), m_pictures(new QButtonGroup(this)), m_chips(new QHBoxLayout), m_subjects(new QComboBox),
-      m_caption(makeLabel({}, "quiet")), m_add(makeFlatButton("Add a column", "addColumn")), m_scroll(new QScrollArea),
-      m_row(new QHBoxLayout)
+      m_caption(makeLabel({}, "quiet")),
+      m_move(makeFlatButton("Other conditions", "moveColumns", "The same columns for another workload, load or case")),
+      m_add(makeFlatButton("Add a column", "addColumn")), m_scroll(new QScrollArea), m_row(new QHBoxLayout)
 {
     setObjectName("sideBySide");
     m_subjects->setObjectName("sideLayer");
@@ -30,10 +31,12 @@ SideBySidePage::SideBySidePage(QWidget* parent)
     m_caption->setObjectName("sideCaption");
     m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_caption->setWordWrap(true);
-    setRole(m_add, "link");
-    m_add->setIcon(icon("plus-lg", Role::Accent));
-    m_add->setPopupMode(QToolButton::InstantPopup);
-    m_add->setMenu(new QMenu(m_add));
+    for (QToolButton* button : {m_move, m_add}) {
+        setRole(button, "link");
+        button->setIcon(icon(button == m_add ? "plus-lg" : "chevron-down", Role::Accent));
+        button->setPopupMode(QToolButton::InstantPopup);
+        button->setMenu(new QMenu(button));
+    }
     m_chips->setSpacing(space::tight);
 
     auto* cards = new QWidget;
@@ -50,6 +53,7 @@ SideBySidePage::SideBySidePage(QWidget* parent)
     header->addWidget(m_caption, 1);
     header->addLayout(m_chips);
     header->addWidget(m_subjects);
+    header->addWidget(m_move);
     header->addWidget(m_add);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -58,6 +62,13 @@ SideBySidePage::SideBySidePage(QWidget* parent)
     column->addWidget(m_scroll, 1);
 
     connect(m_add->menu(), &QMenu::aboutToShow, this, [this] { fillMenu(*m_add->menu(), m_page.columns.size()); });
+    connect(m_move->menu(), &QMenu::aboutToShow, this, [this] {
+        m_move->menu()->clear();
+        for (const SideBySide::Offer& move : m_page.moves) {
+            m_move->menu()->addAction(buttonText(move.label), this,
+                                      [this, runs = move.runs] { emit runsPicked(runs, false); });
+        }
+    });
     connect(m_subjects, &QComboBox::textActivated, this,
             [this](const QString& text) { emit subjectChosen(text.toStdString()); });
     connect(m_pictures, &QButtonGroup::idClicked, this, [this](int index) {
@@ -118,6 +129,7 @@ void SideBySidePage::setPage(SideBySide page)
         m_page.caption += (m_page.caption.empty() ? "" : " ") + m_page.pictureNote;
     }
     m_caption->setText(toQt(m_page.caption));
+    m_move->setVisible(!m_page.moves.empty());
     m_add->setEnabled(m_page.columns.size() < mostColumns && !m_page.offers.empty());
     updateChoices();
     fitPictures();

@@ -55,6 +55,7 @@ private:
     QHBoxLayout* m_chips;
     QComboBox* m_subjects;
     QLabel* m_caption;
+    QToolButton* m_move;
     QToolButton* m_add;
     QScrollArea* m_scroll;
     QHBoxLayout* m_row;

@@ -137,8 +137,7 @@ void ResultsPane::layOutParts()
 
 QWidget* ResultsPane::makeOptionsButton()
 {
-    QToolButton* button = makeFlatButton("Options", "tableOptions");
-    button->setIcon(icon("sliders"));
+    QToolButton* button = makeIconButton("three-dots", "tableOptions", "Options of the table");
     auto* menu = new QMenu(button);
     m_pin = menu->addAction("Pin the selected row as the baseline", this, [this] {
         if (const std::optional<std::size_t> alternative = onlySelected()) {
@@ -271,20 +270,36 @@ void ResultsPane::setSheet(std::shared_ptr<const StyledSheet> sheet)
                                                  QItemSelectionModel::NoUpdate);
     selectRows();
     m_needsFitting = true;
-    if (isVisible()) {
-        fitSheet();
-    }
+    fitSheet();
 }
 
+/// The metrics' bars get the width that is left over.
 void ResultsPane::fitSheet()
 {
+    if (!isVisible() || m_runs->sheet() == nullptr) {
+        return;
+    }
     if (std::exchange(m_needsFitting, false)) {
         m_cells->measure(*m_runs);
-        fitColumns(*m_runView);
+    }
+    fitColumns(*m_runView);
+    const std::vector<RunSheet::Column>& columns = m_runs->sheet()->columns();
+    const auto metrics = static_cast<int>(std::ranges::count_if(columns, &RunSheet::Column::isMetric));
+    const int spare = width() - 2 * space::wide - m_runView->horizontalHeader()->length();
+    for (int column = 0; column < std::ssize(columns) && spare > 0; ++column) {
+        if (columns[static_cast<std::size_t>(column)].isMetric) {
+            m_runView->setColumnWidth(column,
+                                      m_runView->columnWidth(column) + std::min(spare / metrics, 4 * space::wide));
+        }
     }
 }
 
 void ResultsPane::showEvent(QShowEvent* /*event*/)
+{
+    fitSheet();
+}
+
+void ResultsPane::resizeEvent(QResizeEvent* /*event*/)
 {
     fitSheet();
 }

@@ -54,6 +54,7 @@ signals:
 
 private:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
     void layOutParts();
     [[nodiscard]] QWidget* makeOptionsButton();

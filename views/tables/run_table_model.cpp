@@ -123,10 +123,8 @@ QVariant RunTableModel::ofMetric(std::size_t alternative, const RunSheet::Column
         return interval();
     case ChangeRole:
         return changeText(alternative, column);
-    case BarRole: {
-        const Value value = sheet()->valueOf(alternative, column.field);
-        return value.isNumber() && column.largest > 0 ? std::abs(value.number()) / column.largest : 0.0;
-    }
+    case BarRole:
+        return sheet()->shareOf(alternative, column);
     default:
         return {};
     }

@@ -28,7 +28,7 @@ class RunTableModel final : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    /// The bar's length is a share of the column's largest value. Only metrics have one.
+    /// The bar's length is from 0 to 1. Only metrics have these.
     enum PartRole { MeanRole = Qt::UserRole, IntervalRole, ChangeRole, BarRole };
 
     using QAbstractTableModel::QAbstractTableModel;

@@ -43,11 +43,9 @@ Names defaultMetrics(const Evidence& evidence)
 {
     constexpr std::size_t most = 3;
     std::vector<std::pair<std::size_t, std::string>> counts;
-    for (const std::string& metric :
-         concatenated({rankedHeadlines(evidence.comparison()), evidence.comparison().headlineMetrics()})) {
-        if (findBy(counts, metric, [](const auto& one) { return one.second; }) == nullptr) {
-            counts.emplace_back(evidence.having(metric).size(), metric);
-        }
+    const Names ranked = rankedHeadlines(evidence.comparison());
+    for (const std::string& metric : ranked.empty() ? evidence.comparison().headlineMetrics() : ranked) {
+        counts.emplace_back(evidence.having(metric).size(), metric);
     }
     std::ranges::stable_sort(counts, std::greater(), [](const auto& one) { return one.first; });
     std::erase_if(counts, [widest = counts.empty() ? 0 : counts[0].first](const auto& one) {
@@ -124,8 +122,9 @@ std::string sharedSettings(const Evidence& evidence, const Findings& findings)
         };
         const bool isInView = parameter->group.empty() && (isSet || (isChief && parameter->topic != Topic::Method));
         if ((isInView || !question.given.empty()) && std::ranges::all_of(findings, shares)) {
-            settings.push_back(
-                fmt::format("{}: {}", comparison.info(name).label, spokenValue(comparison, name, value)));
+            settings.push_back(fmt::format("{}: {}", comparison.info(name).label,
+                                           value.isText() ? comparison.valueLabel(name, value)
+                                                          : spokenValue(comparison, name, value)));
         }
     }
     return settings.empty() ? "" : joined(settings, ". ") + ".";

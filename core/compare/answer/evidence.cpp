@@ -128,15 +128,16 @@ Evidence::Evidence(const Comparison& comparison, const Question& question, const
 
 void Evidence::chooseBaselines()
 {
-    m_baselineLabel = m_comparison.baselineLabel();
-    if (m_question.against.empty()) {
-        return;
+    const std::vector<Term> terms =
+        parseTerms(m_question.against.empty() ? m_comparison.baselineSelector() : m_question.against);
+    if (!m_question.against.empty()) {
+        m_baselines = matchBaselines(m_comparison, terms);
     }
-    const std::vector<Term> terms = parseTerms(m_question.against);
-    m_baselines = matchBaselines(m_comparison, terms);
-    const auto matched = std::ranges::find_if(m_baselines, [](auto run) { return run.has_value(); });
-    m_baselineLabel =
-        matched == m_baselines.end() ? "" : described({{**matched}}, mapped<std::string>(terms, &Term::name));
+    for (std::size_t run = 0; run < m_comparison.runs().size() && m_baselineLabel.empty(); ++run) {
+        if (baselineOf(run) == run) {
+            m_baselineLabel = described({{run}}, mapped<std::string>(terms, &Term::name));
+        }
+    }
 }
 
 void Evidence::addRows(std::span<const std::size_t> runs, const TableSource& tables)
@@ -305,9 +306,9 @@ std::string Evidence::described(const Finding& finding, const Names& fields) con
                 .push_back(renamed(setting));
         }
     }
-    Names parts = concatenated({words, settings});
-    if (parts.size() < 2) {
-        return parts.empty() ? "the one alternative" : parts[0];
+    const Names parts = concatenated({words, settings});
+    if (words.empty() || parts.size() == 1) {
+        return parts.empty() ? "the one alternative" : spokenList(parts);
     }
     return parts[0] + " with " + spokenList({parts.begin() + 1, parts.end()});
 }

@@ -108,6 +108,17 @@ private:
                (limit.empty() ? "" : " with " + limit);
     }
 
+    /// A name is a subject by itself, and settings are not.
+    [[nodiscard]] std::string claimOf(const Finding& winner) const
+    {
+        const bool hasName =
+            !m_question.name.empty() || std::ranges::any_of(m_question.compare, [&](const std::string& axis) {
+                return m_evidence.valueOf(winner.front(), axis).isText();
+            });
+        const std::string name = m_evidence.nameOf(winner);
+        return (hasName ? name + " has " : "choosing " + name + " gives ") + superlative();
+    }
+
     [[nodiscard]] std::string conditionOf(const Finding& finding) const
     {
         return m_evidence.described(finding, m_conditions);
@@ -140,7 +151,7 @@ private:
         if (!m_question.says.empty()) {
             return lead() + m_evidence.filled(m_question.says, m_winners) + everywhere;
         }
-        return fmt::format("{}{} has {}{}", lead(), m_evidence.nameOf(*m_winners[0]), superlative(),
+        return fmt::format("{}{}{}", lead(), claimOf(*m_winners[0]),
                            m_contests.size() == 1 ? ", " + m_evidence.spoken(m_winners, m_evidence.metric())
                                                   : everywhere);
     }
@@ -159,8 +170,7 @@ private:
             const std::string where =
                 isNamed ? spokenList(mapped<std::string>(won, [&](const Finding* one) { return conditionOf(*one); }))
                         : std::to_string(won.size()) + (index == 0 ? " of " + allConditions() : "");
-            parts.push_back(fmt::format("{}{} for {}", m_evidence.nameOf(*won[0]),
-                                        index == 0 ? " has " + superlative() : "", where));
+            parts.push_back((index == 0 ? claimOf(*won[0]) : m_evidence.nameOf(*won[0])) + " for " + where);
             left -= won.size();
         }
         if (left > 0) {

@@ -262,9 +262,10 @@ Answer sayAlone(const Evidence& evidence, const Findings& findings)
     Names parts;
     for (const std::string& metric : evidence.question().metrics) {
         const std::string quantity = quantityOf(evidence, metric);
-        if (!evidence.estimate(*findings[0], metric).empty()) {
+        if (const Estimate estimate = evidence.estimate(*findings[0], metric); !estimate.empty()) {
+            const std::string interval = spokenInterval(estimate, evidence.info(metric).unit);
             parts.push_back(quantity + (quantity.ends_with('s') ? " are " : " is ") +
-                            evidence.spoken(findings, metric));
+                            evidence.spoken(findings, metric) + (interval.empty() ? "" : " (" + interval + ")"));
         }
     }
     return {.sentence = spokenList(parts), .runs = {findings[0]->front().run}};

@@ -26,8 +26,8 @@ public:
     void add(const Estimate& own, const Estimate& other);
 
     [[nodiscard]] bool empty() const { return m_ratios.empty(); }
-    /// "23% below", "1.2× to 3×" or "level with", to stand before the other's name.
-    [[nodiscard]] std::string against() const { return phrase(" above", " below", "", "level with"); }
+    /// "23% below", "1.2× to 3×" or "tied with", to stand before the other's name.
+    [[nodiscard]] std::string against() const { return phrase(" above", " below", "", "tied with"); }
     /// "23% lower latency", "3× the latency" or "the same latency".
     [[nodiscard]] std::string of(const std::string& quantity) const;
     /// A clause to follow these, if any difference is within the seeds' noise.

@@ -89,10 +89,13 @@ void addDivision(SideBySide& page, const Comparison& comparison, const Figure& f
                           (division.layer.empty() ? "" : ", in " + division.layer)};
         for (const auto& [name, amounts] : parts) {
             const Estimate& own = amounts[column];
-            group.numbers.push_back({.label = plot::keyLabel(comparison, division.table, {division.part}, {name}, true),
-                                     .value = own.empty() ? "" : spokenQuantity(own.mean(), info.unit),
-                                     .change = column == 0 ? Change() : changeOf(own, amounts[0], info, true),
-                                     .share = sizeOf(own) / largest});
+            group.numbers.push_back(
+                {.label = plot::keyLabel(comparison, division.table, {division.part}, {name}, true),
+                 .value = own.empty() ? "" : spokenQuantity(own.mean(), info.unit),
+                 .change = column == 0
+                               ? Change()
+                               : changeOf(own, amounts[0].empty() ? Estimate{.values = {0}} : amounts[0], info, true),
+                 .share = sizeOf(own) / largest});
             rename(group.numbers.back().label);
         }
         page.columns[column].breakdowns.push_back(std::move(group));

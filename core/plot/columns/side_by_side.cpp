@@ -77,18 +77,6 @@ Chosen chosenAlternatives(const Alternatives& all, const std::vector<std::size_t
     return chosen;
 }
 
-/// A case's name comes first, and only the axes that this run sweeps follow.
-std::string titleOn(const Comparison& comparison, std::size_t run, const std::vector<std::string>& axes)
-{
-    std::vector<std::string> parts;
-    for (const std::string& axis : axes) {
-        if (const Value value = comparison.field(run, axis); !value.isMissing() && comparison.isAxisOf(run, axis)) {
-            parts.push_back(spokenSetting(comparison, axis, value));
-        }
-    }
-    return capitalised(joined(parts, ", "));
-}
-
 /// The settings that differ without being named in the columns' titles.
 std::string otherDifferences(const Comparison& comparison, const std::vector<std::size_t>& runs,
                              const std::vector<std::string>& named)
@@ -121,7 +109,11 @@ std::vector<std::string> keyMetrics(const Alternatives& all, const Chosen& chose
         const auto having =
             std::ranges::count_if(chosen, [&](std::size_t one) { return !all.estimate(one, metric).empty(); });
         const auto feasible = std::ranges::count_if(chosen, [&](std::size_t one) { return isFeasible(all, one); });
-        if (having > 0 && having >= std::min<std::ptrdiff_t>(feasible, 2) && metrics.size() < most) {
+        const bool isDull = comparison.info(metric).better == Better::Neither && chosen.size() > 1 &&
+                            std::ranges::all_of(chosen, [&](std::size_t one) {
+                                return all.estimate(one, metric).values == all.estimate(chosen[0], metric).values;
+                            });
+        if (having > 0 && !isDull && having >= std::min<std::ptrdiff_t>(feasible, 2) && metrics.size() < most) {
             addUnique(metrics, metric);
         }
     }
@@ -155,7 +147,34 @@ std::vector<SideBySide::Offer> offersBeside(const Alternatives& all, const Chose
     near.resize(std::min(near.size(), most));
     return mapped<SideBySide::Offer>(near, [&](const auto& one) {
         const std::span<const std::size_t> runs = all.runsOf(one.second);
-        return SideBySide::Offer{all.label(one.second), {runs.begin(), runs.end()}};
+        return SideBySide::Offer{headingOf(all.comparison(), runs[0], all.axes()), {runs.begin(), runs.end()}};
+    });
+}
+
+/// The same columns at each other value of an axis that they share.
+std::vector<SideBySide::Offer> movesAlong(const Alternatives& all, const Chosen& chosen, const std::string& axis)
+{
+    constexpr std::size_t most = 16;
+    const Comparison& comparison = all.comparison();
+    std::vector<std::pair<Value, Chosen>> found;
+    for (std::size_t one = 0; one < all.size(); ++one) {
+        const Value value = comparison.field(all.firstRun(one), axis);
+        if (value == comparison.field(all.firstRun(chosen[0]), axis) ||
+            std::ranges::none_of(chosen, [&](std::size_t column) { return distanceBetween(all, one, column) == 1; })) {
+            continue;
+        }
+        auto* known = findBy(found, value, [](const auto& move) { return move.first; });
+        if (known != nullptr || found.size() < most) {
+            (known != nullptr ? *known : found.emplace_back(value, Chosen())).second.push_back(one);
+        }
+    }
+    std::erase_if(found, [&](const auto& move) { return move.second.size() != chosen.size(); });
+    return mapped<SideBySide::Offer>(found, [&](const auto& move) {
+        SideBySide::Offer offer{comparison.info(axis).label + ": " + spokenValue(comparison, axis, move.first)};
+        for (const std::size_t one : move.second) {
+            std::ranges::copy(all.runsOf(one), std::back_inserter(offer.runs));
+        }
+        return offer;
     });
 }
 
@@ -183,7 +202,7 @@ SideBySide chooseColumns(const Comparison& comparison, const std::vector<std::si
     const StyleBook styles(comparison);
     for (const std::size_t one : chosen) {
         const std::span<const std::size_t> runs = all.runsOf(one);
-        const std::string title = titleOn(comparison, runs[0], differing);
+        const std::string title = headingOf(comparison, runs[0], differing);
         page.columns.push_back({.runs = {runs.begin(), runs.end()},
                                 .label = title.empty() ? all.label(one) : title,
                                 .selector = all.selectorOf(one),
@@ -199,6 +218,7 @@ SideBySide chooseColumns(const Comparison& comparison, const std::vector<std::si
             !value.isMissing() && comparison.isAxisOf(firstRuns[0], axis)) {
             sentences.push_back(
                 fmt::format("{}: {}.", comparison.info(axis).label, spokenValue(comparison, axis, value)));
+            std::ranges::move(movesAlong(all, chosen, axis), std::back_inserter(page.moves));
         }
     }
     sentences.push_back(otherDifferences(comparison, firstRuns, differing));

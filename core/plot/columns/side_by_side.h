@@ -35,16 +35,17 @@ struct SideColumn {
 };
 
 struct SideBySide {
-    /// An alternative that a column could show instead.
+    /// Runs that could be shown instead.
     struct Offer {
         std::string label;
         std::vector<std::size_t> runs;
     };
 
-    std::vector<SideColumn> columns; ///< the first is what the others are compared with
-    bool startsWithBaseline = false; ///< the first is the study's baseline too
-    std::string caption;             ///< what the columns share, and which other settings differ
-    std::vector<Offer> offers;
+    std::vector<SideColumn> columns;   ///< the first is what the others are compared with
+    bool startsWithBaseline = false;   ///< the first is the study's baseline too
+    std::string caption;               ///< what the columns share, and which other settings differ
+    std::vector<Offer> offers;         ///< for one column
+    std::vector<Offer> moves;          ///< for all columns: the same alternatives under another condition
     std::vector<std::string> pictures; ///< the titles of those that these runs have
     std::string picture;
     std::string pictureNote;

@@ -154,11 +154,14 @@ private slots:
         QCOMPARE(numbers(user, 2), "Speed: 6 +50%; Cost: 9 pJ −44%");
         pickFromMenu(user, user.find<QToolButton>("columnMenu", &sideColumn(user, 2)), "Remove this column");
         QCOMPARE(titles(user), "Plain|Fancy");
+        pickFromMenu(user, user.find<QToolButton>("moveColumns"), "Size: 3");
+        QCOMPARE(numbers(user, 2), "Speed: 6 2×; Cost: 9 pJ same");
+        pickFromMenu(user, user.find<QToolButton>("moveColumns"), "Size: 4");
         QCOMPARE(textOf(user, "sideCaption"), "Size: 4. They also differ in gain (1 / 2).");
         pickFromMenu(user, user.find<QToolButton>("columnMenu", &sideColumn(user, 2)), "Make it the baseline");
         QCOMPARE(titles(user), "Fancy|Plain");
         QCOMPARE(numbers(user, 2), "Speed: 4 −50%; Cost: 16 pJ same");
-        pickFromMenu(user, user.find<QToolButton>("addColumn"), "Plain, Size 3");
+        pickFromMenu(user, user.find<QToolButton>("addColumn"), "Plain, size 3");
         QCOMPARE(titles(user), "Fancy, size 4|Plain, size 3|Plain, size 4");
     }
 

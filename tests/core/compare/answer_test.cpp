@@ -69,7 +69,7 @@ private slots:
             "answer: {compare: case, metric: speed}",
             "A has the highest speed for size 1; b for size 4.");
         row("a limit", "parameters: {size: 1..9}\nanswer: {metric: speed, limit: cost<=30}",
-            "Size 5 has the highest speed with cost at most 30 pJ, 5: 25% above the next best (size 4).");
+            "Choosing size 5 gives the highest speed with cost at most 30 pJ, 5: 25% above the next best (size 4).");
         row("a limit that none meets", "parameters: {size: 7..9}\nanswer: {metric: speed, limit: cost<=30}",
             "No alternative has cost at most 30 pJ.");
         row("the least that suffices",
