@@ -1,7 +1,7 @@
 #include "app/window/main_window.h"
 
+#include "app/window/session_widgets.h"
 #include "app/window/workspace.h"
-#include "app/workbench/titles.h"
 #include "database/history.h"
 #include "views/browse/buttons.h"
 #include "views/browse/drawer.h"
@@ -224,12 +224,8 @@ void MainWindow::makeStatusBar()
 
 void MainWindow::connectSession()
 {
-    connect(m_form, &StudyForm::edited, this, [this](const Study& study, const QString& what) {
-        m_session.edit(retitled(m_session.study(), study, m_catalog), what);
-    });
-    connect(&m_session, &Session::settingsFound, m_form, &StudyForm::setSettings);
+    connectForm(*m_form, m_session, m_catalog);
     connect(&m_session, &Session::studyChanged, this, [this] {
-        m_form->setStudy(m_session.study());
         showError({});
         showPage(m_workspace);
     });

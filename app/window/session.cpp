@@ -2,6 +2,8 @@
 
 #include "app/workbench/execution.h"
 #include "app/workbench/exporting.h"
+#include "app/workbench/stored_results.h"
+#include "app/workbench/word_widths.h"
 #include "core/run/shared_values.h"
 #include "database/experiment_reader.h"
 #include "database/experiment_writer.h"
@@ -83,16 +85,17 @@ private:
 Session::Session(const Catalog& catalog, const std::string& databasePath)
     : m_catalog(catalog), m_shared(std::make_shared<SharedValues>()), m_queue(databasePath)
 {
+    connect(&m_queue, &WorkQueue::busyChanged, this, &Session::dropAbandonedDraft);
 }
 
 std::int64_t Session::experiment() const
 {
-    return m_shownLineage ? m_comparison->experiment().summary.id : 0;
+    return m_stored && !m_isDraft ? m_stored->experiment().summary.id : 0;
 }
 
 void Session::start(const Study& study)
 {
-    push({.study = study}, "open " + toQt(study.title.empty() ? study.simulator : study.title));
+    push({.study = study, .origin = study}, "open " + toQt(study.title.empty() ? study.simulator : study.title));
 }
 
 void Session::open(const std::string& reference, bool asFork)
@@ -111,6 +114,7 @@ void Session::open(const std::string& reference, bool asFork)
             *state.lineage = read->summary.lineage;
             state.experiment = id;
         }
+        state.origin = state.study;
         task.post([this, state, read, asFork] {
             m_justRead = asFork ? nullptr : read;
             push(state, "open " + toQt(read->summary.shownName()));
@@ -121,7 +125,9 @@ void Session::open(const std::string& reference, bool asFork)
 void Session::edit(const Study& study, const QString& what)
 {
     if (study != m_state.study) {
-        push({study, m_state.storedInputs, m_state.lineage}, what);
+        push({study, m_state.storedInputs, m_state.lineage, 0, m_state.origin}, what);
+    } else if (m_drafter) {
+        apply(m_state);
     }
 }
 
@@ -150,8 +156,9 @@ void Session::push(State state, const QString& what)
 void Session::apply(State state)
 {
     m_state = std::move(state);
+    endDrafts();
     emit studyChanged();
-    if (m_shownLineage == m_state.lineage && haveSameRuns(m_state.study, m_comparison->experiment().study)) {
+    if (m_stored && m_lineageInView == m_state.lineage && haveSameRuns(m_state.study, m_stored->experiment().study)) {
         updatePresentation();
     } else if (m_state.experiment != 0) {
         load();
@@ -170,9 +177,19 @@ void Session::show(const WorkQueue::Task& task, Experiment experiment, std::opti
 {
     auto comparison =
         std::make_shared<const Comparison>(std::make_shared<const Experiment>(std::move(experiment)), m_catalog);
+    if (summary) {
+        StoredResults source(task.database(), m_catalog, comparison->experiment().summary.id);
+        task.post([this, bits = wordWidths(*comparison, source)] { emit wordWidthsFound(bits); });
+    }
     task.post([this, comparison = std::move(comparison), summary = std::move(summary)] {
+        if (!summary && m_isDraft && m_lineageInView == m_state.lineage) {
+            return; // a whole draft says more than the first few runs
+        }
         m_comparison = comparison;
-        m_shownLineage = summary ? m_state.lineage : nullptr;
+        m_stored = summary ? comparison : nullptr;
+        m_lineageInView = m_state.lineage;
+        m_isDraft = false;
+        noteDraft({});
         emit comparisonChanged();
         if (summary) {
             emit finished(*summary);
@@ -217,7 +234,7 @@ void Session::execute(bool isFresh)
 
 void Session::updatePresentation()
 {
-    m_queue.supersede([this, state = m_state, shown = m_comparison](const WorkQueue::Task& task) {
+    m_queue.supersede([this, state = m_state, shown = m_stored](const WorkQueue::Task& task) {
         const Experiment& experiment = shown->experiment();
         // A bad baseline or derived metric is refused here, before it is stored.
         static_cast<void>(

@@ -8,6 +8,8 @@
 
 namespace accelscope {
 
+class Drafter;
+
 /// The study that the window is editing, and the experiment that it last gave. Every edit runs, off the window's
 /// thread, and is stored as a revision.
 class Session final : public QObject {
@@ -17,10 +19,14 @@ public:
     Session(const Catalog& catalog, const std::string& databasePath);
 
     [[nodiscard]] const Study& study() const { return m_state.study; }
+    /// The study as it was started or opened.
+    [[nodiscard]] const Study& origin() const { return m_state.origin; }
     /// The comparison is null until something has run. While a study runs, it holds the runs so far.
     [[nodiscard]] const std::shared_ptr<const Comparison>& comparison() const { return m_comparison; }
-    /// The stored experiment that comparison() shows; 0 while a study runs.
+    /// The stored experiment that comparison() shows; 0 while a study runs, and for a draft.
     [[nodiscard]] std::int64_t experiment() const;
+    /// Whether comparison() is of a preview, and not of the study.
+    [[nodiscard]] bool isDraft() const { return m_isDraft; }
     /// Stays the same through the edits of one study.
     [[nodiscard]] std::shared_ptr<const void> identity() const { return m_state.lineage; }
     [[nodiscard]] QUndoStack& undoStack() { return m_undo; }
@@ -34,13 +40,22 @@ public:
     void open(const std::string& reference, bool asFork = false);
     void edit(const Study& study, const QString& what);
 
+    /// Shows drafts of these studies, and stores none, until the next edit. That may be of the study as it is.
+    void preview(const Study& study);
+    /// Says that comparison() has been drawn, so that the next draft may start.
+    void acknowledgeDrawing();
+
     /// Reads the input files again and, if `isFresh`, computes even the runs that are stored.
     void runAgain(bool isFresh);
 
 signals:
     void studyChanged();
     void settingsFound(const std::vector<accelscope::EffectiveSettings>& settings);
+    /// As wordWidths gives them, for the stored results.
+    void wordWidthsFound(const std::map<std::string, double>& bits);
     void comparisonChanged();
+    /// How the figures fall short of the study's; empty if they do not.
+    void draftNoted(const QString& note);
     void progressed(double done, qint64 total);
     /// The history has changed too.
     void finished(const QString& summary);
@@ -52,7 +67,9 @@ private:
         /// Its entry in the history, once it has one. Only the queue's thread touches the number.
         std::shared_ptr<std::int64_t> lineage = std::make_shared<std::int64_t>();
         std::int64_t experiment = 0; ///< a stored experiment of exactly this study, which need not run again
+        Study origin;
     };
+    enum class DraftStage { None, Computing, Drawing };
     class Change;
     class Progress;
 
@@ -66,12 +83,25 @@ private:
     void findSettings(const WorkQueue::Task& task, const Study& study, InputLibrary& inputs);
     void show(const WorkQueue::Task& task, Experiment experiment, std::optional<QString> summary);
 
+    // These are in session_drafts.cpp.
+    void draftNext();
+    void endDrafts();
+    /// Goes back to the stored results if the run that was to replace a draft has failed or been stopped.
+    void dropAbandonedDraft();
+    void noteDraft(const QString& note);
+
     const Catalog& m_catalog;
     State m_state;
     std::shared_ptr<const Comparison> m_comparison;
-    std::shared_ptr<std::int64_t> m_shownLineage; ///< of the state that m_comparison is final for; null while running
+    std::shared_ptr<const Comparison> m_stored;   ///< the last that was no draft, unless its study was still running
+    std::shared_ptr<std::int64_t> m_lineageInView; ///< of both
     std::shared_ptr<Experiment> m_justRead;       ///< by open(), for the load() that follows
     std::shared_ptr<SharedValues> m_shared;
+    std::shared_ptr<Drafter> m_drafter; ///< from the first preview until the next edit
+    std::optional<Study> m_nextDraft;
+    DraftStage m_draftStage = DraftStage::None;
+    bool m_isDraft = false;
+    QString m_draftNote;
     QUndoStack m_undo;
     WorkQueue m_queue; ///< last, so that its work ends first
 };

@@ -6,7 +6,6 @@
 #include "views/browse/command_palette.h"
 #include "views/browse/history_list.h"
 #include "views/browse/page_stack.h"
-#include "views/form/study_edits.h"
 #include "views/form/study_form.h"
 #include "views/gallery/gallery.h"
 #include "views/text.h"
@@ -40,26 +39,11 @@ void addWindowActions(const QWidget& window, Commands& commands)
 
 void addSettings(StudyForm& form, Commands& commands)
 {
-    std::vector<const Parameter*> parameters;
-    for (const Descriptor* descriptor : form.descriptors()) {
-        for (const Parameter& parameter : descriptor->parameters) {
-            if (findBy(parameters, parameter.name, &Parameter::name) == nullptr) {
-                parameters.push_back(&parameter);
-            }
-        }
-    }
-    for (const Parameter* parameter : parameters) {
-        const std::string& name = parameter->name;
-        commands.push_back({"Setting", toQt(parameter->label), toQt(name),
-                            [&form, name] { form.findChild<QWidget*>("field:" + toQt(name))->setFocus(); },
-                            toQt(parameter->help),
+    for (const Parameter& setting : form.settings()) {
+        const std::string& name = setting.name;
+        commands.push_back({"Setting", toQt(setting.label), toQt(name), [&form, name] { form.reveal(toQt(name)); },
+                            toQt(setting.help),
                             [&form, name](const QString& value) { form.setParameter(name, value.toStdString()); }});
-    }
-    for (const StudyField& field : studyFields()) {
-        const Parameter& about = field.declaration;
-        commands.push_back({"Setting", toQt(about.label), toQt(about.name),
-                            [&form, name = about.name] { form.findChild<QWidget*>("field:" + toQt(name))->setFocus(); },
-                            toQt(about.help)});
     }
 }
 

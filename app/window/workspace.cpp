@@ -1,5 +1,6 @@
 #include "app/window/workspace.h"
 
+#include "app/window/session_widgets.h"
 #include "app/workbench/exports/exporter.h"
 #include "core/base/collections.h"
 #include "core/plot/kind_traits.h"
@@ -34,6 +35,7 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
 
     connect(&session, &Session::comparisonChanged, this, &Workspace::showComparison);
     connect(&m_feed, &FigureFeed::plotsChanged, this, &Workspace::showPlots);
+    connect(this, &Workspace::plotsShown, &session, &Session::acknowledgeDrawing);
 
     connect(m_board, &FigureBoard::tabShown, this, [this] { m_feed.setTab(m_board->currentTab()); });
     connect(m_board, &FigureBoard::runsPicked, this, &Workspace::select);
@@ -92,6 +94,7 @@ void Workspace::layOutPages()
     m_pages->addPage("Table", m_results, PageStack::Place::Last);
     QToolButton* add = makeIconButton("plus-lg", "addFigure", "Add a figure");
     m_pages->addToRow(add, Qt::AlignLeft);
+    m_pages->addToRow(makeDraftBadge(m_session), Qt::AlignRight);
     m_pages->addToRow(makeSelectionBar(), Qt::AlignRight);
 
     auto* results = new QWidget;

@@ -56,8 +56,9 @@ std::shared_ptr<const Details> StoredResults::details(const Run& run)
     if (run.whole && run.hasDetails) {
         return {run.whole, &run.whole->details};
     }
-    return std::static_pointer_cast<const Details>(m_recent->find("details of " + std::to_string(run.resultId), [&] {
-        std::optional<Details> found = ExperimentReader(m_database).loadDetails(run);
+    const std::string key = "details of " + std::to_string(run.resultId) + " " + run.digest;
+    return std::static_pointer_cast<const Details>(m_recent->find(key, [&] {
+        std::optional<Details> found = run.resultId != 0 ? ExperimentReader(m_database).loadDetails(run) : std::nullopt;
         if (!found) {
             found = compute(run);
         }
@@ -79,7 +80,7 @@ std::optional<Details> StoredResults::compute(const Run& run)
     if (again.digest != run.digest) {
         return std::nullopt; // they would not be the details of the stored numbers
     }
-    if (m_mode == Mode::KeepDetails) {
+    if (m_mode == Mode::KeepDetails && run.resultId != 0) {
         ExperimentWriter(m_database).addDetails(run, again.whole->details);
     }
     return again.whole->details;

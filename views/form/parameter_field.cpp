@@ -3,261 +3,406 @@
 #include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/study/value_set.h"
-#include "views/flow_layout.h"
+#include "views/form/controls/choice_chips.h"
+#include "views/form/controls/slider_stops.h"
+#include "views/form/controls/value_line.h"
+#include "views/form/controls/value_slider.h"
+#include "views/form/study_edits.h"
 #include "views/look.h"
 #include "views/text.h"
 
-#include <QFileDialog>
-#include <QGridLayout>
-#include <QKeyEvent>
+#include <QBoxLayout>
 #include <QLabel>
-#include <QLineEdit>
-#include <QMenu>
-#include <QStyle>
 #include <QToolButton>
 
 #include <cmath>
-#include <utility>
 
 namespace accelscope {
 namespace {
 
-constexpr std::size_t mostChips = 7;
+constexpr int narrowestField = 246;
+constexpr int smallButtonSide = 22;
 
-std::string labelOf(const Choice& choice)
+/// What is compared may take a few rows of chips, and anything else about one.
+bool suitsChips(const Parameter& parameter, bool isCompared)
 {
-    return choice.label.empty() ? choice.name : choice.label;
-}
-
-bool takesNumber(const Parameter& parameter)
-{
-    return !parameter.isFamily() &&
-           (parameter.kind == ParameterKind::Integer || parameter.kind == ParameterKind::Number);
+    const ParameterKind kind = parameter.kind;
+    const auto letters = sumOf<std::size_t>(
+        parameter.choices, [&](const Choice& choice) { return readableText(parameter, choice.name).size() + 3; });
+    return (kind == ParameterKind::Choice || kind == ParameterKind::Boolean || kind == ParameterKind::File) &&
+           letters > 0 && letters <= (isCompared ? 150 : 48);
 }
 
 std::string explanation(const Parameter& parameter)
 {
+    std::string text = parameter.name + "\n" + parameter.help;
     if (parameter.isFamily()) {
-        return parameter.help + "\nWrite NAME=VALUE, with spaces between.";
+        return text + "\nWrite NAME=VALUE, with spaces between.";
     }
-    return parameter.name + "\n" + parameter.help +
-           (takesNumber(parameter)
-                ? "\nTakes " + allowedValues(parameter) +
-                      ".\nTo compare, write 8,16,32 or 1..9:2 or 8..256:x2. Up and Down double and halve it."
-                : "");
+    if (isNumeric(parameter)) {
+        const std::vector<std::string> units = allowedUnits(parameter);
+        text += "\nTakes " + allowedValues(parameter) + "." + (units.empty() ? "" : " Units: " + joined(units, ", ") + ".") +
+                "\nTo compare, write 8,16,32 or 1..9:2 or 8..256:x2.";
+    }
+    return text;
+}
+
+QToolButton* makeSmallButton(const QString& iconName, const QString& name, const QString& meaning)
+{
+    QToolButton* button = makeIconButton(iconName, name, meaning);
+    button->setFixedSize(smallButtonSide, smallButtonSide);
+    button->setIconSize({12, 12});
+    return button;
+}
+
+QLabel* makeHiddenLabel(const char* role, const QString& name)
+{
+    QLabel* label = makeLabel({}, role);
+    label->setObjectName(name);
+    label->hide();
+    return label;
+}
+
+QHBoxLayout* makeFieldRow(std::initializer_list<QWidget*> widgets, QWidget* parent = nullptr)
+{
+    auto* row = new QHBoxLayout(parent);
+    row->setContentsMargins({});
+    row->setSpacing(2);
+    for (QWidget* widget : widgets) {
+        row->addWidget(widget, row->count() == 0 ? 1 : 0, Qt::AlignVCenter);
+    }
+    return row;
+}
+
+/// Cases with the same value share a line.
+std::vector<std::string> exceptionLines(const Parameter& parameter, const std::vector<CaseValue>& exceptions)
+{
+    constexpr std::size_t mostLines = 4;
+    constexpr qsizetype longestValue = 100;
+    std::vector<std::string> texts;
+    for (const CaseValue& one : exceptions) {
+        addUnique(texts, one.text);
+    }
+    std::vector<std::string> lines;
+    for (std::size_t index = 0; index < std::min(texts.size(), mostLines); ++index) {
+        std::vector<std::string> names;
+        for (const CaseValue& one : exceptions) {
+            if (one.text == texts[index]) {
+                names.push_back(one.caseName);
+            }
+        }
+        const QString value = toQt(texts[index].empty() ? "not set" : readableText(parameter, texts[index])).simplified();
+        lines.push_back("In “" + joined(names, "”, “") + "”: " +
+                        value.left(longestValue).toStdString() + (value.size() > longestValue ? "…" : ""));
+    }
+    if (texts.size() > mostLines) {
+        lines.emplace_back("More cases have values of their own");
+    }
+    return lines;
 }
 
 } // namespace
 
-ParameterField::ParameterField(Parameter parameter, QWidget* parent)
-    : QWidget(parent), m_parameter(std::move(parameter)), m_label(makeLabel({})), m_mark(makeLabel({}, "quiet")),
-      m_error(makeLabel({}, "error"))
+ParameterField::ParameterField(const Parameter& parameter, bool isCompared)
+    : m_parameter(withFlagWords(parameter)), m_isCompared(isCompared && parameter.kind != ParameterKind::Boolean)
 {
-    if (m_parameter.kind == ParameterKind::Boolean) {
-        m_parameter.choices.insert(m_parameter.choices.begin(), {{"true", "On"}, {"false", "Off"}});
-    }
     setObjectName("field:" + toQt(m_parameter.name));
+    if (isNumeric(m_parameter) && !m_parameter.isFamily()) {
+        m_look = Look::Slider;
+    } else if (suitsChips(m_parameter, m_isCompared)) {
+        m_look = Look::Chips;
+    }
+}
+
+void ParameterField::build()
+{
+    const QString label = toQt(m_parameter.label);
     setToolTip(tooltipText(explanation(m_parameter)));
-    const std::string& unit = m_parameter.unit;
-    const bool showsUnit =
-        !unit.empty() && unit != "share" && lowerCase(m_parameter.label).find(lowerCase(unit)) == std::string::npos;
-    m_label->setText(toQt(m_parameter.label + (showsUnit ? " (" + unit + ")" : "")));
-    m_label->setFixedWidth(9 * fontInfo().pixelSize());
-    m_mark->setObjectName("mark");
-    m_error->setObjectName("error");
-    m_error->hide();
+    m_label = makeLabel(label, "quiet");
+    m_mark = makeHiddenLabel("badge", "mark");
+    m_notes = makeHiddenLabel("small", "notes");
+    m_error = makeHiddenLabel("error", "error");
+    m_restore = makeSmallButton("arrow-counterclockwise", "restore", "Undo the change of " + label);
+    m_restore->setIcon(icon("arrow-counterclockwise", Role::Accent));
+    const bool hasList = m_look == Look::Line && (!m_parameter.choices.empty() || m_parameter.kind == ParameterKind::File);
+    m_more = makeSmallButton(hasList ? "chevron-down" : "three-dots", "more", "Choose or compare values of " + label);
+    m_chips = new ChoiceChips(label);
+    buildLine();
 
-    const bool isChoice = m_parameter.kind == ParameterKind::Choice || m_parameter.kind == ParameterKind::Boolean;
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins({});
-    grid->setHorizontalSpacing(4);
-    grid->setVerticalSpacing(1);
-    grid->addWidget(m_label, 0, 0);
-    grid->addWidget(isChoice && m_parameter.choices.size() <= mostChips ? makeChips() : makeLine(), 0, 1,
-                    Qt::AlignVCenter);
-    grid->addWidget(m_mark, 0, 2);
-    grid->addWidget(m_error, 1, 0, 1, 3);
-    grid->setColumnStretch(1, 1);
-    if (m_line != nullptr) {
-        m_mark->setFixedWidth(fontMetrics().horizontalAdvance("pub.*") + 1); // even when empty, so that lines end alike
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(m_look == Look::Slider ? 0 : 3);
+    m_topRow = makeFieldRow({m_label, m_mark, m_restore});
+    column->addLayout(m_topRow);
+    m_label->setMinimumHeight(smallButtonSide);
+    if (m_look == Look::Slider) {
+        m_topRow->addWidget(m_line, 0, Qt::AlignVCenter);
+        buildSlider(*column);
+    } else {
+        column->addWidget(m_line);
+        m_line->setVisible(m_look == Look::Line);
+        hasList ? m_line->holdListButton(m_more) : m_topRow->addWidget(m_more);
+        m_more->setVisible(hasList || m_look == Look::Chips);
     }
+    column->addWidget(m_chips);
+    column->addWidget(m_notes);
+    column->addWidget(m_error);
+
+    connect(m_restore, &QToolButton::clicked, this, [this] {
+        takeFocus(); // the button is about to go
+        emit restored();
+    });
+    connect(m_more, &QToolButton::clicked, this, [this, below = hasList ? static_cast<QWidget*>(m_line) : m_more] {
+        popUpMenu(below->mapToGlobal(below->rect().bottomLeft()));
+    });
+    connect(m_line, &ValueLine::listWanted, m_more, &QToolButton::click);
+    connect(m_chips, &ChoiceChips::toggled, this, &ParameterField::toggle);
+    connect(m_chips, &ChoiceChips::chosenAlone, this, [this](const std::string& word) { commit(joinSet({word})); });
 }
 
-QWidget* ParameterField::makeChips()
+void ParameterField::buildLine()
 {
-    auto* holder = new QWidget;
-    auto* flow = new FlowLayout(3, holder);
-    for (const Choice& choice : m_parameter.choices) {
-        auto* chip = new QToolButton;
-        chip->setText(buttonText(labelOf(choice)));
-        chip->setObjectName(toQt(choice.name));
-        chip->setProperty("role", "chip");
-        chip->setCheckable(true);
-        chip->setToolTip(
-            tooltipText((choice.help.empty() ? m_parameter.help : choice.help) +
-                        "\nClick to add it to the comparison or take it out. Double-click to have it alone."));
-        chip->installEventFilter(this);
-        connect(chip, &QToolButton::clicked, this, [this, word = choice.name] { toggle(word); });
-        flow->addWidget(chip);
-        m_chips.push_back(chip);
-    }
-    return holder;
-}
-
-QWidget* ParameterField::makeLine()
-{
-    constexpr int pauseMs = 350; // so that typing "128" does not run 1 and 12 first
-    m_line = new QLineEdit;
-    m_line->setAccessibleName(m_label->text());
-    m_line->installEventFilter(this);
-    m_pause.setSingleShot(true);
-    m_pause.setInterval(pauseMs);
-    const auto commitLine = [this] { commit(m_line->text().trimmed().toStdString()); };
-    if (takesNumber(m_parameter)) {
+    m_line = new ValueLine(m_look == Look::Slider);
+    m_line->setAccessibleName(toQt(m_parameter.label));
+    m_line->setAccessibleDescription(toQt(m_parameter.help));
+    m_line->setPlaceholderText(m_parameter.isFamily() ? "NAME=VALUE" : (m_parameter.kind == ParameterKind::File ? "No file" : "Not set"));
+    const auto typed = [this] { return fromTyped(m_parameter, m_line->text().toStdString()); };
+    connect(m_line, &ValueLine::entered, this, [this, typed] { commit(typed()); });
+    connect(m_line, &ValueLine::reverted, this, [this] { refuse({}); });
+    connect(m_line, &ValueLine::stepped, this, &ParameterField::step);
+    if (m_look == Look::Slider) {
+        constexpr int pauseMs = 600; // so that typing "128" does not run 1 and 12 first
+        m_line->setMaximumWidth(narrowestField - m_label->minimumSizeHint().width() - smallButtonSide);
+        m_pause.setSingleShot(true);
+        m_pause.setInterval(pauseMs);
         connect(m_line, &QLineEdit::textEdited, &m_pause, qOverload<>(&QTimer::start));
-    }
-    connect(&m_pause, &QTimer::timeout, this, commitLine);
-    connect(m_line, &QLineEdit::editingFinished, this, commitLine);
-
-    auto* holder = new QWidget;
-    auto* row = new QHBoxLayout(holder);
-    row->setContentsMargins({});
-    row->setSpacing(0);
-    row->addWidget(m_line);
-    if (takesNumber(m_parameter) || !m_parameter.choices.empty() || m_parameter.kind == ParameterKind::File) {
-        QToolButton* more = makeFlatButton("▾", "more", "Choose, compare or sweep");
-        more->setFixedWidth(3 * fontInfo().pixelSize() / 2);
-        row->addWidget(more);
-        connect(more, &QToolButton::clicked, this, [this, more] {
-            auto* menu = new QMenu(this);
-            menu->setAttribute(Qt::WA_DeleteOnClose);
-            fillMenu(*menu);
-            menu->popup(more->mapToGlobal(more->rect().bottomLeft()));
+        connect(&m_pause, &QTimer::timeout, this, [this, typed] {
+            if (m_line->isPending() && !typed().empty() && typed() != m_state.text && objectionTo(typed()).isEmpty()) {
+                m_line->offerEarly();
+            }
         });
     }
-    return holder;
 }
 
-void ParameterField::display(const std::string& text, const EffectiveSetting& setting, const std::string& exceptions)
+void ParameterField::buildSlider(QBoxLayout& column)
 {
-    const bool isNew = std::exchange(m_text, text) != text;
-    m_implied.clear();
-    for (const Value& value : text.empty() ? setting.values : std::vector{m_parameter.fallback}) {
-        m_implied.push_back(value.toString());
-    }
-    if (m_line != nullptr) {
-        // What the user is in the middle of typing, or has yet to correct, stays.
-        if (m_line->text().trimmed() != toQt(text) && (isNew || (!m_line->hasFocus() && m_error->isHidden()))) {
-            m_line->setText(toQt(text));
-            m_line->setCursorPosition(0);
-            setError({});
+    m_slider = new ValueSlider;
+    m_slider->setAccessibleName(toQt(m_parameter.label) + " slider");
+    m_count = makeLabel({}, "small");
+    m_count->setObjectName("count");
+    m_count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_step = new ValueLine(true);
+    m_step->setObjectName("step");
+    m_step->setAccessibleName("Step of " + toQt(m_parameter.label));
+    m_step->setToolTip("A step such as 100, or a factor such as x2");
+    m_step->setMaximumWidth(m_line->maximumWidth());
+    auto* stepRow = new QWidget;
+    makeFieldRow({m_count, m_step}, stepRow);
+    column.addLayout(makeFieldRow({m_slider, m_more}));
+    column.addWidget(stepRow);
+
+    connect(m_slider, &ValueSlider::moved, this, [this] {
+        setFailure({});
+        showNumbers(sliderText());
+        emit previewed(sliderText());
+    });
+    connect(m_slider, &ValueSlider::released, this, [this] {
+        const std::string text = sliderText();
+        if (text.empty() || numbersIn(m_parameter, text) == m_numbers) {
+            showValue();
+            emit previewDropped();
+        } else {
+            commit(text);
         }
-        m_line->setPlaceholderText(toQt(joined(m_implied, ", ")));
-    }
-    const std::vector<std::string> items = currentItems();
-    for (std::size_t index = 0; index < m_chips.size(); ++index) {
-        m_chips[index]->setChecked(contains(items, m_parameter.choices[index].name));
-    }
-    const std::string mark(markName(text.empty() ? setting.provenance.mark : Mark::None));
-    m_mark->setText(toQt((mark.empty() ? "" : mark.substr(0, 3) + ".") + (exceptions.empty() ? "" : "*")));
-    m_mark->setToolTip(
-        tooltipText(trimmed((mark.empty() ? "" : "This value is " + mark + ": " + setting.provenance.source) +
-                            (exceptions.empty() ? "" : "\n* These cases keep their own value:" + exceptions))));
-    m_mark->setVisible(m_line != nullptr || !m_mark->text().isEmpty());
+    });
+    connect(m_step, &ValueLine::entered, this, [this](const QString& step) {
+        commit(withStep(m_parameter, m_numbers, step.toStdString()));
+        if (m_refusal.isEmpty()) {
+            m_step->revert();
+        }
+    });
+    connect(m_step, &ValueLine::reverted, this, [this] { refuse({}); });
 }
 
-void ParameterField::setError(const QString& message)
+void ParameterField::display(const FieldState& state)
 {
+    if (m_label == nullptr) {
+        build();
+    } else if (state == m_state || (m_slider != nullptr && m_slider->isMoving())) {
+        return;
+    }
+    m_state = state;
+    showValue();
+    showBadge();
+    showNotes();
+    showError();
+}
+
+void ParameterField::showValue()
+{
+    if (m_look == Look::Slider) {
+        showSlider(numbersIn(m_parameter, m_state.text));
+        showNumbers(m_state.text);
+    } else {
+        const std::size_t count = currentItems().size();
+        const bool hasChips = m_look == Look::Line && !m_parameter.choices.empty() && count > 1;
+        m_line->setValue(hasChips ? QString("%1 compared").arg(count) : toQt(readableText(m_parameter, m_state.text)),
+                         toQt(m_state.text));
+    }
+    showChips();
+}
+
+void ParameterField::showSlider(const NumberSet& set)
+{
+    constexpr std::size_t mostHandles = 8;
+    // Several values that the study does not give are those of several presets, and no sweep.
+    const bool hasHandles = set.numbers.size() <= (m_state.isGiven ? mostHandles : 1);
+    std::vector<double> values = hasHandles ? set.numbers : std::vector<double>();
+    std::ranges::sort(values);
+    // The scale stays while it can, so that a handle rests where it was let go.
+    const std::vector<double>& old = m_slider->stops();
+    const bool keepsScale = !old.empty() && set.unit == m_numbers.unit && set.step == m_numbers.step &&
+                            set.multiplies == m_numbers.multiplies && !values.empty() &&
+                            std::ranges::includes(old, values) && values.back() < old.back() &&
+                            (values.front() > old.front() || set.isRange());
+    m_numbers = set;
+    m_slider->setValues(keepsScale ? old : sliderStops(m_parameter, set), values, set.isRange());
+}
+
+void ParameterField::showNumbers(const std::string& text)
+{
+    const NumberSet set = numbersIn(m_parameter, text);
+    const QString readable = toQt(readableSize(m_parameter, text, m_state.wordBits));
+    m_line->setValue(readable, toQt(editableText(m_parameter, text)));
+    m_slider->setAccessibleDescription(readable);
+    m_step->parentWidget()->setVisible(set.isRange());
+    if (set.isRange()) {
+        m_count->setText(toQt(readableNumber(static_cast<double>(set.count), 9) + " values, in steps of"));
+        m_step->setValue(toQt(readableStep(set)), toQt(readableStep(set)));
+    }
+}
+
+void ParameterField::showChips()
+{
+    const std::vector<std::string> items = currentItems();
+    std::vector<std::string> names;
+    if (m_look == Look::Chips) {
+        names = mapped<std::string>(m_parameter.choices, &Choice::name);
+    }
+    if (m_look == Look::Chips || (m_look == Look::Line && !m_parameter.choices.empty() && items.size() > 1)) {
+        std::ranges::for_each(items, [&](const std::string& item) { addUnique(names, item); });
+    }
+    const auto chipOf = [&](const std::string& name) {
+        const Choice* choice = m_parameter.findChoice(name);
+        const auto style = m_state.styles.find(name);
+        return ChoiceChips::Chip{name, readableText(m_parameter, joinSet({name})), choice != nullptr ? choice->help : name,
+                                 contains(items, name),
+                                 style != m_state.styles.end() ? std::optional(style->second) : std::nullopt};
+    };
+    m_chips->setChips(mapped<ChoiceChips::Chip>(names, chipOf), m_isCompared || (items.size() > 1 && m_state.isGiven));
+}
+
+void ParameterField::showBadge()
+{
+    const std::string mark(markName(m_state.mark));
+    m_mark->setText(toQt(mark));
+    m_mark->setToolTip(tooltipText("This value is " + mark + ": " + m_state.source));
+    m_mark->setAccessibleDescription(toQt(m_state.source));
+    m_mark->setVisible(m_state.mark != Mark::None);
+    const int needed = m_label->minimumSizeHint().width() + m_mark->sizeHint().width() + space::small +
+                       (m_look == Look::Slider ? m_line->sizeHint().width() : smallButtonSide);
+    if (m_state.mark != Mark::None && needed > narrowestField && m_topRow->indexOf(m_mark) >= 0) {
+        m_topRow->removeWidget(m_mark);
+        auto* column = static_cast<QBoxLayout*>(layout());
+        column->insertWidget(column->indexOf(m_notes), m_mark, 0, Qt::AlignLeft);
+    }
+}
+
+void ParameterField::showNotes()
+{
+    const std::string before = m_state.before.value_or("");
+    m_restore->setToolTip(tooltipText("Changed. Go back to " + (before.empty() ? "the default" : readableText(m_parameter, before))));
+    m_restore->setVisible(m_state.before.has_value());
+    setState(m_label, "changed", m_state.before.has_value());
+    setState(m_line, "changed", m_state.before.has_value());
+
+    std::vector<std::string> lines = exceptionLines(m_parameter, m_state.exceptions);
+    if (!m_state.remark.empty()) {
+        lines.insert(lines.begin(), m_state.remark);
+    }
+    if (m_state.wordBits > 0 && m_numbers.unit == m_parameter.unit) {
+        lines.insert(lines.begin(), readableText(m_parameter, m_state.text) + " of " + readableNumber(m_state.wordBits) + " bits");
+    }
+    m_notes->setText(toQt(joined(lines, "\n")));
+    m_notes->setVisible(!lines.empty());
+}
+
+void ParameterField::refuse(const QString& message)
+{
+    m_refusal = message;
+    showError();
+}
+
+void ParameterField::setFailure(const QString& message)
+{
+    m_failure = message;
+    showError();
+}
+
+void ParameterField::showError()
+{
+    if (m_error == nullptr) {
+        return;
+    }
+    QString message = m_refusal.isEmpty() ? m_failure : m_refusal;
+    if (const QString prefix = toQt(m_parameter.name + ": "); message.startsWith(prefix)) {
+        message.remove(0, prefix.size());
+    }
     m_error->setText(message);
     m_error->setVisible(!message.isEmpty());
-    if (m_line != nullptr && m_line->property("invalid").toBool() == message.isEmpty()) {
-        m_line->setProperty("invalid", !message.isEmpty());
-        m_line->style()->polish(m_line);
+    const bool isStepWrong = m_step != nullptr && m_step->isPending();
+    setState(m_line, "invalid", !message.isEmpty() && !isStepWrong);
+    if (m_step != nullptr) {
+        setState(m_step, "invalid", !message.isEmpty() && isStepWrong);
     }
 }
 
-bool ParameterField::eventFilter(QObject* watched, QEvent* event)
+void ParameterField::takeFocus()
 {
-    if (watched != m_line && event->type() == QEvent::MouseButtonDblClick) {
-        commit(watched->objectName().toStdString());
-        return true;
-    }
-    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
-    if (watched == m_line && takesNumber(m_parameter) && (key == Qt::Key_Up || key == Qt::Key_Down)) {
-        step(key == Qt::Key_Up);
-        return true;
-    }
-    // Edits apply at once, so Undo means the study's last edit, not the line's last letter.
-    return event->type() == QEvent::ShortcutOverride && (static_cast<QKeyEvent*>(event)->matches(QKeySequence::Undo) ||
-                                                         static_cast<QKeyEvent*>(event)->matches(QKeySequence::Redo));
+    m_line->isHidden() ? m_chips->takeFocus() : m_line->setFocus(Qt::TabFocusReason);
 }
 
 std::vector<std::string> ParameterField::currentItems() const
 {
-    std::vector<std::string> items = m_text.empty() ? m_implied : splitSet(m_text);
+    std::vector<std::string> items = splitSet(m_state.text);
     for (std::string& item : items) {
-        const Choice* choice = m_parameter.findChoice(item);
-        if (choice != nullptr) {
+        if (const Choice* choice = m_parameter.findChoice(item)) {
             item = choice->name;
+        } else if (m_parameter.kind == ParameterKind::Boolean && objectionTo(item).isEmpty() && !item.empty()) {
+            item = parseValue(m_parameter, m_parameter.name, item).toString();
         }
     }
     std::erase(items, "");
     return items;
 }
 
-void ParameterField::fillMenu(QMenu& menu)
+std::string ParameterField::sliderText() const
 {
-    const std::vector<std::string> items = currentItems();
-    QMenu* compare = m_parameter.choices.empty() ? nullptr : new QMenu("Compare with", &menu);
-    for (const Choice& choice : m_parameter.choices) {
-        menu.addAction(buttonText(labelOf(choice)), this, [this, &choice] { commit(choice.name); })
-            ->setToolTip(tooltipText(choice.help));
-        QAction* member =
-            compare->addAction(buttonText(labelOf(choice)), this, [this, &choice] { toggle(choice.name); });
-        member->setCheckable(true);
-        member->setChecked(contains(items, choice.name));
-    }
-    menu.setToolTipsVisible(true);
-    menu.addSeparator();
-    if (compare != nullptr) {
-        menu.addMenu(compare);
-    }
-    if (m_parameter.kind == ParameterKind::File) {
-        const auto take = [this](const QStringList& paths) {
-            auto chosen = mapped<std::string>(paths, [&](const QString& path) { return path.toStdString(); });
-            commit(chosen.empty() || chosen[0].empty() ? m_text : joinSet(chosen));
-        };
-        const QString filter = "Suitable files (*" + toQt(joined(m_parameter.extensions, " *")) + ");;All files (*)";
-        menu.addAction("Files…", this, [this, take, filter] {
-            take(QFileDialog::getOpenFileNames(this, m_label->text(), {}, filter));
-        });
-        menu.addAction("Folder…", this,
-                       [this, take] { take({QFileDialog::getExistingDirectory(this, m_label->text())}); })
-            ->setVisible(m_parameter.allowsFolder);
-    }
-    addNumberActions(menu);
-    menu.addAction("Back to the default", this, [this] { commit({}); })->setEnabled(!m_text.empty());
+    NumberSet set = m_numbers;
+    set.unit = set.numbers.empty() ? m_parameter.unit : set.unit;
+    set.numbers = m_slider->values();
+    return textOf(m_parameter, set);
 }
 
-void ParameterField::addNumberActions(QMenu& menu)
+QString ParameterField::objectionTo(const std::string& text) const
 {
-    const std::vector<std::string> items = currentItems();
-    if (!takesNumber(m_parameter)) {
-        return;
-    }
-    const double value = items.empty() ? 0 : parseNumber(items[0].substr(0, items[0].find(".."))).value_or(0);
-    const auto spelt = [this](double number) {
-        number = std::clamp(number, m_parameter.minimum, m_parameter.maximum);
-        return Value(m_parameter.kind == ParameterKind::Integer ? std::ceil(number) : number).toString();
-    };
-    const double middle = std::max(value, std::max(m_parameter.minimum, value > 0 ? 0.0 : 4.0));
-    for (const std::string& text : {spelt(middle / 4) + ".." + spelt(middle * 4) + ":x2",
-                                    spelt(middle / 4) + ".." + spelt(middle * 2) + ":" +
-                                        Value(parseNumber(spelt(middle / 4)).value_or(1)).toString(),
-                                    spelt(middle) + "," + spelt(middle * 2)}) {
-        const std::string offered = m_parameter.isReplicate && text.ends_with("x2") ? "1..5" : text;
-        menu.addAction("Sweep " + toQt(offered), this, [this, offered] { commit(offered); });
+    try {
+        if (!text.empty() && !m_parameter.isFamily()) {
+            static_cast<void>(parseValueSet(m_parameter, m_parameter.name, text));
+        }
+        return {};
+    } catch (const InputError& error) {
+        return error.what();
     }
 }
 
@@ -267,44 +412,41 @@ void ParameterField::toggle(const std::string& word)
     if (std::erase(items, word) == 0 || items.empty()) {
         items.push_back(word); // the last one stays on
     }
-    for (std::size_t index = 0; index < m_chips.size(); ++index) {
-        m_chips[index]->setChecked(contains(items, m_parameter.choices[index].name));
-    }
     commit(joinSet(items));
 }
 
 void ParameterField::step(bool isUp)
 {
-    const std::vector<std::string> items = currentItems();
-    const std::optional<double> value = items.size() == 1 ? parseNumber(items[0]) : std::nullopt;
-    if (!value) {
+    if (m_look != Look::Slider) {
+        if (!m_parameter.choices.empty() && !isUp) {
+            m_more->click();
+        }
         return;
     }
-    double next = isUp ? std::max(*value * 2, *value > 0 ? 0.0 : 1.0) : *value / 2;
-    if (m_parameter.isReplicate) {
-        next = *value + (isUp ? 1 : -1);
+    if (m_numbers.count != 1) {
+        return;
     }
-    next = std::clamp(m_parameter.kind == ParameterKind::Integer ? std::floor(next) : next, m_parameter.minimum,
-                      m_parameter.maximum);
-    commit(Value(next).toString());
+    NumberSet next = m_numbers;
+    double& value = next.numbers[0];
+    if (m_parameter.isReplicate || value == 0) {
+        value += isUp ? 1 : -1;
+    } else {
+        value *= isUp ? 2 : 0.5;
+    }
+    value = std::clamp(m_parameter.kind == ParameterKind::Integer ? std::floor(value) : value, m_parameter.minimum,
+                       m_parameter.maximum);
+    commit(textOf(m_parameter, next));
 }
 
 void ParameterField::commit(const std::string& text)
 {
     m_pause.stop();
-    try {
-        if (!text.empty() && !m_parameter.isFamily()) {
-            static_cast<void>(parseValueSet(m_parameter, m_parameter.name, text));
-        }
-    } catch (const InputError& error) {
-        setError(QString(error.what()).mid(static_cast<qsizetype>(m_parameter.name.size()) + 2));
-        return;
-    }
-    if (text != m_text || (m_line != nullptr && m_line->isModified())) {
-        setError({});
-    }
-    if (text != m_text) {
+    refuse(objectionTo(text));
+    if (m_refusal.isEmpty() && text != m_state.text) {
         emit edited(text);
+    }
+    if (m_refusal.isEmpty() && m_line->isPending()) {
+        m_line->revert();
     }
 }
 

@@ -1,56 +1,97 @@
 #pragma once
 
-#include "core/study/effective_settings.h"
+#include "views/form/controls/value_text.h"
+#include "views/form/form_model.h"
 
 #include <QTimer>
 #include <QWidget>
 
+class QBoxLayout;
 class QLabel;
-class QLineEdit;
 class QMenu;
 class QToolButton;
 
 namespace accelscope {
 
-/// One row of the form. A few choices are chips, of which any number can be on; anything else is a line that takes a
-/// value, a set or a range. Only text that the parameter allows is passed on.
+class ChoiceChips;
+class ValueLine;
+class ValueSlider;
+
+/// One setting of the form. A number has a slider, and a few choices are chips. All of them can be typed too, as a
+/// value, a set or a range. Only text that the parameter allows is passed on. Its menu is in field_menu.cpp.
 class ParameterField final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ParameterField(Parameter parameter, QWidget* parent = nullptr);
+    /// With `isCompared`, a click on a chip adds it to those that are on.
+    ParameterField(const Parameter& parameter, bool isCompared);
 
     [[nodiscard]] const Parameter& parameter() const { return m_parameter; }
 
-    /// `text` is what the study says, and is empty if it says nothing; then `setting` shows through. `exceptions`
-    /// names the cases that have another value.
-    void display(const std::string& text, const EffectiveSetting& setting, const std::string& exceptions);
-    void setError(const QString& message);
+    /// The first call makes its widgets, since most fields of a form are never shown.
+    void display(const FieldState& state);
+    /// Marks the text that the user typed, which stays until they mend it.
+    void refuse(const QString& message);
+    /// Marks the value as the reason that the study did not run. Empty text clears that.
+    void setFailure(const QString& message);
+    void takeFocus();
 
 signals:
     /// Empty text returns the parameter to its default.
     void edited(const std::string& text);
+    /// While a slider moves. `edited` or `previewDropped` follows.
+    void previewed(const std::string& text);
+    void previewDropped();
+    void restored();
 
 private:
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    enum class Look { Slider, Chips, Line };
 
-    [[nodiscard]] QWidget* makeChips();
-    [[nodiscard]] QWidget* makeLine();
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+    void build();
+    void buildLine();
+    void buildSlider(QBoxLayout& column);
+    void showValue();
+    void showSlider(const NumberSet& set);
+    void showNumbers(const std::string& text);
+    void showChips();
+    void showBadge();
+    void showNotes();
+    void showError();
+
     [[nodiscard]] std::vector<std::string> currentItems() const;
-    void fillMenu(QMenu& menu);
-    void addNumberActions(QMenu& menu);
+    [[nodiscard]] std::string sliderText() const;
+    /// Empty if the parameter allows it.
+    [[nodiscard]] QString objectionTo(const std::string& text) const;
     void toggle(const std::string& word);
     void step(bool isUp);
     void commit(const std::string& text);
 
+    void popUpMenu(QPoint at);
+    void addChoiceActions(QMenu& menu);
+    void addFileActions(QMenu& menu);
+    void addNumberActions(QMenu& menu);
+
     Parameter m_parameter;
-    std::string m_text;
-    std::vector<std::string> m_implied;
-    QLabel* m_label;
-    QLabel* m_mark;
-    QLabel* m_error;
-    QLineEdit* m_line = nullptr;
-    std::vector<QToolButton*> m_chips;
+    Look m_look = Look::Line;
+    bool m_isCompared;
+    FieldState m_state;
+    NumberSet m_numbers;
+    QString m_refusal;
+    QString m_failure;
+    QBoxLayout* m_topRow = nullptr;
+    QLabel* m_label = nullptr;
+    QLabel* m_mark = nullptr;
+    QLabel* m_notes = nullptr;
+    QLabel* m_error = nullptr;
+    QToolButton* m_restore = nullptr;
+    QToolButton* m_more = nullptr;
+    ValueLine* m_line = nullptr;
+    ChoiceChips* m_chips = nullptr;
+    ValueSlider* m_slider = nullptr;
+    QLabel* m_count = nullptr;
+    ValueLine* m_step = nullptr;
     QTimer m_pause;
 };
 

@@ -29,7 +29,7 @@ Parameter textParameter(const char* name, const char* label, const char* help)
 std::string readDerived(const Study& study)
 {
     const auto parts =
-        mapped<std::string>(study.derived, [&](const Assignment& metric) { return metric.name + "=" + metric.text; });
+        mapped<std::string>(study.derived, [&](const Assignment& metric) { return metric.name + ": " + metric.text; });
     return joined(parts, "; ");
 }
 
@@ -37,7 +37,11 @@ void writeDerived(Study& study, const std::string& text)
 {
     study.derived.clear();
     for (const std::string& part : partsOf(text)) {
-        assign(study.derived, parseAssignment(part));
+        const std::size_t end = part.find_first_of(":=");
+        if (end == 0 || end == std::string::npos) {
+            throw InputError(inQuotes(part) + " needs a name. Write it as edp: energy_pj*latency_ms");
+        }
+        assign(study.derived, {std::string(trimmed(part.substr(0, end))), std::string(trimmed(part.substr(end + 1)))});
     }
 }
 
@@ -46,21 +50,6 @@ void writeSample(Study& study, const std::string& text)
     study.samplePoints = parseInteger(text).value_or(0);
     if (!text.empty() && study.samplePoints < 1) {
         throw InputError("Give a number of points, or nothing to run them all");
-    }
-}
-
-void setIn(Assignments& assignments, const std::string& name, const std::string& text)
-{
-    if (!name.ends_with('.')) {
-        text.empty() ? unassign(assignments, name) : assign(assignments, {name, text});
-        return;
-    }
-    std::erase_if(assignments, [&](const Assignment& one) { return one.name.starts_with(name); });
-    for (const Term& term : parseTerms(text)) {
-        if (term.relation != "=") {
-            throw InputError("Write NAME=VALUE, with spaces between");
-        }
-        assign(assignments, {name + term.name, term.value});
     }
 }
 
@@ -81,7 +70,7 @@ const std::vector<StudyField>& studyFields()
          [](const Study& study) { return joined(study.constraints, "; "); },
          [](Study& study, const std::string& text) { study.constraints = partsOf(text); }},
         {textParameter("derived", "Derived metrics",
-                       "More metrics, as in edp=energy_pj*latency_ms. Put ; between them."),
+                       "More metrics, as in edp: energy_pj*latency_ms. Put ; between them."),
          readDerived, writeDerived},
         {textParameter("sample", "Random sample", "Run only this many random points of each case."),
          [](const Study& study) { return study.samplePoints > 0 ? std::to_string(study.samplePoints) : std::string(); },
@@ -93,22 +82,40 @@ const std::vector<StudyField>& studyFields()
     return fields;
 }
 
-std::string textOf(const Assignments& assignments, const Parameter& parameter)
+std::string textOf(const Assignments& assignments, const std::string& name)
 {
     std::vector<std::string> parts;
     for (const Assignment& one : assignments) {
-        if (parameter.isFamily() && one.name.starts_with(parameter.name)) {
-            parts.push_back(equalityTerm(one.name.substr(parameter.name.size()), one.text));
-        } else if (one.name == parameter.name) {
+        if (name.ends_with('.') && one.name.starts_with(name)) {
+            parts.push_back(equalityTerm(one.name.substr(name.size()), one.text));
+        } else if (one.name == name) {
             parts.push_back(one.text);
         }
     }
     return joined(parts, " ");
 }
 
-void setText(Study& study, std::optional<std::size_t> caseIndex, const std::string& name, const std::string& text)
+void setText(Assignments& assignments, const std::string& name, const std::string& text)
 {
-    setIn(caseIndex ? study.cases.at(*caseIndex).parameters : study.parameters, name, text);
+    if (!name.ends_with('.')) {
+        text.empty() ? unassign(assignments, name) : assign(assignments, {name, text});
+        return;
+    }
+    std::erase_if(assignments, [&](const Assignment& one) { return one.name.starts_with(name); });
+    for (const Term& term : parseTerms(text)) {
+        if (term.relation != "=") {
+            throw InputError("Write NAME=VALUE, with spaces between");
+        }
+        assign(assignments, {name + term.name, term.value});
+    }
+}
+
+Parameter withFlagWords(Parameter parameter)
+{
+    if (parameter.kind == ParameterKind::Boolean) {
+        parameter.choices.insert(parameter.choices.begin(), {{"false", "Off"}, {"true", "On"}});
+    }
+    return parameter;
 }
 
 void addCase(Study& study, std::optional<std::size_t> original, const std::string& simulator)

@@ -15,10 +15,12 @@ struct StudyField {
 [[nodiscard]] const std::vector<StudyField>& studyFields();
 
 /// A family's members read as one line: "batch=1 height=224".
-[[nodiscard]] std::string textOf(const Assignments& assignments, const Parameter& parameter);
+[[nodiscard]] std::string textOf(const Assignments& assignments, const std::string& name);
+/// Empty text takes the assignment out.
+void setText(Assignments& assignments, const std::string& name, const std::string& text);
 
-/// For one case, or without one for those that have no value of their own. Empty text takes the assignment out.
-void setText(Study& study, std::optional<std::size_t> caseIndex, const std::string& name, const std::string& text);
+/// A flag gets the choices Off and On. Any other parameter stays as it is.
+[[nodiscard]] Parameter withFlagWords(Parameter parameter);
 
 /// Adds a copy of a case, or with a simulator an empty one, under a name that is free.
 void addCase(Study& study, std::optional<std::size_t> original, const std::string& simulator);

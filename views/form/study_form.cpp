@@ -3,323 +3,433 @@
 #include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/plot/styles.h"
+#include "views/form/case_list.h"
 #include "views/form/parameter_field.h"
 #include "views/form/study_edits.h"
+#include "views/line_label.h"
 #include "views/look.h"
-#include "views/text.h"
 
+#include <QApplication>
 #include <QBoxLayout>
-#include <QComboBox>
-#include <QInputDialog>
-#include <QLabel>
-#include <QMenu>
+#include <QLineEdit>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QToolButton>
 
-#include <numeric>
 #include <utility>
 
 namespace accelscope {
 namespace {
 
-constexpr const char* studySection = "Study";
-
-/// Nothing, if the study names what this build does not know; the error is shown when it runs.
-std::vector<Case> casesOf(const Study& study, const Catalog& catalog)
+bool matchesSearch(const Parameter& parameter, const QStringList& words)
 {
-    try {
-        return effectiveCases(study, catalog);
-    } catch (const InputError&) {
-        return {};
+    std::string text = joined({parameter.label, parameter.name, parameter.group, parameter.unit, parameter.help}, " ");
+    for (const Choice& choice : parameter.choices) {
+        text += " " + choice.name + " " + choice.label;
     }
+    return std::ranges::all_of(words, [all = toQt(text)](const QString& word) { return all.contains(word, Qt::CaseInsensitive); });
+}
+
+/// In the order of the layouts, which is not that in which the widgets were made.
+void gatherTabStops(const QLayout& layout, QWidgetList& stops)
+{
+    for (int index = 0; index < layout.count(); ++index) {
+        QLayoutItem& item = *layout.itemAt(index);
+        QWidget* widget = item.widget();
+        if (widget != nullptr && (widget->focusPolicy() & Qt::TabFocus) != 0) {
+            stops << widget;
+        }
+        if (const QLayout* inner = widget != nullptr ? widget->layout() : item.layout()) {
+            gatherTabStops(*inner, stops);
+        }
+    }
+}
+
+QString editOf(const Parameter& parameter, const std::string& text)
+{
+    constexpr std::size_t longest = 40;
+    const std::string value = readableText(parameter, text);
+    return toQt(text.empty() || value.size() > longest ? "change " + parameter.label
+                                                       : "set " + parameter.label + " to " + value);
 }
 
 } // namespace
 
 StudyForm::StudyForm(const Catalog& catalog, QWidget* parent)
-    : QWidget(parent), m_catalog(catalog), m_heading(makeLabel({}, "heading")), m_scope(new QComboBox),
-      m_scroll(new QScrollArea)
+    : QWidget(parent), m_model(catalog), m_scroll(new QScrollArea)
 {
-    m_scope->setObjectName("caseScope");
-    m_scope->setToolTip("Which cases the form edits. A * marks a parameter that some cases set for themselves.");
-    m_scope->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    QToolButton* cases =
-        makeFlatButton("Cases", "cases", "Set another configuration, or another simulator, beside this one");
-    auto* menu = new QMenu(cases);
-    cases->setMenu(menu);
-    cases->setPopupMode(QToolButton::InstantPopup);
     m_scroll->setWidgetResizable(true);
     m_scroll->setFrameShape(QFrame::NoFrame);
+    m_scroll->setFocusPolicy(Qt::NoFocus);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-
-    auto* header = new QGridLayout;
-    header->setContentsMargins(8, 4, 8, 0);
-    header->addWidget(m_heading, 0, 0);
-    header->addWidget(cases, 0, 1);
-    header->addWidget(m_scope, 1, 0, 1, 2);
-    header->setColumnStretch(0, 1);
+    m_scroll->setBackgroundRole(QPalette::Base);
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
-    column->addLayout(header);
-    column->addWidget(m_scroll);
-    setMinimumWidth(23 * fontInfo().pixelSize());
-
-    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillCaseMenu(*menu); });
-    connect(m_scope, &QComboBox::currentIndexChanged, this, &StudyForm::refresh);
+    column->setSpacing(0);
+    column->addWidget(makeScopeBar());
+    column->addWidget(m_scroll, 1);
+    column->addWidget(makeSearch());
+    setMinimumWidth(21 * fontInfo().pixelSize());
+    rebuild();
 }
 
-void StudyForm::setStudy(const Study& study)
+QWidget* StudyForm::makeScopeBar()
 {
-    if (study.simulator != m_study.simulator || study.cases.size() != m_study.cases.size()) {
-        m_settings.clear();
+    m_scopeName = new LineLabel("caseScope", Qt::AlignLeft);
+    m_scopeName->setFont(fontOf(Type::Strong));
+    QToolButton* all = makeFlatButton("Edit all", "allCases", "Edit all cases together");
+    setRole(all, "link");
+    auto* bar = new QFrame;
+    bar->setObjectName("scopeBar");
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(space::large, space::small, space::medium, space::small);
+    row->addWidget(m_scopeName, 1);
+    row->addWidget(all);
+    bar->hide();
+    connect(all, &QToolButton::clicked, this, [this] { setScope(std::nullopt); });
+    return bar;
+}
+
+QWidget* StudyForm::makeSearch()
+{
+    m_search = new QLineEdit;
+    m_search->setObjectName("settingSearch");
+    m_search->setAccessibleName("Find a setting");
+    m_search->setClearButtonEnabled(true);
+    m_search->addAction(icon("search"), QLineEdit::LeadingPosition);
+    for (QToolButton* button : m_search->findChildren<QToolButton*>()) {
+        button->setAccessibleName(button->defaultAction()->objectName().isEmpty() ? "Search" : "Clear the search");
     }
-    const int scope = study.title == m_study.title ? m_scope->currentIndex() : 0;
-    m_study = study;
-    const QSignalBlocker quiet(m_scope);
-    m_scope->clear();
-    m_scope->addItem(QString("All %1 cases").arg(study.cases.size()));
-    for (const Case& one : study.cases) {
-        m_scope->addItem(toQt(one.name));
+    auto* bar = new QFrame;
+    bar->setObjectName("searchBar");
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(space::large, space::small, space::large, space::small);
+    row->addWidget(m_search);
+    connect(m_search, &QLineEdit::textChanged, this, [this] {
+        refresh();
+        m_scroll->verticalScrollBar()->setValue(0);
+    });
+    connect(m_search, &QLineEdit::returnPressed, this, [this] {
+        if (const Entry* first = findBy(m_entries, true, &Entry::isShown)) {
+            first->field->takeFocus();
+        }
+    });
+    return bar;
+}
+
+void StudyForm::setStudy(const Study& study, const Study& origin)
+{
+    const bool isAnother = origin != m_model.origin();
+    m_model.setStudy(study, origin);
+    if (isAnother) {
+        const QSignalBlocker quiet(m_search);
+        m_search->clear();
+        m_colouredAxis.clear();
+        m_wordWidths.clear();
+        m_open.clear();
+        rebuild();
     }
-    m_scope->setCurrentIndex(scope > 0 && scope < m_scope->count() ? scope : 0);
-    m_scope->setVisible(study.cases.size() > 1);
     refresh();
 }
 
 void StudyForm::setSettings(std::vector<EffectiveSettings> settings)
 {
-    m_settings = std::move(settings);
+    m_model.setSettings(std::move(settings));
     refresh();
 }
 
-std::vector<std::size_t> StudyForm::casesInScope() const
+void StudyForm::setWordWidths(const std::map<std::string, double>& bits)
 {
-    std::vector<std::size_t> indexes(casesOf(m_study, m_catalog).size());
-    std::iota(indexes.begin(), indexes.end(), 0);
-    return m_scope->currentIndex() > 0 && !indexes.empty()
-               ? std::vector{static_cast<std::size_t>(m_scope->currentIndex() - 1)}
-               : indexes;
-}
-
-std::vector<std::size_t> StudyForm::casesUsing(const std::string& name) const
-{
-    std::vector<std::size_t> indexes = casesInScope();
-    std::erase_if(indexes,
-                  [&](std::size_t index) { return index < m_settings.size() && !m_settings[index].contains(name); });
-    return indexes;
-}
-
-std::optional<std::size_t> StudyForm::ownerOf(const std::string& name) const
-{
-    if (m_scope->currentIndex() > 0) {
-        return m_scope->currentIndex() - 1;
+    if (std::exchange(m_wordWidths, bits) != bits) {
+        refresh();
     }
-    const std::vector<std::size_t> users = casesUsing(name);
-    const auto hasItsOwn = [&](std::size_t index) {
-        return index < m_study.cases.size() && !textOf(m_study.cases[index].parameters, {.name = name}).empty();
-    };
-    return !users.empty() && std::ranges::all_of(users, hasItsOwn) ? std::optional(users.front()) : std::nullopt;
 }
 
-std::vector<const Descriptor*> StudyForm::descriptors() const
+void StudyForm::setColours(const Comparison& comparison)
 {
-    const std::vector<Case> cases = casesOf(m_study, m_catalog);
-    std::vector<const Descriptor*> found;
-    for (const std::size_t index : casesInScope()) {
-        const Descriptor* descriptor = &m_catalog.at(cases[index].simulator).descriptor();
-        addUnique(found, descriptor);
+    constexpr std::size_t mostRuns = 5000; // more would hold up the window
+    std::map<std::string, Style> colours;
+    std::string axis;
+    if (comparison.runs().size() <= mostRuns) {
+        const StyleBook book(comparison);
+        axis = book.leadingAxis();
+        for (std::size_t run = 0; run < comparison.runs().size() && !axis.empty(); ++run) {
+            colours.try_emplace(comparison.field(run, axis).toString(), book.ofRun(run));
+        }
+    }
+    if (axis != m_colouredAxis || colours != m_colours) {
+        m_colouredAxis = axis;
+        m_colours = colours;
+        refresh();
+    }
+}
+
+std::vector<Parameter> StudyForm::settings() const
+{
+    std::vector<Parameter> found;
+    for (const Entry& entry : m_entries) {
+        if (entry.applies) {
+            found.push_back(entry.field->parameter());
+        }
     }
     return found;
 }
 
 void StudyForm::setParameter(const std::string& name, const std::string& text)
 {
-    Study study = m_study;
+    const Entry* entry = findBy(m_entries, name, [](const Entry& one) { return one.field->parameter().name; });
     try {
-        setText(study, ownerOf(name), name, text);
+        Study study = m_model.study();
+        if (entry != nullptr && entry->part != nullptr) {
+            entry->part->write(study, text);
+        } else {
+            study = m_model.withText(name, text);
+        }
+        emit edited(study, entry != nullptr ? editOf(entry->field->parameter(), text) : "change " + toQt(name));
     } catch (const InputError& error) {
-        showError(name, error.what());
-        return;
+        if (ParameterField* field = bringIntoView(name)) {
+            field->refuse(error.what());
+        }
     }
-    emit edited(study, "change " + toQt(name));
+}
+
+ParameterField* StudyForm::bringIntoView(const std::string& name)
+{
+    const auto found = std::ranges::find_if(m_entries, [&](const Entry& entry) {
+        const Parameter& declared = entry.field->parameter();
+        return entry.applies && (declared.name == name || (declared.isFamily() && name.starts_with(declared.name)));
+    });
+    if (found == m_entries.end()) {
+        return nullptr;
+    }
+    ParameterField* field = found->field;
+    if (!found->isShown) {
+        m_open.insert(m_sections[found->section].title);
+        m_search->clear();
+        refresh();
+    }
+    QTimer::singleShot(0, field, [this, field] {
+        for (int depth = 0; depth < 4; ++depth) { // each layout tells only its parent that it has grown
+            QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        }
+        m_scroll->ensureVisible(0, field->mapTo(field->parentWidget()->parentWidget(), field->rect().center()).y(), 0,
+                                field->height() / 2 + space::large);
+    });
+    return field;
+}
+
+bool StudyForm::reveal(const QString& name)
+{
+    ParameterField* field = bringIntoView(name.toStdString());
+    if (field != nullptr) {
+        field->takeFocus();
+    }
+    return field != nullptr;
 }
 
 bool StudyForm::showError(const std::string& parameter, const QString& message)
 {
     if (m_marked != nullptr) {
-        std::exchange(m_marked, nullptr)->setError({});
+        m_marked->setFailure({});
     }
-    for (const auto& [title, section] : m_sections) {
-        for (ParameterField* field : section.fields) {
-            const Parameter& declared = field->parameter();
-            if (!field->isHidden() &&
-                (declared.name == parameter || (declared.isFamily() && parameter.starts_with(declared.name)))) {
-                m_marked = field;
-                field->setError(message.startsWith(toQt(parameter + ": ")) ? message.mid(toQt(parameter).size() + 2)
-                                                                           : message);
-                static_cast<QToolButton*>(section.header)->setChecked(true);
-                m_scroll->ensureWidgetVisible(field);
-                return true;
-            }
-        }
+    m_marked = message.isEmpty() ? nullptr : bringIntoView(parameter);
+    if (m_marked != nullptr) {
+        m_marked->setFailure(message);
     }
-    return false;
+    return m_marked != nullptr;
 }
 
-StudyForm::Section& StudyForm::addSection(QVBoxLayout& page, const std::string& title)
+std::size_t StudyForm::addSection(QVBoxLayout& page, const std::string& title, bool folds)
 {
-    Section& section = m_sections[title];
-    if (section.body != nullptr) {
-        return section;
+    const auto known = std::ranges::find_if(
+        m_sections, [&](const Section& one) { return one.title == title && (one.fold != nullptr) == folds; });
+    if (known != m_sections.end()) {
+        return static_cast<std::size_t>(known - m_sections.begin());
     }
-    auto* header = new QToolButton;
-    header->setObjectName("section:" + toQt(title));
-    header->setProperty("role", "section");
-    header->setText(buttonText(title));
-    header->setCheckable(true);
-    header->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    header->setIconSize({10, 10});
-    header->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-    section = {header, new QWidget};
-    auto* rows = new QVBoxLayout(section.body);
-    rows->setContentsMargins(0, 0, 0, 6);
-    rows->setSpacing(5);
-    page.addWidget(header);
-    page.addWidget(section.body);
-    const auto fold = [this, header, title, body = section.body](bool isOpen) {
-        header->setArrowType(isOpen ? Qt::DownArrow : Qt::RightArrow);
-        body->setVisible(isOpen);
-        isOpen ? static_cast<void>(m_open.insert(title)) : static_cast<void>(m_open.erase(title));
-    };
-    header->setChecked(title.empty() || m_open.contains(title));
-    fold(header->isChecked());
-    connect(header, &QToolButton::toggled, this, fold);
-    return section;
+    Section& section = m_sections.emplace_back(Section{.title = title, .whole = new QWidget});
+    section.rows = new QVBoxLayout(section.whole);
+    section.rows->setContentsMargins(0, 0, 0, folds ? 0 : space::large + space::tight);
+    section.rows->setSpacing(space::small);
+    page.addWidget(section.whole);
+    if (!folds) {
+        section.rows->addWidget(makeLabel(toQt(title), "caption"));
+        return m_sections.size() - 1;
+    }
+    section.fold = makeFlatButton({}, "section:" + toQt(title));
+    setRole(section.fold, "section");
+    section.fold->setCheckable(true);
+    section.fold->setIconSize({10, 10});
+    section.fold->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    section.rows->addWidget(section.fold);
+    connect(section.fold, &QToolButton::clicked, this, [this, title] {
+        if (m_open.erase(title) == 0) {
+            m_open.insert(title);
+        }
+        refresh();
+    });
+    return m_sections.size() - 1;
 }
 
+void StudyForm::addField(const Parameter& parameter, std::size_t section, const StudyField* part)
+{
+    const bool isCompared = section == 0 && !contains(mapped<std::size_t>(m_entries, &Entry::section), section);
+    auto* field = new ParameterField(parameter, isCompared);
+    field->hide();
+    m_sections[section].rows->addWidget(field);
+    m_entries.push_back({field, section, part});
+    const std::string name = parameter.name;
+    connect(field, &ParameterField::edited, this, [this, name](const std::string& text) { setParameter(name, text); });
+    connect(field, &ParameterField::previewed, this,
+            [this, name](const std::string& text) { emit previewed(m_model.withText(name, text)); });
+    connect(field, &ParameterField::previewDropped, this, [this] { emit edited(m_model.study(), {}); });
+    connect(field, &ParameterField::restored, this, [this, field, part] {
+        Study study = part != nullptr ? m_model.study() : m_model.withOriginal(field->parameter().name);
+        if (part != nullptr) {
+            part->write(study, part->read(m_model.origin()));
+        }
+        emit edited(study, "restore " + toQt(field->parameter().label));
+    });
+}
+
+/// A field keeps its place until another study is opened, so that none moves under the pointer.
 void StudyForm::rebuild()
 {
+    m_built = m_model.descriptors();
     m_sections.clear();
-    m_studyFields.clear();
+    m_entries.clear();
+    m_tabStops.clear();
     m_marked = nullptr;
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
-    column->setContentsMargins(8, 2, 8, 8);
+    column->setContentsMargins(space::large, space::large, space::medium, space::small);
     column->setSpacing(0);
-    const auto addField = [&](const Parameter& parameter, const std::string& group) {
-        Section& section = addSection(*column, group);
-        section.fields.push_back(new ParameterField(parameter));
-        section.body->layout()->addWidget(section.fields.back());
-        return section.fields.back();
-    };
-    addSection(*column, {});
-    for (const Parameter& parameter : m_built.empty() ? std::vector<Parameter>() : m_built.front()->parameters) {
-        const std::string name = parameter.name;
-        const auto declaresIt = [&](const Descriptor* one) {
-            return one->findParameter(parameter.isFamily() ? name + "x" : name) != nullptr;
-        };
-        if (std::ranges::all_of(m_built, declaresIt)) {
-            connect(addField(parameter, parameter.group), &ParameterField::edited, this,
-                    [this, name](const std::string& text) { setParameter(name, text); });
-        }
+    for (const char* topic : {"Compare", "On", "Running"}) { // in the order of Topic
+        addSection(*column, topic, false);
+    }
+    m_cases = new CaseList(m_model);
+    m_cases->setContentsMargins(0, 0, 0, space::large);
+    column->insertWidget(m_built.size() > 1 ? 0 : column->count(), m_cases);
+    m_moreCaption = makeLabel("More settings", "caption");
+    m_moreCaption->setContentsMargins(0, 0, 0, space::tight);
+    column->addWidget(m_moreCaption);
+    for (const Parameter& parameter : m_model.parameters()) {
+        const bool leads = parameter.group.empty() || (m_model.isSwept(parameter) && !parameter.isReplicate);
+        addField(parameter, leads ? static_cast<std::size_t>(parameter.topic) : addSection(*column, parameter.group, true), nullptr);
     }
     for (const StudyField& part : studyFields()) {
-        m_studyFields.push_back(addField(part.declaration, studySection));
-        connect(m_studyFields.back(), &ParameterField::edited, this, [this, &part](const std::string& text) {
-            try {
-                Study study = m_study;
-                part.write(study, text);
-                emit edited(study, "change " + toQt(part.declaration.name));
-            } catch (const InputError& error) {
-                showError(part.declaration.name, error.what());
-            }
-        });
+        addField(part.declaration, addSection(*column, "Study", true), &part);
     }
-    column->addStretch();
+    std::ranges::stable_sort(m_entries, {}, &Entry::section);
+    m_noMatch = makeLabel("No setting matches. Some apply only under another policy, preset or workload.", "quiet");
+    m_noMatch->setObjectName("noMatch");
+    column->addWidget(m_noMatch);
+    column->addStretch(1);
     if (QWidget* old = m_scroll->takeWidget()) {
         old->deleteLater(); // one of its fields may be the caller
     }
     m_scroll->setWidget(page);
+    page->setAutoFillBackground(false);
+
+    connect(m_cases, &CaseList::edited, this, &StudyForm::edited);
+    connect(m_cases, &CaseList::chosen, this, &StudyForm::setScope);
 }
 
-bool StudyForm::refreshField(ParameterField& field, const std::vector<Case>& cases)
+void StudyForm::setScope(std::optional<std::size_t> caseIndex)
 {
-    const Parameter& parameter = field.parameter();
-    const std::optional<std::size_t> owner = ownerOf(parameter.name);
-    const std::string text =
-        textOf(owner && *owner < cases.size() ? cases[*owner].parameters : m_study.parameters, parameter);
-    const std::vector<std::size_t> users = casesUsing(parameter.name);
-    std::string exceptions;
-    EffectiveSetting merged;
-    for (const std::size_t index : users) {
-        if (const std::string own = textOf(cases[index].parameters, parameter); own != text) {
-            exceptions += "\n" + cases[index].name + ": " + own;
-        } else if (index < m_settings.size()) {
-            const EffectiveSetting& setting = m_settings[index].at(parameter.name);
-            merged.provenance = setting.provenance;
-            std::ranges::copy_if(setting.values, std::back_inserter(merged.values),
-                                 [&](const Value& value) { return !contains(merged.values, value); });
+    m_model.setScope(caseIndex);
+    refresh();
+}
+
+FieldState StudyForm::stateOf(const Entry& entry) const
+{
+    const Parameter& parameter = entry.field->parameter();
+    if (entry.part == nullptr) {
+        FieldState state = m_model.stateOf(parameter);
+        if (parameter.name == m_colouredAxis) {
+            state.styles = m_colours;
         }
+        if (const auto width = m_wordWidths.find(parameter.name); width != m_wordWidths.end()) {
+            state.wordBits = width->second;
+        }
+        return state;
     }
-    field.display(text, merged, exceptions);
-    return !users.empty() && (!m_settings.empty() || parameter.appliesWhen.empty() || !text.empty());
+    constexpr std::size_t longestInLine = 32;
+    const std::string text = entry.part->read(m_model.study());
+    const std::string before = entry.part->read(m_model.origin());
+    return {.text = text,
+            .isGiven = !text.empty(),
+            .before = text != before ? std::optional(before) : std::nullopt,
+            .remark = text.size() > longestInLine ? replacedAll(text, "; ", "\n") : ""};
 }
 
 void StudyForm::refresh()
 {
-    if (const std::vector<const Descriptor*> wanted = descriptors(); wanted != m_built || m_sections.empty()) {
-        m_built = wanted;
+    if (m_model.descriptors() != m_built) {
         rebuild();
     }
-    m_heading->setText(m_built.size() == 1 ? toQt(m_built[0]->title)
-                                           : (m_built.empty() ? "Stored runs" : "Several simulators"));
-    const std::vector<Case> cases = casesOf(m_study, m_catalog);
-    for (std::size_t index = 0; index < m_studyFields.size(); ++index) {
-        m_studyFields[index]->display(studyFields()[index].read(m_study), {}, {});
-    }
-    for (const auto& [title, section] : m_sections) {
-        bool hasFields = title == studySection;
-        for (ParameterField* field : section.fields) {
-            if (!contains(m_studyFields, field)) {
-                field->setVisible(refreshField(*field, cases));
-                hasFields = hasFields || !field->isHidden();
-            }
+    const QStringList words = m_search->text().split(' ', Qt::SkipEmptyParts);
+    std::vector<Tally> tallies(m_sections.size());
+    int folded = 0;
+    for (Entry& entry : m_entries) {
+        const Section& section = m_sections[entry.section];
+        const FieldState state = stateOf(entry);
+        const bool isOpen = section.fold == nullptr || m_open.contains(section.title);
+        entry.applies = state.applies;
+        entry.isShown = state.applies && (words.empty() ? isOpen : matchesSearch(entry.field->parameter(), words));
+        if (entry.isShown) {
+            entry.field->display(state);
         }
-        section.header->setVisible(hasFields && !title.empty());
+        entry.field->setVisible(entry.isShown);
+        Tally& tally = tallies[entry.section];
+        tally.offered += entry.isShown || (state.applies && words.empty()) ? 1 : 0;
+        tally.shown += entry.isShown ? 1 : 0;
+        tally.changed += state.applies && state.before ? 1 : 0;
+        folded += state.applies && !isOpen ? 1 : 0;
     }
+    for (std::size_t index = 0; index < m_sections.size(); ++index) {
+        refreshSection(m_sections[index], tallies[index]);
+    }
+    m_cases->refresh();
+    m_cases->setVisible(words.empty());
+    m_moreCaption->setVisible(words.empty());
+    m_noMatch->setVisible(!words.empty() && findBy(m_entries, true, &Entry::isShown) == nullptr);
+    m_search->setPlaceholderText(folded > 0 ? QString("Find a setting (%1 more)").arg(folded) : "Find a setting");
+    const std::optional<std::size_t> scope = m_model.scope();
+    m_scopeName->setText(scope ? toQt("Only case " + m_model.study().cases[*scope].name) : QString());
+    m_scopeName->parentWidget()->setVisible(scope.has_value());
+    orderTabs();
 }
 
-void StudyForm::fillCaseMenu(QMenu& menu)
+void StudyForm::refreshSection(const Section& section, const Tally& tally)
 {
-    const auto act = [this](QMenu& into, const QString& text, const std::function<void(Study&)>& change) {
-        return into.addAction(text, this, [this, change] {
-            Study study = m_study;
-            change(study);
-            const bool isAdded = study.cases.size() > m_study.cases.size();
-            emit edited(study, "change cases");
-            m_scope->setCurrentIndex(isAdded ? m_scope->count() - 1 : m_scope->currentIndex());
-        });
-    };
-    const auto current = static_cast<std::size_t>(std::max(m_scope->currentIndex() - 1, 0));
-    const bool hasCurrent = m_scope->currentIndex() > 0;
-    menu.clear();
-    act(menu, "Add a copy of this case", [current](Study& study) {
-        addCase(study, current, {});
-    })->setEnabled(!m_built.empty());
-    QMenu* others = menu.addMenu("Add a case of");
-    for (const auto& simulator : m_catalog.simulators()) {
-        act(*others, buttonText(simulator->descriptor().title),
-            [id = simulator->descriptor().id](Study& study) { addCase(study, std::nullopt, id); });
+    section.whole->setVisible(tally.offered > 0);
+    if (section.fold == nullptr) {
+        return;
     }
-    act(menu, "Rename this case…", [this, current](Study& study) {
-        renameCase(study, current,
-                   QInputDialog::getText(this, "Rename case", "Name", QLineEdit::Normal, m_scope->currentText())
-                       .trimmed()
-                       .toStdString());
-    })->setEnabled(hasCurrent);
-    act(menu, "Remove this case", [this, current](Study& study) {
-        removeCase(study, current, m_catalog);
-    })->setEnabled(hasCurrent && m_study.cases.size() > 1);
+    const bool isOpen = tally.shown > 0;
+    section.fold->setText(buttonText(section.title) + (tally.changed > 0 ? QString(" · %1 changed").arg(tally.changed) : ""));
+    setState(section.fold, "changed", tally.changed > 0);
+    if (section.fold->icon().isNull() || section.fold->property("isOpen").toBool() != isOpen) {
+        section.fold->setProperty("isOpen", isOpen);
+        section.fold->setIcon(icon(isOpen ? "chevron-down" : "chevron-right"));
+        section.rows->setContentsMargins(0, 0, 0, isOpen ? space::medium : 0);
+    }
+    section.fold->setChecked(isOpen);
+}
+
+void StudyForm::orderTabs()
+{
+    QWidgetList stops{findChild<QWidget*>("allCases")};
+    gatherTabStops(*m_scroll->widget()->layout(), stops);
+    stops << m_search;
+    if (stops != std::exchange(m_tabStops, stops)) {
+        for (qsizetype index = 1; index < stops.size(); ++index) {
+            setTabOrder(stops[index - 1], stops[index]);
+        }
+    }
 }
 
 } // namespace accelscope

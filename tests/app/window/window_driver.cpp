@@ -1,6 +1,7 @@
 #include "tests/app/window/window_driver.h"
 
 #include "core/study/study_file.h"
+#include "views/form/study_form.h"
 #include "views/look.h"
 #include "views/tables/run_table_model.h"
 
@@ -79,6 +80,9 @@ void WindowDriver::trigger(const QString& action) const
 
 void WindowDriver::type(const QString& name, const QString& text) const
 {
+    if (name.startsWith("field:")) {
+        m_window->findChild<StudyForm*>()->reveal(name.section(':', 1));
+    }
     auto& named = find<QWidget>(name);
     auto* line = named.inherits("QLineEdit") ? static_cast<QLineEdit*>(&named) : &find<QLineEdit>({}, &named);
     line->clear();

@@ -146,7 +146,7 @@ private slots:
         user.click("fancy");
         QCOMPARE(user.column("runs", "Speed"), "2|4|4|8|8|16");
         QVERIFY(!user.find<QWidget>("field:boost").isHidden());
-        QCOMPARE(user.find<QLabel>("mark", &user.find<QWidget>("field:gain")).text(), "est.");
+        QCOMPARE(user.find<QLabel>("mark", &user.find<QWidget>("field:gain")).text(), "estimated");
 
         const auto& error = user.find<QLabel>("error", &user.find<QWidget>("field:size"));
         user.type("field:size", "0");

@@ -1,0 +1,37 @@
+#include "app/window/session_widgets.h"
+
+#include "app/window/session.h"
+#include "app/workbench/titles.h"
+#include "views/form/study_form.h"
+#include "views/look.h"
+
+#include <QLabel>
+
+namespace accelscope {
+
+void connectForm(StudyForm& form, Session& session, const Catalog& catalog)
+{
+    QObject::connect(&form, &StudyForm::edited, &session, [&](const Study& study, const QString& what) {
+        session.edit(retitled(session.study(), study, catalog), what);
+    });
+    QObject::connect(&form, &StudyForm::previewed, &session, &Session::preview);
+    QObject::connect(&session, &Session::settingsFound, &form, &StudyForm::setSettings);
+    QObject::connect(&session, &Session::wordWidthsFound, &form, &StudyForm::setWordWidths);
+    QObject::connect(&session, &Session::studyChanged, &form, [&] { form.setStudy(session.study(), session.origin()); });
+    QObject::connect(&session, &Session::comparisonChanged, &form, [&] { form.setColours(*session.comparison()); });
+}
+
+QWidget* makeDraftBadge(Session& session)
+{
+    QLabel* badge = makeLabel({}, "badge");
+    badge->setObjectName("draft");
+    badge->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    badge->hide();
+    QObject::connect(&session, &Session::draftNoted, badge, [badge](const QString& note) {
+        badge->setText(badge->fontMetrics().elidedText(note, Qt::ElideRight, badge->window()->width() / 3));
+        badge->setVisible(!note.isEmpty());
+    });
+    return badge;
+}
+
+} // namespace accelscope

@@ -1,0 +1,17 @@
+#pragma once
+
+class QWidget;
+
+// Ties a session to the widgets that edit it.
+namespace accelscope {
+
+class Catalog;
+class Session;
+class StudyForm;
+
+void connectForm(StudyForm& form, Session& session, const Catalog& catalog);
+
+/// It shows while the figures are not the study's final ones, and says how they fall short.
+[[nodiscard]] QWidget* makeDraftBadge(Session& session);
+
+} // namespace accelscope
