@@ -93,9 +93,9 @@ private:
     const Catalog& m_catalog;
     State m_state;
     std::shared_ptr<const Comparison> m_comparison;
-    std::shared_ptr<const Comparison> m_stored;   ///< the last that was no draft, unless its study was still running
+    std::shared_ptr<const Comparison> m_stored;    ///< the last that was no draft, unless its study was still running
     std::shared_ptr<std::int64_t> m_lineageInView; ///< of both
-    std::shared_ptr<Experiment> m_justRead;       ///< by open(), for the load() that follows
+    std::shared_ptr<Experiment> m_justRead;        ///< by open(), for the load() that follows
     std::shared_ptr<SharedValues> m_shared;
     std::shared_ptr<Drafter> m_drafter; ///< from the first preview until the next edit
     std::optional<Study> m_nextDraft;

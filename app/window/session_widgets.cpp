@@ -17,7 +17,8 @@ void connectForm(StudyForm& form, Session& session, const Catalog& catalog)
     QObject::connect(&form, &StudyForm::previewed, &session, &Session::preview);
     QObject::connect(&session, &Session::settingsFound, &form, &StudyForm::setSettings);
     QObject::connect(&session, &Session::wordWidthsFound, &form, &StudyForm::setWordWidths);
-    QObject::connect(&session, &Session::studyChanged, &form, [&] { form.setStudy(session.study(), session.origin()); });
+    QObject::connect(&session, &Session::studyChanged, &form,
+                     [&] { form.setStudy(session.study(), session.origin()); });
     QObject::connect(&session, &Session::comparisonChanged, &form, [&] { form.setColours(*session.comparison()); });
 }
 

@@ -36,7 +36,8 @@ bool keepFirstSeeds(Study& study, const Catalog& catalog)
             const Parameter& parameter = *catalog.at(cases[index].simulator).descriptor().findParameter(name);
             const auto seeds = parameter.isReplicate ? parseValueSet(parameter, name, text) : std::vector<Value>();
             if (seeds.size() > 1) {
-                assign(study.cases.empty() ? study.parameters : study.cases[index].parameters, {name, seeds[0].toString()});
+                assign(study.cases.empty() ? study.parameters : study.cases[index].parameters,
+                       {name, seeds[0].toString()});
                 isCut = true;
             }
         }
@@ -61,7 +62,8 @@ std::optional<DraftRuns> Drafter::draft(const Study& study, const RunnerOptions&
     }
     Sweep sweep(cut, m_catalog, m_inputs);
     if (sweep.expectedPoints() > mostDraftedRuns) {
-        throw InputError(fmt::format("a draft has at most {} runs. Let go to run them all", readableNumber(mostDraftedRuns)));
+        throw InputError(
+            fmt::format("a draft has at most {} runs. Let go to run them all", readableNumber(mostDraftedRuns)));
     }
     const std::vector<CaseSummary> cases = sweep.cases();
     const auto next = [&]() -> std::optional<Job> {

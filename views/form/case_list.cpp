@@ -27,7 +27,8 @@ CaseList::CaseList(const FormModel& model)
     : m_model(model), m_caption(makeLabel("Cases", "caption")), m_column(new QVBoxLayout(this))
 {
     setObjectName("caseList");
-    QToolButton* add = makeFlatButton("Add a case", "cases", "Set another configuration, or another simulator, beside this one");
+    QToolButton* add =
+        makeFlatButton("Add a case", "cases", "Set another configuration, or another simulator, beside this one");
     setRole(add, "link");
     add->setIcon(icon("plus-lg", Role::Accent));
     add->setIconSize({12, 12});

@@ -71,7 +71,8 @@ void ParameterField::addFileActions(QMenu& menu)
     const QString filter = "Suitable files (*" + toQt(joined(m_parameter.extensions, " *")) + ");;All files (*)";
     menu.addAction("Use my own file…", this,
                    [this, take, title, filter] { take(QFileDialog::getOpenFileNames(this, title, {}, filter)); });
-    menu.addAction("Use a folder…", this, [this, take, title] { take({QFileDialog::getExistingDirectory(this, title)}); })
+    menu.addAction("Use a folder…", this,
+                   [this, take, title] { take({QFileDialog::getExistingDirectory(this, title)}); })
         ->setVisible(m_parameter.allowsFolder);
 }
 

@@ -105,7 +105,8 @@ std::string FormModel::rateInWords(std::size_t caseIndex, const Parameter& param
     if (mhz.size() != 1) {
         return {};
     }
-    const auto items = mapped<std::string>(rates.numbers, [&](double bytes) { return readableNumber(bytes * mhz[0] / 1000); });
+    const auto items =
+        mapped<std::string>(rates.numbers, [&](double bytes) { return readableNumber(bytes * mhz[0] / 1000); });
     return joined(items, rates.isRange() ? " to " : ", ") + " GB/s at " + spelledQuantity(mhz[0], "MHz");
 }
 
@@ -126,8 +127,8 @@ FieldState FormModel::stateOf(const Parameter& parameter) const
         const Case* original = originalOf(m_origin, m_study, index);
         isChanged = isChanged || (original != nullptr && ownText(index, name) != textOf(original->parameters, name));
         const std::string text = effectiveText(index, parameter);
-        const bool isAmongPresets = !state.isGiven && textOf(m_cases[index].parameters, name).empty() &&
-                                    contains(splitSet(state.text), text);
+        const bool isAmongPresets =
+            !state.isGiven && textOf(m_cases[index].parameters, name).empty() && contains(splitSet(state.text), text);
         if (text != state.text && !isAmongPresets) {
             state.exceptions.push_back({m_cases[index].name, text});
         } else if (!state.isGiven && index < m_settings.size()) {
@@ -165,7 +166,8 @@ std::string FormModel::overridesOf(std::size_t caseIndex) const
     for (const auto& [name, text] : one.parameters) {
         const Parameter* parameter = simulator != nullptr ? simulator->descriptor().findParameter(name) : nullptr;
         if (parameter != nullptr && parameter->kind == ParameterKind::Tree) {
-            parts.push_back(parameter->label + (parameter->isFamily() ? ": " + name.substr(parameter->name.size()) : ""));
+            parts.push_back(parameter->label +
+                            (parameter->isFamily() ? ": " + name.substr(parameter->name.size()) : ""));
         } else if (parameter != nullptr && !parameter->isFamily()) {
             parts.push_back(parameter->label + ": " + readableText(withFlagWords(*parameter), text));
         } else {

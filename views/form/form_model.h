@@ -23,7 +23,7 @@ struct FieldState {
     std::optional<std::string> before; ///< if the user has changed it: what the study gave when it was opened
     std::vector<CaseValue> exceptions;
     std::string remark;
-    double wordBits = 0; ///< if it counts words of a known width
+    double wordBits = 0;                 ///< if it counts words of a known width
     std::map<std::string, Style> styles; ///< of its values in the figures
 
     friend bool operator==(const FieldState&, const FieldState&) = default;

@@ -41,7 +41,8 @@ std::string explanation(const Parameter& parameter)
     }
     if (isNumeric(parameter)) {
         const std::vector<std::string> units = allowedUnits(parameter);
-        text += "\nTakes " + allowedValues(parameter) + "." + (units.empty() ? "" : " Units: " + joined(units, ", ") + ".") +
+        text += "\nTakes " + allowedValues(parameter) + "." +
+                (units.empty() ? "" : " Units: " + joined(units, ", ") + ".") +
                 "\nTo compare, write 8,16,32 or 1..9:2 or 8..256:x2.";
     }
     return text;
@@ -91,9 +92,10 @@ std::vector<std::string> exceptionLines(const Parameter& parameter, const std::v
                 names.push_back(one.caseName);
             }
         }
-        const QString value = toQt(texts[index].empty() ? "not set" : readableText(parameter, texts[index])).simplified();
-        lines.push_back("In “" + joined(names, "”, “") + "”: " +
-                        value.left(longestValue).toStdString() + (value.size() > longestValue ? "…" : ""));
+        const QString value =
+            toQt(texts[index].empty() ? "not set" : readableText(parameter, texts[index])).simplified();
+        lines.push_back("In “" + joined(names, "”, “") + "”: " + value.left(longestValue).toStdString() +
+                        (value.size() > longestValue ? "…" : ""));
     }
     if (texts.size() > mostLines) {
         lines.emplace_back("More cases have values of their own");
@@ -124,7 +126,8 @@ void ParameterField::build()
     m_error = makeHiddenLabel("error", "error");
     m_restore = makeSmallButton("arrow-counterclockwise", "restore", "Undo the change of " + label);
     m_restore->setIcon(icon("arrow-counterclockwise", Role::Accent));
-    const bool hasList = m_look == Look::Line && (!m_parameter.choices.empty() || m_parameter.kind == ParameterKind::File);
+    const bool hasList =
+        m_look == Look::Line && (!m_parameter.choices.empty() || m_parameter.kind == ParameterKind::File);
     m_more = makeSmallButton(hasList ? "chevron-down" : "three-dots", "more", "Choose or compare values of " + label);
     m_chips = new ChoiceChips(label);
     buildLine();
@@ -165,7 +168,8 @@ void ParameterField::buildLine()
     m_line = new ValueLine(m_look == Look::Slider);
     m_line->setAccessibleName(toQt(m_parameter.label));
     m_line->setAccessibleDescription(toQt(m_parameter.help));
-    m_line->setPlaceholderText(m_parameter.isFamily() ? "NAME=VALUE" : (m_parameter.kind == ParameterKind::File ? "No file" : "Not set"));
+    m_line->setPlaceholderText(
+        m_parameter.isFamily() ? "NAME=VALUE" : (m_parameter.kind == ParameterKind::File ? "No file" : "Not set"));
     const auto typed = [this] { return fromTyped(m_parameter, m_line->text().toStdString()); };
     connect(m_line, &ValueLine::entered, this, [this, typed] { commit(typed()); });
     connect(m_line, &ValueLine::reverted, this, [this] { refuse({}); });
@@ -295,8 +299,8 @@ void ParameterField::showChips()
     const auto chipOf = [&](const std::string& name) {
         const Choice* choice = m_parameter.findChoice(name);
         const auto style = m_state.styles.find(name);
-        return ChoiceChips::Chip{name, readableText(m_parameter, joinSet({name})), choice != nullptr ? choice->help : name,
-                                 contains(items, name),
+        return ChoiceChips::Chip{name, readableText(m_parameter, joinSet({name})),
+                                 choice != nullptr ? choice->help : name, contains(items, name),
                                  style != m_state.styles.end() ? std::optional(style->second) : std::nullopt};
     };
     m_chips->setChips(mapped<ChoiceChips::Chip>(names, chipOf), m_isCompared || (items.size() > 1 && m_state.isGiven));
@@ -321,7 +325,8 @@ void ParameterField::showBadge()
 void ParameterField::showNotes()
 {
     const std::string before = m_state.before.value_or("");
-    m_restore->setToolTip(tooltipText("Changed. Go back to " + (before.empty() ? "the default" : readableText(m_parameter, before))));
+    m_restore->setToolTip(
+        tooltipText("Changed. Go back to " + (before.empty() ? "the default" : readableText(m_parameter, before))));
     m_restore->setVisible(m_state.before.has_value());
     setState(m_label, "changed", m_state.before.has_value());
     setState(m_line, "changed", m_state.before.has_value());
@@ -331,7 +336,8 @@ void ParameterField::showNotes()
         lines.insert(lines.begin(), m_state.remark);
     }
     if (m_state.wordBits > 0 && m_numbers.unit == m_parameter.unit) {
-        lines.insert(lines.begin(), readableText(m_parameter, m_state.text) + " of " + readableNumber(m_state.wordBits) + " bits");
+        lines.insert(lines.begin(),
+                     readableText(m_parameter, m_state.text) + " of " + readableNumber(m_state.wordBits) + " bits");
     }
     m_notes->setText(toQt(joined(lines, "\n")));
     m_notes->setVisible(!lines.empty());

@@ -28,7 +28,8 @@ bool matchesSearch(const Parameter& parameter, const QStringList& words)
     for (const Choice& choice : parameter.choices) {
         text += " " + choice.name + " " + choice.label;
     }
-    return std::ranges::all_of(words, [all = toQt(text)](const QString& word) { return all.contains(word, Qt::CaseInsensitive); });
+    return std::ranges::all_of(
+        words, [all = toQt(text)](const QString& word) { return all.contains(word, Qt::CaseInsensitive); });
 }
 
 /// In the order of the layouts, which is not that in which the widgets were made.
@@ -317,7 +318,9 @@ void StudyForm::rebuild()
     column->addWidget(m_moreCaption);
     for (const Parameter& parameter : m_model.parameters()) {
         const bool leads = parameter.group.empty() || (m_model.isSwept(parameter) && !parameter.isReplicate);
-        addField(parameter, leads ? static_cast<std::size_t>(parameter.topic) : addSection(*column, parameter.group, true), nullptr);
+        addField(parameter,
+                 leads ? static_cast<std::size_t>(parameter.topic) : addSection(*column, parameter.group, true),
+                 nullptr);
     }
     for (const StudyField& part : studyFields()) {
         addField(part.declaration, addSection(*column, "Study", true), &part);
@@ -410,7 +413,8 @@ void StudyForm::refreshSection(const Section& section, const Tally& tally)
         return;
     }
     const bool isOpen = tally.shown > 0;
-    section.fold->setText(buttonText(section.title) + (tally.changed > 0 ? QString(" · %1 changed").arg(tally.changed) : ""));
+    section.fold->setText(buttonText(section.title) +
+                          (tally.changed > 0 ? QString(" · %1 changed").arg(tally.changed) : ""));
     setState(section.fold, "changed", tally.changed > 0);
     if (section.fold->icon().isNull() || section.fold->property("isOpen").toBool() != isOpen) {
         section.fold->setProperty("isOpen", isOpen);

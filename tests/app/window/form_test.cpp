@@ -160,7 +160,8 @@ private slots:
                    "requests: 2000}");
         Experiment slow = user.comparison().experiment();
         slow.runs[0].seconds = 10;
-        Drafter drafter(builtInCatalog(), std::make_shared<Comparison>(std::make_shared<Experiment>(slow), builtInCatalog()), {});
+        Drafter drafter(builtInCatalog(),
+                        std::make_shared<Comparison>(std::make_shared<Experiment>(slow), builtInCatalog()), {});
         Study study = slow.study;
         assign(study.parameters, {"lanes", "32"});
         const DraftRuns draft = drafter.draft(study, {}).value();
@@ -242,10 +243,12 @@ private slots:
                 if (!isNumeric(parameter) || parameter.isFamily()) {
                     continue;
                 }
-                const std::vector<double> stops = sliderStops(parameter, numbersIn(parameter, parameter.fallback.toString()));
+                const std::vector<double> stops =
+                    sliderStops(parameter, numbersIn(parameter, parameter.fallback.toString()));
                 QVERIFY2(stops.size() >= 2 && stops.size() <= 160, parameter.name.c_str());
                 for (const double stop : stops) {
-                    const std::string text = editableText(parameter, textOf(parameter, {.numbers = {stop}, .unit = parameter.unit}));
+                    const std::string text =
+                        editableText(parameter, textOf(parameter, {.numbers = {stop}, .unit = parameter.unit}));
                     QCOMPARE(parseValue(parameter, parameter.name, text).number(), stop);
                 }
             }
@@ -372,7 +375,8 @@ private slots:
             QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
         }
         user.settle();
-        QCOMPARE(names.join('|'), "Kind: Plain|Kind: Fancy|Size|Size slider|Size slider|Choose or compare values of Size|Step of Size");
+        QCOMPARE(names.join('|'),
+                 "Kind: Plain|Kind: Fancy|Size|Size slider|Size slider|Choose or compare values of Size|Step of Size");
         QCOMPARE(inRuns(user, "size"), "2|3|4|5"s);
     }
 

@@ -59,7 +59,8 @@ void dragSlider(benchmark::State& state, const std::string& study, const QString
     while (state.KeepRunning()) {
         loop.exec();
     }
-    state.counters["frames_per_s"] = benchmark::Counter(static_cast<double>(state.iterations()), benchmark::Counter::kIsRate);
+    state.counters["frames_per_s"] =
+        benchmark::Counter(static_cast<double>(state.iterations()), benchmark::Counter::kIsRate);
 }
 
 } // namespace

@@ -25,8 +25,8 @@ QIcon dotOf(const ChoiceChips::Chip& chip)
     QPainter painter(&dot);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.scale(density, density);
-    const QColor colour = chip.style ? Theme::forScreen(QApplication::palette(), dotBox).colour(*chip.style)
-                                     : colourOf(Role::Quiet);
+    const QColor colour =
+        chip.style ? Theme::forScreen(QApplication::palette(), dotBox).colour(*chip.style) : colourOf(Role::Quiet);
     painter.setPen(QPen(chip.isOn ? colour : colourOf(Role::Quiet), 1));
     painter.setBrush(chip.isOn ? colour : Qt::transparent);
     painter.drawEllipse(QRectF(2, 1.5, 7, 7));

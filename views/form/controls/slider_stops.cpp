@@ -67,8 +67,8 @@ std::vector<double> roundStops(double low, double high, bool isBinary)
 {
     const double base = isBinary ? 2 : 10;
     const std::vector<double> leading =
-        isBinary ? std::vector{1.0, 1.125, 1.25, 1.5, 1.75}
-                 : std::vector{1.0, 1.1, 1.2, 1.3, 1.5, 1.8, 2.0, 2.2, 2.5, 3.0, 3.5, 4.0, 4.5, 5.0, 6.0, 7.0, 8.0, 9.0};
+        isBinary ? std::vector{1.0, 1.125, 1.25, 1.5, 1.75} : std::vector{1.0, 1.1, 1.2, 1.3, 1.5, 1.8, 2.0, 2.2, 2.5,
+                                                                          3.0, 3.5, 4.0, 4.5, 5.0, 6.0, 7.0, 8.0, 9.0};
     std::vector<double> stops;
     for (int power = static_cast<int>(std::floor(std::log(low) / std::log(base))); std::pow(base, power) <= high;
          ++power) {

@@ -82,7 +82,8 @@ void ValueSlider::moveTo(int stop)
     const std::vector<int> before = m_handles;
     m_handles.resize(std::max<std::size_t>(m_handles.size(), 1));
     const int least = m_current > 0 ? m_handles[m_current - 1] + 1 : 0;
-    const int most = (m_current + 1 < m_handles.size() ? m_handles[m_current + 1] : static_cast<int>(m_stops.size())) - 1;
+    const int most =
+        (m_current + 1 < m_handles.size() ? m_handles[m_current + 1] : static_cast<int>(m_stops.size())) - 1;
     m_handles[m_current] = std::clamp(stop, least, std::max(least, most));
     update();
     if (m_handles != before) {
@@ -134,8 +135,9 @@ void ValueSlider::focusOutEvent(QFocusEvent* /*event*/)
 void ValueSlider::keyPressEvent(QKeyEvent* event)
 {
     const int all = static_cast<int>(m_stops.size());
-    const std::map<int, int> strides{{Qt::Key_Left, -1},     {Qt::Key_Down, -1},  {Qt::Key_Right, 1},   {Qt::Key_Up, 1},
-                                     {Qt::Key_PageDown, -5}, {Qt::Key_PageUp, 5}, {Qt::Key_Home, -all}, {Qt::Key_End, all}};
+    const std::map<int, int> strides{{Qt::Key_Left, -1},   {Qt::Key_Down, -1},     {Qt::Key_Right, 1},
+                                     {Qt::Key_Up, 1},      {Qt::Key_PageDown, -5}, {Qt::Key_PageUp, 5},
+                                     {Qt::Key_Home, -all}, {Qt::Key_End, all}};
     if (const auto stride = strides.find(event->key()); stride != strides.end()) {
         begin();
         moveTo(m_handles.empty() ? all / 2 : m_handles[m_current] + stride->second);

@@ -46,7 +46,8 @@ std::string readableNumbers(const NumberSet& set)
     const std::size_t gap = items.back().find(' ');
     const std::string unit = gap == std::string::npos ? "" : items.back().substr(gap);
     if (std::ranges::all_of(items, [&](const std::string& item) { return item.ends_with(unit); })) {
-        std::for_each(items.begin(), items.end() - 1, [&](std::string& item) { item.resize(item.size() - unit.size()); });
+        std::for_each(items.begin(), items.end() - 1,
+                      [&](std::string& item) { item.resize(item.size() - unit.size()); });
     }
     const bool hasThousands = joined(items, "").find(',') != std::string::npos;
     return joined(items, set.isRange() ? " to " : (hasThousands ? "; " : ", "));
@@ -154,7 +155,8 @@ std::string withStep(const Parameter& parameter, const NumberSet& range, const s
 std::string fromTyped(const Parameter& parameter, const std::string& typed)
 {
     const std::string text(trimmed(typed));
-    return isNumeric(parameter) && !parameter.isFamily() ? replacedAll(replacedAll(text, " to ", ".."), "×", "x") : text;
+    return isNumeric(parameter) && !parameter.isFamily() ? replacedAll(replacedAll(text, " to ", ".."), "×", "x")
+                                                         : text;
 }
 
 } // namespace accelscope
