@@ -12,6 +12,8 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <map>
+#include <mutex>
 #include <set>
 
 namespace accelscope::batching {
@@ -20,10 +22,16 @@ namespace {
 /// Tries a candidate, and says whether it beats all that came before.
 using Trial = std::function<bool(const System& candidate)>;
 
+/// A Poisson load is judged on a sample with a hundred requests in its tail, however long the run is. Bursts, a trace
+/// and a queue that is full from the start need their whole length.
 Arrivals pilotArrivals(const System& system)
 {
     Arrivals arrivals = system.config.arrivals;
     arrivals.seed = std::numeric_limits<std::uint64_t>::max();
+    if (arrivals.process == ArrivalProcess::Poisson) {
+        const std::int64_t enough = std::max<std::int64_t>(10'000, std::int64_t{64} * system.config.costs.lanes);
+        arrivals.requests = std::min(arrivals.requests.value(), enough);
+    }
     return arrivals;
 }
 
@@ -77,7 +85,16 @@ Tuned coordinateSearch(const System& system, const std::vector<const Parameter*>
                 best = std::move(candidate);
             }
         };
-        std::ranges::for_each(coarseValues(*parameter, system.config), attempt);
+        // Small counts of steps are the slowest to simulate, so the ladder ends two rungs below the best count.
+        int rungsBelow = 0;
+        for (const Value& value : coarseValues(*parameter, system.config)) {
+            const Value& leader = best.parameters[parameter->name];
+            const bool isRung = parameter->kind == ParameterKind::Integer && value.isNumber() && value.number() > 0;
+            rungsBelow = isRung && leader.isNumber() && value.number() < leader.number() ? rungsBelow + 1 : 0;
+            if (rungsBelow <= 2) {
+                attempt(value);
+            }
+        }
         for (const double factor : {1.4, 1.15}) {
             if (const Value centre = best.parameters[parameter->name]; centre.isNumber()) {
                 attempt(allowedValue(*parameter, centre.number() * factor));
@@ -111,34 +128,73 @@ Tuned tune(const System& system, const std::string& purpose, std::initializer_li
     return own;
 }
 
+/// What candidates did on one set of pilot requests. The searches for latency and for energy try much the same ones.
+class PilotRecord {
+public:
+    struct Played {
+        Outcome outcome; ///< without its latencies
+        double timeNs = 0;
+    };
+
+    /// As serveWithin, though it may give an outcome beyond `tailNs`.
+    std::optional<Played> play(const System& candidate, const Requests& requests, double tailNs) const
+    {
+        std::vector<Value> settings;
+        for (const Parameter& parameter : candidate.policy.parameters) {
+            settings.push_back(candidate.spec.parameters[parameter.name]);
+        }
+        const std::lock_guard lock(*m_mutex);
+        Known& known = m_known[settings];
+        if (known.played || known.missedNs >= tailNs) {
+            return known.played;
+        }
+        if (std::optional<Outcome> outcome = serveWithin(candidate, requests, tailNs)) {
+            const bool isSaturated = candidate.config.arrivals.process == ArrivalProcess::Saturated;
+            const std::int64_t timeNs = isSaturated ? outcome->endNs : percentiles(outcome->latenciesNs, {990}).front();
+            outcome->latenciesNs = std::vector<std::int64_t>();
+            known.played = {std::move(*outcome), static_cast<double>(timeNs)};
+        }
+        known.missedNs = tailNs;
+        return known.played;
+    }
+
+private:
+    struct Known {
+        std::optional<Played> played;
+        double missedNs = -1; ///< if it was given up
+    };
+
+    std::unique_ptr<std::mutex> m_mutex = std::make_unique<std::mutex>();
+    mutable std::map<std::vector<Value>, Known> m_known;
+};
+
 /// Prefers the least time: the 99th percentile, or the whole run's if it is saturated. For Objective::Energy, it
 /// prefers the least energy among the candidates that meet the target.
 class RunTrial {
 public:
     explicit RunTrial(const System& system)
         : m_requests(makeRequests(pilotArrivals(system), *system.config.trace, system.context)),
-          m_isSaturated(system.config.arrivals.process == ArrivalProcess::Saturated)
+          m_record(system.context.shared<PilotRecord>(system.keyWithout({"seed", "find_max_load", "timeline_spans", "best_for"}), [] { return PilotRecord(); }))
     {
         // The margin keeps other seeds within the target too. Saturated runs have no target to meet.
         constexpr double margin = 0.95;
         if (system.config.objective == Objective::Energy) {
-            m_enoughNs = m_isSaturated ? endless : margin * system.config.latencyTargetMs * nsPerMs;
+            m_enoughNs = system.config.arrivals.process == ArrivalProcess::Saturated ? endless : margin * system.config.latencyTargetMs * nsPerMs;
         }
     }
 
     bool operator()(const System& candidate)
     {
-        const std::optional<Outcome> outcome = serveWithin(candidate, m_requests, m_best.first);
-        if (!outcome) {
+        const auto played = m_record->play(candidate, m_requests, m_best.first);
+        if (!played) {
             return false;
         }
-        const std::int64_t timeNs = m_isSaturated ? outcome->endNs : percentiles(outcome->latenciesNs, {990}).front();
-        std::pair score(std::max(static_cast<double>(timeNs), m_enoughNs),
-                        sumOf<double>(energyParts(candidate.config.costs, *outcome), &EnergyPart::pj));
+        std::pair score(std::max(played->timeNs, m_enoughNs),
+                        sumOf<double>(energyParts(candidate.config.costs, played->outcome), &EnergyPart::pj));
         // An overloaded candidate meets the target only because the run is short. It ranks behind those that truly
         // meet it and ahead of those that miss it, so it counts as missing by less than a nanosecond.
         const double targetNs = candidate.config.latencyTargetMs * nsPerMs;
-        if (score < m_best && score.first <= targetNs && exceededCapacityRps(candidate, m_requests, *outcome)) {
+        if (score < m_best && score.first <= targetNs && exceededCapacityRps(candidate, m_requests, played->outcome)) {
             score.first = targetNs + score.first / targetNs;
         }
         const bool isBetter = score < m_best;
@@ -150,7 +206,7 @@ private:
     static constexpr double endless = std::numeric_limits<double>::infinity();
 
     Requests m_requests;
-    bool m_isSaturated;
+    std::shared_ptr<const PilotRecord> m_record;
     double m_enoughNs = 0; ///< times below this one count as equal, so that energy decides
     std::pair<double, double> m_best{endless, endless};
 };

@@ -83,8 +83,14 @@ void stretch(std::vector<std::int64_t>& arrivalNs, double factor)
 
 double highestLoadRps(double capacityRps, const std::function<bool(double)>& meetsTarget)
 {
-    double met = 0;
+    // The answer usually lies near capacity, and a load that misses is given up early, so the gap below capacity
+    // doubles until a load meets the target.
     double missed = capacityRps;
+    double met = capacityRps - capacityRps / 128;
+    for (double gap = capacityRps / 64; met > 0 && !meetsTarget(met); gap *= 2) {
+        missed = met;
+        met = capacityRps - gap;
+    }
     while (missed - met > 0.01 * missed && missed > capacityRps / 1000) {
         const double load = (met + missed) / 2;
         (meetsTarget(load) ? met : missed) = load;

@@ -33,7 +33,7 @@ struct RequestStream {
 /// Multiplies every time by `factor`.
 void stretch(std::vector<std::int64_t>& arrivalNs, double factor);
 
-/// Bisects for the highest load below capacity that meets a target, to 1%. Gives 0 if there is none.
+/// Searches for the highest load below capacity that meets a target, to 1%. Gives 0 if there is none.
 [[nodiscard]] double highestLoadRps(double capacityRps, const std::function<bool(double loadRps)>& meetsTarget);
 
 } // namespace accelscope
