@@ -43,6 +43,9 @@ public:
         if (timeline) {
             result.details.timelines.push_back(timeline->take());
         }
+        if (context.wantsDetails() && config.costs.memory.device) {
+            result.details.files.push_back(traceFile(config.costs.memory, config.costs.tracedStreams));
+        }
         return result;
     }
 

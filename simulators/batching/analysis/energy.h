@@ -10,6 +10,7 @@ struct EnergyPart {
     double requests = 1;
 };
 
+[[nodiscard]] ByComponent eventsOf(const CostModel& costs, const Outcome& outcome);
 [[nodiscard]] std::vector<EnergyPart> energyParts(const CostModel& costs, const Outcome& outcome);
 
 } // namespace accelscope::batching

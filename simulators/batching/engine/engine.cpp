@@ -122,6 +122,7 @@ private:
         m_outcome.passes += 1;
         m_outcome.steps += m_batch.steps();
         m_outcome.usefulSteps += m_batch.usefulSteps();
+        m_outcome.fullestPass = std::max(m_outcome.fullestPass, m_batch.usefulSteps());
         m_outcome.paddingSteps += m_batch.paddingSteps();
         m_outcome.splits += std::ssize(m_unfinished);
 

@@ -35,6 +35,7 @@ struct Outcome {
     std::int64_t usefulSteps = 0;  ///< over all lanes
     std::int64_t paddingSteps = 0; ///< over all lanes
     std::int64_t splits = 0;       ///< each is one save of a request's state, and one restore
+    std::int64_t fullestPass = 0;  ///< the most useful steps of any pass
     std::vector<Period> periods;   ///< a few dozen, with about equal numbers of completions
 
     [[nodiscard]] std::int64_t idleNs() const { return endNs - busy.totalNs(); }

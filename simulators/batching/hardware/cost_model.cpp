@@ -1,7 +1,7 @@
 #include "simulators/batching/hardware/cost_model.h"
 
+#include "core/base/readable_units.h"
 #include "core/base/text.h"
-#include "simulators/shared/array/array_timing.h"
 #include "simulators/shared/requests/nanoseconds.h"
 
 #include <fmt/core.h>
@@ -11,89 +11,69 @@
 namespace accelscope::batching {
 namespace {
 
-/// How a datapath runs one step of a layer, which is a product of the lanes' vectors with all of its weights.
-struct StepWork {
-    std::int64_t cycles = 0;
-    std::int64_t weights = 0;  ///< with any zeros that fill its tiles
-    std::int64_t operands = 0; ///< values delivered for each lane
-    double bufferShare = 1;    ///< of the weight buffer, that this layer can use
+/// Equal layers in a row.
+struct LayerRun {
+    LayerWork work;
+    std::int64_t count = 1;
 };
 
-StepWork stepWork(const Hardware& hardware, const RecurrentLayer& layer)
+std::vector<LayerRun> layerRuns(const Hardware& hardware, const Network& network)
 {
-    const systolic::Gemm gemm{.m = hardware.lanes, .n = layer.gates * layer.width, .k = layer.inputs + layer.width};
-    if (hardware.datapath == Datapath::DotProduct) {
-        // Each gate has a unit, with its own part of the buffer, which works through that gate's rows one at a time.
-        const std::int64_t units = hardware.gateUnits;
-        return {.cycles = ceilDiv(layer.gates, units) * layer.width * ceilDiv(gemm.k, hardware.dotWidth),
-                .weights = gemm.n * gemm.k,
-                .operands = gemm.n * gemm.k,
-                .bufferShare = static_cast<double>(std::min(layer.gates, units)) / static_cast<double>(units)};
+    std::vector<LayerRun> runs;
+    for (auto first = network.layers.begin(); first != network.layers.end();) {
+        const auto last = std::find_if(first, network.layers.end(), [&](const auto& layer) { return layer != *first; });
+        runs.push_back({LayerWork(hardware, *first), last - first});
+        first = last;
     }
-    using namespace systolic;
-    if (hardware.datapath == Datapath::OutputStationary) {
-        // Each lane has a row. Results drain behind the next tile, which is how SCALE-Sim counts.
-        const Tiling tiling =
-            tile(gemm, {gemm.m, hardware.arrayColumns}, Dataflow::OutputStationary, Convention::ScaleSim, false);
-        return {
-            .cycles = tiling.tiles() * tiling.period, .weights = gemm.n * gemm.k, .operands = tiling.tiles() * gemm.k};
-    }
-    // A tile shifts in, a row a cycle, while the one before it meets the lanes (Jouppi et al., ISCA 2017, section 2).
-    const ArrayShape array{hardware.arrayRows, hardware.arrayColumns};
-    const Tiling tiling = tile(gemm, array, Dataflow::WeightStationary, Convention::Physical, true);
-    const std::int64_t operands = tiling.tiles() * array.rows;
-    return {.cycles = tiling.tiles() * tiling.period, .weights = operands * array.columns, .operands = operands};
+    return runs;
 }
 
-/// Adds `count` such layers to the model, and returns the bytes that each streams at every step.
-double addLayers(CostModel& model, const RecurrentLayer& layer, std::int64_t count)
+/// Of one layer: the time for a byte of weights, and the mean of saving and restoring a byte of state.
+DramPace paceOf(const CostModel& model, const LayerWork& work)
 {
-    const auto bytesOf = [](std::int64_t values, double bits) { return static_cast<double>(values) * bits / 8; };
-    const StepWork work = stepWork(model, layer);
-    const double weightBytes = bytesOf(work.weights, model.weightBits);
-    const double heldBytes = std::min(weightBytes, model.weightBufferMib * bytesPerMib * work.bufferShare);
-    const double streamedBytes = weightBytes - heldBytes;
-    const bool usesDram = model.hasActivationsInDram;
-    const double stateBytes = bytesOf(layer.stateVectors * layer.width, model.stateBits);
-    const double bytesPerNs = model.dramBytesPerNs;
-    const double computeNs = static_cast<double>(work.cycles) * nsPerUs / model.clockMhz;
-    model.layers.push_back({.count = count,
-                            .loadNs = roundedNs(heldBytes / bytesPerNs),
-                            .computeNs = roundedNs(std::max(computeNs, 1.0)),
-                            .streamNs = roundedNs(streamedBytes / bytesPerNs),
-                            .stateNs = usesDram ? stateBytes / bytesPerNs : 0});
-
-    const auto times = static_cast<double>(count);
-    const std::int64_t k = layer.inputs + layer.width;
-    EventEnergies& energies = model.energies;
-    energies.loadPj += times * heldBytes * (model.dramPjPerByte + model.sramWritePjPerByte);
-    energies.stepSramPj += times * heldBytes * model.sramReadPjPerByte;
-    energies.stepDramPj += times * streamedBytes * model.dramPjPerByte;
-    energies.laneComputePj += times * static_cast<double>(layer.gates * layer.width * k) * model.macPj;
-    energies.laneOperandPj += times * bytesOf(work.operands, model.activationBits) * model.operandPjPerByte;
-    if (usesDram) {
-        energies.laneDramPj += times * bytesOf(k, model.activationBits) * model.dramPjPerByte;
+    if (!model.memory.device) {
+        return {1 / model.dramBytesPerNs, 1 / model.dramBytesPerNs};
     }
-    energies.statePj += times * stateBytes * (usesDram ? model.dramPjPerByte : model.sramReadPjPerByte);
-    return streamedBytes;
+    const dram::Device& device = *model.memory.device;
+    const LayerStreams streams(model, work, model.actions.state);
+    return {dram::nsPerByte(device, streams.weights),
+            (dram::nsPerByte(device, streams.restores) + dram::nsPerByte(device, streams.saves)) / 2};
 }
 
 /// With `keep_weights`, a network that fits the buffer whole is never loaded again.
-void keepWeights(CostModel& model, const Network& network)
+void keepWeights(CostModel& model, const std::vector<LayerRun>& runs)
 {
     double neededMib = 0;
-    for (const RecurrentLayer& layer : network.layers) {
-        const StepWork work = stepWork(model, layer);
-        neededMib += static_cast<double>(work.weights) * model.weightBits / 8 / work.bufferShare / bytesPerMib;
+    for (const auto& [work, count] : runs) {
+        neededMib += static_cast<double>(count) * work.weights() / work.bufferShare / bytesPerMib;
     }
-    if (neededMib > model.weightBufferMib) {
+    model.loadsWeights = neededMib > model.weightBufferMib;
+    if (model.loadsWeights) {
         model.warnings.push_back(fmt::format("keep_weights has no effect: it needs weight_buffer_mib of at least {}",
                                              readableNumber(neededMib)));
-        return;
     }
-    model.energies.loadPj = 0;
-    for (LayerTiming& layer : model.layers) {
-        layer.loadNs = 0;
+}
+
+void warnOfSmallBuffers(CostModel& model, const std::vector<LayerRun>& runs)
+{
+    double mostStreamed = 0;
+    for (const LayerRun& run : runs) {
+        mostStreamed = std::max(mostStreamed, run.work.streamedWeights);
+    }
+    if (mostStreamed > 0 && model.weightBufferMib > 0) {
+        model.warnings.push_back(fmt::format("a layer does not fit the weight buffer, so {} MiB of it is streamed from "
+                                             "DRAM at every step",
+                                             readableNumber(mostStreamed / bytesPerMib)));
+    }
+    if (model.datapath == Datapath::DotProduct && model.laneStepBytes > model.inputBufferKib * bytesPerKib) {
+        model.warnings.push_back(fmt::format("a step's operands take {}, more than input_buffer_kib, so the rest is "
+                                             "read from the activation buffer at every use",
+                                             readableQuantity(model.laneStepBytes, "B", 3)));
+    }
+    if (model.actions.spilled > 0) {
+        model.warnings.push_back(fmt::format("the lanes' operands take {}, more than activation_buffer_mib, so the "
+                                             "rest is read from DRAM at every use. That counts in energy, not in time",
+                                             readableQuantity(model.lanes * model.laneStepBytes, "B", 3)));
     }
 }
 
@@ -127,19 +107,36 @@ LayerPhases CostModel::passPhases(std::int64_t steps, std::int64_t stateMoves) c
 
 CostModel::CostModel(const Hardware& hardware, const Network& network) : Hardware(hardware), warnings(network.warnings)
 {
-    double mostStreamed = 0;
-    for (auto first = network.layers.begin(); first != network.layers.end();) {
-        const auto last = std::find_if(first, network.layers.end(), [&](const auto& layer) { return layer != *first; });
-        mostStreamed = std::max(mostStreamed, addLayers(*this, *first, last - first));
-        first = last;
+    const std::vector<LayerRun> runs = layerRuns(hardware, network);
+    for (const auto& [work, count] : runs) {
+        actions.add(work, static_cast<double>(count));
+        laneStepBytes = std::max(laneStepBytes, work.inputs + work.outputs);
     }
-    if (mostStreamed > 0 && weightBufferMib > 0) {
-        warnings.push_back(fmt::format("a layer does not fit the weight buffer, so {} MiB of it is streamed from "
-                                       "DRAM at every step",
-                                       readableNumber(mostStreamed / bytesPerMib)));
-    }
+    warnOfSmallBuffers(*this, runs);
     if (keepsWeights) {
-        keepWeights(*this, network);
+        keepWeights(*this, runs);
+    }
+
+    DramPace meanPace;
+    for (const auto& [work, count] : runs) {
+        const DramPace pace = paceOf(*this, work);
+        const double computeNs = static_cast<double>(work.cycles) * nsPerUs / clockMhz;
+        layers.push_back({.count = count,
+                          .loadNs = loadsWeights ? roundedNs(work.heldWeights * pace.weightNs) : 0,
+                          .computeNs = roundedNs(std::max(computeNs, 1.0)),
+                          .streamNs = roundedNs(work.streamedWeights * pace.weightNs),
+                          .stateNs = hasActivationsInDram ? work.state * pace.stateNs : 0});
+        meanPace.weightNs = pace.weightNs;
+        meanPace.stateNs += work.state > 0 ? static_cast<double>(count) * work.state / actions.state * pace.stateNs : 0;
+    }
+    machine = machineOf(hardware, actions, meanPace);
+    pjPerEvent = machine.pjPerEvent();
+    warnings.insert(warnings.end(), machine.warnings.begin(), machine.warnings.end());
+
+    checkTracedLayer(memory, network.layers.size());
+    if (memory.device) {
+        const auto streams = LayerStreams(hardware, {hardware, network.layers[memory.tracedLayer]}, actions.state).all();
+        tracedStreams.assign(streams.begin(), streams.end());
     }
 }
 

@@ -18,9 +18,11 @@ public:
     {
         const LayerPhases overhead = costs.passPhases(0, std::int64_t{2} * costs.lanes);
         m_loadSteps = static_cast<double>(overhead.stallNs + overhead.stateNs) / m_stepNs;
-        const EventEnergies& each = costs.energies;
-        const double stepPj = each.stepSramPj + each.stepDramPj + each.laneComputePj + costs.staticPj(m_stepNs);
-        m_ampleSteps = std::max(m_loadSteps, stepPj > 0 ? each.loadPj / stepPj : 0) / negligible;
+        using enum Component;
+        const ByComponent& each = costs.pjPerEvent;
+        const double stepPj = each[HeldWeights] + each[StreamedWeights] + each[Compute] + costs.staticPj(m_stepNs);
+        const double loadPj = costs.loadsWeights ? each[Loads] : 0;
+        m_ampleSteps = std::max(m_loadSteps, stepPj > 0 ? loadPj / stepPj : 0) / negligible;
     }
 
     void observeArrival(std::int32_t length)

@@ -4,6 +4,7 @@
 #include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/model/columns.h"
+#include "core/model/declarations.h"
 #include "simulators/batching/analysis/energy.h"
 
 #include <fmt/core.h>
@@ -59,6 +60,7 @@ std::vector<LaneActivity> laneActivities(const CostModel& costs, const Outcome& 
 struct Summary : Findings {
     std::vector<EnergyPart> energy = energyParts(config.costs, outcome);
     double energyPj = sumOf<double>(energy, &EnergyPart::pj);
+    Ledger ledger = config.costs.machine.ledger(eventsOf(config.costs, outcome));
     std::vector<LatencyQuantile> latencies = latencyQuantiles(outcome);
     double completed = real(std::ssize(outcome.latenciesNs));
     double seconds = real(outcome.endNs) / nsPerSecond;
@@ -108,6 +110,8 @@ struct Reported {
         {{"energy_pj", "Energy", "pJ", "Of the whole run.", Lower}, [](auto& run) { return run.energyPj; }},
         {{"power_w", "Mean power", "W", "Energy over the run's duration.", Lower},
          [](auto& run) { return run.energyPj / pjPerWattNs / real(run.outcome.endNs); }},
+        {{"area_mm2", "Area", "mm²", "Of the buffers and the datapath, without the interfaces.", Lower},
+         [](auto& run) { return run.ledger.areaMm2(); }},
         {{"offered_rps", "Offered load", "requests/s", "The rate at which this run's requests arrived."},
          [](auto& run) { return ratePerSecond(run.requests.arrivalNs); }},
         {{"duration_s", "Duration", "s", "From the first arrival to the last result."},
@@ -136,8 +140,8 @@ struct Reported {
         "Energy",
         "Where the energy goes. The parts sum to the total.",
         {{{"component", "Component", "",
-           "static; compute (MACs); lanes (their operands); sram (weight reads); dram (activations and streamed "
-           "weights); weight_loads; state (of split requests)."},
+           "static (clock and leakage); compute (MACs); lanes (their operands); sram (weights on their way to the "
+           "MACs); dram (activations and streamed weights); weight_loads; state (of split requests)."},
           [](auto& part) { return part.component; }},
          {{"energy_pj", "Energy", "pJ", "Over the whole run.", Lower}, [](auto& part) { return part.pj; }},
          {{"energy_per_request_mj", "Energy per request", "mJ", "The mean over requests.", Lower},
@@ -178,6 +182,13 @@ const Reported& reported()
     return all;
 }
 
+/// All weights, and a layer's inputs and outputs in the fullest pass.
+double dramBytesNeeded(const CostModel& costs, const Outcome& outcome)
+{
+    return costs.actions.heldWeights + costs.actions.streamedWeights +
+           (costs.hasActivationsInDram ? real(outcome.fullestPass) * costs.laneStepBytes : 0);
+}
+
 std::vector<std::string> warningsOf(const Summary& run)
 {
     const Config& config = run.config;
@@ -194,6 +205,7 @@ std::vector<std::string> warningsOf(const Summary& run)
         warnings.push_back(fmt::format("the trace has only {} requests", run.requests.size()));
     }
     warnings.insert(warnings.end(), config.costs.warnings.begin(), config.costs.warnings.end());
+    warnOfCapacity(warnings, config.costs.memory, dramBytesNeeded(config.costs, run.outcome));
     warnings.insert(warnings.end(), config.trace->warnings.begin(), config.trace->warnings.end());
     return warnings;
 }
@@ -204,8 +216,9 @@ Descriptor withResults(Descriptor descriptor)
 {
     const Reported& all = reported();
     descriptor.metrics = declaredMetrics(all.metrics);
-    descriptor.tables = {all.energy.declaration(), all.latency.declaration(), all.laneTime.declaration(),
-                         all.history.declaration()};
+    descriptor.tables = concatenated<TableDeclaration>(
+        {{all.energy.declaration(), all.latency.declaration(), all.laneTime.declaration(), all.history.declaration()},
+         Ledger::declaredTables()});
     return descriptor;
 }
 
@@ -213,10 +226,13 @@ Result report(const Findings& findings)
 {
     const Reported& all = reported();
     const Summary run{findings};
-    Result result{.tables = {all.energy.of(run.energy), all.latency.of(run.latencies),
-                             all.laneTime.of(laneActivities(run.config.costs, run.outcome)),
-                             all.history.of(run.outcome.periods)},
-                  .warnings = warningsOf(run)};
+    Result result{.warnings = warningsOf(run)};
+    result.tables.reserve(6);
+    result.tables.push_back(all.energy.of(run.energy));
+    result.tables.push_back(all.latency.of(run.latencies));
+    result.tables.push_back(all.laneTime.of(laneActivities(run.config.costs, run.outcome)));
+    result.tables.push_back(all.history.of(run.outcome.periods));
+    run.ledger.addTablesTo(result);
     // Every run has these metrics, in this order, which digests cover. Any other follows if it has a value.
     for (const char* name : {"completed",
                              "useful_steps",

@@ -130,32 +130,30 @@ class BatchingModelTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void oneRequestCostsWhatTheEquationsSay_data()
+    void givenConstantsCostWhatTheEquationsSay_data()
     {
         // GNMT: 8 layers, each of M = 4 x 1024 x 2048 MACs and as many bytes, with K = 2048.
         constexpr double m = 4 * 1024 * 2048;
         QTest::addColumn<QString>("accelerator");
         QTest::addColumn<double>("layerUs");
         QTest::addColumn<double>("layerPj");
-        QTest::addColumn<double>("staticW");
         QTest::newRow("epur") << "epur" << m / 25.6e3 + 10 * 1024 * 32 / 500.0
-                              << m * 65.8 + 10 * (2.06 * m + 0.3 * m + 64 * 2048) << 1.5;
+                              << m * (50 + 3) + 10 * (2 * m + 0.2 * m + 0.5 * m + 50 * 2048);
         QTest::newRow("tpu") << "tpu" << m / 34e3 + 10 * 32 * (2048 + 128 + 126) / 700.0
-                             << m * 71.8 + 10 * (8.2 * m + 0.2 * m + 8.2 * 32 * 2048 + 64 * 2048) << 3.0;
+                             << m * (50 + 3) + 10 * (2 * m + 0.2 * m + 0.5 * 32 * 2048 + 50 * 2048);
         QTest::newRow("tpu-v1") << "tpu-v1" << 10 * 128 * 65'536 / 34e3
-                                << 10 * (162.5 * 65'536 * 128 + 0.2 * m + 8.2 * 256 * 128) << 28.0;
+                                << 10 * (50.0 * 65'536 * 128 + 0.2 * m + 0.5 * 256 * 128);
     }
-    void oneRequestCostsWhatTheEquationsSay()
+    void givenConstantsCostWhatTheEquationsSay()
     {
         QFETCH(QString, accelerator);
         QFETCH(double, layerUs);
         QFETCH(double, layerPj);
-        QFETCH(double, staticW);
         const Result result = runWithFile({"accelerator=" + accelerator.toStdString(), "network=gnmt", "policy=none",
-                                           "requests=1", "load_rps=1", "lengths=l.csv"},
+                                           "requests=1", "load_rps=1", "lengths=l.csv", "mac_pj=0.2", "dram_pj_per_byte=50", "sram_read_pj_per_byte=2", "sram_write_pj_per_byte=3", "operand_pj_per_byte=0.5", "static_w=1.5"},
                                           "l.csv", "10\n");
         VERIFY_NEAR(result.metrics["latency_mean_ms"].number(), 8 * layerUs / 1000, 1e-5);
-        VERIFY_NEAR(result.metrics["energy_pj"].number(), 8 * (layerPj + staticW * layerUs * 1e6), 1e-5);
+        VERIFY_NEAR(result.metrics["energy_pj"].number(), 8 * (layerPj + 1.5 * layerUs * 1e6), 1e-5);
         QVERIFY(result.warnings.empty());
     }
 
@@ -181,7 +179,7 @@ private slots:
     void gatingDecidesWhichLanesUseEnergy()
     {
         const auto poweredSteps = [](const std::string& option) {
-            const Result result = playOnToyMachine(simulator(), "0,5\n0,2\n", {"policy=padding", "lanes=3", option});
+            const Result result = playOnToyMachine(simulator(), "0,5\n0,2\n", {"policy=padding", "lanes=3", "mac_pj=0.2", option});
             return energyOf(result, "compute") / (2 * 2e6 * 0.2);
         };
         QCOMPARE(poweredSteps("gate_padding=false"), 10.0);
