@@ -73,6 +73,7 @@ public:
         if (const std::optional<PipelinePlan> plan = bestPlan(system, request, context)) {
             const StepTime step = reportStep(system, *plan, result);
             reportMemory(system, *plan, result);
+            reportMachine(system, *plan, step, result);
             if (context.wantsDetails()) {
                 result.details.timelines.push_back(stepTimeline(system, *plan, step, config.maxSpans));
             }

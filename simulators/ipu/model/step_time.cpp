@@ -8,14 +8,15 @@
 namespace accelscope::ipu {
 namespace {
 
-/// A reduce-scatter and an all-gather: 2 (members - 1) hops, each with one member's share of the bytes.
-double ringNs(const Hardware& hardware, std::int64_t members, double bytes, double gbPerS)
+Ring ringOf(const Hardware& hardware, std::int64_t members, double bytes, double gbPerS)
 {
-    const double hopNs = hardware.hopNs + bytes / static_cast<double>(members) / (gbPerS * hardware.linkEfficiency);
-    return 2 * static_cast<double>(members - 1) * hopNs;
+    const double hopBytes = bytes / static_cast<double>(members);
+    const double hops = 2 * static_cast<double>(members - 1);
+    return {members, hops * hopBytes, hops * (hardware.hopNs + hopBytes / (gbPerS * hardware.linkEfficiency))};
 }
 
-/// The time in which the hosts can prepare and send a step's input.
+} // namespace
+
 std::int64_t inputNs(const System& system, const Design& design)
 {
     const double bytes =
@@ -24,8 +25,6 @@ std::int64_t inputNs(const System& system, const Design& design)
         design.hostSamplesPerS > 0 ? design.samplesPerStep() * nsPerSecond / design.hostSamplesPerS : 0;
     return wholeNs(std::max(prepareNs, bytes / system.hardware.hostGbPerS) / static_cast<double>(design.hosts));
 }
-
-} // namespace
 
 std::int64_t StepTime::busyNs() const
 {
@@ -37,13 +36,18 @@ std::int64_t StepTime::totalNs() const
     return checkedAdd(busyNs(), inputWaitNs);
 }
 
-std::int64_t allReduceNs(const Hardware& hardware, const Design& design, std::int64_t gradientBytes)
+std::array<Ring, 2> allReduceRings(const Hardware& hardware, const Design& design, std::int64_t gradientBytes)
 {
     // The rings of a replica's stages run along the same links, so those carry the whole model's gradients.
     const auto bytes = static_cast<double>(gradientBytes);
     const std::int64_t inPod = std::clamp<std::int64_t>(hardware.podIpus / design.stages, 1, design.replicas());
-    return wholeNs(ringNs(hardware, inPod, bytes, hardware.linkGbPerS) +
-                   ringNs(hardware, ceilDiv(design.replicas(), inPod), bytes, hardware.gatewayGbPerS));
+    return {ringOf(hardware, inPod, bytes, hardware.linkGbPerS), ringOf(hardware, ceilDiv(design.replicas(), inPod), bytes, hardware.gatewayGbPerS)};
+}
+
+std::int64_t allReduceNs(const Hardware& hardware, const Design& design, std::int64_t gradientBytes)
+{
+    const auto [inPod, ofPods] = allReduceRings(hardware, design, gradientBytes);
+    return wholeNs(inPod.ns + ofPods.ns);
 }
 
 StepTime stepTime(const System& system, const Design& design, std::int64_t pipelineNs)

@@ -16,7 +16,18 @@ struct StepTime {
     [[nodiscard]] std::int64_t totalNs() const;
 };
 
+/// The time in which the hosts can prepare and send a step's input.
+[[nodiscard]] std::int64_t inputNs(const System& system, const Design& design);
+
+/// A reduce-scatter and an all-gather: 2 (members - 1) hops, each with one member's share of the bytes.
+struct Ring {
+    std::int64_t members = 1;
+    double bytesFromEach = 0;
+    double ns = 0;
+};
+
 /// A ring within each pod, and then a ring of pods over their gateways.
+[[nodiscard]] std::array<Ring, 2> allReduceRings(const Hardware& hardware, const Design& design, std::int64_t gradientBytes);
 [[nodiscard]] std::int64_t allReduceNs(const Hardware& hardware, const Design& design, std::int64_t gradientBytes);
 
 /// Adds to the pipeline's time what does not depend on the split.

@@ -4,6 +4,7 @@
 #include "core/base/units.h"
 #include "core/model/columns.h"
 #include "core/model/declarations.h"
+#include "simulators/shared/machine/ledger.h"
 
 #include <fmt/core.h>
 
@@ -301,8 +302,8 @@ std::vector<Metric> declareMetrics()
 
 std::vector<TableDeclaration> declareTables()
 {
-    return {stageRows().declaration(), memoryRows().declaration(), timeRows().declaration(),
-            measuredRows().declaration()};
+    return concatenated<TableDeclaration>({{stageRows().declaration(), memoryRows().declaration(), timeRows().declaration(),
+            measuredRows().declaration()}, Ledger::declaredTables()});
 }
 
 StepTime reportStep(const System& system, const PipelinePlan& plan, Result& result)

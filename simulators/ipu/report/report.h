@@ -13,6 +13,9 @@ namespace accelscope::ipu {
 /// Simulates a step of the plan, and adds its metrics, its warnings and the tables `stages` and `time`.
 StepTime reportStep(const System& system, const PipelinePlan& plan, Result& result);
 
+/// Adds the tables `blocks` and `flows`, for that step.
+void reportMachine(const System& system, const PipelinePlan& plan, const StepTime& step, Result& result);
+
 /// Adds the peak and the table `memory`. The plan need not fit.
 void reportMemory(const System& system, const PipelinePlan& plan, Result& result);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct KernelList {
     std::vector<Kernel> kernels;
     std::int64_t inputBytes = 0;
     std::int64_t outputBytes = 0;
+    /// The operands of the layers that launch kernels, before any cache. A profile does not tell them.
+    std::optional<double> kernelReadBytes;
+    std::optional<double> kernelWrittenBytes;
     std::vector<std::string> warnings;
 };
 

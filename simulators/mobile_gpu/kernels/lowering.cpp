@@ -37,7 +37,7 @@ public:
     {
     }
 
-    std::vector<Kernel> run()
+    KernelList run()
     {
         for (std::size_t index = 0; index < m_workload.layers.size(); ++index) {
             const Layer& layer = m_workload.layers[index];
@@ -51,7 +51,7 @@ public:
             m_kernels.back().endsLayer = true;
             m_writers.push_back({static_cast<int>(m_kernels.size()) - 1, &layer, isReadOnce});
         }
-        return std::move(m_kernels);
+        return {.kernels = std::move(m_kernels), .kernelReadBytes = m_readBytes, .kernelWrittenBytes = m_writtenBytes, .warnings = m_workload.warnings};
     }
 
 private:
@@ -114,6 +114,9 @@ private:
         const KernelWork work = workOf(layer, m_target.family);
         const double ns = timeNs(work);
         const std::int64_t values = layer.outputElements();
+        const auto launches = static_cast<double>(layer.isRecurrent() ? layer.product.count : 1);
+        m_readBytes += launches * (work.inputBytes + work.weightBytes);
+        m_writtenBytes += launches * work.outputBytes;
         if (layer.isRecurrent()) {
             splitRecurrent(layer, work);
         } else if (work.kernelClass == KernelClass::Winograd || isAclWinograd(layer)) {
@@ -204,6 +207,8 @@ private:
     std::vector<std::vector<int>> m_consumers;
     std::vector<Writer> m_writers; ///< by layer
     std::vector<Kernel> m_kernels;
+    double m_readBytes = 0;
+    double m_writtenBytes = 0;
     double m_totalNs = 0;
 };
 
@@ -245,7 +250,7 @@ bool isLikeTheMeasuredNetworks(const Workload& workload)
 KernelList predictKernels(const Workload& workload, const Target& target, const KernelTimeModel& model,
                           const GpuSpeed& speed)
 {
-    KernelList list{.kernels = Lowering(workload, target, model, speed).run(), .warnings = workload.warnings};
+    KernelList list = Lowering(workload, target, model, speed).run();
     if (list.kernels.empty()) {
         throw InputError::inParameter("workload", inQuotes(workload.name) + " has no layer that launches a kernel");
     }

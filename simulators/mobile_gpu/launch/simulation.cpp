@@ -81,6 +81,7 @@ public:
 private:
     void launchBatch(std::size_t first, std::size_t end)
     {
+        const std::int64_t firstQueuedNs = m_host.nowNs() + m_costs.enqueueNs;
         for (std::size_t kernel = first; kernel < end; ++kernel) {
             m_host.work(Activity::Enqueue, m_costs.enqueueNs, static_cast<std::int32_t>(kernel));
         }
@@ -96,6 +97,9 @@ private:
         for (std::size_t kernel = first; kernel < end; ++kernel) {
             m_gpu.work(Activity::Kernel, m_inference.kernelNs(kernel), static_cast<std::int32_t>(kernel));
         }
+        const std::int64_t lastStartNs = m_gpu.nowNs() - m_inference.kernelNs(end - 1);
+        m_latency.queuedNs += lastStartNs - std::max(firstQueuedNs, m_lastStartNs);
+        m_lastStartNs = lastStartNs;
     }
 
     /// An empty pipeline exposes all that it takes to launch a batch. A running one has paid the submit latency
@@ -127,6 +131,7 @@ private:
     Processor& m_host;
     Processor& m_gpu;
     Latency m_latency;
+    std::int64_t m_lastStartNs = 0; ///< of the last kernel so far
     bool m_isDrained = true;
 };
 

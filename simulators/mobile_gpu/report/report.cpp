@@ -105,6 +105,7 @@ Result report(const Config& config, const FlushComparison& comparison, const Flu
 {
     const Latency latency = simulateInference(comparison.inference, schedule);
     Result result{.tables = tablesOf(config, comparison, schedule, latency), .warnings = config.list->warnings};
+    ledgerOf(config, comparison.inference, schedule, latency).addTablesTo(result);
     setMetrics(result.metrics, runMetrics(), {comparison, comparison.curve(), latency, schedule.points.size()});
     if (const Calibration* calibration = config.calibration.get()) {
         setMetrics(result.metrics, calibrationMetrics(), *calibration);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulators/mobile_gpu/report/comparison.h"
+#include "simulators/shared/machine/ledger.h"
 
 namespace accelscope::mobile_gpu {
 
@@ -12,6 +13,9 @@ namespace accelscope::mobile_gpu {
 
 [[nodiscard]] std::vector<Table> tablesOf(const Config& config, const FlushComparison& all,
                                           const FlushSchedule& schedule, const Latency& latency);
+
+/// The phone, over one inference.
+[[nodiscard]] Ledger ledgerOf(const Config& config, const Inference& inference, const FlushSchedule& schedule, const Latency& latency);
 
 /// The planned flush points, as a value of `flush_after` and as code for an engine.
 [[nodiscard]] std::vector<OutputFile> planFiles(const FlushComparison& comparison);

@@ -1,4 +1,5 @@
 #include "core/model/columns.h"
+#include "core/model/declarations.h"
 #include "simulators/mobile_gpu/report/report.h"
 
 namespace accelscope::mobile_gpu {
@@ -228,9 +229,9 @@ const TableOf<CostEstimate>& costRows()
 
 std::vector<TableDeclaration> declareTables()
 {
-    return {curveRows().declaration(),    ruleRows().declaration(),     planRows().declaration(),
+    return concatenated<TableDeclaration>({{curveRows().declaration(),    ruleRows().declaration(),     planRows().declaration(),
             scenarioRows().declaration(), overheadRows().declaration(), kernelRows().declaration(),
-            residualRows().declaration(), costRows().declaration()};
+            residualRows().declaration(), costRows().declaration()}, Ledger::declaredTables()});
 }
 
 std::vector<Table> tablesOf(const Config& config, const FlushComparison& all, const FlushSchedule& schedule,

@@ -13,7 +13,7 @@ namespace {
 struct FlowRow {
     const std::string& from;
     const std::string& to;
-    double bytes = 0;
+    std::optional<double> bytes;
     std::optional<double> busy;
 };
 
@@ -68,7 +68,7 @@ const TableOf<FlowRow>& flowsTable()
         {{{"from", "From", "", "A block."}, [](auto& flow) { return flow.from; }},
          {{"to", "To", "", "A block."}, [](auto& flow) { return flow.to; }},
          {{"bytes", "Traffic", "B", "Over the whole run, and all instances.", Better::Lower},
-          [](auto& flow) { return wholeBytes(flow.bytes); }},
+          [](auto& flow) { return flow.bytes ? wholeBytes(*flow.bytes) : Value(); }},
          {{"busy", "Busy", "share", "Of the run's time, where the link's rate is limited."},
           [](auto& flow) { return flow.busy; }}},
         2};
@@ -88,13 +88,15 @@ void Ledger::charge(Id block, double actions, double pjEach)
     m_blocks[block].energyPj = m_blocks[block].energyPj.value_or(0) + actions * pjEach;
 }
 
-void Ledger::move(Id from, Id to, double bytes, std::optional<double> busy)
+void Ledger::move(Id from, Id to, std::optional<double> bytes, std::optional<double> busy)
 {
     auto flow = std::ranges::find_if(m_flows, [&](const Flow& known) { return known.from == from && known.to == to; });
     if (flow == m_flows.end()) {
         flow = m_flows.insert(flow, {.from = from, .to = to});
     }
-    flow->bytes += bytes;
+    if (bytes) {
+        flow->bytes = flow->bytes.value_or(0) + *bytes;
+    }
     if (busy) {
         flow->busy = flow->busy.value_or(0) + *busy;
     }

@@ -32,8 +32,9 @@ public:
     Id add(Block block);
     /// Adds to the block's energy: `actions` accesses, operations, cycles or milliseconds, at `pjEach`.
     void charge(Id block, double actions, double pjEach);
-    /// Adds to the traffic in one direction. `busy` is the share of the run that it takes on their link.
-    void move(Id from, Id to, double bytes, std::optional<double> busy = {});
+    /// Adds to the traffic in one direction. `busy` is the share of the run that it takes on their link. A flow
+    /// of commands has no bytes.
+    void move(Id from, Id to, std::optional<double> bytes, std::optional<double> busy = {});
 
     [[nodiscard]] const Block& operator[](Id block) const { return m_blocks[block]; }
     [[nodiscard]] double energyPj() const;
@@ -46,7 +47,7 @@ private:
     struct Flow {
         Id from = 0;
         Id to = 0;
-        double bytes = 0;
+        std::optional<double> bytes;
         std::optional<double> busy;
     };
 

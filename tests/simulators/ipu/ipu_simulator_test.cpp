@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "simulators/ipu/ipu_simulator.h"
 #include "tests/support/expectations.h"
+#include "tests/support/result_tables.h"
 #include "tests/support/simulate.h"
 
 #include <QTest>
@@ -65,6 +66,33 @@ class IpuSimulatorTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theMachineShowsWhereAStepsTimeAndBytesGo()
+    {
+        const std::string pod = "workload=resnet50 ipus=128 pod_ipus=64 stages=4 accumulation=16 optimizer_state=streamed";
+        const Result result = run(pod);
+        QCOMPARE(ofBlock(result, "Replica", "instances").integer(), 32);
+        QCOMPARE(ofBlock(result, "IPU 3", "parent").text(), "Replica");
+        QVERIFY(ofBlock(result, "IPU 3", "energy_pj").isMissing());
+        double busy = 0;
+        for (const char* ipu : {"IPU 0", "IPU 1", "IPU 2", "IPU 3"}) {
+            busy += ofBlock(result, ipu, "busy").number() / 4;
+        }
+        QCOMPARE(busy, result.metrics["parallel_efficiency"].number());
+
+        // Images and gradients have 16 bits a value, and Adam keeps 8 bytes. Each of two pods has a ring of 16.
+        const double parameters = sumOf(result, "stages", "parameters");
+        QCOMPARE(flowBytes(result, "Host", "IPU 0"), result.metrics["samples_per_step"].number() * 224 * 224 * 3 * 2);
+        QVERIFY(flowBytes(result, "IPU 1", "IPU 2") > 0);
+        QCOMPARE(flowBytes(result, "IPU 2", "IPU 1"), flowBytes(result, "IPU 1", "IPU 2"));
+        QVERIFY(isNear(flowBytes(result, "Replica", "Links"), 32 * (2 * 15 / 16.0) * 2 * parameters, 1e-6));
+        QVERIFY(isNear(flowBytes(result, "Replica", "Gateways"), 2 * 2 * parameters, 1e-6));
+        QCOMPARE(flowBytes(result, "Streaming memory", "Replica"), 8 * parameters);
+
+        const Result inference = run("workload=resnet50 ipus=8 stages=4 mode=inference host_samples_per_s=10");
+        QCOMPARE(flowBytes(inference, "IPU 2", "IPU 1") + flowBytes(inference, "Replica", "Links"), 0.0);
+        QCOMPARE(ofBlock(inference, "Host", "busy").number(), 1.0);
+    }
+
     void everyBuiltInNetworkRunsOrSaysWhyNot()
     {
         for (const Choice& network : simulator().descriptor().findParameter("workload")->choices) {

@@ -6,6 +6,7 @@
 #include "tests/simulators/mobile_gpu/preset_fit.h"
 #include "tests/support/expectations.h"
 #include "tests/support/reference.h"
+#include "tests/support/result_tables.h"
 
 #include <QTest>
 
@@ -63,6 +64,25 @@ class MobileGpuSimulatorTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theMachineShowsWhoWorksAndWhoWaits()
+    {
+        // Kernel a is queued at 19 ms, and the flushes end at 31 and 47. The batches start at 34 and 76, so d starts
+        // at 83, and the output is back at 117.
+        const Result result = workedExample("period=2");
+        QCOMPARE(metric(result, "latency_ms"), 117.0);
+        QCOMPARE(ofBlock(result, "CPU thread", "busy").number(), (7 + 8 + 4 * 5 + 2 * 6 + 9) / 117.0);
+        QCOMPARE(ofBlock(result, "Driver queue", "busy").number(), (83 - 19) / 117.0);
+        QCOMPARE(ofBlock(result, "GPU", "busy").number(), (65 + 2 * 2) / 117.0);
+        QCOMPARE(flowBytes(result, "CPU thread", "Memory"), 8 * 1024.0);
+        QCOMPARE(flowBytes(result, "Memory", "CPU thread"), 9 * 1024.0);
+        QVERIFY(ofBlock(result, "GPU", "energy_pj").isMissing());
+        QCOMPARE(columnSum(result, "flows", "bytes"), 17 * 1024.0); // a profile tells nothing of the GPU's traffic
+
+        // AlexNet's 61 million weights of 16 bits are nearly all that its kernels read.
+        const double read = flowBytes(run({"workload=alexnet"}), "Memory", "GPU");
+        QVERIFY(read > 122e6 && read < 1.05 * 122e6);
+    }
+
     void everyWayToFlushGivesItsWorkedLatency_data()
     {
         QTest::addColumn<QString>("flushing");

@@ -1,0 +1,148 @@
+#include "core/base/checked.h"
+#include "simulators/ipu/report/report.h"
+#include "simulators/shared/machine/ledger.h"
+
+#include <fmt/core.h>
+
+namespace accelscope::ipu {
+namespace {
+
+/// The machine in one step. Each stage is one IPU in every replica, and is named by its place, as in `stages`.
+class PodLedger {
+public:
+    PodLedger(const System& system, const PipelinePlan& plan, const StepTime& step)
+        : m_system(system), m_design(plan.design), m_split(plan.split), m_step(step), m_model(system, plan.design),
+          m_microBatches(static_cast<double>(m_design.accumulation * m_design.replicas()))
+    {
+    }
+
+    Ledger build()
+    {
+        const double hostShare = share(inputNs(m_system, m_design));
+        const Ledger::Id host = m_ledger.add({.name = "Host",
+                                              .kind = BlockKind::Processor,
+                                              .instances = m_design.hosts,
+                                              .rows = m_design.hosts,
+                                              .busy = hostShare,
+                                              .parameters = "hosts host_samples_per_s host_gb_per_s"});
+        m_ledger.add({.name = "Pod", .parameters = "chip ipus"});
+        m_replica = m_ledger.add({.name = "Replica",
+                                  .parent = "Pod",
+                                  .instances = m_design.replicas(),
+                                  .rows = m_design.replicas(),
+                                  .parameters = "stages split schedule micro_batch accumulation"});
+        const double inputBytes = m_microBatches * static_cast<double>(m_system.network.hostBytes);
+        m_ledger.move(host, m_replica + 1, inputBytes,
+                      share(inputBytes / m_system.hardware.hostGbPerS / static_cast<double>(m_design.hosts)));
+        addStages();
+        addLinks();
+        addStreamingMemory();
+        return std::move(m_ledger);
+    }
+
+private:
+    template <typename Number>
+    [[nodiscard]] double share(Number ns) const
+    {
+        return std::min(static_cast<double>(ns) / static_cast<double>(m_step.totalNs()), 1.0);
+    }
+
+    void addStages()
+    {
+        for (std::size_t stage = 0; stage + 1 < m_split.size(); ++stage) {
+            const BlockRange range = m_model.range(m_split[stage], m_split[stage + 1]);
+            const std::int64_t passNs = range.onChip.forwardNs + range.onChip.backwardNs;
+            const Ledger::Id ipu =
+                m_ledger.add({.name = fmt::format("IPU {}", stage),
+                              .kind = BlockKind::Processor,
+                              .parent = "Replica",
+                              .instances = m_design.replicas(),
+                              .bytes = m_system.hardware.memoryBytes,
+                              .busy = share(m_design.accumulation * passNs),
+                              .parameters = "chip clock_mhz tiles tile_kib reserved_share tile_macs exchange_bytes "
+                                            "sync_cycles"});
+            const PassTimes links = m_model.linkTimes(range, stage);
+            if (stage + 2 < m_split.size()) {
+                send(ipu, ipu + 1, stage + 1, links.forwardNs);
+            }
+            if (stage > 0 && m_design.isTraining) {
+                send(ipu, ipu - 1, stage, links.backwardNs);
+            }
+        }
+    }
+
+    /// Every micro-batch crosses the cut before that stage.
+    void send(Ledger::Id from, Ledger::Id to, std::size_t stage, std::int64_t ns)
+    {
+        const auto bytes = static_cast<double>(m_system.network.blocks[m_split[stage]].inputBytes);
+        m_ledger.move(from, to, m_microBatches * bytes, share(m_design.accumulation * ns));
+        const bool crossesPods = static_cast<std::int64_t>(stage) % m_system.hardware.podIpus == 0;
+        (crossesPods ? m_gatewayNs : m_linkNs) += m_microBatches * static_cast<double>(ns);
+    }
+
+    /// The gradients' rings, and the mean time in which an IPU's link or a pod's gateway sends.
+    void addLinks()
+    {
+        const Hardware& hardware = m_system.hardware;
+        const auto [inPod, ofPods] = m_design.isTraining
+                                         ? allReduceRings(hardware, m_design, m_system.network.weightBytes)
+                                         : std::array<Ring, 2>{};
+        const auto addRing = [&](accelscope::Block block, double sendingNs, const Ring& ring, std::int64_t members) {
+            block.kind = BlockKind::Link;
+            block.parent = "Pod";
+            block.busy = share(ring.ns + sendingNs / static_cast<double>(block.instances));
+            const Ledger::Id link = m_ledger.add(std::move(block));
+            if (ring.members > 1) {
+                m_ledger.move(m_replica, link, static_cast<double>(members) * ring.bytesFromEach, share(ring.ns));
+                m_ledger.move(link, m_replica, static_cast<double>(members) * ring.bytesFromEach, share(ring.ns));
+            }
+        };
+        if (m_design.ipus > 1) {
+            addRing(
+                    {.name = "Links", .instances = m_design.ipus, .parameters = "link_gb_per_s link_efficiency hop_us"},
+                    m_linkNs, inPod, m_design.replicas());
+        }
+        if (m_design.ipus > hardware.podIpus || ofPods.members > 1) {
+            addRing(
+                    {.name = "Gateways",
+                     .instances = ceilDiv(m_design.ipus, hardware.podIpus),
+                     .parameters = "gateway_gb_per_s pod_ipus link_efficiency hop_us"},
+                    m_gatewayNs, ofPods, ofPods.members);
+        }
+    }
+
+    void addStreamingMemory()
+    {
+        const Ledger::Id memory = m_ledger.add({.name = "Streaming memory",
+                                                .kind = BlockKind::Dram,
+                                                .parent = "Pod",
+                                                .instances = m_design.ipus,
+                                                .busy = share(m_step.streamingNs),
+                                                .parameters = "streaming_gb_per_s optimizer optimizer_state"});
+        if (m_step.streamingNs > 0) {
+            const auto bytes = static_cast<double>(m_system.network.parameters * m_design.optimizerBytes);
+            m_ledger.move(memory, m_replica, bytes, share(m_step.streamingNs) / 2);
+            m_ledger.move(m_replica, memory, bytes, share(m_step.streamingNs) / 2);
+        }
+    }
+
+    const System& m_system;
+    const Design& m_design;
+    const Split& m_split;
+    const StepTime& m_step;
+    StageModel m_model;
+    double m_microBatches; ///< of all replicas
+    Ledger m_ledger;
+    Ledger::Id m_replica = 0;
+    double m_linkNs = 0; ///< of all sends between stages
+    double m_gatewayNs = 0;
+};
+
+} // namespace
+
+void reportMachine(const System& system, const PipelinePlan& plan, const StepTime& step, Result& result)
+{
+    PodLedger(system, plan, step).build().addTablesTo(result);
+}
+
+} // namespace accelscope::ipu
