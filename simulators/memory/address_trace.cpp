@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/table_reader.h"
 #include "core/io/text_decoding.h"
 
 #include <fmt/core.h>
@@ -40,11 +41,41 @@ void splitIntoWords(std::string_view line, Words& words)
     }
 }
 
+bool isOperation(std::string_view word)
+{
+    return equalIgnoringCase(word, "READ") || equalIgnoringCase(word, "WRITE");
+}
+
 /// A title or a header does not start as a request does.
 bool isHeading(const Words& words)
 {
     const bool startsWithDigit = words.front().front() >= '0' && words.front().front() <= '9';
-    return !startsWithDigit && !(words.size() == 3 && parseInteger(words.back()) && parseAddress(words.front()));
+    return !startsWithDigit &&
+           !(words.size() == 3 && parseInteger(words.back()) && (parseAddress(words.front()) || isOperation(words[1])));
+}
+
+/// A spreadsheet's header names the columns, so they may be in any order, and among others.
+bool isTableHeader(std::string_view line, const Words& words)
+{
+    const auto names = [&](std::string_view column) {
+        return std::ranges::any_of(words, [&](std::string_view word) { return equalIgnoringCase(word, column); });
+    };
+    return line.find_first_of(",;\t") != std::string_view::npos && names("address") && names("operation") && names("cycle");
+}
+
+dram::Request requestOf(std::string_view addressText, std::string_view operation, std::string_view cycleText, std::optional<std::int64_t> cycle)
+{
+    const std::optional<std::uint64_t> address = parseAddress(addressText);
+    if (!address) {
+        throw InputError(fmt::format("{} is not a hexadecimal address of at most 64 bits", inQuotes(addressText)));
+    }
+    if (!isOperation(operation)) {
+        throw InputError(unknownWord("operation", operation, {"READ", "WRITE"}));
+    }
+    if (!cycle || *cycle < 0 || *cycle > lastCycle) {
+        throw InputError(fmt::format("{} is not a cycle: a whole number from 0 to 1e15", inQuotes(cycleText)));
+    }
+    return {.address = *address, .earliest = *cycle, .isWrite = equalIgnoringCase(operation, "WRITE")};
 }
 
 dram::Request requestOf(const Words& words)
@@ -52,19 +83,28 @@ dram::Request requestOf(const Words& words)
     if (words.size() != 3) {
         throw InputError(fmt::format("it has {} field(s). {}", words.size(), lineForm));
     }
-    const std::optional<std::uint64_t> address = parseAddress(words[0]);
-    if (!address) {
-        throw InputError(fmt::format("{} is not a hexadecimal address of at most 64 bits", inQuotes(words[0])));
+    return requestOf(words[0], words[1], words[2], parseInteger(words[2]));
+}
+
+std::vector<dram::Request> tableRequests(const InputFile& file)
+{
+    const TextTable table = readTable(file.name, file.content, {.expectedColumns = {"address", "operation", "cycle"}});
+    const std::size_t address = table.column("address");
+    const std::size_t operation = table.column("operation");
+    const std::size_t cycle = table.column("cycle");
+    std::vector<dram::Request> requests;
+    for (std::size_t row = 0; row < table.rowCount(); ++row) {
+        if (table.cellCount(row) > table.columns().size()) {
+            throw table.error(row, "it has more cells than the header. Write cycles without commas");
+        }
+        const std::int64_t earliest = table.integer(row, cycle);
+        try {
+            requests.push_back(requestOf(table.cell(row, address), table.cell(row, operation), table.cell(row, cycle), earliest));
+        } catch (const InputError& error) {
+            throw table.error(row, error.what());
+        }
     }
-    const bool isWrite = equalIgnoringCase(words[1], "WRITE");
-    if (!isWrite && !equalIgnoringCase(words[1], "READ")) {
-        throw InputError(unknownWord("operation", words[1], {"READ", "WRITE"}));
-    }
-    const std::optional<std::int64_t> cycle = parseInteger(words[2]);
-    if (!cycle || *cycle < 0 || *cycle > lastCycle) {
-        throw InputError(fmt::format("{} is not a cycle: a whole number from 0 to 1e15", inQuotes(words[2])));
-    }
-    return {.address = *address, .earliest = *cycle, .isWrite = isWrite};
+    return requests;
 }
 
 } // namespace
@@ -79,8 +119,13 @@ std::vector<dram::Request> readAddressTrace(const InputFile& file)
     Words words;
     for (std::size_t start = 0, line = 1; start < text.size(); ++line) {
         const std::size_t end = std::min(text.find('\n', start), text.size());
-        splitIntoWords(std::string_view(text).substr(start, end - start), words);
+        const std::string_view whole = std::string_view(text).substr(start, end - start);
+        splitIntoWords(whole, words);
         start = end + 1;
+        if (requests.empty() && isTableHeader(whole, words)) {
+            requests = tableRequests(file);
+            break;
+        }
         try {
             if (!words.empty() && !(requests.empty() && isHeading(words))) {
                 requests.push_back(requestOf(words));
