@@ -19,14 +19,16 @@ Parameters subjectParameters()
 {
     return {choice("accelerator", "Accelerator",
                    "A preset of sizes and a node, which can all be changed under Hardware and DRAM.",
-                   loadPresets("presets/batching/accelerators.yaml")).about(Topic::Hardware),
+                   loadPresets("presets/batching/accelerators.yaml"))
+                .about(Topic::Hardware),
             file("network", "Network",
                  "A stack of recurrent layers. A file is YAML with cell, depth and width, or any workload "
                  "file, of which the recurrent layers are taken.",
                  {".yaml", ".yml", ".onnx"})
                 .orWords(loadPresets("presets/batching/networks.yaml"))
                 .byDefault("deepspeech2")
-                .reducedBy(reduceWorkloadFile).about(Topic::Workload)};
+                .reducedBy(reduceWorkloadFile)
+                .about(Topic::Workload)};
 }
 
 Parameters policyParameters(const std::vector<PolicyKind>& policies)
@@ -88,8 +90,10 @@ Parameters workloadDetails()
         integer("bind.", "Symbolic size", "A size that a network file leaves open, as in bind.frames=100.")
             .range(1, 1e9)
             .when({"network", {Condition::anyFile}}),
-        bits("weight_bits", "Weight precision", "It sets the cost of a MAC, what a buffer holds, and the bytes that move."),
-        bits("activation_bits", "Activation precision", "It sets the cost of a MAC, what a buffer holds, and the bytes that move."),
+        bits("weight_bits", "Weight precision",
+             "It sets the cost of a MAC, what a buffer holds, and the bytes that move."),
+        bits("activation_bits", "Activation precision",
+             "It sets the cost of a MAC, what a buffer holds, and the bytes that move."),
         bits("state_bits", "State precision",
              "Of the state that a split request saves and restores. 0 makes splitting free.")
             .range(0, 64),
@@ -141,8 +145,10 @@ Trace traceOf(const RunSpec& spec)
 
 std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies)
 {
-    const Parameters lanes{
-        integer("lanes", "Lanes", "Requests that share one stream of weights.").range(1, maxLanes).byDefault(64).about(Topic::Hardware)};
+    const Parameters lanes{integer("lanes", "Lanes", "Requests that share one stream of weights.")
+                               .range(1, maxLanes)
+                               .byDefault(64)
+                               .about(Topic::Hardware)};
     const Parameters target{
         number("latency_target_ms", "Latency target",
                "For the 99th percentile. max_steps=auto and the search for the highest load aim at it.")
@@ -156,8 +162,11 @@ std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies
             .range(0, 5e6)
             .byDefault(20'000)
             .group("Workload")};
-    const Parameters load = about(Topic::Workload, concatenated({lengthParameters(), arrivalParameters(150), target, sampleParameters(), group("Workload", workloadDetails())}));
-    return concatenated({subjectParameters(), policyParameters(policies), lanes, load, outputs, acceleratorParameters()});
+    const Parameters load =
+        about(Topic::Workload, concatenated({lengthParameters(), arrivalParameters(150), target, sampleParameters(),
+                                             group("Workload", workloadDetails())}));
+    return concatenated(
+        {subjectParameters(), policyParameters(policies), lanes, load, outputs, acceleratorParameters()});
 }
 
 Config configOf(const RunSpec& spec, RunContext& context)

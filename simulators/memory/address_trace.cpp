@@ -60,10 +60,12 @@ bool isTableHeader(std::string_view line, const Words& words)
     const auto names = [&](std::string_view column) {
         return std::ranges::any_of(words, [&](std::string_view word) { return equalIgnoringCase(word, column); });
     };
-    return line.find_first_of(",;\t") != std::string_view::npos && names("address") && names("operation") && names("cycle");
+    return line.find_first_of(",;\t") != std::string_view::npos && names("address") && names("operation") &&
+           names("cycle");
 }
 
-dram::Request requestOf(std::string_view addressText, std::string_view operation, std::string_view cycleText, std::optional<std::int64_t> cycle)
+dram::Request requestOf(std::string_view addressText, std::string_view operation, std::string_view cycleText,
+                        std::optional<std::int64_t> cycle)
 {
     const std::optional<std::uint64_t> address = parseAddress(addressText);
     if (!address) {
@@ -99,7 +101,8 @@ std::vector<dram::Request> tableRequests(const InputFile& file)
         }
         const std::int64_t earliest = table.integer(row, cycle);
         try {
-            requests.push_back(requestOf(table.cell(row, address), table.cell(row, operation), table.cell(row, cycle), earliest));
+            requests.push_back(
+                requestOf(table.cell(row, address), table.cell(row, operation), table.cell(row, cycle), earliest));
         } catch (const InputError& error) {
             throw table.error(row, error.what());
         }

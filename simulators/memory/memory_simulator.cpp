@@ -56,7 +56,8 @@ const Columns<Played>& dramMetrics()
         {{"read_latency_ns", "Read latency", "ns", "The mean time from entering the controller to the last byte.",
           Lower, true},
          [](const Played& played) {
-             return played.counts.readLatencyCycles * played.device.cycleNs / static_cast<double>(played.counts.reads);
+             return static_cast<double>(played.counts.readLatencyCycles) * played.device.cycleNs /
+                    static_cast<double>(played.counts.reads);
          }},
         {{"latency_ms", "Latency", "ms", "From the first request to the last byte.", Lower},
          [](const Played& played) { return played.elapsedNs() / nsPerMs; }},

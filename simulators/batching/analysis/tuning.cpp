@@ -174,12 +174,15 @@ class RunTrial {
 public:
     explicit RunTrial(const System& system)
         : m_requests(makeRequests(pilotArrivals(system), *system.config.trace, system.context)),
-          m_record(system.context.shared<PilotRecord>(system.keyWithout({"seed", "find_max_load", "timeline_spans", "best_for"}), [] { return PilotRecord(); }))
+          m_record(system.context.shared<PilotRecord>(
+              system.keyWithout({"seed", "find_max_load", "timeline_spans", "best_for"}), [] { return PilotRecord(); }))
     {
         // The margin keeps other seeds within the target too. Saturated runs have no target to meet.
         constexpr double margin = 0.95;
         if (system.config.objective == Objective::Energy) {
-            m_enoughNs = system.config.arrivals.process == ArrivalProcess::Saturated ? endless : margin * system.config.latencyTargetMs * nsPerMs;
+            m_enoughNs = system.config.arrivals.process == ArrivalProcess::Saturated
+                             ? endless
+                             : margin * system.config.latencyTargetMs * nsPerMs;
         }
     }
 

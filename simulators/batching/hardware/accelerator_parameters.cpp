@@ -37,12 +37,25 @@ std::vector<Parameter> chipParameters()
             .unit("MiB")
             .range(0, 1e6)
             .byDefault(8.0),
-        number("activation_buffer_mib", "Activation buffer", "It holds a step's operands for all lanes. The rest is read from DRAM at every use.")
-            .unit("MiB").range(1e-3, 1e6).byDefault(1.0),
-        number("input_buffer_kib", "Input buffer", "Of one lane in one gate unit. The rest of a step's operands is read from the activation buffer at every use.")
-            .unit("KiB").range(0.125, 1e6).byDefault(8.0).estimated("A step's operands for layers of up to 4,096 units, at 8 bits").when(isDot),
+        number("activation_buffer_mib", "Activation buffer",
+               "It holds a step's operands for all lanes. The rest is read from DRAM at every use.")
+            .unit("MiB")
+            .range(1e-3, 1e6)
+            .byDefault(1.0),
+        number("input_buffer_kib", "Input buffer",
+               "Of one lane in one gate unit. The rest of a step's operands is read from the activation buffer at "
+               "every use.")
+            .unit("KiB")
+            .range(0.125, 1e6)
+            .byDefault(8.0)
+            .estimated("A step's operands for layers of up to 4,096 units, at 8 bits")
+            .when(isDot),
         number("accumulator_mib", "Accumulators", "For partial sums. Their size sets their energy and area.")
-            .unit("MiB").range(1e-3, 1e6).byDefault(4.0).estimated("As TPU v1").when({"datapath", {"weight-stationary"}}),
+            .unit("MiB")
+            .range(1e-3, 1e6)
+            .byDefault(4.0)
+            .estimated("As TPU v1")
+            .when({"datapath", {"weight-stationary"}}),
         choice("activations", "Activations", "Where layers' inputs and outputs, and saved state, are kept.",
                {{"dram", "In DRAM"}, {"on-chip", "On chip"}}),
         flag("overlap_loads", "Overlap weight loads",
@@ -60,7 +73,8 @@ std::vector<Parameter> energyParameters()
         cost("dram_pj_per_byte", "DRAM access", "To read or write a byte.", "pJ/B"),
         cost("sram_read_pj_per_byte", "Buffer read", "Of the weight buffer, with the wires to the datapath.", "pJ/B"),
         cost("sram_write_pj_per_byte", "Buffer write", "Of the weight buffer, with the wires to it.", "pJ/B"),
-        cost("operand_pj_per_byte", "Lane operand", "All that a lane's buffers and wires take, for a byte that reaches the datapath.", "pJ/B"),
+        cost("operand_pj_per_byte", "Lane operand",
+             "All that a lane's buffers and wires take, for a byte that reaches the datapath.", "pJ/B"),
         cost("static_w", "Static power", "The clock and leakage, drawn for the whole run.", "W"),
         flag("gate_idle_lanes", "Gate idle lanes", "A lane without a request uses no dynamic energy.").byDefault(true),
         flag("gate_padding", "Gate padding", "Filler steps use no dynamic energy either.")};
@@ -71,13 +85,14 @@ std::vector<Parameter> energyParameters()
 std::vector<Parameter> acceleratorParameters()
 {
     const Parameter bandwidth = number("dram_gb_per_s", "DRAM bandwidth", "For weights and saved state.")
-            .unit("GB/s")
-            .range(0.01, 1e6)
-            .byDefault(25.6)
-            .when({"dram", {"ideal"}});
+                                    .unit("GB/s")
+                                    .range(0.01, 1e6)
+                                    .byDefault(25.6)
+                                    .when({"dram", {"ideal"}});
     std::vector<Parameter> memory = dramParameters();
     memory.insert(memory.begin() + 1, bandwidth);
-    return about(Topic::Hardware, concatenated({group("Hardware", chipParameters()), group("DRAM", memory), group("Energy", energyParameters())}));
+    return about(Topic::Hardware, concatenated({group("Hardware", chipParameters()), group("DRAM", memory),
+                                                group("Energy", energyParameters())}));
 }
 
 Hardware hardwareOf(const RunSpec& spec)
@@ -86,7 +101,9 @@ Hardware hardwareOf(const RunSpec& spec)
                                                            {"output-stationary", Datapath::OutputStationary},
                                                            {"weight-stationary", Datapath::WeightStationary}};
     const auto sizeOrOne = [&spec](std::string_view name) { return spec.has(name) ? spec.integer(name) : 1; };
-    const auto ifGiven = [&spec](std::string_view name) { return spec.has(name) ? std::optional(spec.number(name)) : std::nullopt; };
+    const auto ifGiven = [&spec](std::string_view name) {
+        return spec.has(name) ? std::optional(spec.number(name)) : std::nullopt;
+    };
     const auto bits = [&spec](std::string_view name) { return static_cast<int>(spec.integer(name)); };
     return {.lanes = static_cast<std::int32_t>(spec.integer("lanes")),
             .datapath = datapaths.at(spec.text("datapath")),
@@ -109,7 +126,11 @@ Hardware hardwareOf(const RunSpec& spec)
             .stateBits = bits("state_bits"),
             .format = numberFormatOf(spec),
             .nodeNm = spec.number("node_nm"),
-            .given = {.macPj = ifGiven("mac_pj"), .sramReadPjPerByte = ifGiven("sram_read_pj_per_byte"), .sramWritePjPerByte = ifGiven("sram_write_pj_per_byte"), .operandPjPerByte = ifGiven("operand_pj_per_byte"), .staticW = ifGiven("static_w")},
+            .given = {.macPj = ifGiven("mac_pj"),
+                      .sramReadPjPerByte = ifGiven("sram_read_pj_per_byte"),
+                      .sramWritePjPerByte = ifGiven("sram_write_pj_per_byte"),
+                      .operandPjPerByte = ifGiven("operand_pj_per_byte"),
+                      .staticW = ifGiven("static_w")},
             .gatesIdleLanes = spec.boolean("gate_idle_lanes"),
             .gatesPadding = spec.boolean("gate_padding")};
 }

@@ -135,7 +135,8 @@ CostModel::CostModel(const Hardware& hardware, const Network& network) : Hardwar
 
     checkTracedLayer(memory, network.layers.size());
     if (memory.device) {
-        const auto streams = LayerStreams(hardware, {hardware, network.layers[memory.tracedLayer]}, actions.state).all();
+        const auto streams =
+            LayerStreams(hardware, {hardware, network.layers[memory.tracedLayer]}, actions.state).all();
         tracedStreams.assign(streams.begin(), streams.end());
     }
 }

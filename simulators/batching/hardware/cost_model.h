@@ -39,9 +39,9 @@ struct CostModel : Hardware {
     CostModel(const Hardware& hardware, const Network& network);
 
     std::vector<LayerTiming> layers;
-    Actions actions;            ///< summed over the layers
-    double laneStepBytes = 0;   ///< the most inputs and outputs of one step of a lane, in any layer
-    bool loadsWeights = true;   ///< at each pass
+    Actions actions;          ///< summed over the layers
+    double laneStepBytes = 0; ///< the most inputs and outputs of one step of a lane, in any layer
+    bool loadsWeights = true; ///< at each pass
     Machine machine;
     ByComponent pjPerEvent;
     std::vector<dram::Stream> tracedStreams; ///< of the layer whose addresses are exported, if DRAM is a device

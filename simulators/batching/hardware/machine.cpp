@@ -37,7 +37,8 @@ public:
         }
         addWiresAndClock();
         addDram();
-        use(Compute, m_compute, m_actions.macs * m_given.macPj.value_or(m_macPj), m_actions.macs / m_macUnits * cycleNs());
+        use(Compute, m_compute, m_actions.macs * m_given.macPj.value_or(m_macPj),
+            m_actions.macs / m_macUnits * cycleNs());
         use(Compute, m_wires, m_given.macPj ? 0 : m_actions.macs * m_hopPj);
         moveWeights();
         moveOperands();
@@ -142,8 +143,9 @@ private:
         const int productBits = m_hardware.weightBits + m_hardware.activationBits;
         const int treeBits = m_hardware.format == NumberFormat::Integer ? productBits + 2 : m_hardware.sumBits();
         const double registerBits = productBits + m_hardware.sumBits() / static_cast<double>(width);
-        addCompute({.name = "Dot-product engine", .parent = "Lane", .instances = units * lanes, .parameters = "dot_width"},
-                   width, m_process.mac(macOf(treeBits)) + m_process.registers(registerBits));
+        addCompute(
+            {.name = "Dot-product engine", .parent = "Lane", .instances = units * lanes, .parameters = "dot_width"},
+            width, m_process.mac(macOf(treeBits)) + m_process.registers(registerBits));
 
         const double lanesUm2 = placedLogicUm2() + um2PerMm2 * m_machine.blocks[m_inputs->id].areaMm2.value_or(0);
         m_weightWirePj = crossingPj(lanesUm2 / static_cast<double>(units));
@@ -162,7 +164,8 @@ private:
         addWeightBuffer("Chip", 1, columns);
 
         const int sumBits = m_hardware.sumBits();
-        LogicCost cell = m_process.mac(macOf(sumBits)) + m_process.registers(m_hardware.weightBits + m_hardware.activationBits + sumBits);
+        LogicCost cell = m_process.mac(macOf(sumBits)) +
+                         m_process.registers(m_hardware.weightBits + m_hardware.activationBits + sumBits);
         cell.areaUm2 += m_process.registers(holdsWeights ? m_hardware.weightBits : 0).areaUm2; // for the next tile
         addCompute({.name = "Array",
                     .parent = "Chip",
@@ -183,10 +186,7 @@ private:
 
     void addWiresAndClock()
     {
-        m_wires = add({.name = "Wires",
-                       .kind = BlockKind::Wires,
-                       .parent = "Chip",
-                       .parameters = "node_nm"});
+        m_wires = add({.name = "Wires", .kind = BlockKind::Wires, .parent = "Chip", .parameters = "node_nm"});
         const Ledger::Id clock =
             add({.name = "Clock", .kind = BlockKind::Clock, .parent = "Chip", .parameters = "clock_mhz"});
         useStatic(clock, m_process.clockPjPerCycle(m_logicUm2) / cycleNs());
@@ -201,7 +201,10 @@ private:
     {
         const Dram& memory = m_hardware.memory;
         const std::int64_t channels = memory.device ? memory.device->channels : 1;
-        m_dram = add({.name = "DRAM", .kind = BlockKind::Dram, .instances = channels, .bytes = memory.capacityBytes / channels,
+        m_dram = add({.name = "DRAM",
+                      .kind = BlockKind::Dram,
+                      .instances = channels,
+                      .bytes = memory.capacityBytes / channels,
                       .parameters = "dram dram_channels dram_gb_per_s dram_kind dram_gib dram_pj_per_byte"});
     }
 
@@ -340,7 +343,8 @@ Ledger Machine::ledger(const ByComponent& events) const
     for (const Transfer& transfer : transfers) {
         if (const double times = events[transfer.component]; times * transfer.bytes > 0) {
             ledger.move(transfer.from, transfer.to, times * transfer.bytes,
-                        transfer.busyNs ? std::optional(std::min(times * *transfer.busyNs / runNs, 1.0)) : std::nullopt);
+                        transfer.busyNs ? std::optional(std::min(times * *transfer.busyNs / runNs, 1.0))
+                                        : std::nullopt);
         }
     }
     return ledger;

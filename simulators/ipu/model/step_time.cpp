@@ -41,7 +41,8 @@ std::array<Ring, 2> allReduceRings(const Hardware& hardware, const Design& desig
     // The rings of a replica's stages run along the same links, so those carry the whole model's gradients.
     const auto bytes = static_cast<double>(gradientBytes);
     const std::int64_t inPod = std::clamp<std::int64_t>(hardware.podIpus / design.stages, 1, design.replicas());
-    return {ringOf(hardware, inPod, bytes, hardware.linkGbPerS), ringOf(hardware, ceilDiv(design.replicas(), inPod), bytes, hardware.gatewayGbPerS)};
+    return {ringOf(hardware, inPod, bytes, hardware.linkGbPerS),
+            ringOf(hardware, ceilDiv(design.replicas(), inPod), bytes, hardware.gatewayGbPerS)};
 }
 
 std::int64_t allReduceNs(const Hardware& hardware, const Design& design, std::int64_t gradientBytes)

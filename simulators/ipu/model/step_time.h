@@ -27,7 +27,8 @@ struct Ring {
 };
 
 /// A ring within each pod, and then a ring of pods over their gateways.
-[[nodiscard]] std::array<Ring, 2> allReduceRings(const Hardware& hardware, const Design& design, std::int64_t gradientBytes);
+[[nodiscard]] std::array<Ring, 2> allReduceRings(const Hardware& hardware, const Design& design,
+                                                 std::int64_t gradientBytes);
 [[nodiscard]] std::int64_t allReduceNs(const Hardware& hardware, const Design& design, std::int64_t gradientBytes);
 
 /// Adds to the pipeline's time what does not depend on the split.

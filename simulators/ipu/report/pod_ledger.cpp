@@ -98,13 +98,11 @@ private:
             }
         };
         if (m_design.ipus > 1) {
-            addRing(
-                    {.name = "Links", .instances = m_design.ipus, .parameters = "link_gb_per_s link_efficiency hop_us"},
+            addRing({.name = "Links", .instances = m_design.ipus, .parameters = "link_gb_per_s link_efficiency hop_us"},
                     m_linkNs, inPod, m_design.replicas());
         }
         if (m_design.ipus > hardware.podIpus || ofPods.members > 1) {
-            addRing(
-                    {.name = "Gateways",
+            addRing({.name = "Gateways",
                      .instances = ceilDiv(m_design.ipus, hardware.podIpus),
                      .parameters = "gateway_gb_per_s pod_ipus link_efficiency hop_us"},
                     m_gatewayNs, ofPods, ofPods.members);

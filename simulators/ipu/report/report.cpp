@@ -302,8 +302,9 @@ std::vector<Metric> declareMetrics()
 
 std::vector<TableDeclaration> declareTables()
 {
-    return concatenated<TableDeclaration>({{stageRows().declaration(), memoryRows().declaration(), timeRows().declaration(),
-            measuredRows().declaration()}, Ledger::declaredTables()});
+    return concatenated<TableDeclaration>({{stageRows().declaration(), memoryRows().declaration(),
+                                            timeRows().declaration(), measuredRows().declaration()},
+                                           Ledger::declaredTables()});
 }
 
 StepTime reportStep(const System& system, const PipelinePlan& plan, Result& result)

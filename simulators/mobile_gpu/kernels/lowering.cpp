@@ -51,7 +51,10 @@ public:
             m_kernels.back().endsLayer = true;
             m_writers.push_back({static_cast<int>(m_kernels.size()) - 1, &layer, isReadOnce});
         }
-        return {.kernels = std::move(m_kernels), .kernelReadBytes = m_readBytes, .kernelWrittenBytes = m_writtenBytes, .warnings = m_workload.warnings};
+        return {.kernels = std::move(m_kernels),
+                .kernelReadBytes = m_readBytes,
+                .kernelWrittenBytes = m_writtenBytes,
+                .warnings = m_workload.warnings};
     }
 
 private:

@@ -8,7 +8,7 @@ namespace accelscope::mobile_gpu {
 /// The causes after `overheadNs` add up to it exactly. The host's work counts only while the GPU idles for it.
 struct Latency {
     std::int64_t totalNs = 0;
-    std::int64_t queuedNs = 0; ///< in which some kernel has been queued and has not started
+    std::int64_t queuedNs = 0;   ///< in which some kernel has been queued and has not started
     std::int64_t kernelNs = 0;   ///< as profiled
     std::int64_t overheadNs = 0; ///< the total less the kernels' time, as profiled or as run, whichever is shorter
     std::int64_t slowdownNs = 0; ///< what a kernel factor above 1 adds

@@ -11,11 +11,12 @@ Ledger ledgerOf(const Config& config, const Inference& inference, const FlushSch
 
     Ledger ledger;
     ledger.add({.name = "SoC", .parameters = "gpu"});
-    const Ledger::Id thread = ledger.add({.name = "CPU thread",
-                                          .kind = BlockKind::Processor,
-                                          .parent = "SoC",
-                                          .busy = share(costs.fixedNs + latency.copyNs + launchNs),
-                                          .parameters = "engine enqueue_us flush_us flush_per_kernel_us wait_us fixed_us"});
+    const Ledger::Id thread =
+        ledger.add({.name = "CPU thread",
+                    .kind = BlockKind::Processor,
+                    .parent = "SoC",
+                    .busy = share(costs.fixedNs + latency.copyNs + launchNs),
+                    .parameters = "engine enqueue_us flush_us flush_per_kernel_us wait_us fixed_us"});
     const Ledger::Id queue = ledger.add({.name = "Driver queue",
                                          .kind = BlockKind::Queue,
                                          .parent = "SoC",

@@ -15,7 +15,8 @@ namespace accelscope::mobile_gpu {
                                           const FlushSchedule& schedule, const Latency& latency);
 
 /// The phone, over one inference.
-[[nodiscard]] Ledger ledgerOf(const Config& config, const Inference& inference, const FlushSchedule& schedule, const Latency& latency);
+[[nodiscard]] Ledger ledgerOf(const Config& config, const Inference& inference, const FlushSchedule& schedule,
+                              const Latency& latency);
 
 /// The planned flush points, as a value of `flush_after` and as code for an engine.
 [[nodiscard]] std::vector<OutputFile> planFiles(const FlushComparison& comparison);

@@ -229,9 +229,11 @@ const TableOf<CostEstimate>& costRows()
 
 std::vector<TableDeclaration> declareTables()
 {
-    return concatenated<TableDeclaration>({{curveRows().declaration(),    ruleRows().declaration(),     planRows().declaration(),
-            scenarioRows().declaration(), overheadRows().declaration(), kernelRows().declaration(),
-            residualRows().declaration(), costRows().declaration()}, Ledger::declaredTables()});
+    return concatenated<TableDeclaration>(
+        {{curveRows().declaration(), ruleRows().declaration(), planRows().declaration(), scenarioRows().declaration(),
+          overheadRows().declaration(), kernelRows().declaration(), residualRows().declaration(),
+          costRows().declaration()},
+         Ledger::declaredTables()});
 }
 
 std::vector<Table> tablesOf(const Config& config, const FlushComparison& all, const FlushSchedule& schedule,

@@ -34,8 +34,11 @@ public:
         std::uint64_t channel = 0;
         if (m_channels > 1) {
             const int shift = bits(Field::Channel).shift;
-            channel = (address >> shift) % m_channels;
-            address = (address >> shift) / m_channels << shift | Bits{0, shift}.of(address);
+            const std::uint64_t above = address >> shift;
+            const std::uint64_t rest =
+                (m_channels & (m_channels - 1)) == 0 ? above >> std::countr_zero(m_channels) : above / m_channels;
+            channel = above - rest * m_channels;
+            address = rest << shift | Bits{0, shift}.of(address);
         }
         const std::uint64_t group =
             bits(Field::Rank).of(address) << bits(Field::Group).count | bits(Field::Group).of(address);

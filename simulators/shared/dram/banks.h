@@ -25,7 +25,8 @@ public:
     [[nodiscard]] std::int32_t openRow(std::size_t bank) const { return m_openRows[bank]; }
     [[nodiscard]] Cycle earliest(std::size_t bank, Command command) const
     {
-        return std::max(m_ofBank[bank][command], m_ofGroup[bank >> m_groupShift][command]);
+        return std::max(std::max(m_ofBank[bank][command], m_ofGroup[bank >> m_groupShift][command]),
+                        m_ranks[bank >> m_rankShift].earliest[command]);
     }
 
     /// No bank allows the command before this.
@@ -40,26 +41,33 @@ public:
 private:
     using Cycles = std::array<Cycle, 4>; ///< by Command
 
-    struct Activations {
-        std::array<Cycle, 32> last{}; ///< a ring
-        std::size_t count = 0;
+    /// How long a read or a write holds up the next read, and the next write.
+    struct Gaps {
+        std::array<Cycle, 2> inGroup{};
+        std::array<Cycle, 2> inRank{};
+        std::array<Cycle, 2> acrossRanks{};
+    };
+
+    struct Rank {
+        Cycles earliest{};
+        std::array<Cycle, 32> lastActivations{}; ///< a ring
+        std::size_t activations = 0;
     };
 
     static constexpr std::size_t maxGroups = 8;
 
-    [[nodiscard]] Cycle endOfActivationWindow(std::size_t rank, Cycle now);
+    void activate(std::size_t bank, Cycle now);
+    void transfer(std::size_t bank, Command command, Cycle now);
 
     Timings m_timings;
     int m_groupShift;
-    std::size_t m_groupCount;
-    std::size_t m_groupsInRank;
-    /// How long a command in one group holds up each command in each group.
-    std::array<std::array<std::array<Cycles, maxGroups>, maxGroups>, 3> m_gaps{};
+    int m_rankShift;
+    std::array<Gaps, 2> m_gaps; ///< after a read, and after a write
     std::array<std::int32_t, maxBanks> m_openRows{};
     std::array<Cycles, maxBanks> m_ofBank{};
     std::array<Cycles, maxGroups> m_ofGroup{};
+    std::vector<Rank> m_ranks;
     Cycles m_ofChannel{};
-    std::vector<Activations> m_activations; ///< by rank
 };
 
 } // namespace accelscope::dram

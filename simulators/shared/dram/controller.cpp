@@ -9,14 +9,14 @@ Controller::Controller(const Device& device, Counts& counts)
 {
 }
 
-void Controller::accept(const Access& access)
+void Controller::accept(Access access, Cycle now)
 {
-    Queue<waitingCapacity>& queue = m_waiting[access.command];
-    queue.items[queue.size++] = access;
+    m_waiting[access.command].push(access);
+    m_counts.readLatencyCycles -= access.command == Read ? static_cast<std::uint64_t>(now) : 0;
     ++m_waitingByBank[access.command][access.bank];
     m_awaitedBanks[access.command] |= BankSet{1} << access.bank;
     if (canMove()) {
-        m_nextCycle = std::min(m_nextCycle, access.entered);
+        m_nextCycle = std::min(m_nextCycle, now);
     }
 }
 
@@ -26,13 +26,13 @@ void Controller::flush(Cycle now)
     m_nextCycle = std::min(m_nextCycle, now);
 }
 
-std::optional<Cycle> Controller::step()
+Cycle Controller::step()
 {
     const Cycle now = m_nextCycle;
     if (now >= (m_refreshes + 1) * m_refreshInterval) {
         refreshUntil(now);
     }
-    std::optional<Cycle> readEnd;
+    Cycle readEnd = 0;
     if (m_chosen.cycle <= now) {
         const bool isColumnCommand = m_chosen.command <= Write;
         readEnd = issueChosen(now);
@@ -60,21 +60,29 @@ void Controller::refreshUntil(Cycle now)
         const auto rank = static_cast<std::size_t>(m_refreshes % m_device.ranks);
         m_banks.refresh(rank, (m_refreshes + 1) * m_refreshInterval);
         for (std::size_t bank = rank * banksInRank; bank < (rank + 1) * banksInRank; ++bank) {
+            m_queues[bank].forOpenRow = {};
             updateWishes(bank);
         }
     }
     chooseNext(now);
 }
 
+void Controller::countForOpenRow(std::size_t bank)
+{
+    BankQueue& queue = m_queues[bank];
+    queue.forOpenRow = {};
+    for (std::size_t place = 0; place < queue.size(); ++place) {
+        queue.forOpenRow[queue[place].command] += queue[place].row == m_banks.openRow(bank) ? 1 : 0;
+    }
+}
+
 void Controller::updateWishes(std::size_t bank)
 {
     const BankQueue& queue = m_queues[bank];
     const std::int32_t row = m_banks.openRow(bank);
-    unsigned wishes = 0; // a bit for each Command
-    for (std::size_t place = 0; place < queue.size; ++place) {
-        wishes |= static_cast<unsigned>(queue.items[place].row == row) << queue.items[place].command;
-    }
-    if (queue.size > 0 && queue.items[0].row != row && (wishes == 0 || queue.hits >= mostHitsWhileOthersWait)) {
+    // A bit for each Command.
+    unsigned wishes = (queue.forOpenRow[Read] > 0 ? 1U << Read : 0) | (queue.forOpenRow[Write] > 0 ? 1U << Write : 0);
+    if (queue.size() > 0 && queue[0].row != row && (wishes == 0 || queue.hits >= mostHitsWhileOthersWait)) {
         wishes |= 1U << (row == noRow ? Activate : Precharge);
     }
     for (std::size_t command = 0; command < m_wishing.size(); ++command) {
@@ -87,8 +95,7 @@ std::size_t Controller::placeServedBy(std::size_t bank, Command command) const
 {
     const BankQueue& queue = m_queues[bank];
     std::size_t place = 0;
-    while (command <= Write &&
-           (queue.items[place].row != m_banks.openRow(bank) || queue.items[place].command != command)) {
+    while (command <= Write && (queue[place].row != m_banks.openRow(bank) || queue[place].command != command)) {
         ++place;
     }
     return place;
@@ -133,21 +140,24 @@ void Controller::chooseNext(Cycle from)
     }
 }
 
-std::optional<Cycle> Controller::issueChosen(Cycle now)
+Cycle Controller::issueChosen(Cycle now)
 {
     const auto [cycle, bank, command] = m_chosen;
     BankQueue& queue = m_queues[bank];
-    const std::size_t place = placeServedBy(bank, command);
-    m_banks.issue(bank, command, queue.items[place].row, now);
+    m_banks.issue(bank, command, queue[0].row, now);
     m_firstInTurn = (bank + 1) % maxBanks;
-    std::optional<Cycle> readEnd;
+    Cycle readEnd = 0;
     if (command == Activate) {
         queue.hits = 0;
+        countForOpenRow(bank);
         ++m_counts.activations;
-    } else if (command != Precharge) {
-        const Access access = queue.take(place);
+    } else if (command == Precharge) {
+        queue.forOpenRow = {};
+    } else {
+        queue.remove(placeServedBy(bank, command));
+        --queue.forOpenRow[command];
         m_fullBanks &= ~(BankSet{1} << bank);
-        if (queue.size == 0) {
+        if (queue.size() == 0) {
             m_busyBanks &= ~(BankSet{1} << bank);
         }
         m_counts.rowHits += queue.hits++ > 0 ? 1 : 0;
@@ -156,7 +166,7 @@ std::optional<Cycle> Controller::issueChosen(Cycle now)
         m_counts.end = std::max(m_counts.end, end);
         if (command == Read) {
             ++m_counts.reads;
-            m_counts.readLatencyCycles += static_cast<double>(end - access.entered);
+            m_counts.readLatencyCycles += static_cast<std::uint64_t>(end);
             readEnd = end;
         } else {
             ++m_counts.writes;
@@ -168,8 +178,8 @@ std::optional<Cycle> Controller::issueChosen(Cycle now)
 
 bool Controller::startsDraining() const
 {
-    const std::size_t writes = m_waiting[Write].size;
-    const bool isLast = m_isFlushing && m_waiting[Read].size == 0 && writes > 0;
+    const std::size_t writes = m_waiting[Write].size();
+    const bool isLast = m_isFlushing && m_waiting[Read].size() == 0 && writes > 0;
     return writes == waitingCapacity || (writes >= fewestWritesToDrain && m_busyBanks == 0) || isLast;
 }
 
@@ -185,17 +195,18 @@ bool Controller::canMove() const
 void Controller::moveToBank(Cycle now)
 {
     if (m_writesToDrain == 0 && startsDraining()) {
-        m_writesToDrain = m_waiting[Write].size;
+        m_writesToDrain = m_waiting[Write].size();
     }
     const Command command = m_writesToDrain > 0 ? Write : Read;
     if ((m_awaitedBanks[command] & ~m_fullBanks) == 0) {
         return;
     }
     std::size_t place = 0;
-    while ((m_fullBanks >> m_waiting[command].items[place].bank & 1) != 0) {
+    while ((m_fullBanks >> m_waiting[command][place].bank & 1) != 0) {
         ++place;
     }
-    const Access access = m_waiting[command].take(place);
+    const Access access = m_waiting[command][place];
+    m_waiting[command].remove(place);
     const BankSet bit = BankSet{1} << access.bank;
     if (--m_waitingByBank[command][access.bank] == 0) {
         m_awaitedBanks[command] &= ~bit;
@@ -203,13 +214,15 @@ void Controller::moveToBank(Cycle now)
     m_writesToDrain -= command == Write ? 1 : 0;
 
     BankQueue& queue = m_queues[access.bank];
-    queue.items[queue.size++] = access;
+    queue.push(access);
+    const bool isHit = access.row == m_banks.openRow(access.bank);
+    queue.forOpenRow[command] += isHit ? 1 : 0;
     m_busyBanks |= bit;
-    if (queue.size == bankCapacity) {
+    if (queue.size() == bankCapacity) {
         m_fullBanks |= bit;
     }
     // A newcomer changes its bank's wishes only as the first in the queue, or the first of its kind to hit the row.
-    if (queue.size == 1 || (access.row == m_banks.openRow(access.bank) && (m_wishing[command] & bit) == 0)) {
+    if (queue.size() == 1 || (isHit && queue.forOpenRow[command] == 1)) {
         updateWishes(access.bank);
         chooseNext(now + 1);
     }

@@ -2,8 +2,6 @@
 
 #include "simulators/shared/dram/banks.h"
 
-#include <optional>
-
 namespace accelscope::dram {
 
 struct Counts {
@@ -11,13 +9,13 @@ struct Counts {
     std::int64_t writes = 0;
     std::int64_t rowHits = 0; ///< requests that were not the first to use their activation
     std::int64_t activations = 0;
-    double readLatencyCycles = 0; ///< summed, from entering the controller to the last byte
-    Cycle end = 0;                ///< when the last byte has moved
+    /// Summed, from entering the controller to the last byte. It wraps round while reads are under way.
+    std::uint64_t readLatencyCycles = 0;
+    Cycle end = 0; ///< when the last byte has moved
 };
 
 /// A request within one channel.
-struct Access {
-    Cycle entered = 0;
+struct alignas(8) Access {
     std::int32_t row = 0;
     std::uint8_t bank = 0;
     Command command = Read;
@@ -30,15 +28,15 @@ public:
     /// It adds what it does to `counts`.
     Controller(const Device& device, Counts& counts);
 
-    [[nodiscard]] bool hasRoomFor(Command command) const { return m_waiting[command].size < waitingCapacity; }
-    void accept(const Access& access);
+    [[nodiscard]] bool hasRoomFor(Command command) const { return m_waiting[command].size() < waitingCapacity; }
+    void accept(Access access, Cycle now);
     /// No more requests will come, so writes need not wait for company.
     void flush(Cycle now);
 
     /// `never` if it has no work that it may do.
     [[nodiscard]] Cycle nextCycle() const { return m_nextCycle; }
-    /// Does the work of nextCycle(). If that includes a read, gives the cycle at which its data are back.
-    std::optional<Cycle> step();
+    /// Does the work of nextCycle(). If that includes a read, gives the cycle at which its data are back, or else 0.
+    Cycle step();
 
 private:
     static constexpr std::size_t waitingCapacity = 32;
@@ -48,21 +46,32 @@ private:
 
     using BankSet = std::uint32_t;
 
+    /// A ring, oldest first. It is mostly the oldest that is taken, so the older ones close the gap.
     template <std::size_t Capacity>
-    struct Queue {
-        std::array<Access, Capacity> items;
-        std::size_t size = 0;
+    class Queue {
+    public:
+        [[nodiscard]] std::size_t size() const { return m_size; }
+        [[nodiscard]] Access operator[](std::size_t place) const { return m_items[(m_first + place) % Capacity]; }
 
-        Access take(std::size_t index)
+        void push(Access access) { m_items[(m_first + m_size++) % Capacity] = access; }
+        void remove(std::size_t place)
         {
-            const Access taken = items[index];
-            std::copy(items.begin() + index + 1, items.begin() + size--, items.begin() + index);
-            return taken;
+            for (; place > 0; --place) {
+                m_items[(m_first + place) % Capacity] = (*this)[place - 1];
+            }
+            ++m_first;
+            --m_size;
         }
+
+    private:
+        std::array<Access, Capacity> m_items;
+        std::size_t m_first = 0;
+        std::size_t m_size = 0;
     };
 
     struct BankQueue : Queue<bankCapacity> {
-        std::int64_t hits = 0; ///< on its open row
+        std::int64_t hits = 0;           ///< on its open row so far
+        std::array<int, 2> forOpenRow{}; ///< the reads and the writes in it that the open row serves
     };
 
     struct Choice {
@@ -72,11 +81,12 @@ private:
     };
 
     void refreshUntil(Cycle now);
+    void countForOpenRow(std::size_t bank);
     void updateWishes(std::size_t bank);
     [[nodiscard]] std::size_t placeServedBy(std::size_t bank, Command command) const;
     void consider(Command command, BankSet banks, Cycle from);
     void chooseNext(Cycle from);
-    std::optional<Cycle> issueChosen(Cycle now);
+    Cycle issueChosen(Cycle now);
     void moveToBank(Cycle now);
     [[nodiscard]] bool startsDraining() const;
     [[nodiscard]] bool canMove() const;

@@ -30,8 +30,8 @@ public:
             Cycle next = never;
             for (Controller& channel : m_channels) {
                 if (channel.nextCycle() == m_now) {
-                    if (const std::optional<Cycle> end = channel.step(); end && m_outstanding > 0) {
-                        m_readEnds.push_back(*end);
+                    if (const Cycle end = channel.step(); m_outstanding > 0 && end > 0) {
+                        m_readEnds.push_back(end);
                     }
                 }
                 next = std::min(next, channel.nextCycle());
@@ -64,8 +64,7 @@ private:
             --m_readsUnderWay;
         }
         m_readsUnderWay += m_next.access.command == Read ? 1 : 0;
-        m_next.access.entered = m_now;
-        m_channels[m_next.channel].accept(m_next.access);
+        m_channels[m_next.channel].accept(m_next.access, m_now);
         m_requests = m_requests.subspan(1);
         if (!m_requests.empty()) {
             m_next = m_map.locate(m_requests.front());

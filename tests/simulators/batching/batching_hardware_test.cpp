@@ -96,7 +96,8 @@ private slots:
         QCOMPARE(flowBytes(result, "DRAM", "Weight buffer"), metric(result, "passes") * 8 * layerWeights);
         QCOMPARE(flowBytes(result, "Weight buffer", "Dot-product engine"), steps * 8 * layerWeights);
         QCOMPARE(flowBytes(result, "Input buffer", "Dot-product engine"), laneSteps * 8 * layerWeights);
-        QCOMPARE(flowBytes(result, "Activation buffer", "DRAM"), 8 * (laneSteps * 1024 + metric(result, "splits") * 2048));
+        QCOMPARE(flowBytes(result, "Activation buffer", "DRAM"),
+                 8 * (laneSteps * 1024 + metric(result, "splits") * 2048));
 
         // An LSTM of this width keeps every MAC unit of a working lane busy.
         const double useful = result.findTable("lane_time")->at(0, "time_share").number();
@@ -158,7 +159,8 @@ private slots:
         const Arguments array{"accelerator=tpu-v1", "activation_buffer_mib=0.25"};
         QCOMPARE(flowBytes(run(array), "DRAM", "Activation buffer"), 0.0);
         const Result spilling = run(overridden(array, {"activation_bits=16"}));
-        QCOMPARE(2 * flowBytes(spilling, "DRAM", "Activation buffer"), flowBytes(spilling, "Activation buffer", "Array"));
+        QCOMPARE(2 * flowBytes(spilling, "DRAM", "Activation buffer"),
+                 flowBytes(spilling, "Activation buffer", "Array"));
         VERIFY_CONTAINS(spilling.warnings.at(0), "more than activation_buffer_mib");
     }
 
@@ -174,7 +176,8 @@ private slots:
             const Table& parts = *given.findTable("energy");
             for (std::size_t row = 0; row < parts.rowCount(); ++row) {
                 const double before = modelled.findTable("energy")->at(row, "energy_pj").number();
-                QCOMPARE(parts.at(row, "energy_pj").number(), parts.at(row, "component").text() == component ? 0 : before);
+                QCOMPARE(parts.at(row, "energy_pj").number(),
+                         parts.at(row, "component").text() == component ? 0 : before);
             }
         }
     }
@@ -196,12 +199,12 @@ private slots:
     {
         // Two lanes run one layer for one step, so the pass is that of the trace, but for the state.
         for (const dram::Device& device : dram::devices()) {
-            const Result result = playOnToyMachine(
-                simulator(), "0,1\n0,1\n", {"dram=" + std::string(device.name), "depth=1", "clock_mhz=1000"});
+            const Result result = playOnToyMachine(simulator(), "0,1\n0,1\n",
+                                                   {"dram=" + std::string(device.name), "depth=1", "clock_mhz=1000"});
             QCOMPARE(result.details.files.at(0).name, "dram_layer1.trace");
             const dram::Counts played = dram::play(device, requestsIn(result.details.files[0].content), 0, [] {});
-            const double stallNs =
-                result.findTable("lane_time")->at(3, "time_share").number() * metric(result, "duration_s") * nsPerSecond;
+            const double stallNs = result.findTable("lane_time")->at(3, "time_share").number() *
+                                   metric(result, "duration_s") * nsPerSecond;
             const double playedNs = static_cast<double>(played.end) * device.cycleNs;
             QVERIFY2(isNear(stallNs, playedNs, 0.15),
                      qPrintable(QString("%1: %2").arg(std::string(device.name).c_str()).arg(stallNs / playedNs)));

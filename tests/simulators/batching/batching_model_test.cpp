@@ -149,9 +149,11 @@ private slots:
         QFETCH(QString, accelerator);
         QFETCH(double, layerUs);
         QFETCH(double, layerPj);
-        const Result result = runWithFile({"accelerator=" + accelerator.toStdString(), "network=gnmt", "policy=none",
-                                           "requests=1", "load_rps=1", "lengths=l.csv", "mac_pj=0.2", "dram_pj_per_byte=50", "sram_read_pj_per_byte=2", "sram_write_pj_per_byte=3", "operand_pj_per_byte=0.5", "static_w=1.5"},
-                                          "l.csv", "10\n");
+        const Result result =
+            runWithFile({"accelerator=" + accelerator.toStdString(), "network=gnmt", "policy=none", "requests=1",
+                         "load_rps=1", "lengths=l.csv", "mac_pj=0.2", "dram_pj_per_byte=50", "sram_read_pj_per_byte=2",
+                         "sram_write_pj_per_byte=3", "operand_pj_per_byte=0.5", "static_w=1.5"},
+                        "l.csv", "10\n");
         VERIFY_NEAR(result.metrics["latency_mean_ms"].number(), 8 * layerUs / 1000, 1e-5);
         VERIFY_NEAR(result.metrics["energy_pj"].number(), 8 * (layerPj + 1.5 * layerUs * 1e6), 1e-5);
         QVERIFY(result.warnings.empty());
@@ -179,7 +181,8 @@ private slots:
     void gatingDecidesWhichLanesUseEnergy()
     {
         const auto poweredSteps = [](const std::string& option) {
-            const Result result = playOnToyMachine(simulator(), "0,5\n0,2\n", {"policy=padding", "lanes=3", "mac_pj=0.2", option});
+            const Result result =
+                playOnToyMachine(simulator(), "0,5\n0,2\n", {"policy=padding", "lanes=3", "mac_pj=0.2", option});
             return energyOf(result, "compute") / (2 * 2e6 * 0.2);
         };
         QCOMPARE(poweredSteps("gate_padding=false"), 10.0);

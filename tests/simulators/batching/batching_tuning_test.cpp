@@ -79,14 +79,20 @@ private slots:
         QFETCH(QString, policy);
         QFETCH(QString, parameter);
         const std::string name = parameter.toStdString();
-        for (const auto& [accelerator, target] : {std::pair("accelerator=epur", 150), std::pair("accelerator=tpu", 250)}) {
-            const Arguments load{"policy=" + policy.toStdString(), accelerator, "requests=50000", "load_rps=1500",
-                                 "best_for=energy", "latency_target_ms=" + std::to_string(target)};
+        for (const auto& [accelerator, target] :
+             {std::pair("accelerator=epur", 150), std::pair("accelerator=tpu", 250)}) {
+            const Arguments load{"policy=" + policy.toStdString(),
+                                 accelerator,
+                                 "requests=50000",
+                                 "load_rps=1500",
+                                 "best_for=energy",
+                                 "latency_target_ms=" + std::to_string(target)};
             const Arguments search = overridden(load, {"find_max_load=true"});
             const Arguments aim = overridden(load, {"latency_target_ms=" + std::to_string(0.95 * target)});
             const Record best = translate(search, {name + "=best"});
             QVERIFY(best["meets_target"].boolean());
-            QVERIFY(best["energy_pj"].number() <= 1.05 * std::ranges::min(sweep(aim, name, "energy_pj", "meets_target")));
+            QVERIFY(best["energy_pj"].number() <=
+                    1.05 * std::ranges::min(sweep(aim, name, "energy_pj", "meets_target")));
             QVERIFY(best["max_load_rps"].number() >= 0.97 * std::ranges::max(sweep(search, name, "max_load_rps")));
         }
     }

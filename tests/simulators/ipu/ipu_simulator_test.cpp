@@ -68,7 +68,8 @@ class IpuSimulatorTest : public QObject {
 private slots:
     void theMachineShowsWhereAStepsTimeAndBytesGo()
     {
-        const std::string pod = "workload=resnet50 ipus=128 pod_ipus=64 stages=4 accumulation=16 optimizer_state=streamed";
+        const std::string pod =
+            "workload=resnet50 ipus=128 pod_ipus=64 stages=4 accumulation=16 optimizer_state=streamed";
         const Result result = run(pod);
         QCOMPARE(ofBlock(result, "Replica", "instances").integer(), 32);
         QCOMPARE(ofBlock(result, "IPU 3", "parent").text(), "Replica");

@@ -129,8 +129,9 @@ private slots:
                 requests * one.device->requestBytes / (counts.end * one.device->cycleNs) / one.gbPerSecond - 1));
             hits.push_back(std::abs(counts.rowHits / requests - one.rowHitRate));
             if (one.readLatencyNs) {
-                latency.push_back(
-                    std::abs(counts.readLatencyCycles * one.device->cycleNs / counts.reads / *one.readLatencyNs - 1));
+                latency.push_back(std::abs(static_cast<double>(counts.readLatencyCycles) * one.device->cycleNs /
+                                               counts.reads / *one.readLatencyNs -
+                                           1));
             }
         });
         QCOMPARE(bandwidth.size(), 135U);
@@ -196,8 +197,10 @@ private slots:
     void aTraceMayBeSavedInOtherWays()
     {
         const Record clean = play("0x1F40 READ 0\n0xA0000 WRITE 90\n").metrics;
-        for (const char* saved : {"Layer 3\naddress,operation,cycle\n\n0X1f40,read,0\na0000;Write;90",
-                                  "1F40\tREAD\t0 # first\r\n0xA0000  WRITE  90\r\n"}) {
+        for (const char* saved :
+             {"Layer 3\naddr,op,time\n\n0X1f40,read,0\na0000;Write;90",
+              "Layer 3\nCycle;Note;Address;Operation\n0;first, cold;1F40;READ\n90,0;;0xA0000;WRITE\n",
+              "1F40\tREAD\t0 # first\r\n0xA0000  WRITE  90\r\n"}) {
             QVERIFY2(play(saved).metrics == clean, saved);
         }
     }
@@ -205,6 +208,9 @@ private slots:
     void aBadTraceNamesItsLine()
     {
         VERIFY_REFUSED(play("0x0 READ 0\n0xZZ READ 0"), "t.trace:2: '0xZZ' is not a hexadecimal address");
+        VERIFY_REFUSED(play("x1F40 READ 0\n0x0 READ 0"), "t.trace:1: 'x1F40' is not a hexadecimal address");
+        VERIFY_REFUSED(play("address,operation,cycle\n0x0,LOAD,0"), "t.trace:2: unknown operation 'LOAD'");
+        VERIFY_REFUSED(play("address,operation,cycle\n0x0,READ,1,200"), "t.trace:2: it has more cells");
         VERIFY_REFUSED(play("0x0 REED 0"), "t.trace:1: unknown operation 'REED'");
         VERIFY_REFUSED(play("0x0 READ"), "t.trace:1: it has 2 field(s)");
         VERIFY_REFUSED(play("0x0 READ -1"), "t.trace:1: '-1' is not a cycle");
