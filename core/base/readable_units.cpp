@@ -28,7 +28,8 @@ const std::vector<KnownUnit>& knownUnits()
                                               {{"µJ", "uj", "μj", "microjoule"}, 'e', 1e6},
                                               {{"mJ", "millijoule"}, 'e', 1e9},
                                               {{"J", "joule"}, 'e', 1e12},
-                                              {{"B", "byte"}, 'b', 1},
+                                              {{"kJ", "kilojoule"}, 'e', 1e15},
+{{"B", "byte"}, 'b', 1},
                                               {{"KiB"}, 'b', 0x1p10},
                                               {{"MiB"}, 'b', 0x1p20},
                                               {{"GiB"}, 'b', 0x1p30},
@@ -63,12 +64,18 @@ ScaledUnit readableUnit(const std::string& unit, double largest)
 {
     static const std::vector<std::pair<double, std::vector<std::string>>> ladders{
         {1000, {"ns", "µs", "ms", "s"}},
-        {1000, {"pJ", "nJ", "µJ", "mJ", "J"}},
+        {1000, {"pJ", "nJ", "µJ", "mJ", "J", "kJ", "MJ", "GJ"}},
         {1024, {"B", "KiB", "MiB", "GiB", "TiB"}}};
     if (unit == "share") {
         return {"%", 100};
     }
-    ScaledUnit scaled{unit == "us" || unit == "uJ" ? "µ" + unit.substr(1) : replacedAll(unit, "mm2", "mm²")};
+    if (unit == "µm²" && std::abs(largest) >= 1e5) {
+        return {"mm²", 1e-6};
+    }
+    // Of a product or a quotient, the first unit takes the prefix. A rate of bytes keeps its own.
+    const std::size_t end = unit.starts_with("B/") ? unit.size() : std::min({unit.find('/'), unit.find(" x "), unit.find("·"), unit.size()});
+    const std::string first = unit.substr(0, end);
+    ScaledUnit scaled{first == "us" || first == "uJ" ? "µ" + first.substr(1) : first};
     for (const auto& [step, names] : ladders) {
         auto rung = std::find(names.begin(), names.end(), scaled.unit);
         if (rung == names.end() || largest == 0) {
@@ -82,6 +89,7 @@ ScaledUnit readableUnit(const std::string& unit, double largest)
         }
         scaled.unit = *rung;
     }
+    scaled.unit = replacedAll(replacedAll(scaled.unit + unit.substr(end), " x ", "·"), "mm2", "mm²");
     return scaled;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/compare/field_reader.h"
+#include "core/plot/wording.h"
 
 #include <fmt/core.h>
 
@@ -66,7 +67,8 @@ void noteSelection(const Comparison& comparison, Figure figure, const std::vecto
     const Names& metrics = comparison.metricNames();
     if (std::find_first_of(names.begin(), names.end(), metrics.begin(), metrics.end()) != names.end()) {
         if (const std::size_t all = selectRuns(comparison, figure).size(); runs.size() < all) {
-            plot.notes.push_back(fmt::format("Shows the {} of {} runs that meet: {}.", runs.size(), all, filter));
+            plot.notes.push_back(fmt::format("Shows the {} of {} runs {}.", runs.size(), all,
+                                             conditionInWords(comparison, figure.table, filter)));
         }
     }
 }
@@ -81,7 +83,7 @@ void nameRuns(const Comparison& comparison, const std::vector<std::size_t>& runs
         // A case that the figure itself chooses has its author's own name for it, which tells a reader nothing.
         const bool isOwnCase = axis == "case" && value == plot.figure.caseName;
         if (!value.isMissing() && !isOwnCase && std::ranges::any_of(runs, sweepsIt)) {
-            std::string label = comparison.standaloneLabel(axis, value);
+            std::string label = valueInWords(comparison, {}, axis, value, true);
             rename(label);
             shared.push_back(axis == "case" ? "Case “" + label + "”" : label);
         }
@@ -103,16 +105,6 @@ void noteUndrawnRuns(const Comparison& comparison, const std::vector<std::size_t
         plot.notes.push_back(
             fmt::format("{} of {} runs {} nothing to show here.", lacking, runs.size(), lacking == 1 ? "has" : "have"));
     }
-}
-
-std::string pluralOf(const std::string& label)
-{
-    const bool isAcronym = label.size() > 1 && lowerCase(label.substr(1)) != label.substr(1);
-    const std::string noun = isAcronym ? label : lowerCase(label);
-    if (noun.ends_with('y') && noun.find_last_of("aeou") != noun.size() - 2) {
-        return noun.substr(0, noun.size() - 1) + "ies";
-    }
-    return noun + (noun.ends_with('s') || noun.ends_with("ch") ? "es" : "s");
 }
 
 } // namespace plot

@@ -17,7 +17,4 @@ void nameRuns(const Comparison& comparison, const std::vector<std::size_t>& runs
 void noteUndrawnRuns(const Comparison& comparison, const std::vector<std::size_t>& runs,
                      const std::vector<std::size_t>& drawn, Plot& plot);
 
-/// Makes "layers" of the label "Layer".
-[[nodiscard]] std::string pluralOf(const std::string& label);
-
 } // namespace accelscope::plot

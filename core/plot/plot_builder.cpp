@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace accelscope {
 namespace {
@@ -54,6 +55,7 @@ void renameLabels(Plot& plot)
     }
     for (Panel& panel : plot.panels) {
         rename(panel.title);
+        rename(panel.y.label);
         std::ranges::for_each(panel.x.categories, std::cref(rename));
         std::ranges::for_each(panel.y.categories, std::cref(rename));
     }
@@ -79,12 +81,41 @@ const KindTraits& traitsOf(FigureKind kind)
 Figure suggestedFigure(const Comparison& comparison)
 {
     constexpr std::size_t mostBars = 24;
+    constexpr std::size_t mostLines = 6;
     std::vector<std::string> metrics = comparison.headlineMetrics();
     metrics.resize(std::max<std::size_t>(metrics.size(), 1), "run");
-    if (comparison.runs().size() > mostBars && metrics.size() > 1) {
-        return {.name = "figure", .kind = FigureKind::Scatter, .x = metrics[1], .y = {metrics[0]}, .pareto = true};
+    Figure figure{.name = "figure", .title = comparison.info(metrics[0]).label, .kind = FigureKind::Bar, .y = {metrics[0]}};
+    // Cases sweep different things, so the figure starts with the first.
+    if (const std::vector<CaseSummary>& cases = comparison.experiment().cases;
+        cases.size() > 1 && !cases.front().axes.empty()) {
+        figure.caseName = cases.front().name;
     }
-    return {.name = "figure", .kind = FigureKind::Bar, .y = {metrics[0]}};
+    const std::vector<std::size_t> runs = plot::selectRuns(comparison, figure);
+    std::size_t series = 1;
+    std::size_t points = 0; // on the last swept number, which a line would run along
+    for (const std::string& axis : plot::varyingAxes(comparison, runs)) {
+        std::set<Value> values;
+        for (const std::size_t run : comparison.isReplicate(axis) ? std::vector<std::size_t>() : runs) {
+            values.insert(comparison.field(run, axis));
+        }
+        series *= std::max<std::size_t>(values.size(), 1);
+        points = !values.empty() && values.rbegin()->isNumber() ? values.size() : points;
+    }
+    if (points > 3 && series / points <= mostLines) {
+        figure.kind = FigureKind::Line;
+    } else if (series > mostBars && metrics.size() > 1) {
+        // Two measures of one thing, such as latency and cycles, would give a straight line.
+        const auto costs = std::find_if(metrics.begin() + 1, metrics.end(), [&](const std::string& metric) {
+            const std::string unit = comparison.info(metric).unit;
+            return unit.ends_with('J') || unit.starts_with("mm");
+        });
+        figure.kind = FigureKind::Scatter;
+        figure.x = costs != metrics.end() ? *costs : metrics[1];
+        figure.pareto = true;
+    } else {
+        figure.values = true;
+    }
+    return figure;
 }
 
 std::vector<std::string> fieldsOffered(const Comparison& comparison, const std::string& table)
@@ -106,6 +137,9 @@ void applyZoom(Plot& plot, const std::vector<PanelZoom>& zoom)
         }
     };
     plot.focus.zoom = zoom;
+    for (LegendEntry& entry : plot.legend) {
+        entry.lineEnd = zoom.empty() ? entry.lineEnd : std::nullopt;
+    }
     for (std::size_t index = 0; index < std::min(zoom.size(), plot.panels.size()); ++index) {
         fix(plot.panels[index].x, zoom[index].xLow, zoom[index].xHigh);
         fix(plot.panels[index].y, zoom[index].yLow, zoom[index].yHigh);
@@ -120,8 +154,12 @@ void checkFigure(const Comparison& comparison, const Figure& figure)
                     concatenated({{figure.x, figure.z, figure.panels, figure.filter, figure.along, figure.hollow,
                                    figure.pointLabels},
                                   figure.y,
+                                  figure.yRange,
                                   figure.series,
                                   figure.over}));
+        if (!figure.yRange.empty() && figure.yRange.size() != 2) {
+            throw InputError("y_range takes two fields: the low end and the high end");
+        }
         for (const Overlay& overlay : figure.overlays) {
             checkSource(comparison, overlay.table, overlay.caseName,
                         concatenated({overlay.series, {overlay.x, overlay.y, overlay.filter}}));

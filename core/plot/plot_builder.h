@@ -25,8 +25,8 @@ void applyZoom(Plot& plot, const std::vector<PanelZoom>& zoom);
 /// Throws InputError if the figure names a field, table or case that does not exist. It needs no runs.
 void checkFigure(const Comparison& comparison, const Figure& figure);
 
-/// Suggests a new figure that already shows something: two headline metrics of a large sweep against each other, or
-/// bars of one.
+/// Suggests a new figure that already shows something: the first headline metric along a swept number, or
+/// against energy or area in a large sweep, or else as bars.
 [[nodiscard]] Figure suggestedFigure(const Comparison& comparison);
 
 /// Lists the fields of the runs, and the columns of the table if one is named.

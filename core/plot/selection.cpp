@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/compare/field_reader.h"
 #include "core/plot/styles.h"
+#include "core/plot/wording.h"
 
 #include <fmt/core.h>
 
@@ -49,6 +50,40 @@ std::size_t countPlaces(const Comparison& comparison, const std::vector<std::siz
         places.insert(std::move(key));
     }
     return places.size();
+}
+
+/// Lists the fields that a formula reads, and in place of a derived metric, those that it reads in turn.
+Names fieldsBehind(const Comparison& comparison, const Expression& formula)
+{
+    Names fields = formula.fields();
+    const Assignments& derived = comparison.experiment().study.derived;
+    for (auto one = derived.rbegin(); one != derived.rend(); ++one) {
+        if (std::erase(fields, one->name) > 0) {
+            const Names more = Expression(one->text, comparison.fieldNames()).fields();
+            fields.insert(fields.end(), more.begin(), more.end());
+        }
+    }
+    return fields;
+}
+
+/// If x is a metric that would leave each series one point, the line runs along the last swept number.
+void joinLonePoints(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs,
+                    Names& spare)
+{
+    const auto numeric = std::find_if(spare.rbegin(), spare.rend(),
+                                      [&](const std::string& axis) { return isNumeric(comparison, runs, axis); });
+    if (numeric == spare.rend() || contains(comparison.axes(), figure.x)) {
+        return;
+    }
+    const std::vector x{Expression(figure.x, comparison.fieldNames())};
+    const Names all = varyingAxes(comparison, runs);
+    Names others = all;
+    std::erase(others, *numeric);
+    const bool readsAxis = std::ranges::any_of(fieldsBehind(comparison, x[0]),
+                                               [&](const std::string& name) { return contains(all, name); });
+    if (!readsAxis && countPlaces(comparison, runs, x, others) == countPlaces(comparison, runs, x, all)) {
+        spare.erase(std::prev(numeric.base()));
+    }
 }
 
 void chooseDefaultX(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs,
@@ -168,8 +203,8 @@ Names spareAxes(const Comparison& comparison, const Figure& figure, const std::v
     Names read;
     std::erase(used, "");
     for (const std::string& text : used) {
-        if (!contains(known, text)) {
-            const Names fields = formulas.emplace_back(text, known).fields();
+        if (!contains(known, text) || findAssignment(comparison.experiment().study.derived, text) != nullptr) {
+            const Names fields = fieldsBehind(comparison, formulas.emplace_back(text, known));
             read.insert(read.end(), fields.begin(), fields.end());
         }
     }
@@ -219,6 +254,8 @@ Roles assignRoles(const Comparison& comparison, const Figure& figure, const std:
     std::erase_if(spare, [&](const std::string& axis) { return contains(roles.replicates, axis); });
     if (roles.x.empty()) {
         chooseDefaultX(comparison, figure, runs, spare, roles);
+    } else if (figure.kind == FigureKind::Line && figure.table.empty() && figure.along.empty()) {
+        joinLonePoints(comparison, figure, runs, spare);
     }
 
     Names* home = &roles.series;
@@ -237,12 +274,11 @@ Roles assignRoles(const Comparison& comparison, const Figure& figure, const std:
 
 std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot)
 {
-    constexpr std::size_t most = 6;
     const Comparison& comparison = input.comparison;
     std::vector<std::size_t> few = input.runs;
     std::erase_if(few, [&](std::size_t run) { return comparison.runs()[run].status == Status::Infeasible; });
     const std::size_t offered = few.size();
-    if (offered <= most) {
+    if (offered <= mostRunsShown) {
         return few;
     }
     if (input.focus.runs.empty()) {
@@ -261,7 +297,7 @@ std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot)
         few = input.focus.runs;
         std::erase_if(few, [&](std::size_t run) { return run >= comparison.runs().size(); });
     }
-    few.resize(std::min(few.size(), most));
+    few.resize(std::min(few.size(), mostRunsShown));
     plot.followsFocus = plot.isSample = true;
     plot.notes.push_back(fmt::format("Shows {} of {} runs.", few.size(), offered));
     return few;
@@ -272,19 +308,10 @@ std::string keyLabel(const Comparison& comparison, const std::string& table, con
 {
     Names parts;
     for (std::size_t index = 0; index < fields.size(); ++index) {
-        const Value& value = key[index];
-        if (!standalone || value.isMissing()) {
-            parts.push_back(comparison.valueLabel(fields[index], value));
-        } else if (!value.isText() && isTableColumn(comparison, table, fields[index])) {
-            const std::string label = comparison.info(fields[index], table).label;
-            parts.push_back(value.isBoolean() ? (value.boolean() ? label : "Not " + lowerCase(label))
-                                              : label + " " + comparison.valueLabel(fields[index], value));
-        } else {
-            parts.push_back(comparison.standaloneLabel(fields[index], value));
-        }
+        parts.push_back(valueInWords(comparison, table, fields[index], key[index], standalone));
     }
     std::erase(parts, "");
-    return joined(parts, ", ");
+    return joined(parts, standalone ? ", " : " / "); // Bare numbers have commas of their own.
 }
 
 } // namespace accelscope::plot

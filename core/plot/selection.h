@@ -62,6 +62,8 @@ struct Roles {
 [[nodiscard]] Roles assignRoles(const Comparison& comparison, const Figure& figure,
                                 const std::vector<std::size_t>& runs);
 
+constexpr std::size_t mostRunsShown = 6;
+
 /// Picks a few runs that stand for a sweep: those that the user selected, or else one for each value of the leading
 /// axis. The plot gets a note if any are left out.
 [[nodiscard]] std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot);

@@ -44,14 +44,15 @@ struct Extent {
         }
     }
 
-    void add(const Panel& panel, bool isX)
+    void add(const Panel& panel, bool isX, bool showsIntervals)
     {
         for (const Series& series : panel.as<Chart>().series) {
             for (const PlotPoint& point : series.points) {
                 add(isX ? point.x : point.base + point.y);
-                // With few seeds an interval can be far wider than the data, which must stay legible.
-                add(isX || std::isnan(point.high) ? noNumber : std::min(point.high, point.y + std::abs(point.y)));
-                add(isX || std::isnan(point.low) ? noNumber : std::max(point.low, point.y - std::abs(point.y) / 2));
+                if (!isX && !std::isnan(point.low)) {
+                    add(showsIntervals ? point.high : std::min(point.high, point.y + std::abs(point.y)));
+                    add(showsIntervals ? point.low : std::max(point.low, point.y - std::abs(point.y) / 2));
+                }
             }
         }
         for (const Guide& guide : panel.as<Chart>().guides) {
@@ -66,6 +67,9 @@ struct Limits {
     bool startsAtZero = false; ///< always, as bars must; otherwise only if the data come near it
     bool mayTurnLogarithmic = false;
     bool isColour = false;
+    /// With few seeds a confidence interval can be far wider than the data, which must stay legible. Ranges are shown
+    /// whole.
+    bool showsIntervals = false;
 };
 
 void setSpan(PlotAxis& axis, const Extent& extent, const Limits& limits)
@@ -103,7 +107,7 @@ void finishAxis(const std::vector<Panel*>& panels, PlotAxis Panel::* member, con
     const bool isX = member == &Panel::x;
     Extent extent;
     for (const Panel* panel : panels) {
-        extent.add(*panel, isX);
+        extent.add(*panel, isX, limits.showsIntervals);
     }
     if (extent.low > extent.high) {
         extent.add(1);
@@ -115,6 +119,7 @@ void finishAxis(const std::vector<Panel*>& panels, PlotAxis Panel::* member, con
         const std::optional<double> named = hasOwnLabel ? factorForLabel(axis.label, axis.unit) : std::nullopt;
         const ScaledUnit scaled = named ? ScaledUnit{.factor = *named} : readableUnit(axis.unit, typical);
         axis.unit = scaled.unit;
+        axis.factor = scaled.factor;
         if (lowerCase(axis.label).ends_with(lowerCase(axis.unit)) && axis.unit.size() > 2) {
             axis.unit.clear(); // not "Cycles (cycles)"
         }
@@ -140,12 +145,13 @@ void finishAxes(Plot& plot)
     std::map<std::string, std::vector<Panel*>> byQuantity;
     for (Panel& panel : plot.panels) {
         all.push_back(&panel);
-        byQuantity[panel.y.title()].push_back(&panel);
+        byQuantity[figure.shareY || isHeat ? panel.y.title() : std::to_string(all.size())].push_back(&panel);
     }
     for (const auto& quantity : byQuantity) {
         finishAxis(quantity.second, &Panel::y,
-                   {figure.yMin, figure.yMax, isBars, figure.logY == AxisScale::Auto && !isBars, isHeat},
-                   !isHeat && !figure.yLabel.empty());
+                   {figure.yMin, figure.yMax, isBars, figure.logY == AxisScale::Auto && !isBars, isHeat,
+                    !figure.yRange.empty() || figure.errors == ErrorStyle::Spread},
+                   !(isHeat ? figure.zLabel : figure.yLabel).empty());
     }
     if (all.front()->x.categories.empty()) {
         const bool mayTurn = figure.logX == AxisScale::Auto && figure.kind != FigureKind::Line;

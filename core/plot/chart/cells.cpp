@@ -1,95 +1,28 @@
 #include "core/plot/chart/cells.h"
 
 #include "core/base/collections.h"
-#include "core/base/statistics.h"
 #include "core/compare/field_reader.h"
+#include "core/plot/chart/combining.h"
+#include "core/plot/chart/layer_groups.h"
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <utility>
 
 namespace accelscope::plot {
 namespace {
 
-auto position(const Cell& cell)
+Interval rangesOf(const Figure& figure)
 {
-    return std::tuple(cell.panel, cell.value, cell.series, cell.place);
+    return figure.yRange.empty() ? Interval::None : Interval::Ranges;
 }
 
-bool samePosition(const Cell& a, const Cell& b)
+Interval intervalOverSeeds(const Figure& figure)
 {
-    return position(a) == position(b);
-}
-
-void sortByPosition(std::vector<Cell>& cells)
-{
-    const auto before = [](const Cell& a, const Cell& b) {
-        return std::pair(position(a), a.group) < std::pair(position(b), b.group);
-    };
-    if (!std::is_sorted(cells.begin(), cells.end(), before)) {
-        std::ranges::stable_sort(cells, before);
+    if (!figure.yRange.empty() || figure.errors == ErrorStyle::None) {
+        return rangesOf(figure);
     }
-}
-
-void average(std::vector<double> values, bool isGeometric, bool withInterval, PlotPoint& point)
-{
-    if (isGeometric) {
-        std::ranges::transform(values, values.begin(), [](double value) { return std::log(value); });
-    }
-    const auto back = [&](double value) { return isGeometric ? std::exp(value) : value; };
-    const double middle = mean(values);
-    const double half = withInterval ? confidenceHalfWidth(values) : noNumber;
-    point.y = back(middle);
-    point.low = back(middle - half);
-    point.high = back(middle + half);
-}
-
-Cell combined(std::span<Cell> cells, Aggregate aggregate, bool withInterval)
-{
-    const auto byValue = [](const Cell& a, const Cell& b) { return a.point.y < b.point.y; };
-    if (cells.size() == 1 || aggregate == Aggregate::Min) {
-        return std::move(*std::ranges::min_element(cells, byValue));
-    }
-    if (aggregate == Aggregate::Max) {
-        return std::move(*std::ranges::max_element(cells, byValue));
-    }
-    Cell result = cells.front();
-    result.point = {.run = result.point.run};
-    std::vector<double> values;
-    double x = 0;
-    for (const Cell& cell : cells) {
-        values.push_back(cell.point.y);
-        result.point.y += cell.point.y;
-        result.point.isHollow = result.point.isHollow || cell.point.isHollow;
-        x += cell.x.isNumber() ? cell.x.number() : noNumber;
-    }
-    if (!std::isnan(x) && cells.front().x != cells.back().x) {
-        result.x = x / static_cast<double>(cells.size());
-    }
-    if (aggregate == Aggregate::Median) {
-        result.point.y = median(std::move(values));
-    } else if (aggregate != Aggregate::Sum) {
-        average(std::move(values), aggregate == Aggregate::Geomean, withInterval, result.point);
-    }
-    return result;
-}
-
-/// Replaces each stretch of neighbours that `together` joins by one cell.
-void combineCells(std::vector<Cell>& cells, Aggregate aggregate, bool withInterval,
-                  const std::function<bool(const Cell&, const Cell&)>& together)
-{
-    std::size_t kept = 0;
-    for (std::size_t first = 0, end = 1; first < cells.size(); first = end++) {
-        while (end < cells.size() && together(cells[first], cells[end])) {
-            ++end;
-        }
-        Cell one = combined(std::span(cells).subspan(first, end - first), aggregate, withInterval);
-        if (std::isfinite(one.point.y)) {
-            cells[kept++] = std::move(one);
-        }
-    }
-    cells.resize(kept);
+    return figure.errors == ErrorStyle::Spread ? Interval::Extremes : Interval::Confidence;
 }
 
 class Gatherer {
@@ -99,7 +32,7 @@ public:
           m_fields(comparison), m_known(fieldsOffered(comparison, figure.table)), m_x(compile(roles.x)),
           m_values(compile(roles.values)), m_series(compile(roles.series)), m_panels(compile(roles.panels)),
           m_along(compile({figure.along})), m_filter(compile({figure.filter})), m_hollow(compile({figure.hollow})),
-          m_label(compile({figure.pointLabels}))
+          m_label(compile({figure.pointLabels})), m_range(compile(figure.yRange))
     {
         if (const TableDeclaration* table = comparison.findTable(figure.table); table != nullptr && !m_filter.empty()) {
             for (std::size_t index = 0; index < std::min(table->keyColumns, table->columns.size()); ++index) {
@@ -133,7 +66,12 @@ public:
         for (Cell& cell : own) {
             const auto base = bases.find(matching(cell));
             const double divisor = base == bases.end() ? noNumber : base->second;
-            cell.point.y = m_figure.normalize == Normalize::Speedup ? divisor / cell.point.y : cell.point.y / divisor;
+            for (double* number : {&cell.point.y, &cell.point.low, &cell.point.high}) {
+                *number = m_figure.normalize == Normalize::Speedup ? divisor / *number : *number / divisor;
+            }
+            if (cell.point.low > cell.point.high) {
+                std::swap(cell.point.low, cell.point.high);
+            }
         }
         std::erase_if(own, [](const Cell& cell) { return !std::isfinite(cell.point.y); });
         return own;
@@ -235,7 +173,10 @@ private:
         if (!keeps(fields)) {
             return;
         }
-        const Key x = keyOf(m_x, m_roles.x, row);
+        Key x = keyOf(m_x, m_roles.x, row);
+        if (!m_layerGroups.empty() && x[0].isText()) {
+            x[0] = m_layerGroups.at(x[0].text());
+        }
         const Key values = evaluated(m_values, fieldsOf(measured));
         if ((x.size() == 1 && x[0].isMissing()) ||
             std::ranges::none_of(values, [](const Value& value) { return value.isNumber(); })) {
@@ -250,12 +191,28 @@ private:
         if (!m_label.empty()) {
             cell.label = m_comparison.valueLabel(m_figure.pointLabels, m_label[0].evaluate(fields));
         }
+        if (const Key ends = evaluated(m_range, fieldsOf(measured)); ends.size() == 2 && ends[0].isNumber() && ends[1].isNumber()) {
+            cell.point.low = ends[0].number();
+            cell.point.high = ends[1].number();
+        }
         for (; cell.value < values.size(); ++cell.value) {
             if (values[cell.value].isNumber()) {
                 cell.point.y = values[cell.value].number();
                 cells.push_back(cell);
             }
         }
+    }
+
+    void findLayerGroups(std::size_t run, const Table& table)
+    {
+        Names layers;
+        for (std::size_t index = 0; index < table.rowCount(); ++index) {
+            const Row row{run, &table, index};
+            if (const Value layer = m_x[0].evaluate(fieldsOf(row)); layer.isText()) {
+                layers.push_back(layer.text());
+            }
+        }
+        m_layerGroups = groupLayers(layers, m_figure.group);
     }
 
     /// Places cells as `run` would, with the numbers and the table of `measured`.
@@ -269,11 +226,14 @@ private:
         }
         const std::shared_ptr<const Result> result = m_source.withTables(m_comparison.runs()[measured]);
         const Table* table = result->findTable(m_figure.table);
+        if (table != nullptr && m_figure.group != LayerGroup::None && !m_x.empty()) {
+            findLayerGroups(run, *table);
+        }
         for (std::size_t index = 0; table != nullptr && index < table->rowCount(); ++index) {
             addRow({run, table, index}, {measured, table, index}, group, cells);
         }
         sortByPosition(cells);
-        combineCells(cells, m_figure.aggregate, false, samePosition);
+        combineCells(cells, m_figure.aggregate, rangesOf(m_figure), samePosition);
         return cells;
     }
 
@@ -292,48 +252,12 @@ private:
     std::vector<Expression> m_filter;
     std::vector<Expression> m_hollow;
     std::vector<Expression> m_label;
+    std::vector<Expression> m_range;
+    std::map<std::string, std::string> m_layerGroups; ///< of the present table
     KeyList m_groups;
     std::size_t m_rowsRead = 0; ///< of the present run
     std::size_t m_rowsKept = 0;
 };
-
-/// Staircases of several runs step at different places. Reads each of them at common places, so that they can combine.
-void appendResampled(const std::map<std::size_t, std::vector<Cell>>& byRun, KeyList& places, std::vector<Cell>& out)
-{
-    constexpr std::size_t mostPlaces = 120;
-    Value start;
-    Key grid;
-    for (const auto& stairs : byRun) {
-        start = std::max(start, stairs.second.front().x);
-        for (const Cell& cell : stairs.second) {
-            grid.push_back(cell.x);
-        }
-    }
-    std::erase_if(grid, [&](const Value& x) { return x < start; });
-    std::ranges::sort(grid, std::less());
-    grid.erase(std::unique(grid.begin(), grid.end()), grid.end());
-    const std::size_t stride = grid.size() / mostPlaces + 1;
-    for (std::size_t at = (grid.size() - 1) % stride; at < grid.size(); at += stride) {
-        for (const auto& stairs : byRun) {
-            const auto after = std::ranges::upper_bound(stairs.second, grid[at], std::less(), &Cell::x);
-            out.push_back(*(after - 1));
-            out.back().x = grid[at];
-            out.back().place = places.indexOf({grid[at]});
-        }
-    }
-}
-
-void alignStaircases(Cells& cells)
-{
-    std::ranges::stable_sort(cells.all, [](const Cell& a, const Cell& b) { return a.x < b.x; });
-    std::map<std::tuple<std::size_t, std::size_t, std::size_t>, std::map<std::size_t, std::vector<Cell>>> lines;
-    for (Cell& cell : std::exchange(cells.all, {})) {
-        lines[{cell.panel, cell.value, cell.series}][cell.point.run].push_back(std::move(cell));
-    }
-    for (const auto& line : lines) {
-        appendResampled(line.second, cells.places, cells.all);
-    }
-}
 
 } // namespace
 
@@ -358,12 +282,12 @@ Cells gatherCells(const Comparison& comparison, const Figure& figure, const Role
     sortByPosition(cells.all);
     if (!roles.replicates.empty()) {
         const bool isAverage = figure.aggregate == Aggregate::Geomean || figure.aggregate == Aggregate::Median;
-        combineCells(cells.all, isAverage ? figure.aggregate : Aggregate::Mean, figure.errors != ErrorStyle::None,
+        combineCells(cells.all, isAverage ? figure.aggregate : Aggregate::Mean, intervalOverSeeds(figure),
                      [](const Cell& a, const Cell& b) { return samePosition(a, b) && a.group == b.group; });
     }
     const auto differ = [](const Cell& a, const Cell& b) { return samePosition(a, b) && a.point.y != b.point.y; };
     cells.mixesRuns = std::ranges::adjacent_find(cells.all, differ) != cells.all.end();
-    combineCells(cells.all, figure.aggregate, false, samePosition);
+    combineCells(cells.all, figure.aggregate, rangesOf(figure), samePosition);
     return cells;
 }
 

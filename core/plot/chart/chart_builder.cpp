@@ -1,16 +1,14 @@
-
 #include "core/base/collections.h"
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "core/plot/chart/chart_draft.h"
-#include "core/plot/notes.h"
 #include "core/plot/styles.h"
+#include "core/plot/wording.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <utility>
 
@@ -109,20 +107,15 @@ public:
         }
         if (m_isBars) {
             const bool hasWords = m_roles.x.size() == 1 && m_cells.all.front().x.isText();
-            arrangeBars(m_plot, hasWords ? pluralOf(info(m_roles.x[0]).label) : "groups");
+            arrangeBars(m_plot, hasWords && m_figure.group == LayerGroup::None ? pluralOf(info(m_roles.x[0]).label) : "groups");
         }
         for (std::size_t index = 0; index < m_plot.panels.size(); ++index) {
             addGuides(m_plot.panels[index]);
             addFront(m_plot.panels[index], m_panelKeys[index].second);
         }
-        if (std::ranges::any_of(m_cells.all, [](const Cell& cell) { return cell.point.isHollow; })) {
-            addLegend({m_figure.hollowLabel.empty() ? info(m_figure.hollow).label : m_figure.hollowLabel,
-                       {.hue = -1},
-                       m_isBars ? Shape::Bars : Shape::Points,
-                       true});
-        }
         finishAxes(m_plot);
-        addNotes();
+        finishLegend(m_cells);
+        addNotes(m_cells);
         if (m_isHeat) {
             turnIntoHeatMap();
         }
@@ -132,53 +125,6 @@ private:
     [[nodiscard]] std::string label(const Names& fields, const Key& key, bool standalone = true) const
     {
         return keyLabel(m_comparison, m_figure.table, fields, key, standalone);
-    }
-
-    /// Names the one layer that a filter keeps, or says how many it keeps.
-    [[nodiscard]] Names describeFilter() const
-    {
-        Names names;
-        Names shares;
-        for (const auto& [name, all, kept] : m_cells.keyColumns) {
-            if (kept.size() == 1 && all.size() > 1) {
-                names.push_back(info(name).label + " " + m_comparison.valueLabel(name, *kept.begin()));
-            } else if (kept.size() < all.size()) {
-                shares.push_back(fmt::format("{} of {} {}", kept.size(), all.size(), pluralOf(info(name).label)));
-            }
-        }
-        if (!shares.empty()) {
-            m_plot.notes.insert(m_plot.notes.begin(),
-                                fmt::format("Shows {} ({}).", joined(shares, ", "), m_figure.filter));
-        }
-        return names;
-    }
-
-    void addNotes() const
-    {
-        nameRuns(m_comparison, m_cells.drawn, m_plot, describeFilter());
-        if (m_figure.overlays.empty()) { // An overlay may be what shows the others.
-            noteUndrawnRuns(m_comparison, m_cells.runs, m_cells.drawn, m_plot);
-        }
-        if (m_cells.mixesRuns || m_mixesRuns) {
-            constexpr std::array words{"Mean", "Geometric mean", "Median", "Minimum", "Maximum", "Sum"};
-            const auto over = mapped<std::string>(m_figure.over, [&](const auto& field) { return info(field).label; });
-            m_plot.notes.push_back(
-                fmt::format("{} over{}.", words.at(static_cast<std::size_t>(m_figure.aggregate)),
-                            over.empty() ? " the runs that fall on one point" : ": " + joined(over, ", ")));
-        }
-        std::ptrdiff_t unplaced = 0;
-        for (const Panel& panel : m_plot.panels) {
-            for (const Series& series : panel.as<Chart>().series) {
-                unplaced += std::ranges::count_if(series.points, [&](const PlotPoint& point) {
-                    return (panel.x.isLogarithmic && point.x <= 0) ||
-                           (panel.y.isLogarithmic && point.base + point.y <= 0);
-                });
-            }
-        }
-        if (unplaced > 0) {
-            m_plot.notes.push_back(fmt::format("The logarithmic scale cannot show {} value{} of 0 or less.", unplaced,
-                                               unplaced == 1 ? "" : "s"));
-        }
     }
 
     [[nodiscard]] Shape shape() const
@@ -208,11 +154,11 @@ private:
             if (numbers.empty() && !m_isHeat && m_roles.x.size() == 1) {
                 m_x.label.clear(); // Categories that are words need no title.
             }
-            if (m_x.label.empty() || m_x.unit == "share") {
+            if (m_x.label.empty() || m_x.unit == "share" || isSizeUnit(m_x.unit)) {
                 m_x.unit.clear();
             }
         } else if (std::erase_if(m_cells.all, [](const Cell& cell) { return !cell.x.isNumber(); }) > 0) {
-            m_plot.notes.push_back(fmt::format("Runs whose {} is not a number are left out.", m_roles.x[0]));
+            m_plot.notes.push_back(fmt::format("Runs whose {} is not a number are left out.", lowerCase(m_x.label)));
         }
         const std::size_t distinct = std::max(m_x.categories.size(), numbers.size());
         if (distinct < (m_isBars || m_figure.kind == FigureKind::Scatter ? 1 : 2)) {
@@ -242,11 +188,11 @@ private:
         const std::vector<std::size_t> places = usedIndexes(m_cells, &Cell::place, &m_cells.places);
         // Each category names its fields if there is room. Otherwise the axis names them once.
         const bool namesFields = m_roles.x.size() > 1 && std::ranges::all_of(places, [&](std::size_t place) {
-                                     return label(m_roles.x, m_cells.places[place]).size() <= 24;
+                                     return label(m_roles.x, m_cells.places[place]).size() <= 40;
                                  });
         if (m_roles.x.size() > 1 && !namesFields) {
             m_x.label =
-                joined(mapped<std::string>(m_roles.x, [&](const auto& field) { return info(field).label; }), ", ");
+                joined(mapped<std::string>(m_roles.x, [&](const auto& field) { return info(field).label; }), " / ");
         }
         for (const std::size_t place : places) {
             m_categoryOf[m_cells.places[place]] = static_cast<double>(m_x.categories.size());
@@ -261,17 +207,30 @@ private:
         return {cell.series, m_sharesPanel ? cell.value : 0};
     }
 
+    /// Gives a stack's part its place in the figure's `order`, or the size of that if it is not there.
+    [[nodiscard]] std::size_t rankOfPart(std::size_t series) const
+    {
+        const std::string name = m_figure.order.empty() ? "" : label(m_roles.series, m_cells.series[series]);
+        return static_cast<std::size_t>(std::ranges::find(m_figure.order, name) - m_figure.order.begin());
+    }
+
     /// A filter repaints neither the parts of a stack nor a lone series that it has left.
     [[nodiscard]] std::vector<Style> seriesStyles(const Names& fields, const std::vector<Key>& keys) const
     {
         std::vector<Style> styles = m_styles.ofKeys(fields, keys);
-        const Names& axes = m_comparison.axes();
         const Style first = m_styles.ofRun(m_cells.all.front().point.run);
         if (m_figure.kind == FigureKind::Stacked && !m_figure.table.empty() && !m_sharesPanel &&
             m_cells.series.size() > 1 && m_cells.series.size() <= mostSeries &&
-            std::ranges::find_first_of(fields, axes) == fields.end()) {
+            std::ranges::find_first_of(fields, m_comparison.axes()) == fields.end()) {
+            std::vector<std::size_t> hues;
+            std::size_t next = 0;
+            for (std::size_t part = 0; part < m_cells.series.size(); ++part) {
+                hues.push_back(rankOfPart(part));
+                next = std::max(next, hues.back() < m_figure.order.size() ? hues.back() + 1 : 0);
+            }
+            std::ranges::for_each(hues, [&](std::size_t& hue) { hue = hue < m_figure.order.size() ? hue : next++; });
             for (const auto& [id, index] : m_seriesOf) {
-                styles[index] = {.hue = static_cast<int>(id.first)};
+                styles[index] = {.hue = static_cast<int>(hues[id.first]), .isPart = true};
             }
         } else if (keys.size() == 1 && std::ranges::all_of(m_cells.all, [&](const Cell& cell) {
                        return m_styles.ofRun(cell.point.run) == first;
@@ -288,7 +247,9 @@ private:
             used.insert(seriesIdOf(cell));
         }
         std::vector<Key> keys;
-        for (const std::size_t index : usedIndexes(m_cells, &Cell::series, &m_cells.series)) {
+        std::vector<std::size_t> indexes = usedIndexes(m_cells, &Cell::series, &m_cells.series);
+        std::ranges::stable_sort(indexes, {}, [&](std::size_t index) { return rankOfPart(index); });
+        for (const std::size_t index : indexes) {
             for (auto id = used.lower_bound({index, 0}); id != used.end() && id->first == index; ++id) {
                 m_seriesOf[*id] = keys.size();
                 keys.push_back(m_cells.series[index]);
@@ -315,11 +276,26 @@ private:
         }
     }
 
+    /// Takes the first of `y_unit` whose condition, if it has one, holds for all the runs.
+    [[nodiscard]] std::string unitOfValues(const std::string& declared) const
+    {
+        for (const std::string& rule : m_figure.yUnit) {
+            const std::size_t at = rule.find(" if ");
+            const Expression condition(at == std::string::npos ? "true" : rule.substr(at + 4), m_comparison.fieldNames());
+            if (std::ranges::all_of(m_cells.drawn, [&](std::size_t run) {
+                    return condition.holds([&](const std::string& name) { return m_comparison.field(run, name); });
+                })) {
+                return rule.substr(0, at);
+            }
+        }
+        return declared;
+    }
+
     [[nodiscard]] PlotAxis valueAxis(std::size_t value) const
     {
         const FieldInfo about = info(m_roles.values[value]);
         PlotAxis axis{.label = m_sharesPanel ? "" : about.label,
-                      .unit = about.unit,
+                      .unit = unitOfValues(about.unit),
                       .isLogarithmic = m_figure.logY == AxisScale::Logarithmic};
         if (m_figure.normalize != Normalize::None) {
             axis.unit.clear();
@@ -329,8 +305,8 @@ private:
                              ? (isSpeed ? "Speed-up" : axis.label + " gain") + " over " + baseline
                              : (axis.label.empty() ? "Relative to " : axis.label + " relative to ") + baseline;
         }
-        if (!m_isHeat && !m_figure.yLabel.empty()) {
-            axis.label = m_figure.yLabel;
+        if (const std::string& own = m_isHeat ? m_figure.zLabel : m_figure.yLabel; !own.empty()) {
+            axis.label = own;
         }
         return axis;
     }
@@ -364,10 +340,13 @@ private:
     void turnIntoHeatMap()
     {
         m_plot.colour = m_plot.panels.front().y;
+        if (m_figure.zCentre || m_figure.normalize != Normalize::None) {
+            m_plot.colourCentre = m_figure.zCentre.value_or(1) * m_plot.colour->factor;
+        }
         const FieldInfo about = info(m_roles.series[0]);
         PlotAxis rows{.label = m_figure.yLabel.empty() ? about.label : m_figure.yLabel, .unit = about.unit};
         rows.categories = mapped<std::string>(m_series, &Series::label);
-        if (factorForLabel(m_figure.yLabel, rows.unit)) {
+        if (factorForLabel(m_figure.yLabel, rows.unit) || isSizeUnit(rows.unit)) {
             rows.unit.clear();
         }
         rows.spanCategories();

@@ -2,6 +2,7 @@
 
 #include "core/base/collections.h"
 #include "core/model/declarations.h"
+#include "core/plot/wording.h"
 
 #include <algorithm>
 #include <array>
@@ -29,6 +30,11 @@ ChartDraft::ChartDraft(const Comparison& comparison, const std::vector<std::size
       m_roles(assignRoles(comparison, m_figure, runs)),
       m_isBars(m_figure.kind == FigureKind::Bar || m_figure.kind == FigureKind::Stacked)
 {
+}
+
+FieldInfo ChartDraft::info(const std::string& field) const
+{
+    return describeField(m_comparison, m_figure.table, field);
 }
 
 std::vector<Cell>& ChartDraft::ordered(Cells& cells, bool isAlong) const
@@ -75,6 +81,7 @@ void ChartDraft::addOverlay(const Overlay& overlay, const std::vector<std::size_
     figure.along = figure.hollow = figure.pointLabels = "";
     figure.errors = ErrorStyle::None;
     figure.steps = false;
+    figure.yRange.clear();
     Roles roles{overlay.x.empty() ? m_roles.x : Names{overlay.x}, overlay.y.empty() ? m_roles.values : Names{overlay.y},
                 overlay.series, m_roles.panels, m_roles.replicates};
     const Names known = fieldsOffered(m_comparison, figure.table);
@@ -198,7 +205,7 @@ void ChartDraft::addOverlayParts(const Overlay& overlay, const Names& fields, co
 void ChartDraft::joinOwner(Series& part, std::size_t owner) const
 {
     const Series& owning = m_series[owner];
-    part.style = part.shape == Shape::Points ? Style{.hue = part.style.hue, .tint = m_isBars ? -1 : owning.style.hue}
+    part.style = part.shape == Shape::Points ? Style{.hue = part.style.hue, .tint = m_isBars ? -1 : owning.style.hue, .isPart = owning.style.isPart}
                                              : owning.style;
     part.label += (part.label.empty() || owning.label.empty() ? "" : ", ") + owning.label;
     part.slot = static_cast<int>(owner);
@@ -234,6 +241,16 @@ void ChartDraft::addFront(Panel& panel, std::size_t value)
     if (m_figure.pareto && m_figure.kind == FigureKind::Scatter) {
         const Better y = m_figure.normalize == Normalize::Speedup ? Better::Higher : info(m_roles.values[value]).better;
         const Series front{"Pareto front", {.hue = -1}, Shape::Dashed, frontOf(panel, info(m_roles.x[0]).better, y)};
+        // Only the points on the front are named, since they are the ones to choose from.
+        for (Series& series : panel.as<Chart>().series) {
+            for (std::size_t at = 0; at < series.pointLabels.size(); ++at) {
+                if (std::ranges::none_of(front.points, [&](const PlotPoint& best) {
+                        return best.x == series.points[at].x && best.y == series.points[at].y;
+                    })) {
+                    series.pointLabels[at].clear();
+                }
+            }
+        }
         panel.as<Chart>().series.insert(panel.as<Chart>().series.begin(), front);
         addLegend({front.label, front.style, front.shape});
     }

@@ -13,7 +13,7 @@ class ChartDraft {
 protected:
     ChartDraft(const Comparison& comparison, const std::vector<std::size_t>& runs, ResultSource& source, Plot& plot);
 
-    [[nodiscard]] FieldInfo info(const std::string& field) const { return m_comparison.info(field, m_figure.table); }
+    [[nodiscard]] FieldInfo info(const std::string& field) const;
     /// Sorts cells for a line, which runs along x, or along the field given for that.
     std::vector<Cell>& ordered(Cells& cells, bool isAlong) const;
 
@@ -23,6 +23,9 @@ protected:
     void addOverlay(const Overlay& overlay, const std::vector<std::size_t>& shown);
     void addGuides(Panel& panel) const;
     void addFront(Panel& panel, std::size_t value);
+    /// These two are in chart_notes.cpp, and need the finished axes.
+    void finishLegend(const Cells& cells);
+    void addNotes(const Cells& cells) const;
 
     const Comparison& m_comparison;
     ResultSource& m_source;
@@ -47,6 +50,7 @@ private:
     [[nodiscard]] std::vector<std::vector<std::size_t>> overlayRuns(const Figure& figure, const Roles& roles,
                                                                     const std::vector<std::size_t>& shown) const;
     [[nodiscard]] std::optional<std::size_t> ownerOf(const Names& fields, const Key& key) const;
+    [[nodiscard]] Names describeFilter(const Cells& cells) const;
     void joinOwner(Series& part, std::size_t owner) const;
     void addOverlayParts(const Overlay& overlay, const Names& fields, const KeyList& keys,
                          std::vector<OverlayPart>& parts, Panel& panel);

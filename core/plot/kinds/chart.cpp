@@ -67,6 +67,12 @@ std::string quantityHeading(const Plot& plot)
 Table pivotedRows(const Plot& plot)
 {
     std::vector<std::string> columns{plot.panels.front().x.title()};
+    const auto columnOf = [&](const std::string& heading) {
+        const auto column =
+            static_cast<std::size_t>(std::find(columns.begin() + 1, columns.end(), heading) - columns.begin());
+        columns.resize(std::max(columns.size(), column + 1), heading);
+        return column;
+    };
     // A row is keyed by its x, and by how often that x has come before.
     std::map<std::pair<double, int>, std::map<std::size_t, Value>> rows;
     for (const Panel& panel : plot.panels) {
@@ -75,15 +81,17 @@ Table pivotedRows(const Plot& plot)
             parts.push_back(hasOneQuantity(plot) && !series.label.empty() ? "" : valueAxis(plot, panel).title());
             std::erase(parts, "");
             const std::string heading = joined(parts, ", ");
-            const auto column =
-                static_cast<std::size_t>(std::find(columns.begin() + 1, columns.end(), heading) - columns.begin());
-            columns.resize(std::max(columns.size(), column + 1), heading);
+            const std::size_t column = columnOf(heading);
             std::map<double, int> seen;
             for (const PlotPoint& point : series.points) {
                 const double x = panel.x.categories.empty() ? point.x : std::round(point.x);
                 auto& row = rows[{x, seen[x]++}];
                 row[0] = xValue(panel, point);
                 row[column] = point.y;
+                if (!plot.figure.yRange.empty() && !std::isnan(point.low)) {
+                    row[columnOf(heading + ", from")] = point.low;
+                    row[columnOf(heading + ", to")] = point.high;
+                }
             }
         }
     }
@@ -135,21 +143,21 @@ KindTraits chartTraits(const std::string& requiredKeys, const std::string& ownKe
             .paperHeading = quantityHeading,
             .addToScript = addChartsToScript,
             .requiredKeys = requiredKeys,
-            .optionalKeys = "x panels over aggregate normalize log_y x_label y_label columns " + ownKeys};
+            .optionalKeys = "x panels over aggregate normalize log_y x_label y_label y_unit columns " + ownKeys};
 }
 
 KindTraits seriesTraits(const std::string& ownKeys)
 {
-    return chartTraits("y", "series hollow hollow_label y_min y_max " + ownKeys);
+    return chartTraits("y", "series hollow hollow_label y_min y_max share_y " + ownKeys);
 }
 
 } // namespace
 
-const KindTraits lineTraits = seriesTraits("overlay_y along log_x x_min x_max steps errors point_labels");
-const KindTraits barTraits = seriesTraits("overlay_y summary order top errors values");
-const KindTraits stackedTraits = seriesTraits("order top values");
+const KindTraits lineTraits = seriesTraits("overlay_y along log_x x_min x_max steps errors y_range range_label point_labels");
+const KindTraits barTraits = seriesTraits("overlay_y summary order top errors y_range range_label values bars group");
+const KindTraits stackedTraits = seriesTraits("order top values bars group");
 const KindTraits scatterTraits = seriesTraits("overlay_y pareto log_x x_min x_max errors point_labels");
 const KindTraits distributionTraits = seriesTraits("log_x x_min x_max steps");
-const KindTraits heatmapTraits = chartTraits("x y z", "values");
+const KindTraits heatmapTraits = chartTraits("x y z", "values z_label z_centre");
 
 } // namespace accelscope::plot

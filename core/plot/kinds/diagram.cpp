@@ -40,17 +40,66 @@ std::vector<bool> differingNodes(const std::vector<TreeNode>& own, const std::ve
     return differs;
 }
 
+/// Where most lines differ, marking them would say nothing.
 void markDifferences(Plot& plot)
 {
+    bool isAnyMarked = false;
     for (std::size_t index = 0; plot.panels.size() > 1 && index < plot.panels.size(); ++index) {
-        const Diagram& own = *plot.panels[index].as<DiagramPanel>().diagram;
-        const Diagram& other = *plot.panels[index == 0 ? 1 : 0].as<DiagramPanel>().diagram;
-        std::vector<bool>& differs = plot.panels[index].as<DiagramPanel>().differs;
-        differs = differingNodes(own.nodes, other.nodes);
-        const bool isSameGrid = own.gridColumns == other.gridColumns && own.cells.size() == other.cells.size();
-        for (std::size_t cell = 0; cell < own.cells.size(); ++cell) {
-            differs.push_back(isSameGrid && (own.cells[cell] < 0) != (other.cells[cell] < 0));
+        DiagramPanel& own = plot.panels[index].as<DiagramPanel>();
+        own.differs = differingNodes(own.diagram->nodes, plot.panels[index == 0 ? 1 : 0].as<DiagramPanel>().diagram->nodes);
+        const auto marked = static_cast<std::size_t>(std::ranges::count(own.differs, true));
+        if (2 * marked > own.differs.size()) {
+            own.differs.assign(own.differs.size(), false);
+        } else {
+            isAnyMarked = isAnyMarked || marked > 0;
         }
+    }
+    if (isAnyMarked) {
+        plot.legend.push_back({.label = plot.panels.size() == 2 ? "Differs between the two" : "Differs from the first",
+                               .style = differenceStyle, .shape = Shape::Bars, .isPale = true, .isFlat = true});
+    }
+}
+
+/// Finds a line by its label among those that head a part of the tree: at its top, or where the category changes.
+std::size_t findHeading(const std::vector<TreeNode>& nodes, std::size_t from, const std::string& label)
+{
+    const auto isHeading = [&](std::size_t at) {
+        const bool hasChildren = at + 1 < nodes.size() && nodes[at + 1].depth > nodes[at].depth;
+        return nodes[at].depth == 0 ||
+               (at > 0 && nodes[at].category != nodes[at - 1].category && (hasChildren || nodes[at].category < 0));
+    };
+    while (from < nodes.size() && !(nodes[from].label == label && isHeading(from))) {
+        ++from;
+    }
+    return from;
+}
+
+/// Puts the headings that all panels share, such as the levels of a memory, on the same rows.
+void alignRows(Plot& plot)
+{
+    const auto nodesOf = [](const Panel& panel) -> auto& { return panel.as<DiagramPanel>().diagram->nodes; };
+    const auto placed = [](const Panel& panel) { return panel.as<DiagramPanel>().rows.size(); };
+    const auto placeUpTo = [](Panel& panel, std::size_t end) {
+        std::vector<std::size_t>& rows = panel.as<DiagramPanel>().rows;
+        while (rows.size() < end) {
+            rows.push_back(rows.empty() ? 0 : rows.back() + 1);
+        }
+    };
+    for (const TreeNode& node : nodesOf(plot.panels.front())) {
+        const auto heading = [&](const Panel& panel) { return findHeading(nodesOf(panel), placed(panel), node.label); };
+        if (std::ranges::all_of(plot.panels, [&](const Panel& panel) { return heading(panel) < nodesOf(panel).size(); })) {
+            std::size_t row = 0;
+            for (Panel& panel : plot.panels) {
+                placeUpTo(panel, heading(panel) + 1);
+                row = std::max(row, panel.as<DiagramPanel>().rows.back());
+            }
+            for (Panel& panel : plot.panels) {
+                panel.as<DiagramPanel>().rows.back() = row;
+            }
+        }
+    }
+    for (Panel& panel : plot.panels) {
+        placeUpTo(panel, nodesOf(panel).size());
     }
 }
 
@@ -88,6 +137,11 @@ void buildDiagrams(const PlotInput& input, Plot& plot)
     plot.followsFocus = true;
     addRunPanels(input, plot, [&](Panel panel, const auto& details) { addDiagram(plot, std::move(panel), details); });
     markDifferences(plot);
+    alignRows(plot);
+    if (std::ranges::any_of(plot.panels.front().as<DiagramPanel>().diagram->nodes,
+                            [](const TreeNode& node) { return node.fill >= 0; })) {
+        plot.notes.emplace_back("Gauges show the share in use.");
+    }
     const auto subjectOf = [](const Panel& panel) { return panel.as<DiagramPanel>().diagram->subject; };
     if (std::ranges::any_of(plot.panels, [&](const Panel& panel) { return subjectOf(panel) != plot.subject; })) {
         for (Panel& panel : plot.panels) {

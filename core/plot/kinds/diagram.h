@@ -5,10 +5,13 @@
 
 namespace accelscope {
 
+constexpr Style differenceStyle{.hue = 1, .grey = 236};
+
 struct DiagramPanel {
     std::shared_ptr<const Diagram> diagram;
     std::vector<Style> categoryStyles;
-    std::vector<bool> differs; ///< for each node or cell of the diagram, against the first panel's
+    std::vector<bool> differs;     ///< for each node, against the first panel's
+    std::vector<std::size_t> rows; ///< for each node; rows are skipped so that the levels of all panels line up
 };
 
 } // namespace accelscope

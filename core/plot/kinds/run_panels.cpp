@@ -1,15 +1,17 @@
 #include "core/plot/kinds/run_panels.h"
 
+#include "core/base/collections.h"
 #include "core/plot/notes.h"
 
 #include <algorithm>
 
 namespace accelscope::plot {
 
-void addRunPanels(const PlotInput& input, Plot& plot, const AddPanel& add)
+namespace {
+
+void addPanelsOf(const PlotInput& input, const std::vector<std::size_t>& runs, const AddPanel& add)
 {
     const Comparison& comparison = input.comparison;
-    const std::vector<std::size_t> runs = fewRuns(input, plot);
     const Names axes = varyingAxes(comparison, runs);
     for (const std::size_t run : runs) {
         if (const std::shared_ptr<const Details> details = input.source.details(comparison.runs()[run])) {
@@ -19,6 +21,29 @@ void addRunPanels(const PlotInput& input, Plot& plot, const AddPanel& add)
             }
             add({.title = keyLabel(comparison, {}, axes, key, true), .run = run}, details);
         }
+    }
+}
+
+} // namespace
+
+void addRunPanels(const PlotInput& input, Plot& plot, const AddPanel& add)
+{
+    const Comparison& comparison = input.comparison;
+    // Runs that the user has selected outside the figure's own take their place, if they have something to show.
+    std::vector<std::size_t> runs = input.focus.runs;
+    std::erase_if(runs, [&](std::size_t run) { return run >= comparison.runs().size(); });
+    runs.resize(std::min(runs.size(), mostRunsShown));
+    plot.followsFocus = input.runs.size() < comparison.runs().size() || plot.followsFocus;
+    if (!std::ranges::all_of(runs, [&](std::size_t run) { return contains(input.runs, run); })) {
+        addPanelsOf(input, runs, add);
+    }
+    if (plot.panels.empty()) {
+        const bool isOwn = std::ranges::any_of(runs, [&](std::size_t run) { return contains(input.runs, run); });
+        const PlotFocus none;
+        runs = fewRuns({comparison, input.runs, input.source, isOwn || runs.empty() ? input.focus : none}, plot);
+        addPanelsOf(input, runs, add);
+    } else {
+        plot.notes = {"Shows the selected runs."};
     }
     if (plot.panels.empty()) {
         throw NothingToDraw("no run has such a " + kindName(plot.figure.kind));
@@ -35,7 +60,7 @@ Style categoryStyle(Plot& plot, const std::string& name, bool isPale, bool isUse
 {
     auto entry = std::ranges::find(plot.legend, name, &LegendEntry::label);
     if (entry == plot.legend.end()) {
-        const Style style{.hue = static_cast<int>(plot.legend.size())};
+        const Style style{.hue = static_cast<int>(plot.legend.size()), .isPart = true};
         entry = plot.legend.insert(entry, {name, style, Shape::Bars, true, isPale, true});
     }
     entry->isHollow = entry->isHollow && !isUsed; // An entry stays hollow for as long as it is unused.

@@ -5,6 +5,7 @@
 #include "core/plot/kinds/run_panels.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/styles.h"
+#include "core/plot/wording.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -43,6 +44,11 @@ double stepOf(const Timeline& timeline)
     return static_cast<double>(*middle) / 2;
 }
 
+std::string spanLabel(const Timeline& timeline, const Span& span)
+{
+    return timeline.itemNames.empty() && span.item >= 0 ? std::to_string(span.item) : itemName(timeline, span);
+}
+
 double endOf(const Timeline& timeline)
 {
     std::int64_t end = 0;
@@ -55,19 +61,21 @@ double endOf(const Timeline& timeline)
 namespace plot {
 namespace {
 
-void addTimeline(Plot& plot, Panel panel, const std::shared_ptr<const Timeline>& timeline)
+/// Adds the time of each category to `times`.
+void addTimeline(Plot& plot, Panel panel, const std::shared_ptr<const Timeline>& timeline, std::map<std::string, double>& times)
 {
-    std::vector<bool> isUsed(timeline->categories.size());
+    std::vector<double> taken(timeline->categories.size());
     for (const Track& track : timeline->tracks) {
         panel.y.categories.push_back(track.name);
         for (const Span& span : track.spans) {
-            isUsed[static_cast<std::size_t>(span.category)] = true;
+            taken[static_cast<std::size_t>(span.category)] += static_cast<double>(span.endNs - span.startNs);
         }
     }
     TimelinePanel content{timeline};
-    for (std::size_t index = 0; index < isUsed.size(); ++index) {
+    for (std::size_t index = 0; index < taken.size(); ++index) {
         const SpanCategory& category = timeline->categories[index];
-        content.categoryStyles.push_back(categoryStyle(plot, category.name, category.isWaste, isUsed[index]));
+        content.categoryStyles.push_back(categoryStyle(plot, category.name, category.isWaste, taken[index] > 0));
+        times[category.name] += taken[index];
     }
     panel.content = std::make_shared<TimelinePanel>(std::move(content));
     panel.y.spanCategories();
@@ -100,26 +108,32 @@ void shareTimeAxis(Plot& plot)
                    .low = low,
                    .high = std::max(high, low + 1),
                    .isLowFixed = true,
-                   .isHighFixed = true};
+                   .isHighFixed = true,
+                   .factor = nsPerMs};
     }
 }
 
 void buildTimelines(const PlotInput& input, Plot& plot)
 {
+    std::map<std::string, double> times;
     addRunPanels(input, plot, [&](Panel panel, const std::shared_ptr<const Details>& details) {
         const auto timeline = std::ranges::find_if(details->timelines, [&](const Timeline& one) {
             return !one.tracks.empty() && (one.name == plot.figure.table || plot.figure.table.empty());
         });
         if (timeline != details->timelines.end()) {
-            addTimeline(plot, std::move(panel), {details, &*timeline});
+            addTimeline(plot, std::move(panel), {details, &*timeline}, times);
         }
     });
     shareTimeAxis(plot);
-    spreadGreys(plot.legend);
+    spreadGreys(plot.legend, times);
     for (const LegendEntry& entry : plot.legend) {
         for (Panel& panel : plot.panels) {
-            std::ranges::replace(panel.as<TimelinePanel>().categoryStyles, Style{entry.style.hue}, entry.style);
+            std::ranges::replace(panel.as<TimelinePanel>().categoryStyles, Style{.hue = entry.style.hue, .isPart = true}, entry.style);
         }
+    }
+    if (const Timeline& first = *plot.panels.front().as<TimelinePanel>().timeline;
+        first.itemNames.empty() && !first.itemNoun.empty() && first.tracks.size() <= mostLabelledTracks) {
+        plot.scope.push_back("Numbers on spans are " + pluralOf(first.itemNoun) + ".");
     }
 }
 
@@ -137,6 +151,18 @@ Table spanRows(const Plot& plot)
         }
     }
     return table;
+}
+
+/// The script leaves out those of these labels that do not fit.
+void addLabelToScript(const Timeline& timeline, const Span& span, std::size_t track, const PlotAxis& x,
+                      const std::vector<Style>& styles, nlohmann::ordered_json& panel)
+{
+    const double from = (std::max(static_cast<double>(span.startNs), x.low) - x.low) / (x.high - x.low);
+    const double to = (std::min(static_cast<double>(span.endNs), x.high) - x.low) / (x.high - x.low);
+    if (span.item >= 0 && to - from > 0.005 && timeline.tracks.size() <= mostLabelledTracks) {
+        panel["span_labels"].push_back({{"text", spanLabel(timeline, span)}, {"track", track}, {"from", from}, {"to", to},
+                                        {"dark", styles[static_cast<std::size_t>(span.category)].grey <= 140}});
+    }
 }
 
 /// Spans outside the axis are left out.
@@ -161,6 +187,7 @@ void addSpansToScript(const Plot& plot, nlohmann::ordered_json& document)
                 if (static_cast<double>(span.endNs) > x.low && static_cast<double>(span.startNs) < x.high) {
                     std::vector<std::int64_t>& own = edges[static_cast<std::size_t>(span.category)];
                     own.insert(own.end(), {span.startNs, span.endNs});
+                    addLabelToScript(*timeline, span, track, x, styles, panel);
                 }
             }
             for (const auto& [category, times] : edges) {

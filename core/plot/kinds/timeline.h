@@ -5,6 +5,8 @@
 
 namespace accelscope {
 
+constexpr std::size_t mostLabelledTracks = 10; ///< a timeline of so few gets room for a label on each
+
 /// Its x axis stays in nanoseconds, and the painter picks the unit as the user zooms.
 struct TimelinePanel {
     std::shared_ptr<const Timeline> timeline;
@@ -19,6 +21,10 @@ struct TimelinePanel {
 
 /// Gives half the length of a typical span, in nanoseconds.
 [[nodiscard]] double stepOf(const Timeline& timeline);
+
+/// Gives what is written on a span. It has one form throughout a timeline: the item's number, or its name if items have
+/// names.
+[[nodiscard]] std::string spanLabel(const Timeline& timeline, const Span& span);
 
 /// Gives the time at which the last span ends, in nanoseconds.
 [[nodiscard]] double endOf(const Timeline& timeline);
