@@ -28,8 +28,7 @@ const std::vector<KnownUnit>& knownUnits()
                                               {{"µJ", "uj", "μj", "microjoule"}, 'e', 1e6},
                                               {{"mJ", "millijoule"}, 'e', 1e9},
                                               {{"J", "joule"}, 'e', 1e12},
-                                              {{"kJ", "kilojoule"}, 'e', 1e15},
-{{"B", "byte"}, 'b', 1},
+                                              {{"B", "byte"}, 'b', 1},
                                               {{"KiB"}, 'b', 0x1p10},
                                               {{"MiB"}, 'b', 0x1p20},
                                               {{"GiB"}, 'b', 0x1p30},
@@ -64,7 +63,7 @@ ScaledUnit readableUnit(const std::string& unit, double largest)
 {
     static const std::vector<std::pair<double, std::vector<std::string>>> ladders{
         {1000, {"ns", "µs", "ms", "s"}},
-        {1000, {"pJ", "nJ", "µJ", "mJ", "J", "kJ", "MJ", "GJ"}},
+        {1000, {"pJ", "nJ", "µJ", "mJ", "J"}},
         {1024, {"B", "KiB", "MiB", "GiB", "TiB"}}};
     if (unit == "share") {
         return {"%", 100};

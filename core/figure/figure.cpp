@@ -200,7 +200,7 @@ const std::vector<FigureKey>& figureKeys()
         {"y_min", "Y from", &Figure::yMin},
         {"y_max", "Y to", &Figure::yMax},
         {"steps", "Staircase", &Figure::steps},
-        {"errors", "Confidence", &Figure::errors, Plain, {"bars", "band", "none", "spread"}},
+        {"errors", "Over seeds", &Figure::errors, Plain, {"bars", "band", "none", "spread"}},
         {"values", "Write values", &Figure::values},
         {"point_labels", "Point labels", &Figure::pointLabels, Field},
         {"legend", "Legend", &Figure::legend, Plain, {"top", "bottom", "right", "none", "auto"}},

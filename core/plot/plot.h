@@ -55,6 +55,8 @@ struct PlotAxis {
     bool isHighFixed = false;
     bool isReversed = false; ///< the low end is at the top
     double factor = 1;       ///< from the unit of the figure's limits to that of the numbers here
+    /// If set, CSV has the numbers in this unit, the declared one. Only plain times, energies and sizes change there.
+    std::string csvUnit;
 
     /// Shows every category, with this much room beyond the first and the last.
     void spanCategories(double margin = 0.5)

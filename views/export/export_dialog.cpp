@@ -52,6 +52,7 @@ ExportDialog::ExportDialog(std::shared_ptr<const Plot> plot, Writer write, QWidg
         m_format->addItem("Trace for Perfetto", "json");
     }
     m_path->setObjectName("path");
+    m_path->setAccessibleName("File");
     m_path->setText(QDir(settings.value("export/folder", QDir::currentPath()).toString())
                         .filePath(toQt(safeFileName(m_plot->figure.name)) + ".pdf"));
     auto* browseButton = new QPushButton("Browse…");
@@ -69,6 +70,7 @@ ExportDialog::ExportDialog(std::shared_ptr<const Plot> plot, Writer write, QWidg
     auto* sheet = new QScrollArea;
     sheet->setWidget(m_preview);
     sheet->setWidgetResizable(true);
+    sheet->setAccessibleName("Preview");
     sheet->setBackgroundRole(QPalette::Mid);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
     QPushButton* copyButton = buttons->addButton("&Copy", QDialogButtonBox::ActionRole);

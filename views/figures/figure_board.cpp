@@ -6,11 +6,41 @@
 #include "views/text.h"
 
 #include <QBoxLayout>
+#include <QCoreApplication>
 #include <QScrollArea>
+#include <QTimer>
 
 #include <algorithm>
 
 namespace accelscope {
+namespace {
+
+/// A wide card has a row to itself. The others fill rows as evenly as they can, in their order.
+std::vector<std::vector<FigureCard*>> intoRows(const std::vector<FigureCard*>& cards, std::size_t mostColumns)
+{
+    auto narrow = static_cast<std::size_t>(std::ranges::count_if(cards, [](const FigureCard* card) { return !card->isWide(); }));
+    std::vector<std::vector<FigureCard*>> rows;
+    std::size_t open = 0;
+    std::size_t places = 0; // that are left in the open row
+    for (FigureCard* card : cards) {
+        if (card->isWide()) {
+            rows.push_back({card});
+            continue;
+        }
+        if (places == 0) {
+            const std::size_t rowsLeft = (narrow + mostColumns - 1) / mostColumns;
+            places = (narrow + rowsLeft - 1) / rowsLeft;
+            open = rows.size();
+            rows.emplace_back();
+        }
+        rows[open].push_back(card);
+        --places;
+        --narrow;
+    }
+    return rows;
+}
+
+} // namespace
 
 FigureBoard::FigureBoard(QWidget* parent) : QWidget(parent), m_scroll(new QScrollArea), m_rows(new QVBoxLayout)
 {
@@ -20,6 +50,7 @@ FigureBoard::FigureBoard(QWidget* parent) : QWidget(parent), m_scroll(new QScrol
     m_rows->setSpacing(space::medium);
     m_scroll->setWidget(page);
     m_scroll->setWidgetResizable(true);
+    m_scroll->setFocusPolicy(Qt::NoFocus);
     m_scroll->setFrameShape(QFrame::NoFrame);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
@@ -54,6 +85,7 @@ void FigureBoard::setEdited(const std::string& figure)
     for (const auto& [name, card] : m_cards) {
         card->setCurrent(name == figure);
     }
+    revealEdited();
 }
 
 void FigureBoard::showTab(const std::string& tab)
@@ -125,6 +157,7 @@ FigureCard* FigureBoard::cardFor(const std::string& name)
         connect(card, &FigureCard::editRequested, this, [this, name] { emit editRequested(name); });
         connect(card, &FigureCard::exportRequested, this,
                 [this, name] { emit exportRequested(m_cards[name]->plot()); });
+        connect(card, &FigureCard::edited, this, &FigureBoard::figureEdited);
         connect(card, &FigureCard::subjectChosen, this, &FigureBoard::subjectChosen);
         connect(card->view(), &PlotView::runsPicked, this, &FigureBoard::runsPicked);
         connect(card->view(), &PlotView::runOpened, this, &FigureBoard::runOpened);
@@ -151,6 +184,7 @@ void FigureBoard::updateCards()
     std::erase_if(m_cards, [this](const auto& entry) {
         const bool isGone = !contains(m_shown, entry.second);
         if (isGone) {
+            m_arranged.clear();
             entry.second->hide();
             entry.second->setObjectName({});
             entry.second->deleteLater();
@@ -162,29 +196,45 @@ void FigureBoard::updateCards()
 
 void FigureBoard::arrange()
 {
-    while (m_rows->count() > 0) {
-        delete m_rows->takeAt(0);
-    }
-    const int room = width() - 2 * m_rows->contentsMargins().left() - 16;
-    const bool hasTwoColumns = room >= 52 * fontInfo().pixelSize();
-    std::vector<FigureCard*> waiting = m_shown;
-    while (!waiting.empty()) {
-        FigureCard* left = waiting.front();
-        waiting.erase(waiting.begin());
-        const auto right = std::ranges::find_if(waiting, [](const FigureCard* card) { return !card->isWide(); });
-        const bool isPair = hasTwoColumns && !left->isWide() && right != waiting.end();
-        auto* line = new QHBoxLayout;
-        m_rows->addLayout(line);
-        line->addWidget(left, 1);
-        left->fitTo(isPair ? room / 2 : room);
-        left->show();
-        if (isPair) {
-            line->addWidget(*right, 1);
-            (*right)->fitTo(room / 2);
-            (*right)->show();
-            waiting.erase(right);
+    const int room = width() - 10; // beside a scroll bar
+    const int columns = std::clamp(room / (30 * fontInfo().pixelSize()), 1, m_shown.size() > 4 ? 3 : 2);
+    const std::vector<std::vector<FigureCard*>> rows = intoRows(m_shown, static_cast<std::size_t>(columns));
+    for (const std::vector<FigureCard*>& row : rows) {
+        for (FigureCard* card : row) {
+            card->fitTo((room + space::medium) / static_cast<int>(row.size()) - space::medium);
         }
     }
+    if (rows != m_arranged || rows.empty()) {
+        while (m_rows->count() > 0) {
+            delete m_rows->takeAt(0);
+        }
+        for (const std::vector<FigureCard*>& row : rows) {
+            auto* line = new QHBoxLayout;
+            m_rows->addLayout(line, 1);
+            for (FigureCard* card : row) {
+                line->addWidget(card, 1);
+                card->show();
+            }
+        }
+        m_arranged = rows;
+    }
+    revealEdited();
+}
+
+void FigureBoard::revealEdited()
+{
+    if (m_edited.empty()) {
+        return;
+    }
+    QTimer::singleShot(0, this, [this] {
+        // The cards' sizes reach the page in one round of requests, and the page's size its scroll area in the next.
+        for (int round = 0; round < 3; ++round) {
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        }
+        if (const auto card = m_cards.find(m_edited); card != m_cards.end()) {
+            m_scroll->ensureWidgetVisible(card->second, 0, 0);
+        }
+    });
 }
 
 } // namespace accelscope

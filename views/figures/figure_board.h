@@ -51,6 +51,7 @@ private:
     void updateTabs();
     void updateCards();
     void arrange();
+    void revealEdited();
 
     std::vector<Figure> m_figures;
     std::vector<std::shared_ptr<const Plot>> m_plots;
@@ -59,6 +60,7 @@ private:
     std::string m_edited;
     std::map<std::string, FigureCard*> m_cards;
     std::vector<FigureCard*> m_shown;
+    std::vector<std::vector<FigureCard*>> m_arranged; ///< by row
     QStringList m_tabs;
     QScrollArea* m_scroll;
     QVBoxLayout* m_rows;

@@ -10,7 +10,8 @@ class QLineEdit;
 
 namespace accelscope {
 
-/// One figure in the window, with its title, its notes and its buttons.
+/// One figure in the window, with its title, its notes and its buttons. A click on its title, or on a label or an axis,
+/// opens a field in that place.
 class FigureCard final : public QFrame {
     Q_OBJECT
 
@@ -29,10 +30,21 @@ public:
 
 signals:
     void editRequested();
+    void edited(const accelscope::Figure& figure);
     void exportRequested();
     void subjectChosen(const std::string& subject);
 
 private:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+    /// The part's place is in the card's pixels.
+    void openField(const FigurePart& part);
+    void editTitle();
+    void takeField();
+    void offerLegendPlaces(QPoint where);
+
     std::shared_ptr<const Plot> m_plot;
     QLabel* m_title;
     QComboBox* m_subjects;
@@ -40,6 +52,8 @@ private:
     PlotView* m_view;
     QLabel* m_notes;
     QLabel* m_report;
+    QLineEdit* m_field;
+    std::optional<FigurePart> m_part; ///< the one that the field is open for
 };
 
 } // namespace accelscope

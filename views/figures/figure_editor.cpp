@@ -5,6 +5,7 @@
 #include "core/io/terms.h"
 #include "core/model/declarations.h"
 #include "core/plot/kind_traits.h"
+#include "core/plot/wording.h"
 #include "views/look.h"
 #include "views/text.h"
 
@@ -14,11 +15,37 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScrollArea>
+#include <QToolButton>
 
 namespace accelscope {
 namespace {
 
 using Words = std::vector<std::string>;
+
+/// Gives an enumeration's word as people would say it.
+QString choiceLabel(const FigureKey& key, const std::string& word)
+{
+    static const std::map<std::string, QString> labels{{"kind heatmap", "Heat map"},
+                                                       {"kind stacked", "Stacked bars"},
+                                                       {"kind bar", "Bars"},
+                                                       {"kind line", "Lines"},
+                                                       {"normalize true", "Times the baseline"},
+                                                       {"normalize speedup", "Speed-up"},
+                                                       {"errors bars", "95% interval, as whiskers"},
+                                                       {"errors band", "95% interval, as a band"},
+                                                       {"errors spread", "Least to greatest"},
+                                                       {"group block", "By block"},
+                                                       {"group kind", "By kind"},
+                                                       {"geomean", "Geometric mean"},
+                                                       {"min", "Minimum"},
+                                                       {"max", "Maximum"},
+                                                       {"auto", "Automatic"},
+                                                       {"true", "Yes"},
+                                                       {"false", "No"}};
+    const auto found = labels.contains(key.name + " " + word) ? labels.find(key.name + " " + word) : labels.find(word);
+    return found != labels.end() ? found->second : toQt(plot::capitalized(word));
+}
 
 /// Commas inside brackets belong to a formula.
 Words listItems(const std::string& text)
@@ -81,59 +108,112 @@ void show(QWidget& editor, const QString& text, const Words& offered)
         line->setText(text);
         line->setCursorPosition(0);
     } else if (auto* combo = qobject_cast<QComboBox*>(&editor)) {
-        combo->clear();
-        for (const std::string& word : offered) {
-            combo->addItem(toQt(word));
+        if (!combo->isEditable()) {
+            combo->setCurrentIndex(combo->findData(text));
+            return;
+        }
+        const QStringList words = [&] {
+            QStringList list;
+            std::ranges::transform(offered, std::back_inserter(list), toQt);
+            return list;
+        }();
+        if (combo->property("offered").toStringList() != words) {
+            combo->setProperty("offered", words);
+            combo->clear();
+            combo->addItems(words);
         }
         combo->setCurrentText(text);
-        if (combo->isEditable()) {
-            combo->lineEdit()->setCursorPosition(0);
-        }
+        combo->lineEdit()->setCursorPosition(0);
     }
 }
 
 } // namespace
 
-FigureEditor::FigureEditor(QWidget* parent)
-    : QScrollArea(parent), m_form(new QFormLayout), m_lines(new QLineEdit), m_problem(makeLabel({}, "error"))
+FigureEditor::FigureEditor(QWidget* parent) : QWidget(parent), m_lines(new QLineEdit), m_problem(makeLabel({}, "banner"))
 {
-    m_form->setVerticalSpacing(3);
-    m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    auto* page = new QFrame;
+    setRole(page, "panel");
+    auto* sections = new QVBoxLayout(page);
+    sections->setContentsMargins(space::medium, 0, space::medium, 0);
+    sections->setSpacing(space::tight);
+    addSection("What it shows", {"title", "kind", "y", "x", "z", "series", "panels", "normalize", "table", "case", "filter"}, true, *sections);
+    addSection("Axes", {"y_label", "y_min", "y_max", "log_y", "x_label", "x_min", "x_max", "log_x", "z_label", "z_centre", "share_y"}, true, *sections);
+    addSection("Style", {"legend", "bars", "errors", "order", "columns", "point_labels", "rename", "values", "summary", "pareto", "steps", "notes"}, true, *sections);
+    Words others;
     for (const FigureKey& key : figureKeys()) {
-        m_editors.push_back(makeEditor(key));
-        m_editors.back()->setObjectName("key:" + toQt(key.name));
-        if (std::holds_alternative<bool Figure::*>(key.member)) {
-            m_form->addRow(m_editors.back());
-        } else {
-            QLabel* label = makeLabel(toQt(key.label));
-            label->setFixedWidth(7 * fontInfo().pixelSize());
-            m_form->addRow(label, m_editors.back());
+        if (findBy(m_rows, &key, &Row::key) == nullptr) {
+            others.push_back(key.name);
         }
     }
+    addSection("More", others, false, *sections);
+    sections->addStretch();
     m_lines->setObjectName("key:lines");
+    m_lines->setAccessibleName("Reference lines");
     m_lines->setPlaceholderText("y=50 Target; x=8");
-    m_form->addRow("Lines", m_lines);
+    m_rows.back().form->addRow(makeLabel("Reference lines", "quiet"), m_lines);
+
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(page);
+    scroll->setWidgetResizable(true);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     auto* duplicate = new QPushButton("Duplicate");
     auto* remove = new QPushButton("Remove");
     remove->setObjectName("removeFigure");
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(duplicate);
-    buttons->addWidget(remove);
-
-    auto* page = new QWidget;
-    auto* column = new QVBoxLayout(page);
-    column->addWidget(m_problem);
-    column->addLayout(m_form);
-    column->addLayout(buttons);
-    column->addStretch();
+    m_problem->setObjectName("figureProblem");
+    auto* foot = new QGridLayout;
+    foot->setContentsMargins(space::medium, 0, space::medium, space::medium);
+    foot->addWidget(m_problem, 0, 0, 1, 2);
+    foot->addWidget(duplicate, 1, 0);
+    foot->addWidget(remove, 1, 1);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addWidget(scroll, 1);
+    column->addLayout(foot);
     m_problem->hide();
-    setWidget(page);
-    setWidgetResizable(true);
-    setFrameShape(QFrame::NoFrame);
 
     connect(m_lines, &QLineEdit::editingFinished, this, [this] { takeLines(m_lines->text()); });
     connect(duplicate, &QPushButton::clicked, this, &FigureEditor::duplicateRequested);
     connect(remove, &QPushButton::clicked, this, &FigureEditor::removeRequested);
+}
+
+void FigureEditor::addSection(const QString& title, const Words& keys, bool isOpen, QVBoxLayout& column)
+{
+    auto* body = new QWidget;
+    auto* form = new QFormLayout(body);
+    form->setContentsMargins({});
+    form->setVerticalSpacing(space::tight);
+    form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    for (const std::string& name : keys) {
+        const FigureKey& key = *findBy(figureKeys(), name, &FigureKey::name);
+        QWidget* editor = makeEditor(key);
+        editor->setObjectName("key:" + toQt(key.name));
+        editor->setAccessibleName(toQt(key.label));
+        m_rows.push_back({&key, editor, form});
+        if (std::holds_alternative<bool Figure::*>(key.member)) {
+            form->addRow(editor);
+        } else {
+            QLabel* label = makeLabel(toQt(key.label), "quiet");
+            label->setFixedWidth(7 * fontInfo().pixelSize());
+            form->addRow(label, editor);
+        }
+    }
+    QToolButton* heading = makeFlatButton(title, "section:" + title);
+    setRole(heading, "section");
+    auto* section = new QWidget;
+    auto* inner = new QVBoxLayout(section);
+    inner->setContentsMargins({});
+    inner->setSpacing(0);
+    inner->addWidget(heading);
+    inner->addWidget(body);
+    column.addWidget(section);
+    m_sections[section] = keys;
+    const auto unfold = [heading, body](bool isShown) {
+        body->setVisible(isShown);
+        heading->setIcon(icon(isShown ? "chevron-down" : "chevron-right"));
+    };
+    unfold(isOpen);
+    connect(heading, &QToolButton::clicked, this, [unfold, body] { unfold(body->isHidden()); });
 }
 
 QWidget* FigureEditor::makeEditor(const FigureKey& key)
@@ -153,9 +233,12 @@ QWidget* FigureEditor::makeEditor(const FigureKey& key)
     combo->setInsertPolicy(QComboBox::NoInsert);
     combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     combo->setMinimumContentsLength(6);
+    for (const std::string& word : key.words) {
+        combo->addItem(choiceLabel(key, word), toQt(word));
+    }
     // Queued, because taking the text refills the very list that it was picked from.
     connect(
-        combo, &QComboBox::textActivated, this, [this, &key](const QString& text) { take(key, text); },
+        combo, &QComboBox::textActivated, this, [this, &key, combo](const QString& text) { take(key, combo->isEditable() ? text : combo->itemData(combo->findText(text)).toString()); },
         Qt::QueuedConnection);
     if (combo->isEditable()) {
         connect(combo->lineEdit(), &QLineEdit::editingFinished, this,
@@ -168,13 +251,16 @@ void FigureEditor::setFigure(const Figure& figure, const Comparison& comparison)
 {
     const bool isSame = figure == m_figure;
     m_figure = figure;
-    for (std::size_t index = 0; index < m_editors.size(); ++index) {
-        const FigureKey& key = figureKeys()[index];
-        if (!isSame || !m_editors[index]->hasFocus()) {
-            accelscope::show(*m_editors[index], toQt(joined(key.wordsIn(figure), ", ")),
-                             key.role == FigureKey::Role::Plain ? key.words : suggestions(key, figure, comparison));
+    const auto isTaken = [&](const std::string& key) { return traitsOf(figure.kind).takes(key); };
+    for (const auto& [key, editor, form] : m_rows) {
+        if (!isSame || !editor->hasFocus()) {
+            accelscope::show(*editor, toQt(joined(key->wordsIn(figure), ", ")),
+                             key->role == FigureKey::Role::Plain ? Words() : suggestions(*key, figure, comparison));
         }
-        m_form->setRowVisible(m_editors[index], traitsOf(figure.kind).takes(key.name));
+        form->setRowVisible(editor, isTaken(key->name));
+    }
+    for (const auto& [section, keys] : m_sections) {
+        section->setVisible(std::ranges::any_of(keys, isTaken));
     }
     Words lines;
     for (const ReferenceLine& line : figure.lines) {
@@ -185,7 +271,7 @@ void FigureEditor::setFigure(const Figure& figure, const Comparison& comparison)
 
 void FigureEditor::setProblem(const std::string& problem)
 {
-    m_problem->setText(toQt(problem.substr(0, problem.find(" Allowed:"))));
+    m_problem->setText(toQt(plot::capitalized(problem.substr(0, problem.find(" Allowed:")))));
     m_problem->setVisible(!problem.empty());
 }
 

@@ -1,5 +1,6 @@
 #include "views/figures/plot_view.h"
 
+#include "core/plot/wording.h"
 #include "views/plot/primitives.h"
 #include "views/text.h"
 
@@ -33,6 +34,7 @@ PlotView::PlotView(QWidget* parent) : QWidget(parent)
 {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
+    setAccessibleDescription("Plus and minus zoom, the arrows pan, and Home shows all.");
     setMinimumSize(160, 110);
     setAttribute(Qt::WA_OpaquePaintEvent);
     updateTheme();
@@ -54,8 +56,10 @@ void PlotView::setPlot(std::shared_ptr<const Plot> plot)
     scene.views = std::move(views);
     m_suitableSize = {};
     m_hovered.reset();
+    m_hoveredPart.reset();
     m_pointer.reset();
-    setAccessibleName(toQt(scene.plot->figure.title));
+    const Figure& figure = scene.plot->figure;
+    setAccessibleName(toQt(figure.title.empty() ? figure.name : figure.title));
 }
 
 void PlotView::setSelection(std::vector<bool> selected)
@@ -123,9 +127,18 @@ int PlotView::suitableHeight(int width) const
 {
     const PlotCanvas::Scene& scene = m_canvas.scene();
     if (scene.plot && m_suitableSize.width() != width) {
-        m_suitableSize = layOut(*scene.plot, wholeViews(*scene.plot), QSizeF(width, 0), scene.theme).size.toSize();
+        const PlotLayout layout = layOut(*scene.plot, wholeViews(*scene.plot), QSizeF(width, 0), scene.theme);
+        m_suitableSize = layout.size.toSize();
+        m_hasNamedRows = scene.plot->colour || (!layout.panels.empty() && layout.panels.front().frame.isSideways);
     }
     return scene.plot ? m_suitableSize.height() : 0;
+}
+
+int PlotView::leastHeight(int width) const
+{
+    const int suitable = suitableHeight(width);
+    const std::shared_ptr<const Plot>& plot = m_canvas.scene().plot;
+    return !plot || plot->panels.empty() || m_hasNamedRows ? suitable : renderer().leastHeight(*plot, suitable);
 }
 
 PlotCanvas::Scene& PlotView::editScene()
@@ -136,7 +149,7 @@ PlotCanvas::Scene& PlotView::editScene()
 
 void PlotView::updateTheme()
 {
-    editScene().theme = Theme::forScreen(palette(), std::max(11, fontInfo().pixelSize()));
+    editScene().theme = Theme::forScreen(palette(), std::max(11, fontInfo().pixelSize() * 12 / 13));
     m_suitableSize = {};
 }
 
@@ -153,10 +166,21 @@ void PlotView::paintEvent(QPaintEvent* /*event*/)
             const double radius = m_hovered->isRound ? 100 : 0;
             painter.drawRoundedRect(m_hovered->outline, radius, radius, Qt::RelativeSize);
         }
-        QColor tint = palette().color(QPalette::Highlight);
-        tint.setAlphaF(0.2F);
+        QColor tint = colourOf(Role::Accent);
+        tint.setAlphaF(0.16F);
         painter.setBrush(tint);
+        if (m_hoveredPart) {
+            painter.fillRect(m_hoveredPart->rect.adjusted(-2, -1, 2, 1), tint);
+        }
         renderer().paintFeedback(painter, m_canvas.layout(), theme, m_pointer);
+        painter.setPen(theme.quiet);
+        painter.drawText(rect().marginsRemoved({24, 0, 24, 0}), Qt::AlignCenter | Qt::TextWordWrap,
+                         toQt(plot::capitalized(m_canvas.scene().plot->problem)));
+    }
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+        painter.setPen(colourOf(Role::Accent));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
     }
 }
 
@@ -176,6 +200,12 @@ std::optional<Hit> PlotView::hitAt(QPointF at) const
 {
     const std::optional<std::size_t> panel = m_canvas.layout().panelAt(at);
     return panel ? renderer().hit(m_canvas.view(*panel), at) : std::nullopt;
+}
+
+std::optional<FigurePart> PlotView::partUnder(QPointF at) const
+{
+    const PlotCanvas::Scene& scene = m_canvas.scene();
+    return scene.plot ? partAt(*scene.plot, m_canvas.layout(), scene.theme, at) : std::nullopt;
 }
 
 void PlotView::moveView(const ViewMove& move)
@@ -229,13 +259,16 @@ void PlotView::leaveEvent(QEvent* /*event*/)
 {
     m_pointer.reset();
     m_hovered.reset();
+    m_hoveredPart.reset();
     update();
 }
 
 void PlotView::mousePressEvent(QMouseEvent* event)
 {
     const QPointF at = event->position();
-    if (const auto panel = m_canvas.layout().panelAt(at); panel && event->button() != Qt::RightButton) {
+    if (const std::optional<FigurePart> part = partUnder(at); part && event->button() == Qt::LeftButton) {
+        emit partClicked(*part);
+    } else if (const auto panel = m_canvas.layout().panelAt(at); panel && event->button() != Qt::RightButton) {
         m_pressedPanel = *panel;
         m_pointer = {at, at, at, event->button(), event->modifiers()};
     }
@@ -246,14 +279,17 @@ void PlotView::mouseMoveEvent(QMouseEvent* event)
     Pointer& pointer = m_pointer ? *m_pointer : m_pointer.emplace();
     pointer.last = std::exchange(pointer.at, event->position());
     if (pointer.button == Qt::NoButton) {
-        m_hovered = hitAt(pointer.at);
+        m_hoveredPart = partUnder(pointer.at);
+        m_hovered = m_hoveredPart ? std::nullopt : hitAt(pointer.at);
+        setCursor(m_hoveredPart ? Qt::PointingHandCursor : Qt::ArrowCursor);
     } else {
         m_hovered.reset();
         pointer.isDragging = pointer.isDragging || (pointer.at - pointer.pressed).manhattanLength() > 4;
         respond(renderer().drag(m_canvas.view(m_pressedPanel), pointer), event->modifiers());
     }
+    const QString purpose = m_hoveredPart ? m_hoveredPart->purpose() : QString();
     QToolTip::showText(event->globalPosition().toPoint(),
-                       m_hovered ? "<p style='white-space:pre'>" + tooltipText(m_hovered->text) : QString(), this);
+                       m_hovered ? "<p style='white-space:pre'>" + tooltipText(m_hovered->text) : purpose, this);
     update();
 }
 

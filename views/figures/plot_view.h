@@ -1,5 +1,6 @@
 #pragma once
 
+#include "views/figures/figure_parts.h"
 #include "views/plot/plot_canvas.h"
 
 #include <QWidget>
@@ -30,6 +31,8 @@ public:
     /// The list is empty unless the user has zoomed or panned.
     [[nodiscard]] std::vector<PanelZoom> zoom() const;
     [[nodiscard]] int suitableHeight(int width) const;
+    /// Gives the height down to which it can be squeezed and keep its labels.
+    [[nodiscard]] int leastHeight(int width) const;
 
 signals:
     /// The user zoomed or panned.
@@ -39,6 +42,7 @@ signals:
     void editChosen(const accelscope::DiagramEdit& edit, std::size_t run);
     /// A part of a machine was clicked. The hit's outline is in this widget's pixels.
     void blockClicked(const accelscope::Hit& hit);
+    void partClicked(const accelscope::FigurePart& part);
     /// The text describes what was clicked or measured.
     void reported(const QString& text);
 
@@ -55,6 +59,7 @@ private:
     void keyPressEvent(QKeyEvent* event) override;
 
     [[nodiscard]] std::optional<Hit> hitAt(QPointF at) const;
+    [[nodiscard]] std::optional<FigurePart> partUnder(QPointF at) const;
     void moveView(const ViewMove& move);
     void respond(const Response& response, Qt::KeyboardModifiers keys);
     void offerEdits(const Hit& hit, QPoint where);
@@ -66,7 +71,9 @@ private:
     std::optional<Pointer> m_pointer;
     std::size_t m_pressedPanel = 0; ///< valid while the pointer holds a button
     std::optional<Hit> m_hovered;
+    std::optional<FigurePart> m_hoveredPart;
     mutable QSize m_suitableSize; ///< as last worked out for this plot and theme
+    mutable bool m_hasNamedRows = false; ///< at that size
 };
 
 } // namespace accelscope

@@ -1,9 +1,9 @@
+#include "views/kinds/bar_values.h"
 #include "views/kinds/chart_renderer.h"
 #include "views/plot/primitives.h"
 #include "views/text.h"
 
 #include <algorithm>
-#include <map>
 
 namespace accelscope {
 namespace {
@@ -15,7 +15,7 @@ QPolygonF pathOf(const Frame& frame, const Series& series, double PlotPoint::* h
 {
     QPolygonF path;
     for (const PlotPoint& point : series.points) {
-        const QPointF at(frame.across(point.x), frame.up(std::isnan(point.*height) ? point.y : point.*height));
+        const QPointF at = frame.at({.x = point.x, .y = std::isnan(point.*height) ? point.y : point.*height});
         if (series.shape == Shape::Steps && !path.empty()) {
             path << QPointF(at.x(), path.back().y());
         }
@@ -44,13 +44,16 @@ public:
                 paintBand(series);
             }
         }
+        for (const Series& series : m_chart.series) {
+            if (series.shape == Shape::Bars) {
+                paintBars(series);
+            }
+        }
         for (const Guide& guide : m_chart.guides) {
             paintGuide(guide);
         }
         for (const Series& series : m_chart.series) {
-            if (series.shape == Shape::Bars) {
-                paintBars(series);
-            } else {
+            if (series.shape != Shape::Bars) {
                 paintLine(series);
                 paintMarkers(series);
             }
@@ -79,10 +82,12 @@ private:
         m_painter.drawPolygon(band);
     }
 
+    [[nodiscard]] bool standsUpright(const Guide& guide) const { return guide.isVertical != m_frame.isSideways; }
+
     [[nodiscard]] QLineF lineOf(const Guide& guide) const
     {
         const QRectF& rect = m_frame.rect;
-        return guide.isVertical
+        return standsUpright(guide)
                    ? QLineF(m_frame.across(guide.value), rect.top(), m_frame.across(guide.value), rect.bottom())
                    : QLineF(rect.left(), m_frame.up(guide.value), rect.right(), m_frame.up(guide.value));
     }
@@ -95,15 +100,18 @@ private:
         drawClipped(m_painter, QList{lineOf(guide).p1(), lineOf(guide).p2()}, m_reach);
     }
 
-    void paintInterval(const PlotPoint& point, double x, const QColor& colour)
+    /// `through` is any place on the whisker's line.
+    void paintInterval(const PlotPoint& point, QPointF through, const QColor& colour)
     {
-        const double low = m_frame.up(point.low);
-        const double high = m_frame.up(point.high);
-        const double cap = 1.3 * m_theme.unit;
-        if (!std::isnan(point.low) && low - high > 2 * m_theme.unit) {
+        const auto endAt = [&](double value) {
+            return m_frame.isSideways ? QPointF(m_frame.across(value), through.y()) : QPointF(through.x(), m_frame.up(value));
+        };
+        const QPointF low = endAt(point.low);
+        const QPointF high = endAt(point.high);
+        const QPointF cap = (m_frame.isSideways ? QPointF(0, 1.3) : QPointF(1.3, 0)) * m_theme.unit;
+        if (!std::isnan(point.low) && QLineF(low, high).length() > 2 * m_theme.unit) {
             m_painter.setPen(plainPen(colour, 0.55 * m_theme.unit));
-            for (const QLineF& line :
-                 {QLineF(x, low, x, high), {x - cap, low, x + cap, low}, {x - cap, high, x + cap, high}}) {
+            for (const QLineF& line : {QLineF(low, high), {low - cap, low + cap}, {high - cap, high + cap}}) {
                 drawClipped(m_painter, QList{line.p1(), line.p2()}, m_reach);
             }
         }
@@ -117,10 +125,10 @@ private:
                 continue;
             }
             drawBar(m_painter, m_theme, rect, series.style, point.isHollow);
-            paintInterval(point, rect.center().x(), m_theme.ink);
+            paintInterval(point, rect.center(), m_theme.ink);
             m_labels.reserve(rect);
             if (m_view.isSelected(point.run)) {
-                m_painter.setPen(plainPen(m_theme.ink, std::min(1.3 * m_theme.unit, rect.width() / 4)));
+                m_painter.setPen(plainPen(m_theme.ink, std::min(1.3 * m_theme.unit, (m_frame.isSideways ? rect.height() : rect.width()) / 4)));
                 m_painter.setBrush(Qt::NoBrush);
                 m_painter.drawRect(rect);
             }
@@ -201,8 +209,8 @@ private:
             if (!m_reach.contains(at) || (index % stride != 0 && !isRinged)) {
                 continue;
             }
-            if (m_view.plot.figure.errors == ErrorStyle::Bars) {
-                paintInterval(point, at.x(), m_theme.colour(series.style));
+            if (m_view.plot.figure.errors != ErrorStyle::Band) {
+                paintInterval(point, at, m_theme.colour(series.style));
             }
             drawMarker(m_painter, m_theme, at, series.style, point.isHollow, m_points > 150 ? 0.7 : 1);
             m_labels.reserve(QRectF(at.x() - ring / 2, at.y() - ring / 2, ring, ring));
@@ -223,7 +231,7 @@ private:
         std::vector<QPointF> centres;
         for (const double along : {0.0, 1.0, 0.25, 0.75, 0.5}) {
             for (const double side : {1.0, -1.0}) {
-                centres.push_back(guide.isVertical
+                centres.push_back(standsUpright(guide)
                                       ? QPointF(on.x() + side * half.width(), room.top() + along * room.height())
                                       : QPointF(room.right() - along * room.width(), on.y() - side * half.height()));
             }
@@ -231,38 +239,39 @@ private:
         m_labels.write(text, centres, m_theme.quiet);
     }
 
-    /// Either every bar gets its value or none does, since a few stray numbers look like a fault.
+    [[nodiscard]] QRectF placeOf(const BarValue& value) const
+    {
+        const QRectF bar = barRect(m_frame, *value.series, *value.point);
+        const double high = value.point->high;
+        QRectF label({}, m_labels.sizeOf(value.text));
+        label.moveCenter(bar.center());
+        if (m_frame.isSideways) {
+            label.moveLeft(std::min(std::fmax(bar.right(), std::isnan(high) ? high : m_frame.across(high)), m_frame.rect.right()) + m_theme.unit);
+        } else {
+            label.moveBottom(std::max(std::fmin(bar.top(), std::isnan(high) ? high : m_frame.up(high)), m_frame.rect.top() + label.height() * 0.6) - m_theme.unit / 3);
+        }
+        return label;
+    }
+
+    /// Either every bar of every panel gets its value or none does, since a few stray numbers look like a fault.
     void writeValues()
     {
-        std::map<std::pair<double, int>, std::pair<QRectF, double>> tops;
-        for (const Series& series : m_chart.series) {
-            for (const PlotPoint& point : series.shape == Shape::Bars ? series.points : std::vector<PlotPoint>()) {
-                QRectF rect = barRect(m_frame, series, point);
-                rect.setTop(std::isnan(point.high) ? rect.top() : std::min(rect.top(), m_frame.up(point.high)));
-                rect.adjust(-rect.width() * (series.slotCount > 1 ? 0.02 : 0.2), 0,
-                            rect.width() * (series.slotCount > 1 ? 0.02 : 0.2), 0);
-                tops[{point.x, series.slot}] = {rect, point.base + point.y};
-            }
+        const int bars = barsPerCategory(m_view.plot);
+        const double thickness = (m_frame.at({.x = 1}) - m_frame.at({})).manhattanLength() * (bars > 1 ? barGroupWidth / bars : 1);
+        const double needed = m_frame.isSideways ? m_labels.sizeOf({}).height() : widestValue(m_view.plot, m_theme);
+        if (thickness < needed * 0.88) {
+            return;
         }
-        const auto textOf = [&](double value) {
-            return value > 0.1 && value < 10 && m_view.panel.y.high < 10 ? QString::number(value, 'f', 2)
-                                                                         : compactNumber(value);
-        };
-        if (std::ranges::all_of(tops, [&](const auto& top) {
-                return m_labels.sizeOf(textOf(top.second.second)).width() <=
-                       top.second.first.width() + m_theme.unit / 2;
-            })) {
-            for (const auto& top : tops) {
-                const auto& [rect, value] = top.second;
-                LabelPlacer values(m_painter, m_theme,
-                                   m_reach.adjusted(-m_theme.unit, -2 * m_theme.unit, m_theme.unit, 0));
-                QRectF label({}, values.sizeOf(textOf(value)));
-                label.moveCenter({rect.center().x(), rect.top() - label.height() / 2 - m_theme.unit / 3});
-                if (value != 0 && m_view.plot.figure.kind == FigureKind::Bar) {
-                    m_painter.fillRect(label.adjusted(m_theme.unit / 2, m_theme.unit, -m_theme.unit / 2, -m_theme.unit),
+        m_painter.setFont(m_theme.smallFont);
+        m_painter.setPen(m_theme.ink);
+        for (const BarValue& value : barValues(m_view.plot, m_view.panel)) {
+            const QRectF label = placeOf(value);
+            if (const double place = m_frame.x.fraction(value.point->x); place > 0 && place < 1) {
+                if (!m_chart.guides.empty()) { // A line must not strike it through.
+                    m_painter.fillRect(label.adjusted(m_theme.unit / 2, m_theme.unit / 2, -m_theme.unit / 2, -m_theme.unit / 2),
                                        m_theme.background);
                 }
-                values.write(textOf(value), {label.center()}, m_theme.ink);
+                m_painter.drawText(label, Qt::AlignCenter | Qt::TextDontClip, value.text);
                 m_labels.reserve(label);
             }
         }
@@ -271,6 +280,7 @@ private:
     void writeLabels()
     {
         constexpr std::size_t mostLabelled = 200;
+        std::size_t tried = 0;
         if (m_view.plot.figure.values) {
             writeValues();
         }
@@ -280,8 +290,12 @@ private:
             }
         }
         for (const Series& series : m_chart.series) {
-            for (std::size_t index = 0; index < std::min(series.pointLabels.size(), mostLabelled); ++index) {
+            for (std::size_t index = 0; index < series.pointLabels.size() && tried < mostLabelled; ++index) {
                 const QString text = toQt(series.pointLabels[index]);
+                if (text.isEmpty()) {
+ continue;
+}
+++tried;
                 const QSizeF away = m_labels.sizeOf(text) / 2 + QSizeF(2, 2) * m_theme.unit;
                 std::vector<QPointF> centres;
                 for (const QPointF& side :

@@ -2,6 +2,7 @@
 
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
+#include "views/kinds/bar_values.h"
 
 #include <QPainter>
 
@@ -10,13 +11,7 @@
 namespace accelscope {
 namespace {
 
-int barsPerCategory(const Plot& plot)
-{
-    const std::vector<Series>& series = plot.panels.front().as<Chart>().series;
-    return series.empty() ? 1 : series.front().slotCount;
-}
-
-std::string describePoint(const Panel& panel, const Series& series, std::size_t index)
+std::string describePoint(const Figure& figure, const Panel& panel, const Series& series, std::size_t index)
 {
     constexpr int digits = 7;
     const PlotPoint& point = series.points[index];
@@ -29,7 +24,8 @@ std::string describePoint(const Panel& panel, const Series& series, std::size_t 
                                                      : panel.x.categoryAt(point.x)),
                                    line(panel.y, readableQuantity(point.y, panel.y.unit, digits))};
     if (!std::isnan(point.low)) {
-        lines.push_back("95% interval: " + readableQuantity(point.low, panel.y.unit) + " to " +
+        const bool isRange = !figure.yRange.empty() || figure.errors == ErrorStyle::Spread;
+        lines.push_back((isRange ? "From " : "95% interval: ") + readableQuantity(point.low, panel.y.unit) + " to " +
                         readableQuantity(point.high, panel.y.unit));
     }
     std::erase(lines, "");
@@ -37,17 +33,6 @@ std::string describePoint(const Panel& panel, const Series& series, std::size_t 
 }
 
 } // namespace
-
-QRectF barRect(const Frame& frame, const Series& series, const PlotPoint& point)
-{
-    const double group = series.slotCount > 1 ? barGroupWidth : 0.68;
-    const double left = point.x - group / 2 + group * series.slot / series.slotCount;
-    const auto within = [&](double y) { return std::clamp(y, frame.rect.top(), frame.rect.bottom()); };
-    const auto across = [&](double x) { return std::clamp(frame.across(x), frame.rect.left(), frame.rect.right()); };
-    return QRectF(QPointF(across(left), within(frame.up(point.base + point.y))),
-                  QPointF(across(left + group / series.slotCount), within(frame.up(point.base))))
-        .normalized();
-}
 
 std::optional<double> ChartRenderer::leastWidth(const Plot& plot, const Theme& theme) const
 {
@@ -58,6 +43,19 @@ std::optional<double> ChartRenderer::leastWidth(const Plot& plot, const Theme& t
 double ChartRenderer::height(const Plot& /*plot*/, double width, std::size_t rows, const Theme& theme) const
 {
     return std::clamp(width * 0.6, (rows > 1 ? 8 : 10) * theme.em(), (rows > 1 ? 10 : 14.5) * theme.em());
+}
+
+std::optional<PanelRenderer::Sideways> ChartRenderer::sideways(const Plot& plot, const Theme& theme) const
+{
+    if (!m_options.hasBars) {
+        return std::nullopt;
+    }
+    const int bars = barsPerCategory(plot);
+    const double perBar = bars > 1 ? bars / barGroupWidth : 1; // from a bar's thickness to its category's
+    const double value = widestValue(plot, theme);
+    const double thickness = value > 0 ? theme.lineHeight * theme.smallShare() * 0.95 : 3.2 * theme.unit;
+    const double least = theme.lineHeight * (plot.panels.front().x.categories.size() > 12 ? 1 : 1.3);
+    return Sideways{std::max(least, perBar * thickness), value, perBar * value};
 }
 
 bool ChartRenderer::isWide(const Plot& plot) const
@@ -92,7 +90,7 @@ std::optional<Hit> ChartRenderer::hit(const PanelView& view, QPointF at) const
             const QRectF rect =
                 isBar ? barRect(view.frame, series, series.points[index])
                       : QRectF(view.frame.at(series.points[index]) - QPointF(ring, ring), QSizeF(2 * ring, 2 * ring));
-            const double distance = isBar ? (rect.adjusted(0, -2, 0, 0).contains(at) ? ring : 4 * ring)
+            const double distance = isBar ? (rect.adjusted(0, -2, 2, 0).contains(at) ? ring : 4 * ring)
                                           : (rect.center() - at).manhattanLength();
             if (distance <= nearest) {
                 nearest = distance;
@@ -105,7 +103,7 @@ std::optional<Hit> ChartRenderer::hit(const PanelView& view, QPointF at) const
     if (best == nullptr) {
         return std::nullopt;
     }
-    return Hit{describePoint(view.panel, *best, bestIndex), best->points[bestIndex].run, outline,
+    return Hit{describePoint(view.plot.figure, view.panel, *best, bestIndex), best->points[bestIndex].run, outline,
                best->shape != Shape::Bars};
 }
 

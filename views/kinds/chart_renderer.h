@@ -18,6 +18,7 @@ public:
     [[nodiscard]] Features features() const override { return {.hasAxes = true, .isYAnchored = m_options.hasBars}; }
     [[nodiscard]] std::optional<double> leastWidth(const Plot& plot, const Theme& theme) const override;
     [[nodiscard]] double height(const Plot& plot, double width, std::size_t rows, const Theme& theme) const override;
+    [[nodiscard]] std::optional<Sideways> sideways(const Plot& plot, const Theme& theme) const override;
     [[nodiscard]] bool isWide(const Plot& plot) const override;
     void paint(QPainter& painter, const PanelView& view) const override; // chart_painter.cpp
     [[nodiscard]] std::string textOf(const Panel& panel) const override;
@@ -32,7 +33,5 @@ private:
 
     Options m_options;
 };
-
-[[nodiscard]] QRectF barRect(const Frame& frame, const Series& series, const PlotPoint& point);
 
 } // namespace accelscope

@@ -3,14 +3,11 @@
 #include "views/plot/primitives.h"
 #include "views/text.h"
 
-#include <QFontMetricsF>
-
 #include <algorithm>
+#include <numeric>
 
 namespace accelscope {
 namespace {
-
-constexpr QRgb differenceColour = 0xF0C000;
 
 const Diagram& diagramOf(const Panel& panel)
 {
@@ -22,23 +19,74 @@ int gridRows(const Diagram& diagram)
     return (static_cast<int>(diagram.cells.size()) + diagram.gridColumns - 1) / diagram.gridColumns;
 }
 
-double fullRowHeight(const Theme& theme)
+double indentOf(const Diagram& diagram, double width, const Theme& theme)
 {
-    return theme.lineHeight + 1.5 * theme.unit;
+    int deepest = 1;
+    for (const TreeNode& node : diagram.nodes) {
+        deepest = std::max(deepest, node.depth);
+    }
+    return std::min(6 * theme.unit, width * 0.25 / deepest);
 }
 
-/// Rows close up to fit. If even that is not enough, the last one that fits says how many are left.
-double rowHeight(const PanelView& view)
+/// A node's label and note. The note follows on the same line if both fit, and otherwise starts on the next.
+struct NodeText {
+    QString label;
+    QString note;
+    double labelWidth = 0;
+    bool isNoteBelow = false;
+
+    NodeText(const TreeNode& node, double width, const Theme& theme)
+    {
+        const double bold = node.depth == 0 ? 1.1 : 1;
+        const double room = width - (node.fill >= 0 ? 28 * theme.unit : 0);
+        label = theme.wrapped(toQt(node.label), room / bold, 3);
+        labelWidth = theme.widthOf(label) * bold + 4 * theme.unit;
+        note = theme.wrapped(toQt(node.note), width / theme.smallShare() - theme.unit, 4);
+        isNoteBelow = !note.isEmpty() && (label.contains('\n') || labelWidth + theme.widthOf(note) * theme.smallShare() > room);
+    }
+
+    [[nodiscard]] double height(const Theme& theme) const
+    {
+        return theme.heightOf(label) + (isNoteBelow ? theme.heightOf(note) * theme.smallShare() : 0);
+    }
+};
+
+/// Gives the top of each row, and then the foot of the last. The rows are the same in all panels.
+std::vector<double> rowTops(const Plot& plot, double width, double gap, const Theme& theme)
 {
-    const double fitting =
-        view.frame.rect.height() / static_cast<double>(std::max<std::size_t>(diagramOf(view.panel).nodes.size(), 1));
-    return std::clamp(fitting, view.theme.lineHeight * 0.95, fullRowHeight(view.theme));
+    std::vector<double> tops(1);
+    for (const Panel& panel : plot.panels) {
+        const Diagram& diagram = diagramOf(panel);
+        const double indent = indentOf(diagram, width, theme);
+        for (std::size_t index = 0; index < diagram.nodes.size(); ++index) {
+            const TreeNode& node = diagram.nodes[index];
+            const std::size_t next = panel.as<DiagramPanel>().rows[index] + 1;
+            tops.resize(std::max(tops.size(), next + 1), theme.lineHeight + gap);
+            tops[next] = std::max(tops[next], NodeText(node, width - 5 * theme.unit - indent * node.depth, theme).height(theme) + gap);
+        }
+    }
+    std::partial_sum(tops.begin(), tops.end(), tops.begin());
+    return tops;
 }
 
-QRectF rowRect(const PanelView& view, std::size_t index)
+double fullGap(const Theme& theme)
+{
+    return (theme.isPaper ? 0.5 : 2) * theme.unit;
+}
+
+/// Gives a place for each node. Rows close up to fit, and may still reach past the panel.
+std::vector<QRectF> nodeRects(const PanelView& view)
 {
     const QRectF& rect = view.frame.rect;
-    return {rect.left(), rect.top() + rowHeight(view) * static_cast<double>(index), rect.width(), rowHeight(view)};
+    std::vector<double> tops = rowTops(view.plot, rect.width(), fullGap(view.theme), view.theme);
+    if (tops.back() > rect.height() + view.theme.unit) {
+        tops = rowTops(view.plot, rect.width(), -view.theme.unit / 2, view.theme);
+    }
+    std::vector<QRectF> rects;
+    for (const std::size_t row : view.panel.as<DiagramPanel>().rows) {
+        rects.emplace_back(rect.left(), rect.top() + tops[row], rect.width(), tops[row + 1] - tops[row]);
+    }
+    return rects;
 }
 
 QRectF cellRect(const PanelView& view, std::size_t index)
@@ -57,12 +105,6 @@ QColor colourOfCategory(const PanelView& view, int category)
                : view.theme.colour(view.panel.as<DiagramPanel>().categoryStyles[static_cast<std::size_t>(category)]);
 }
 
-bool differs(const PanelView& view, std::size_t index)
-{
-    const std::vector<bool>& flags = view.panel.as<DiagramPanel>().differs;
-    return index < flags.size() && flags[index];
-}
-
 void paintGrid(QPainter& painter, const PanelView& view)
 {
     const Diagram& diagram = diagramOf(view.panel);
@@ -70,56 +112,43 @@ void paintGrid(QPainter& painter, const PanelView& view)
         const double gap = cellRect(view, index).width() * 0.07;
         const QRectF rect = cellRect(view, index).adjusted(gap, gap, -gap, -gap);
         painter.fillRect(rect, colourOfCategory(view, diagram.cells[index]));
-        if (differs(view, diagram.nodes.size() + index)) {
-            painter.setPen(plainPen(QColor::fromRgb(differenceColour), 1.6 * gap));
-            painter.setBrush(Qt::NoBrush);
-            painter.drawRect(rect);
-        }
     }
 }
 
-/// Writes as much as fits, and takes its room out of `room`.
-void writeInto(QPainter& painter, QRectF& room, const QString& text, const QFont& font, const QColor& colour,
-               double gap)
+void writeLines(QPainter& painter, QPointF corner, const QString& text, const QFont& font, const QColor& colour)
 {
-    const QFontMetricsF metrics(font);
-    const QString shown = metrics.elidedText(text.simplified(), Qt::ElideRight, std::max(room.width(), 0.0));
     painter.setFont(font);
     painter.setPen(colour);
-    painter.drawText(room, Qt::AlignLeft | Qt::AlignVCenter | Qt::TextDontClip, shown);
-    room.setLeft(room.left() + metrics.horizontalAdvance(shown) + gap);
+    painter.drawText(QRectF(corner, QSizeF(1, 1)), Qt::AlignLeft | Qt::AlignTop | Qt::TextDontClip, text);
 }
 
-void paintNode(QPainter& painter, const PanelView& view, std::size_t index, double indent)
+void paintNode(QPainter& painter, const PanelView& view, std::size_t index, const QRectF& row)
 {
     const Theme& theme = view.theme;
     const TreeNode& node = diagramOf(view.panel).nodes[index];
-    QRectF room = rowRect(view, index);
-    if (differs(view, index)) {
-        painter.fillRect(room, theme.faded(QColor::fromRgb(differenceColour), 0.78));
+    const std::vector<bool>& differs = view.panel.as<DiagramPanel>().differs;
+    if (index < differs.size() && differs[index]) {
+        painter.fillRect(row, categoryColour(theme, differenceStyle, true));
     }
-    painter.fillRect(QRectF(room.topLeft(), QSizeF(2.5 * theme.unit, room.height())),
-                     colourOfCategory(view, node.category));
+    painter.fillRect(QRectF(row.topLeft(), QSizeF(2.5 * theme.unit, row.height())), colourOfCategory(view, node.category));
+    const double inset = 5 * theme.unit + indentOf(diagramOf(view.panel), row.width(), theme) * node.depth;
+    const QPointF corner = row.topLeft() + QPointF(inset, fullGap(theme) / 2);
     if (node.fill >= 0) {
-        const QRectF gauge(room.right() - 26 * theme.unit, room.center().y() - 2.2 * theme.unit, 24 * theme.unit,
-                           4.4 * theme.unit);
+        const QRectF gauge(row.right() - 26 * theme.unit, corner.y() + theme.lineHeight / 2 - 2.2 * theme.unit,
+                           24 * theme.unit, 4.4 * theme.unit);
         painter.fillRect(gauge, theme.grid);
         painter.fillRect(QRectF(gauge.topLeft(), QSizeF(gauge.width() * std::min(node.fill, 1.0), gauge.height())),
                          node.category < 0 ? theme.quiet : colourOfCategory(view, node.category));
-        room.setRight(gauge.left() - 2 * theme.unit);
     }
-    room.setLeft(room.left() + 5 * theme.unit + indent * node.depth);
-    writeInto(painter, room, toQt(node.label), node.depth == 0 || differs(view, index) ? theme.boldFont : theme.font,
-              theme.ink, 4 * theme.unit);
-    writeInto(painter, room, toQt(node.note), theme.smallFont, theme.quiet, 0);
+    const NodeText text(node, row.width() - inset, theme);
+    writeLines(painter, corner, text.label, node.depth == 0 ? theme.boldFont : theme.font, theme.ink);
+    const QPointF note = text.isNoteBelow ? QPointF(0, theme.heightOf(text.label)) : QPointF(text.labelWidth, 0.9 * theme.unit);
+    writeLines(painter, corner + note, text.note, theme.smallFont, theme.quiet);
 }
 
-double diagramHeight(const Diagram& diagram, double width, const Theme& theme)
+double gridHeight(const Diagram& diagram, double width, const Theme& theme)
 {
-    if (diagram.gridColumns > 0) {
-        return std::min(std::min(width / diagram.gridColumns, 16 * theme.unit) * gridRows(diagram), 130 * theme.unit);
-    }
-    return static_cast<double>(diagram.nodes.size()) * fullRowHeight(theme);
+    return diagram.gridColumns == 0 ? 0 : std::min(std::min(width / diagram.gridColumns, 16 * theme.unit) * gridRows(diagram), 130 * theme.unit);
 }
 
 class DiagramRenderer final : public PanelRenderer {
@@ -131,9 +160,9 @@ public:
 
     [[nodiscard]] double height(const Plot& plot, double width, std::size_t /*rows*/, const Theme& theme) const override
     {
-        double tallest = 0;
+        double tallest = rowTops(plot, width - theme.unit, fullGap(theme), theme).back();
         for (const Panel& panel : plot.panels) {
-            tallest = std::max(tallest, diagramHeight(diagramOf(panel), width, theme));
+            tallest = std::max(tallest, gridHeight(diagramOf(panel), width, theme));
         }
         return tallest;
     }
@@ -149,20 +178,15 @@ public:
             paintGrid(painter, view);
             return;
         }
-        int deepest = 1;
-        for (const TreeNode& node : diagram.nodes) {
-            deepest = std::max(deepest, node.depth);
-        }
-        const double indent = std::min(6 * view.theme.unit, view.frame.rect.width() * 0.3 / deepest);
-        const auto fitting = static_cast<std::size_t>(view.frame.rect.height() / rowHeight(view) + 0.2);
-        for (std::size_t index = 0; index < std::min(diagram.nodes.size(), fitting); ++index) {
-            if (index + 1 == fitting && fitting < diagram.nodes.size()) {
-                QRectF room = rowRect(view, index);
-                writeInto(painter, room, QString("%1 more lines").arg(diagram.nodes.size() - index),
-                          view.theme.smallFont, view.theme.quiet, 0);
-            } else {
-                paintNode(painter, view, index, indent);
+        const std::vector<QRectF> rows = nodeRects(view);
+        const double foot = view.frame.rect.bottom() + view.theme.unit;
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            if (rows.back().bottom() > foot && rows[index].bottom() + view.theme.lineHeight > foot) {
+                const QPointF corner(rows[index].left(), index == 0 ? rows[0].top() : rows[index - 1].bottom());
+                writeLines(painter, corner, QString("%1 more lines").arg(rows.size() - index), view.theme.smallFont, view.theme.quiet);
+                return;
             }
+            paintNode(painter, view, index, rows[index]);
         }
     }
 
@@ -175,11 +199,12 @@ public:
                            view.panel.run, cellRect(view, index)};
             }
         }
-        for (std::size_t index = 0; index < diagram.nodes.size(); ++index) {
-            if (const TreeNode& node = diagram.nodes[index]; rowRect(view, index).contains(at)) {
+        const std::vector<QRectF> rows = nodeRects(view);
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            if (const TreeNode& node = diagram.nodes[index]; rows[index].contains(at)) {
                 return Hit{node.label + (node.note.empty() ? "" : "\n" + node.note) +
                                (node.edits.empty() ? "" : "\nClick to change it."),
-                           view.panel.run, rowRect(view, index), false, node.edits};
+                           view.panel.run, rows[index], false, node.edits};
             }
         }
         return std::nullopt;

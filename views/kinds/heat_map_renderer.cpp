@@ -15,6 +15,17 @@ QRectF heatCellRect(const Frame& frame, double column, std::size_t row)
            frame.rect;
 }
 
+NumberStyle styleOfCells(const Plot& plot)
+{
+    std::vector<double> numbers;
+    for (const Panel& panel : plot.panels) {
+        for (const Series& row : panel.as<Chart>().series) {
+            std::ranges::transform(row.points, std::back_inserter(numbers), &PlotPoint::y);
+        }
+    }
+    return {numbers, plot.colour->isLogarithmic};
+}
+
 class HeatMapRenderer final : public ChartRenderer {
 public:
     HeatMapRenderer() : ChartRenderer({.opensRuns = true}) {}
@@ -22,7 +33,7 @@ public:
     [[nodiscard]] double height(const Plot& plot, double /*width*/, std::size_t /*rows*/,
                                 const Theme& theme) const override
     {
-        return std::clamp(static_cast<double>(plot.panels.front().y.categories.size()) * 1.5, 6.0, 42.0) * theme.em();
+        return std::clamp(static_cast<double>(plot.panels.front().y.categories.size()) * 1.35, 6.0, 42.0) * theme.em();
     }
 
     void paint(QPainter& painter, const PanelView& view) const override
@@ -30,23 +41,24 @@ public:
         const std::vector<Series>& rows = view.panel.as<Chart>().series;
         const Scale scale = Scale::of(*view.plot.colour, 0, 0);
         const LabelPlacer ruler(painter, view.theme, {});
+        const NumberStyle written = styleOfCells(view.plot);
         bool hasValues = view.plot.figure.values;
         for (std::size_t row = 0; row < rows.size(); ++row) {
             for (const PlotPoint& point : rows[row].points) {
                 const QRectF rect = heatCellRect(view.frame, point.x, row);
                 const double seam = std::min(0.25 * view.theme.unit, std::min(rect.width(), rect.height()) / 20);
-                painter.fillRect(rect.adjusted(seam, seam, -seam, -seam), heatColour(scale.fraction(point.y)));
-                const QSizeF label = hasValues ? ruler.sizeOf(compactNumber(point.y)) : QSizeF();
+                painter.fillRect(rect.adjusted(seam, seam, -seam, -seam), heatColour(view.plot, scale.fraction(point.y)));
+                const QSizeF label = hasValues ? ruler.sizeOf(written(point.y)) : QSizeF();
                 hasValues = hasValues && label.width() <= rect.width() && label.height() <= rect.height();
             }
         }
         for (std::size_t row = 0; row < rows.size(); ++row) {
             for (const PlotPoint& point : rows[row].points) {
                 const QRectF rect = heatCellRect(view.frame, point.x, row);
-                const QColor ink = inkOn(heatColour(scale.fraction(point.y)));
+                const QColor ink = inkOn(heatColour(view.plot, scale.fraction(point.y)));
                 if (hasValues) {
                     LabelPlacer(painter, view.theme, rect.adjusted(-1, -1, 1, 1))
-                        .write(compactNumber(point.y), {rect.center()}, ink);
+                        .write(written(point.y), {rect.center()}, ink);
                 }
                 if (view.isSelected(point.run) && view.plot.figure.table.empty()) {
                     painter.setPen(plainPen(ink, 1.2 * view.theme.unit));

@@ -1,7 +1,9 @@
 #include "views/plot/axis.h"
 
+#include "core/base/quantity.h"
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
+#include "core/plot/wording.h"
 #include "views/text.h"
 
 #include <algorithm>
@@ -14,16 +16,28 @@ namespace {
 
 using Marks = std::vector<std::pair<double, QString>>;
 
-/// With the suffix that suits numbers of that `size`.
+/// Gives the suffix that suits numbers of that size, with what it stands for. Past T, numbers are written as 2e15.
+std::pair<QString, double> suffixFor(double size)
+{
+    constexpr std::array suffixes{"", "k", "M", "G", "T"};
+    double scale = 1;
+    std::size_t step = 0;
+    for (; size >= (step == 0 ? 10'000 : 1000 * scale) && step < suffixes.size(); ++step) {
+        scale *= 1000;
+    }
+    return step < suffixes.size() ? std::pair(QString(suffixes.at(step)), scale) : std::pair(QString(), 1.0);
+}
+
 QString numberLabel(double value, double size, int digits)
 {
-    constexpr std::array suffixes{"", "k", "M", "G", "T", "P"};
-    std::size_t step = 0;
-    for (; size >= (step == 0 ? 10'000 : 1000) && step + 1 < suffixes.size() && value != 0; ++step) {
-        size /= 1000;
-        value /= 1000;
-    }
-    return toQt(replacedAll(readableNumber(value, digits), ",", "") + suffixes.at(step)).replace('-', QChar(0x2212));
+    const auto [suffix, scale] = suffixFor(value == 0 ? 0 : size);
+    return toQt(replacedAll(readableNumber(value / scale, digits), ",", "")).replace('-', QChar(0x2212)) + suffix;
+}
+
+/// Sizes that were swept in powers of two read best each in a unit of its own.
+bool hasSizeTicks(const PlotAxis& axis, const Scale& scale)
+{
+    return scale.isLogarithmic && !axis.sweptValues.empty() && plot::isSizeUnit(axis.unit);
 }
 
 class NumberTicker {
@@ -87,7 +101,9 @@ private:
         Marks marks;
         for (std::size_t index = 0; index < values.size(); index += stride) {
             if (const double value = values[index]; value >= m_scale.low && value <= m_scale.high) {
-                marks.emplace_back(value, numberLabel(value, value == std::round(value / 1000) * 1000 ? value : 0, 6));
+                const bool isRound = value == std::round(value / 1000) * 1000;
+                marks.emplace_back(value, hasSizeTicks(m_axis, m_scale) ? toQt(spelledQuantity(value, m_axis.unit))
+                                                                        : numberLabel(value, isRound ? value : 0, 6));
             }
         }
         return marks;
@@ -108,7 +124,7 @@ private:
         std::vector<Marks> candidates;
         if (m_axis.sweptValues.size() >= 3 && m_scale.fraction(m_axis.sweptValues.front()) < 0.2 &&
             m_scale.fraction(m_axis.sweptValues.back()) > 0.8) {
-            candidates = {inView(m_axis.sweptValues, 1), inView(m_axis.sweptValues, 2)};
+            candidates = {inView(m_axis.sweptValues, 1), inView(m_axis.sweptValues, 2), inView(m_axis.sweptValues, 3)};
         }
         if (m_scale.high > 4 * m_scale.low && inView(decades, 1).size() < 3) {
             candidates.insert(candidates.end(), {inView(thirds, 1), inView(halves, 1)});
@@ -166,19 +182,12 @@ std::size_t strideFor(double needed, double slot)
 void chooseCategoriesAcross(const PlotAxis& axis, const Scale& scale, double slot, double mostDepth, const Theme& theme,
                             Ticks& ticks)
 {
-    const double room = slot - 2 * theme.unit;
-    const int mostLines = std::clamp(static_cast<int>(mostDepth / theme.lineHeight), 1, 3);
-    const auto fitsLevel = [&](const std::string& name) {
-        return theme.wrapped(toQt(name), room, mostLines).replace('\n', ' ') == toQt(name).simplified();
-    };
-    if (std::ranges::all_of(axis.categories, fitsLevel)) {
+    if (fitsLevel(axis, slot, theme)) {
         ticks.marks = categoryMarks(axis, scale, 1, true,
-                                    [&](const QString& name) { return theme.wrapped(name, room, mostLines); });
+                                    [&](const QString& name) { return theme.wrapped(name, slot - 2 * theme.unit, 2); });
         return;
     }
-    if (std::ranges::all_of(axis.categories, [](const std::string& name) {
-            return parseNumber(replacedAll(name, ",", "")).has_value();
-        })) {
+    if (areNumbers(axis)) {
         double widest = 0;
         for (const std::string& name : axis.categories) {
             widest = std::max(widest, theme.widthOf(toQt(name)));
@@ -201,7 +210,7 @@ void measure(const Scale& scale, bool isHorizontal, double length, const Theme& 
         const double width = theme.widthOf(label);
         const bool liesAlong = isHorizontal && ticks.rotation == 0;
         double depth = liesAlong ? theme.heightOf(label) : width;
-        double before = liesAlong ? width / 2 : theme.lineHeight / 2;
+        double before = liesAlong ? width / 2 : theme.heightOf(label) / 2;
         const double after = before;
         if (ticks.rotation == -45) {
             depth = (width + theme.lineHeight) * slant;
@@ -225,8 +234,10 @@ Ticks chooseTicks(const PlotAxis& axis, const Scale& scale, Qt::Orientation orie
         // Timelines stay in nanoseconds, and get the unit that suits the zoom.
         const ScaledUnit unit =
             axis.unit == "ns" && !scale.isLogarithmic ? readableUnit(axis.unit, scale.high) : ScaledUnit{axis.unit};
-        ticks.title = toQt(PlotAxis{axis.label, unit.unit}.title());
         ticks.marks = NumberTicker(axis, scale, isHorizontal, length, unit.factor, theme).choose();
+        const bool haveUnits = !ticks.marks.empty() && ticks.marks.front().second.endsWith('B');
+        ticks.title = toQt(PlotAxis{axis.label, haveUnits ? "" : unit.unit}.title());
+        ticks.factor = unit.factor;
     } else if (isHorizontal) {
         chooseCategoriesAcross(axis, scale, slot, mostDepth, theme, ticks);
     } else {
@@ -234,16 +245,55 @@ Ticks chooseTicks(const PlotAxis& axis, const Scale& scale, Qt::Orientation orie
         if (stride > 2) {
             stride = std::bit_ceil(strideFor(1.4 * theme.lineHeight, slot));
         }
+        const int lines = static_cast<int>(std::clamp(slot / theme.lineHeight + 0.1, 1.0, 4.0));
         ticks.marks = categoryMarks(axis, scale, stride, false,
-                                    [&](const QString& name) { return theme.wrapped(name, mostDepth, 1); });
+                                    [&](const QString& name) { return theme.wrapped(name, mostDepth, lines); });
     }
     measure(scale, isHorizontal, length, theme, ticks);
     return ticks;
 }
 
-QString compactNumber(double value)
+bool fitsLevel(const PlotAxis& axis, double slot, const Theme& theme)
 {
-    return numberLabel(value, std::abs(value), 3);
+    const double room = slot - 2 * theme.unit;
+    return std::ranges::all_of(axis.categories, [&](const std::string& name) {
+        const QStringList lines = theme.brokenBetweenWords(toQt(name), room);
+        return lines.size() <= 2 && theme.widthOf(lines.front()) <= room && theme.widthOf(lines.back()) <= room;
+    });
+}
+
+bool areNumbers(const PlotAxis& axis)
+{
+    return std::ranges::all_of(axis.categories,
+                               [](const std::string& name) { return parseNumber(replacedAll(name, ",", "")).has_value(); });
+}
+
+NumberStyle::NumberStyle(const std::vector<double>& numbers, bool differInSize)
+{
+    bool areWhole = true;
+    double least = std::numeric_limits<double>::infinity();
+    for (const double number : numbers) {
+        m_largest = std::max(m_largest, std::abs(number));
+        least = number == 0 ? least : std::min(least, std::abs(number));
+        areWhole = areWhole && number == std::round(number);
+    }
+    if (!differInSize && m_largest >= 0.01 && m_largest < 1e15) {
+        const double scale = suffixFor(m_largest).second;
+        const int decimals = std::max(0, 2 - static_cast<int>(std::floor(std::log10(m_largest / scale))));
+        // One more decimal keeps a small value beside a large one from reading as 0.
+        const bool losesLeast = least / scale < std::pow(10, -decimals) && decimals < 2;
+        m_decimals = areWhole && scale == 1 ? 0 : decimals + (losesLeast ? 1 : 0);
+    }
+}
+
+QString NumberStyle::operator()(double number) const
+{
+    if (!m_decimals) {
+        return numberLabel(number, std::abs(number), 3);
+    }
+    const auto [suffix, scale] = suffixFor(m_largest);
+    const QString digits = QString::number(std::abs(number) / scale, 'f', *m_decimals);
+    return (number < 0 && digits.toDouble() > 0 ? QChar(0x2212) + digits : digits) + suffix;
 }
 
 } // namespace accelscope

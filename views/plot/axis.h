@@ -42,14 +42,24 @@ struct Frame {
     QRectF rect;
     Scale x;
     Scale y;
+    bool isSideways = false; ///< x runs down the left, and y along the bottom
 
-    [[nodiscard]] double across(double value) const { return rect.left() + x.fraction(value) * rect.width(); }
-    [[nodiscard]] double up(double value) const { return rect.bottom() - y.fraction(value) * rect.height(); }
-    [[nodiscard]] QPointF at(const PlotPoint& point) const { return {across(point.x), up(point.base + point.y)}; }
-    /// Fractions run from 0 at the bottom left to 1 at the top right.
+    [[nodiscard]] Scale bottomScale() const { return isSideways ? y : x; }
+    [[nodiscard]] Scale leftScale() const { return isSideways ? Scale{x.high, x.low, x.isLogarithmic} : y; }
+    /// These place a value of the bottom axis, and one of the left axis.
+    [[nodiscard]] double across(double value) const { return rect.left() + bottomScale().fraction(value) * rect.width(); }
+    [[nodiscard]] double up(double value) const { return rect.bottom() - leftScale().fraction(value) * rect.height(); }
+    [[nodiscard]] QPointF at(const PlotPoint& point) const
+    {
+        const double value = point.base + point.y;
+        return isSideways ? QPointF(across(value), up(point.x)) : QPointF(across(point.x), up(value));
+    }
+    /// Gives the fractions of x and of y, each from 0 at its low end to 1 at its high one.
     [[nodiscard]] QPointF fractionsAt(QPointF pixel) const
     {
-        return {(pixel.x() - rect.left()) / rect.width(), (rect.bottom() - pixel.y()) / rect.height()};
+        const double right = (pixel.x() - rect.left()) / rect.width();
+        const double down = (pixel.y() - rect.top()) / rect.height();
+        return isSideways ? QPointF(down, right) : QPointF(right, 1 - down);
     }
 };
 
@@ -59,14 +69,28 @@ struct Ticks {
     double depth = 0;       ///< the room that the labels take, away from the axis
     double overhangLow = 0; ///< how far labels reach past each end of the axis
     double overhangHigh = 0;
-    QString title; ///< the axis's, with the unit that the labels are in
+    QString title;     ///< the axis's, with the unit that the labels are in
+    double factor = 1; ///< from the axis's unit to that one
 };
 
 /// Labels never overlap. Categories are wrapped, then turned, then thinned out; `mostDepth` bounds their length.
 [[nodiscard]] Ticks chooseTicks(const PlotAxis& axis, const Scale& scale, Qt::Orientation orientation, double length,
                                 double mostDepth, const Theme& theme);
 
-/// About three digits, with k, M or G for large numbers.
-[[nodiscard]] QString compactNumber(double value);
+/// Says whether each category's name fits that width in two lines, broken between words.
+[[nodiscard]] bool fitsLevel(const PlotAxis& axis, double slot, const Theme& theme);
+[[nodiscard]] bool areNumbers(const PlotAxis& axis);
+
+/// Writes numbers that are read together: with the same decimals, which give the largest about three digits, and with
+/// k, M or G if they are large. Numbers of very different sizes each get three digits.
+class NumberStyle {
+public:
+    NumberStyle(const std::vector<double>& numbers, bool differInSize);
+    [[nodiscard]] QString operator()(double number) const;
+
+private:
+    double m_largest = 0;
+    std::optional<int> m_decimals;
+};
 
 } // namespace accelscope

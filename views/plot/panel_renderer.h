@@ -67,6 +67,13 @@ public:
         QString hint;             ///< if not empty, the figure gets a line for reports, which starts with this
     };
 
+    /// What a panel needs to lie on its side, with its categories down the left.
+    struct Sideways {
+        double slot = 0;        ///< the height of a category
+        double valueWidth = 0;  ///< the width of what is written past the end of a mark
+        double uprightSlot = 0; ///< with less width than this for a category, it is better on its side
+    };
+
     virtual ~PanelRenderer() = default;
 
     [[nodiscard]] virtual Features features() const { return {}; }
@@ -75,8 +82,13 @@ public:
     [[nodiscard]] virtual std::optional<double> leastWidth(const Plot& plot, const Theme& theme) const = 0;
     /// Gives the height that suits each panel at that width, when they stand in that many rows.
     [[nodiscard]] virtual double height(const Plot& plot, double width, std::size_t rows, const Theme& theme) const = 0;
+    /// A kind that answers this must place all that it paints with Frame::at.
+    [[nodiscard]] virtual std::optional<Sideways> sideways(const Plot& /*plot*/, const Theme& /*theme*/) const
+    {
+        return std::nullopt;
+    }
     /// Says how far the window may squeeze a figure whose height would suitably be `suitable`.
-    [[nodiscard]] virtual int leastHeight(const Plot& /*plot*/, int suitable) const { return suitable * 9 / 10; }
+    [[nodiscard]] virtual int leastHeight(const Plot& /*plot*/, int suitable) const { return suitable * 8 / 10; }
     /// Says whether the figure needs the window's whole width.
     [[nodiscard]] virtual bool isWide(const Plot& plot) const { return plot.panels.size() > 1; }
 

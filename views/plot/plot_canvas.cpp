@@ -49,19 +49,30 @@ void configure(QCPAxis& axis, const Scale& scale, const Ticks& ticks, bool shows
     axis.setTickLabels(showsLabels);
     axis.setTickLabelRotation(ticks.rotation);
     axis.setTickLabelFont(theme.font);
-    axis.setTickLabelColor(theme.ink);
+    axis.setTickLabelColor(theme.isPaper ? theme.ink : theme.faded(theme.ink, 0.25));
     axis.setTickLength(0, qRound(2 * theme.unit));
     axis.setTickLabelPadding(qRound(1.6 * theme.unit));
-    const QPen pen(theme.isPaper ? theme.ink : theme.quiet, theme.isPaper ? 0.5 * theme.unit : 1);
+    const QPen pen(theme.isPaper ? theme.ink : theme.faded(theme.ink, 0.75), theme.isPaper ? 0.5 * theme.unit : 1);
     axis.setBasePen(pen);
     axis.setTickPen(pen);
     axis.grid()->setPen(plainPen(theme.grid, theme.isPaper ? 0.4 * theme.unit : 1));
     axis.grid()->setZeroLinePen(Qt::NoPen);
 }
 
-void write(QPainter& painter, const PlacedText& text)
+QColor inkOf(const PlacedText& text, const Theme& theme)
+{
+    if (text.style) {
+        return between(theme.colour(*text.style), theme.ink, 0.25); // A pale hue makes poor letters.
+    }
+    const bool isTitle = text.role == TextRole::XTitle || text.role == TextRole::YTitle || text.role == TextRole::ColourTitle;
+    return text.role == TextRole::Footnote || (isTitle && !theme.isPaper) ? theme.quiet : theme.ink;
+}
+
+void write(QPainter& painter, const PlacedText& text, const Theme& theme)
 {
     painter.save();
+    painter.setFont(text.role == TextRole::Footnote ? theme.smallFont : theme.font);
+    painter.setPen(inkOf(text, theme));
     QRectF rect = text.rect;
     if (text.isTurned) {
         painter.translate(rect.bottomLeft());
@@ -72,18 +83,18 @@ void write(QPainter& painter, const PlacedText& text)
     painter.restore();
 }
 
-void paintColourBar(QPainter& painter, const PlotAxis& axis, const PlotLayout& layout, const Theme& theme)
+void paintColourBar(QPainter& painter, const Plot& plot, const PlotLayout& layout, const Theme& theme)
 {
     constexpr int slices = 48;
     const QRectF& bar = layout.colourBar;
     for (int slice = 0; slice < slices; ++slice) {
         // Each reaches to the top, so that no viewer shows seams between them.
-        painter.fillRect(bar.adjusted(0, 0, 0, -bar.height() * slice / slices), heatColour((slice + 0.5) / slices));
+        painter.fillRect(bar.adjusted(0, 0, 0, -bar.height() * slice / slices), heatColour(plot, (slice + 0.5) / slices));
     }
     painter.setFont(theme.font);
     painter.setPen(plainPen(theme.ink, 0.5 * theme.unit));
     for (const auto& [value, label] : layout.colourTicks.marks) {
-        const double y = bar.bottom() - Scale::of(axis, 0, 0).fraction(value) * bar.height();
+        const double y = bar.bottom() - Scale::of(*plot.colour, 0, 0).fraction(value) * bar.height();
         painter.drawLine(QLineF(bar.right(), y, bar.right() + 2 * theme.unit, y));
         painter.drawText(QRectF(bar.right() + 3.5 * theme.unit, y - theme.lineHeight / 2, layout.colourTicks.depth,
                                 theme.lineHeight),
@@ -141,10 +152,11 @@ private:
                 axis->setLayer("axes");
                 axis->grid()->setLayer("grid");
             }
-            configure(*rect.axis(QCPAxis::atBottom), placed.frame.x, placed.x, placed.showsX, scene.theme);
-            configure(*rect.axis(QCPAxis::atLeft), placed.frame.y, placed.y, placed.showsY, scene.theme);
-            rect.axis(QCPAxis::atBottom)->grid()->setVisible(panel.x.categories.empty() && features.hasXGrid);
-            rect.axis(QCPAxis::atLeft)->grid()->setVisible(panel.y.categories.empty());
+            const Frame& frame = placed.frame;
+            configure(*rect.axis(QCPAxis::atBottom), frame.bottomScale(), placed.bottom, placed.showsBottom, scene.theme);
+            configure(*rect.axis(QCPAxis::atLeft), frame.leftScale(), placed.left, placed.showsLeft, scene.theme);
+            rect.axis(frame.isSideways ? QCPAxis::atLeft : QCPAxis::atBottom)->grid()->setVisible(panel.x.categories.empty() && features.hasXGrid);
+            rect.axis(frame.isSideways ? QCPAxis::atBottom : QCPAxis::atLeft)->grid()->setVisible(panel.y.categories.empty());
         }
     }
 
@@ -156,15 +168,13 @@ private:
             scene.renderer->paint(painter, m_canvas.view(index));
         }
         if (!layout.colourBar.isEmpty()) {
-            paintColourBar(painter, *scene.plot->colour, layout, scene.theme);
+            paintColourBar(painter, *scene.plot, layout, scene.theme);
         }
         for (const PlacedLegendEntry& entry : layout.legend) {
             drawLegendIcon(painter, scene.theme, entry.icon, scene.plot->legend[entry.entry]);
         }
         for (const PlacedText& text : layout.texts) {
-            painter.setFont(text.isFootnote ? scene.theme.smallFont : scene.theme.font);
-            painter.setPen(text.isFootnote ? scene.theme.quiet : scene.theme.ink);
-            write(painter, text);
+            write(painter, text, scene.theme);
         }
     }
 

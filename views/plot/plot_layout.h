@@ -4,20 +4,25 @@
 
 namespace accelscope {
 
+/// What a text of a figure is.
+enum class TextRole { Other, Footnote, Heading, Name, XTitle, YTitle, ColourTitle };
+
 struct PlacedText {
     QRectF rect;
     QString text;
     Qt::Alignment alignment = Qt::AlignCenter;
-    bool isTurned = false; ///< reads upwards
-    bool isFootnote = false;
+    TextRole role = TextRole::Other;
+    std::string source;         ///< the label as the plot has it: unbroken, and without its unit
+    bool isTurned = false;      ///< reads upwards
+    std::optional<Style> style; ///< of the line that it names
 };
 
 struct PlacedPanel {
     Frame frame;
-    Ticks x;
-    Ticks y;
-    bool showsX = true; ///< panels that share an axis label it only once
-    bool showsY = true;
+    Ticks bottom;
+    Ticks left;
+    bool showsBottom = true; ///< panels that share an axis label it only once
+    bool showsLeft = true;
 };
 
 struct PlacedLegendEntry {

@@ -1,8 +1,7 @@
 #include "views/plot/primitives.h"
 
 #include "core/plot/styles.h"
-
-#include <QFontMetricsF>
+#include "views/plot/axis.h"
 
 #include <algorithm>
 #include <array>
@@ -109,8 +108,17 @@ void drawMarker(QPainter& painter, const Theme& theme, QPointF centre, Style sty
 void drawBar(QPainter& painter, const Theme& theme, const QRectF& rect, Style style, bool isHollow)
 {
     const QColor colour = theme.colour(style);
+    if (!theme.isPaper) { // Whole pixels keep the edges sharp, and one of them parts neighbours.
+        const QRect pixels = QRect(rect.topLeft().toPoint(), rect.bottomRight().toPoint())
+                                 .adjusted(0, 0, rect.width() > 4 ? -2 : -1, rect.height() > 4 ? -2 : -1);
+        painter.fillRect(pixels, colour);
+        if (isHollow && std::min(pixels.width(), pixels.height()) > 2) {
+            painter.fillRect(pixels.adjusted(1, 1, -1, -1), theme.faded(colour, 0.75));
+        }
+        return;
+    }
     painter.fillRect(rect, isHollow ? theme.background : colour);
-    if (rect.width() >= 2.5 * theme.unit && rect.height() >= theme.unit) {
+    if (std::max(rect.width(), rect.height()) >= 2.5 * theme.unit && std::min(rect.width(), rect.height()) >= theme.unit) {
         const QColor contrast = qGray(colour.rgb()) > 140 ? colour.darker(240) : between(colour, Qt::white, 0.7);
         painter.setPen(plainPen(isHollow ? colour : contrast, 0.4 * theme.unit));
         drawHatch(painter, rect, patternOf(style), 3.3 * theme.unit);
@@ -127,12 +135,17 @@ QColor categoryColour(const Theme& theme, Style style, bool isPale)
     if (theme.background.lightness() >= 128) {
         return theme.colour(style);
     }
-    return theme.faded(theme.colour({.hue = style.hue}), isPale ? 0.72 : 0);
+    return theme.faded(theme.colour({.hue = style.hue, .isPart = style.isPart}), isPale ? 0.72 : 0);
 }
 
-QColor heatColour(double share)
+QColor heatColour(const Plot& plot, double share)
 {
-    constexpr std::array<QRgb, 5> stops{0xFBF3C0, 0xA5D6A9, 0x46A9B8, 0x2A64A5, 0x16235C};
+    std::array<QRgb, 5> stops{0xFBF3C0, 0xA5D6A9, 0x46A9B8, 0x2A64A5, 0x16235C};
+    if (plot.colourCentre) {
+        const double centre = std::clamp(Scale::of(*plot.colour, 0, 0).fraction(*plot.colourCentre), 1e-9, 1 - 1e-9);
+        share = share < centre ? share / centre / 2 : 0.5 + (share - centre) / (1 - centre) / 2;
+        stops = {0xC8452F, 0xF4B393, 0xF7F7F7, 0x92C5DE, 0x2166AC};
+    }
     const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
     const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
     return between(stops.at(below), stops.at(below + 1), place - static_cast<double>(below));
@@ -146,6 +159,11 @@ void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, c
         painter.fillRect(swatch, categoryColour(theme, entry.style, entry.isPale));
     } else if (entry.shape == Shape::Bars) {
         drawBar(painter, theme, swatch, entry.style, entry.isHollow);
+    } else if (entry.shape == Shape::Range) {
+        painter.setPen(plainPen(theme.ink, 0.55 * theme.unit));
+        const QRectF ends = swatch.adjusted(-theme.unit, 1.5 * theme.unit, theme.unit, -1.5 * theme.unit);
+        painter.drawLines(QList<QLineF>{{ends.left(), centre.y(), ends.right(), centre.y()},
+                                        {ends.topLeft(), ends.bottomLeft()}, {ends.topRight(), ends.bottomRight()}});
     } else if (entry.shape != Shape::Points) {
         painter.setPen(linePen(theme, entry.style, entry.shape));
         painter.drawLine(QLineF(rect.left(), centre.y(), rect.right(), centre.y()));
@@ -179,8 +197,7 @@ LabelPlacer::LabelPlacer(QPainter& painter, const Theme& theme, const QRectF& bo
 
 QSizeF LabelPlacer::sizeOf(const QString& text) const
 {
-    const QFontMetricsF metrics(m_theme.smallFont);
-    return {metrics.horizontalAdvance(text) + m_theme.unit, metrics.height()};
+    return QSizeF(m_theme.widthOf(text), m_theme.lineHeight * 0.95) * m_theme.smallShare() + QSizeF(m_theme.unit, 0);
 }
 
 bool LabelPlacer::write(const QString& text, const std::vector<QPointF>& centres, const QColor& colour)

@@ -12,7 +12,7 @@ namespace accelscope {
 [[nodiscard]] QPen plainPen(const QColor& colour, double width);
 
 void drawMarker(QPainter& painter, const Theme& theme, QPointF centre, Style style, bool isHollow, double scale = 1);
-/// The bar is filled, hatched and outlined.
+/// On paper the bar is hatched and outlined too, for greyscale.
 void drawBar(QPainter& painter, const Theme& theme, const QRectF& rect, Style style, bool isHollow);
 void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, const LegendEntry& entry);
 /// Draws the parts of a line that lie inside `bounds`, with the painter's pen.
@@ -21,9 +21,9 @@ void drawClipped(QPainter& painter, const QPolygonF& line, const QRectF& bounds)
 /// The flat colour of a timeline's or a diagram's category.
 [[nodiscard]] QColor categoryColour(const Theme& theme, Style style, bool isPale);
 
-/// The colour bar runs from pale yellow at 0 to dark blue at 1. Lightness falls all the way, so the order survives
-/// greyscale and colour blindness.
-[[nodiscard]] QColor heatColour(double share);
+/// Gives the colour at a share of a plot's colour bar. It runs from pale yellow to dark blue, and lightness falls all
+/// the way, so the order survives greyscale and colour blindness. A bar with a centre is red below it and blue above.
+[[nodiscard]] QColor heatColour(const Plot& plot, double share);
 
 /// Writes labels inside a panel, but only where they collide with nothing written or reserved before.
 class LabelPlacer {

@@ -4,7 +4,9 @@
 
 #include <QFontDatabase>
 #include <QFontMetricsF>
+#include <QGuiApplication>
 #include <QPalette>
+#include <QRegularExpression>
 
 namespace accelscope {
 namespace {
@@ -22,9 +24,9 @@ QString bundledFamily()
     return family;
 }
 
-Theme sized(int fontPixels, QFont::HintingPreference hinting)
+Theme sized(const QString& family, int fontPixels, QFont::HintingPreference hinting)
 {
-    Theme theme{.unit = fontPixels / 8.0, .font = QFont(bundledFamily())};
+    Theme theme{.unit = fontPixels / 8.0, .font = QFont(family)};
     theme.font.setPixelSize(fontPixels);
     theme.font.setHintingPreference(hinting);
     theme.font.setStyleStrategy(QFont::NoSubpixelAntialias);
@@ -39,17 +41,17 @@ Theme sized(int fontPixels, QFont::HintingPreference hinting)
 
 Theme Theme::forScreen(const QPalette& palette, int fontPixels)
 {
-    Theme theme = sized(fontPixels, QFont::PreferVerticalHinting);
+    Theme theme = sized(QGuiApplication::font().family(), fontPixels, QFont::PreferVerticalHinting);
     theme.background = palette.color(QPalette::Active, QPalette::Base);
     theme.ink = palette.color(QPalette::Active, QPalette::Text);
     theme.quiet = theme.faded(theme.ink, 0.38);
-    theme.grid = theme.faded(theme.ink, 0.89);
+    theme.grid = theme.faded(theme.ink, 0.91);
     return theme;
 }
 
 Theme Theme::forPaper(int fontPixels)
 {
-    Theme theme = sized(fontPixels, QFont::PreferNoHinting);
+    Theme theme = sized(bundledFamily(), fontPixels, QFont::PreferNoHinting);
     theme.background = Qt::white;
     theme.ink = Qt::black;
     theme.quiet = QColor(0x55, 0x55, 0x55);
@@ -87,21 +89,39 @@ double Theme::widthOf(const QString& text) const
     return widest;
 }
 
-QString Theme::wrapped(const QString& text, double width, int mostLines) const
+QStringList Theme::brokenBetweenWords(const QString& text, double width) const
 {
+    const QString plain = text.simplified();
+    if (widthOf(plain) <= width) {
+        return {plain};
+    }
     QStringList lines;
-    for (const QString& word : text.simplified().split(' ')) {
-        const bool joins = !lines.empty() && (lines.size() >= mostLines || widthOf(lines.back() + ' ' + word) <= width);
-        if (joins) {
+    for (const QString& word : plain.split(' ')) {
+        if (!lines.empty() && widthOf(lines.back() + ' ' + word) <= width) {
             lines.back() += ' ' + word;
         } else {
             lines.push_back(word);
         }
     }
-    for (QString& line : lines) {
-        if (widthOf(line) > width) {
-            line = QFontMetricsF(font).elidedText(line, Qt::ElideMiddle, width);
+    return lines;
+}
+
+QString Theme::wrapped(const QString& text, double width, int mostLines) const
+{
+    static const QRegularExpression joint("[-._/]");
+    QString rest = text.simplified();
+    QStringList lines;
+    while (lines.size() + 1 < mostLines && widthOf(rest) > width) {
+        QString line = brokenBetweenWords(rest, width).front();
+        while (line.size() > 2 && widthOf(line) > width) {
+            const qsizetype last = line.lastIndexOf(joint, -2);
+            line.truncate(last > 0 ? last + 1 : line.size() - (line.back().isLowSurrogate() ? 2 : 1));
         }
+        rest = rest.mid(line.size()).trimmed();
+        lines.push_back(line);
+    }
+    if (!rest.isEmpty()) {
+        lines.push_back(widthOf(rest) > width ? QFontMetricsF(font).elidedText(rest, Qt::ElideMiddle, width) : rest);
     }
     return lines.join('\n');
 }

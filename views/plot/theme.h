@@ -6,6 +6,7 @@
 #include <QColor>
 #include <QFont>
 #include <QHash>
+#include <QStringList>
 
 class QPalette;
 
@@ -35,7 +36,10 @@ struct Theme {
     /// A colour on its way to the background: 0 leaves it as it is.
     [[nodiscard]] QColor faded(const QColor& colour, double share) const { return between(colour, background, share); }
     [[nodiscard]] double widthOf(const QString& text) const;
-    /// Breaks between words into at most `mostLines` lines, and shortens what still does not fit.
+    [[nodiscard]] double smallShare() const { return static_cast<double>(smallFont.pixelSize()) / font.pixelSize(); }
+    /// Gives at least one line. Only a line of one word may be too wide.
+    [[nodiscard]] QStringList brokenBetweenWords(const QString& text, double width) const;
+    /// Breaks into at most `mostLines` lines, inside a word if it must, and shortens the last if that is not enough.
     [[nodiscard]] QString wrapped(const QString& text, double width, int mostLines) const;
     [[nodiscard]] double heightOf(const QString& text) const;
 };

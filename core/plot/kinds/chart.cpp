@@ -1,10 +1,12 @@
 #include "core/plot/kinds/chart.h"
 
 #include "core/base/collections.h"
+#include "core/base/quantity.h"
 #include "core/base/text.h"
 #include "core/plot/chart/chart_draft.h"
 #include "core/plot/output/plot_formats.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -23,16 +25,38 @@ const PlotAxis& valueAxis(const Plot& plot, const Panel& panel)
     return plot.colour ? *plot.colour : panel.y;
 }
 
+std::string csvTitle(const PlotAxis& axis)
+{
+    return axis.csvUnit.empty() ? axis.title() : PlotAxis{axis.label, axis.csvUnit}.title();
+}
+
+double csvNumber(const PlotAxis& axis, double number)
+{
+    // Fifteen digits drop what scaling there and back has added.
+    return axis.csvUnit.empty() ? number : parseNumber(fmt::format("{:.15g}", number / axis.factor)).value_or(number);
+}
+
+Value csvX(const Panel& panel, const PlotPoint& point)
+{
+    if (panel.x.categories.empty()) {
+        return csvNumber(panel.x, point.x);
+    }
+    const std::string& name = panel.x.categoryAt(point.x);
+    const auto size = panel.x.csvUnit.empty() ? std::nullopt : parseQuantity(replacedAll(name, ",", ""), panel.x.csvUnit);
+    return size ? Value(*size) : Value(name);
+}
+
 Table pointRows(const Plot& plot)
 {
-    const std::string xTitle = plot.panels.front().x.title();
+    const std::string xTitle = csvTitle(plot.panels.front().x);
     Table table("points",
                 {"panel", "series", xTitle.empty() ? "x" : xTitle, "quantity", "value", "low", "high", "open", "run"});
     for (const Panel& panel : plot.panels) {
+        const PlotAxis& values = valueAxis(plot, panel);
         for (const Series& series : panel.as<Chart>().series) {
             for (const PlotPoint& point : series.points) {
-                table.addRow({panel.title, series.label, xValue(panel, point), valueAxis(plot, panel).title(), point.y,
-                              point.low, point.high, point.isHollow,
+                table.addRow({panel.title, series.label, csvX(panel, point), csvTitle(values), csvNumber(values, point.y),
+                              csvNumber(values, point.low), csvNumber(values, point.high), point.isHollow,
                               point.run == noRun ? Value() : Value(point.run + 1)});
             }
         }

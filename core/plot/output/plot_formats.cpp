@@ -1,5 +1,6 @@
 #include "core/plot/output/plot_formats.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
@@ -95,7 +96,8 @@ OrderedJson scriptStyle(const LegendEntry& look)
             {"colour", fmt::format("#{:06x}", colourOf(look.style))},
             {"pattern", patternOf(look.style)},
             {"dash", look.shape == Shape::Line ? dashOf(look.style) : patternOf(look.style)},
-            {"open", look.isHollow}};
+            {"open", look.isHollow},
+            {"line_end", look.lineEnd.value_or(noNumber)}};
 }
 
 std::string matplotlibScript(const Plot& plot, double widthInches, double heightInches, std::string_view stamp)
@@ -110,7 +112,10 @@ std::string matplotlibScript(const Plot& plot, double widthInches, double height
                          {"height_inches", heightInches},
                          {"row_inches", 1.9},
                          {"columns", std::floor(widthInches / 1.6)},
-                         {"error_bars", figure.errors == ErrorStyle::Bars},
+                         {"error_bars", figure.errors != ErrorStyle::Band},
+                         {"bars", traitsOf(figure.kind).takes("bars") ? findBy(figureKeys(), "bars", &FigureKey::name)->wordsIn(figure)[0] : "vertical"},
+                         {"values", figure.values},
+                         {"colour_centre", plot.colourCentre.value_or(noNumber)},
                          {"colour", plot.colour ? scriptAxis(*plot.colour) : OrderedJson()},
                          {"footnote", figure.notes ? plot.footnote() : ""},
                          {"legend", OrderedJson::array()}};
