@@ -5,13 +5,13 @@
 
 import json
 import sys
-from math import nan
+from math import floor, log10, nan
 from pathlib import Path
-from textwrap import fill
+from textwrap import fill, wrap
 from typing import Any, Sequence
 
 import matplotlib.pyplot as plt  # type: ignore
-from matplotlib import lines, patches, ticker
+from matplotlib import colors, lines, patches, ticker
 
 Json = dict[str, Any]
 
@@ -19,6 +19,8 @@ MARKERS = "os^Dv*>X<p"
 DASHES = ["-", "--", ":", "-."]
 HATCHES = ["", "/////", "\\" * 5, "xxxxx", "-----", "|||||", "+++++"]
 MOST_MARKERS = 40
+MOST_NAMED_ROWS = 80
+LETTERS_AN_INCH = 16
 
 
 def plain(text: str) -> str:
@@ -41,26 +43,50 @@ def bar_style(look: Json) -> Json:
 
 def draw_series(axes: Any, series: Json, document: Json) -> None:
     x, y, colour, shape = series["x"], series["y"], series["colour"], series["shape"]
+    sideways = document["sideways"]
     faces = ["white" if is_open else colour for is_open in series["open"]]
     if shape == "bars":
         width = document["bar_group_width"] / series["slots"]
         x = [place + width * (series["slot"] + 0.5 - series["slots"] / 2) for place in x]
-        for bar in axes.bar(x, y, width, bottom=series["base"], color=faces, **bar_style(series)):
-            bar.sticky_edges.y[:] = [0]  # a stacked part's base must not take away the margin on top
-    elif shape != "points":
-        axes.plot(x, y, drawstyle="steps-post" if shape == "steps" else "default", **line_style(series))
+        for bar in (axes.barh if sideways else axes.bar)(x, y, width, series["base"], color=faces, **bar_style(series)):
+            # A stacked part's base must not take away the margin at the end.
+            (bar.sticky_edges.x if sideways else bar.sticky_edges.y)[:] = [0]
+    across, up = (y, x) if sideways else (x, y)
+    if shape not in ("bars", "points"):
+        axes.plot(across, up, drawstyle="steps-post" if shape == "steps" else "default", **line_style(series))
     if shape in ("line", "points"):
         every = len(x) // 10 if shape == "line" and len(x) > MOST_MARKERS else 1
-        axes.scatter(x[::every], y[::every], s=12, marker=pick(MARKERS, series["pattern"]), c=faces[::every],
+        axes.scatter(across[::every], up[::every], s=12, marker=pick(MARKERS, series["pattern"]), c=faces[::every],
                      edgecolors=colour, linewidths=0.6, zorder=3)
     intervals = [interval for interval in zip(x, series["low"], series["high"]) if None not in interval]
     if intervals and shape in ("line", "points", "bars") and document["error_bars"]:
-        axes.vlines(*zip(*intervals), color="#333333" if shape == "bars" else colour, linewidth=0.6)
-    elif intervals:
+        whiskers = axes.hlines if sideways else axes.vlines
+        whiskers(*zip(*intervals), color="#333333" if shape == "bars" else colour, linewidth=0.6)
+    elif intervals and not sideways:
         axes.fill_between(*zip(*intervals), color=colour, alpha=0.16, linewidth=0,
                           step="post" if shape == "steps" else None)
     for place, value, text in zip(x, y, series["labels"]):
         axes.annotate(plain(text), (place, value), xytext=(3, 3), textcoords="offset points", fontsize=6)
+
+
+def written(value: float, largest: float) -> str:
+    """Gives numbers that are read together the same decimals."""
+    return f"{value:.{max(0, 2 - floor(log10(largest)))}f}" if 0.01 <= largest < 1e5 else f"{value:.3g}"
+
+
+def write_values(axes: Any, panel: Json, document: Json) -> None:
+    ends = {}
+    for series in panel["series"]:
+        offset = document["bar_group_width"] * ((series["slot"] + 0.5) / series["slots"] - 0.5)
+        for place, value, base, high in zip(series["x"], series["y"], series["base"], series["high"]):
+            if series["shape"] == "bars":
+                ends[place + offset] = (base + value, max(base + value, high or 0, 0))
+    side: Json = {"xytext": (2, 0), "va": "center"} if document["sideways"] else {"xytext": (0, 2), "ha": "center"}
+    for place, (value, end) in ends.items():
+        largest = abs(value) if panel["y"]["log"] else max(panel["y"]["high"], -panel["y"]["low"])
+        axes.annotate(written(value, largest), (end, place) if document["sideways"] else (place, end),
+                      textcoords="offset points", fontsize=7, **side)
+    axes.margins(**{"x" if document["sideways"] else "y": 0.16})
 
 
 def draw_heat_map(axes: Any, panel: Json, document: Json) -> None:
@@ -69,21 +95,49 @@ def draw_heat_map(axes: Any, panel: Json, document: Json) -> None:
         for column, value in zip(series["x"], series["y"]):
             row[int(column)] = value
     scale = document["colour"]
-    image = axes.imshow(grid, origin="lower", aspect="auto", norm="log" if scale["log"] else "linear",
-                        vmin=scale["low"], vmax=scale["high"])
+    centre = document["colour_centre"]
+    if centre is not None and not scale["log"]:
+        reach = (scale["high"] - scale["low"]) * 1e-6
+        look = {"cmap": "RdBu",
+                "norm": colors.TwoSlopeNorm(centre, min(scale["low"], centre - reach), max(scale["high"], centre + reach))}
+    else:
+        look = {"cmap": "YlGnBu", "norm": "log" if scale["log"] else "linear", "vmin": scale["low"], "vmax": scale["high"]}
+    image = axes.imshow(grid, origin="lower", aspect="auto", **look)
     axes.figure.colorbar(image, ax=axes, label=fill(plain(scale["title"]), 30))
 
 
+def sides_of(panel: Json, document: Json) -> tuple[Json, Json]:
+    """Gives the axis along the bottom, and that on the left."""
+    return (panel["y"], panel["x"]) if document["sideways"] else (panel["x"], panel["y"])
+
+
+def lies_sideways(document: Json) -> bool:
+    """Bars turn if their names would not fit under them in two lines."""
+    names = document["panels"][0]["x"]["categories"]
+    if document["bars"] != "auto" or len(names) > MOST_NAMED_ROWS:
+        return bool(document["bars"] == "horizontal")
+    room = max(1, int(LETTERS_AN_INCH * (document["width_inches"] / document["columns"] - 0.6) / len(names)))
+    broken = [wrap(name, room, break_long_words=False) for name in names if not name.replace(",", "").isdigit()]
+    return any(len(name) > 2 or any(len(line) > room for line in name) for name in broken)
+
+
 def draw_chart(axes: Any, panel: Json, document: Json) -> None:
-    axes.set(xscale="log" if panel["x"]["log"] else "linear", yscale="log" if panel["y"]["log"] else "linear")
+    bottom, left = sides_of(panel, document)
+    axes.set(xscale="log" if bottom["log"] else "linear", yscale="log" if left["log"] else "linear")
     for spans in panel.get("spans", []):
         edges = [time * spans["scale"] for time in spans["edges"]]
         ranges = [(start, end - start) for start, end in zip(edges[::2], edges[1::2])]
-        axes.broken_barh(ranges, (spans["track"] - 0.5, 1), color=spans["colour"], linewidth=0)
+        axes.broken_barh(ranges, (spans["track"] - 0.45, 0.9), color=spans["colour"], linewidth=0)
+    for label in panel.get("span_labels", []):
+        if (label["to"] - label["from"]) * (document["width_inches"] - 0.8) * LETTERS_AN_INCH > len(label["text"]):
+            axes.text((label["from"] + label["to"]) / 2, label["track"], plain(label["text"]), ha="center", va="center",
+                      fontsize=7, color="white" if label["dark"] else "black", transform=axes.get_yaxis_transform())
     for series in panel.get("series", []):
         draw_series(axes, series, document)
+    if document["values"] and "series" in panel:
+        write_values(axes, panel, document)
     for guide in panel.get("guides", []):
-        vertical, value = guide["vertical"], guide["value"]
+        vertical, value = guide["vertical"] != document["sideways"], guide["value"]
         (axes.axvline if vertical else axes.axhline)(value, color="#555555", linewidth=0.6, linestyle=":")
         axes.annotate(plain(guide["label"]), (value, 1) if vertical else (1, value), fontsize=7, color="#555555",
                       xycoords=("data", "axes fraction") if vertical else ("axes fraction", "data"),
@@ -91,17 +145,18 @@ def draw_chart(axes: Any, panel: Json, document: Json) -> None:
 
 
 def draw_axis(axis: Any, about: Json, inches: float) -> float:
-    """Thins, turns and shortens category names to fit that length. Returns the inches that turned ones need."""
-    axis.set_label_text(fill(plain(about["title"]), int(18 * inches) + 4))
-    names = about["categories"]
+    """Breaks, turns and thins category names to fit that length. Returns the inches that turned ones need."""
+    axis.set_label_text(fill(plain(about["title"]), int(18 * inches) + 12))
+    names = [plain(name) for name in about["categories"]]
     if names:
-        places = range(0, len(names), int(len(names) / (8 * inches)) + 1)
-        names = [plain(name if len(name) <= 28 else name[:13] + "…" + name[-14:]) for name in names]
+        places = range(0, len(names), int(len(names) / (9 * inches)) + 1)
+        room = max(1, int(LETTERS_AN_INCH * inches / len(places)))
         longest = max(len(name) for name in names)
-        is_turned = axis.axis_name == "x" and len(places) * longest > 13 * inches
+        is_turned = axis.axis_name == "x" and any(len(word) > room for name in names for word in name.split())
         turn: Json = {"rotation": 90} if len(places) > 5 * inches else {"rotation": 45, "ha": "right"}
-        axis.set_ticks(places, [names[place] for place in places], **(turn if is_turned else {}))
-        return 0.05 * longest if is_turned else 0
+        width = room if axis.axis_name == "x" and not is_turned else 32
+        axis.set_ticks(places, [fill(names[place], width) for place in places], **(turn if is_turned else {}))
+        return 0.05 * min(longest, width) if is_turned else 0
     if about["log"] and 2 <= len(about["swept"]) <= 4 * inches:
         axis.set_ticks(about["swept"], [f"{value:g}" for value in about["swept"]])
         axis.set_ticks([], minor=True)
@@ -115,6 +170,8 @@ def draw_axis(axis: Any, about: Json, inches: float) -> float:
 
 def handle(entry: Json) -> Any:
     face = "white" if entry["open"] else entry["colour"]
+    if entry["shape"] == "range":
+        return lines.Line2D([], [], color=face, linewidth=0.6)
     if entry["shape"] in ("flat", "bars"):
         return patches.Patch(facecolor=face, **(bar_style(entry) if entry["shape"] == "bars" else {}))
     style = line_style(entry) | ({"linestyle": ""} if entry["shape"] == "points" else {})
@@ -136,28 +193,54 @@ def draw_legend(figure: Any, entries: list[Json]) -> float:
     return 0
 
 
+def name_lines(axes: Any, entries: list[Json], inches: float) -> None:
+    """Writes each name right of its line's end, and moves up those that would touch."""
+    least = 0.0
+    for entry in sorted(entries, key=lambda entry: float(entry["line_end"])):
+        height = max(least, (axes.transScale + axes.transLimits).transform((1, entry["line_end"]))[1])
+        axes.text(1.01, height, plain(entry["label"]), color=entry["colour"], va="center", transform=axes.transAxes)
+        least = height + 0.12 / inches
+
+
+def suitable_row_height(document: Json) -> float:
+    panel = document["panels"][0]
+    names = sides_of(panel, document)[1]["categories"]
+    if not names or len(names) > MOST_NAMED_ROWS:
+        return float(document["row_inches"])
+    bars = max([series["slots"] for series in panel["series"]]) if document["sideways"] else 1
+    slot = max(0.13 * (1 + max(map(len, names)) // 33), bars * (0.13 if document["values"] else 0.06))
+    return float(0.8 + max(0.7, slot * len(names)))
+
+
 def draw(document: Json, output: Path) -> None:
     plt.rcParams.update({"font.size": 8, "font.family": "sans-serif", "pdf.fonttype": 42, "hatch.linewidth": 0.4,
                          "axes.spines.top": False, "axes.spines.right": False, "axes.axisbelow": True})
+    document["sideways"] = lies_sideways(document)
     panels, columns, width = document["panels"], document["columns"], document["width_inches"]
     rows = -(-len(panels) // columns)
-    row_height = document["height_inches"] / rows or document["row_inches"]  # a height of 0 follows the content
+    row_height = document["height_inches"] / rows or suitable_row_height(document)  # a height of 0 follows the content
     figure, grid = plt.subplots(rows, columns, figsize=(width, rows * row_height), layout="constrained", squeeze=False)
     for axes in grid.flat[len(panels):]:
         axes.remove()
     label_room = 0.0
     for number, (axes, panel) in enumerate(zip(grid.flat, panels)):
         (draw_heat_map if document["colour"] else draw_chart)(axes, panel, document)
-        label_room = max(label_room, draw_axis(axes.xaxis, panel["x"], max(width / columns - 0.6, 0.5)))
-        draw_axis(axes.yaxis, panel["y"], max(row_height - 0.7, 0.4))
-        axes.set_xlim(panel["x"]["from"], panel["x"]["to"])
-        axes.set_ylim(panel["y"]["from"], panel["y"]["to"])
-        if panel["y"]["reversed"]:
+        bottom, left = sides_of(panel, document)
+        label_room = max(label_room, draw_axis(axes.xaxis, bottom, max(width / columns - 0.6, 0.5)))
+        draw_axis(axes.yaxis, left, max(row_height - 0.7, 0.4))
+        axes.set_xlim(bottom["from"], bottom["to"])
+        axes.set_ylim(left["from"], left["to"])
+        if left["reversed"] or document["sideways"]:
             axes.invert_yaxis()
+        if left["categories"] and number % columns > 0:
+            axes.tick_params(labelleft=False)
+            axes.set_ylabel("")
         if len(panels) > 1:
             title = f"({chr(ord('a') + number)}) {plain(panel['title'])}"
             axes.set_title(fill(title, int(13 * width / columns)), loc="left", fontsize=8)
-    legend_room = draw_legend(figure, document["legend"])
+    at_lines = [entry for entry in document["legend"] if entry["line_end"] is not None and len(panels) == 1]
+    name_lines(grid.flat[0], at_lines, max(row_height - 0.5, 0.4))
+    legend_room = draw_legend(figure, [entry for entry in document["legend"] if entry not in at_lines])
     footnote = figure.text(0.01, 0.005, fill(plain(document["footnote"]), int(18 * width)), fontsize=7,
                            color="#555555", va="bottom")
     note_room = footnote.get_window_extent().height / figure.dpi

@@ -7,9 +7,8 @@
   y: latency_ms
   series: [variant]
   values: true
-  hollow: latency_ms > 0
-  hollow_label: predicted
-  overlays: [{mark: points, label: measured, table: predictions, filter: rank <= 16, y: measured_ms}]
+  y_label: Predicted latency
+  overlays: [{mark: points, label: Measured, table: predictions, filter: rank <= 16, y: measured_ms}]
 - name: trust
   title: How far to trust those predictions
   kind: bar
@@ -49,8 +48,8 @@
   panels: processor
   pareto: true
   log_x: true
-  hollow: latency_ms > 0
-  hollow_label: predicted
+  x_label: Predicted latency
+  point_labels: model
 - name: speedup
   title: Median speed-up over FP32
   tab: Formats
@@ -71,6 +70,7 @@
   x: model
   y: setup
   z: speedup
+  z_centre: 1
 - {name: threads, title: Thread scaling, tab: Threads, kind: line, table: scaling, x: threads, y: speedup, series: [setup]}
 - name: energy-pareto
   title: Accuracy against energy
@@ -147,6 +147,6 @@
   series: [kind]
   log_x: true
   log_y: true
-  hollow: family_out_ms > 0
-  hollow_label: predicted
-  overlays: [{mark: dashed, label: exact, table: measurements, filter: family_out_ms > 0, y: latency_ms}]
+  x_label: Measured latency
+  y_label: Predicted latency
+  overlays: [{mark: dashed, label: Exact, table: measurements, filter: family_out_ms > 0, y: latency_ms}]

@@ -8,7 +8,6 @@
   over: [period]
   log_x: true
   overlays:
-    - {mark: dashed, label: "Same model, closed form", table: curve, x: flush_period, y: predicted_ms}
     - {mark: points, label: Engine's rule, table: rules, filter: rule=engine, x: flush_period, y: simulated_ms}
     - {mark: points, label: Best period, table: rules, filter: rule=best, x: flush_period, y: simulated_ms}
     - {mark: points, label: Measured, table: calibration, filter: sweep=network, x: flush_period, y: measured_ms}
@@ -41,11 +40,10 @@
   kind: bar
   table: sensitivity
   x: scenario
-  y: [good_from, best, good_to]
-  y_label: Flush period (kernels)
-  overlay_y: true
+  y: best
+  y_range: [good_from, good_to]
+  range_label: Periods within 1% of the best
   over: [period]
-  values: true
 - name: calibration
   title: The measured sweep and the fitted model
   tab: Costs

@@ -1,4 +1,5 @@
-- {name: energy, title: Energy by level and tensor, kind: stacked, table: energy, x: level, y: energy_pj, series: tensor}
+- {name: energy, title: Energy by level and tensor, kind: stacked, table: energy, x: level, y: energy_pj, series: tensor,
+   order: [Weights, Inputs, Outputs]}
 - name: roofline
   title: Roofline
   kind: scatter
@@ -12,6 +13,10 @@
 - {name: loops, title: Loop nest, tab: Schedule, kind: diagram, table: loops}
 - {name: hierarchy, title: Buffers and their traffic, tab: Hardware, kind: diagram, table: hierarchy}
 - {name: array, title: The array in use, tab: Hardware, kind: diagram, table: array}
+- {name: by-kind, title: Cycles by kind of layer, tab: Layers, kind: bar, table: layers, x: layer, y: cycles, group: kind,
+   aggregate: sum, top: 12}
+- {name: by-block, title: Cycles by block, tab: Layers, kind: bar, table: layers, x: layer, y: cycles, group: block,
+   aggregate: sum, top: 40}
 - {name: layers, title: Cycles by layer, tab: Layers, kind: bar, table: layers, filter: distinct, x: layer, y: cycles, top: 32}
 - {name: utilization, title: Utilisation by layer, tab: Layers, kind: bar, table: layers, filter: distinct, x: layer, y: utilization, top: 32}
 - name: speedup
@@ -31,8 +36,9 @@
   table: progress
   x: step
   y: best
+  y_unit: [pJ x cycles if objective=edp, pJ if objective=energy, cycles]
   steps: true
-  errors: band
+  errors: spread
   log_x: true
   log_y: true
   overlays: [{mark: dashed, label: Lower bound, table: progress, x: step, y: bound}]
@@ -43,8 +49,9 @@
   table: progress_time
   x: time_s
   y: best
+  y_unit: [pJ x cycles if objective=edp, pJ if objective=energy, cycles]
   steps: true
-  errors: band
+  errors: spread
   log_x: true
   log_y: true
   overlays: [{mark: dashed, label: Lower bound, table: progress_time, x: time_s, y: bound}]

@@ -12,4 +12,4 @@ cases:
 baseline: case='TPU v1'
 figures:
   - {name: latency, title: Latency of one inference, kind: bar, y: latency_ms, log_y: true, values: true}
-  - {name: relative, title: Latency against the TPU's, kind: bar, y: latency_ms, normalize: true, values: true}
+  - {name: relative, title: Energy against the TPU's, kind: bar, y: energy_pj, normalize: true, values: true}

@@ -13,9 +13,11 @@ parameters:
   learning: [false, true]
   seed: 1..3
 figures:
-  - {name: gap, title: "EDP after 300 steps a layer", kind: bar, x: bounds, y: edp, series: learning, log_y: true}
+  - {name: gap, title: "How far from a proved lower bound after 300 steps a layer", kind: bar, x: bounds,
+     y: 1 + optimality_gap, y_label: EDP over its lower bound, series: learning, values: true, errors: spread,
+     hollow: bounds=none, hollow_label: "Nothing valid found: greedy stands in"}
   - {name: by-steps, title: "Best so far, by steps", kind: line, table: progress, filter: bounds!=none step>=20,
-     x: step, y: best, steps: true, errors: band, log_x: true, log_y: true,
-     y_label: "EDP, summed over layers (pJ x cycles)"}
+     x: step, y: best / clock_mhz / 1000, y_unit: pJ x ms, y_label: Sum of the layers' EDP, steps: true, errors: spread,
+     log_x: true, log_y: true}
   - {name: space, title: The space before and after the bounds, kind: bar, table: space,
      filter: bounds=both learning=true, x: layer, y: log10_schedules, series: cut, errors: none}

@@ -13,7 +13,7 @@ figures:
   - {name: cost, title: Cycles and energy over the unconstrained optimum's, kind: bar, table: layers, filter: distinct,
      x: layer, y: [cycles, energy_pj], normalize: true, summary: true}
   - {name: energy, title: Energy by level and tensor, kind: stacked, table: energy, x: level, y: energy_pj,
-     series: tensor, panels: constraints}
+     series: tensor, order: [Weights, Inputs, Outputs], panels: constraints}
   - {name: roofline, title: Roofline, kind: scatter, table: layers, x: intensity, y: macs_per_cycle, log_x: true,
      log_y: true, overlays: [{mark: line, label: Roof, table: roof, filter: constraints=none, x: intensity,
      y: macs_per_cycle}]}

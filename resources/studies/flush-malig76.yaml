@@ -31,7 +31,6 @@ figures:
     panels: engine
     log_x: true
     overlays:
-      - {mark: dashed, label: "Same model, closed form", case: engines, table: curve, x: flush_period, y: predicted_ms}
       - {mark: points, label: Engine's rule, case: engines, table: rules, filter: rule=engine, x: flush_period, y: simulated_ms}
       - {mark: points, label: Best period, case: engines, table: rules, filter: rule=best, x: flush_period, y: simulated_ms}
   - {name: timeline, title: Host and GPU under ARM Compute Library, kind: timeline, case: periods, table: inference}
@@ -39,9 +38,9 @@ figures:
      x: period, y: time_ms, series: cause}
   - {name: speedup, title: Speed-up over the engine's rule, kind: bar, case: networks, table: rules,
      filter: "rule=best,planned", x: workload, y: 100 * (rule_speedup - 1), series: rule_label, panels: engine,
-     columns: 1, y_label: Speed-up (%), values: true}
+     y_label: Speed-up (%), values: true}
   - {name: rules, title: "Other engines' rules, at each engine's costs", tab: Rules, kind: bar, case: engines, table: rules,
      filter: "rule!=engine rule!=acl", x: rule_label, y: simulated_ms, series: engine}
   - {name: sensitivity, title: "The best period, and those within 1% of it, across plausible costs", tab: Costs, kind: bar,
-     case: engines, table: sensitivity, x: scenario, y: [good_from, best, good_to], overlay_y: true, panels: engine,
-     columns: 1, y_label: Flush period (kernels)}
+     case: engines, table: sensitivity, x: scenario, y: best, y_range: [good_from, good_to],
+     range_label: Periods within 1% of the best, panels: engine}

@@ -14,11 +14,11 @@ parameters:
   period: best
 figures:
   - {name: speedup, title: The best period against the engine's rule, kind: bar, x: workload,
-     y: 100 * (speedup_over_engine - 1), series: gpu, panels: engine, columns: 1, y_label: Speed-up (%), values: true}
+     y: 100 * (speedup_over_engine - 1), series: gpu, panels: engine, y_label: Speed-up (%), values: true}
   - {name: planned, title: Planned flushes against the engine's rule, kind: bar, x: workload,
-     y: 100 * (engine_latency_ms / planned_latency_ms - 1), series: gpu, panels: engine, columns: 1,
+     y: 100 * (engine_latency_ms / planned_latency_ms - 1), series: gpu, panels: engine,
      y_label: Speed-up (%), values: true}
   - {name: best-period, title: The best period, kind: bar, x: workload, y: best_period, series: gpu, panels: engine,
-     columns: 1, values: true}
+     values: true}
   - {name: overhead, title: Overhead that remains at the best period, kind: bar, x: workload, y: overhead_share,
-     series: gpu, panels: engine, columns: 1}
+     series: gpu, panels: engine}

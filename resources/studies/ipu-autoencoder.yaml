@@ -20,5 +20,5 @@ figures:
      y_min: 0, y_max: 1}
   - {name: time, title: Time by cause at 1024 patches an update, kind: stacked, case: Batch 1024 in all, table: time,
      x: ipus, series: cause, y: time_share}
-  - {name: memory, title: Memory of an IPU, kind: stacked, case: Batch 128 each, filter: ipu=0, table: memory,
-     x: ipus, series: part, y: size_mib, lines: [{y: tiles * tile_kib / 1024, label: Capacity}]}
+  - {name: memory, title: What fills the memory of an IPU, kind: bar, case: Batch 128 each, filter: ipus=1, table: memory,
+     x: part, y: size_mib, order: descending, values: true, lines: [{y: tiles * tile_kib / 1024, label: Capacity}]}

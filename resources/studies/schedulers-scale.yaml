@@ -20,5 +20,5 @@ figures:
      panels: arch, normalize: true, aggregate: geomean}
   - {name: cycles, title: Cycles over those of the best EDP, kind: line, table: layers, x: scale, y: cycles,
      series: scheduler, panels: arch, normalize: true, aggregate: geomean}
-  - {name: optimum, title: The optimum, kind: line, case: to its proof, x: scale, y: [utilization, pj_per_mac],
-     series: arch}
+  - {name: optimum, title: The optimum, kind: line, case: to its proof, x: scale, y: [latency_ms, energy_pj],
+     series: arch, log_y: true}

@@ -21,20 +21,21 @@ cases:
     parameters: {scheduler: exact, seed: 1..3}
 baseline: scheduler=random
 figures:
-  - {name: by-steps, title: "Best so far, by steps", kind: line, table: progress, x: step, y: best, series: scheduler,
-     filter: step>=20, steps: true, errors: band, log_x: true, log_y: true,
-     y_label: "EDP, summed over layers (pJ x cycles)", overlays: [{mark: dashed, label: Lower bound, case: to its proof,
-     table: progress, filter: step>=20, x: step, y: bound}]}
-  - {name: by-time, title: "Best so far, by time", kind: line, table: progress_time, filter: time_s>=0.0002,
-     x: time_s, y: best,
-     series: scheduler, steps: true, errors: band, log_x: true, log_y: true,
-     y_label: "EDP, summed over layers (pJ x cycles)", overlays: [{mark: dashed, label: Lower bound, case: to its proof,
-     table: progress_time, filter: time_s>=0.0002,
-     x: time_s, y: bound}]}
+  - {name: by-steps, title: "Best so far, by steps", kind: line, table: progress, filter: step>=20, x: step,
+     y: best / clock_mhz / 1000, y_unit: pJ x ms, y_label: Sum of the layers' EDP, series: scheduler, steps: true,
+     errors: spread, log_x: true, log_y: true,
+     overlays: [{mark: dashed, label: Lower bound, case: to its proof, table: progress, filter: step>=20, x: step,
+                 y: bound / clock_mhz / 1000}]}
+  - {name: by-time, title: "Best so far, by time", kind: line, table: progress_time, filter: time_s>=0.0002, x: time_s,
+     y: best / clock_mhz / 1000, y_unit: pJ x ms, y_label: Sum of the layers' EDP, series: scheduler, steps: true,
+     errors: spread, log_x: true, log_y: true,
+     overlays: [{mark: dashed, label: Lower bound, case: to its proof, table: progress_time, filter: time_s>=0.0002,
+                 x: time_s, y: bound / clock_mhz / 1000}]}
   - {name: gain, title: Gain in EDP over random search, kind: bar, table: layers, filter: distinct, x: layer, y: edp,
      series: scheduler, errors: none, y_label: Gain in EDP over random, normalize: speedup, summary: true}
-  - {name: speedup, title: Speed-up over random search, kind: bar, table: layers, filter: distinct, x: layer, y: cycles,
-     errors: none, series: scheduler, normalize: speedup, summary: true}
+  - {name: speedup, title: What the whole network gains in time and in energy, kind: bar, x: scheduler,
+     y: [cycles, energy_pj], normalize: speedup, errors: spread, values: true}
   - {name: space, title: The space before and after Ceiba's bounds, tab: Space, kind: bar, case: 700 steps,
      table: space, filter: scheduler=ceiba, x: layer, y: log10_schedules, series: cut, errors: none}
-  - {name: loops, title: The optimal loop nest, tab: Schedule, kind: diagram, case: to its proof, table: loops}
+  - {name: loops, title: The optimal loop nest, tab: Schedule, kind: diagram, case: to its proof, filter: seed=1,
+     table: loops}

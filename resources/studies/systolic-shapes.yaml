@@ -39,3 +39,5 @@ figures:
     y: latency_ms
     series: dataflow
     pareto: true
+    log_x: true
+    log_y: true

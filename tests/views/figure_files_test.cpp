@@ -1,5 +1,6 @@
 #include "app/workbench/execution.h"
 #include "app/workbench/stored_results.h"
+#include "core/base/collections.h"
 #include "core/io/files.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/styles.h"
@@ -12,6 +13,7 @@
 #include "tests/support/toy.h"
 #include "tests/views/text_recorder.h"
 #include "views/export/figure_files.h"
+#include "views/plot/plot_layout.h"
 
 #include <QPainter>
 #include <QRegularExpression>
@@ -31,6 +33,42 @@ QString textFault(const Plot& plot, const PageSize& size)
     TextRecorder page(printedSize(plot, size) * 10);
     printFigure(page, plot, size, 720);
     return page.texts().empty() && plot.figure.kind != FigureKind::Diagram ? "it has no text" : page.fault();
+}
+
+QStringList printedTexts(const Plot& plot)
+{
+    TextRecorder page(printedSize(plot, {}) * 10);
+    printFigure(page, plot, {}, 720);
+    QStringList texts;
+    for (const TextRecorder::Text& text : page.texts()) {
+        texts << text.text;
+    }
+    return texts;
+}
+
+PlotLayout columnLayout(const Plot& plot)
+{
+    return layOut(plot, wholeViews(plot), {2520, 0}, Theme::forPaper(80));
+}
+
+/// Says what an author would have to touch up at `ieee-column`.
+QString blemish(const Plot& plot)
+{
+    static const QRegularExpression cutOrCryptic(R"(…|^\d+ more|\d{4}[kMGT]|\dP$| x cycles)");
+    if (const QStringList texts = printedTexts(plot).filter(cutOrCryptic); !texts.empty()) {
+        return "'" + texts.front() + "' is cut or cryptic";
+    }
+    const PlotLayout layout = columnLayout(plot);
+    for (const PlacedText& text : layout.texts) {
+        const bool isTitle = text.role == TextRole::XTitle || text.role == TextRole::YTitle || text.role == TextRole::ColourTitle;
+        if (isTitle && (text.text.contains('\n') || text.text.contains('_'))) {
+            return "the title '" + text.text + "' is broken or raw";
+        }
+    }
+    const PlotAxis& x = plot.panels.front().x;
+    const PlacedPanel& placed = layout.panels.front();
+    const bool namesAll = (placed.frame.isSideways ? placed.left : placed.bottom).marks.size() >= x.categories.size();
+    return namesAll || areNumbers(x) ? textFault(plot, {}) : "some categories have no name";
 }
 
 Plot toyPlot(const std::string& yaml)
@@ -80,7 +118,7 @@ private slots:
             for (const std::string& preset : pageSizeNames()) {
                 const PageSize size = parsePageSize(preset);
                 const QString pdf = QString::fromLatin1(QByteArray::fromStdString(figureAsPdf(plot, size, digest)));
-                QString fault = textFault(plot, size);
+                QString fault = preset == "ieee-column" ? blemish(plot) : textFault(plot, size);
                 if (!pdf.contains(QString("/MediaBox [0 0 %1.000000 %2.000000]")
                                       .arg(size.width)
                                       .arg(printedSize(plot, size).height()))) {
@@ -96,6 +134,124 @@ private slots:
             }
         }
         QVERIFY2(faults.empty(), qPrintable(faults.join("; ")));
+    }
+
+    void everyDefaultFigureIsFitToPrint_data()
+    {
+        QTest::addColumn<QString>("simulator");
+        QTest::addColumn<QStringList>("sweeps");
+        QTest::newRow("batching") << "batching" << QStringList{
+            "policy: [padding, cellular, ebatch], load_rps: [500, 1500, 2500], requests: 500",
+            "policy: [padding, ebatch], find_max_load: true, requests: 500",
+            "policy: ebatch, max_steps: 8..128:x4, requests: 500"};
+        QTest::newRow("systolic") << "systolic" << QStringList{
+            "workload: resnet50", "workload: llama3-8b-decode", "workload: alexnet, dataflow: [ws, os], rows: 16..128:x2",
+            "workload: alexnet, rows: 16..128:x2, cols: 16..128:x2"};
+        QTest::newRow("spatial") << "spatial" << QStringList{
+            "workload: resnet18, arch: [simba, eyeriss], scheduler: greedy",
+            "workload: alexnet, objective: edp, scheduler: [random, ceiba], steps: 20"};
+        QTest::newRow("mobile-gpu") << "mobile-gpu" << QStringList{
+            "engine: [tflite, acl]", "period: 1..16:x2",
+            "calibration: '" + QString::fromStdString(sourcePath("docs/examples/sweep.csv")) + "'"};
+        QTest::newRow("edge") << "edge" << QStringList{
+            "measurements: etbench", "measurements: phones",
+            "measurements: '" + QString::fromStdString(sourcePath("docs/examples/latencies.csv")) + "'"};
+        QTest::newRow("ipu") << "ipu" << QStringList{"ipus: 4..64:x4", "schedule: [grouped, interleaved]"};
+        QTest::newRow("memory") << "memory" << QStringList{
+            "kind: sram, bytes: 4096..16777216:x4", "kind: dram, dram: [ddr4, lpddr4, hbm2], requests: 500"};
+    }
+
+    /// A figure that none of the sweeps gives data would go unchecked, so that is a fault too.
+    void everyDefaultFigureIsFitToPrint()
+    {
+        QFETCH(QString, simulator);
+        QFETCH(QStringList, sweeps);
+        QStringList faults;
+        std::map<std::string, bool> isDrawn;
+        for (const QString& sweep : sweeps) {
+            const Comparison comparison = runInMemory(
+                ("simulator: " + simulator + "\nparameters: {" + sweep + "}").toStdString(), builtInCatalog());
+            WholeResults source;
+            for (const Figure& figure : comparison.figures()) {
+                const Plot plot = buildPlot(comparison, figure, source);
+                isDrawn[figure.name] = isDrawn[figure.name] || plot.problem.empty();
+                if (const QString fault = plot.problem.empty() ? blemish(plot) : ""; !fault.isEmpty()) {
+                    faults << QString::fromStdString(figure.name) + " of " + sweep + ": " + fault;
+                }
+            }
+        }
+        for (const auto& [name, drawn] : isDrawn) {
+            faults << QStringList(drawn ? 0 : 1, QString::fromStdString(name) + " has no data");
+        }
+        QVERIFY2(faults.empty(), qPrintable(faults.join("; ")));
+    }
+
+    void theCheckOfAFigureCanFail()
+    {
+        const std::string sweep = "parameters: {size: 1..3}\nfigures: [{y: speed, x_label: ";
+        QCOMPARE(blemish(toyPlot(sweep + "Size}]")), "");
+        QVERIFY(blemish(toyPlot(sweep + QString("word ").repeated(20).toStdString() + "}]")).contains("broken"));
+        QVERIFY(blemish(toyPlot(sweep + QString("word ").repeated(90).toStdString() + "}]")).contains("cut"));
+
+        // Pages on which the layout is painted at another size than it was made for.
+        const Plot plot = toyPlot(sweep + "Size}]");
+        TextRecorder narrow(printedSize(plot, {}) * 8);
+        printFigure(narrow, plot, {}, 720);
+        QVERIFY(narrow.fault().endsWith("is clipped"));
+        TextRecorder twice(printedSize(plot, {}) * 10);
+        printFigure(twice, plot, {}, 720);
+        printFigure(twice, plot, {}, 715);
+        QVERIFY(twice.fault().contains("overlaps"));
+    }
+
+    void longNamesTurnBarsOnTheirSideAndAreNeverCut()
+    {
+        const QStringList names{"A very long name for the first of several configurations",
+                                "resnet50.layer4.2.conv3/weight/quantised/per-channel", "B", "C"};
+        const std::string sweep = "parameters: {tag: ['" + names.join("', '").toStdString() + "']}\nfigures: [{kind: bar, y: speed";
+        const Plot plot = toyPlot(sweep + "}]");
+        QVERIFY(columnLayout(plot).panels.at(0).frame.isSideways);
+        for (QString name : names) {
+            QVERIFY2(printedTexts(plot).join("").remove(' ').contains(name.remove(' ')), qPrintable(name));
+        }
+        QVERIFY(!columnLayout(toyPlot(sweep + ", bars: vertical}]")).panels.at(0).frame.isSideways);
+        QVERIFY(!columnLayout(toyPlot("parameters: {tag: [a, b]}\nfigures: [{kind: bar, y: speed}]")).panels.at(0).frame.isSideways);
+    }
+
+    void aFewLinesAreNamedAtTheirEnds()
+    {
+        const std::string sweep = "parameters: {kind: [plain, fancy], size: 1..4}\nfigures: [{y: speed";
+        const PlotLayout layout = columnLayout(toyPlot(sweep + "}]"));
+        QVERIFY(layout.legend.empty());
+        const Frame& frame = layout.panels.at(0).frame;
+        const QRectF plain = findBy(layout.texts, "Plain", &PlacedText::source)->rect;
+        QVERIFY(plain.left() >= frame.rect.right() && std::abs(plain.center().y() - frame.up(4)) < 1);
+        QCOMPARE(columnLayout(toyPlot(sweep + ", legend: top}]")).legend.size(), 2U);
+    }
+
+    void numbersThatAreReadTogetherAreWrittenAlike()
+    {
+        const NumberStyle style({0.117, 6, 8.05}, false);
+        QCOMPARE(style(0.117) + " " + style(6) + " " + style(-8.05), "0.12 6.00 −8.05");
+        QCOMPARE(NumberStyle({3, 40}, false)(3), "3");
+        QCOMPARE(NumberStyle({1500, 24'000}, false)(1500), "1.5k");
+        const auto lastTick = [](const PlotAxis& axis) {
+            return chooseTicks(axis, Scale::of(axis, 0, 0), Qt::Horizontal, 2000, 0, Theme::forPaper(80)).marks.back().second;
+        };
+        QCOMPARE(lastTick({.high = 1e20}), "1e20");
+        QCOMPARE(lastTick({.unit = "KiB", .isLogarithmic = true, .sweptValues = {64, 256, 1024}, .low = 64, .high = 1024}), "1 MiB");
+    }
+
+    void spansAreLabelledAlikeInEveryLane()
+    {
+        const Comparison comparison = runInMemory("simulator: batching\nparameters: {policy: padding, lanes: 6, depth: 1, "
+                                                  "arrivals: saturated, requests: 6}", builtInCatalog());
+        WholeResults source;
+        const QStringList texts = printedTexts(buildPlot(comparison, {.kind = FigureKind::Timeline, .table = "lanes"}, source));
+        QVERIFY(texts.filter(QRegularExpression("^request")).empty());
+        for (const char* request : {"0", "1", "2", "3", "4", "5"}) {
+            QVERIFY2(texts.contains(request), request);
+        }
     }
 
     void thePageNamesItsRunsAndItsLayer()
@@ -115,7 +271,7 @@ private slots:
                         "Batch 2. Layer layer2.0.conv2, one of 12. Shows 2 of 8 runs.");
         Figure bars = comparison.figures()[1];
         VERIFY_CONTAINS(textOf(bars),
-                        "Batch 2. Shows 12 of 21 layers (distinct batch=2). Shows the largest 3 of 12 layers.");
+                        "Batch 2. Shows the 12 of 21 layers marked “Distinct”. Shows the largest 3 of 12 layers.");
         bars.notes = false;
         QVERIFY(textOf(bars).find("Shows") == std::string::npos);
     }
@@ -203,6 +359,8 @@ private slots:
         QTest::newRow("line") << "{x: size, y: speed, log_x: true, log_y: true, lines: [{y: 2, label: a$b$}]}";
         QTest::newRow("bar") << "{kind: bar, x: size, y: [speed, cost], summary: true}";
         QTest::newRow("stacked") << "{kind: stacked, x: size, y: [speed, cost], panels: tag}";
+        QTest::newRow("sideways") << "{kind: bar, x: tag, y: speed, bars: horizontal, values: true, y_range: [speed/2, speed], lines: [{y: 2}]}";
+        QTest::newRow("centred") << "{kind: heatmap, x: size, y: tag, z: speed, z_centre: 20}";
         QTest::newRow("heatmap") << "{kind: heatmap, x: size, y: tag, z: cost}";
         QTest::newRow("timeline") << "{kind: timeline}";
     }
