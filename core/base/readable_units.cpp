@@ -72,7 +72,9 @@ ScaledUnit readableUnit(const std::string& unit, double largest)
         return {"mm²", 1e-6};
     }
     // Of a product or a quotient, the first unit takes the prefix. A rate of bytes keeps its own.
-    const std::size_t end = unit.starts_with("B/") ? unit.size() : std::min({unit.find('/'), unit.find(" x "), unit.find("·"), unit.size()});
+    const std::size_t end = unit.starts_with("B/")
+                                ? unit.size()
+                                : std::min({unit.find('/'), unit.find(" x "), unit.find("·"), unit.size()});
     const std::string first = unit.substr(0, end);
     ScaledUnit scaled{first == "us" || first == "uJ" ? "µ" + first.substr(1) : first};
     for (const auto& [step, names] : ladders) {

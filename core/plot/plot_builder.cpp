@@ -84,7 +84,8 @@ Figure suggestedFigure(const Comparison& comparison)
     constexpr std::size_t mostLines = 6;
     std::vector<std::string> metrics = comparison.headlineMetrics();
     metrics.resize(std::max<std::size_t>(metrics.size(), 1), "run");
-    Figure figure{.name = "figure", .title = comparison.info(metrics[0]).label, .kind = FigureKind::Bar, .y = {metrics[0]}};
+    Figure figure{
+        .name = "figure", .title = comparison.info(metrics[0]).label, .kind = FigureKind::Bar, .y = {metrics[0]}};
     // Cases sweep different things, so the figure starts with the first.
     if (const std::vector<CaseSummary>& cases = comparison.experiment().cases;
         cases.size() > 1 && !cases.front().axes.empty()) {

@@ -58,7 +58,8 @@ std::uint32_t colourOf(Style style)
     if (style.tint >= 0) {
         return mixed(colourOf({.hue = style.tint, .isPart = style.isPart}), 0x000000, 20);
     }
-    const std::uint32_t colour = style.hue < 0 ? 0x333333 : (style.isPart ? partHues : hues)[static_cast<std::size_t>(style.hue % hueCount)];
+    const std::uint32_t colour =
+        style.hue < 0 ? 0x333333 : (style.isPart ? partHues : hues)[static_cast<std::size_t>(style.hue % hueCount)];
     if (style.grey >= 0) {
         return withGrey(colour, static_cast<std::uint32_t>(style.grey));
     }
@@ -71,7 +72,9 @@ std::uint32_t colourOf(Style style)
 
 void spreadGreys(std::vector<LegendEntry>& categories, const std::map<std::string, double>& times)
 {
-    const auto timeOf = [&](const LegendEntry* entry) { return times.contains(entry->label) ? times.at(entry->label) : 0; };
+    const auto timeOf = [&](const LegendEntry* entry) {
+        return times.contains(entry->label) ? times.at(entry->label) : 0;
+    };
     const auto naturalGrey = [](const LegendEntry* entry) { return greyOf(colourOf(entry->style)); };
     for (const bool isPale : {false, true}) {
         std::vector<LegendEntry*> entries;
@@ -193,7 +196,8 @@ std::vector<Style> StyleBook::ofKeys(const std::vector<std::string>& fields,
         }
     }
     // A lone series that spans several alternatives must not look like the first of them.
-    const bool isPart = ranks.empty() && (keys.size() > 1 || (!m_ranked.empty() && !m_ranked.front().second.begin()->first.isNumber()));
+    const bool isPart =
+        ranks.empty() && (keys.size() > 1 || (!m_ranked.empty() && !m_ranked.front().second.begin()->first.isNumber()));
     const auto caseAt = static_cast<std::size_t>(std::ranges::find(fields, "case") - fields.begin());
     std::map<int, int> uses;
     std::vector<Style> styles;

@@ -158,7 +158,9 @@ private:
             others.push_back(compared(subject, operand(node, at)));
         }
         const auto& [plain, denied] = relations.at(node.name);
-        return "with " + withinSentence(quantity(subject).label) + " " + (isDenied ? denied : plain) +
+        const std::string label = quantity(subject).label;
+        const bool isPhrase = subject.operation == Field && std::ranges::count(label, ' ') > 2;
+        return "with " + (isPhrase ? "“" + label + "”" : withinSentence(label)) + " " + (isDenied ? denied : plain) +
                joined(others, " or ");
     }
 
@@ -196,10 +198,10 @@ private:
 FieldInfo fromName(const std::string& name)
 {
     static const std::map<std::string_view, std::pair<std::string, std::string>> units{
-        {"ns", {"ns", "Time"}},    {"us", {"µs", "Time"}},   {"ms", {"ms", "Time"}},   {"s", {"s", "Time"}},
-        {"pj", {"pJ", "Energy"}},  {"nj", {"nJ", "Energy"}}, {"uj", {"µJ", "Energy"}}, {"mj", {"mJ", "Energy"}},
-        {"kib", {"KiB", "Size"}},  {"mib", {"MiB", "Size"}}, {"gib", {"GiB", "Size"}}, {"mm2", {"mm²", "Area"}},
-        {"um2", {"µm²", "Area"}},  {"mw", {"mW", "Power"}}};
+        {"ns", {"ns", "Time"}},   {"us", {"µs", "Time"}},   {"ms", {"ms", "Time"}},   {"s", {"s", "Time"}},
+        {"pj", {"pJ", "Energy"}}, {"nj", {"nJ", "Energy"}}, {"uj", {"µJ", "Energy"}}, {"mj", {"mJ", "Energy"}},
+        {"kib", {"KiB", "Size"}}, {"mib", {"MiB", "Size"}}, {"gib", {"GiB", "Size"}}, {"mm2", {"mm²", "Area"}},
+        {"um2", {"µm²", "Area"}}, {"mw", {"mW", "Power"}}};
     static const std::map<std::string_view, std::string> acronyms{{"mac", "MAC"},   {"macs", "MACs"}, {"edp", "EDP"},
                                                                   {"dram", "DRAM"}, {"sram", "SRAM"}, {"pe", "PE"},
                                                                   {"pes", "PEs"},   {"tops", "TOPS"}};
@@ -262,7 +264,8 @@ std::string valueInWords(const Comparison& comparison, const std::string& table,
     }
     const FieldInfo about = describeField(comparison, table, field);
     const bool isSize = value.isNumber() && isSizeUnit(about.unit);
-    const std::string words = isSize ? spelledQuantity(value.number(), about.unit) : comparison.valueLabel(field, value);
+    const std::string words =
+        isSize ? spelledQuantity(value.number(), about.unit) : comparison.valueLabel(field, value);
     const bool isColumn = isTableColumn(comparison, table, field);
     if (!standalone) {
         return words;

@@ -35,6 +35,7 @@
   x: latency_ms
   y: top1
   series: [kind]
+  rename: [cnn=CNNs, hybrid=Hybrids]
   panels: device
   pareto: true
   log_x: true
@@ -49,7 +50,6 @@
   pareto: true
   log_x: true
   x_label: Predicted latency
-  point_labels: model
 - name: speedup
   title: Median speed-up over FP32
   tab: Formats
@@ -58,6 +58,7 @@
   x: engine
   y: speedup
   series: [kind]
+  rename: [cnn=CNNs, hybrid=Hybrids]
   panels: precision
   values: true
   lines: [{y: 1, label: FP32}]
@@ -80,6 +81,7 @@
   x: energy_mj
   y: top1
   series: [kind]
+  rename: [cnn=CNNs, hybrid=Hybrids]
   panels: device
   pareto: true
   log_x: true
@@ -145,6 +147,7 @@
   x: latency_ms
   y: family_out_ms
   series: [kind]
+  rename: [cnn=CNNs, hybrid=Hybrids]
   log_x: true
   log_y: true
   x_label: Measured latency

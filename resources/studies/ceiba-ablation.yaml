@@ -18,6 +18,6 @@ figures:
      hollow: bounds=none, hollow_label: "Nothing valid found: greedy stands in"}
   - {name: by-steps, title: "Best so far, by steps", kind: line, table: progress, filter: bounds!=none step>=20,
      x: step, y: best / clock_mhz / 1000, y_unit: pJ x ms, y_label: Sum of the layers' EDP, steps: true, errors: spread,
-     log_x: true, log_y: true}
+     series: learning, panels: bounds, log_x: true, log_y: true}
   - {name: space, title: The space before and after the bounds, kind: bar, table: space,
      filter: bounds=both learning=true, x: layer, y: log10_schedules, series: cut, errors: none}

@@ -16,7 +16,7 @@ figures:
      y_label: INT8 speed-up over FP32, lines: [{y: 1, label: FP32}],
      rename: [tflite=TFLite, pytorch-mobile=PyTorch Mobile, hybrid=Hybrids, cnn=CNNs]}
   - {name: phones, title: Speed-up of INT8 by phone and model, tab: Phones, kind: heatmap, table: measurements,
-     filter: speedup > 0, x: device, y: model, z: speedup, panels: engine, values: true, z_centre: 1,
+     filter: speedup > 0, x: device, y: model, z: speedup, panels: engine, values: true, z_centre: 1, columns: 1,
      z_label: INT8 speed-up over FP32,
      rename: [tflite=TFLite, pytorch-mobile=PyTorch Mobile, onefusion=One Fusion, mobilevit_small=MobileViT-S,
               mobilevit_x_small=MobileViT-XS, mobilevit_xx_small=MobileViT-XXS, LeViT_128S=LeViT-128S,

@@ -33,7 +33,8 @@ figures:
     overlays:
       - {mark: points, label: Engine's rule, case: engines, table: rules, filter: rule=engine, x: flush_period, y: simulated_ms}
       - {mark: points, label: Best period, case: engines, table: rules, filter: rule=best, x: flush_period, y: simulated_ms}
-  - {name: timeline, title: Host and GPU under ARM Compute Library, kind: timeline, case: periods, table: inference}
+  - {name: timeline, title: Host and GPU under ARM Compute Library, kind: timeline, case: periods, table: inference,
+     rename: ["Flush period: planned=Planned flushes"]}
   - {name: overhead, title: Overhead by cause under ARM Compute Library, kind: stacked, case: periods, table: overheads,
      x: period, y: time_ms, series: cause}
   - {name: speedup, title: Speed-up over the engine's rule, kind: bar, case: networks, table: rules,

@@ -24,6 +24,6 @@ figures:
   - {name: peak, title: Share of the peak rate, kind: line, x: ipus, y: peak_share, y_min: 0,
      overlays: [{mark: points, label: Measured, table: measured, x: measured_ipus, y: measured_peak_share}]}
   - {name: errors, title: Error of each run when fitted to the other two, kind: bar, filter: ipus=16 accumulation=2,
-     table: measured, x: measured_ipus, y: left_out_error, values: true}
+     table: measured, x: measured_ipus, y: left_out_error, values: true, notes: false}
   - {name: time, title: Time by cause at an accumulation of 2, kind: stacked, filter: accumulation=2, table: time,
      x: ipus, series: cause, y: time_share}

@@ -22,7 +22,7 @@ figures:
   - {name: time, title: Time by cause on GC200, kind: stacked, case: scaling, filter: chip=gc200, table: time, x: ipus,
      series: cause, y: time_share}
   - {name: depth, title: Pipeline depth on 16 IPUs, kind: bar, case: depth, x: stages, y: samples_per_s, values: true,
-     y_label: Predicted throughput}
+     x_label: IPUs in each pipeline, y_label: Predicted throughput}
   - {name: memory, title: Memory of each IPU of a replica, tab: Memory, kind: stacked, case: scaling,
      filter: "chip=gc200 ipus=1,2,16", table: memory, x: ipu, panels: ipus, columns: 3, series: part, y: size_mib,
      lines: [{y: tiles * tile_kib / 1024, label: Capacity}]}

@@ -34,8 +34,8 @@ figures:
   - {name: gain, title: Gain in EDP over random search, kind: bar, table: layers, filter: distinct, x: layer, y: edp,
      series: scheduler, errors: none, y_label: Gain in EDP over random, normalize: speedup, summary: true}
   - {name: speedup, title: What the whole network gains in time and in energy, kind: bar, x: scheduler,
-     y: [cycles, energy_pj], normalize: speedup, errors: spread, values: true}
+     y: [cycles, energy_pj], over: case, normalize: speedup, errors: spread, values: true}
   - {name: space, title: The space before and after Ceiba's bounds, tab: Space, kind: bar, case: 700 steps,
      table: space, filter: scheduler=ceiba, x: layer, y: log10_schedules, series: cut, errors: none}
-  - {name: loops, title: The optimal loop nest, tab: Schedule, kind: diagram, case: to its proof, filter: seed=1,
+  - {name: loops, title: The loop nest that the exact search proves best, tab: Schedule, kind: diagram, case: to its proof, filter: seed=1,
      table: loops}

@@ -26,7 +26,7 @@ figures:
     y: samples_per_s
     series: dataflow
     pareto: true
-    lines: [{x: 20, label: limit}]
+    lines: [{x: 20, label: Limit}]
   - name: map
     title: Tokens a second of the shapes that fit
     kind: heatmap

@@ -60,13 +60,17 @@ QString blemish(const Plot& plot)
     }
     const PlotLayout layout = columnLayout(plot);
     for (const PlacedText& text : layout.texts) {
-        const bool isTitle = text.role == TextRole::XTitle || text.role == TextRole::YTitle || text.role == TextRole::ColourTitle;
+        const bool isTitle =
+            text.role == TextRole::XTitle || text.role == TextRole::YTitle || text.role == TextRole::ColourTitle;
         if (isTitle && (text.text.contains('\n') || text.text.contains('_'))) {
             return "the title '" + text.text + "' is broken or raw";
         }
     }
     const PlotAxis& x = plot.panels.front().x;
     const PlacedPanel& placed = layout.panels.front();
+    if (placed.showsLeft && (placed.left.marks.empty() || placed.bottom.marks.empty())) {
+        return "an axis has no ticks";
+    }
     const bool namesAll = (placed.frame.isSideways ? placed.left : placed.bottom).marks.size() >= x.categories.size();
     return namesAll || areNumbers(x) ? textFault(plot, {}) : "some categories have no name";
 }
@@ -87,6 +91,31 @@ class FigureFilesTest : public QObject {
     {
         writeFile(m_folder.filePath("f.pdf").toStdString(), pdf);
         return runProgram(program, arguments, m_folder.path());
+    }
+
+    /// Writes made-up measurements with power, which the bundled ones lack, and gives the setting that reads them.
+    QString boardMeasurements(const std::vector<int>& threadCounts)
+    {
+        QString table = "device,processor,engine,precision,threads,model,latency_ms,power_w\n";
+        for (const int threads : threadCounts) {
+            int latency = 0;
+            for (const char* model : {"LeViT_128S", "LeViT_256", "mobilevit_small", "resnet50"}) {
+                latency += 40;
+                table += QString("Board,CPU,tflite,fp32,%1,%2,%3,%4\n")
+                             .arg(threads)
+                             .arg(model)
+                             .arg(latency / threads)
+                             .arg(2 + threads);
+                table += QString("Board,CPU,tflite,int8,%1,%2,%3,%4\n")
+                             .arg(threads)
+                             .arg(model)
+                             .arg(latency / threads / 2)
+                             .arg(1 + threads);
+            }
+        }
+        const QString path = m_folder.filePath(QString("board-%1.csv").arg(threadCounts.size()));
+        writeFile(path.toStdString(), table.toStdString());
+        return "measurements: '" + path + "'";
     }
 
     QTemporaryDir m_folder;
@@ -140,25 +169,31 @@ private slots:
     {
         QTest::addColumn<QString>("simulator");
         QTest::addColumn<QStringList>("sweeps");
-        QTest::newRow("batching") << "batching" << QStringList{
-            "policy: [padding, cellular, ebatch], load_rps: [500, 1500, 2500], requests: 500",
-            "policy: [padding, ebatch], find_max_load: true, requests: 500",
-            "policy: ebatch, max_steps: 8..128:x4, requests: 500"};
-        QTest::newRow("systolic") << "systolic" << QStringList{
-            "workload: resnet50", "workload: llama3-8b-decode", "workload: alexnet, dataflow: [ws, os], rows: 16..128:x2",
-            "workload: alexnet, rows: 16..128:x2, cols: 16..128:x2"};
-        QTest::newRow("spatial") << "spatial" << QStringList{
-            "workload: resnet18, arch: [simba, eyeriss], scheduler: greedy",
-            "workload: alexnet, objective: edp, scheduler: [random, ceiba], steps: 20"};
-        QTest::newRow("mobile-gpu") << "mobile-gpu" << QStringList{
-            "engine: [tflite, acl]", "period: 1..16:x2",
-            "calibration: '" + QString::fromStdString(sourcePath("docs/examples/sweep.csv")) + "'"};
-        QTest::newRow("edge") << "edge" << QStringList{
-            "measurements: etbench", "measurements: phones",
-            "measurements: '" + QString::fromStdString(sourcePath("docs/examples/latencies.csv")) + "'"};
+        QTest::newRow("batching")
+            << "batching"
+            << QStringList{"policy: [padding, cellular, ebatch], load_rps: [500, 1500, 2500], requests: 500",
+                           "policy: [padding, ebatch], find_max_load: true, requests: 500",
+                           "policy: ebatch, max_steps: 8..128:x4, requests: 500"};
+        QTest::newRow("systolic") << "systolic"
+                                  << QStringList{"workload: resnet50", "workload: llama3-8b-decode",
+                                                 "workload: alexnet, dataflow: [ws, os], rows: 16..128:x2",
+                                                 "workload: alexnet, rows: 16..128:x2, cols: 16..128:x2"};
+        QTest::newRow("spatial") << "spatial"
+                                 << QStringList{
+                                        "workload: resnet18, arch: [simba, eyeriss], scheduler: greedy",
+                                        "workload: alexnet, objective: edp, scheduler: [random, ceiba], steps: 20"};
+        QTest::newRow("mobile-gpu") << "mobile-gpu"
+                                    << QStringList{"engine: [tflite, acl]", "period: 1..16:x2",
+                                                   "calibration: '" +
+                                                       QString::fromStdString(sourcePath("docs/examples/sweep.csv")) +
+                                                       "'"};
+        QTest::newRow("edge") << "edge"
+                              << QStringList{"measurements: etbench", "measurements: phones", boardMeasurements({1, 2}),
+                                             boardMeasurements({1, 2, 4})};
         QTest::newRow("ipu") << "ipu" << QStringList{"ipus: 4..64:x4", "schedule: [grouped, interleaved]"};
-        QTest::newRow("memory") << "memory" << QStringList{
-            "kind: sram, bytes: 4096..16777216:x4", "kind: dram, dram: [ddr4, lpddr4, hbm2], requests: 500"};
+        QTest::newRow("memory") << "memory"
+                                << QStringList{"kind: sram, bytes: 4096..16777216:x4",
+                                               "kind: dram, dram: [ddr4, lpddr4, hbm2], requests: 500"};
     }
 
     /// A figure that none of the sweeps gives data would go unchecked, so that is a fault too.
@@ -208,14 +243,17 @@ private slots:
     {
         const QStringList names{"A very long name for the first of several configurations",
                                 "resnet50.layer4.2.conv3/weight/quantised/per-channel", "B", "C"};
-        const std::string sweep = "parameters: {tag: ['" + names.join("', '").toStdString() + "']}\nfigures: [{kind: bar, y: speed";
+        const std::string sweep =
+            "parameters: {tag: ['" + names.join("', '").toStdString() + "']}\nfigures: [{kind: bar, y: speed";
         const Plot plot = toyPlot(sweep + "}]");
         QVERIFY(columnLayout(plot).panels.at(0).frame.isSideways);
         for (QString name : names) {
             QVERIFY2(printedTexts(plot).join("").remove(' ').contains(name.remove(' ')), qPrintable(name));
         }
         QVERIFY(!columnLayout(toyPlot(sweep + ", bars: vertical}]")).panels.at(0).frame.isSideways);
-        QVERIFY(!columnLayout(toyPlot("parameters: {tag: [a, b]}\nfigures: [{kind: bar, y: speed}]")).panels.at(0).frame.isSideways);
+        QVERIFY(!columnLayout(toyPlot("parameters: {tag: [a, b]}\nfigures: [{kind: bar, y: speed}]"))
+                     .panels.at(0)
+                     .frame.isSideways);
     }
 
     void aFewLinesAreNamedAtTheirEnds()
@@ -236,18 +274,25 @@ private slots:
         QCOMPARE(NumberStyle({3, 40}, false)(3), "3");
         QCOMPARE(NumberStyle({1500, 24'000}, false)(1500), "1.5k");
         const auto lastTick = [](const PlotAxis& axis) {
-            return chooseTicks(axis, Scale::of(axis, 0, 0), Qt::Horizontal, 2000, 0, Theme::forPaper(80)).marks.back().second;
+            return chooseTicks(axis, Scale::of(axis, 0, 0), Qt::Horizontal, 2000, 0, Theme::forPaper(80))
+                .marks.back()
+                .second;
         };
         QCOMPARE(lastTick({.high = 1e20}), "1e20");
-        QCOMPARE(lastTick({.unit = "KiB", .isLogarithmic = true, .sweptValues = {64, 256, 1024}, .low = 64, .high = 1024}), "1 MiB");
+        QCOMPARE(
+            lastTick({.unit = "KiB", .isLogarithmic = true, .sweptValues = {64, 256, 1024}, .low = 64, .high = 1024}),
+            "1 MiB");
     }
 
     void spansAreLabelledAlikeInEveryLane()
     {
-        const Comparison comparison = runInMemory("simulator: batching\nparameters: {policy: padding, lanes: 6, depth: 1, "
-                                                  "arrivals: saturated, requests: 6}", builtInCatalog());
+        const Comparison comparison =
+            runInMemory("simulator: batching\nparameters: {policy: padding, lanes: 6, depth: 1, "
+                        "arrivals: saturated, requests: 6}",
+                        builtInCatalog());
         WholeResults source;
-        const QStringList texts = printedTexts(buildPlot(comparison, {.kind = FigureKind::Timeline, .table = "lanes"}, source));
+        const QStringList texts =
+            printedTexts(buildPlot(comparison, {.kind = FigureKind::Timeline, .table = "lanes"}, source));
         QVERIFY(texts.filter(QRegularExpression("^request")).empty());
         for (const char* request : {"0", "1", "2", "3", "4", "5"}) {
             QVERIFY2(texts.contains(request), request);
@@ -359,7 +404,8 @@ private slots:
         QTest::newRow("line") << "{x: size, y: speed, log_x: true, log_y: true, lines: [{y: 2, label: a$b$}]}";
         QTest::newRow("bar") << "{kind: bar, x: size, y: [speed, cost], summary: true}";
         QTest::newRow("stacked") << "{kind: stacked, x: size, y: [speed, cost], panels: tag}";
-        QTest::newRow("sideways") << "{kind: bar, x: tag, y: speed, bars: horizontal, values: true, y_range: [speed/2, speed], lines: [{y: 2}]}";
+        QTest::newRow("sideways") << "{kind: bar, x: tag, y: speed, bars: horizontal, values: true, y_range: [speed/2, "
+                                     "speed], lines: [{y: 2}]}";
         QTest::newRow("centred") << "{kind: heatmap, x: size, y: tag, z: speed, z_centre: 20}";
         QTest::newRow("heatmap") << "{kind: heatmap, x: size, y: tag, z: cost}";
         QTest::newRow("timeline") << "{kind: timeline}";
@@ -392,7 +438,8 @@ private slots:
         spreadGreys(categories);
         std::vector<int> greys;
         for (const LegendEntry& category : categories) {
-            greys.push_back(qGray(colourOf(category.style)));
+            const QRgb colour = colourOf(category.style);
+            greys.push_back((299 * qRed(colour) + 587 * qGreen(colour) + 114 * qBlue(colour)) / 1000); // BT.601
         }
         std::sort(greys.begin(), greys.end());
         QVERIFY(std::adjacent_find(greys.begin(), greys.end(), [](int a, int b) { return b - a < 15; }) == greys.end());

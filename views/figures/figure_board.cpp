@@ -18,7 +18,8 @@ namespace {
 /// A wide card has a row to itself. The others fill rows as evenly as they can, in their order.
 std::vector<std::vector<FigureCard*>> intoRows(const std::vector<FigureCard*>& cards, std::size_t mostColumns)
 {
-    auto narrow = static_cast<std::size_t>(std::ranges::count_if(cards, [](const FigureCard* card) { return !card->isWide(); }));
+    auto narrow =
+        static_cast<std::size_t>(std::ranges::count_if(cards, [](const FigureCard* card) { return !card->isWide(); }));
     std::vector<std::vector<FigureCard*>> rows;
     std::size_t open = 0;
     std::size_t places = 0; // that are left in the open row

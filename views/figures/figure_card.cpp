@@ -17,7 +17,8 @@ namespace accelscope {
 
 FigureCard::FigureCard(QWidget* parent)
     : QFrame(parent), m_title(makeLabel({}, "heading")), m_subjects(new QComboBox), m_search(new QLineEdit),
-      m_view(new PlotView), m_notes(makeLabel({}, "small")), m_report(makeLabel({}, "small")), m_field(new QLineEdit(this))
+      m_view(new PlotView), m_notes(makeLabel({}, "small")), m_report(makeLabel({}, "small")),
+      m_field(new QLineEdit(this))
 {
     setProperty("role", "card");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // cards of a row are equally wide
@@ -174,11 +175,13 @@ void FigureCard::openField(const FigurePart& part)
     m_field->setText(toQt(part.text));
     m_field->setAccessibleName(part.purpose());
     setState(m_field, "invalid", false);
-    const int wanted = part.kind == FigurePart::Kind::Title ? m_title->width() : fontMetrics().horizontalAdvance(m_field->text()) + 80;
+    const int wanted =
+        part.kind == FigurePart::Kind::Title ? m_title->width() : fontMetrics().horizontalAdvance(m_field->text()) + 80;
     const QSize size(std::min(wanted, width() - 2 * space::tight), m_field->sizeHint().height());
     const QPoint corner = part.rect.center().toPoint() - QPoint(size.width(), size.height()) / 2;
     m_field->setGeometry({{std::max(space::tight, std::min(corner.x(), width() - space::tight - size.width())),
-                           std::max(0, std::min(corner.y(), height() - size.height()))}, size});
+                           std::max(0, std::min(corner.y(), height() - size.height()))},
+                          size});
     m_field->show();
     m_field->raise();
     m_field->setFocus();

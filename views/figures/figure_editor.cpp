@@ -129,16 +129,25 @@ void show(QWidget& editor, const QString& text, const Words& offered)
 
 } // namespace
 
-FigureEditor::FigureEditor(QWidget* parent) : QWidget(parent), m_lines(new QLineEdit), m_problem(makeLabel({}, "banner"))
+FigureEditor::FigureEditor(QWidget* parent)
+    : QWidget(parent), m_lines(new QLineEdit), m_problem(makeLabel({}, "banner"))
 {
     auto* page = new QFrame;
     setRole(page, "panel");
     auto* sections = new QVBoxLayout(page);
     sections->setContentsMargins(space::medium, 0, space::medium, 0);
     sections->setSpacing(space::tight);
-    addSection("What it shows", {"title", "kind", "y", "x", "z", "series", "panels", "normalize", "table", "case", "filter"}, true, *sections);
-    addSection("Axes", {"y_label", "y_min", "y_max", "log_y", "x_label", "x_min", "x_max", "log_x", "z_label", "z_centre", "share_y"}, true, *sections);
-    addSection("Style", {"legend", "bars", "errors", "order", "columns", "point_labels", "rename", "values", "summary", "pareto", "steps", "notes"}, true, *sections);
+    addSection("What it shows",
+               {"title", "kind", "y", "x", "z", "series", "panels", "normalize", "table", "case", "filter"}, true,
+               *sections);
+    addSection(
+        "Axes",
+        {"y_label", "y_min", "y_max", "log_y", "x_label", "x_min", "x_max", "log_x", "z_label", "z_centre", "share_y"},
+        true, *sections);
+    addSection("Style",
+               {"legend", "bars", "errors", "order", "columns", "point_labels", "rename", "values", "summary", "pareto",
+                "steps", "notes"},
+               true, *sections);
     Words others;
     for (const FigureKey& key : figureKeys()) {
         if (findBy(m_rows, &key, &Row::key) == nullptr) {
@@ -238,7 +247,10 @@ QWidget* FigureEditor::makeEditor(const FigureKey& key)
     }
     // Queued, because taking the text refills the very list that it was picked from.
     connect(
-        combo, &QComboBox::textActivated, this, [this, &key, combo](const QString& text) { take(key, combo->isEditable() ? text : combo->itemData(combo->findText(text)).toString()); },
+        combo, &QComboBox::textActivated, this,
+        [this, &key, combo](const QString& text) {
+            take(key, combo->isEditable() ? text : combo->itemData(combo->findText(text)).toString());
+        },
         Qt::QueuedConnection);
     if (combo->isEditable()) {
         connect(combo->lineEdit(), &QLineEdit::editingFinished, this,

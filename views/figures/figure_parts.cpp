@@ -23,7 +23,8 @@ std::optional<FigurePart> partOfText(const Plot& plot, const PlacedText& text)
     case TextRole::XTitle:
         return part(hasLabels, PartKind::XLabel);
     case TextRole::YTitle: // `y_label` would give several quantities one name.
-        return part(hasLabels, plot.panels.front().y.label == plot.panels.back().y.label ? PartKind::YLabel : PartKind::Name);
+        return part(hasLabels,
+                    plot.panels.front().y.label == plot.panels.back().y.label ? PartKind::YLabel : PartKind::Name);
     case TextRole::ColourTitle:
         return part(true, PartKind::ColourLabel);
     default:
@@ -136,7 +137,8 @@ std::optional<FigurePart> partAt(const Plot& plot, const PlotLayout& layout, con
         const PlacedPanel& placed = layout.panels[index];
         const QRectF& rect = placed.frame.rect;
         const QRectF below(rect.left(), rect.bottom() + gap, rect.width(), placed.bottom.depth + theme.unit);
-        const QRectF beside(rect.left() - gap - placed.left.depth - theme.unit, rect.top(), placed.left.depth + theme.unit, rect.height());
+        const QRectF beside(rect.left() - gap - placed.left.depth - theme.unit, rect.top(),
+                            placed.left.depth + theme.unit, rect.height());
         if (placed.showsBottom && below.contains(at)) {
             return partOfAxis(plot, index, placed, true, below, at);
         }

@@ -18,7 +18,8 @@ struct FigurePart {
 };
 
 /// The lower half of an axis of numbers stands for its lower limit, and the upper half for its upper one.
-[[nodiscard]] std::optional<FigurePart> partAt(const Plot& plot, const PlotLayout& layout, const Theme& theme, QPointF at);
+[[nodiscard]] std::optional<FigurePart> partAt(const Plot& plot, const PlotLayout& layout, const Theme& theme,
+                                               QPointF at);
 
 /// Gives the plot's figure with that text for the part, or nothing if the part cannot take it. No text restores the
 /// part's default.

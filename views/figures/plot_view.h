@@ -72,7 +72,7 @@ private:
     std::size_t m_pressedPanel = 0; ///< valid while the pointer holds a button
     std::optional<Hit> m_hovered;
     std::optional<FigurePart> m_hoveredPart;
-    mutable QSize m_suitableSize; ///< as last worked out for this plot and theme
+    mutable QSize m_suitableSize;        ///< as last worked out for this plot and theme
     mutable bool m_hasNamedRows = false; ///< at that size
 };
 

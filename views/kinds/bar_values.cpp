@@ -70,7 +70,8 @@ QRectF barRect(const Frame& frame, const Series& series, const PlotPoint& point)
         return QPointF(std::clamp(at.x(), frame.rect.left(), frame.rect.right()),
                        std::clamp(at.y(), frame.rect.top(), frame.rect.bottom()));
     };
-    return QRectF(corner(first, point.base + point.y), corner(first + group / series.slotCount, point.base)).normalized();
+    return QRectF(corner(first, point.base + point.y), corner(first + group / series.slotCount, point.base))
+        .normalized();
 }
 
 } // namespace accelscope

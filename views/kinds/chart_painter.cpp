@@ -104,7 +104,8 @@ private:
     void paintInterval(const PlotPoint& point, QPointF through, const QColor& colour)
     {
         const auto endAt = [&](double value) {
-            return m_frame.isSideways ? QPointF(m_frame.across(value), through.y()) : QPointF(through.x(), m_frame.up(value));
+            return m_frame.isSideways ? QPointF(m_frame.across(value), through.y())
+                                      : QPointF(through.x(), m_frame.up(value));
         };
         const QPointF low = endAt(point.low);
         const QPointF high = endAt(point.high);
@@ -128,7 +129,9 @@ private:
             paintInterval(point, rect.center(), m_theme.ink);
             m_labels.reserve(rect);
             if (m_view.isSelected(point.run)) {
-                m_painter.setPen(plainPen(m_theme.ink, std::min(1.3 * m_theme.unit, (m_frame.isSideways ? rect.height() : rect.width()) / 4)));
+                m_painter.setPen(
+                    plainPen(m_theme.ink,
+                             std::min(1.3 * m_theme.unit, (m_frame.isSideways ? rect.height() : rect.width()) / 4)));
                 m_painter.setBrush(Qt::NoBrush);
                 m_painter.drawRect(rect);
             }
@@ -246,9 +249,13 @@ private:
         QRectF label({}, m_labels.sizeOf(value.text));
         label.moveCenter(bar.center());
         if (m_frame.isSideways) {
-            label.moveLeft(std::min(std::fmax(bar.right(), std::isnan(high) ? high : m_frame.across(high)), m_frame.rect.right()) + m_theme.unit);
+            label.moveLeft(
+                std::min(std::fmax(bar.right(), std::isnan(high) ? high : m_frame.across(high)), m_frame.rect.right()) +
+                m_theme.unit);
         } else {
-            label.moveBottom(std::max(std::fmin(bar.top(), std::isnan(high) ? high : m_frame.up(high)), m_frame.rect.top() + label.height() * 0.6) - m_theme.unit / 3);
+            label.moveBottom(std::max(std::fmin(bar.top(), std::isnan(high) ? high : m_frame.up(high)),
+                                      m_frame.rect.top() + label.height() * 0.6) -
+                             m_theme.unit / 3);
         }
         return label;
     }
@@ -257,7 +264,8 @@ private:
     void writeValues()
     {
         const int bars = barsPerCategory(m_view.plot);
-        const double thickness = (m_frame.at({.x = 1}) - m_frame.at({})).manhattanLength() * (bars > 1 ? barGroupWidth / bars : 1);
+        const double thickness =
+            (m_frame.at({.x = 1}) - m_frame.at({})).manhattanLength() * (bars > 1 ? barGroupWidth / bars : 1);
         const double needed = m_frame.isSideways ? m_labels.sizeOf({}).height() : widestValue(m_view.plot, m_theme);
         if (thickness < needed * 0.88) {
             return;
@@ -268,8 +276,9 @@ private:
             const QRectF label = placeOf(value);
             if (const double place = m_frame.x.fraction(value.point->x); place > 0 && place < 1) {
                 if (!m_chart.guides.empty()) { // A line must not strike it through.
-                    m_painter.fillRect(label.adjusted(m_theme.unit / 2, m_theme.unit / 2, -m_theme.unit / 2, -m_theme.unit / 2),
-                                       m_theme.background);
+                    m_painter.fillRect(
+                        label.adjusted(m_theme.unit / 2, m_theme.unit / 2, -m_theme.unit / 2, -m_theme.unit / 2),
+                        m_theme.background);
                 }
                 m_painter.drawText(label, Qt::AlignCenter | Qt::TextDontClip, value.text);
                 m_labels.reserve(label);
@@ -293,9 +302,9 @@ private:
             for (std::size_t index = 0; index < series.pointLabels.size() && tried < mostLabelled; ++index) {
                 const QString text = toQt(series.pointLabels[index]);
                 if (text.isEmpty()) {
- continue;
-}
-++tried;
+                    continue;
+                }
+                ++tried;
                 const QSizeF away = m_labels.sizeOf(text) / 2 + QSizeF(2, 2) * m_theme.unit;
                 std::vector<QPointF> centres;
                 for (const QPointF& side :

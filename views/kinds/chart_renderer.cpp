@@ -53,7 +53,7 @@ std::optional<PanelRenderer::Sideways> ChartRenderer::sideways(const Plot& plot,
     const int bars = barsPerCategory(plot);
     const double perBar = bars > 1 ? bars / barGroupWidth : 1; // from a bar's thickness to its category's
     const double value = widestValue(plot, theme);
-    const double thickness = value > 0 ? theme.lineHeight * theme.smallShare() * 0.95 : 3.2 * theme.unit;
+    const double thickness = value > 0 ? theme.lineHeight * theme.smallShare() * 0.95 : 3.6 * theme.unit;
     const double least = theme.lineHeight * (plot.panels.front().x.categories.size() > 12 ? 1 : 1.3);
     return Sideways{std::max(least, perBar * thickness), value, perBar * value};
 }

@@ -35,14 +35,16 @@ struct NodeText {
     double labelWidth = 0;
     bool isNoteBelow = false;
 
-    NodeText(const TreeNode& node, double width, const Theme& theme)
+    NodeText(const Diagram& diagram, std::size_t index, double width, const Theme& theme)
     {
-        const double bold = node.depth == 0 ? 1.1 : 1;
+        const TreeNode& node = diagram.nodes[index];
+        const double bold = isHeading(diagram.nodes, index) ? 1.08 : 1;
         const double room = width - (node.fill >= 0 ? 28 * theme.unit : 0);
         label = theme.wrapped(toQt(node.label), room / bold, 3);
         labelWidth = theme.widthOf(label) * bold + 4 * theme.unit;
         note = theme.wrapped(toQt(node.note), width / theme.smallShare() - theme.unit, 4);
-        isNoteBelow = !note.isEmpty() && (label.contains('\n') || labelWidth + theme.widthOf(note) * theme.smallShare() > room);
+        isNoteBelow =
+            !note.isEmpty() && (label.contains('\n') || labelWidth + theme.widthOf(note) * theme.smallShare() > room);
     }
 
     [[nodiscard]] double height(const Theme& theme) const
@@ -62,7 +64,9 @@ std::vector<double> rowTops(const Plot& plot, double width, double gap, const Th
             const TreeNode& node = diagram.nodes[index];
             const std::size_t next = panel.as<DiagramPanel>().rows[index] + 1;
             tops.resize(std::max(tops.size(), next + 1), theme.lineHeight + gap);
-            tops[next] = std::max(tops[next], NodeText(node, width - 5 * theme.unit - indent * node.depth, theme).height(theme) + gap);
+            tops[next] = std::max(
+                tops[next],
+                NodeText(diagram, index, width - 5 * theme.unit - indent * node.depth, theme).height(theme) + gap);
         }
     }
     std::partial_sum(tops.begin(), tops.end(), tops.begin());
@@ -84,6 +88,9 @@ std::vector<QRectF> nodeRects(const PanelView& view)
     }
     std::vector<QRectF> rects;
     for (const std::size_t row : view.panel.as<DiagramPanel>().rows) {
+        if (!rects.empty()) { // A node also takes the rows that are skipped after it.
+            rects.back().setBottom(rect.top() + tops[row]);
+        }
         rects.emplace_back(rect.left(), rect.top() + tops[row], rect.width(), tops[row + 1] - tops[row]);
     }
     return rects;
@@ -130,7 +137,8 @@ void paintNode(QPainter& painter, const PanelView& view, std::size_t index, cons
     if (index < differs.size() && differs[index]) {
         painter.fillRect(row, categoryColour(theme, differenceStyle, true));
     }
-    painter.fillRect(QRectF(row.topLeft(), QSizeF(2.5 * theme.unit, row.height())), colourOfCategory(view, node.category));
+    painter.fillRect(QRectF(row.topLeft(), QSizeF(2.5 * theme.unit, row.height())),
+                     colourOfCategory(view, node.category));
     const double inset = 5 * theme.unit + indentOf(diagramOf(view.panel), row.width(), theme) * node.depth;
     const QPointF corner = row.topLeft() + QPointF(inset, fullGap(theme) / 2);
     if (node.fill >= 0) {
@@ -140,15 +148,19 @@ void paintNode(QPainter& painter, const PanelView& view, std::size_t index, cons
         painter.fillRect(QRectF(gauge.topLeft(), QSizeF(gauge.width() * std::min(node.fill, 1.0), gauge.height())),
                          node.category < 0 ? theme.quiet : colourOfCategory(view, node.category));
     }
-    const NodeText text(node, row.width() - inset, theme);
-    writeLines(painter, corner, text.label, node.depth == 0 ? theme.boldFont : theme.font, theme.ink);
-    const QPointF note = text.isNoteBelow ? QPointF(0, theme.heightOf(text.label)) : QPointF(text.labelWidth, 0.9 * theme.unit);
+    const NodeText text(diagramOf(view.panel), index, row.width() - inset, theme);
+    writeLines(painter, corner, text.label, isHeading(diagramOf(view.panel).nodes, index) ? theme.boldFont : theme.font,
+               theme.ink);
+    const QPointF note =
+        text.isNoteBelow ? QPointF(0, theme.heightOf(text.label)) : QPointF(text.labelWidth, 0.9 * theme.unit);
     writeLines(painter, corner + note, text.note, theme.smallFont, theme.quiet);
 }
 
 double gridHeight(const Diagram& diagram, double width, const Theme& theme)
 {
-    return diagram.gridColumns == 0 ? 0 : std::min(std::min(width / diagram.gridColumns, 16 * theme.unit) * gridRows(diagram), 130 * theme.unit);
+    return diagram.gridColumns == 0
+               ? 0
+               : std::min(std::min(width / diagram.gridColumns, 16 * theme.unit) * gridRows(diagram), 130 * theme.unit);
 }
 
 class DiagramRenderer final : public PanelRenderer {
@@ -182,8 +194,9 @@ public:
         const double foot = view.frame.rect.bottom() + view.theme.unit;
         for (std::size_t index = 0; index < rows.size(); ++index) {
             if (rows.back().bottom() > foot && rows[index].bottom() + view.theme.lineHeight > foot) {
-                const QPointF corner(rows[index].left(), index == 0 ? rows[0].top() : rows[index - 1].bottom());
-                writeLines(painter, corner, QString("%1 more lines").arg(rows.size() - index), view.theme.smallFont, view.theme.quiet);
+                const QPointF corner(rows[index].left(), std::min(rows[index].top(), foot - view.theme.lineHeight));
+                writeLines(painter, corner, QString("%1 more lines").arg(rows.size() - index), view.theme.smallFont,
+                           view.theme.quiet);
                 return;
             }
             paintNode(painter, view, index, rows[index]);

@@ -47,7 +47,8 @@ public:
             for (const PlotPoint& point : rows[row].points) {
                 const QRectF rect = heatCellRect(view.frame, point.x, row);
                 const double seam = std::min(0.25 * view.theme.unit, std::min(rect.width(), rect.height()) / 20);
-                painter.fillRect(rect.adjusted(seam, seam, -seam, -seam), heatColour(view.plot, scale.fraction(point.y)));
+                painter.fillRect(rect.adjusted(seam, seam, -seam, -seam),
+                                 heatColour(view.plot, scale.fraction(point.y)));
                 const QSizeF label = hasValues ? ruler.sizeOf(written(point.y)) : QSizeF();
                 hasValues = hasValues && label.width() <= rect.width() && label.height() <= rect.height();
             }

@@ -62,7 +62,7 @@ class TimelinePainter {
 public:
     TimelinePainter(QPainter& painter, const PanelView& view)
         : m_painter(painter), m_view(view), m_timeline(*view.panel.as<TimelinePanel>().timeline),
-          m_search(m_timeline, view.search)
+          m_search(m_timeline, view.search), m_withItems(m_timeline.categories.size())
     {
         for (std::size_t index = 0; index < m_timeline.categories.size(); ++index) {
             const QColor colour = categoryColour(view.theme, view.panel.as<TimelinePanel>().categoryStyles[index],
@@ -96,6 +96,7 @@ public:
             columns.sample(m_timeline.tracks[track], [&](int first, int end, const Span& span) {
                 const bool standsApart = end - first > 5 && span.item >= 0;
                 std::fill(row.begin() + first, row.begin() + end - (standsApart ? 1 : 0), colourOf(span));
+                m_withItems[static_cast<std::size_t>(span.category)] += span.item >= 0 ? 1 : 0;
                 if (standsApart) {
                     remember(span,
                              {rect.left() + first / ratio, band.top(), (end - first) / ratio, (bottom - top) / ratio});
@@ -126,17 +127,33 @@ public:
                     fill(std::exchange(pending, {}), std::exchange(pendingColour, colourOf(span)));
                 }
                 pending |= rect;
+                m_withItems[static_cast<std::size_t>(span.category)] += span.item >= 0 ? 1 : 0;
                 remember(span, rect);
             });
             fill(pending, pendingColour);
         }
     }
 
+    /// A few stray labels look like a fault, so a category's spans are labelled only if most of them have room.
     void writeNames()
     {
+        std::vector<int> fitting(m_timeline.categories.size());
+        std::vector<QString> labels;
+        const LabelPlacer ruler(m_painter, m_view.theme, {});
         for (const auto& [span, rect] : m_roomy) {
-            LabelPlacer(m_painter, m_view.theme, rect.adjusted(0, -m_view.theme.em(), 0, m_view.theme.em()))
-                .write(toQt(spanLabel(m_timeline, *span)), {rect.center()}, inkOn(QColor::fromRgb(colourOf(*span))));
+            const QString label = toQt(spanLabel(m_timeline, *span));
+            labels.push_back(ruler.sizeOf(label).width() <= rect.width() ? label : QString());
+            fitting[static_cast<std::size_t>(span->category)] += labels.back().isEmpty() ? 0 : 1;
+        }
+        // Named items, such as kernels, differ widely in time, so there each that has room is labelled.
+        const double needed = m_timeline.itemNames.empty() ? 0.7 : 0;
+        m_painter.setFont(m_view.theme.smallFont);
+        for (std::size_t at = 0; at < labels.size(); ++at) {
+            const auto category = static_cast<std::size_t>(m_roomy[at].first->category);
+            if (!labels[at].isEmpty() && fitting[category] >= needed * m_withItems[category]) {
+                m_painter.setPen(inkOn(QColor::fromRgb(colourOf(*m_roomy[at].first))));
+                m_painter.drawText(m_roomy[at].second, Qt::AlignCenter | Qt::TextDontClip, labels[at]);
+            }
         }
     }
 
@@ -167,6 +184,7 @@ private:
     const PanelView& m_view;
     const Timeline& m_timeline;
     SpanSearch m_search;
+    std::vector<int> m_withItems;               ///< by category: the painted spans that are of an item
     std::vector<std::array<QRgb, 2>> m_colours; ///< by category: plain, and faded
     std::vector<std::pair<const Span*, QRectF>> m_roomy;
 };
@@ -196,16 +214,16 @@ SpanIterator firstEndingAfter(SpanIterator from, SpanIterator end, std::int64_t 
 }
 
 SpanSearch::SpanSearch(const Timeline& timeline, const QString& search) : m_isOn(!search.trimmed().isEmpty())
-    {
-        const QString wanted = search.trimmed();
-        for (std::size_t index = 0; m_isOn && index < timeline.categories.size(); ++index) {
-            m_categories.push_back(toQt(timeline.categories[index].name).contains(wanted, Qt::CaseInsensitive));
-        }
-        for (std::size_t index = 0; m_isOn && index < timeline.itemNames.size(); ++index) {
-            m_items.push_back(toQt(timeline.itemNames[index]).contains(wanted, Qt::CaseInsensitive));
-        }
-        m_number = parseInteger(QString(wanted).remove(toQt(timeline.itemNoun), Qt::CaseInsensitive).toStdString());
+{
+    const QString wanted = search.trimmed();
+    for (std::size_t index = 0; m_isOn && index < timeline.categories.size(); ++index) {
+        m_categories.push_back(toQt(timeline.categories[index].name).contains(wanted, Qt::CaseInsensitive));
     }
+    for (std::size_t index = 0; m_isOn && index < timeline.itemNames.size(); ++index) {
+        m_items.push_back(toQt(timeline.itemNames[index]).contains(wanted, Qt::CaseInsensitive));
+    }
+    m_number = parseInteger(QString(wanted).remove(toQt(timeline.itemNoun), Qt::CaseInsensitive).toStdString());
+}
 
 QRectF trackRect(const Frame& frame, std::size_t track)
 {

@@ -8,7 +8,8 @@ namespace accelscope {
 using SpanIterator = std::vector<Span>::const_iterator;
 
 /// The first span from `from` on that ends after `time`. The search spreads out from `guess` spans further on.
-[[nodiscard]] SpanIterator firstEndingAfter(SpanIterator from, SpanIterator end, std::int64_t time, std::ptrdiff_t guess = 0);
+[[nodiscard]] SpanIterator firstEndingAfter(SpanIterator from, SpanIterator end, std::int64_t time,
+                                            std::ptrdiff_t guess = 0);
 
 /// Matches a category's name, an item's name or an item's number.
 class SpanSearch {

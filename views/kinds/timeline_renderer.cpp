@@ -67,10 +67,7 @@ public:
 
     [[nodiscard]] bool isWide(const Plot& /*plot*/) const override { return true; }
 
-    void paint(QPainter& painter, const PanelView& view) const override
-    {
-        paintTimeline(painter, view);
-    }
+    void paint(QPainter& painter, const PanelView& view) const override { paintTimeline(painter, view); }
 
     void paintMoment(QPainter& painter, const PanelView& view, double ns) const override
     {

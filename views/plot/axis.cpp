@@ -51,9 +51,12 @@ public:
     [[nodiscard]] Marks choose() const
     {
         if (m_scale.isLogarithmic) {
-            for (const Marks& marks : logarithmicCandidates()) {
-                if (marks.size() >= 2 && fit(marks, 0.7)) {
-                    return marks;
+            const std::vector<Marks> candidates = logarithmicCandidates();
+            for (const double gap : {0.7, 0.25}) {
+                for (const Marks& marks : candidates) {
+                    if (marks.size() >= 2 && fit(marks, gap)) {
+                        return marks;
+                    }
                 }
             }
         }
@@ -131,6 +134,7 @@ private:
         }
         for (std::size_t stride = 1; stride < decades.size(); ++stride) {
             candidates.push_back(inView(decades, stride));
+            candidates.push_back(inView({decades.begin() + 1, decades.end()}, stride));
         }
         return candidates;
     }
@@ -264,8 +268,8 @@ bool fitsLevel(const PlotAxis& axis, double slot, const Theme& theme)
 
 bool areNumbers(const PlotAxis& axis)
 {
-    return std::ranges::all_of(axis.categories,
-                               [](const std::string& name) { return parseNumber(replacedAll(name, ",", "")).has_value(); });
+    return std::ranges::all_of(
+        axis.categories, [](const std::string& name) { return parseNumber(replacedAll(name, ",", "")).has_value(); });
 }
 
 NumberStyle::NumberStyle(const std::vector<double>& numbers, bool differInSize)
@@ -280,8 +284,8 @@ NumberStyle::NumberStyle(const std::vector<double>& numbers, bool differInSize)
     if (!differInSize && m_largest >= 0.01 && m_largest < 1e15) {
         const double scale = suffixFor(m_largest).second;
         const int decimals = std::max(0, 2 - static_cast<int>(std::floor(std::log10(m_largest / scale))));
-        // One more decimal keeps a small value beside a large one from reading as 0.
-        const bool losesLeast = least / scale < std::pow(10, -decimals) && decimals < 2;
+        // One more decimal keeps a small value beside a large one from losing its digits.
+        const bool losesLeast = decimals < 2 && least / scale < (decimals == 0 ? 10 : 0.1);
         m_decimals = areWhole && scale == 1 ? 0 : decimals + (losesLeast ? 1 : 0);
     }
 }

@@ -47,7 +47,10 @@ struct Frame {
     [[nodiscard]] Scale bottomScale() const { return isSideways ? y : x; }
     [[nodiscard]] Scale leftScale() const { return isSideways ? Scale{x.high, x.low, x.isLogarithmic} : y; }
     /// These place a value of the bottom axis, and one of the left axis.
-    [[nodiscard]] double across(double value) const { return rect.left() + bottomScale().fraction(value) * rect.width(); }
+    [[nodiscard]] double across(double value) const
+    {
+        return rect.left() + bottomScale().fraction(value) * rect.width();
+    }
     [[nodiscard]] double up(double value) const { return rect.bottom() - leftScale().fraction(value) * rect.height(); }
     [[nodiscard]] QPointF at(const PlotPoint& point) const
     {

@@ -125,7 +125,8 @@ void placeLegend(const Plot& plot, bool namesLines, const Theme& theme, QRectF& 
     for (const std::size_t index : listed) {
         labels.push_back(theme.wrapped(toQt(plot.legend[index].label), area.width() * (isRight ? 0.4 : 1) - lead, 3));
         entries.push_back(lead + theme.widthOf(labels.back()) + gap);
-        rowHeight = std::max({rowHeight, theme.lineHeight + theme.unit / 2, theme.heightOf(labels.back()) + theme.unit / 2});
+        rowHeight =
+            std::max({rowHeight, theme.lineHeight + theme.unit / 2, theme.heightOf(labels.back()) + theme.unit / 2});
     }
     const std::size_t columns = isRight ? 1 : legendColumns(entries, area.width() + gap);
     const std::vector<double> widths = columnWidths(entries, columns);
@@ -140,9 +141,13 @@ void placeLegend(const Plot& plot, bool namesLines, const Theme& theme, QRectF& 
         const QPointF at = corner + QPointF(sumOf<double>(std::span(widths).first(index % columns)),
                                             static_cast<double>(row) * rowHeight);
         PlacedText text{{at.x() + lead, at.y(), theme.widthOf(labels[index]), theme.heightOf(labels[index])},
-                        labels[index], Qt::AlignLeft | Qt::AlignVCenter, TextRole::Name, plot.legend[listed[index]].label};
+                        labels[index],
+                        Qt::AlignLeft | Qt::AlignVCenter,
+                        TextRole::Name,
+                        plot.legend[listed[index]].label};
         if (index + 1 == shown && shown < entries.size()) {
-            text.text = theme.wrapped(QString("%1 more").arg(entries.size() - index), widths[index % columns] - lead, 1);
+            text.text =
+                theme.wrapped(QString("%1 more").arg(entries.size() - index), widths[index % columns] - lead, 1);
             text.role = TextRole::Other;
         } else {
             layout.legend.push_back({QRectF(at, QSizeF(icon, theme.lineHeight)), listed[index]});

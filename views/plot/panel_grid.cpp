@@ -29,10 +29,11 @@ public:
     {
         for (std::size_t index = 0; index < views.size(); ++index) {
             const std::size_t below = index + m_columns;
-            layout.panels.push_back(
-                {.frame = views[index],
-                 .showsBottom = m_hasAxes && (below >= views.size() || !isSameAxis(bottomAxis(index), bottomAxis(below))),
-                 .showsLeft = m_hasAxes && (index % m_columns == 0 || !isSameAxis(leftAxis(index), leftAxis(index - 1)))});
+            layout.panels.push_back({.frame = views[index],
+                                     .showsBottom = m_hasAxes && (below >= views.size() ||
+                                                                  !isSameAxis(bottomAxis(index), bottomAxis(below))),
+                                     .showsLeft = m_hasAxes && (index % m_columns == 0 ||
+                                                                !isSameAxis(leftAxis(index), leftAxis(index - 1)))});
             layout.panels.back().frame.isSideways = sideways.has_value();
             m_hasOneLeftTitle = m_hasOneLeftTitle && leftAxis(index).title() == leftAxis(0).title();
             m_hasOneBottomTitle = m_hasOneBottomTitle && bottomAxis(index).title() == bottomAxis(0).title();
@@ -50,8 +51,11 @@ public:
     [[nodiscard]] bool namesEveryRow() const
     {
         const std::size_t names = leftAxis(0).categories.size();
-        const double lines = (static_cast<double>(names) * 0.92 + (m_hasOneBottomTitle ? 1.5 : 3.5)) * static_cast<double>(m_rows) + 2;
-        return m_room.choosesHeight ? names * m_rows <= mostNamedRows : lines * m_theme.lineHeight <= m_area.height();
+        const double lines =
+            (static_cast<double>(names) * 0.92 + (m_hasOneBottomTitle ? 1.5 : 3.5)) * static_cast<double>(m_rows) + 2;
+        return m_room.choosesHeight ? names * m_rows <= mostNamedRows
+                                    : lines * m_theme.lineHeight <= m_area.height() &&
+                                          (m_area.width() - namesWidth()) / static_cast<double>(m_columns) > 4.5 * m_em;
     }
 
     /// Returns the height that the panels take.
@@ -100,17 +104,23 @@ private:
         for (std::size_t at = 0; at < std::min(leftAxis(0).categories.size(), 4 * mostNamedRows); ++at) {
             widest = std::max(widest, m_theme.widthOf(toQt(leftAxis(0).categories[at])));
         }
-        return widest <= m_area.width() * 0.52 ? widest + m_theme.unit : m_area.width() * 0.45;
+        // A heat map's columns need a line's width each for their own names, beside the colour bar.
+        const double columns =
+            static_cast<double>(m_plot.panels.front().x.categories.size()) * m_theme.lineHeight * 0.95;
+        const double most =
+            m_plot.colour ? std::max(m_area.width() * 0.28, m_area.width() - columns - 7.5 * m_em) : m_area.width();
+        return widest <= std::min(most, m_area.width() * 0.52) ? widest + m_theme.unit
+                                                               : std::min(most, m_area.width() * 0.45);
     }
 
-    [[nodiscard]] double sidewaysColumns() const
+    /// Gives the width of the widest title of values, if the panels have different ones.
+    [[nodiscard]] double ownTitlesWidth() const
     {
-        double needed = 6.5 * m_em + m_sideways->valueWidth;
+        double widest = 0;
         for (const Panel& panel : m_plot.panels) {
-            const bool hasOwnTitle = panel.y.title() != m_plot.panels[0].y.title() || panel.y.title() != m_plot.panels.back().y.title();
-            needed = std::max(needed, m_theme.widthOf(toQt(hasOwnTitle ? panel.y.title() : "")) + m_em);
+            widest = std::max(widest, m_theme.widthOf(toQt(panel.y.title())) + m_em);
         }
-        return (m_area.width() - namesWidth()) / needed;
+        return m_plot.panels.front().y.title() == m_plot.panels.back().y.title() ? 0 : widest;
     }
 
     [[nodiscard]] std::size_t chooseColumns() const
@@ -121,8 +131,12 @@ private:
             return static_cast<std::size_t>(
                 std::clamp(m_plot.figure.columns.value_or(1), 1.0, static_cast<double>(count)));
         }
-        const double mostRows = std::max(1.0, std::floor(m_area.height() / (7 * m_em)) - 1);
-        const double columns = std::max(m_sideways ? sidewaysColumns() : m_area.width() / *needed,
+        const double lying = (static_cast<double>(leftAxis(0).categories.size()) * 0.92 + 3.5) * m_theme.lineHeight;
+        const double mostRows = std::max(1.0, m_sideways ? std::floor(m_area.height() / lying)
+                                                         : std::floor(m_area.height() / (7 * m_em)) - 1);
+        const double columns = std::max(m_sideways ? (m_area.width() - namesWidth()) /
+                                                         std::max(6.5 * m_em + m_sideways->valueWidth, ownTitlesWidth())
+                                                   : m_area.width() / std::max(*needed, ownTitlesWidth() + m_em / 2),
                                         std::ceil(static_cast<double>(count) / mostRows));
         const auto fitting = static_cast<std::size_t>(std::clamp(columns, 1.0, static_cast<double>(count)));
         const std::size_t rows = (count + fitting - 1) / fitting;
@@ -199,11 +213,13 @@ private:
         const double names = m_hasAxes ? namesWidth() : 0;
         for (std::size_t index = 0; m_hasAxes && index < m_layout.panels.size(); ++index) {
             PlacedPanel& placed = m_layout.panels[index];
-            placed.left = chooseTicks(leftAxis(index), placed.frame.leftScale(), Qt::Vertical, m_data.height(), names, m_theme);
+            placed.left =
+                chooseTicks(leftAxis(index), placed.frame.leftScale(), Qt::Vertical, m_data.height(), names, m_theme);
             double& left = m_left[index % m_columns];
             if (placed.showsLeft) {
                 const bool hasTitle = !m_liftsLeftTitles && !leftTitle(index).isEmpty();
-                left = std::max(left, m_tickRoom + placed.left.depth + (hasTitle ? 2 * m_theme.unit + m_theme.lineHeight : 0));
+                left = std::max(left, m_tickRoom + placed.left.depth +
+                                          (hasTitle ? 2 * m_theme.unit + m_theme.lineHeight : 0));
             }
             if (placed.showsBottom) {
                 left = std::max(left, placed.bottom.overhangLow + m_theme.unit);
@@ -243,7 +259,8 @@ private:
             }
         }
         const double rows = m_sideways ? leftAxis(0).high - leftAxis(0).low : static_cast<double>(names.size());
-        const double own = m_sideways ? (m_rows > 1 ? 4 : 6) * m_em : m_renderer->height(m_plot, m_data.width(), m_rows, m_theme);
+        const double own =
+            m_sideways ? (m_rows > 1 ? 4 : 6) * m_em : m_renderer->height(m_plot, m_data.width(), m_rows, m_theme);
         const double title = m_theme.widthOf(m_layout.colourTicks.title) - m_theme.lineHeight + m_theme.unit;
         return std::max({own, slot * rows, std::min(title, 16 * m_em)});
     }
@@ -291,7 +308,8 @@ private:
         PlacedText title{.role = m_sideways ? TextRole::XTitle : TextRole::YTitle, .source = leftAxis(index).label};
         if (m_liftsLeftTitles) {
             title.text = liftedTitle(index);
-            title.rect = {left, rect.top() - m_above[index / m_columns], m_theme.widthOf(title.text), m_theme.heightOf(title.text)};
+            title.rect = {left, rect.top() - m_above[index / m_columns], m_theme.widthOf(title.text),
+                          m_theme.heightOf(title.text)};
             title.alignment = Qt::AlignLeft | Qt::AlignTop;
         } else {
             const QRectF& beside = m_hasOneLeftTitle ? all : rect;
@@ -310,23 +328,36 @@ private:
         const PlacedPanel& placed = m_layout.panels[index];
         const QRectF& rect = placed.frame.rect;
         const QString above = heading(index);
-        addText({{rect.left(), rect.top() - 2 * m_theme.unit - m_theme.heightOf(above), m_theme.widthOf(above), m_theme.heightOf(above)},
-                 above, Qt::AlignLeft | Qt::AlignBottom, TextRole::Heading, m_plot.panels[index].title});
+        addText({{rect.left(), rect.top() - 2 * m_theme.unit - m_theme.heightOf(above), m_theme.widthOf(above),
+                  m_theme.heightOf(above)},
+                 above,
+                 Qt::AlignLeft | Qt::AlignBottom,
+                 TextRole::Heading,
+                 m_plot.panels[index].title});
         addLeftTitle(index, all);
 
         const QString below = bottomTitle(index);
         const double width = m_theme.widthOf(below);
         const double cell = rect.left() - m_left[index % m_columns];
-        const double left = m_hasOneBottomTitle ? centred(width, all.center().x(), m_area.left(), m_area.right())
-                                                : centred(width, rect.center().x(), cell, cell + cellWidth(index) - m_theme.unit);
-        addText({{left, rect.bottom() + m_tickRoom + placed.bottom.depth + m_theme.unit, width, m_theme.heightOf(below)},
-                 below, Qt::AlignCenter, m_sideways ? TextRole::YTitle : TextRole::XTitle, bottomAxis(index).label});
+        const double left = m_hasOneBottomTitle
+                                ? centred(width, all.center().x(), m_area.left(), m_area.right())
+                                : centred(width, rect.center().x(), cell, cell + cellWidth(index) - m_theme.unit);
+        addText(
+            {{left, rect.bottom() + m_tickRoom + placed.bottom.depth + m_theme.unit, width, m_theme.heightOf(below)},
+             below,
+             Qt::AlignCenter,
+             m_sideways ? TextRole::YTitle : TextRole::XTitle,
+             bottomAxis(index).label});
 
         if (m_plot.colour && index + 1 == m_columns) {
             m_layout.colourBar = {rect.right() + 0.7 * m_em, rect.top(), 0.8 * m_em, rect.height()};
             const double depth = m_theme.heightOf(colourTitle());
-            addText({{m_area.right() - depth, rect.top(), depth, rect.height()}, colourTitle(), Qt::AlignCenter,
-                     TextRole::ColourTitle, m_plot.colour->label, true});
+            addText({{m_area.right() - depth, rect.top(), depth, rect.height()},
+                     colourTitle(),
+                     Qt::AlignCenter,
+                     TextRole::ColourTitle,
+                     m_plot.colour->label,
+                     true});
         }
     }
 
@@ -382,7 +413,8 @@ std::optional<PanelRenderer::Sideways> chooseSideways(const Plot& plot, const Gr
     const std::vector<Frame> views = wholeViews(plot);
     PlotLayout upright;
     const double slot = Grid(plot, views, room, {}, theme, upright).slotWidth();
-    const bool isCrowded = !fitsLevel(names, slot, theme) || (slot < sideways->uprightSlot && names.categories.size() <= 12);
+    const bool isCrowded =
+        !fitsLevel(names, slot, theme) || (slot < sideways->uprightSlot && names.categories.size() <= 12);
     PlotLayout lying;
     return isCrowded && !areNumbers(names) && Grid(plot, views, room, sideways, theme, lying).namesEveryRow()
                ? sideways

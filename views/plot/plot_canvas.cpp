@@ -64,7 +64,8 @@ QColor inkOf(const PlacedText& text, const Theme& theme)
     if (text.style) {
         return between(theme.colour(*text.style), theme.ink, 0.25); // A pale hue makes poor letters.
     }
-    const bool isTitle = text.role == TextRole::XTitle || text.role == TextRole::YTitle || text.role == TextRole::ColourTitle;
+    const bool isTitle =
+        text.role == TextRole::XTitle || text.role == TextRole::YTitle || text.role == TextRole::ColourTitle;
     return text.role == TextRole::Footnote || (isTitle && !theme.isPaper) ? theme.quiet : theme.ink;
 }
 
@@ -89,7 +90,8 @@ void paintColourBar(QPainter& painter, const Plot& plot, const PlotLayout& layou
     const QRectF& bar = layout.colourBar;
     for (int slice = 0; slice < slices; ++slice) {
         // Each reaches to the top, so that no viewer shows seams between them.
-        painter.fillRect(bar.adjusted(0, 0, 0, -bar.height() * slice / slices), heatColour(plot, (slice + 0.5) / slices));
+        painter.fillRect(bar.adjusted(0, 0, 0, -bar.height() * slice / slices),
+                         heatColour(plot, (slice + 0.5) / slices));
     }
     painter.setFont(theme.font);
     painter.setPen(plainPen(theme.ink, 0.5 * theme.unit));
@@ -153,10 +155,15 @@ private:
                 axis->grid()->setLayer("grid");
             }
             const Frame& frame = placed.frame;
-            configure(*rect.axis(QCPAxis::atBottom), frame.bottomScale(), placed.bottom, placed.showsBottom, scene.theme);
+            configure(*rect.axis(QCPAxis::atBottom), frame.bottomScale(), placed.bottom, placed.showsBottom,
+                      scene.theme);
             configure(*rect.axis(QCPAxis::atLeft), frame.leftScale(), placed.left, placed.showsLeft, scene.theme);
-            rect.axis(frame.isSideways ? QCPAxis::atLeft : QCPAxis::atBottom)->grid()->setVisible(panel.x.categories.empty() && features.hasXGrid);
-            rect.axis(frame.isSideways ? QCPAxis::atBottom : QCPAxis::atLeft)->grid()->setVisible(panel.y.categories.empty());
+            rect.axis(frame.isSideways ? QCPAxis::atLeft : QCPAxis::atBottom)
+                ->grid()
+                ->setVisible(panel.x.categories.empty() && features.hasXGrid);
+            rect.axis(frame.isSideways ? QCPAxis::atBottom : QCPAxis::atLeft)
+                ->grid()
+                ->setVisible(panel.y.categories.empty());
         }
     }
 

@@ -65,9 +65,10 @@ std::vector<Frame> wholeViews(const Plot& plot)
     const bool hasLabels = plot.figure.values || !plot.figure.pointLabels.empty();
     std::vector<Frame> views;
     for (const Panel& panel : plot.panels) {
-        views.push_back({{},
-                         Scale::of(panel.x, 0.04, plot.figure.pointLabels.empty() ? 0.04 : 0.1),
-                         Scale::of(panel.y, plot.figure.values && panel.y.low < 0 ? 0.1 : 0.06, hasLabels ? 0.16 : 0.06)});
+        views.push_back(
+            {{},
+             Scale::of(panel.x, 0.04, plot.figure.pointLabels.empty() ? 0.04 : 0.1),
+             Scale::of(panel.y, plot.figure.values && panel.y.low < 0 ? 0.1 : 0.06, hasLabels ? 0.16 : 0.06)});
     }
     return views;
 }

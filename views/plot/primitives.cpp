@@ -118,7 +118,8 @@ void drawBar(QPainter& painter, const Theme& theme, const QRectF& rect, Style st
         return;
     }
     painter.fillRect(rect, isHollow ? theme.background : colour);
-    if (std::max(rect.width(), rect.height()) >= 2.5 * theme.unit && std::min(rect.width(), rect.height()) >= theme.unit) {
+    if (std::max(rect.width(), rect.height()) >= 2.5 * theme.unit &&
+        std::min(rect.width(), rect.height()) >= theme.unit) {
         const QColor contrast = qGray(colour.rgb()) > 140 ? colour.darker(240) : between(colour, Qt::white, 0.7);
         painter.setPen(plainPen(isHollow ? colour : contrast, 0.4 * theme.unit));
         drawHatch(painter, rect, patternOf(style), 3.3 * theme.unit);
@@ -144,7 +145,7 @@ QColor heatColour(const Plot& plot, double share)
     if (plot.colourCentre) {
         const double centre = std::clamp(Scale::of(*plot.colour, 0, 0).fraction(*plot.colourCentre), 1e-9, 1 - 1e-9);
         share = share < centre ? share / centre / 2 : 0.5 + (share - centre) / (1 - centre) / 2;
-        stops = {0xC8452F, 0xF4B393, 0xF7F7F7, 0x92C5DE, 0x2166AC};
+        stops = {0xC8452F, 0xF4B393, 0xE9E9E9, 0x92C5DE, 0x2166AC};
     }
     const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
     const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
@@ -163,7 +164,8 @@ void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, c
         painter.setPen(plainPen(theme.ink, 0.55 * theme.unit));
         const QRectF ends = swatch.adjusted(-theme.unit, 1.5 * theme.unit, theme.unit, -1.5 * theme.unit);
         painter.drawLines(QList<QLineF>{{ends.left(), centre.y(), ends.right(), centre.y()},
-                                        {ends.topLeft(), ends.bottomLeft()}, {ends.topRight(), ends.bottomRight()}});
+                                        {ends.topLeft(), ends.bottomLeft()},
+                                        {ends.topRight(), ends.bottomRight()}});
     } else if (entry.shape != Shape::Points) {
         painter.setPen(linePen(theme, entry.style, entry.shape));
         painter.drawLine(QLineF(rect.left(), centre.y(), rect.right(), centre.y()));

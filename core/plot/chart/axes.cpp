@@ -118,7 +118,8 @@ void finishAxis(const std::vector<Panel*>& panels, PlotAxis Panel::* member, con
         const double typical = axis.isLogarithmic ? std::sqrt(axis.low * axis.high) : std::max(-axis.low, axis.high);
         const std::optional<double> named = hasOwnLabel ? factorForLabel(axis.label, axis.unit) : std::nullopt;
         const ScaledUnit scaled = named ? ScaledUnit{.factor = *named} : readableUnit(axis.unit, typical);
-        const bool isPlain = axis.unit.find_first_of("/ ") == std::string::npos && !axis.unit.ends_with("²") && !axis.unit.ends_with('2');
+        const bool isPlain = axis.unit.find_first_of("/ ") == std::string::npos && !axis.unit.ends_with("²") &&
+                             !axis.unit.ends_with('2');
         if (!named && scaled.unit != axis.unit && !isPlain) {
             axis.csvUnit = replacedAll(axis.unit, "mm2", "mm²");
         }

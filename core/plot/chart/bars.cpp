@@ -35,10 +35,13 @@ std::vector<std::size_t> chosenOrder(Plot& plot, const std::string& noun)
     std::iota(order.begin(), order.end(), 0);
     const auto sortBy = [&](const auto& rank) { std::ranges::stable_sort(order, {}, rank); };
     if (figure.top && *figure.top >= 1 && *figure.top < static_cast<double>(order.size())) {
-        sortBy([&](std::size_t index) { return -totals[index]; });
+        const auto [least, greatest] = std::ranges::minmax(totals);
+        const bool areEqual = greatest - least <= 1e-9 * std::abs(greatest); // as shares of a whole are
+        sortBy([&](std::size_t index) { return areEqual ? 0 : -totals[index]; });
         order.resize(static_cast<std::size_t>(*figure.top));
         std::ranges::sort(order);
-        plot.notes.push_back(fmt::format("Shows the largest {} of {} {}.", order.size(), names.size(), noun));
+        plot.notes.push_back(
+            fmt::format("Shows the {} {} of {} {}.", areEqual ? "first" : "largest", order.size(), names.size(), noun));
     }
     const std::string rule = figure.order.size() == 1 ? figure.order[0] : "";
     if (rule == "ascending" || rule == "descending") {

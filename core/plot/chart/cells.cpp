@@ -191,7 +191,8 @@ private:
         if (!m_label.empty()) {
             cell.label = m_comparison.valueLabel(m_figure.pointLabels, m_label[0].evaluate(fields));
         }
-        if (const Key ends = evaluated(m_range, fieldsOf(measured)); ends.size() == 2 && ends[0].isNumber() && ends[1].isNumber()) {
+        if (const Key ends = evaluated(m_range, fieldsOf(measured));
+            ends.size() == 2 && ends[0].isNumber() && ends[1].isNumber()) {
             cell.point.low = ends[0].number();
             cell.point.high = ends[1].number();
         }

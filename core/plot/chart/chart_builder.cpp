@@ -73,7 +73,8 @@ public:
         }
         if (m_isBars) {
             const bool hasWords = m_roles.x.size() == 1 && m_cells.all.front().x.isText();
-            arrangeBars(m_plot, hasWords && m_figure.group == LayerGroup::None ? pluralOf(info(m_roles.x[0]).label) : "groups");
+            arrangeBars(m_plot,
+                        hasWords && m_figure.group == LayerGroup::None ? pluralOf(info(m_roles.x[0]).label) : "groups");
         }
         for (std::size_t index = 0; index < m_plot.panels.size(); ++index) {
             addGuides(m_plot.panels[index]);
@@ -139,7 +140,9 @@ private:
                                        (m_figure.logX == AxisScale::Auto && isGeometric(m_x.sweptValues)));
         // A metric's values are no round numbers, so they make poor ticks.
         if (m_figure.kind != FigureKind::Line || !m_figure.along.empty() || m_figure.steps ||
-            std::ranges::any_of(numbers, [](double x) { return parseNumber(fmt::format("{:.5g}", x)) != x; })) {
+            std::ranges::any_of(numbers, [](double x) {
+                return parseNumber(fmt::format("{:.5g}", x)) != x && std::exp2(std::round(std::log2(x))) != x;
+            })) {
             m_x.sweptValues.clear();
         }
         if (!m_figure.xLabel.empty()) {
@@ -248,7 +251,8 @@ private:
     {
         for (const std::string& rule : m_figure.yUnit) {
             const std::size_t at = rule.find(" if ");
-            const Expression condition(at == std::string::npos ? "true" : rule.substr(at + 4), m_comparison.fieldNames());
+            const Expression condition(at == std::string::npos ? "true" : rule.substr(at + 4),
+                                       m_comparison.fieldNames());
             if (std::ranges::all_of(m_cells.drawn, [&](std::size_t run) {
                     return condition.holds([&](const std::string& name) { return m_comparison.field(run, name); });
                 })) {

@@ -205,8 +205,10 @@ void ChartDraft::addOverlayParts(const Overlay& overlay, const Names& fields, co
 void ChartDraft::joinOwner(Series& part, std::size_t owner) const
 {
     const Series& owning = m_series[owner];
-    part.style = part.shape == Shape::Points ? Style{.hue = part.style.hue, .tint = m_isBars ? -1 : owning.style.hue, .isPart = owning.style.isPart}
-                                             : owning.style;
+    part.style =
+        part.shape == Shape::Points
+            ? Style{.hue = part.style.hue, .tint = m_isBars ? -1 : owning.style.hue, .isPart = owning.style.isPart}
+            : owning.style;
     part.label += (part.label.empty() || owning.label.empty() ? "" : ", ") + owning.label;
     part.slot = static_cast<int>(owner);
     part.slotCount = m_figure.kind == FigureKind::Bar ? static_cast<int>(m_series.size()) : 1;

@@ -65,7 +65,8 @@ void labelLineEnds(Plot& plot)
     }
     std::ranges::sort(heights);
     const auto meet = [](double below, double above) { return above - below < 0.015; };
-    if (heights.size() >= 2 && heights.size() <= mostLines && std::ranges::adjacent_find(heights, meet) == heights.end()) {
+    if (heights.size() >= 2 && heights.size() <= mostLines &&
+        std::ranges::adjacent_find(heights, meet) == heights.end()) {
         plot.legend = std::move(legend);
     }
 }
@@ -100,7 +101,8 @@ Names ChartDraft::describeFilter(const Cells& cells) const
 {
     Names names;
     Names shares;
-    Names unsaid = m_comparison.fieldNames(); // The footnote names the runs already, and the chart shows the rows' keys.
+    Names unsaid =
+        m_comparison.fieldNames(); // The footnote names the runs already, and the chart shows the rows' keys.
     for (const auto& [name, all, kept] : cells.keyColumns) {
         unsaid.push_back(name);
         if (kept.size() == 1 && all.size() > 1) {

@@ -50,7 +50,8 @@ Cell combined(std::span<Cell> cells, Aggregate aggregate, Interval interval)
     } else if (aggregate != Aggregate::Sum) {
         average(std::move(values), aggregate == Aggregate::Geomean, interval == Interval::Confidence, result.point);
     }
-    for (const Cell& cell : interval == Interval::Extremes || interval == Interval::Ranges ? cells : std::span<Cell>()) {
+    for (const Cell& cell :
+         interval == Interval::Extremes || interval == Interval::Ranges ? cells : std::span<Cell>()) {
         result.point.low = std::fmin(result.point.low, interval == Interval::Ranges ? cell.point.low : cell.point.y);
         result.point.high = std::fmax(result.point.high, interval == Interval::Ranges ? cell.point.high : cell.point.y);
     }

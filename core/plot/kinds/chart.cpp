@@ -42,7 +42,8 @@ Value csvX(const Panel& panel, const PlotPoint& point)
         return csvNumber(panel.x, point.x);
     }
     const std::string& name = panel.x.categoryAt(point.x);
-    const auto size = panel.x.csvUnit.empty() ? std::nullopt : parseQuantity(replacedAll(name, ",", ""), panel.x.csvUnit);
+    const auto size =
+        panel.x.csvUnit.empty() ? std::nullopt : parseQuantity(replacedAll(name, ",", ""), panel.x.csvUnit);
     return size ? Value(*size) : Value(name);
 }
 
@@ -55,9 +56,9 @@ Table pointRows(const Plot& plot)
         const PlotAxis& values = valueAxis(plot, panel);
         for (const Series& series : panel.as<Chart>().series) {
             for (const PlotPoint& point : series.points) {
-                table.addRow({panel.title, series.label, csvX(panel, point), csvTitle(values), csvNumber(values, point.y),
-                              csvNumber(values, point.low), csvNumber(values, point.high), point.isHollow,
-                              point.run == noRun ? Value() : Value(point.run + 1)});
+                table.addRow({panel.title, series.label, csvX(panel, point), csvTitle(values),
+                              csvNumber(values, point.y), csvNumber(values, point.low), csvNumber(values, point.high),
+                              point.isHollow, point.run == noRun ? Value() : Value(point.run + 1)});
             }
         }
     }
@@ -177,7 +178,8 @@ KindTraits seriesTraits(const std::string& ownKeys)
 
 } // namespace
 
-const KindTraits lineTraits = seriesTraits("overlay_y along log_x x_min x_max steps errors y_range range_label point_labels");
+const KindTraits lineTraits =
+    seriesTraits("overlay_y along log_x x_min x_max steps errors y_range range_label point_labels");
 const KindTraits barTraits = seriesTraits("overlay_y summary order top errors y_range range_label values bars group");
 const KindTraits stackedTraits = seriesTraits("order top values bars group");
 const KindTraits scatterTraits = seriesTraits("overlay_y pareto log_x x_min x_max errors point_labels");

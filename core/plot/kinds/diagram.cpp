@@ -46,7 +46,8 @@ void markDifferences(Plot& plot)
     bool isAnyMarked = false;
     for (std::size_t index = 0; plot.panels.size() > 1 && index < plot.panels.size(); ++index) {
         DiagramPanel& own = plot.panels[index].as<DiagramPanel>();
-        own.differs = differingNodes(own.diagram->nodes, plot.panels[index == 0 ? 1 : 0].as<DiagramPanel>().diagram->nodes);
+        own.differs =
+            differingNodes(own.diagram->nodes, plot.panels[index == 0 ? 1 : 0].as<DiagramPanel>().diagram->nodes);
         const auto marked = static_cast<std::size_t>(std::ranges::count(own.differs, true));
         if (2 * marked > own.differs.size()) {
             own.differs.assign(own.differs.size(), false);
@@ -56,19 +57,16 @@ void markDifferences(Plot& plot)
     }
     if (isAnyMarked) {
         plot.legend.push_back({.label = plot.panels.size() == 2 ? "Differs between the two" : "Differs from the first",
-                               .style = differenceStyle, .shape = Shape::Bars, .isPale = true, .isFlat = true});
+                               .style = differenceStyle,
+                               .shape = Shape::Bars,
+                               .isPale = true,
+                               .isFlat = true});
     }
 }
 
-/// Finds a line by its label among those that head a part of the tree: at its top, or where the category changes.
 std::size_t findHeading(const std::vector<TreeNode>& nodes, std::size_t from, const std::string& label)
 {
-    const auto isHeading = [&](std::size_t at) {
-        const bool hasChildren = at + 1 < nodes.size() && nodes[at + 1].depth > nodes[at].depth;
-        return nodes[at].depth == 0 ||
-               (at > 0 && nodes[at].category != nodes[at - 1].category && (hasChildren || nodes[at].category < 0));
-    };
-    while (from < nodes.size() && !(nodes[from].label == label && isHeading(from))) {
+    while (from < nodes.size() && !(nodes[from].label == label && isHeading(nodes, from))) {
         ++from;
     }
     return from;
@@ -87,7 +85,8 @@ void alignRows(Plot& plot)
     };
     for (const TreeNode& node : nodesOf(plot.panels.front())) {
         const auto heading = [&](const Panel& panel) { return findHeading(nodesOf(panel), placed(panel), node.label); };
-        if (std::ranges::all_of(plot.panels, [&](const Panel& panel) { return heading(panel) < nodesOf(panel).size(); })) {
+        if (std::ranges::all_of(plot.panels,
+                                [&](const Panel& panel) { return heading(panel) < nodesOf(panel).size(); })) {
             std::size_t row = 0;
             for (Panel& panel : plot.panels) {
                 placeUpTo(panel, heading(panel) + 1);
@@ -183,3 +182,10 @@ Table diagramRows(const Plot& plot)
 const KindTraits diagramTraits{.build = buildDiagrams, .rows = diagramRows, .needsDetails = true, .offersEdits = true};
 
 } // namespace accelscope::plot
+
+bool accelscope::isHeading(const std::vector<TreeNode>& nodes, std::size_t at)
+{
+    const bool hasChildren = at + 1 < nodes.size() && nodes[at + 1].depth > nodes[at].depth;
+    return nodes[at].depth == 0 ||
+           (at > 0 && nodes[at].category != nodes[at - 1].category && (hasChildren || nodes[at].category < 0));
+}

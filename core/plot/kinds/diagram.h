@@ -14,4 +14,7 @@ struct DiagramPanel {
     std::vector<std::size_t> rows; ///< for each node; rows are skipped so that the levels of all panels line up
 };
 
+/// Says whether a node heads a part of its tree: at the top, or where the category changes.
+[[nodiscard]] bool isHeading(const std::vector<TreeNode>& nodes, std::size_t at);
+
 } // namespace accelscope

@@ -62,7 +62,8 @@ namespace plot {
 namespace {
 
 /// Adds the time of each category to `times`.
-void addTimeline(Plot& plot, Panel panel, const std::shared_ptr<const Timeline>& timeline, std::map<std::string, double>& times)
+void addTimeline(Plot& plot, Panel panel, const std::shared_ptr<const Timeline>& timeline,
+                 std::map<std::string, double>& times)
 {
     std::vector<double> taken(timeline->categories.size());
     for (const Track& track : timeline->tracks) {
@@ -113,6 +114,27 @@ void shareTimeAxis(Plot& plot)
     }
 }
 
+/// Says whether most of a panel's numbered spans would be labelled, even in one column of a page.
+bool hasRoomForNumbers(const Panel& panel)
+{
+    const Timeline& timeline = *panel.as<TimelinePanel>().timeline;
+    if (!timeline.itemNames.empty() || timeline.itemNoun.empty() || timeline.tracks.size() > mostLabelledTracks) {
+        return false;
+    }
+    std::vector<int> lead(timeline.categories.size()); // of the wide spans over the narrow
+    for (const Track& track : timeline.tracks) {
+        for (const Span& span : track.spans) {
+            if (span.item >= 0 && static_cast<double>(span.endNs) > panel.x.low &&
+                static_cast<double>(span.startNs) < panel.x.high) {
+                const bool isWide =
+                    static_cast<double>(span.endNs - span.startNs) > 0.03 * (panel.x.high - panel.x.low);
+                lead[static_cast<std::size_t>(span.category)] += isWide ? 1 : -2;
+            }
+        }
+    }
+    return std::ranges::any_of(lead, [](int count) { return count > 1; });
+}
+
 void buildTimelines(const PlotInput& input, Plot& plot)
 {
     std::map<std::string, double> times;
@@ -128,12 +150,13 @@ void buildTimelines(const PlotInput& input, Plot& plot)
     spreadGreys(plot.legend, times);
     for (const LegendEntry& entry : plot.legend) {
         for (Panel& panel : plot.panels) {
-            std::ranges::replace(panel.as<TimelinePanel>().categoryStyles, Style{.hue = entry.style.hue, .isPart = true}, entry.style);
+            std::ranges::replace(panel.as<TimelinePanel>().categoryStyles,
+                                 Style{.hue = entry.style.hue, .isPart = true}, entry.style);
         }
     }
-    if (const Timeline& first = *plot.panels.front().as<TimelinePanel>().timeline;
-        first.itemNames.empty() && !first.itemNoun.empty() && first.tracks.size() <= mostLabelledTracks) {
-        plot.scope.push_back("Numbers on spans are " + pluralOf(first.itemNoun) + ".");
+    if (std::ranges::any_of(plot.panels, hasRoomForNumbers)) {
+        plot.notes.push_back("Numbers on spans are " +
+                             pluralOf(plot.panels.front().as<TimelinePanel>().timeline->itemNoun) + ".");
     }
 }
 
@@ -160,7 +183,10 @@ void addLabelToScript(const Timeline& timeline, const Span& span, std::size_t tr
     const double from = (std::max(static_cast<double>(span.startNs), x.low) - x.low) / (x.high - x.low);
     const double to = (std::min(static_cast<double>(span.endNs), x.high) - x.low) / (x.high - x.low);
     if (span.item >= 0 && to - from > 0.005 && timeline.tracks.size() <= mostLabelledTracks) {
-        panel["span_labels"].push_back({{"text", spanLabel(timeline, span)}, {"track", track}, {"from", from}, {"to", to},
+        panel["span_labels"].push_back({{"text", spanLabel(timeline, span)},
+                                        {"track", track},
+                                        {"from", from},
+                                        {"to", to},
                                         {"dark", styles[static_cast<std::size_t>(span.category)].grey <= 140}});
     }
 }

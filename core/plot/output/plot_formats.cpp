@@ -113,7 +113,9 @@ std::string matplotlibScript(const Plot& plot, double widthInches, double height
                          {"row_inches", 1.9},
                          {"columns", std::floor(widthInches / 1.6)},
                          {"error_bars", figure.errors != ErrorStyle::Band},
-                         {"bars", traitsOf(figure.kind).takes("bars") ? findBy(figureKeys(), "bars", &FigureKey::name)->wordsIn(figure)[0] : "vertical"},
+                         {"bars", traitsOf(figure.kind).takes("bars")
+                                      ? findBy(figureKeys(), "bars", &FigureKey::name)->wordsIn(figure)[0]
+                                      : "vertical"},
                          {"values", figure.values},
                          {"colour_centre", plot.colourCentre.value_or(noNumber)},
                          {"colour", plot.colour ? scriptAxis(*plot.colour) : OrderedJson()},

@@ -100,7 +100,9 @@ private slots:
         }
         user.start(study);
         user.click("addFigure");
-        const auto isInView = [&] { return user.figure("figure").visibleRegion().boundingRect() == user.figure("figure").rect(); };
+        const auto isInView = [&] {
+            return user.figure("figure").visibleRegion().boundingRect() == user.figure("figure").rect();
+        };
         QTRY_VERIFY(isInView());
         user.type("key:panels", "kind");
         QTRY_VERIFY(isInView());

@@ -164,8 +164,11 @@ private slots:
     {
         const std::string figure = "kind: stacked, y: speed";
         const PlotAxis axis =
-            plotOf("parameters: {size: [1000, 2000], gain: [10, 20], tag: [a rather long name for a tag, b]}", figure).panels.at(0).x;
-        QCOMPARE(axis.label + ": " + axis.categories.at(0), "Size / Gain / Tag: 1000 / 10 / a rather long name for a tag"s);
+            plotOf("parameters: {size: [1000, 2000], gain: [10, 20], tag: [a rather long name for a tag, b]}", figure)
+                .panels.at(0)
+                .x;
+        QCOMPARE(axis.label + ": " + axis.categories.at(0),
+                 "Size / Gain / Tag: 1000 / 10 / a rather long name for a tag"s);
     }
 
     void threeValuesOfAGeometricRangeGetALogarithmicAxis()

@@ -26,8 +26,10 @@ namespace {
 /// Without a name, gives the study's first figure.
 Plot drawn(const std::string& study, const std::string& name = {})
 {
-    const Comparison comparison = runInMemory(study, study.starts_with("simulator: toy") ? toyCatalog() : builtInCatalog());
-    const auto figure = std::ranges::find_if(comparison.figures(), [&](const Figure& one) { return name.empty() || one.name == name; });
+    const Comparison comparison =
+        runInMemory(study, study.starts_with("simulator: toy") ? toyCatalog() : builtInCatalog());
+    const auto figure =
+        std::ranges::find_if(comparison.figures(), [&](const Figure& one) { return name.empty() || one.name == name; });
     WholeResults source;
     return buildPlot(comparison, *figure, source);
 }
@@ -60,7 +62,7 @@ private slots:
         const Plot plot = toy("size: [1000, 2000]", "y: cost, y_unit: pJ x cycles");
         QCOMPARE(plot.panels.at(0).y.title(), "Cost (µJ·cycles)"s);
         VERIFY_CONTAINS(toCsv(plottedNumbers(plot)), "Cost (pJ x cycles),4000000,");
-        VERIFY_CONTAINS(plotAsLatex(plot), "2000 & 4");
+        VERIFY_CONTAINS(plotAsLatex(plot), "2,000 & 4.00");
     }
 
     void sizesAreNamedInTheirOwnUnitsAndStayNumbersInCsv()
@@ -74,9 +76,11 @@ private slots:
 
     void derivedMetricsAndFormulasGetWordsAndUnits()
     {
-        QCOMPARE(toy("size: 1..2", "y: pj_per_mac", "derived: {pj_per_mac: cost/size}").panels.at(0).y.title(), "Energy per MAC (pJ)"s);
+        QCOMPARE(toy("size: 1..2", "y: pj_per_mac", "derived: {pj_per_mac: cost/size}").panels.at(0).y.title(),
+                 "Energy per MAC (pJ)"s);
         QCOMPARE(toy("size: 1..2", "y: cost/size").panels.at(0).y.title(), "Cost / Size (pJ)"s);
-        QCOMPARE(toy("size: 1..4", "y: speed, filter: cost<10").footnote(), "Shows the 3 of 4 runs with cost below 10 pJ."s);
+        QCOMPARE(toy("size: 1..4", "y: speed, filter: cost<10").footnote(),
+                 "Shows the 3 of 4 runs with cost below 10 pJ."s);
     }
 
     void aRangeIsOneMarkAndIsExplained()
@@ -85,7 +89,11 @@ private slots:
         const PlotPoint& point = plot.panels.at(0).as<Chart>().series.at(0).points.at(0);
         QVERIFY(point.low == 1 && point.high == 6 && plot.panels[0].y.high == 12);
         QCOMPARE(plot.legend.back().label, "Likely"s);
-        const PlotPoint spread = toy("size: [2, 4], seed: 1..3", "y: speed, errors: spread").panels.at(0).as<Chart>().series.at(0).points.at(0);
+        const PlotPoint spread = toy("size: [2, 4], seed: 1..3", "y: speed, errors: spread")
+                                     .panels.at(0)
+                                     .as<Chart>()
+                                     .series.at(0)
+                                     .points.at(0);
         QVERIFY(spread.low == 2 && spread.high == 4);
     }
 
@@ -101,9 +109,11 @@ private slots:
         const Plot simba = drawn(study + "simba}", "energy");
         const Plot eyeriss = drawn(study + "eyeriss}", "energy");
         const Plot buffers = drawn(study + "eyeriss}", "hierarchy");
+        std::size_t category = 0;
         for (const char* tensor : {"Weights", "Inputs", "Outputs"}) {
             QCOMPARE(colourNamed(simba, tensor), colourNamed(eyeriss, tensor));
-            QCOMPARE(colourNamed(simba, tensor), colourNamed(buffers, tensor));
+            const Style inDiagram = buffers.panels.at(0).as<DiagramPanel>().categoryStyles.at(category++);
+            QCOMPARE(colourNamed(simba, tensor), colourOf(inDiagram));
         }
     }
 
@@ -114,11 +124,12 @@ private slots:
         const Plot tags = toy(sweep, "y: speed, filter: kind=plain");
         const Plot parts = toy(sweep, "kind: stacked, table: parts, series: part, y: cost");
         const std::set colours{colourNamed(kinds, "Plain"), colourNamed(kinds, "Fancy"), colourNamed(tags, "x"),
-                               colourNamed(tags, "y"), colourNamed(parts, "a"), colourNamed(parts, "b")};
+                               colourNamed(tags, "y"),      colourNamed(parts, "a"),     colourNamed(parts, "b")};
         QCOMPARE(colours.size(), 6U);
 
-        const Comparison edited = runInMemory("simulator: toy\ncases: [{name: swept, parameters: {kind: [plain, fancy]}}, "
-                                              "{name: edit, parameters: {kind: plain, size: 9}}]");
+        const Comparison edited =
+            runInMemory("simulator: toy\ncases: [{name: swept, parameters: {kind: [plain, fancy]}}, "
+                        "{name: edit, parameters: {kind: plain, size: 9}}]");
         QVERIFY(!(StyleBook(edited).ofRun(2) == StyleBook(edited).ofRun(0)));
     }
 
@@ -132,20 +143,22 @@ private slots:
         const std::string llama = "simulator: systolic\nparameters: {workload: llama3-8b-decode}";
         double total = 0;
         const Plot kinds = drawn(llama, "by-kind");
-        for (const Series& series : kinds.panels.at(0).as<Chart>().series) {
-            std::ranges::for_each(series.points, [&](const PlotPoint& point) { total += point.y; });
+        for (const PlotPoint& point : kinds.panels.at(0).as<Chart>().series.at(0).points) {
+            total += point.y;
         }
-        QCOMPARE(total, runInMemory(llama, builtInCatalog()).field(0, "total_cycles").number());
+        QCOMPARE(total, runInMemory(llama, builtInCatalog()).field(0, "compute_cycles").number());
         QCOMPARE(drawn(llama, "by-block").panels.at(0).x.categories.size(), 33U);
     }
 
     void theLevelsOfTwoSchedulesLieOnTheSameRows()
     {
         const Plot plot = drawn("simulator: spatial\nparameters: {workload: alexnet, arch: eyeriss, scheduler: greedy, "
-                                "constraints: [none, row-stationary]}", "loops");
+                                "constraints: [none, row-stationary]}",
+                                "loops");
         const auto rowOf = [&](std::size_t panel, const std::string& level) {
             const DiagramPanel& own = plot.panels.at(panel).as<DiagramPanel>();
-            return own.rows.at(static_cast<std::size_t>(std::ranges::find(own.diagram->nodes, level, &TreeNode::label) - own.diagram->nodes.begin()));
+            return own.rows.at(static_cast<std::size_t>(std::ranges::find(own.diagram->nodes, level, &TreeNode::label) -
+                                                        own.diagram->nodes.begin()));
         };
         QVERIFY(plot.panels.at(0).as<DiagramPanel>().rows != plot.panels.at(1).as<DiagramPanel>().rows);
         for (const char* level : {"GlobalBuffer", "InputSpad", "PsumSpad"}) {
@@ -164,7 +177,8 @@ private slots:
         QCOMPARE(kindFor("kind: [plain, fancy]"), "bar"s);
         QCOMPARE(kindFor("kind: [plain, fancy], size: 1..8"), "line"s);
         QCOMPARE(kindFor("size: 1..9, gain: 1..9"), "scatter"s);
-        const Comparison shapes = runInMemory("simulator: systolic\nparameters: {workload: alexnet, rows: 8..64:8, cols: 8..64:8}", builtInCatalog());
+        const Comparison shapes = runInMemory(
+            "simulator: systolic\nparameters: {workload: alexnet, rows: 8..64:8, cols: 8..64:8}", builtInCatalog());
         QVERIFY2(suggestedFigure(shapes).x.find("cycles") == std::string::npos, "latency against cycles says nothing");
     }
 };
