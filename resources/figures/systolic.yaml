@@ -12,7 +12,8 @@
   log_y: true
   overlays:
     - {mark: line, label: Roof, table: roof, x: intensity, y: tops}
-- {name: energy, title: Energy by component, kind: stacked, table: energy, y: energy_pj, series: component}
+- {name: energy, title: Energy by component, kind: stacked, table: energy, y: energy_pj, series: component,
+   rename: [array=Array, vector unit=Vector unit, dram=DRAM, leakage=Leakage]}
 - {name: by-block, title: Cycles by block, tab: Layers, kind: stacked, table: layers, x: layer, group: block,
    aggregate: sum, y: [compute_cycles, stall_cycles, vector_cycles], y_label: Cycles, top: 40}
 - {name: cycles, title: Cycles per layer, tab: Layers, kind: stacked, table: layers, x: layer,
@@ -24,4 +25,4 @@
 - {name: traffic, title: DRAM traffic per layer, tab: Memory and area, kind: stacked, table: layers, x: layer,
    y: [dram_ifmap_reads, dram_filter_reads, dram_ofmap_writes, dram_ofmap_reads], y_label: DRAM traffic, top: 60}
 - {name: area, title: Area by component, tab: Memory and area, kind: stacked, table: area, y: area_mm2,
-   series: component}
+   series: component, rename: [array=Array, vector unit=Vector unit]}

@@ -88,7 +88,7 @@ std::string svgChart(const Plot& plot, const Chart& chart, const Frame& frame)
         const auto place = static_cast<double>(row);
         for (const PlotPoint& cell : chart.series[row].points) {
             marks += svgRect({frame.at({cell.x - 0.47, place - 0.45}), frame.at({cell.x + 0.47, place + 0.45})},
-                             heatColour(Scale::of(*plot.colour, 0, 0).fraction(cell.y)).name().toStdString());
+                             heatColour(plot, Scale::of(*plot.colour, 0, 0).fraction(cell.y)).name().toStdString());
         }
     }
     return marks;
@@ -106,7 +106,7 @@ std::string svgTimeline(const TimelinePanel& panel, const Frame& frame)
             const auto category = static_cast<std::size_t>(span.category);
             marks += svgRect({QPointF(frame.across(static_cast<double>(span.startNs)), top + 1),
                               QPointF(frame.across(static_cast<double>(span.endNs)) - 0.4, top + height - 1)},
-                             svgColour({panel.categoryStyles[category].hue}),
+                             svgColour({.hue = panel.categoryStyles[category].hue, .isPart = true}),
                              panel.timeline->categories[category].isWaste ? 0.25 : 0.85);
         }
     }

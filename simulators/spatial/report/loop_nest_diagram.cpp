@@ -1,4 +1,5 @@
 #include "core/base/readable_units.h"
+#include "core/base/text.h"
 #include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/report/diagrams.h"
 #include "simulators/spatial/search/search_space.h"
@@ -49,13 +50,25 @@ public:
             }
         }
         addNode(m_subject.architecture.arithmetic.name,
-                readableQuantity(static_cast<double>(m_subject.cost.cycles), "cycles", 12) + ", " +
+                shape() + ": " + readableQuantity(static_cast<double>(m_subject.cost.cycles), "cycles", 12) + ", " +
                     readableQuantity(m_subject.cost.energyPj, "pJ"));
         m_diagram.nodes.back().category = -1;
         return std::move(m_diagram);
     }
 
 private:
+    /// Gives the layer's sizes, as in "R7 S7 P112 Q112 C3 K64".
+    [[nodiscard]] std::string shape() const
+    {
+        std::vector<std::string> sizes;
+        for (const Dimension dimension : allDimensions) {
+            if (const std::int64_t size = m_subject.problem.sizes[dimension]; size > 1) {
+                sizes.push_back(fmt::format("{}{}", m_subject.names.dimensions[dimension], size));
+            }
+        }
+        return sizes.empty() ? "one operation" : joined(sizes, " ");
+    }
+
     void addNode(std::string label, std::string note)
     {
         m_diagram.nodes.push_back({.label = std::move(label),
