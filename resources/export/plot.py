@@ -98,12 +98,14 @@ def draw_heat_map(axes: Any, panel: Json, document: Json) -> None:
     centre = document["colour_centre"]
     if centre is not None and not scale["log"]:
         reach = (scale["high"] - scale["low"]) * 1e-6
-        look = {"cmap": "RdBu",
-                "norm": colors.TwoSlopeNorm(centre, min(scale["low"], centre - reach), max(scale["high"], centre + reach))}
+        norm = colors.TwoSlopeNorm(centre, min(scale["low"], centre - reach), max(scale["high"], centre + reach))
+        look = {"cmap": "RdBu", "norm": norm}
     else:
-        look = {"cmap": "YlGnBu", "norm": "log" if scale["log"] else "linear", "vmin": scale["low"], "vmax": scale["high"]}
+        look = {"cmap": "YlGnBu", "norm": "log" if scale["log"] else "linear",
+                "vmin": scale["low"], "vmax": scale["high"]}
     image = axes.imshow(grid, origin="lower", aspect="auto", **look)
-    axes.figure.colorbar(image, ax=axes, label=fill(plain(scale["title"]), 30))
+    if axes.get_subplotspec().is_last_col():
+        axes.figure.colorbar(image, ax=axes, label=fill(plain(scale["title"]), 30))
 
 
 def sides_of(panel: Json, document: Json) -> tuple[Json, Json]:
@@ -136,6 +138,9 @@ def draw_chart(axes: Any, panel: Json, document: Json) -> None:
         draw_series(axes, series, document)
     if document["values"] and "series" in panel:
         write_values(axes, panel, document)
+    if "series" in panel:  # Panels of one quantity have the same ends.
+        axes.update_datalim([(bottom["low"], left["low"]), (bottom["high"], left["high"])])
+        axes.autoscale_view()
     for guide in panel.get("guides", []):
         vertical, value = guide["vertical"] != document["sideways"], guide["value"]
         (axes.axvline if vertical else axes.axhline)(value, color="#555555", linewidth=0.6, linestyle=":")
@@ -146,7 +151,7 @@ def draw_chart(axes: Any, panel: Json, document: Json) -> None:
 
 def draw_axis(axis: Any, about: Json, inches: float) -> float:
     """Breaks, turns and thins category names to fit that length. Returns the inches that turned ones need."""
-    axis.set_label_text(fill(plain(about["title"]), int(18 * inches) + 12))
+    axis.set_label_text(fill(plain(about["title"]), int(18 * inches) + 8))
     names = [plain(name) for name in about["categories"]]
     if names:
         places = range(0, len(names), int(len(names) / (9 * inches)) + 1)
@@ -217,6 +222,9 @@ def draw(document: Json, output: Path) -> None:
                          "axes.spines.top": False, "axes.spines.right": False, "axes.axisbelow": True})
     document["sideways"] = lies_sideways(document)
     panels, columns, width = document["panels"], document["columns"], document["width_inches"]
+    if document["sideways"] and panels[0]["y"]["title"] != panels[-1]["y"]["title"]:
+        longest = max(len(panel["y"]["title"]) for panel in panels)
+        columns = max(1, min(columns, int((width - 0.8) * LETTERS_AN_INCH / longest)))
     rows = -(-len(panels) // columns)
     row_height = document["height_inches"] / rows or suitable_row_height(document)  # a height of 0 follows the content
     figure, grid = plt.subplots(rows, columns, figsize=(width, rows * row_height), layout="constrained", squeeze=False)

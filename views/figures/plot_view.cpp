@@ -5,6 +5,7 @@
 #include "views/text.h"
 
 #include <QMenu>
+#include <QMetaMethod>
 #include <QMouseEvent>
 #include <QToolTip>
 
@@ -205,7 +206,8 @@ std::optional<Hit> PlotView::hitAt(QPointF at) const
 std::optional<FigurePart> PlotView::partUnder(QPointF at) const
 {
     const PlotCanvas::Scene& scene = m_canvas.scene();
-    return scene.plot ? partAt(*scene.plot, m_canvas.layout(), scene.theme, at) : std::nullopt;
+    const bool isEditable = scene.plot && isSignalConnected(QMetaMethod::fromSignal(&PlotView::partClicked));
+    return isEditable ? partAt(*scene.plot, m_canvas.layout(), scene.theme, at) : std::nullopt;
 }
 
 void PlotView::moveView(const ViewMove& move)

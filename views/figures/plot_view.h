@@ -42,6 +42,7 @@ signals:
     void editChosen(const accelscope::DiagramEdit& edit, std::size_t run);
     /// A part of a machine was clicked. The hit's outline is in this widget's pixels.
     void blockClicked(const accelscope::Hit& hit);
+    /// Labels and axes answer the pointer only while this is connected.
     void partClicked(const accelscope::FigurePart& part);
     /// The text describes what was clicked or measured.
     void reported(const QString& text);
