@@ -114,7 +114,8 @@ Table pivotedRows(const Plot& plot)
                 row[0] = xValue(panel, point);
                 row[column] = point.y;
                 if (!plot.figure.yRange.empty() && !std::isnan(point.low)) {
-                    const std::string whose = hasOneQuantity(plot) && parts.size() > 1 && series.label.empty() ? panel.title : heading;
+                    const std::string whose =
+                        hasOneQuantity(plot) && parts.size() > 1 && series.label.empty() ? panel.title : heading;
                     row[columnOf(whose + ", from")] = point.low;
                     row[columnOf(whose + ", to")] = point.high;
                 }

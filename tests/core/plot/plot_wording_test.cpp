@@ -164,7 +164,7 @@ private slots:
         for (const char* level : {"GlobalBuffer", "InputSpad", "PsumSpad"}) {
             QCOMPARE(rowOf(0, level), rowOf(1, level));
         }
-        VERIFY_CONTAINS(plot.panels[0].as<DiagramPanel>().diagram->nodes.back().note, "R11 S11 P55 Q55 C3 K");
+        VERIFY_CONTAINS(plot.panels[0].as<DiagramPanel>().diagram->nodes.back().note, "R11 S11 P54 Q54 C3 K96");
     }
 
     void aFirstFigureSuitsTheSweep()
