@@ -99,7 +99,8 @@ class FigureFilesTest : public QObject {
         QString table = "device,processor,engine,precision,threads,model,latency_ms,power_w\n";
         for (const int threads : threadCounts) {
             int latency = 0;
-            for (const char* model : {"LeViT_128S", "LeViT_128", "LeViT_192", "LeViT_256", "resnet50"}) {
+            for (const char* model : {"LeViT_128S", "LeViT_128", "LeViT_192", "LeViT_256", "mobilevit_xx_small",
+                                      "mobilevit_x_small", "mobilevit_small"}) {
                 latency += 40;
                 table += QString("Board,CPU,tflite,fp32,%1,%2,%3,%4\n")
                              .arg(threads)
