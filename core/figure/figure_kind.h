@@ -13,7 +13,8 @@
     ENTRY(Distribution, distribution) \
     ENTRY(HeatMap, heatmap) \
     ENTRY(Timeline, timeline) \
-    ENTRY(Diagram, diagram)
+    ENTRY(Diagram, diagram) \
+    ENTRY(Machine, machine)
 // clang-format on
 
 namespace accelscope {

@@ -52,8 +52,7 @@ constexpr auto storedMembers<OutputFile> = StoredMembers(2, &OutputFile::name, &
 template <>
 constexpr auto storedMembers<MachineDetails> =
     StoredMembers(0, &MachineDetails::whole, &MachineDetails::notes, &MachineDetails::works, &MachineDetails::layers,
-                  &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord,
-                  &MachineDetails::sizeUnit);
+                  &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord);
 template <>
 constexpr auto storedMembers<MachineWork> =
     StoredMembers(0, &MachineWork::blocks, &MachineWork::flows, &MachineWork::limit, &MachineWork::reason,

@@ -47,7 +47,7 @@ struct MachineWork {
     std::vector<FlowUse> flows;
     int limit = -1;     ///< the block that limits it
     std::string reason; ///< follows "Limited by", if the block's name does not say enough
-    double durationNs = 0;
+    double durationNs = 0; ///< for the whole run, only if not all tracks of its timeline are known to the end
     Folds folds;
 };
 
@@ -70,8 +70,11 @@ struct Wait {
     std::int64_t heldNs = 0; ///< for this long at first, nothing may take it
     std::int64_t lengthNs = 0;
     int item = 0;
-    std::int64_t size = 1; ///< of the work that it brings, in MachineDetails::sizeUnit
+    std::int64_t size = 1; ///< of the work that it brings, in any unit
 };
+
+/// A simulator lists no more waits than this.
+constexpr std::size_t mostWaits = 100'000;
 
 struct BlockNote {
     int block = 0;
@@ -89,7 +92,6 @@ struct MachineDetails {
     Timeline phases;
     std::vector<Wait> waits; ///< of the block of kind `queue`, in order of their starts
     std::string heldWord;    ///< as in "12 not flushed"
-    std::string sizeUnit;
 };
 
 } // namespace accelscope

@@ -76,7 +76,7 @@ template <typename... Content>
 using PointerVariant = std::variant<std::shared_ptr<Content>...>;
 
 /// This is what a panel shows. Each type is defined with its kind of figure, in core/plot/kinds.
-using PanelContent = PointerVariant<struct Chart, struct TimelinePanel, struct DiagramPanel>;
+using PanelContent = PointerVariant<struct Chart, struct TimelinePanel, struct DiagramPanel, struct MachinePanel>;
 
 /// Copies of a panel share its content, so only the builder of a plot may change that.
 struct Panel {
@@ -134,6 +134,7 @@ struct PlotFocus {
 struct FigureChoice {
     std::string label;
     Figure figure;
+    bool isChosen = false;
 };
 
 struct Plot {

@@ -10,6 +10,7 @@
 - {name: efficiency, title: Parallel efficiency, kind: line, x: ipus, y: parallel_efficiency, log_x: true, y_min: 0, y_max: 1}
 - {name: comparison, title: Throughput and memory, kind: bar, y: [samples_per_s, memory_peak_mib], values: true}
 - {name: time, title: Time by cause, kind: stacked, table: time, y: time_share, series: cause}
+- {name: machine, title: The machine, tab: Machine, kind: machine}
 - name: memory
   title: Memory of each IPU
   tab: Memory

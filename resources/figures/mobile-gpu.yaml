@@ -24,6 +24,7 @@
   series: rule_label
   over: [period]
   values: true
+- {name: machine, title: The machine, tab: Machine, kind: machine}
 - name: rules
   title: Other engines' rules, at this engine's costs
   tab: Rules

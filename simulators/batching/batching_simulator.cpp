@@ -40,8 +40,8 @@ public:
         const Outcome outcome = serve(system, requests, timeline ? &*timeline : nullptr);
         Result result = report({config, requests, outcome, exceededCapacityRps(system, requests, outcome),
                                 tuned.settings, maxLoad, atMaxLoad.settings});
-        if (timeline) {
-            result.details.timelines.push_back(timeline->take());
+        if (context.wantsDetails()) {
+            addMachineDetails(config.costs, requests, timeline ? &*timeline : nullptr, result);
         }
         if (context.wantsDetails() && config.costs.memory.device) {
             result.details.files.push_back(traceFile(config.costs.memory, config.costs.tracedStreams));

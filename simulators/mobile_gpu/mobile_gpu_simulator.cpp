@@ -2,9 +2,24 @@
 
 #include "core/base/resources.h"
 #include "simulators/mobile_gpu/report/report.h"
+#include "simulators/shared/machine/machine_report.h"
 
 namespace accelscope::mobile_gpu {
 namespace {
+
+/// The result has its timeline, whose tracks are the host's and the GPU's.
+void addMachineDetails(std::vector<Wait> waits, Result& result)
+{
+    MachineReport report(result);
+    report.tracks = {{report.indexOf("CPU thread"), 0}, {report.indexOf("GPU"), 1}};
+    report.waits = std::move(waits);
+    report.heldWord = "not flushed";
+    if (const Timeline& timeline = result.details.timelines.front(); timeline.isCut) {
+        const auto endOf = [](const Track& track) { return track.spans.empty() ? 1 : track.spans.back().endNs; };
+        report.whole.durationNs = static_cast<double>(std::min(endOf(timeline.tracks[0]), endOf(timeline.tracks[1])));
+    }
+    report.addTo(result);
+}
 
 class MobileGpuSimulator final : public Simulator {
 public:
@@ -27,6 +42,7 @@ public:
                 timeline.itemNames.push_back(std::to_string(timeline.itemNames.size() + 1) + ": " + kernel.name);
             }
             result.details.timelines.push_back(std::move(timeline));
+            addMachineDetails(queueWaits(comparison.inference, *schedule), result);
             result.details.files = planFiles(comparison);
         }
         return result;

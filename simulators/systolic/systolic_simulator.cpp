@@ -2,6 +2,7 @@
 
 #include "core/base/resources.h"
 #include "simulators/shared/array/operand_streams.h"
+#include "simulators/systolic/report/machine.h"
 #include "simulators/systolic/report/report.h"
 #include "simulators/systolic/report/warnings.h"
 #include "simulators/systolic/scalesim/scalesim_files.h"
@@ -26,6 +27,7 @@ public:
         result.warnings = warningsOf(config, cost, configAt, context);
         if (context.wantsDetails()) {
             context.throwIfCancelled();
+            addMachineDetails(config, cost, result);
             result.details.files = scaleSimReports(*config.plan, cost, config.accelerator.design);
             if (const Dram& memory = config.accelerator.memory; memory.device && !cost.layers.empty()) {
                 const ArrayJob& job = config.plan->jobs[config.plan->arraySteps[memory.tracedLayer].job];

@@ -7,7 +7,8 @@ TimelineRecorder::TimelineRecorder(const CostModel& costs, std::int64_t maxSpans
       m_timeline({.name = "lanes",
                   .categories = {{"Useful steps"}, {"Padding", true}, {"Weight load", true}, {"State transfer", true}},
                   .itemNoun = "Request"},
-                 maxSpans)
+                 maxSpans),
+      m_phases({.categories = {{"Time-steps"}, {"Padding", true}, {"Loading weights", true}, {"Moving state", true}}, .tracks = {{}}, .itemNoun = "layer"}, maxSpans)
 {
     m_timeline.addTracks("Lane", 1, costs.lanes);
 }
@@ -16,6 +17,10 @@ void TimelineRecorder::addPass(const Batch& batch, std::int64_t startNs, std::in
 {
     // A segment may bring a load, padding and a state transfer with it.
     const std::int64_t mostSpans = 4 * std::ssize(batch.segments());
+    if (!m_timeline.isCut()) {
+        addTurns(batch, startNs, stateMoves);
+    }
+    std::int32_t number = 0;
     for (const LayerTiming& layer : m_costs.layers) {
         for (std::int64_t copy = 0; copy < layer.count; ++copy) {
             if (m_timeline.isCut()) {
@@ -27,9 +32,54 @@ void TimelineRecorder::addPass(const Batch& batch, std::int64_t startNs, std::in
             }
             const LayerPhases phases = m_costs.phases(layer, batch.steps(), stateMoves);
             addLayer(batch, startNs, layer, phases);
+            addPhases(++number, startNs, m_costs.overlapsLoads ? 0 : layer.loadNs, phases);
             startNs += phases.totalNs();
         }
     }
+}
+
+void TimelineRecorder::addTurns(const Batch& batch, std::int64_t startNs, std::int64_t stateMoves)
+{
+    const std::int64_t endNs = checkedAdd(startNs, m_costs.passPhases(batch.steps(), stateMoves).totalNs());
+    for (const Segment& segment : batch.segments()) {
+        const std::int64_t laterNs = m_costs.leadNs() + segment.firstStep * m_costs.layers.front().stepNs();
+        m_turns.push_back({segment.request, segment.steps, startNs + (segment.firstStep > 0 ? laterNs : 0), endNs});
+    }
+}
+
+void TimelineRecorder::addPhases(std::int32_t layer, std::int64_t startNs, std::int64_t leadNs, const LayerPhases& phases)
+{
+    const std::int64_t stateNs = startNs + phases.stallNs + phases.computeNs;
+    m_phases.add(0, {startNs, startNs + leadNs, WeightLoad, layer});
+    m_phases.add(0, {startNs + leadNs, startNs + leadNs + phases.computeNs, Work, layer});
+    m_phases.add(0, {startNs + leadNs + phases.computeNs, stateNs, WeightLoad, layer});
+    m_phases.add(0, {stateNs, stateNs + phases.stateNs, StateMove, layer});
+}
+
+std::vector<Wait> TimelineRecorder::waits(const Requests& requests) const
+{
+    const std::int64_t endNs = m_phases.endNs(0);
+    const auto arrived = std::ranges::upper_bound(requests.arrivalNs, endNs) - requests.arrivalNs.begin();
+    std::vector<std::int64_t> readyNs(requests.arrivalNs.begin(), requests.arrivalNs.begin() + arrived);
+    std::vector<std::int32_t> remaining(requests.lengths.begin(), requests.lengths.begin() + arrived);
+    std::vector<Wait> waits;
+    const auto addWait = [&](std::size_t request, std::int64_t untilNs) {
+        if (untilNs > readyNs[request] && remaining[request] > 0 && waits.size() < mostWaits) {
+            waits.push_back({.startNs = readyNs[request], .lengthNs = untilNs - readyNs[request], .item = static_cast<int>(request), .size = remaining[request]});
+        }
+    };
+    for (const Turn& turn : m_turns) {
+        if (turn.request < readyNs.size()) {
+            addWait(turn.request, std::min(turn.takenNs, endNs));
+            remaining[turn.request] -= turn.steps;
+            readyNs[turn.request] = turn.passEndNs;
+        }
+    }
+    for (std::size_t request = 0; request < readyNs.size(); ++request) {
+        addWait(request, endNs);
+    }
+    std::ranges::sort(waits, {}, [](const Wait& wait) { return std::pair(wait.startNs, wait.item); });
+    return waits;
 }
 
 void TimelineRecorder::addLayer(const Batch& batch, std::int64_t startNs, const LayerTiming& layer,

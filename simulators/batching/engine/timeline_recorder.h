@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/machine_details.h"
 #include "core/model/timeline_builder.h"
 #include "simulators/batching/engine/batch.h"
 #include "simulators/batching/hardware/cost_model.h"
@@ -16,12 +17,27 @@ public:
 
     void addPass(const Batch& batch, std::int64_t startNs, std::int64_t stateMoves);
     [[nodiscard]] Timeline take() { return m_timeline.take(); }
+    /// Gives one track of the layer that all lanes are in, counted from 1.
+    [[nodiscard]] Timeline takePhases() { return m_phases.take(); }
+    /// A request waits from its arrival, or from the end of a pass that left it unfinished, until a lane takes it.
+    [[nodiscard]] std::vector<Wait> waits(const Requests& requests) const;
 
 private:
+    struct Turn {
+        RequestId request = 0;
+        std::int32_t steps = 0;
+        std::int64_t takenNs = 0;
+        std::int64_t passEndNs = 0;
+    };
+
+    void addTurns(const Batch& batch, std::int64_t startNs, std::int64_t stateMoves);
+    void addPhases(std::int32_t layer, std::int64_t startNs, std::int64_t leadNs, const LayerPhases& phases);
     void addLayer(const Batch& batch, std::int64_t startNs, const LayerTiming& layer, const LayerPhases& phases);
 
     const CostModel& m_costs;
     TimelineBuilder m_timeline;
+    TimelineBuilder m_phases;
+    std::vector<Turn> m_turns;
 };
 
 } // namespace accelscope::batching

@@ -46,6 +46,8 @@ struct Machine {
     std::vector<Block> blocks;
     std::vector<Use> uses;
     std::vector<Transfer> transfers;
+    Ledger::Id queue = 0;
+    Ledger::Id entrance = 0; ///< where requests go from the queue
     std::vector<std::string> warnings;
 
     [[nodiscard]] ByComponent pjPerEvent() const;

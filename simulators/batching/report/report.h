@@ -19,4 +19,7 @@ struct Findings {
 [[nodiscard]] Descriptor withResults(Descriptor descriptor);
 [[nodiscard]] Result report(const Findings& findings);
 
+/// Adds the machine's details to a result that has its tables. If there is a timeline, that is moved there too.
+void addMachineDetails(const CostModel& costs, const Requests& requests, TimelineRecorder* timeline, Result& result);
+
 } // namespace accelscope::batching

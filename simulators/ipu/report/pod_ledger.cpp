@@ -1,6 +1,6 @@
 #include "core/base/checked.h"
 #include "simulators/ipu/report/report.h"
-#include "simulators/shared/machine/ledger.h"
+#include "simulators/shared/machine/machine_report.h"
 
 #include <fmt/core.h>
 
@@ -141,6 +141,15 @@ private:
 void reportMachine(const System& system, const PipelinePlan& plan, const StepTime& step, Result& result)
 {
     PodLedger(system, plan, step).build().addTablesTo(result);
+}
+
+void addMachineDetails(Result& result)
+{
+    MachineReport report(result);
+    for (const Track& track : result.details.timelines.front().tracks) {
+        report.tracks.push_back({report.indexOf(track.name), static_cast<int>(report.tracks.size())});
+    }
+    report.addTo(result);
 }
 
 } // namespace accelscope::ipu

@@ -49,8 +49,8 @@ private:
 /// calendar: each flush is followed at once by the GPU's side of it, which may lie in the host's future.
 class Pipeline {
 public:
-    Pipeline(const Inference& inference, Processor& host, Processor& gpu)
-        : m_inference(inference), m_costs(inference.costs()), m_host(host), m_gpu(gpu)
+    Pipeline(const Inference& inference, Processor& host, Processor& gpu, std::vector<Wait>* waits = nullptr)
+        : m_inference(inference), m_costs(inference.costs()), m_host(host), m_gpu(gpu), m_waits(waits)
     {
     }
 
@@ -95,6 +95,10 @@ private:
         m_gpu.work(Activity::BatchStart, m_costs.batchNs);
         m_latency.batchNs += m_costs.batchNs;
         for (std::size_t kernel = first; kernel < end; ++kernel) {
+            if (m_waits != nullptr && m_waits->size() < mostWaits) {
+                const std::int64_t queuedNs = firstQueuedNs + static_cast<std::int64_t>(kernel - first) * m_costs.enqueueNs;
+                m_waits->push_back({queuedNs, m_host.nowNs() - queuedNs, m_gpu.nowNs() - queuedNs, static_cast<int>(kernel), m_inference.kernelNs(kernel)});
+            }
             m_gpu.work(Activity::Kernel, m_inference.kernelNs(kernel), static_cast<std::int32_t>(kernel));
         }
         const std::int64_t lastStartNs = m_gpu.nowNs() - m_inference.kernelNs(end - 1);
@@ -130,6 +134,7 @@ private:
     const LaunchCosts m_costs;
     Processor& m_host;
     Processor& m_gpu;
+    std::vector<Wait>* m_waits;
     Latency m_latency;
     std::int64_t m_lastStartNs = 0; ///< of the last kernel so far
     bool m_isDrained = true;
@@ -142,6 +147,15 @@ Latency simulateInference(const Inference& inference, const FlushSchedule& sched
     Processor host;
     Processor gpu;
     return Pipeline(inference, host, gpu).run(schedule);
+}
+
+std::vector<Wait> queueWaits(const Inference& inference, const FlushSchedule& schedule)
+{
+    Processor host;
+    Processor gpu;
+    std::vector<Wait> waits;
+    Pipeline(inference, host, gpu, &waits).run(schedule);
+    return waits;
 }
 
 Timeline traceInference(const Inference& inference, const FlushSchedule& schedule, std::size_t maxSpans)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/details.h"
+#include "core/model/machine_details.h"
 #include "simulators/mobile_gpu/launch/inference.h"
 
 namespace accelscope::mobile_gpu {
@@ -27,5 +27,8 @@ struct Latency {
 
 /// The same run as tracks of the host and the GPU, each cut at half of `maxSpans`. Items count kernels from 0.
 [[nodiscard]] Timeline traceInference(const Inference& inference, const FlushSchedule& schedule, std::size_t maxSpans);
+
+/// Each kernel waits from when it is queued until it starts, and is held until it is flushed.
+[[nodiscard]] std::vector<Wait> queueWaits(const Inference& inference, const FlushSchedule& schedule);
 
 } // namespace accelscope::mobile_gpu

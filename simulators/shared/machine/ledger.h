@@ -37,6 +37,7 @@ public:
     void move(Id from, Id to, std::optional<double> bytes, std::optional<double> busy = {});
 
     [[nodiscard]] const Block& operator[](Id block) const { return m_blocks[block]; }
+    [[nodiscard]] std::size_t size() const { return m_blocks.size(); }
     [[nodiscard]] double energyPj() const;
     [[nodiscard]] double areaMm2() const;
 

@@ -31,18 +31,18 @@ struct Exchange {
 
 class Accountant {
 public:
-    Accountant(const NetworkPlan& plan, std::span<const Cost> costs)
-        : m_config(plan.config), m_architecture(plan.config.hardware.architecture), m_work(m_architecture.levels.size())
+    explicit Accountant(const Config& config)
+        : m_config(config), m_architecture(config.hardware.architecture), m_work(m_architecture.levels.size())
     {
-        for (std::size_t index = 0; index < costs.size(); ++index) {
-            plan.checkpoint();
-            const Task& task = plan.tasks[index];
-            const auto repeats = static_cast<double>(task.repeats);
-            m_cycles += static_cast<double>(costs[index].cycles) * repeats;
-            m_macs += static_cast<double>(task.problem().macs()) * repeats;
-            for (std::size_t level = 0; level < m_work.size(); ++level) {
-                addWork(task, costs[index], level);
-            }
+    }
+
+    void add(const Task& task, const Cost& cost, std::int64_t times)
+    {
+        const auto repeats = static_cast<double>(times);
+        m_cycles += static_cast<double>(cost.cycles) * repeats;
+        m_macs += static_cast<double>(task.problem().macs()) * repeats;
+        for (std::size_t level = 0; level < m_work.size(); ++level) {
+            addWork(task, cost, level, repeats);
         }
     }
 
@@ -62,13 +62,12 @@ public:
     }
 
 private:
-    void addWork(const Task& task, const Cost& cost, std::size_t index)
+    void addWork(const Task& task, const Cost& cost, std::size_t index, double repeats)
     {
         const Level& level = m_architecture.levels[index];
         const LevelCost& own = cost.levels[index];
         const Schedule& schedule = task.outcome.best.value();
         const Mask kept = schedule[index].kept & task.problem().tensors();
-        const auto repeats = static_cast<double>(task.repeats);
         const double uses = static_cast<double>(own.instances) * repeats;
         LevelWork& work = m_work[index];
         double reads = 0;
@@ -299,7 +298,19 @@ private:
 
 MachineAccount accountFor(const NetworkPlan& plan, std::span<const Cost> costs)
 {
-    return Accountant(plan, costs).make();
+    Accountant accountant(plan.config);
+    for (std::size_t index = 0; index < costs.size(); ++index) {
+        plan.checkpoint();
+        accountant.add(plan.tasks[index], costs[index], plan.tasks[index].repeats);
+    }
+    return accountant.make();
+}
+
+Ledger ledgerOf(const NetworkPlan& plan, const Task& task, const Cost& cost, std::int64_t repeats)
+{
+    Accountant accountant(plan.config);
+    accountant.add(task, cost, repeats);
+    return accountant.make().ledger;
 }
 
 } // namespace accelscope::spatial

@@ -15,4 +15,10 @@ struct MachineAccount {
 /// `costs` has a valid cost for each task.
 [[nodiscard]] MachineAccount accountFor(const NetworkPlan& plan, std::span<const Cost> costs);
 
+/// The blocks and flows of one layer, which runs the task's nest so many times.
+[[nodiscard]] Ledger ledgerOf(const NetworkPlan& plan, const Task& task, const Cost& cost, std::int64_t repeats);
+
+/// Adds what the machine does in each layer to the details of a result that has its tables.
+void addMachineDetails(const NetworkPlan& plan, std::span<const Cost> costs, Result& result);
+
 } // namespace accelscope::spatial

@@ -149,6 +149,7 @@ public:
             addProgress(m_plan, result);
         }
         if (wantsDetails) {
+            addMachineDetails(m_plan, m_costs, result);
             addDiagrams(result.details);
             addFiles(result.details);
             addTrace(result.details);

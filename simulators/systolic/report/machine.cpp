@@ -6,10 +6,8 @@
 
 namespace accelscope::systolic {
 
-Ledger ledgerOf(const Accelerator& accelerator, const NetworkCost& cost)
+Ledger ledgerOf(const Accelerator& accelerator, const Chip& chip, const Cost& total)
 {
-    const Chip& chip = cost.chip;
-    const Cost& total = cost.total;
     const Traffic& traffic = total.traffic;
     const auto cycles = static_cast<double>(std::max<std::int64_t>(total.elapsedCycles(), 1));
     const double ms = accelerator.milliseconds(total.elapsedCycles());

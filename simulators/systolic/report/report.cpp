@@ -260,7 +260,7 @@ Result report(const Config& config, const NetworkCost& cost)
     result.tables.push_back(all.energy.of(componentsUpTo(Component::Wires, cost.total.energyPj)));
     result.tables.push_back(all.area.of(componentsUpTo(Component::VectorUnit, cost.chip.areaMm2())));
     result.tables.push_back(all.roof.of(roofOver(layers, config.accelerator)));
-    ledgerOf(config.accelerator, cost).addTablesTo(result);
+    ledgerOf(config.accelerator, cost.chip, cost.total).addTablesTo(result);
     return result;
 }
 

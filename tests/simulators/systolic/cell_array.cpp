@@ -62,7 +62,8 @@ CellArray::Token CellArray::streamed(std::size_t delay, const Matrix TileData::*
 
 void CellArray::tick()
 {
-    if (m_draining.tile != nullptr) {
+    m_hasDrained = m_draining.tile != nullptr;
+    if (m_hasDrained) {
         drainOneRow();
         return;
     }
@@ -80,6 +81,13 @@ void CellArray::tick()
         }
     }
     m_loading.step += isLoading ? 1 : 0;
+}
+
+const TileData* CellArray::multiplying(std::size_t row, std::size_t column) const
+{
+    const TileData* tile = m_hasDrained ? nullptr : m_cells[row][column].horizontal.tile;
+    const bool isUsed = tile != nullptr && row < tile->left[0].size() && column < (m_holdsOutputs ? tile->top : tile->stationary)[0].size();
+    return isUsed ? tile : nullptr;
 }
 
 void CellArray::multiplyHeld(std::size_t row, std::size_t column)

@@ -28,6 +28,8 @@ public:
     void enqueue(TileData& tile);
     [[nodiscard]] bool isBusy() const { return m_unfinished > 0; }
     void tick();
+    /// The tile for which a cell multiplied in the last cycle, or null. A cell that the tile leaves unused has none.
+    [[nodiscard]] const TileData* multiplying(std::size_t row, std::size_t column) const;
 
 private:
     /// Names the operand that it carries along a row or down a column.
@@ -60,6 +62,7 @@ private:
     Token m_loading;          ///< its step is the next row to load
     Token m_streaming;
     Token m_draining;
+    bool m_hasDrained = false; ///< in the last cycle
     int m_inFlight = 0;
     int m_unfinished = 0;
 };

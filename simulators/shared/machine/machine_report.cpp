@@ -1,0 +1,91 @@
+#include "simulators/shared/machine/machine_report.h"
+
+#include "core/base/collections.h"
+#include "core/base/text.h"
+
+namespace accelscope {
+namespace {
+
+double numberOrUnknown(const Value& value)
+{
+    return value.isNumber() ? value.number() : -1;
+}
+
+} // namespace
+
+MachineReport::MachineReport(const Result& result)
+{
+    const Table& blocks = *result.findTable("blocks");
+    for (std::size_t row = 0; row < blocks.rowCount(); ++row) {
+        m_indexes.emplace(blocks.at(row, "block").text(), static_cast<int>(row));
+    }
+    whole.blocks.resize(blocks.rowCount());
+}
+
+int MachineReport::indexOf(const std::string& block) const
+{
+    const auto found = m_indexes.find(block);
+    return found == m_indexes.end() ? -1 : found->second;
+}
+
+MachineWork MachineReport::workOf(const Ledger& layer) const
+{
+    Result tables;
+    layer.addTablesTo(tables);
+    const Table& blocks = *tables.findTable("blocks");
+    const Table& flows = *tables.findTable("flows");
+    MachineWork work{.blocks = std::vector<BlockUse>(whole.blocks.size())};
+    for (std::size_t row = 0; row < blocks.rowCount(); ++row) {
+        if (const int index = indexOf(blocks.at(row, "block").text()); index >= 0) {
+            work.blocks[static_cast<std::size_t>(index)] = {numberOrUnknown(blocks.at(row, "busy")), numberOrUnknown(blocks.at(row, "energy_pj"))};
+        }
+    }
+    for (std::size_t row = 0; row < flows.rowCount(); ++row) {
+        work.flows.push_back({indexOf(flows.at(row, "from").text()), indexOf(flows.at(row, "to").text()),
+                              numberOrUnknown(flows.at(row, "bytes")), numberOrUnknown(flows.at(row, "busy"))});
+    }
+    return work;
+}
+
+void MachineReport::note(const std::string& block, std::string text)
+{
+    if (const int index = indexOf(block); index >= 0) {
+        notes.push_back({index, std::move(text)});
+    }
+}
+
+void MachineReport::noteChip(const std::string& block, double nodeNm, double clockMhz)
+{
+    note(block, readableNumber(nodeNm) + " nm, " + (clockMhz < 1e3 ? readableNumber(clockMhz) + " MHz" : readableNumber(clockMhz / 1e3) + " GHz"));
+}
+
+void MachineReport::noteDram(const std::string& block, const Dram& memory, double flatGbPerS)
+{
+    const double rate = memory.device ? memory.device->peakGbPerSecond() : flatGbPerS;
+    const std::string_view label = memory.device ? memory.device->label : "";
+    const std::string device(label.substr(0, label.find_first_of("-,")));
+    note(block, rate > 0 ? (device.empty() ? "" : device + ", ") + readableNumber(rate, 3) + " GB/s" : "any rate");
+}
+
+void MachineReport::averageUse()
+{
+    const auto workAt = [&](const LayerTurn& turn) -> const MachineWork& { return works[static_cast<std::size_t>(turn.work)]; };
+    const auto totalNs = sumOf<double>(layers, [&](const LayerTurn& turn) { return workAt(turn).durationNs; });
+    for (std::size_t block = 0; totalNs > 0 && block < whole.blocks.size(); ++block) {
+        if (works.front().blocks[block].inUse >= 0) {
+            whole.blocks[block].inUse = sumOf<double>(layers, [&](const LayerTurn& turn) {
+                return workAt(turn).blocks[block].inUse * workAt(turn).durationNs / totalNs;
+            });
+        }
+    }
+    if (works.size() == 1) {
+        whole.blocks = works.front().blocks;
+    }
+}
+
+void MachineReport::addTo(Result& result)
+{
+    result.details.machine = std::make_shared<const MachineDetails>(std::move(static_cast<MachineDetails&>(*this)));
+}
+
+} // namespace accelscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/model/machine_details.h"
+#include "simulators/shared/machine/hardware_parameters.h"
+#include "simulators/shared/machine/ledger.h"
+
+#include <map>
+
+namespace accelscope {
+
+/// Fills in a machine's details, with its blocks known by their names.
+class MachineReport : public MachineDetails {
+public:
+    /// The result has the table `blocks`.
+    explicit MachineReport(const Result& result);
+
+    /// It is -1 if there is no such block.
+    [[nodiscard]] int indexOf(const std::string& block) const;
+    /// Gives the numbers of a ledger of one layer.
+    [[nodiscard]] MachineWork workOf(const Ledger& layer) const;
+
+    void note(const std::string& block, std::string text);
+    void noteChip(const std::string& block, double nodeNm, double clockMhz);
+    /// `flatGbPerS` is the rate of an ideal DRAM, or 0 if that has no limit.
+    void noteDram(const std::string& block, const Dram& memory, double flatGbPerS);
+
+    /// Sets the whole run's share of each block in use, from those of its layers.
+    void averageUse();
+    /// Moves the details there.
+    void addTo(Result& result);
+
+private:
+    std::map<std::string, int> m_indexes;
+};
+
+} // namespace accelscope

@@ -1,0 +1,95 @@
+#include "core/base/readable_units.h"
+#include "core/base/units.h"
+#include "simulators/shared/machine/machine_report.h"
+#include "simulators/systolic/report/machine.h"
+
+#include <array>
+
+namespace accelscope::systolic {
+namespace {
+
+/// The limit is what takes the most of the time. Transfers that outlast computing are the limit in any case.
+void nameLimit(const MachineReport& report, const Cost& cost, ArrayShape shape, MachineWork& work)
+{
+    const ArrayCost& array = cost.array;
+    const auto real = [](std::int64_t count) { return static_cast<double>(count); };
+    const double useful = real(array.macs) / real(shape.rows * shape.columns);
+    struct Cause {
+        const char* block;
+        const char* words;
+        double cycles;
+    };
+    const bool isVectorStarved = 2 * cost.vector.transferCycles > cost.vector.cycles;
+    const std::array causes{Cause{"Array", "the array's useful work", useful},
+                            Cause{"Array", "tiles that leave cells unused", real(array.streamCycles) - useful},
+                            Cause{"Array", "filling and draining the array", real(array.computeCycles - array.streamCycles)},
+                            Cause{"DRAM", "stalls for DRAM", real(array.stallCycles)},
+                            isVectorStarved ? Cause{"DRAM", "the vector unit's DRAM traffic", real(cost.vector.cycles)}
+                                            : Cause{"Vector unit", "the vector unit", real(cost.vector.cycles)}};
+    const Cause& largest = *std::ranges::max_element(causes, {}, &Cause::cycles);
+    if (array.transferCycles > array.computeCycles && &largest != &causes.back()) {
+        work.limit = report.indexOf("DRAM");
+    } else if (largest.cycles > 0) {
+        work.limit = report.indexOf(largest.block);
+        work.reason = largest.words + (", " + readableQuantity(largest.cycles / real(cost.elapsedCycles()), "share", 2)) + " of the time";
+    }
+}
+
+MachineWork workOfLayer(const MachineReport& report, const Accelerator& accelerator, const Chip& chip, const ArrayJob& job, const Cost& cost)
+{
+    const ArrayDesign& design = accelerator.design;
+    const auto [rows, columns] = design.shape;
+    const Tiling& tiling = cost.array.tiling;
+    MachineWork work = report.workOf(ledgerOf(accelerator, chip, cost));
+    nameLimit(report, cost, design.shape, work);
+    work.durationNs = accelerator.milliseconds(cost.elapsedCycles()) * nsPerMs;
+
+    BlockUse& array = work.blocks[static_cast<std::size_t>(report.indexOf("Array"))];
+    array.usedRows = static_cast<int>(std::min(tiling.alongRows, rows));
+    array.usedColumns = static_cast<int>(std::min(tiling.alongColumns, columns));
+    array.inUse = static_cast<double>(tiling.alongRows) / static_cast<double>(tiling.rowFolds * rows) *
+                  static_cast<double>(tiling.alongColumns) / static_cast<double>(tiling.columnFolds * columns);
+
+    const bool holdsOutputs = cost.array.dataflow == Dataflow::OutputStationary;
+    const std::int64_t shift = tiling.tileCycles - tiling.inTime - (rows + columns - 2);
+    work.folds = {.block = report.indexOf("Array"),
+                  .cycleNs = nsPerUs / accelerator.clockMhz,
+                  .alongRows = tiling.alongRows,
+                  .alongColumns = tiling.alongColumns,
+                  .stream = tiling.inTime,
+                  .pieceLength = cost.array.streamLength,
+                  .products = job.products(),
+                  .loadCycles = holdsOutputs ? 0 : shift,
+                  .drainCycles = holdsOutputs ? shift : 0,
+                  .stallCycles = cost.array.stallCycles,
+                  .overlapsLoading = design.overlapsLoading && !holdsOutputs,
+                  .drainsEachProduct = job.steps > 1,
+                  .vectorBlock = report.indexOf("Vector unit")};
+    return work;
+}
+
+} // namespace
+
+void addMachineDetails(const Config& config, const NetworkCost& cost, Result& result)
+{
+    const Accelerator& accelerator = config.accelerator;
+    MachineReport report(result);
+    report.noteChip("Chip", accelerator.nodeNm, accelerator.clockMhz);
+    report.noteDram("DRAM", accelerator.memory, accelerator.bytesPerCycle.value_or(0) * accelerator.clockMhz / 1e3);
+    nameLimit(report, cost.total, accelerator.design.shape, report.whole);
+
+    std::map<std::tuple<std::size_t, std::int64_t, double>, int> known;
+    for (std::size_t index = 0; index < cost.layers.size(); ++index) {
+        const ArrayStep& step = config.plan->arraySteps[index];
+        const Cost& layer = cost.layers[index];
+        const auto [work, isNew] = known.try_emplace({step.job, layer.elapsedCycles(), layer.energyPj.total()}, std::ssize(known));
+        if (isNew) {
+            report.works.push_back(workOfLayer(report, accelerator, cost.chip, config.plan->jobs[step.job], layer));
+        }
+        report.layers.push_back({config.workload->layers[step.layer].name, work->second});
+    }
+    report.averageUse();
+    report.addTo(result);
+}
+
+} // namespace accelscope::systolic
