@@ -116,6 +116,20 @@ private slots:
         }
     }
 
+    void aLayerAndAMomentAreExportedAndReplayed()
+    {
+        QCOMPARE(call("export 1 --figure machine --layer small --at 0.00001 -o m.csv").status, 0);
+        const std::string exported = readFile(at("m.csv"));
+        VERIFY_CONTAINS(exported, " working");
+        QCOMPARE(call("replay 1 --figures again").status, 0);
+        QCOMPARE(readFile(at("again/m.csv")), exported);
+
+        VERIFY_CONTAINS(refusal("export 1 --figure machine --at 5 -o m.csv", "m.csv"), "ends at");
+        VERIFY_CONTAINS(refusal("export 1 --figure machine --at soon -o m.csv", "m.csv"), "milliseconds");
+        VERIFY_CONTAINS(refusal("export 1 --figure machine --layer smal -o m.csv", "m.csv"), "'small'");
+        VERIFY_CONTAINS(refusal("export 1 --figure energy --at 0 -o m.csv", "m.csv"), "does not change with time");
+    }
+
     void anInterruptedBundleLeavesNothingBehind_data()
     {
         QTest::addColumn<int>("signal");
