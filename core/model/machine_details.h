@@ -45,8 +45,8 @@ struct Folds {
 struct MachineWork {
     std::vector<BlockUse> blocks;
     std::vector<FlowUse> flows;
-    int limit = -1;     ///< the block that limits it
-    std::string reason; ///< follows "Limited by", if the block's name does not say enough
+    int limit = -1;        ///< the block that limits it
+    std::string reason;    ///< follows "Limited by", if the block's name does not say enough
     double durationNs = 0; ///< for the whole run, only if not all tracks of its timeline are known to the end
     Folds folds;
 };

@@ -6,6 +6,7 @@
 #include "tests/support/simulate.h"
 
 #include <QTest>
+
 #include <fmt/core.h>
 
 #include <array>
@@ -16,7 +17,8 @@ using namespace accelscope::testing;
 
 namespace {
 
-MachinePanel machineOf(const std::string& simulator, const Arguments& arguments, const std::vector<InputFile>& files = {})
+MachinePanel machineOf(const std::string& simulator, const Arguments& arguments,
+                       const std::vector<InputFile>& files = {})
 {
     const Result result = simulate(builtInCatalog().at(simulator), arguments, files);
     return readMachine(result, std::make_shared<const Details>(result.details), "");
@@ -29,7 +31,8 @@ int indexOf(const MachinePanel& panel, const std::string& name)
 
 const Span* spanHolding(const Track& track, std::int64_t ns)
 {
-    const auto found = std::ranges::find_if(track.spans, [&](const Span& span) { return span.startNs <= ns && ns < span.endNs; });
+    const auto found =
+        std::ranges::find_if(track.spans, [&](const Span& span) { return span.startNs <= ns && ns < span.endNs; });
     return found == track.spans.end() ? nullptr : &*found;
 }
 
@@ -46,7 +49,8 @@ std::vector<std::int64_t> momentsOf(const MachinePanel& panel)
 }
 
 /// The tiles of an m x k x n product, in the order of docs/simulators/systolic.md.
-std::deque<TileData> tilesOf(std::array<std::size_t, 3> rowsColumnsTime, std::size_t rows, std::size_t columns, std::size_t piece)
+std::deque<TileData> tilesOf(std::array<std::size_t, 3> rowsColumnsTime, std::size_t rows, std::size_t columns,
+                             std::size_t piece)
 {
     const auto [alongRows, alongColumns, inTime] = rowsColumnsTime;
     std::deque<TileData> tiles;
@@ -89,11 +93,14 @@ private slots:
         QFETCH(int, piece);
         constexpr std::size_t rows = 4;
         constexpr std::size_t columns = 5;
-        Arguments arguments{"workload=gemm.csv", "rows=4", "cols=5", "clock_mhz=1000", "dataflow=" + dataflow.toStdString()};
+        Arguments arguments{"workload=gemm.csv", "rows=4", "cols=5", "clock_mhz=1000",
+                            "dataflow=" + dataflow.toStdString()};
         if (dataflow == "ws") {
-            arguments.insert(arguments.end(), {overlaps ? "overlap_weights=true" : "overlap_weights=false", fmt::format("max_stream={}", piece > 0 ? piece : 64)});
+            arguments.insert(arguments.end(), {overlaps ? "overlap_weights=true" : "overlap_weights=false",
+                                               fmt::format("max_stream={}", piece > 0 ? piece : 64)});
         }
-        const MachinePanel panel = machineOf("systolic", arguments, {InputFile::fromBytes("gemm.csv", "Layer,M,N,K\nproduct,11,7,9\n")});
+        const MachinePanel panel =
+            machineOf("systolic", arguments, {InputFile::fromBytes("gemm.csv", "Layer,M,N,K\nproduct,11,7,9\n")});
         using Sizes = std::array<std::size_t, 3>;
         const Sizes sizes = dataflow == "ws" ? Sizes{9, 7, 11} : (dataflow == "os" ? Sizes{11, 7, 9} : Sizes{9, 11, 7});
         std::deque<TileData> tiles = tilesOf(sizes, rows, columns, piece > 0 ? static_cast<std::size_t>(piece) : 64);
@@ -108,9 +115,12 @@ private slots:
             reference.tick();
             const MachineState state(panel, cycle + 0.5);
             for (std::size_t cell = 0; cell < rows * columns; ++cell) {
-                const UnitState own = state.unit(array, {static_cast<std::int64_t>(cell / columns), static_cast<std::int64_t>(cell % columns)});
-                const TileData* shown = own.activity == UnitActivity::Working ? &tiles.at(static_cast<std::size_t>(own.item)) : nullptr;
-                QVERIFY2(shown == reference.multiplying(cell / columns, cell % columns), fmt::format("cycle {}, cell {}", cycle, cell).c_str());
+                const UnitState own = state.unit(
+                    array, {static_cast<std::int64_t>(cell / columns), static_cast<std::int64_t>(cell % columns)});
+                const TileData* shown =
+                    own.activity == UnitActivity::Working ? &tiles.at(static_cast<std::size_t>(own.item)) : nullptr;
+                QVERIFY2(shown == reference.multiplying(cell / columns, cell % columns),
+                         fmt::format("cycle {}, cell {}", cycle, cell).c_str());
                 macs += shown != nullptr ? 1 : 0;
             }
         }
@@ -129,7 +139,10 @@ private slots:
             const MachineState state(panel, cycle + 0.5);
             stalls += state.caption().ends_with("stalled") ? 1 : 0;
             for (int cell = 0; cell < 20; ++cell) {
-                macs += state.unit(std::array{indexOf(panel, "Array")}, {cell / 5, cell % 5}).activity == UnitActivity::Working ? 1 : 0;
+                macs += state.unit(std::array{indexOf(panel, "Array")}, {cell / 5, cell % 5}).activity ==
+                                UnitActivity::Working
+                            ? 1
+                            : 0;
             }
         }
         QCOMPARE(macs, 11 * 7 * 9);
@@ -139,14 +152,16 @@ private slots:
 
     void theFoldsOfEveryLayerTakeItsComputeCycles()
     {
-        for (const Arguments& arguments : {Arguments{"workload=gnmt", "overlap_weights=true"}, Arguments{"workload=bert-base", "max_stream=100", "overlap_weights=true"}}) {
+        for (const Arguments& arguments : {Arguments{"workload=gnmt", "overlap_weights=true"},
+                                           Arguments{"workload=bert-base", "max_stream=100", "overlap_weights=true"}}) {
             const Result result = simulate(builtInCatalog().at("systolic"), arguments);
             const MachineDetails& machine = *result.details.machine;
             const MachinePanel panel = readMachine(result, nullptr, "");
             const MachineBlock& array = panel.block(indexOf(panel, "Array"));
             for (std::size_t layer = 0; layer < machine.layers.size(); ++layer) {
                 const Folds& folds = machine.works[static_cast<std::size_t>(machine.layers[layer].work)].folds;
-                QCOMPARE(Wavefront(folds, array.rows, array.columns, 0).computeCycles(), result.findTable("layers")->at(layer, "compute_cycles").number());
+                QCOMPARE(Wavefront(folds, array.rows, array.columns, 0).computeCycles(),
+                         result.findTable("layers")->at(layer, "compute_cycles").number());
             }
         }
     }
@@ -162,7 +177,8 @@ private slots:
     void lanesHoldWhatTheTimelineSaysAndTheQueueHoldsTheRest()
     {
         QFETCH(QString, policy);
-        const MachinePanel panel = machineOf("batching", {"policy=" + policy.toStdString(), "lanes=8", "requests=60", "load_rps=400"});
+        const MachinePanel panel =
+            machineOf("batching", {"policy=" + policy.toStdString(), "lanes=8", "requests=60", "load_rps=400"});
         const Timeline& timeline = panel.details->timelines.at(0);
         std::map<int, std::pair<std::int64_t, std::int64_t>> served; // from the first step to the last
         for (const Track& track : timeline.tracks) {
@@ -181,7 +197,9 @@ private slots:
             for (std::size_t lane = 0; lane < 8; ++lane) {
                 const Span* span = spanHolding(timeline.tracks[lane], ns);
                 const UnitState own = state.unit(std::array{indexOf(panel, "Lane")}, {static_cast<std::int64_t>(lane)});
-                QCOMPARE(own.activity, span == nullptr ? UnitActivity::Idle : (span->item < 0 ? UnitActivity::Waste : UnitActivity::Working));
+                QCOMPARE(own.activity, span == nullptr
+                                           ? UnitActivity::Idle
+                                           : (span->item < 0 ? UnitActivity::Waste : UnitActivity::Working));
                 QCOMPARE(own.item, span == nullptr ? -1 : span->item);
                 QVERIFY(!contains(waiting, own.item));
                 QVERIFY(own.item < 0 || state.caption().ends_with("time-steps"));
@@ -197,7 +215,9 @@ private slots:
     {
         const MachinePanel panel = machineOf("mobile-gpu", {"period=10"});
         const Timeline& timeline = panel.details->timelines.at(0);
-        const auto isOf = [&](const Span& span, const char* name) { return timeline.categories[static_cast<std::size_t>(span.category)].name == name; };
+        const auto isOf = [&](const Span& span, const char* name) {
+            return timeline.categories[static_cast<std::size_t>(span.category)].name == name;
+        };
         bool hasHeld = false;
         for (const std::int64_t ns : momentsOf(panel)) {
             std::vector<int> queued;
@@ -214,7 +234,8 @@ private slots:
             }
             const MachineState state(panel, static_cast<double>(ns));
             QCOMPARE(mapped<int>(state.waiting(), &Wait::item), queued);
-            QCOMPARE(std::ranges::count_if(state.waiting(), [&](const Wait* wait) { return state.isHeld(*wait); }), held);
+            QCOMPARE(std::ranges::count_if(state.waiting(), [&](const Wait* wait) { return state.isHeld(*wait); }),
+                     held);
             QCOMPARE(state.span(indexOf(panel, "CPU thread")), spanHolding(timeline.tracks[0], ns));
             QCOMPARE(state.span(indexOf(panel, "GPU")), spanHolding(timeline.tracks[1], ns));
             hasHeld = hasHeld || held > 0;
@@ -227,7 +248,9 @@ private slots:
         const MachinePanel panel = machineOf("ipu", {"ipus=16", "stages=4"});
         for (const std::int64_t ns : momentsOf(panel)) {
             for (const Track& track : panel.details->timelines.at(0).tracks) {
-                QCOMPARE(MachineState(panel, static_cast<double>(ns)).unit(std::array{indexOf(panel, track.name)}, {}).item, spanHolding(track, ns)->item);
+                QCOMPARE(
+                    MachineState(panel, static_cast<double>(ns)).unit(std::array{indexOf(panel, track.name)}, {}).item,
+                    spanHolding(track, ns)->item);
             }
         }
         VERIFY_CONTAINS(MachineState(panel, panel.durationNs).caption(), "Finished");

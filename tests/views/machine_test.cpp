@@ -20,7 +20,8 @@ using namespace accelscope::testing;
 namespace {
 
 struct Drawn {
-    Drawn(const std::string& simulator, const std::string& parameters, Colouring colour = Colouring::Auto, const PlotFocus& focus = {})
+    Drawn(const std::string& simulator, const std::string& parameters, Colouring colour = Colouring::Auto,
+          const PlotFocus& focus = {})
         : comparison(runInMemory("simulator: " + simulator + "\nparameters: {" + parameters + "}", builtInCatalog()))
     {
         WholeResults source;
@@ -29,7 +30,10 @@ struct Drawn {
         plot = buildPlot(comparison, figure, source, focus);
     }
 
-    [[nodiscard]] const MachinePanel& panel(std::size_t index = 0) const { return plot.panels.at(index).as<MachinePanel>(); }
+    [[nodiscard]] const MachinePanel& panel(std::size_t index = 0) const
+    {
+        return plot.panels.at(index).as<MachinePanel>();
+    }
     [[nodiscard]] const Result& result(std::size_t index = 0) const { return *comparison.runs().at(index).whole; }
     [[nodiscard]] const MachineBlock& block(const std::string& name, std::size_t index = 0) const
     {
@@ -53,7 +57,8 @@ struct Shown {
     {
         for (int y = 0; y < view.height(); y += 3) {
             for (int x = 0; x < view.width(); x += 3) {
-                if (const auto hit = view.renderer().hit(view.canvas().view(0), QPointF(x, y)); hit && hit->text.starts_with(start)) {
+                if (const auto hit = view.renderer().hit(view.canvas().view(0), QPointF(x, y));
+                    hit && hit->text.starts_with(start)) {
                     return *hit;
                 }
             }
@@ -61,7 +66,10 @@ struct Shown {
         return {};
     }
 
-    [[nodiscard]] QColor colourIn(const QRectF& rect) { return view.grab().toImage().pixelColor(qRound(rect.left()) + 4, qRound(rect.bottom()) - 5); }
+    [[nodiscard]] QColor colourIn(const QRectF& rect)
+    {
+        return view.grab().toImage().pixelColor(qRound(rect.left()) + 4, qRound(rect.bottom()) - 5);
+    }
 
     PlotView view;
 };
@@ -90,7 +98,9 @@ private slots:
         const machine::Colours colours(drawn.panel(), shown.view.canvas().scene().theme);
         for (const std::string name : {"Input SRAM", "Filter SRAM", "Output SRAM", "Vector unit"}) {
             const double amount = ofBlock(drawn.result(), name, column.toStdString()).number();
-            const double shade = column == "busy" ? amount : std::sqrt(amount / columnSum(drawn.result(), "blocks", column.toStdString()));
+            const double shade = column == "busy"
+                                     ? amount
+                                     : std::sqrt(amount / columnSum(drawn.result(), "blocks", column.toStdString()));
             QCOMPARE(shown.colourIn(shown.find(name + "\n").outline).rgb(), colours.ofShade(shade).rgb());
         }
         QVERIFY(qGray(colours.ofShade(0.2).rgb()) > qGray(colours.ofShade(0.8).rgb()));
@@ -102,7 +112,8 @@ private slots:
         QCOMPARE(drawn.block("Filter SRAM", 1).own, ofBlock(drawn.result(1), "Filter SRAM", "energy_pj").number() /
                                                         ofBlock(drawn.result(0), "Filter SRAM", "energy_pj").number());
         QVERIFY(drawn.panel(0).isBaseline && !drawn.panel(1).isBaseline);
-        QCOMPARE(mapped<std::string>(drawn.plot.choices, &FigureChoice::label), (std::vector<std::string>{"Energy", "Busy", "Area", "Change"}));
+        QCOMPARE(mapped<std::string>(drawn.plot.choices, &FigureChoice::label),
+                 (std::vector<std::string>{"Energy", "Busy", "Area", "Change"}));
     }
 
     void whatIsNotModelledIsNotOffered()
@@ -155,12 +166,15 @@ private slots:
         WholeResults source;
         double bytes = 0;
         for (std::size_t row = 0; row < layers.rowCount(); ++row) {
-            const Plot plot = buildPlot(drawn.comparison, drawn.plot.figure, source, {.subject = layers.at(row, "layer").text()});
+            const Plot plot =
+                buildPlot(drawn.comparison, drawn.plot.figure, source, {.subject = layers.at(row, "layer").text()});
             const auto& panel = plot.panels.at(0).as<MachinePanel>();
-            const auto energy = sumOf<double>(panel.blocks, [](const MachineBlock& block) { return std::fmax(block.energyPj, 0); });
+            const auto energy =
+                sumOf<double>(panel.blocks, [](const MachineBlock& block) { return std::fmax(block.energyPj, 0); });
             QVERIFY(std::abs(energy / layers.at(row, "energy_pj").number() - 1) < 1e-9);
             bytes += sumOf<double>(panel.flows, &MachineFlow::bytes);
-            if (const auto limit = layers.findColumn("limited_by"); limit && findBy(panel.blocks, layers.at(row, *limit).text(), &MachineBlock::name)) {
+            if (const auto limit = layers.findColumn("limited_by");
+                limit && findBy(panel.blocks, layers.at(row, *limit).text(), &MachineBlock::name)) {
                 QCOMPARE(panel.block(panel.limit).name, layers.at(row, *limit).text());
             }
         }
@@ -170,7 +184,8 @@ private slots:
     void theUnitsThatALayerLeavesIdleAreGrey()
     {
         // The first layer has 7 x 7 x 3 weights in each of 64 filters.
-        const Drawn drawn("systolic", "workload: resnet18, rows: 256, cols: 256, dataflow: ws", Colouring::Auto, {.subject = "conv1"});
+        const Drawn drawn("systolic", "workload: resnet18, rows: 256, cols: 256, dataflow: ws", Colouring::Auto,
+                          {.subject = "conv1"});
         const MachineState state(drawn.panel(), std::nullopt);
         const std::array array{static_cast<int>(&drawn.block("Array") - drawn.panel().blocks.data())};
         QCOMPARE(state.unit(array, {146, 63}).activity, UnitActivity::Working);
@@ -181,7 +196,8 @@ private slots:
     void theLimitIsNamed()
     {
         VERIFY_CONTAINS(Drawn("systolic", "workload: resnet18, bandwidth: 1").panel().verdict, "Limited by DRAM, busy");
-        VERIFY_CONTAINS(Drawn("batching", "policy: padding, load_rps: 1, requests: 50").panel().verdict, "Limited by waiting for requests");
+        VERIFY_CONTAINS(Drawn("batching", "policy: padding, load_rps: 1, requests: 50").panel().verdict,
+                        "Limited by waiting for requests");
     }
 
     void aBlockTellsItsValuesAndItsParameters()
@@ -213,7 +229,8 @@ private slots:
     void anExportRecordsItsMoment()
     {
         const Drawn drawn("ipu", "", Colouring::Auto, {.momentNs = 1234.5});
-        QCOMPARE(decodeRequest(encodeRequest(requestOf(drawn.plot, {252, 0, 8}))).focus.momentNs, std::optional(1234.5));
+        QCOMPARE(decodeRequest(encodeRequest(requestOf(drawn.plot, {252, 0, 8}))).focus.momentNs,
+                 std::optional(1234.5));
     }
 
     void storedDetailsDrawTheSame()
@@ -236,8 +253,10 @@ private slots:
             flows.addRow({"L" + std::to_string(level), "L" + std::to_string(level + 1), 100});
         }
         result.tables.push_back(flows);
-        const machine::Picture picture = machine::pictureOf(readMachine(result, nullptr, ""), {0, 0, 2460, 2460}, Theme::forPaper(80));
-        QCOMPARE(mapped<QString>(picture.shapes, &machine::Shape::title), (std::vector<QString>{"L0", "L1", "27 more levels", "L29", "L30", "L31"}));
+        const machine::Picture picture =
+            machine::pictureOf(readMachine(result, nullptr, ""), {0, 0, 2460, 2460}, Theme::forPaper(80));
+        QCOMPARE(mapped<QString>(picture.shapes, &machine::Shape::title),
+                 (std::vector<QString>{"L0", "L1", "27 more levels", "L29", "L30", "L31"}));
         QCOMPARE(picture.routes.size(), 5U);
         QCOMPARE(picture.em, 80.0);
     }
@@ -260,11 +279,16 @@ private slots:
         QTest::addColumn<QStringList>("labels");
         const QString few = "requests: 200, ";
         const QString small = "workload: resnet18, scheduler: greedy, ";
-        QTest::newRow("E-PUR") << "batching" << few + "policy: ebatch, accelerator: epur" << QStringList{"Gate unit 4", "Each lane", "Request queue"};
-        QTest::newRow("16 gate units") << "batching" << few + "policy: ebatch, gate_units: 16, lanes: 1024" << QStringList{"Each lane"};
-        QTest::newRow("TPU-like") << "batching" << few + "policy: ebatch, accelerator: tpu" << QStringList{"Weight buffer"};
-        QTest::newRow("TPU v1") << "batching" << few + "policy: ebatch, accelerator: tpu-v1" << QStringList{"Array, 256 × 256", "Accumulators"};
-        QTest::newRow("systolic") << "systolic" << "rows: 256, cols: 256, dram: hbm2" << QStringList{"Array, 256 × 256", "Filter SRAM"};
+        QTest::newRow("E-PUR") << "batching" << few + "policy: ebatch, accelerator: epur"
+                               << QStringList{"Gate unit 4", "Each lane", "Request queue"};
+        QTest::newRow("1,024 lanes") << "batching" << few + "policy: ebatch, gate_units: 3, lanes: 1024"
+                                     << QStringList{"Each lane"};
+        QTest::newRow("TPU-like") << "batching" << few + "policy: ebatch, accelerator: tpu"
+                                  << QStringList{"Weight buffer"};
+        QTest::newRow("TPU v1") << "batching" << few + "policy: ebatch, accelerator: tpu-v1"
+                                << QStringList{"Array, 256 × 256", "Accumulators"};
+        QTest::newRow("systolic") << "systolic" << "rows: 256, cols: 256, dram: hbm2"
+                                  << QStringList{"Array, 256 × 256", "Filter SRAM"};
         QTest::newRow("one cell") << "systolic" << "workload: resnet18, rows: 1, cols: 1" << QStringList{"Array"};
         QTest::newRow("Simba") << "spatial" << small + "arch: simba" << QStringList{"DRAM"};
         QTest::newRow("Eyeriss") << "spatial" << small + "arch: eyeriss" << QStringList{"12 × 14"};
@@ -281,7 +305,8 @@ private slots:
         Drawn drawn(simulator.toStdString(), parameters.toStdString());
         QCOMPARE(drawn.plot.problem, "");
         const PageSize size = parsePageSize("ieee-column");
-        for (const std::optional<double> moment : {std::optional<double>(), std::optional(0.4 * drawn.plot.durationNs)}) {
+        for (const std::optional<double> moment :
+             {std::optional<double>(), std::optional(0.4 * drawn.plot.durationNs)}) {
             drawn.plot.focus.momentNs = moment;
             TextRecorder page(printedSize(drawn.plot, size) * 10);
             printFigure(page, drawn.plot, size, 720);
@@ -301,7 +326,8 @@ private slots:
         for (const machine::Route& route : picture.routes) {
             for (qsizetype part = 0; part + 1 < route.points.size(); ++part) {
                 for (const machine::Shape& shape : picture.shapes) {
-                    QVERIFY2(shape.isFrame() || !machine::stretchOf(route, part, 0).intersects(shape.rect), qPrintable(shape.title));
+                    QVERIFY2(shape.isFrame() || !machine::stretchOf(route, part, 0).intersects(shape.rect),
+                             qPrintable(shape.title));
                 }
             }
         }

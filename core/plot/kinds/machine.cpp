@@ -11,27 +11,30 @@
 namespace accelscope::plot {
 namespace {
 
-constexpr std::size_t mostMachines = 6;
 constexpr const char* wholeRun = "Whole run";
 
 double amountOf(const MachineBlock& block, Colouring colouring)
 {
-    return colouring == Colouring::Energy ? block.energyPj : (colouring == Colouring::Area ? block.areaMm2 : block.busy);
+    return colouring == Colouring::Energy ? block.energyPj
+                                          : (colouring == Colouring::Area ? block.areaMm2 : block.busy);
 }
 
 bool models(const MachinePanel& machine, Colouring colouring)
 {
-    return std::ranges::any_of(machine.blocks, [&](const MachineBlock& block) { return amountOf(block, colouring) > 0; });
+    return std::ranges::any_of(machine.blocks,
+                               [&](const MachineBlock& block) { return amountOf(block, colouring) > 0; });
 }
 
 /// Gives each block's amount with those of its children. A group is as busy as its busiest part.
 std::vector<double> amountsWithChildren(const MachinePanel& machine, Colouring colouring)
 {
-    auto amounts = mapped<double>(machine.blocks, [&](const MachineBlock& block) { return amountOf(block, colouring); });
+    auto amounts =
+        mapped<double>(machine.blocks, [&](const MachineBlock& block) { return amountOf(block, colouring); });
     for (std::size_t index = amounts.size(); index-- > 0;) {
         if (const int parent = machine.blocks[index].parent; parent >= 0 && amounts[index] >= 0) {
             double& whole = amounts[static_cast<std::size_t>(parent)];
-            whole = colouring == Colouring::Busy ? std::fmax(whole, amounts[index]) : std::fmax(whole, 0) + amounts[index];
+            whole =
+                colouring == Colouring::Busy ? std::fmax(whole, amounts[index]) : std::fmax(whole, 0) + amounts[index];
         }
     }
     return amounts;
@@ -99,7 +102,8 @@ public:
                 const auto key = mapped<Value>(axes, [&](const std::string& axis) {
                     return m_comparison.isAxisOf(run, axis) ? m_comparison.field(run, axis) : Value();
                 });
-                m_plot.panels.push_back({.title = keyLabel(m_comparison, {}, axes, key, true), .content = machine, .run = run});
+                m_plot.panels.push_back(
+                    {.title = keyLabel(m_comparison, {}, axes, key, true), .content = machine, .run = run});
             }
         }
         if (m_plot.panels.empty()) {
@@ -110,7 +114,8 @@ public:
         colour(chooseColouring());
         for (const Panel& panel : m_plot.panels) {
             if (const auto& machine = panel.as<MachinePanel>(); machine.durationNs > 0) {
-                m_plot.stepNs = m_plot.durationNs > 0 ? std::min(m_plot.stepNs, stepThrough(machine)) : stepThrough(machine);
+                m_plot.stepNs =
+                    m_plot.durationNs > 0 ? std::min(m_plot.stepNs, stepThrough(machine)) : stepThrough(machine);
                 m_plot.durationNs = std::max(m_plot.durationNs, machine.durationNs);
             }
         }
@@ -122,7 +127,8 @@ private:
     {
         std::vector<std::size_t> runs = fewRuns(m_input, m_plot);
         for (const std::size_t run : m_input.runs) {
-            if (m_comparison.runs()[run].status == Status::Infeasible && runs.size() < mostMachines && !m_plot.isSample) {
+            if (m_comparison.runs()[run].status == Status::Infeasible && runs.size() < mostRunsShown &&
+                !m_plot.isSample) {
                 runs.insert(std::ranges::upper_bound(runs, run), run);
             }
         }
@@ -144,7 +150,8 @@ private:
         const bool isOfLayer = leading != m_plot.panels.end();
         const auto& machine = (isOfLayer ? *leading : m_plot.panels.front()).as<MachinePanel>();
         if (!machine.layerEndsNs.empty()) {
-            m_plot.subjects = concatenated<std::string>({{wholeRun}, mapped<std::string>(machine.details->machine->layers, &LayerTurn::layer)});
+            m_plot.subjects = concatenated<std::string>(
+                {{wholeRun}, mapped<std::string>(machine.details->machine->layers, &LayerTurn::layer)});
             m_plot.subject = isOfLayer ? m_input.focus.subject : wholeRun;
         }
         if (isOfLayer) {
@@ -160,7 +167,8 @@ private:
     {
         using enum Colouring;
         std::vector<Colouring> offered;
-        for (const auto& [colouring, label] : {std::pair(Energy, "Energy"), {Busy, "Busy"}, {Area, "Area"}, {Change, "Change"}}) {
+        for (const auto& [colouring, label] :
+             {std::pair(Energy, "Energy"), {Busy, "Busy"}, {Area, "Area"}, {Change, "Change"}}) {
             const auto hasIt = [&, wanted = colouring](const Panel& panel) {
                 return wanted == Change ? m_comparison.baselineOf(panel.run).value_or(panel.run) != panel.run
                                         : models(panel.as<MachinePanel>(), wanted);
@@ -174,7 +182,8 @@ private:
         const Colouring asked = m_plot.figure.colour;
         // A baseline that is drawn alone keeps the colouring of the pictures beside it.
         const bool isBaseline = asked == Change && m_comparison.baselineOf(m_plot.panels.front().run).has_value();
-        const Colouring chosen = contains(offered, asked) || isBaseline ? asked : (offered.empty() ? Busy : offered.front());
+        const Colouring chosen =
+            contains(offered, asked) || isBaseline ? asked : (offered.empty() ? Busy : offered.front());
         if (asked != Auto && asked != chosen) {
             m_plot.notes.emplace_back(asked == Change ? "No run has a baseline, so the colours show no change."
                                                       : "The colour that was asked for is not modelled.");
@@ -233,13 +242,15 @@ std::string stateInWords(const MachinePanel& machine, const MachineState& state,
     }
     const std::int64_t count = block.hasSlots() ? block.tracks->count : block.count();
     const std::int64_t columns = block.hasSlots() ? 1 : block.columns;
-    const bool isKnown = block.tracks || block.kind == MachineBlock::Kind::Compute || state.inUse(index, block.parent) >= 0;
+    const bool isKnown =
+        block.tracks || block.kind == MachineBlock::Kind::Compute || state.inUse(index, block.parent) >= 0;
     if (count == 1 || count > mostCounted || !isKnown) {
         return {};
     }
     std::int64_t working = 0;
     for (std::int64_t unit = 0; unit < count; ++unit) {
-        const UnitPlace place{unit / columns, unit % columns, (static_cast<double>(unit) + 0.5) / static_cast<double>(count)};
+        const UnitPlace place{unit / columns, unit % columns,
+                              (static_cast<double>(unit) + 0.5) / static_cast<double>(count)};
         working += state.unit(std::array{index}, place).activity == UnitActivity::Working ? 1 : 0;
     }
     return std::to_string(working) + " of " + std::to_string(count) + " working";
@@ -248,19 +259,40 @@ std::string stateInWords(const MachinePanel& machine, const MachineState& state,
 /// A row is a block, or a flow from `block` to `to`.
 Table machineRows(const Plot& plot)
 {
-    Table table("machine", {"panel", "block", "to", "kind", "instances", "bytes", "busy", "energy_pj", "area_mm2", "colour", "limits", "state"});
+    Table table("machine", {"panel", "block", "to", "kind", "instances", "bytes", "busy", "energy_pj", "area_mm2",
+                            "colour", "limits", "state"});
     for (const Panel& panel : plot.panels) {
         const auto& machine = panel.as<MachinePanel>();
         const MachineState state(machine, plot.focus.momentNs);
         const bool isAtMoment = plot.focus.momentNs && machine.durationNs > 0;
         for (int index = 0; index < std::ssize(machine.blocks); ++index) {
             const MachineBlock& block = machine.block(index);
-            table.addRow({panel.title, block.name, {}, kindWord(block.kind), block.instances, block.bytes, block.busy,
-                          block.energyPj, block.areaMm2, block.own, index == machine.limit,
+            table.addRow({panel.title,
+                          block.name,
+                          {},
+                          kindWord(block.kind),
+                          block.instances,
+                          block.bytes,
+                          block.busy,
+                          block.energyPj,
+                          block.areaMm2,
+                          block.own,
+                          index == machine.limit,
                           isAtMoment ? stateInWords(machine, state, index) : ""});
         }
         for (const MachineFlow& flow : machine.flows) {
-            table.addRow({panel.title, machine.block(flow.from).name, machine.block(flow.to).name, "flow", {}, flow.bytes, flow.busy, {}, {}, {}, {}, {}});
+            table.addRow({panel.title,
+                          machine.block(flow.from).name,
+                          machine.block(flow.to).name,
+                          "flow",
+                          {},
+                          flow.bytes,
+                          flow.busy,
+                          {},
+                          {},
+                          {},
+                          {},
+                          {}});
         }
     }
     return table;
@@ -268,6 +300,7 @@ Table machineRows(const Plot& plot)
 
 } // namespace
 
-const KindTraits machineTraits{.build = buildMachines, .rows = machineRows, .optionalKeys = "colour columns", .needsDetails = true};
+const KindTraits machineTraits{
+    .build = buildMachines, .rows = machineRows, .optionalKeys = "colour columns", .needsDetails = true};
 
 } // namespace accelscope::plot

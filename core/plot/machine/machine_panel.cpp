@@ -62,7 +62,8 @@ void readTables(const Table& blocks, const Table* flows, MachinePanel& panel)
     }
     for (std::size_t index = 0; flows != nullptr && index < flows->rowCount(); ++index) {
         const LooseRow row{*flows, index};
-        const MachineFlow flow{indexOf(row.text("from")), indexOf(row.text("to")), row.number("bytes"), row.number("busy")};
+        const MachineFlow flow{indexOf(row.text("from")), indexOf(row.text("to")), row.number("bytes"),
+                               row.number("busy")};
         if (flow.from >= 0 && flow.to >= 0) {
             panel.flows.push_back(flow);
         }
@@ -110,7 +111,8 @@ const MachineWork& takeDetails(const std::string& layer, MachinePanel& panel)
     }
     for (const BlockTracks& tracks : machine.tracks) {
         panel.blocks[static_cast<std::size_t>(tracks.block)].tracks = tracks;
-        panel.durationNs = machine.whole.durationNs > 0 ? machine.whole.durationNs : endOf(panel.details->timelines.front());
+        panel.durationNs =
+            machine.whole.durationNs > 0 ? machine.whole.durationNs : endOf(panel.details->timelines.front());
     }
     const MachineWork* shown = &machine.whole;
     double endNs = 0;
@@ -138,7 +140,8 @@ void nameLimit(const MachineWork& work, MachinePanel& panel)
     panel.limit = work.limit;
     double most = 0;
     for (std::size_t index = 0; work.limit < 0 && index < panel.blocks.size(); ++index) {
-        if (const MachineBlock& block = panel.blocks[index]; block.busy > most && block.kind != MachineBlock::Kind::Queue) {
+        if (const MachineBlock& block = panel.blocks[index];
+            block.busy > most && block.kind != MachineBlock::Kind::Queue) {
             most = block.busy;
             panel.limit = static_cast<int>(index);
         }

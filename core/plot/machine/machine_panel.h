@@ -45,7 +45,8 @@ struct MachineFlow {
     double busy = noNumber;
 };
 
-/// One run's machine. Blocks and flows are those of the whole run, whichever layer is shown, so the picture keeps still.
+/// One run's machine. Blocks and flows are those of the whole run, whichever layer is shown, so the picture keeps
+/// still.
 struct MachinePanel {
     std::vector<MachineBlock> blocks;
     std::vector<MachineFlow> flows;

@@ -112,7 +112,8 @@ UnitState MachineState::byUse(std::span<const int> nested, UnitPlace place) cons
             const double share = used >= 0 ? used : m_panel.block(nested.back()).busy;
             return {place.rank >= share ? UnitActivity::Idle : UnitActivity::Working};
         }
-        isUsed = isUsed && (use.usedRows == 0 || (place.row % block.rows < use.usedRows && place.column % block.columns < use.usedColumns));
+        isUsed = isUsed && (use.usedRows == 0 ||
+                            (place.row % block.rows < use.usedRows && place.column % block.columns < use.usedColumns));
         place = {place.row / block.rows, place.column / block.columns, place.rank};
     }
     return {isUsed ? UnitActivity::Working : UnitActivity::Idle};
@@ -194,7 +195,8 @@ std::vector<int> queueLengths(const MachinePanel& panel, int samples)
     }
     std::vector<int> lengths(static_cast<std::size_t>(samples) + 1);
     const auto firstSampleFrom = [&](double ns) {
-        return static_cast<std::size_t>(std::clamp(std::ceil(ns / panel.durationNs * samples - 0.5), 0.0, 1.0 * samples));
+        return static_cast<std::size_t>(
+            std::clamp(std::ceil(ns / panel.durationNs * samples - 0.5), 0.0, 1.0 * samples));
     };
     for (const Wait& wait : panel.details->machine->waits) {
         ++lengths[firstSampleFrom(static_cast<double>(wait.startNs))];

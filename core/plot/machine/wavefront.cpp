@@ -24,7 +24,8 @@ Wavefront::Wavefront(const Folds& folds, std::int64_t rows, std::int64_t columns
     };
     cycle = std::floor(cycle);
     for (int power = std::ilogb(foldCount()); power >= 0; --power) {
-        if (const double later = m_fold + std::ldexp(1.0, power); later < foldCount() && startOf(later) + stallsOf(later) <= cycle) {
+        if (const double later = m_fold + std::ldexp(1.0, power);
+            later < foldCount() && startOf(later) + stallsOf(later) <= cycle) {
             m_fold = later;
         }
     }
@@ -56,9 +57,10 @@ double Wavefront::foldAt(double cycle) const
 {
     const double product = std::floor(cycle / m_productCycles);
     const double within = cycle - product * m_productCycles;
-    const double fold = within < m_lastPieceStart
-                            ? std::floor(within / periodOf(static_cast<double>(m_folds.pieceLength)))
-                            : m_foldsInProduct - m_tiles + std::floor((within - m_lastPieceStart) / periodOf(m_lastLength));
+    const double fold =
+        within < m_lastPieceStart
+            ? std::floor(within / periodOf(static_cast<double>(m_folds.pieceLength)))
+            : m_foldsInProduct - m_tiles + std::floor((within - m_lastPieceStart) / periodOf(m_lastLength));
     return std::min(product * m_foldsInProduct + std::min(fold, m_foldsInProduct - 1), foldCount() - 1);
 }
 
@@ -71,7 +73,8 @@ bool Wavefront::covers(double fold, std::int64_t row, std::int64_t column) const
 {
     const double tile = std::fmod(fold, m_tiles);
     return std::fmod(tile, m_rowFolds) * m_rows + static_cast<double>(row) < static_cast<double>(m_folds.alongRows) &&
-           std::floor(tile / m_rowFolds) * m_columns + static_cast<double>(column) < static_cast<double>(m_folds.alongColumns);
+           std::floor(tile / m_rowFolds) * m_columns + static_cast<double>(column) <
+               static_cast<double>(m_folds.alongColumns);
 }
 
 UnitState Wavefront::cell(std::int64_t row, std::int64_t column) const

@@ -8,7 +8,10 @@ TimelineRecorder::TimelineRecorder(const CostModel& costs, std::int64_t maxSpans
                   .categories = {{"Useful steps"}, {"Padding", true}, {"Weight load", true}, {"State transfer", true}},
                   .itemNoun = "Request"},
                  maxSpans),
-      m_phases({.categories = {{"Time-steps"}, {"Padding", true}, {"Loading weights", true}, {"Moving state", true}}, .tracks = {{}}, .itemNoun = "layer"}, maxSpans)
+      m_phases({.categories = {{"Time-steps"}, {"Padding", true}, {"Loading weights", true}, {"Moving state", true}},
+                .tracks = {{}},
+                .itemNoun = "layer"},
+               maxSpans)
 {
     m_timeline.addTracks("Lane", 1, costs.lanes);
 }
@@ -47,7 +50,8 @@ void TimelineRecorder::addTurns(const Batch& batch, std::int64_t startNs, std::i
     }
 }
 
-void TimelineRecorder::addPhases(std::int32_t layer, std::int64_t startNs, std::int64_t leadNs, const LayerPhases& phases)
+void TimelineRecorder::addPhases(std::int32_t layer, std::int64_t startNs, std::int64_t leadNs,
+                                 const LayerPhases& phases)
 {
     const std::int64_t stateNs = startNs + phases.stallNs + phases.computeNs;
     m_phases.add(0, {startNs, startNs + leadNs, WeightLoad, layer});
@@ -65,7 +69,10 @@ std::vector<Wait> TimelineRecorder::waits(const Requests& requests) const
     std::vector<Wait> waits;
     const auto addWait = [&](std::size_t request, std::int64_t untilNs) {
         if (untilNs > readyNs[request] && remaining[request] > 0 && waits.size() < mostWaits) {
-            waits.push_back({.startNs = readyNs[request], .lengthNs = untilNs - readyNs[request], .item = static_cast<int>(request), .size = remaining[request]});
+            waits.push_back({.startNs = readyNs[request],
+                             .lengthNs = untilNs - readyNs[request],
+                             .item = static_cast<int>(request),
+                             .size = remaining[request]});
         }
     };
     for (const Turn& turn : m_turns) {

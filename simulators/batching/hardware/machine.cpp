@@ -43,7 +43,8 @@ public:
         moveWeights();
         moveOperands();
         moveActivationsAndState();
-        m_machine.queue = add({.name = "Request queue", .kind = BlockKind::Queue, .parameters = "policy arrivals load_rps"});
+        m_machine.queue =
+            add({.name = "Request queue", .kind = BlockKind::Queue, .parameters = "policy arrivals load_rps"});
         m_machine.entrance = m_activations.id;
         return std::move(m_machine);
     }

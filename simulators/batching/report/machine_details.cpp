@@ -14,18 +14,21 @@ void nameLimit(const CostModel& costs, const Table& laneTime, const std::string&
     const auto waitsForWeights = [](const LayerTiming& layer) { return layer.streamNs > layer.computeNs; };
     const bool isStreaming = std::ranges::all_of(costs.layers, waitsForWeights);
     using Cause = std::pair<std::string, const char*>;
-    const std::array causes{isStreaming ? Cause("DRAM", "streaming the weights") : Cause(lanes, "useful steps"),
-                            Cause(lanes, "padding"),
-                            Cause(lanes, "batches that leave lanes empty"),
-                            Cause("DRAM", "loading the weights"),
-                            Cause(costs.hasActivationsInDram ? "DRAM" : "Activation buffer", "saving and restoring state"),
-                            Cause("Request queue", "waiting for requests")};
+    const std::array causes{
+        isStreaming ? Cause("DRAM", "streaming the weights") : Cause(lanes, "useful steps"),
+        Cause(lanes, "padding"),
+        Cause(lanes, "batches that leave lanes empty"),
+        Cause("DRAM", "loading the weights"),
+        Cause(costs.hasActivationsInDram ? "DRAM" : "Activation buffer", "saving and restoring state"),
+        Cause("Request queue", "waiting for requests")};
     std::size_t largest = 0;
     for (std::size_t row = 1; row < causes.size(); ++row) {
         largest = laneTime.at(largest, "time_share") < laneTime.at(row, "time_share") ? row : largest;
     }
     report.whole.limit = report.indexOf(causes.at(largest).first);
-    report.whole.reason = causes.at(largest).second + (", " + readableQuantity(laneTime.at(largest, "time_share").number(), "share", 2)) + " of the lanes' time";
+    report.whole.reason = causes.at(largest).second +
+                          (", " + readableQuantity(laneTime.at(largest, "time_share").number(), "share", 2)) +
+                          " of the lanes' time";
 }
 
 } // namespace
@@ -41,7 +44,8 @@ void addMachineDetails(const CostModel& costs, const Requests& requests, Timelin
     nameLimit(costs, laneTime, hasLanes ? "Lane" : "Array", report);
 
     // Lanes take turns in a weight-stationary array, so there a lane is the place of its activations.
-    const int lanes = report.indexOf(hasLanes ? "Lane" : (costs.datapath == Datapath::WeightStationary ? "Activation buffer" : "Array"));
+    const int lanes = report.indexOf(
+        hasLanes ? "Lane" : (costs.datapath == Datapath::WeightStationary ? "Activation buffer" : "Array"));
     report.whole.blocks[static_cast<std::size_t>(lanes)].inUse = laneTime.at(0, "time_share").number();
     if (timeline != nullptr) {
         report.tracks = {{lanes, 0, costs.lanes}};

@@ -96,8 +96,10 @@ private:
         m_latency.batchNs += m_costs.batchNs;
         for (std::size_t kernel = first; kernel < end; ++kernel) {
             if (m_waits != nullptr && m_waits->size() < mostWaits) {
-                const std::int64_t queuedNs = firstQueuedNs + static_cast<std::int64_t>(kernel - first) * m_costs.enqueueNs;
-                m_waits->push_back({queuedNs, m_host.nowNs() - queuedNs, m_gpu.nowNs() - queuedNs, static_cast<int>(kernel), m_inference.kernelNs(kernel)});
+                const std::int64_t queuedNs =
+                    firstQueuedNs + static_cast<std::int64_t>(kernel - first) * m_costs.enqueueNs;
+                m_waits->push_back({queuedNs, m_host.nowNs() - queuedNs, m_gpu.nowNs() - queuedNs,
+                                    static_cast<int>(kernel), m_inference.kernelNs(kernel)});
             }
             m_gpu.work(Activity::Kernel, m_inference.kernelNs(kernel), static_cast<std::int32_t>(kernel));
         }

@@ -37,7 +37,8 @@ MachineWork MachineReport::workOf(const Ledger& layer) const
     MachineWork work{.blocks = std::vector<BlockUse>(whole.blocks.size())};
     for (std::size_t row = 0; row < blocks.rowCount(); ++row) {
         if (const int index = indexOf(blocks.at(row, "block").text()); index >= 0) {
-            work.blocks[static_cast<std::size_t>(index)] = {numberOrUnknown(blocks.at(row, "busy")), numberOrUnknown(blocks.at(row, "energy_pj"))};
+            work.blocks[static_cast<std::size_t>(index)] = {numberOrUnknown(blocks.at(row, "busy")),
+                                                            numberOrUnknown(blocks.at(row, "energy_pj"))};
         }
     }
     for (std::size_t row = 0; row < flows.rowCount(); ++row) {
@@ -56,7 +57,8 @@ void MachineReport::note(const std::string& block, std::string text)
 
 void MachineReport::noteChip(const std::string& block, double nodeNm, double clockMhz)
 {
-    note(block, readableNumber(nodeNm) + " nm, " + (clockMhz < 1e3 ? readableNumber(clockMhz) + " MHz" : readableNumber(clockMhz / 1e3) + " GHz"));
+    note(block, readableNumber(nodeNm) + " nm, " +
+                    (clockMhz < 1e3 ? readableNumber(clockMhz) + " MHz" : readableNumber(clockMhz / 1e3) + " GHz"));
 }
 
 void MachineReport::noteDram(const std::string& block, const Dram& memory, double flatGbPerS)
@@ -69,7 +71,9 @@ void MachineReport::noteDram(const std::string& block, const Dram& memory, doubl
 
 void MachineReport::averageUse()
 {
-    const auto workAt = [&](const LayerTurn& turn) -> const MachineWork& { return works[static_cast<std::size_t>(turn.work)]; };
+    const auto workAt = [&](const LayerTurn& turn) -> const MachineWork& {
+        return works[static_cast<std::size_t>(turn.work)];
+    };
     const auto totalNs = sumOf<double>(layers, [&](const LayerTurn& turn) { return workAt(turn).durationNs; });
     for (std::size_t block = 0; totalNs > 0 && block < whole.blocks.size(); ++block) {
         if (works.front().blocks[block].inUse >= 0) {

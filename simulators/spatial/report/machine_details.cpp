@@ -18,7 +18,8 @@ FanOut spreadBetween(const Architecture& architecture, const Schedule& schedule,
     return spread;
 }
 
-void addUnitsInUse(const Architecture& architecture, const Schedule& schedule, const Ledger& ledger, const MachineReport& report, MachineWork& work)
+void addUnitsInUse(const Architecture& architecture, const Schedule& schedule, const Ledger& ledger,
+                   const MachineReport& report, MachineWork& work)
 {
     std::map<std::string, std::int64_t> instances{{"", 1}};
     for (Ledger::Id id = 0; id < ledger.size(); ++id) {
@@ -30,7 +31,9 @@ void addUnitsInUse(const Architecture& architecture, const Schedule& schedule, c
             continue;
         }
         BlockUse& use = work.blocks[static_cast<std::size_t>(index)];
-        use.inUse = std::min(static_cast<double>(spreadBetween(architecture, schedule, 1, block.instances).total()) / static_cast<double>(block.instances), 1.0);
+        use.inUse = std::min(static_cast<double>(spreadBetween(architecture, schedule, 1, block.instances).total()) /
+                                 static_cast<double>(block.instances),
+                             1.0);
         // Timeloop lets a schedule spread further than the mesh does, and then no unit has a place of its own.
         if (const FanOut own = spreadBetween(architecture, schedule, parents, block.instances);
             own.y <= block.rows && own.x <= block.instances / parents / block.rows) {
@@ -40,14 +43,16 @@ void addUnitsInUse(const Architecture& architecture, const Schedule& schedule, c
     }
 }
 
-MachineWork workOfTask(const NetworkPlan& plan, const Task& task, const Cost& cost, std::int64_t repeats, const MachineReport& report)
+MachineWork workOfTask(const NetworkPlan& plan, const Task& task, const Cost& cost, std::int64_t repeats,
+                       const MachineReport& report)
 {
     const Architecture& architecture = plan.config.hardware.architecture;
     const Schedule& schedule = task.outcome.best.value();
     const Ledger ledger = ledgerOf(plan, task, cost, repeats);
     MachineWork work = report.workOf(ledger);
     work.durationNs = static_cast<double>(cost.cycles) * static_cast<double>(repeats) * nsPerUs / plan.config.clockMhz;
-    work.limit = report.indexOf(cost.limitingLevel ? architecture.levels[*cost.limitingLevel].name : architecture.arithmetic.name);
+    work.limit = report.indexOf(cost.limitingLevel ? architecture.levels[*cost.limitingLevel].name
+                                                   : architecture.arithmetic.name);
     addUnitsInUse(architecture, schedule, ledger, report, work);
     for (std::size_t index = 0; index < schedule.size(); ++index) {
         const Level& level = architecture.levels[index];
@@ -57,7 +62,8 @@ MachineWork workOfTask(const NetworkPlan& plan, const Task& task, const Cost& co
             for (const Tensor tensor : allTensors) {
                 words += level.wordsOf(tensor, cost.levels[index].tensors[tensor].tile);
             }
-            work.blocks[static_cast<std::size_t>(block)].fill = static_cast<double>(words) / static_cast<double>(level.capacity());
+            work.blocks[static_cast<std::size_t>(block)].fill =
+                static_cast<double>(words) / static_cast<double>(level.capacity());
         }
     }
     return work;
@@ -80,7 +86,8 @@ void nameLimit(const Table& blocks, MachineReport& report)
     if (block >= 0 && report.layers.size() > 1) {
         const std::string all = std::to_string(report.layers.size());
         report.whole.reason = blocks.at(static_cast<std::size_t>(block), "block").text() + " in " +
-                              (pace.layers == report.layers.size() ? "all " : std::to_string(pace.layers) + " of ") + all + " layers";
+                              (pace.layers == report.layers.size() ? "all " : std::to_string(pace.layers) + " of ") +
+                              all + " layers";
     }
 }
 
@@ -94,7 +101,8 @@ void addMachineDetails(const NetworkPlan& plan, std::span<const Cost> costs, Res
     report.note(blocks.at(0, "block").text(), readableQuantity(config.clockMhz, "MHz"));
     if (const Level& top = config.hardware.architecture.levels.back(); top.isDram()) {
         const double words = top.sharedBandwidth > 0 ? top.sharedBandwidth : top.readBandwidth;
-        report.noteDram(top.name, config.dram, words * static_cast<double>(top.wordBits * top.instances) / 8 * config.clockMhz / 1e3);
+        report.noteDram(top.name, config.dram,
+                        words * static_cast<double>(top.wordBits * top.instances) / 8 * config.clockMhz / 1e3);
     }
     std::map<std::pair<std::size_t, std::int64_t>, int> known;
     for (std::size_t index = 0; index < config.network->layers.size(); ++index) {

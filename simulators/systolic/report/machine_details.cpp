@@ -20,22 +20,26 @@ void nameLimit(const MachineReport& report, const Cost& cost, ArrayShape shape, 
         double cycles;
     };
     const bool isVectorStarved = 2 * cost.vector.transferCycles > cost.vector.cycles;
-    const std::array causes{Cause{"Array", "the array's useful work", useful},
-                            Cause{"Array", "tiles that leave cells unused", real(array.streamCycles) - useful},
-                            Cause{"Array", "filling and draining the array", real(array.computeCycles - array.streamCycles)},
-                            Cause{"DRAM", "stalls for DRAM", real(array.stallCycles)},
-                            isVectorStarved ? Cause{"DRAM", "the vector unit's DRAM traffic", real(cost.vector.cycles)}
-                                            : Cause{"Vector unit", "the vector unit", real(cost.vector.cycles)}};
+    const std::array causes{
+        Cause{"Array", "the array's useful work", useful},
+        Cause{"Array", "tiles that leave cells unused", real(array.streamCycles) - useful},
+        Cause{"Array", "filling and draining the array", real(array.computeCycles - array.streamCycles)},
+        Cause{"DRAM", "stalls for DRAM", real(array.stallCycles)},
+        isVectorStarved ? Cause{"DRAM", "the vector unit's DRAM traffic", real(cost.vector.cycles)}
+                        : Cause{"Vector unit", "the vector unit", real(cost.vector.cycles)}};
     const Cause& largest = *std::ranges::max_element(causes, {}, &Cause::cycles);
     if (array.transferCycles > array.computeCycles && &largest != &causes.back()) {
         work.limit = report.indexOf("DRAM");
     } else if (largest.cycles > 0) {
         work.limit = report.indexOf(largest.block);
-        work.reason = largest.words + (", " + readableQuantity(largest.cycles / real(cost.elapsedCycles()), "share", 2)) + " of the time";
+        work.reason = largest.words +
+                      (", " + readableQuantity(largest.cycles / real(cost.elapsedCycles()), "share", 2)) +
+                      " of the time";
     }
 }
 
-MachineWork workOfLayer(const MachineReport& report, const Accelerator& accelerator, const Chip& chip, const ArrayJob& job, const Cost& cost)
+MachineWork workOfLayer(const MachineReport& report, const Accelerator& accelerator, const Chip& chip,
+                        const ArrayJob& job, const Cost& cost)
 {
     const ArrayDesign& design = accelerator.design;
     const auto [rows, columns] = design.shape;
@@ -82,7 +86,8 @@ void addMachineDetails(const Config& config, const NetworkCost& cost, Result& re
     for (std::size_t index = 0; index < cost.layers.size(); ++index) {
         const ArrayStep& step = config.plan->arraySteps[index];
         const Cost& layer = cost.layers[index];
-        const auto [work, isNew] = known.try_emplace({step.job, layer.elapsedCycles(), layer.energyPj.total()}, std::ssize(known));
+        const auto [work, isNew] =
+            known.try_emplace({step.job, layer.elapsedCycles(), layer.energyPj.total()}, std::ssize(known));
         if (isNew) {
             report.works.push_back(workOfLayer(report, accelerator, cost.chip, config.plan->jobs[step.job], layer));
         }

@@ -25,7 +25,8 @@ struct Machines {
     void select(const std::string& layer)
     {
         WholeResults source;
-        view.setPlot(std::make_shared<const Plot>(buildPlot(comparison, {.kind = FigureKind::Machine}, source, {.subject = layer})));
+        view.setPlot(std::make_shared<const Plot>(
+            buildPlot(comparison, {.kind = FigureKind::Machine}, source, {.subject = layer})));
     }
 
     Comparison comparison;
@@ -55,7 +56,8 @@ void selectLayer(benchmark::State& state, const char* study)
 
 constexpr const char* policies = "{simulator: batching, parameters: {policy: [padding, bucketing, cellular, ebatch]}}";
 constexpr const char* arrays = "{simulator: systolic, parameters: {rows: [128, 256], cols: [128, 256]}}";
-constexpr const char* designs = "{simulator: spatial, parameters: {arch: [simba, eyeriss], batch: [1, 2], scheduler: greedy}}";
+constexpr const char* designs =
+    "{simulator: spatial, parameters: {arch: [simba, eyeriss], batch: [1, 2], scheduler: greedy}}";
 
 } // namespace
 

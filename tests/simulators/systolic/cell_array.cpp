@@ -86,7 +86,8 @@ void CellArray::tick()
 const TileData* CellArray::multiplying(std::size_t row, std::size_t column) const
 {
     const TileData* tile = m_hasDrained ? nullptr : m_cells[row][column].horizontal.tile;
-    const bool isUsed = tile != nullptr && row < tile->left[0].size() && column < (m_holdsOutputs ? tile->top : tile->stationary)[0].size();
+    const bool isUsed = tile != nullptr && row < tile->left[0].size() &&
+                        column < (m_holdsOutputs ? tile->top : tile->stationary)[0].size();
     return isUsed ? tile : nullptr;
 }
 

@@ -45,7 +45,8 @@ Box column(std::vector<Box> children, const Box& between)
 Box framed(Shape frame, Box content)
 {
     constexpr double padding = 0.45;
-    return {std::move(frame), content.least + QSizeF(2 * padding, 2 * padding), content.stretch, {content}, false, padding};
+    return {std::move(frame), content.least + QSizeF(2 * padding, 2 * padding), content.stretch, {content}, false,
+            padding};
 }
 
 void place(const Box& box, const QRectF& rect, std::vector<Shape>& shapes)
@@ -62,7 +63,8 @@ void place(const Box& box, const QRectF& rect, std::vector<Shape>& shapes)
     }
     QPointF corner = inner.topLeft();
     for (const Box& child : box.children) {
-        const double length = along(box, child.least).width() + (weights > 0 ? spare * along(box, child.stretch).width() / weights : 0);
+        const double length =
+            along(box, child.least).width() + (weights > 0 ? spare * along(box, child.stretch).width() / weights : 0);
         place(child, {corner, along(box, {length, along(box, inner.size()).height()})}, shapes);
         corner += box.isRow ? QPointF(length, 0) : QPointF(0, length);
     }

@@ -29,7 +29,8 @@ QColor Colours::ofValue(double value) const
 
 QColor Colours::ofItem(int item) const
 {
-    static constexpr std::array<QRgb, 8> hues{0x5E9FD6, 0x58BA92, 0xA08AD2, 0xE8B44F, 0xDB807A, 0x4FB6C6, 0x97C05A, 0xD68BBB};
+    static constexpr std::array<QRgb, 8> hues{0x5E9FD6, 0x58BA92, 0xA08AD2, 0xE8B44F,
+                                              0xDB807A, 0x4FB6C6, 0x97C05A, 0xD68BBB};
     return {hues.at(static_cast<std::size_t>(item) % hues.size())};
 }
 

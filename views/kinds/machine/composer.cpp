@@ -111,7 +111,9 @@ private:
         QSizeF least(std::max(m_lettering.emsOf(shape.title, true), m_lettering.emsOf(figures)), 2 * textLine);
         if (isSlim) {
             const auto widestWord = [&](const QString& text, bool isBold) {
-                return std::ranges::max(mapped<double>(m_lettering.broken(text, 0, isBold), [&](const QString& word) { return m_lettering.emsOf(word, isBold); }));
+                return std::ranges::max(mapped<double>(m_lettering.broken(text, 0, isBold), [&](const QString& word) {
+                    return m_lettering.emsOf(word, isBold);
+                }));
             };
             const double width = std::max({widestWord(shape.title, true), widestWord(factsOf(own), false), 2.6});
             least = {width, (m_lettering.emsOf(shape.title, true) > width ? 4 : 3) * textLine};
@@ -135,7 +137,8 @@ private:
         if (!own.hasSlots()) {
             title += isMesh ? ", " + counted(rows) + " × " + counted(columns) : " × " + counted(rows * columns);
         }
-        const double height = side * (isMesh ? std::clamp(static_cast<double>(rows) / static_cast<double>(columns), 0.4, 1.0) : 1);
+        const double height =
+            side * (isMesh ? std::clamp(static_cast<double>(rows) / static_cast<double>(columns), 0.4, 1.0) : 1);
         const double width = std::clamp(m_lettering.emsOf(title, true), side, side + 3);
         return {Shape{Form::Units, nested.back(), title, nested}, {width + 0.6, height + 2 * textLine + 0.9}, {3, 3}};
     }
@@ -171,7 +174,8 @@ private:
     {
         const bool isAtFoot = m_panel.block(group).parent < 0 && !m_isEnteredSideways;
         const Box head = heading(group, title, !isAtFoot || m_enlarged < 0);
-        return framed({form, group}, isAtFoot ? column({content, head}, gap(0, 0.45)) : column({head, content}, gap(0, 0.35)));
+        return framed({form, group},
+                      isAtFoot ? column({content, head}, gap(0, 0.45)) : column({head, content}, gap(0, 0.35)));
     }
 
     [[nodiscard]] bool isRepeated(int block) const
@@ -188,7 +192,8 @@ private:
         }
         const Blocks inner = m_outline.chainFrom(parts.back());
         const std::int64_t count = m_outline.countOf(chain);
-        return count > 1 && (count <= mostCopies || m_panel.block(inner.back()).tracks) && m_outline.partsOf(inner.back()).size() <= 2 &&
+        return count > 1 && (count <= mostCopies || m_panel.block(inner.back()).tracks) &&
+               m_outline.partsOf(inner.back()).size() <= 2 &&
                std::ranges::none_of(m_outline.partsOf(inner.back()), [&](int part) { return m_outline.isGroup(part); });
     }
 
@@ -199,7 +204,8 @@ private:
         const Blocks parts = m_outline.partsOf(group);
         const QString title = nameOf(group) + (count > 1 ? " × " + counted(count) : "");
         if (std::ranges::any_of(parts, [&](int part) { return is(part, Processor); })) {
-            return frame(group, Form::Frame, listed({title, toQt(m_panel.block(group).note)}), pipeline(group, parts, count));
+            return frame(group, Form::Frame, listed({title, toQt(m_panel.block(group).note)}),
+                         pipeline(group, parts, count));
         }
         if (standsInCopies(chain)) {
             return copies(group, count);
@@ -209,7 +215,8 @@ private:
             return grid(chain, 12);
         }
         const Box content = contentOf(group, parts);
-        return frame(group, count > 1 ? Form::Stack : Form::Frame, listed({title, toQt(m_panel.block(group).note)}), content);
+        return frame(group, count > 1 ? Form::Stack : Form::Frame, listed({title, toQt(m_panel.block(group).note)}),
+                     content);
     }
 
     Box copies(int group, std::int64_t count)
@@ -224,8 +231,10 @@ private:
         inner.push_back(grid(m_outline.chainFrom(m_enlarged), m_isNarrow ? 4.5 : 5.2));
         std::vector<Box> units;
         for (std::int64_t copy = 1; copy <= std::min(count, mostCopies); ++copy) {
-            const QString number = copy == mostCopies && count > copy ? counted(copy) + "–" + counted(count) : counted(copy);
-            units.push_back(frame(group, copy == mostCopies && count > copy ? Form::Stack : Form::Frame, nameOf(group) + " " + number, column(inner, drop())));
+            const QString number =
+                copy == mostCopies && count > copy ? counted(copy) + "–" + counted(count) : counted(copy);
+            units.push_back(frame(group, copy == mostCopies && count > copy ? Form::Stack : Form::Frame,
+                                  nameOf(group) + " " + number, column(inner, drop())));
         }
         return row(std::move(units), gap(0.3, 0, {0.2, 0}));
     }
@@ -248,15 +257,18 @@ private:
     /// Beside a row, there is a channel for each flow that passes it.
     Box rankBox(const Blocks& rank)
     {
-        const Box box = row(mapped<Box>(rank, [&](int part) { return boxOf(part, rank.size() > (m_isNarrow ? 1 : 2)); }), gap(0.4, 0));
+        const Box box = row(
+            mapped<Box>(rank, [&](int part) { return boxOf(part, rank.size() > (m_isNarrow ? 1 : 2)); }), gap(0.4, 0));
         int passing = m_outline.flowsPast(rank, m_scope);
         for (const int outer : m_scope < 0 ? m_outline.partsOf(-1) : Blocks()) { // These stand above the chip.
             const auto isFed = [&](int part) { return part > rank.back() && m_outline.exchanges(outer, part); };
             const bool comesLater = outer > rank.back() && !m_outline.isGroup(outer) && !is(outer, Queue);
-            passing += comesLater && std::ranges::any_of(m_outline.partsOf(m_panel.block(rank[0]).parent), isFed) ? 1 : 0;
+            passing +=
+                comesLater && std::ranges::any_of(m_outline.partsOf(m_panel.block(rank[0]).parent), isFed) ? 1 : 0;
         }
         const double channel = m_scope < 0 ? 4.6 : 1.1;
-        return passing == 0 ? box : row({gap(passing > 1 ? 1.1 : 0, 0), box, gap(channel + (passing > 2 ? 1.1 : 0), 0)});
+        return passing == 0 ? box
+                            : row({gap(passing > 1 ? 1.1 : 0, 0), box, gap(channel + (passing > 2 ? 1.1 : 0), 0)});
     }
 
     Box betweenBuffers(const Blocks& feeders, int array, const Blocks& receivers)
@@ -275,7 +287,12 @@ private:
         };
         Box left = boxOf(feeders.front(), true);
         left.stretch = {0.6, 3};
-        const double passage = std::ranges::any_of(m_outline.partsOf(-1), [&](int outer) { return !m_outline.isGroup(outer) && m_outline.exchanges(outer, array); }) ? 2.4 : 0;
+        const double passage =
+            std::ranges::any_of(
+                m_outline.partsOf(-1),
+                [&](int outer) { return !m_outline.isGroup(outer) && m_outline.exchanges(outer, array); })
+                ? 2.4
+                : 0;
         left = column({gap(0, heightOf(above) + passage), left, gap(0, heightOf(under))});
 
         Box cells = grid({array}, 9.5);
@@ -290,12 +307,19 @@ private:
     {
         const bool areTiles = parts.size() > 8;
         const std::size_t inRow = areTiles ? (parts.size() > 16 ? 16 : 8) : (m_isNarrow ? 4 : 8);
-        const Box between = areTiles ? gap(0.15, 0.15) : gap(m_isNarrow && parts.size() > 3 ? 1.5 : (is(parts[parts.size() / 2], Queue) ? 2.2 : labelledGap), 0, {0.3, 0});
+        const Box between =
+            areTiles
+                ? gap(0.15, 0.15)
+                : gap(m_isNarrow && parts.size() > 3 ? 1.5 : (is(parts[parts.size() / 2], Queue) ? 2.2 : labelledGap),
+                      0, {0.3, 0});
         std::vector<Box> rows;
         for (std::size_t first = 0; first < parts.size(); first += inRow) {
             std::vector<Box> boxes;
             for (std::size_t index = first; index < std::min(first + inRow, parts.size()); ++index) {
-                boxes.push_back(areTiles ? Box{Shape{Form::Tile, parts[index], nameOf(parts[index])}, {inRow > 8 ? 1.6 : 3.3, inRow > 8 ? 1.25 : 2.5}, {1, 0.3}} : boxOf(parts[index], true));
+                boxes.push_back(areTiles ? Box{Shape{Form::Tile, parts[index], nameOf(parts[index])},
+                                               {inRow > 8 ? 1.6 : 3.3, inRow > 8 ? 1.25 : 2.5},
+                                               {1, 0.3}}
+                                         : boxOf(parts[index], true));
             }
             boxes.resize(first > 0 ? inRow : boxes.size(), gap(boxes[0].least.width(), 0, boxes[0].stretch));
             rows.push_back(row(std::move(boxes), between));
@@ -303,8 +327,13 @@ private:
         Box box = column(std::move(rows), areTiles ? between : drop());
         if (count > 1) {
             const double cells = static_cast<double>(count - 1) * static_cast<double>(parts.size());
-            const Box others{Shape{Form::Replicas, group, QString("The other %1 in step with it").arg(count > 2 ? counted(count - 1) + " run" : "runs"), {group}},
-                             {13, std::clamp(std::sqrt(cells) * 0.6, 1.0, 8.0) + textLine + 0.3}, {1, 0.5}};
+            const Box others{
+                Shape{Form::Replicas,
+                      group,
+                      QString("The other %1 in step with it").arg(count > 2 ? counted(count - 1) + " run" : "runs"),
+                      {group}},
+                {13, std::clamp(std::sqrt(cells) * 0.6, 1.0, 8.0) + textLine + 0.3},
+                {1, 0.5}};
             box = column({box, others}, gap(0, 0.6));
         }
         return box;
@@ -317,7 +346,8 @@ private:
         QString name = nameOf(group);
         name = name.mid(1) == name.mid(1).toLower() ? name.toLower() : name;
         m_scope = m_enlarged;
-        const Box content = m_isEnteredSideways ? row(mapped<Box>(parts, [&](int part) { return plate(part, false); }), gap(m_isNarrow ? 1.6 : labelledGap, 0))
+        const Box content = m_isEnteredSideways ? row(mapped<Box>(parts, [&](int part) { return plate(part, false); }),
+                                                      gap(m_isNarrow ? 1.6 : labelledGap, 0))
                                                 : contentOf(group, parts);
         return frame(group, Form::Frame, "Each " + name, content);
     }

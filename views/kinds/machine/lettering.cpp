@@ -30,7 +30,8 @@ QStringList Lettering::broken(const QString& text, double width, bool isBold) co
     for (qsizetype start = 0, end = 1; end <= text.size(); ++end) {
         // A number stays with its unit.
         const bool isAfterSpace = text[end - 1] == ' ' && (isBold || end < 2 || !text[end - 2].isDigit());
-        if (end < text.size() && !isAfterSpace && text[end - 1] != '_' && !(isBold && text[end - 1].isLower() && text[end].isUpper())) {
+        if (end < text.size() && !isAfterSpace && text[end - 1] != '_' &&
+            !(isBold && text[end - 1].isLower() && text[end].isUpper())) {
             continue;
         }
         const QString word = text.mid(start, end - start);
@@ -44,13 +45,15 @@ QStringList Lettering::broken(const QString& text, double width, bool isBold) co
     return lines;
 }
 
-void Lettering::write(QPainter& painter, const QRectF& rect, const QString& text, Qt::Alignment alignment, bool isBold) const
+void Lettering::write(QPainter& painter, const QRectF& rect, const QString& text, Qt::Alignment alignment,
+                      bool isBold) const
 {
     if (constexpr int leastPixels = 6; m_plain.pixelSize() >= leastPixels && !text.isEmpty()) {
         const bool fits = widthOf(text, isBold) <= rect.width() + 0.02 * m_em;
         painter.setFont(isBold ? m_bold : m_plain);
-        painter.drawText(rect, static_cast<int>(alignment) | Qt::AlignVCenter | Qt::TextDontClip | Qt::TextSingleLine,
-                         fits ? text : (isBold ? m_boldMetrics : m_plainMetrics).elidedText(text, Qt::ElideMiddle, rect.width()));
+        painter.drawText(
+            rect, static_cast<int>(alignment) | Qt::AlignVCenter | Qt::TextDontClip | Qt::TextSingleLine,
+            fits ? text : (isBold ? m_boldMetrics : m_plainMetrics).elidedText(text, Qt::ElideMiddle, rect.width()));
     }
 }
 
@@ -60,7 +63,8 @@ void Lettering::writeFitting(QPainter& painter, const QRectF& rect, const std::v
         std::vector<std::pair<QString, bool>> lines;
         bool fits = true;
         for (qsizetype index = 0; index < paragraphs.size(); ++index) {
-            for (const QString& text : paragraphs[index].isEmpty() ? QStringList() : broken(paragraphs[index], rect.width(), index == 0)) {
+            for (const QString& text :
+                 paragraphs[index].isEmpty() ? QStringList() : broken(paragraphs[index], rect.width(), index == 0)) {
                 lines.emplace_back(text, index == 0);
                 fits = fits && widthOf(text, index == 0) <= rect.width();
             }

@@ -44,7 +44,8 @@ MachinePainter::MachinePainter(QPainter& painter, const MachinePanel& panel, con
 bool MachinePainter::changesWithTime(const Shape& shape) const
 {
     const MachineBlock& block = m_panel.block(shape.block);
-    return (shape.form == Form::Plate || shape.form == Form::Tile) && (block.tracks || block.kind == MachineBlock::Kind::Vector);
+    return (shape.form == Form::Plate || shape.form == Form::Tile) &&
+           (block.tracks || block.kind == MachineBlock::Kind::Vector);
 }
 
 double MachinePainter::valueOf(const Shape& shape) const
@@ -53,13 +54,15 @@ double MachinePainter::valueOf(const Shape& shape) const
         return shape.form == Form::Pill ? m_panel.block(shape.block).own : m_panel.block(shape.block).value;
     }
     const bool addsUp = m_panel.colouring == Colouring::Energy || m_panel.colouring == Colouring::Area;
-    return addsUp ? sumOf<double>(shape.members, [&](int member) { return std::fmax(m_panel.block(member).own, 0); }) : noNumber;
+    return addsUp ? sumOf<double>(shape.members, [&](int member) { return std::fmax(m_panel.block(member).own, 0); })
+                  : noNumber;
 }
 
 QRectF MachinePainter::lineIn(const Shape& shape, bool isAtTop) const
 {
     const QRectF inner = shape.rect.adjusted(0.25 * m_em, 0.25 * m_em, -0.25 * m_em, -0.25 * m_em);
-    return {inner.left(), isAtTop ? inner.top() : inner.bottom() - m_lettering.line(), inner.width(), m_lettering.line()};
+    return {inner.left(), isAtTop ? inner.top() : inner.bottom() - m_lettering.line(), inner.width(),
+            m_lettering.line()};
 }
 
 void MachinePainter::paintStructure()
@@ -75,8 +78,9 @@ void MachinePainter::paintStructure()
     for (const Shape& shape : m_picture.shapes) {
         if (shape.form == Form::Title || shape.form == Form::Replicas) {
             m_painter.setPen(m_theme.quiet);
-            m_lettering.write(m_painter, shape.form == Form::Title ? shape.rect : lineIn(shape, false).translated(0, 0.25 * m_em), shape.title,
-                              shape.form == Form::Title ? Qt::AlignLeft : Qt::AlignHCenter);
+            m_lettering.write(m_painter,
+                              shape.form == Form::Title ? shape.rect : lineIn(shape, false).translated(0, 0.25 * m_em),
+                              shape.title, shape.form == Form::Title ? Qt::AlignLeft : Qt::AlignHCenter);
         } else if (shape.form == Form::Units || shape.form == Form::Queue) {
             paintBox(shape, m_theme.background);
             m_painter.setPen(m_theme.ink);
@@ -107,7 +111,8 @@ void MachinePainter::paintFrame(const Shape& shape)
 {
     const double radius = 0.5 * m_em;
     const bool isOutermost = m_panel.block(shape.block).parent < 0;
-    m_painter.setPen(plainPen(shape.block == m_panel.limit ? m_colours.limit() : m_colours.grey(isOutermost ? 0.2 : 0.3), 0.07 * m_em));
+    m_painter.setPen(plainPen(
+        shape.block == m_panel.limit ? m_colours.limit() : m_colours.grey(isOutermost ? 0.2 : 0.3), 0.07 * m_em));
     m_painter.setBrush(m_colours.grey(isOutermost ? 0.03 : 0.015));
     for (int behind = shape.form == Form::Stack ? 2 : 0; behind >= 0; --behind) {
         m_painter.drawRoundedRect(shape.rect.translated(QPointF(0.14, 0.14) * behind * m_em), radius, radius);
@@ -127,7 +132,8 @@ void MachinePainter::paintRoute(const Route& route)
     if (route.pointsBack && hasHeads) {
         m_painter.drawPolygon(takeArrowhead(line.front(), route.points[1], route.width, m_em));
     }
-    m_painter.setPen(QPen(colour, route.width, std::isnan(route.bytes) ? Qt::DotLine : Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
+    m_painter.setPen(
+        QPen(colour, route.width, std::isnan(route.bytes) ? Qt::DotLine : Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
     m_painter.drawPolyline(line);
     m_painter.setPen(m_theme.quiet);
     m_lettering.write(m_painter, route.labelRect, route.label, Qt::AlignHCenter);
@@ -154,8 +160,10 @@ void MachinePainter::paintEnlargement()
 void MachinePainter::paintBox(const Shape& shape, const QColor& fill)
 {
     const bool isLimit = shape.block == m_panel.limit;
-    const double radius = shape.form == Form::Pill ? shape.rect.height() / 2 : (shape.form == Form::Tile ? 0.2 : 0.38) * m_em;
-    m_painter.setPen(isLimit ? plainPen(m_colours.limit(), 0.16 * m_em) : plainPen(between(fill, m_theme.ink, 0.27), 0.07 * m_em));
+    const double radius =
+        shape.form == Form::Pill ? shape.rect.height() / 2 : (shape.form == Form::Tile ? 0.2 : 0.38) * m_em;
+    m_painter.setPen(isLimit ? plainPen(m_colours.limit(), 0.16 * m_em)
+                             : plainPen(between(fill, m_theme.ink, 0.27), 0.07 * m_em));
     m_painter.setBrush(fill);
     m_painter.drawRoundedRect(shape.rect, radius, radius);
     m_painter.setPen(inkOn(fill));
@@ -173,7 +181,8 @@ void MachinePainter::paintPlate(const Shape& shape, const QColor& fill)
         return;
     }
     if (shape.form == Form::Tile) {
-        m_lettering.writeFitting(m_painter, shape.rect, {{shape.title, brief}, {"", shape.title.section(' ', -1)}, {""}});
+        m_lettering.writeFitting(m_painter, shape.rect,
+                                 {{shape.title, brief}, {"", shape.title.section(' ', -1)}, {""}});
         return;
     }
     const QString facts = shape.members.empty() ? factsOf(block) : QString();
@@ -193,7 +202,9 @@ void MachinePainter::paintPlate(const Shape& shape, const QColor& fill)
 
 void MachinePainter::paintWorker(const Shape& shape, const MachineState& state)
 {
-    const QColor fill = m_colours.ofState(state.unit(std::array{shape.block}, {}), m_panel.block(shape.block).tracks ? m_colours.flow() : m_colours.ofValue(valueOf(shape)));
+    const QColor fill =
+        m_colours.ofState(state.unit(std::array{shape.block}, {}),
+                          m_panel.block(shape.block).tracks ? m_colours.flow() : m_colours.ofValue(valueOf(shape)));
     if (!m_panel.block(shape.block).tracks) {
         paintPlate(shape, fill);
         return;
@@ -201,11 +212,14 @@ void MachinePainter::paintWorker(const Shape& shape, const MachineState& state)
     paintBox(shape, fill);
     const auto [activity, item] = state.wordsFor(state.span(shape.block));
     const QRectF inner = shape.rect.adjusted(0.15 * m_em, 0, -0.15 * m_em, 0);
-    const QString number = m_panel.details->timelines.front().itemNames.empty() && !item.empty() ? "#" + toQt(item).section(' ', -1) : toQt(item);
+    const QString number = m_panel.details->timelines.front().itemNames.empty() && !item.empty()
+                               ? "#" + toQt(item).section(' ', -1)
+                               : toQt(item);
     if (shape.form == Form::Tile) {
         m_lettering.writeFitting(m_painter, shape.rect, {{shape.title, number}, {"", number.mid(1)}, {""}});
     } else {
-        m_lettering.writeFitting(m_painter, inner, {{shape.title, toQt(activity), toQt(item)}, {shape.title, toQt(activity), number}});
+        m_lettering.writeFitting(m_painter, inner,
+                                 {{shape.title, toQt(activity), toQt(item)}, {shape.title, toQt(activity), number}});
     }
 }
 
@@ -223,7 +237,8 @@ void MachinePainter::fillCell(const QRectF& rect, const QColor& colour)
 }
 
 /// The stores stand in a strip over the compute units. Processors stand in a row.
-void MachinePainter::paintMiniature(const QRectF& cell, int group, const std::vector<int>& parts, const MachineState& state, bool isIdle)
+void MachinePainter::paintMiniature(const QRectF& cell, int group, const std::vector<int>& parts,
+                                    const MachineState& state, bool isIdle)
 {
     const auto colourOf = [&](int part) {
         const QColor plain = m_colours.ofValue(m_panel.block(part).value);
@@ -237,7 +252,8 @@ void MachinePainter::paintMiniature(const QRectF& cell, int group, const std::ve
     const double stripHeight = hasCompute ? (inStrip > 0 ? 0.36 * cell.height() : 0) : cell.height() + space;
     const double width = (cell.width() + space) / static_cast<double>(std::max<std::size_t>(inStrip, 1));
     for (std::size_t index = 0; index < inStrip; ++index) {
-        fillCell({cell.left() + static_cast<double>(index) * width, cell.top(), width - space, stripHeight - space}, colourOf(parts[index]));
+        fillCell({cell.left() + static_cast<double>(index) * width, cell.top(), width - space, stripHeight - space},
+                 colourOf(parts[index]));
     }
     if (!hasCompute) {
         return;
@@ -263,13 +279,15 @@ void MachinePainter::paintUnits(const Shape& shape, const MachineState& state)
     const std::vector<int> parts = leavesOf(m_panel, shape.block);
     const bool isReplicas = shape.form == Form::Replicas;
     const QColor plain = m_colours.ofValue(block.value);
-    const bool isDetailed = !parts.empty() && (isReplicas || (!block.tracks && grid.corner().rect.height() > 0.65 * m_em));
+    const bool isDetailed =
+        !parts.empty() && (isReplicas || (!block.tracks && grid.corner().rect.height() > 0.65 * m_em));
     int working = 0;
     for (const auto& [rect, place] : grid.cells()) {
         const UnitState unit = isReplicas ? UnitState{UnitActivity::Working} : state.unit(shape.members, place);
         working += unit.activity == UnitActivity::Working ? 1 : 0;
         if (isDetailed) {
-            paintMiniature(rect.adjusted(0, 0, isReplicas ? -0.3 * m_em : 0, 0), shape.block, parts, state, unit.activity == UnitActivity::Idle);
+            paintMiniature(rect.adjusted(0, 0, isReplicas ? -0.3 * m_em : 0, 0), shape.block, parts, state,
+                           unit.activity == UnitActivity::Idle);
         } else {
             fillCell(rect, m_colours.ofState(unit, plain));
         }
@@ -289,21 +307,27 @@ void MachinePainter::paintUnits(const Shape& shape, const MachineState& state)
     const QString size = block.hasSlots() ? factsOf(block) : QString();
     m_painter.setPen(m_theme.ink);
     const QRectF caption = lineIn(shape, false);
-    m_lettering.writeFitting(m_painter, caption, {{"", listed({size, value, use})}, {"", listed({value, use})}, {"", use.isEmpty() ? value : use}, {""}});
+    m_lettering.writeFitting(
+        m_painter, caption,
+        {{"", listed({size, value, use})}, {"", listed({value, use})}, {"", use.isEmpty() ? value : use}, {""}});
 }
 
 /// Each item is a bar, as tall as its work. The oldest is on the right, next to be taken.
-void MachinePainter::paintWaiting(const QRectF& room, const MachineState& state, const std::vector<const Wait*>& waiting)
+void MachinePainter::paintWaiting(const QRectF& room, const MachineState& state,
+                                  const std::vector<const Wait*>& waiting)
 {
     const std::vector<Wait>& all = m_panel.details->machine->waits;
     const auto largest = static_cast<double>(std::max<std::int64_t>(std::ranges::max(all, {}, &Wait::size).size, 1));
-    const double pitch = std::clamp(room.width() / static_cast<double>(waiting.size()), m_theme.isPaper ? 0.12 * m_em : 2.0, std::max(0.5 * m_em, 2.0));
+    const double pitch = std::clamp(room.width() / static_cast<double>(waiting.size()),
+                                    m_theme.isPaper ? 0.12 * m_em : 2.0, std::max(0.5 * m_em, 2.0));
     double right = room.right();
     for (std::size_t index = 0; index < waiting.size() && right - pitch > room.left() - 0.01; ++index, right -= pitch) {
         const Wait& wait = *waiting[index];
-        const double height = room.height() * (0.12 + 0.88 * std::clamp(static_cast<double>(wait.size) / largest, 0.0, 1.0));
+        const double height =
+            room.height() * (0.12 + 0.88 * std::clamp(static_cast<double>(wait.size) / largest, 0.0, 1.0));
         const UnitState unit{state.isHeld(wait) ? UnitActivity::Holding : UnitActivity::Working, wait.item};
-        m_painter.fillRect(QRectF(right - pitch, room.bottom() - height, 0.75 * pitch, height), m_colours.ofState(unit, {}));
+        m_painter.fillRect(QRectF(right - pitch, room.bottom() - height, 0.75 * pitch, height),
+                           m_colours.ofState(unit, {}));
     }
 }
 
@@ -312,15 +336,19 @@ void MachinePainter::paintQueue(const Shape& shape, const MachineState& state)
 {
     constexpr int samples = 160;
     const QRectF caption = lineIn(shape, false);
-    const QRectF room(QPointF(caption.left() + 0.2 * m_em, lineIn(shape, true).bottom() + 0.1 * m_em), caption.topRight() - QPointF(0.2, 0.1) * m_em);
+    const QRectF room(QPointF(caption.left() + 0.2 * m_em, lineIn(shape, true).bottom() + 0.1 * m_em),
+                      caption.topRight() - QPointF(0.2, 0.1) * m_em);
     std::vector<QStringList> words{{"", valueInWords(m_panel, m_panel.block(shape.block).value, false)}};
     if (state.isAtMoment()) {
         const std::vector<const Wait*> waiting = state.waiting();
         const std::vector<Wait>& all = m_panel.details->machine->waits;
         const bool isListCut = all.size() == mostWaits && !waiting.empty() && waiting.back() == &all.back();
         const auto held = std::ranges::count_if(waiting, [&](const Wait* wait) { return state.isHeld(*wait); });
-        const QString count = toQt(readableNumber(static_cast<double>(waiting.size()), 9)) + (isListCut ? " or more" : "") + " waiting";
-        words = {{"", listed({count, held > 0 ? QString("%1 %2").arg(held).arg(toQt(m_panel.details->machine->heldWord)) : ""})}, {"", count}};
+        const QString count =
+            toQt(readableNumber(static_cast<double>(waiting.size()), 9)) + (isListCut ? " or more" : "") + " waiting";
+        words = {{"", listed({count, held > 0 ? QString("%1 %2").arg(held).arg(toQt(m_panel.details->machine->heldWord))
+                                              : ""})},
+                 {"", count}};
         if (!waiting.empty()) {
             paintWaiting(room, state, waiting);
         }
@@ -329,7 +357,8 @@ void MachinePainter::paintQueue(const Shape& shape, const MachineState& state)
         QPolygonF area({room.bottomRight(), room.bottomLeft()});
         for (int sample = 0; sample < samples; ++sample) {
             const double y = room.bottom() - room.height() * lengths[static_cast<std::size_t>(sample)] / most;
-            area << QPointF(room.left() + room.width() * sample / samples, y) << QPointF(room.left() + room.width() * (sample + 1) / samples, y);
+            area << QPointF(room.left() + room.width() * sample / samples, y)
+                 << QPointF(room.left() + room.width() * (sample + 1) / samples, y);
         }
         m_painter.setPen(Qt::NoPen);
         m_painter.setBrush(m_colours.flow());

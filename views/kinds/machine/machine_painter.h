@@ -23,7 +23,8 @@ private:
     void paintPlate(const Shape& shape, const QColor& fill);
     void paintWorker(const Shape& shape, const MachineState& state);
     void paintUnits(const Shape& shape, const MachineState& state);
-    void paintMiniature(const QRectF& cell, int group, const std::vector<int>& parts, const MachineState& state, bool isIdle);
+    void paintMiniature(const QRectF& cell, int group, const std::vector<int>& parts, const MachineState& state,
+                        bool isIdle);
     void paintQueue(const Shape& shape, const MachineState& state);
     void paintWaiting(const QRectF& room, const MachineState& state, const std::vector<const Wait*>& waiting);
     void fillCell(const QRectF& rect, const QColor& colour);

@@ -36,7 +36,8 @@ public:
             write(labels[half], 0.25);
             const QRectF bar = take(2.1 * m_em, 0.25).adjusted(0, 0.2 * m_em, 0, -0.2 * m_em);
             for (int slice = 0; slice < slices; ++slice) { // Each reaches to the end, so that no viewer shows seams.
-                m_painter.fillRect(bar.adjusted(bar.width() * slice / slices, 0, 0, 0), m_colours.ofShade((half + (slice + 0.5) / slices) / 2));
+                m_painter.fillRect(bar.adjusted(bar.width() * slice / slices, 0, 0, 0),
+                                   m_colours.ofShade((half + (slice + 0.5) / slices) / 2));
             }
         }
         write(labels[2], 1);
@@ -48,7 +49,8 @@ public:
             return;
         }
         for (const UnitState& state : states) {
-            m_painter.fillRect(take(0.65 * m_em, 0.15).adjusted(0, 0.2 * m_em, 0, -0.2 * m_em), m_colours.ofState(state, {}));
+            m_painter.fillRect(take(0.65 * m_em, 0.15).adjusted(0, 0.2 * m_em, 0, -0.2 * m_em),
+                               m_colours.ofState(state, {}));
         }
         take(0, 0.15);
         write(label, 0.9);
@@ -87,7 +89,8 @@ void paintKey(QPainter& painter, const PanelView& view, const Picture& picture, 
         key.paintScale();
     }
     if (isAtMoment && panel.layerEndsNs.empty()) {
-        key.paintSwatches({{Working, 0}, {Working, 1}, {Working, 2}}, toQt(panel.details->timelines.front().itemNoun).toLower());
+        key.paintSwatches({{Working, 0}, {Working, 1}, {Working, 2}},
+                          toQt(panel.details->timelines.front().itemNoun).toLower());
         key.paintSwatches({{Waste}}, "lost");
     } else if (isAtMoment && panel.details->machine->works.front().folds.block >= 0) {
         key.paintSwatches({{Working, 0}, {Working, 1}}, "fold");
@@ -104,7 +107,8 @@ int verdictLines(const Plot& plot, double width, const Theme& theme)
     qsizetype lines = 1;
     for (const Panel& panel : plot.panels) {
         const auto& machine = panel.as<MachinePanel>();
-        const QString text = theme.wrapped(toQt(machine.verdict), width - swatchEms * theme.em(), machine.isInfeasible ? 6 : 2);
+        const QString text =
+            theme.wrapped(toQt(machine.verdict), width - swatchEms * theme.em(), machine.isInfeasible ? 6 : 2);
         lines = std::max(lines, text.count('\n') + 1);
     }
     return static_cast<int>(lines);
@@ -135,12 +139,15 @@ Sheet sheetOf(const PanelView& view)
     const bool hasWords = room.width() > 15 * theme.em() && room.height() > 9 * theme.em();
     sheet.lines = hasWords ? verdictLines(view.plot, room.width(), theme) : 0;
     const double above = hasWords ? verdictHeight(sheet.lines, theme) : edge;
-    sheet.picture = pictureOf(view.panel.as<MachinePanel>(), room.adjusted(edge, above, -edge, hasWords ? -keyEms * theme.em() : -edge), theme);
+    sheet.picture = pictureOf(view.panel.as<MachinePanel>(),
+                              room.adjusted(edge, above, -edge, hasWords ? -keyEms * theme.em() : -edge), theme);
     if (hasWords) {
         const double left = room.center().x() - sheet.picture.size.width() / 2;
         const double line = Lettering::lineEms * theme.em();
-        sheet.verdict = QRectF(QPointF(sheet.lines > 1 ? room.left() : left, room.top()), QPointF(room.right(), room.top() + above));
-        sheet.key = {left, room.top() + above + sheet.picture.size.height() + keyEms * theme.em() - 1.1 * line, room.right() - left, line};
+        sheet.verdict = QRectF(QPointF(sheet.lines > 1 ? room.left() : left, room.top()),
+                               QPointF(room.right(), room.top() + above));
+        sheet.key = {left, room.top() + above + sheet.picture.size.height() + keyEms * theme.em() - 1.1 * line,
+                     room.right() - left, line};
     }
     return sheet;
 }
@@ -159,12 +166,15 @@ void paintVerdict(QPainter& painter, const PanelView& view, const Sheet& sheet, 
         const double em = theme.em();
         painter.setPen(plainPen(colour, 0.14 * em));
         painter.setBrush(Qt::NoBrush);
-        painter.drawRoundedRect(QRectF(rect.left() + 0.1 * em, rect.top() + theme.lineHeight / 2 - 0.33 * em, 0.85 * em, 0.66 * em), 0.15 * em, 0.15 * em);
+        painter.drawRoundedRect(
+            QRectF(rect.left() + 0.1 * em, rect.top() + theme.lineHeight / 2 - 0.33 * em, 0.85 * em, 0.66 * em),
+            0.15 * em, 0.15 * em);
         rect.setLeft(rect.left() + swatchEms * em);
     }
     painter.setPen(colour);
     painter.setFont(theme.font);
-    painter.drawText(rect, Qt::AlignLeft | Qt::AlignTop | Qt::TextDontClip, theme.wrapped(toQt(state.caption()), rect.width(), sheet.lines));
+    painter.drawText(rect, Qt::AlignLeft | Qt::AlignTop | Qt::TextDontClip,
+                     theme.wrapped(toQt(state.caption()), rect.width(), sheet.lines));
 }
 
 /// Says what the unit under the pointer, or the processor, is at.
@@ -176,15 +186,16 @@ std::string stateUnder(const PanelView& view, const Shape& shape, double em, QPo
     std::optional<std::int64_t> track = tracks && tracks->count == 1 ? std::optional(0) : std::nullopt;
     if (tracks && shape.form == Form::Units) {
         const UnitGrid grid(panel, shape, em, true);
-        const auto cell = std::ranges::find_if(grid.cells(), [&](const UnitGrid::Cell& one) { return one.rect.contains(at); });
+        const auto cell =
+            std::ranges::find_if(grid.cells(), [&](const UnitGrid::Cell& one) { return one.rect.contains(at); });
         track = cell != grid.cells().end() ? std::optional(state.trackOf(shape.block, cell->place)) : track;
     }
     if (!track || !state.isAtMoment()) {
         return {};
     }
     const auto [activity, item] = state.wordsFor(state.span(shape.block, *track));
-    return panel.details->timelines.front().tracks[static_cast<std::size_t>(tracks->first + *track)].name + ": " + activity +
-           (item.empty() ? "" : ", " + item) + "\n\n";
+    return panel.details->timelines.front().tracks[static_cast<std::size_t>(tracks->first + *track)].name + ": " +
+           activity + (item.empty() ? "" : ", " + item) + "\n\n";
 }
 
 class MachineRenderer final : public PanelRenderer {
@@ -218,7 +229,10 @@ public:
         }
     }
 
-    void paintMoment(QPainter& painter, const PanelView& view, double ns) const override { paintState(painter, view, ns); }
+    void paintMoment(QPainter& painter, const PanelView& view, double ns) const override
+    {
+        paintState(painter, view, ns);
+    }
 
     [[nodiscard]] std::string textOf(const Panel& panel) const override
     {
@@ -240,7 +254,8 @@ public:
         }
         for (const Route& route : picture.routes) {
             for (qsizetype part = 0; (found == nullptr || found->isFrame()) && part + 1 < route.points.size(); ++part) {
-                if (const QRectF box = stretchOf(route, part, 0.3 * picture.em); box.contains(at) || route.labelRect.contains(at)) {
+                if (const QRectF box = stretchOf(route, part, 0.3 * picture.em);
+                    box.contains(at) || route.labelRect.contains(at)) {
                     return Hit{describe(panel, route), view.panel.run, box};
                 }
             }
@@ -252,7 +267,9 @@ public:
         if (found->form == Form::Plate && !found->members.empty()) {
             hit.text = found->title.toStdString();
             for (const int member : found->members) {
-                hit.text += "\n" + listed({toQt(panel.block(member).name), factsOf(panel.block(member)), valueInWords(panel, panel.block(member).own, false)}).toStdString();
+                hit.text += "\n" + listed({toQt(panel.block(member).name), factsOf(panel.block(member)),
+                                           valueInWords(panel, panel.block(member).own, false)})
+                                       .toStdString();
             }
         }
         hit.block = panel.block(found->block).name;

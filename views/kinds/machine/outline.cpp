@@ -30,7 +30,8 @@ Outline::Outline(const MachinePanel& panel) : m_panel(panel), m_hasChildren(pane
 bool Outline::isOverhead(int block) const
 {
     const Kind kind = m_panel.block(block).kind;
-    return kind == Kind::Wires || kind == Kind::Clock || (kind == Kind::Group && !m_hasChildren[static_cast<std::size_t>(block)]);
+    return kind == Kind::Wires || kind == Kind::Clock ||
+           (kind == Kind::Group && !m_hasChildren[static_cast<std::size_t>(block)]);
 }
 
 std::vector<int> Outline::partsOf(int parent) const
@@ -53,7 +54,9 @@ std::vector<int> Outline::overheadsOf(int parent) const
 std::vector<int> Outline::chainFrom(int group) const
 {
     std::vector<int> chain{group};
-    for (std::vector<int> parts = partsOf(group); parts.size() == 1 && isGroup(parts[0]) && (m_panel.block(group).parent >= 0 && overheadsOf(chain.back()).empty());
+    for (std::vector<int> parts = partsOf(group);
+         parts.size() == 1 && isGroup(parts[0]) &&
+         (m_panel.block(group).parent >= 0 && overheadsOf(chain.back()).empty());
          parts = partsOf(parts[0])) {
         chain.push_back(parts[0]);
     }
@@ -106,12 +109,14 @@ int Outline::flowsPast(const std::vector<int>& rank, int scope) const
     for (const MachineFlow& flow : m_panel.flows) {
         const int first = std::min(drawnAs(flow.from), drawnAs(flow.to));
         int last = std::max(drawnAs(flow.from), drawnAs(flow.to));
-        if (first >= rank.front() || last <= rank.back() || m_panel.isWithin(last, rank.back()) || !m_panel.isWithin(first, scope) ||
-            !m_panel.isWithin(last, m_panel.block(rank.front()).parent) || m_panel.block(first).kind == Kind::Processor) {
+        if (first >= rank.front() || last <= rank.back() || m_panel.isWithin(last, rank.back()) ||
+            !m_panel.isWithin(first, scope) || !m_panel.isWithin(last, m_panel.block(rank.front()).parent) ||
+            m_panel.block(first).kind == Kind::Processor) {
             continue;
         }
         // From outside, all flows into a grid of units are one.
-        while (scope < 0 && m_panel.block(last).parent >= 0 && m_panel.block(m_panel.block(last).parent).instances > 1) {
+        while (scope < 0 && m_panel.block(last).parent >= 0 &&
+               m_panel.block(m_panel.block(last).parent).instances > 1) {
             last = m_panel.block(last).parent;
         }
         pairs.emplace(first, last);

@@ -49,7 +49,8 @@ void addUprightWays(const QRectF& a, const QRectF& b, std::vector<QPolygonF>& wa
     const double to = isDown ? b.top() : b.bottom();
     const double sign = isDown ? 1 : -1;
     const bool areApart = (to - from) * sign > 0.3;
-    for (const double x : placesWithin(std::max(a.left(), b.left()), std::min(a.right(), b.right()), 0.5, areApart ? 12 : 0)) {
+    for (const double x :
+         placesWithin(std::max(a.left(), b.left()), std::min(a.right(), b.right()), 0.5, areApart ? 12 : 0)) {
         ways.push_back(areApart ? QPolygonF({QPointF(x, from), QPointF(x, to)}) : QPolygonF());
     }
     for (const double x : placesWithin(a.left(), a.right(), 0.6, 2)) {
@@ -65,7 +66,10 @@ void addUprightWays(const QRectF& a, const QRectF& b, std::vector<QPolygonF>& wa
         }
         for (const double y : {std::min(a.top(), b.top()) - 0.9, std::max(a.bottom(), b.bottom()) + 0.9}) {
             const bool isOver = y < a.top();
-            ways.push_back(QPolygonF({{x, isOver ? a.top() : a.bottom()}, {x, y}, {b.center().x(), y}, {b.center().x(), isOver ? b.top() : b.bottom()}}));
+            ways.push_back(QPolygonF({{x, isOver ? a.top() : a.bottom()},
+                                      {x, y},
+                                      {b.center().x(), y},
+                                      {b.center().x(), isOver ? b.top() : b.bottom()}}));
         }
     }
 }
@@ -133,7 +137,8 @@ private:
     [[nodiscard]] Indexes shapesOf(int block, int other) const
     {
         block = m_outline.drawnAs(block);
-        const bool endsAtGrid = m_enlarged >= 0 && m_panel.isWithin(block, m_enlarged) && !m_panel.isWithin(m_outline.drawnAs(other), m_enlarged);
+        const bool endsAtGrid = m_enlarged >= 0 && m_panel.isWithin(block, m_enlarged) &&
+                                !m_panel.isWithin(m_outline.drawnAs(other), m_enlarged);
         Indexes found;
         for (std::size_t index = 0; index < m_shapes.size(); ++index) {
             const Shape& shape = m_shapes[index];
@@ -141,7 +146,8 @@ private:
                 return shapesOf(m_panel.block(block).parent, other);
             }
             const bool isEnd = shape.form != Form::Title && shape.form != Form::Pill && shape.form != Form::Replicas;
-            if (endsAtGrid ? shape.form == Form::Units && shape.members[0] == m_enlarged : shape.block == block && isEnd) {
+            if (endsAtGrid ? shape.form == Form::Units && shape.members[0] == m_enlarged
+                           : shape.block == block && isEnd) {
                 found.push_back(index);
             }
         }
@@ -187,12 +193,17 @@ private:
             cost += 0.03 * (box.width() + box.height()) + (QRectF({}, m_picture.size).contains(box) ? 0 : blocked);
             for (const Shape& shape : m_shapes) {
                 const double weight = shape.form == Form::Title ? blocked / 2 : blocked;
-                cost += shape.isFrame() ? (runsAlongEdge(box, shape.rect) ? 6 : 0) : (box.intersects(shape.rect) ? weight : 0);
+                cost += shape.isFrame() ? (runsAlongEdge(box, shape.rect) ? 6 : 0)
+                                        : (box.intersects(shape.rect) ? weight : 0);
             }
             for (const Route& other : m_picture.routes) {
                 for (qsizetype own = 0; own + 1 < other.points.size(); ++own) {
-                    const QRectF shared = box & boxAround(other.points[own], other.points[own + 1], widestRoute / 2 + 0.2);
-                    cost += shared.isEmpty() ? 0 : (std::max(shared.width(), shared.height()) > 1.1 ? 3 + 20 * std::min(shared.width(), shared.height()) : 2);
+                    const QRectF shared =
+                        box & boxAround(other.points[own], other.points[own + 1], widestRoute / 2 + 0.2);
+                    cost += shared.isEmpty() ? 0
+                                             : (std::max(shared.width(), shared.height()) > 1.1
+                                                    ? 3 + 20 * std::min(shared.width(), shared.height())
+                                                    : 2);
                 }
             }
         }
@@ -202,7 +213,8 @@ private:
     [[nodiscard]] static bool runsAlongEdge(const QRectF& box, const QRectF& frame)
     {
         const QRectF shared = box & frame;
-        return !shared.isEmpty() && (box.width() > box.height() ? shared.height() < box.height() - 0.01 : shared.width() < box.width() - 0.01);
+        return !shared.isEmpty() && (box.width() > box.height() ? shared.height() < box.height() - 0.01
+                                                                : shared.width() < box.width() - 0.01);
     }
 
     [[nodiscard]] bool isFree(const QRectF& rect) const

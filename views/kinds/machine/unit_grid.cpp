@@ -22,7 +22,8 @@ UnitGrid::UnitGrid(const MachinePanel& panel, const Shape& shape, double em, boo
         m_columns = 1;
     }
     const double text = (Lettering::lineEms + 0.45) * em;
-    const QRectF room = isReplicas ? shape.rect.adjusted(0, 0, 0, -text + 0.2 * em) : shape.rect.adjusted(0.3 * em, text, -0.3 * em, -text);
+    const QRectF room = isReplicas ? shape.rect.adjusted(0, 0, 0, -text + 0.2 * em)
+                                   : shape.rect.adjusted(0.3 * em, text, -0.3 * em, -text);
     const double aspect = isReplicas ? static_cast<double>(panel.childrenOf(shape.block).size()) : 1;
     const bool isFolded = (m_rows == 1 || m_columns == 1) && (!shape.isArray || block.count() == 1);
     if (isFolded) {
@@ -33,15 +34,20 @@ UnitGrid::UnitGrid(const MachinePanel& panel, const Shape& shape, double em, boo
     }
 
     QSizeF pitch(room.width() / m_drawn.width(), room.height() / m_drawn.height());
-    pitch = isReplicas ? pitch.boundedTo({pitch.width(), 1.3 * em}) : pitch.boundedTo(pitch.transposed() * (shape.isArray ? 1.5 : 1.25));
+    pitch = isReplicas ? pitch.boundedTo({pitch.width(), 1.3 * em})
+                       : pitch.boundedTo(pitch.transposed() * (shape.isArray ? 1.5 : 1.25));
     double space = std::min(0.16 * std::min(pitch.width(), pitch.height()), 0.3 * em);
-    QPointF origin = room.center() - QPointF(pitch.width() * m_drawn.width() - space, pitch.height() * m_drawn.height() - space) / 2;
+    QPointF origin =
+        room.center() - QPointF(pitch.width() * m_drawn.width() - space, pitch.height() * m_drawn.height() - space) / 2;
     if (snapsToPixels && std::min(pitch.width(), pitch.height()) >= 3) {
         pitch = {std::floor(pitch.width()), std::floor(pitch.height())};
         space = std::max(std::round(space), 1.0);
-        origin = (room.center() - QPointF(pitch.width() * m_drawn.width() - space, pitch.height() * m_drawn.height() - space) / 2).toPoint();
+        origin = (room.center() -
+                  QPointF(pitch.width() * m_drawn.width() - space, pitch.height() * m_drawn.height() - space) / 2)
+                     .toPoint();
     }
-    const std::int64_t count = isFolded ? ceilDiv(m_rows * m_columns, m_step) : std::int64_t{m_drawn.width()} * m_drawn.height();
+    const std::int64_t count =
+        isFolded ? ceilDiv(m_rows * m_columns, m_step) : std::int64_t{m_drawn.width()} * m_drawn.height();
     for (std::int64_t index = 0; index < count; ++index) {
         const std::int64_t row = index / m_drawn.width();
         const std::int64_t column = index % m_drawn.width();
@@ -61,7 +67,8 @@ void UnitGrid::fold(QSizeF room, double aspect)
     double best = -1;
     for (int columns = 1; columns <= count; ++columns) {
         const int rows = (count + columns - 1) / columns;
-        const double side = std::min(room.width() / columns / aspect, room.height() / rows) * (count % columns == 0 ? 1.3 : 1);
+        const double side =
+            std::min(room.width() / columns / aspect, room.height() / rows) * (count % columns == 0 ? 1.3 : 1);
         if (side > best || columns == 1) {
             best = side;
             m_drawn = {columns, rows};

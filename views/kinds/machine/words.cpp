@@ -14,7 +14,9 @@ QString changeInWords(double ratio)
     if (ratio >= 2) {
         return toQt(readableNumber(ratio, 2)) + "×";
     }
-    return std::abs(ratio - 1) < 0.005 ? "same" : (ratio > 1 ? "+" : "−") + QString::number(qRound(100 * std::abs(ratio - 1))) + "%";
+    return std::abs(ratio - 1) < 0.005
+               ? "same"
+               : (ratio > 1 ? "+" : "−") + QString::number(qRound(100 * std::abs(ratio - 1))) + "%";
 }
 
 } // namespace
