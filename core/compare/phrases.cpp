@@ -185,7 +185,7 @@ Change changeOf(const Estimate& own, const Estimate& baseline, const FieldInfo& 
         change.text = percent.starts_with('<') ? percent : sign + percent;
     }
     if (isWithinNoise(own, baseline)) {
-        change.text = "≈ " + change.text;
+        change.text = "≈ " + (std::abs(value - base) < 0.005 * std::abs(base) ? "same" : change.text);
     } else if (info.better != Better::Neither) {
         change.verdict = (value > base) == (info.better == Better::Higher) ? Verdict::Better : Verdict::Worse;
     }

@@ -126,7 +126,8 @@ void NumberGroupView::paintBar(QPainter& painter, const KeyNumber& number, const
 {
     painter.setFont(fontOf(Type::Small));
     const QFontMetrics metrics = painter.fontMetrics();
-    const int slot = std::min(metrics.horizontalAdvance("+1,888 MiB"), cell.width() / 4);
+    const int slot = std::min(metrics.horizontalAdvance("8.888 mm² "), cell.width() / 4);
+    const int last = slot * 3 / 4;
     const int labels = std::min(m_labelWidth, cell.width() * 2 / 5);
     const auto write = [&](int left, int width, const std::string& text, Qt::Alignment side, const QColor& colour) {
         painter.setPen(colour);
@@ -134,10 +135,10 @@ void NumberGroupView::paintBar(QPainter& painter, const KeyNumber& number, const
                          metrics.elidedText(toQt(text), Qt::ElideRight, width));
     };
     write(0, labels, number.label, Qt::AlignLeft, colourOf(Role::Quiet));
-    write(cell.width() - 2 * slot, slot, number.value.empty() ? "–" : number.value, Qt::AlignRight,
+    write(cell.width() - slot - last, slot, number.value.empty() ? "–" : number.value, Qt::AlignRight,
           colourOf(Role::Ink));
-    write(cell.width() - slot, slot, number.change.text, Qt::AlignRight, verdictColour(number.change.verdict));
-    QRectF bar(labels + space::small, cell.top() + space::tight, cell.width() - labels - 2 * slot - space::small,
+    write(cell.width() - last, last, number.change.text, Qt::AlignRight, verdictColour(number.change.verdict));
+    QRectF bar(labels + space::small, cell.top() + space::tight, cell.width() - labels - slot - last - space::small,
                cell.height() - 2 * space::tight);
     if (bar.width() > 0 && number.share > 0) {
         bar.setWidth(std::max(1.0, bar.width() * number.share));

@@ -9,6 +9,7 @@
 #include <QBoxLayout>
 #include <QButtonGroup>
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QLabel>
 #include <QMenu>
 #include <QScrollArea>
@@ -101,7 +102,7 @@ void SideBySidePage::addCard()
 void SideBySidePage::setNumbers(SideBySide page)
 {
     if (!std::ranges::equal(page.columns, m_page.columns, {}, &SideColumn::label, &SideColumn::label)) {
-        page.pictureNote = "Working out the details…";
+        page.caption += " Working out the details…";
         setPage(std::move(page));
         return;
     }
@@ -125,8 +126,6 @@ void SideBySidePage::setPage(SideBySide page)
     if (m_page.columns.size() == 1) {
         m_page.caption =
             "Give a setting a second value, or compare with an experiment from the history, to fill the next column.";
-    } else if (!m_page.pictureNote.empty()) {
-        m_page.caption += (m_page.caption.empty() ? "" : " ") + m_page.pictureNote;
     }
     m_caption->setText(toQt(m_page.caption));
     m_move->setVisible(!m_page.moves.empty());
@@ -159,11 +158,11 @@ void SideBySidePage::updateChoices()
     m_subjects->setVisible(m_page.subjects.size() > 1);
 }
 
-/// All get the height that the tallest needs, so that their axes and what follows them stay level.
+/// All get one size, so that their axes and what follows them stay level.
 void SideBySidePage::fitPictures()
 {
     const int count = std::max(1, static_cast<int>(m_page.columns.size()));
-    const int room = (width() - (count + 1) * space::medium) / count - space::large - space::medium;
+    const int room = (width() - (count + 1) * space::medium) / count - space::large - space::medium - 2;
     int tallest = 0;
     for (std::size_t index = 0; index < m_page.columns.size(); ++index) {
         if (m_page.columns[index].picture) {
@@ -171,8 +170,13 @@ void SideBySidePage::fitPictures()
         }
     }
     for (const SideCard* card : m_cards) {
-        card->view()->setFixedHeight(tallest);
+        card->view()->setFixedSize(std::max(room, 0), tallest);
+        card->layout()->activate();
     }
+    // Posted requests would climb one level at a time, with overlapping parts painted in between.
+    m_row->activate();
+    QEvent request(QEvent::LayoutRequest);
+    QCoreApplication::sendEvent(m_scroll, &request);
 }
 
 void SideBySidePage::fillMenu(QMenu& menu, std::size_t column)

@@ -10,7 +10,7 @@ namespace accelscope {
 
 void MetricDelegate::measure(const RunTableModel& model)
 {
-    constexpr int rowsMeasured = 40;
+    constexpr int rowsMeasured = 64;
     const QFontMetrics body(fontOf(Type::Body));
     const QFontMetrics small(fontOf(Type::Small));
     m_widths.clear();

@@ -82,12 +82,14 @@ QString intervalText(const Estimate& estimate, const std::string& unit)
 
 QString headerText(const FieldInfo& info)
 {
-    if (!info.unit.empty() && !isScaledInCells(info.unit)) {
-        return toQt(info.label + "\n" + readableUnit(info.unit, 0).unit);
-    }
+    constexpr qsizetype longestLine = 20;
     QString text = toQt(info.label);
-    const qsizetype space = text.size() > 10 ? text.indexOf(' ', text.size() / 4) : -1;
-    return space < 0 ? text : text.replace(space, 1, '\n');
+    const QString unit = isScaledInCells(info.unit) ? "" : toQt(readableUnit(info.unit, 0).unit);
+    if (!unit.isEmpty() && text.size() <= longestLine) {
+        return text + "\n" + unit;
+    }
+    const qsizetype space = text.size() > 10 ? text.indexOf(' ', text.size() / (unit.isEmpty() ? 4 : 2)) : -1;
+    return (space < 0 ? text : text.replace(space, 1, '\n')) + (unit.isEmpty() ? "" : ", " + unit);
 }
 
 void PlainTableModel::setTable(AnnotatedTable table)

@@ -34,7 +34,7 @@ std::vector<std::string> commonestNotes(const RunSheet& sheet)
 {
     constexpr std::size_t most = 3;
     auto lines = mapped<std::string>(
-        sheet.notes(), [](const RunSheet::Note& note) { return counted(note.runs, "run") + ": " + note.text; });
+        sheet.notes(), [](const RunSheet::Note& note) { return note.text + " (" + counted(note.runs, "run") + ")"; });
     if (lines.size() > most) {
         lines.resize(most - 1);
         lines.emplace_back("There are more. Select a row to read its own.");

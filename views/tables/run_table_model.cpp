@@ -9,6 +9,7 @@
 #include "views/text.h"
 
 #include <QGuiApplication>
+#include <QIcon>
 #include <QPalette>
 #include <QPixmap>
 
@@ -80,6 +81,25 @@ QString RunTableModel::textOf(std::size_t alternative, const RunSheet::Column& c
                                                : cellText(value, column.info.unit);
 }
 
+/// The warning sign stands here because the column that spells it out may be scrolled out of view.
+QPixmap RunTableModel::badgeOf(std::size_t alternative) const
+{
+    QPixmap marker = markerOf(m_content->styles.ofRun(sheet()->alternatives().firstRun(alternative)));
+    if (sheet()->notes().empty()) {
+        return marker;
+    }
+    const int side = qRound(marker.deviceIndependentSize().height());
+    QPixmap badge(2 * marker.width() + space::tight, marker.height());
+    badge.setDevicePixelRatio(marker.devicePixelRatio());
+    badge.fill(Qt::transparent);
+    QPainter painter(&badge);
+    painter.drawPixmap(side + 2, 0, marker);
+    if (!sheet()->notesOf(alternative).empty()) {
+        icon("exclamation-triangle", Role::Warning).paint(&painter, 0, 1, side - 2, side - 2);
+    }
+    return badge;
+}
+
 QString RunTableModel::changeText(std::size_t alternative, const RunSheet::Column& column) const
 {
     const bool isBaseline = sheet()->alternatives().baselineOf(alternative) == alternative;
@@ -91,7 +111,7 @@ QString RunTableModel::changeText(std::size_t alternative, const RunSheet::Colum
 QString RunTableModel::tipOf(std::size_t alternative, const RunSheet::Column& column) const
 {
     const Alternatives& all = sheet()->alternatives();
-    if (column.field == "status" || column.field == "run") {
+    if (column.field == "status" || &column == sheet()->columns().data()) {
         return tooltipText(trimmed(all.label(alternative) + "\n" + joined(sheet()->notesOf(alternative), "\n")));
     }
     std::string tip = sheet()->valueOf(alternative, column.field).toString() + " " + column.info.unit;
@@ -149,9 +169,7 @@ QVariant RunTableModel::data(const QModelIndex& index, int role) const
     case Qt::ForegroundRole:
         return column.field == "status" ? QVariant(colourOf(Role::Warning)) : QVariant();
     case Qt::DecorationRole:
-        return index.column() == 0
-                   ? QVariant(markerOf(m_content->styles.ofRun(sheet()->alternatives().firstRun(alternative))))
-                   : QVariant();
+        return index.column() == 0 ? QVariant(badgeOf(alternative)) : QVariant();
     default:
         return {};
     }

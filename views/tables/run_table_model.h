@@ -53,6 +53,7 @@ signals:
 
 private:
     [[nodiscard]] QString textOf(std::size_t alternative, const RunSheet::Column& column) const;
+    [[nodiscard]] QPixmap badgeOf(std::size_t alternative) const;
     [[nodiscard]] QString changeText(std::size_t alternative, const RunSheet::Column& column) const;
     [[nodiscard]] QString tipOf(std::size_t alternative, const RunSheet::Column& column) const;
     [[nodiscard]] QVariant ofMetric(std::size_t alternative, const RunSheet::Column& column, int role) const;

@@ -1,6 +1,9 @@
 #include "core/base/collections.h"
+#include "core/base/readable_units.h"
 #include "core/plot/columns/side_by_side.h"
 #include "core/plot/selection.h"
+
+#include <fmt/core.h>
 
 #include <cmath>
 
@@ -67,6 +70,23 @@ std::vector<std::pair<Value, std::vector<Estimate>>> partsOf(const Division& div
     return parts;
 }
 
+/// All parts share the unit and the decimals of the largest, so that they can be read down the column.
+KeyNumber partOf(const Estimate& own, const Estimate* first, const FieldInfo& info, double largest)
+{
+    const ScaledUnit scaled = readableUnit(info.unit, largest);
+    const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(largest * scaled.factor))), 0, 9);
+    const auto digits = [&](double value) { return fmt::format("{:.{}f}", std::abs(value) * scaled.factor, decimals); };
+    const double amount = own.empty() ? 0 : own.mean();
+    KeyNumber number{.share = std::abs(amount) / largest};
+    if (!own.empty()) {
+        number.value = (amount < 0 ? "−" : "") + digits(amount) + (scaled.unit == "%" ? "" : " ") + scaled.unit;
+    }
+    if (const double base = first == nullptr || first->empty() ? 0 : first->mean(); first != nullptr && digits(amount - base) != digits(0)) {
+        number.change = {(amount > base ? "+" : "−") + digits(amount - base), changeOf({.values = {amount}}, {.values = {base}}, info).verdict};
+    }
+    return number;
+}
+
 void addDivision(SideBySide& page, const Comparison& comparison, const Figure& figure, const Division& division,
                  const Results& results)
 {
@@ -89,13 +109,8 @@ void addDivision(SideBySide& page, const Comparison& comparison, const Figure& f
                           (division.layer.empty() ? "" : ", in " + division.layer)};
         for (const auto& [name, amounts] : parts) {
             const Estimate& own = amounts[column];
-            group.numbers.push_back(
-                {.label = plot::keyLabel(comparison, division.table, {division.part}, {name}, true),
-                 .value = own.empty() ? "" : spokenQuantity(own.mean(), info.unit),
-                 .change = column == 0
-                               ? Change()
-                               : changeOf(own, amounts[0].empty() ? Estimate{.values = {0}} : amounts[0], info, true),
-                 .share = sizeOf(own) / largest});
+            group.numbers.push_back(partOf(own, column == 0 ? nullptr : amounts.data(), info, largest));
+            group.numbers.back().label = plot::keyLabel(comparison, division.table, {division.part}, {name}, true);
             rename(group.numbers.back().label);
         }
         page.columns[column].breakdowns.push_back(std::move(group));
@@ -146,7 +161,7 @@ void addBreakdowns(SideBySide& page, const Comparison& comparison, ResultSource&
     if (!page.subject.empty()) {
         addLayerNumbers(page, comparison, results);
     }
-    for (const Figure& figure : comparison.experiment().defaultFigures) {
+    for (const Figure& figure : comparison.descriptors().size() == 1 ? figuresOfSimulators(comparison) : std::vector<Figure>()) {
         if (const std::optional<Division> division = divisionOf(comparison, figure, page.subject)) {
             addDivision(page, comparison, figure, *division, results);
         }

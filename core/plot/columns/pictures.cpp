@@ -1,8 +1,9 @@
 #include "core/base/collections.h"
 #include "core/base/text.h"
+#include "core/io/yaml.h"
 #include "core/model/declarations.h"
 #include "core/plot/columns/side_by_side.h"
-#include "core/plot/selection.h"
+#include "core/plot/kind_traits.h"
 
 #include <map>
 
@@ -26,12 +27,11 @@ private:
     std::map<const Run*, std::shared_ptr<const Details>> m_known;
 };
 
-/// The simulator's timelines and diagrams, then the study's. Runs of several simulators get the first of each kind.
+/// The simulators' timelines and diagrams, then the study's.
 std::vector<Figure> picturesOf(const Comparison& comparison)
 {
     std::vector<Figure> pictures;
-    const Experiment& experiment = comparison.experiment();
-    for (const Figure& figure : concatenated({experiment.defaultFigures, experiment.study.figures})) {
+    for (const Figure& figure : concatenated({figuresOfSimulators(comparison), comparison.figures()})) {
         const auto isSame = [&](const Figure& other) {
             return other.kind == figure.kind && other.table == figure.table;
         };
@@ -43,10 +43,6 @@ std::vector<Figure> picturesOf(const Comparison& comparison)
                                 .rename = figure.rename});
         }
     }
-    if (pictures.empty() && comparison.descriptors().size() > 1) {
-        return {{.name = "timeline", .title = "Timeline", .kind = FigureKind::Timeline},
-                {.name = "diagram", .title = "Diagram", .kind = FigureKind::Diagram}};
-    }
     return pictures;
 }
 
@@ -56,23 +52,6 @@ Plot plotOfRuns(const Comparison& comparison, Figure figure, const std::vector<s
     figure.filter =
         "run=" + joined(mapped<std::string>(runs, [](std::size_t run) { return std::to_string(run + 1); }), ",");
     return buildPlot(comparison, figure, source, {.subject = subject});
-}
-
-/// For each run, the one that is like it in the case that a study's figure draws. Empty unless each has its own.
-std::vector<std::size_t> standIns(const Comparison& comparison, const Figure& figure,
-                                  const std::vector<std::size_t>& runs)
-{
-    const std::vector<std::size_t> drawn = plot::selectRuns(comparison, {.caseName = figure.caseName});
-    plot::Names axes = plot::varyingAxes(comparison, drawn);
-    std::vector<std::size_t> found;
-    for (const std::size_t run : runs) {
-        const std::vector<std::size_t> alike = plot::runsLike(comparison, drawn, {run}, axes);
-        if (alike.size() != 1 || contains(found, alike[0])) {
-            return {};
-        }
-        found.push_back(alike[0]);
-    }
-    return found;
 }
 
 /// Splitting one plot keeps its axes, colours and marks of difference.
@@ -95,40 +74,32 @@ void shareOut(SideBySide& page, const Plot& plot, const std::vector<std::size_t>
 
 } // namespace
 
+std::vector<Figure> figuresOfSimulators(const Comparison& comparison)
+{
+    std::vector<Figure> figures;
+    for (const Descriptor* descriptor : comparison.descriptors()) {
+        std::ranges::move(readFigures(parseYaml(descriptor->id + " figures", descriptor->figures)), std::back_inserter(figures));
+    }
+    return figures;
+}
+
 void addPictures(SideBySide& page, const Comparison& comparison, ResultSource& source, const std::string& title,
                  const std::string& subject)
 {
-    struct Drawn {
-        Plot plot;
-        std::vector<std::size_t> runs;
-        std::string note;
-    };
     const auto runs = mapped<std::size_t>(page.columns, [](const SideColumn& column) { return column.runs[0]; });
     DetailsOnce details(source);
-    std::optional<Drawn> shown;
+    Plot shown;
     for (const Figure& picture : runs.empty() ? std::vector<Figure>() : picturesOf(comparison)) {
-        Drawn drawn{plotOfRuns(comparison, picture, runs, details, subject), runs};
-        for (const Figure& own : comparison.experiment().study.figures) {
-            if (drawn.plot.panels.empty() && own.kind == picture.kind && own.table == picture.table &&
-                !own.caseName.empty()) {
-                drawn.runs = standIns(comparison, own, runs);
-                drawn.note = "These runs keep none, so this is the case " + own.caseName +
-                             (own.title.empty() ? "" : ": " + midSentence(own.title)) + ".";
-                drawn.plot =
-                    drawn.runs.empty() ? Plot() : plotOfRuns(comparison, picture, drawn.runs, details, subject);
-            }
+        Plot plot = plotOfRuns(comparison, picture, runs, details, subject);
+        if (plot.panels.empty()) {
+            continue;
         }
-        if (!drawn.plot.panels.empty()) {
-            page.pictures.push_back(picture.title);
-            if (!shown || picture.title == title) {
-                shown = std::move(drawn);
-            }
+        page.pictures.push_back(picture.title);
+        if (picture.title == title || (plot.panels.size() > shown.panels.size() && (title.empty() || shown.figure.title != title))) {
+            shown = std::move(plot);
         }
     }
-    if (shown) {
-        shareOut(page, shown->plot, shown->runs);
-        page.pictureNote = shown->note;
-    }
+    shareOut(page, shown, runs);
 }
 
 } // namespace accelscope

@@ -100,24 +100,25 @@ std::string otherDifferences(const Comparison& comparison, const std::vector<std
     return parts.empty() ? "" : "They also differ in " + spokenList(parts) + ".";
 }
 
+/// A few of the answer's and the headline metrics: rather those that most columns have, and on which they differ.
 std::vector<std::string> keyMetrics(const Alternatives& all, const Chosen& chosen, const Answer& answer)
 {
-    constexpr std::size_t most = 6;
-    const Comparison& comparison = all.comparison();
-    std::vector<std::string> metrics;
-    for (const std::string& metric : concatenated({answer.metrics, comparison.headlineMetrics()})) {
-        const auto having =
-            std::ranges::count_if(chosen, [&](std::size_t one) { return !all.estimate(one, metric).empty(); });
-        const auto feasible = std::ranges::count_if(chosen, [&](std::size_t one) { return isFeasible(all, one); });
-        const bool isDull = comparison.info(metric).better == Better::Neither && chosen.size() > 1 &&
-                            std::ranges::all_of(chosen, [&](std::size_t one) {
-                                return all.estimate(one, metric).values == all.estimate(chosen[0], metric).values;
-                            });
-        if (having > 0 && !isDull && having >= std::min<std::ptrdiff_t>(feasible, 2) && metrics.size() < most) {
-            addUnique(metrics, metric);
+    std::vector<std::pair<std::string, std::size_t>> scored;
+    for (const std::string& metric : concatenated({answer.metrics, all.comparison().headlineMetrics()})) {
+        std::vector<double> means;
+        for (const std::size_t one : chosen) {
+            if (const Estimate estimate = all.estimate(one, metric); !estimate.empty()) {
+                means.push_back(estimate.mean());
+            }
+        }
+        if (!means.empty() && findBy(scored, metric, [](const auto& one) { return one.first; }) == nullptr) {
+            const bool differs = std::ranges::max(means) > 1.01 * std::ranges::min(means);
+            scored.emplace_back(metric, 2 * means.size() + (differs || scored.empty() ? 1 : 0));
         }
     }
-    return metrics;
+    std::ranges::stable_sort(scored, std::greater(), [](const auto& one) { return one.second; });
+    scored.resize(std::min<std::size_t>(scored.size(), chosen.size() > 2 ? 4 : 5));
+    return mapped<std::string>(scored, [](const auto& one) { return one.first; });
 }
 
 KeyNumber keyNumberOf(const Alternatives& all, std::size_t alternative, std::size_t first, const std::string& metric)

@@ -48,7 +48,6 @@ struct SideBySide {
     std::vector<Offer> moves;          ///< for all columns: the same alternatives under another condition
     std::vector<std::string> pictures; ///< the titles of those that these runs have
     std::string picture;
-    std::string pictureNote;
     std::vector<std::string> subjects;
     std::string subject;
 };
@@ -57,7 +56,10 @@ struct SideBySide {
 [[nodiscard]] SideBySide chooseColumns(const Comparison& comparison, const std::vector<std::size_t>& selected,
                                        const Answer& answer);
 
-/// Adds the picture of that title, or else the first. It may have to compute the runs' details.
+/// The default figures of each of its simulators, which pictures and breakdowns are taken from.
+[[nodiscard]] std::vector<Figure> figuresOfSimulators(const Comparison& comparison);
+
+/// Adds the picture of that title, or else the first that most columns have. It may have to compute the runs' details.
 void addPictures(SideBySide& page, const Comparison& comparison, ResultSource& source, const std::string& title,
                  const std::string& subject);
 

@@ -142,7 +142,7 @@ private slots:
         user.showTab("figureTabs", "Table");
         QCOMPARE(user.column("runs", "Status"), "|Infeasible: unlucky");
         QVERIFY(user.find<QLabel>("tableNotes").isVisible());
-        QCOMPARE(textOf(user, "tableNotes"), "1 run: Infeasible: unlucky");
+        QCOMPARE(textOf(user, "tableNotes"), "Infeasible: unlucky (1 run)");
     }
 
     void columnsStartFromTheAnswerAndCanBeChanged()
@@ -215,10 +215,11 @@ private slots:
                                     : 0;
             }
         }
-        const std::string change = changeOf({.values = {dram[1]}}, {.values = {dram[0]}}, {.unit = "pJ"}, true).text;
         const QString shown = numbers(user, 2, "breakdown");
-        QVERIFY2(shown.contains(QString::fromStdString("DRAM: " + spokenQuantity(dram[1], "pJ") + " " + change)),
-                 qPrintable(shown));
+        const QStringList words = shown.section("DRAM: ", 1).section(';', 0, 0).replace(u'−', '-').split(' ');
+        QVERIFY2(words.size() == 3 && words[1] == "µJ", qPrintable(shown));
+        QVERIFY2(std::abs(words[0].toDouble() - dram[1] / 1e6) <= 0.5, qPrintable(shown));
+        QVERIFY2(std::abs(words[2].toDouble() - (dram[1] - dram[0]) / 1e6) <= 0.5, qPrintable(shown));
         QCOMPARE(user.find<QWidget>("layerNumbers", &sideColumn(user, 2)).accessibleName().toStdString(),
                  "Layer " + layer);
     }
