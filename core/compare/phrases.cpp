@@ -110,7 +110,8 @@ std::string spokenInterval(const Estimate& estimate, const std::string& unit)
 
 std::string spokenRatio(double ratio)
 {
-    return readableNumber(ratio, std::abs(ratio - 1) < 0.01 ? 4 : 3) + "×";
+    const double gap = std::abs(ratio - 1);
+    return readableNumber(ratio, gap < 0.001 ? 5 : (gap < 0.01 ? 4 : 3)) + "×";
 }
 
 std::string spokenPercent(double ratio)

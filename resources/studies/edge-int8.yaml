@@ -1,7 +1,7 @@
 title: INT8 on phones
 question: Does INT8 speed up a hybrid vision transformer as it does a CNN?
 description: Latencies that Li, Paolieri and Golubchik (EdgeSys 2024) published for one large core of five phones show seven of ETBench's hybrids mostly slower in INT8, and six CNNs mostly faster.
-answer: {form: each, table: speedups, metric: speedup, compare: kind, lead: "INT8 runs at", says: "{speedup}× the speed of FP32 for {name} models"}
+answer: {form: each, table: speedups, metric: speedup, compare: kind, lead: "INT8 runs at", says: "{speedup}× the speed of FP32 for {name}"}
 simulator: edge
 parameters:
   measurements: phones

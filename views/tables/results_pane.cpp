@@ -179,15 +179,18 @@ void ResultsPane::updateChips()
         return;
     }
     qDeleteAll(old);
-    QWidget* previous = nullptr;
+    QWidgetList order;
     for (const TableOffer& offer : offers) {
         QToolButton* chip = makeChip(toQt(offer.title));
         chip->setObjectName(offer.name);
         chip->setToolTip(tooltipText(offer.help));
         m_tables->addButton(chip);
         m_chips->layout()->addWidget(chip);
-        setTabOrder(previous != nullptr ? previous : m_chips, chip);
-        previous = chip;
+        order << chip;
+    }
+    order << m_column << m_filter << findChild<QWidget*>("tableOptions") << m_runView << m_plainView;
+    for (qsizetype index = 1; index < order.size(); ++index) {
+        setTabOrder(order[index - 1], order[index]);
     }
     if (m_chips->findChild<QAbstractButton*>(m_chosen) == nullptr) {
         m_chosen = alternativesChip;

@@ -186,7 +186,7 @@ std::string Margins::phrase(const char* more, const char* less, const char* time
         return span(spokenRatio(low), spokenRatio(high)) + times;
     }
     const auto [near, far] = high > 1 ? std::pair(low, high) : std::pair(high, low);
-    return (near == 1 ? "up to " + spokenPercent(far) : span(spokenPercent(near), spokenPercent(far))) +
+    return (near == 1 ? "as much as " + spokenPercent(far) : span(spokenPercent(near), spokenPercent(far))) +
            (high > 1 ? more : less);
 }
 

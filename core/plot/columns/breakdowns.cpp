@@ -81,8 +81,10 @@ KeyNumber partOf(const Estimate& own, const Estimate* first, const FieldInfo& in
     if (!own.empty()) {
         number.value = (amount < 0 ? "−" : "") + digits(amount) + (scaled.unit == "%" ? "" : " ") + scaled.unit;
     }
-    if (const double base = first == nullptr || first->empty() ? 0 : first->mean(); first != nullptr && digits(amount - base) != digits(0)) {
-        number.change = {(amount > base ? "+" : "−") + digits(amount - base), changeOf({.values = {amount}}, {.values = {base}}, info).verdict};
+    if (const double base = first == nullptr || first->empty() ? 0 : first->mean();
+        first != nullptr && digits(amount - base) != digits(0)) {
+        number.change = {(amount > base ? "+" : "−") + digits(amount - base),
+                         changeOf({.values = {amount}}, {.values = {base}}, info).verdict};
     }
     return number;
 }
@@ -132,6 +134,7 @@ Estimate ofLayer(const Result& result, const std::string& tableName, const std::
 /// The headline metrics that a table with a row for each layer has too.
 void addLayerNumbers(SideBySide& page, const Comparison& comparison, const Results& results)
 {
+    constexpr std::size_t most = 3;
     const std::vector<std::string> names = comparison.tableNames();
     const auto table = std::ranges::find_if(names, [&](const std::string& name) {
         return comparison.findTable(name)->keyColumns == 1 && comparison.findTable(name)->columns.at(0).name == "layer";
@@ -140,8 +143,12 @@ void addLayerNumbers(SideBySide& page, const Comparison& comparison, const Resul
         const auto amounts = mapped<Estimate>(
             results, [&](const auto& result) { return ofLayer(*result, *table, page.subject, metric); });
         const FieldInfo info = comparison.info(metric, *table);
-        for (std::size_t column = 0; column < results.size() && !std::ranges::all_of(amounts, &Estimate::empty);
-             ++column) {
+        const auto lacking = static_cast<std::size_t>(std::ranges::count_if(amounts, &Estimate::empty));
+        if (results.size() - lacking < std::min<std::size_t>(results.size(), 2) ||
+            page.columns[0].layer.numbers.size() == most) {
+            continue;
+        }
+        for (std::size_t column = 0; column < results.size(); ++column) {
             const Estimate& own = amounts[column];
             page.columns[column].layer.title = "Layer " + page.subject;
             page.columns[column].layer.numbers.push_back(
@@ -158,10 +165,11 @@ void addBreakdowns(SideBySide& page, const Comparison& comparison, ResultSource&
 {
     const auto results = mapped<std::shared_ptr<const Result>>(
         page.columns, [&](const SideColumn& column) { return source.withTables(comparison.runs()[column.runs[0]]); });
-    if (!page.subject.empty()) {
+    if (!page.subject.empty() && !page.columns.empty()) {
         addLayerNumbers(page, comparison, results);
     }
-    for (const Figure& figure : comparison.descriptors().size() == 1 ? figuresOfSimulators(comparison) : std::vector<Figure>()) {
+    for (const Figure& figure :
+         comparison.descriptors().size() == 1 ? figuresOfSimulators(comparison) : std::vector<Figure>()) {
         if (const std::optional<Division> division = divisionOf(comparison, figure, page.subject)) {
             addDivision(page, comparison, figure, *division, results);
         }

@@ -4,6 +4,7 @@
 #include "core/model/declarations.h"
 #include "core/plot/columns/side_by_side.h"
 #include "core/plot/kind_traits.h"
+#include "core/plot/kinds/diagram.h"
 
 #include <map>
 
@@ -54,6 +55,16 @@ Plot plotOfRuns(const Comparison& comparison, Figure figure, const std::vector<s
     return buildPlot(comparison, figure, source, {.subject = subject});
 }
 
+/// A panel's title repeats its column's. It is needed only where the columns show different layers.
+std::string layerOf(const Plot& plot, const Panel& panel)
+{
+    const auto subjectOf = [](const Panel& one) { return one.as<DiagramPanel>().diagram->subject; };
+    const bool areDifferent =
+        plot.figure.kind == FigureKind::Diagram &&
+        std::ranges::any_of(plot.panels, [&](const Panel& one) { return subjectOf(one) != plot.subject; });
+    return areDifferent ? subjectOf(panel) : "";
+}
+
 /// Splitting one plot keeps its axes, colours and marks of difference.
 void shareOut(SideBySide& page, const Plot& plot, const std::vector<std::size_t>& runs)
 {
@@ -64,7 +75,7 @@ void shareOut(SideBySide& page, const Plot& plot, const std::vector<std::size_t>
         if (const Panel* panel = findBy(plot.panels, runs[index], &Panel::run)) {
             Plot own = plot;
             own.panels = {*panel};
-            own.panels[0].title.clear();
+            own.panels[0].title = layerOf(plot, *panel);
             own.scope.clear();
             own.notes.clear();
             page.columns[index].picture = std::make_shared<const Plot>(std::move(own));
@@ -78,7 +89,8 @@ std::vector<Figure> figuresOfSimulators(const Comparison& comparison)
 {
     std::vector<Figure> figures;
     for (const Descriptor* descriptor : comparison.descriptors()) {
-        std::ranges::move(readFigures(parseYaml(descriptor->id + " figures", descriptor->figures)), std::back_inserter(figures));
+        std::ranges::move(readFigures(parseYaml(descriptor->id + " figures", descriptor->figures)),
+                          std::back_inserter(figures));
     }
     return figures;
 }
@@ -95,7 +107,8 @@ void addPictures(SideBySide& page, const Comparison& comparison, ResultSource& s
             continue;
         }
         page.pictures.push_back(picture.title);
-        if (picture.title == title || (plot.panels.size() > shown.panels.size() && (title.empty() || shown.figure.title != title))) {
+        if (picture.title == title ||
+            (plot.panels.size() > shown.panels.size() && (title.empty() || shown.figure.title != title))) {
             shown = std::move(plot);
         }
     }

@@ -73,8 +73,26 @@ Chosen chosenAlternatives(const Alternatives& all, const std::vector<std::size_t
         }
     }
     std::ranges::sort(chosen);
+    // An answer that has a baseline of its own names it last.
+    if (!answer.runs.empty() && findAssignment(all.comparison().experiment().study.answer, "against") != nullptr) {
+        std::ranges::stable_partition(chosen, [&](std::size_t one) { return one == all.ofRun(answer.runs.back()); });
+    }
     std::ranges::stable_partition(chosen, [&](std::size_t one) { return all.baselineOf(one) == one; });
     return chosen;
+}
+
+/// The case goes unnamed where one other word tells all the columns apart, unless experiments are being compared.
+std::string titleOf(const Comparison& comparison, std::size_t run, const std::vector<std::size_t>& runs,
+                    const std::vector<std::string>& differing)
+{
+    if (differing.size() == 2 && differing[0] == "case" && comparison.experiment().study.included.empty()) {
+        const auto words = mapped<Value>(runs, [&](std::size_t one) { return comparison.field(one, differing[1]); });
+        if (std::ranges::all_of(
+                words, [&](const Value& word) { return word.isText() && std::ranges::count(words, word) == 1; })) {
+            return capitalised(spokenSetting(comparison, differing[1], comparison.field(run, differing[1])));
+        }
+    }
+    return headingOf(comparison, run, differing);
 }
 
 /// The settings that differ without being named in the columns' titles.
@@ -203,7 +221,7 @@ SideBySide chooseColumns(const Comparison& comparison, const std::vector<std::si
     const StyleBook styles(comparison);
     for (const std::size_t one : chosen) {
         const std::span<const std::size_t> runs = all.runsOf(one);
-        const std::string title = headingOf(comparison, runs[0], differing);
+        const std::string title = titleOf(comparison, runs[0], firstRuns, differing);
         page.columns.push_back({.runs = {runs.begin(), runs.end()},
                                 .label = title.empty() ? all.label(one) : title,
                                 .selector = all.selectorOf(one),

@@ -195,8 +195,7 @@ private slots:
     void twoSchedulesShowALayersEnergyByLevelAndItsDifferences()
     {
         const WindowDriver user(builtInCatalog());
-        user.start(
-            "simulator: spatial\nparameters: {workload: resnet18, scheduler: greedy, objective: [latency, energy]}");
+        user.start("simulator: spatial\nparameters: {workload: resnet18, scheduler: greedy, batch: [1, 2]}");
         user.showTab("figureTabs", "Side by side");
         auto& layers = user.find<QComboBox>("sideLayer");
         QTest::keyClick(&layers, Qt::Key_Down);
@@ -205,8 +204,8 @@ private slots:
         std::array<double, 2> dram{};
         for (std::size_t run = 0; run < dram.size(); ++run) {
             const Comparison alone =
-                runInMemory("simulator: spatial\nparameters: {workload: resnet18, scheduler: greedy, objective: " +
-                                std::string(run == 0 ? "latency}" : "energy}"),
+                runInMemory("simulator: spatial\nparameters: {workload: resnet18, scheduler: greedy, batch: " +
+                                std::string(run == 0 ? "1}" : "2}"),
                             builtInCatalog());
             const Table& levels = *alone.runs()[0].whole->findTable("levels");
             for (std::size_t row = 0; row < levels.rowCount(); ++row) {
