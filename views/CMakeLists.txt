@@ -4,7 +4,7 @@ find_package(QCustomPlotQt6 REQUIRED)
 accelscope_precompile(widgets LIBRARIES Qt6::Widgets
     HEADERS <QAbstractTableModel> <QApplication> <QBoxLayout> <QComboBox> <QFileDialog> <QLabel> <QLineEdit> <QMenu>
             <QMouseEvent> <QPainter> <QScrollArea> <QSettings> <QTableView> <QToolButton>)
-accelscope_layer(views USES core PRECOMPILED widgets COLD "browse|export|figures|form|gallery|look" JOIN ".")
+accelscope_layer(views USES core PRECOMPILED widgets COLD "browse|export|figures|form|gallery|look|search" JOIN ".")
 set_target_properties(accelscope_views PROPERTIES AUTOMOC ON)
 target_link_libraries(accelscope_views PUBLIC Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 
@@ -26,7 +26,7 @@ find_path(ACCELSCOPE_ICONS chevron-down.svg REQUIRED PATHS /usr/share /usr/local
 set(look look.qss)
 foreach(name
         arrow-clockwise arrow-counterclockwise arrow-left-right arrow-return-left arrow-90deg-left arrow-90deg-right
-        arrows-angle-contract arrows-angle-expand arrows-fullscreen bar-chart box-arrow-up check-lg chevron-down
+        arrows-angle-contract arrows-angle-expand arrows-fullscreen bar-chart box-arrow-up bullseye check-lg chevron-down
         chevron-left chevron-right chevron-up clipboard clock-history command cpu dash-lg diagram-3 download
         exclamation-octagon exclamation-triangle eye file-earmark-bar-graph files folder2-open funnel graph-up grid
         hourglass-split info-circle layout-sidebar layout-split list pencil pin-angle play-fill plus-lg search

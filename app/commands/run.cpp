@@ -4,6 +4,7 @@
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
 #include "core/model/declarations.h"
+#include "core/study/search_settings.h"
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
 #include "database/experiment_reader.h"
@@ -65,8 +66,45 @@ Assignments withoutAdditions(Study& study, const Assignments& given)
     return others;
 }
 
+std::vector<Option> searchOptions()
+{
+    return {{"--minimize", "FIELD", "Search for the design with the lowest; two or three objectives give a front"},
+            {"--maximize", "FIELD", "Search for the design with the highest"},
+            {"--subject-to", "CONDITION", "A limit of the search, as in 'area_mm2<=10'"},
+            {"--runs", "N", "The search's budget", maxSearchRuns},
+            {"--search-seed", "N", "The search's own seed", std::numeric_limits<std::int64_t>::max()},
+            {"--over", "PARAMETER", "Search for one design that serves all its values, as of workload"},
+            {"--aggregate", "HOW", "Judge that design by its mean, geomean or worst", 0, searchAggregateWords()},
+            {"--for-each", "PARAMETER", "Search for each of its values, and compare them at their best"}};
+}
+
+/// An option replaces that key of the study's search, but limits are added.
+void applySearchOptions(const Invocation& invocation, Study& study)
+{
+    const auto isGiven = [&](const Option& option) { return invocation.has(option.names); };
+    if (std::ranges::none_of(searchOptions(), isGiven)) {
+        return;
+    }
+    SearchSettings settings = study.search.value_or(SearchSettings());
+    if (invocation.has("--minimize") || invocation.has("--maximize")) {
+        settings.minimize = invocation.values("--minimize");
+        settings.maximize = invocation.values("--maximize");
+    }
+    settings.subjectTo = concatenated({settings.subjectTo, invocation.values("--subject-to")});
+    settings.over = invocation.has("--over") ? invocation.values("--over") : settings.over;
+    settings.forEach = invocation.has("--for-each") ? invocation.values("--for-each") : settings.forEach;
+    settings.runs = invocation.has("--runs") ? invocation.count("--runs") : settings.runs;
+    settings.seed = invocation.has("--search-seed") ? invocation.count("--search-seed") : settings.seed;
+    if (invocation.has("--aggregate")) {
+        settings.aggregate = parseSearchAggregate(invocation.value("--aggregate"));
+    }
+    checkSearch(settings);
+    setSearch(study, std::move(settings));
+}
+
 void applyOptions(const Invocation& invocation, Study& study)
 {
+    applySearchOptions(invocation, study);
     if (invocation.has("--baseline")) {
         study.baseline = invocation.value("--baseline");
     }
@@ -213,7 +251,7 @@ Command runCommand()
          forceOption(),
          jobsOption()},
         run};
-    const std::vector<Option> more = slurmOptions();
+    const std::vector<Option> more = concatenated({searchOptions(), slurmOptions()});
     command.options.insert(command.options.end(), more.begin(), more.end());
     return command;
 }

@@ -138,7 +138,7 @@ QWidget* MainWindow::makeToolBar()
     row->addWidget(back);
     row->addSpacing(space::large);
     row->addWidget(m_question, 1);
-    for (const QString name : {"undo", "redo", "showHistory", "commandPalette"}) {
+    for (const QString name : {"undo", "redo", "findBest", "showHistory", "commandPalette"}) {
         row->addWidget(makeActionButton(findChild<QAction*>(name), "tool:" + name));
     }
     QToolButton* save = makeActionButton(findChild<QAction*>("export"), "tool:export");
@@ -225,6 +225,8 @@ void MainWindow::makeStatusBar()
 void MainWindow::connectSession()
 {
     connectForm(*m_form, m_session, m_catalog);
+    connect(&m_session, &Session::settingsFound, this,
+            [this](const std::vector<EffectiveSettings>& settings) { m_settings = settings; });
     connect(&m_session, &Session::studyChanged, this, [this] {
         showError({});
         showPage(m_workspace);

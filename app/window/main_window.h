@@ -64,6 +64,7 @@ private:
     void makeViewMenu();
     void makeHelpMenu();
     void openPalette();
+    void findBestDesign();
 
     void connectGallery();
     void chooseModel();
@@ -109,7 +110,8 @@ private:
     QAction* m_stop = nullptr;
     QAction* m_showHistory = nullptr;
     QAction* m_showSettings = nullptr;
-    QList<QAction*> m_studyActions; ///< those that need a study in view
+    std::vector<EffectiveSettings> m_settings; ///< of the study
+    QList<QAction*> m_studyActions;            ///< those that need a study in view
 };
 
 } // namespace accelscope

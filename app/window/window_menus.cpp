@@ -2,9 +2,12 @@
 #include "app/window/workspace.h"
 #include "app/workbench/exporting.h"
 #include "core/base/build_info.h"
+#include "core/base/error.h"
 #include "views/browse/history_list.h"
 #include "views/browse/page_stack.h"
+#include "views/gallery/gallery.h"
 #include "views/look.h"
+#include "views/search/search_dialog.h"
 #include "views/text.h"
 
 #include <QActionGroup>
@@ -146,8 +149,23 @@ void MainWindow::makeEditMenu()
         m_session.runAgain(false);
     }) << add(experiment, "Compute Afres&h", "runFresh", Qt::SHIFT | Qt::Key_F5, [this] { m_session.runAgain(true); });
     experiment.addAction(m_stop);
+    m_studyActions << add(experiment, "Find the &Best Design…", "findBest", Qt::CTRL | Qt::Key_B,
+                          [this] { findBestDesign(); });
+    dress(*m_studyActions.back(), "bullseye", "Best design");
     experiment.addSeparator();
     experiment.addActions(m_history.commands());
+}
+
+void MainWindow::findBestDesign()
+{
+    try {
+        auto* dialog = new SearchDialog(m_session.study(), m_catalog, m_settings, m_session.comparison().get(), this);
+        connect(dialog, &SearchDialog::chosen, this,
+                [this](const Study& study) { m_session.edit(study, "find the best design"); });
+        dialog->open();
+    } catch (const InputError& error) {
+        showError(error.what(), toQt(error.parameter()));
+    }
 }
 
 void MainWindow::makeViewMenu()

@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/model/bytes.h"
 #include "core/plot/plot_builder.h"
+#include "core/search/search.h"
 #include "core/study/study_file.h"
 #include "database/experiment_reader.h"
 #include "database/experiment_writer.h"
@@ -24,11 +25,14 @@ public:
     Execution(Database& database, const Catalog& catalog, const ExecutionRequest& request,
               const ExecutionObserver& observer)
         : m_database(database), m_catalog(catalog), m_request(request), m_observer(observer),
-          m_inputs(request.knownInputs), m_sweep(request.study, catalog, m_inputs)
+          m_inputs(request.knownInputs), m_sweep(request.study.search ? Study() : request.study, catalog, m_inputs)
     {
+        if (request.study.search) {
+            m_search.emplace(request.study, catalog, m_inputs);
+        }
         m_header = {.summary = {.lineage = request.lineage, .name = request.name, .title = request.study.title},
                     .study = request.study,
-                    .cases = m_sweep.cases()};
+                    .cases = m_search ? m_search->cases() : m_sweep.cases()};
         if (m_header.cases.size() == 1 && m_header.cases[0].name.empty() && !request.study.included.empty()) {
             m_header.cases[0].name = catalog.at(m_header.cases[0].simulator).descriptor().title;
         }
@@ -40,6 +44,7 @@ public:
         }
         checkPresentation();
         if (const std::optional<Shard>& shard = request.shard) {
+            refuseToSplitSearch();
             m_shards = {digestOf(fmt::format("{}/{}", sweepDigest(m_header.study, m_inputs.files()), shard->count)),
                         shard->count,
                         {shard->number}};
@@ -53,19 +58,18 @@ public:
                           .deliver = [this](std::vector<Run>& runs) { store(runs); }};
         m_observer.planned(m_header);
         if (m_observer.progress) {
-            hooks.preview = [this](const std::vector<Run>& underWay, double work) {
-                const std::int64_t points = m_sweep.expectedPoints() + static_cast<std::int64_t>(m_included.size());
-                m_observer.progress(underWay, static_cast<double>(m_outcome.runs) + work,
-                                    m_request.shard.value_or(Shard()).shareOf(points));
-            };
+            hooks.preview = [this](const std::vector<Run>& underWay, double work) { report(underWay, work); };
         }
         try {
-            m_outcome.isComplete = runJobs(m_request.runner, hooks) && !m_wasCancelled;
+            m_outcome.isComplete =
+                (!m_search || runSearch(*m_search)) && runJobs(m_request.runner, hooks) && !m_wasCancelled;
         } catch (...) {
             markInterrupted();
             throw;
         }
-        m_outcome.warnings = m_outcome.isComplete ? m_sweep.warnings() : std::vector<std::string>();
+        if (m_outcome.isComplete) {
+            m_outcome.warnings = m_search ? m_search->warnings() : m_sweep.warnings();
+        }
         if (m_outcome.isComplete && m_outcome.experiment == 0 && m_places > 0) {
             std::vector<Run> none; // a shard without points is stored too, so that a merge does not wait for it
             store(none);
@@ -84,6 +88,7 @@ public:
 
     Survey survey()
     {
+        refuseToSplitSearch();
         Survey found;
         while (std::optional<SweepPoint> point = m_sweep.next(m_request.runner.cancel)) {
             Job job(*point->simulator, std::move(point->spec), false);
@@ -95,6 +100,34 @@ public:
     }
 
 private:
+    void refuseToSplitSearch() const
+    {
+        if (m_search) {
+            throw InputError(
+                "a search learns from its runs, so it cannot be split by --shard or --slurm. Run it as one "
+                "job, with --jobs for its cores",
+                "search");
+        }
+    }
+
+    bool runSearch(Search& search)
+    {
+        SearchHooks hooks{.jobFor = [this](SweepPoint point) { return jobFor(std::move(point), m_places++); },
+                          .deliver = [this](std::vector<Run>& runs) { store(runs); }};
+        if (m_observer.progress) {
+            hooks.progress = [this](double work) { report({}, work); };
+        }
+        return search.run(m_request.runner, hooks);
+    }
+
+    void report(const std::vector<Run>& underWay, double work) const
+    {
+        const std::int64_t points =
+            (m_search ? m_search->expectedPoints() : m_sweep.expectedPoints()) + std::ssize(m_included);
+        m_observer.progress(underWay, static_cast<double>(m_outcome.runs) + work,
+                            m_request.shard.value_or(Shard()).shareOf(points));
+    }
+
     /// Takes in a stored experiment's cases and runs, and returns its digest, by which the study then names it.
     std::string include(const std::string& reference)
     {
@@ -221,7 +254,8 @@ private:
     const ExecutionRequest& m_request;
     const ExecutionObserver& m_observer;
     InputLibrary m_inputs;
-    Sweep m_sweep;
+    Sweep m_sweep; ///< empty if there is a search
+    std::optional<Search> m_search;
     Experiment m_header;
     std::vector<Run> m_included;
     std::size_t m_nextIncluded = 0;

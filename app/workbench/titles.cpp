@@ -64,7 +64,8 @@ std::string madeUpTitle(const Experiment& experiment, const Catalog& catalog)
         }
     }
     return descriptor.title + (choices.empty() ? "" : ": " + joined(choices, ", ")) +
-           (only.axes.empty() ? "" : " by " + joined(only.axes, ", "));
+           (experiment.study.search ? ", the best design"
+                                    : (only.axes.empty() ? "" : " by " + joined(only.axes, ", ")));
 }
 
 Study retitled(const Study& before, Study after, const Catalog& catalog)

@@ -3,6 +3,8 @@
 #include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/compare/baseline.h"
+#include "core/compare/designs.h"
+#include "core/compare/search_figures.h"
 #include "core/formats/table_writers.h"
 #include "core/io/terms.h"
 #include "core/io/yaml.h"
@@ -72,6 +74,12 @@ Comparison::Comparison(std::shared_ptr<const Experiment> experiment, const Catal
         m_vocabulary.push_back(&catalog.simulators()[index]->descriptor());
     }
     gatherNames();
+    if (m_experiment->study.search) {
+        m_designs = std::make_shared<const Designs>(*this);
+        for (const std::string& name : m_designs->fieldNames()) {
+            addUnique(m_fieldNames, name);
+        }
+    }
     chooseBaseline();
 }
 
@@ -127,7 +135,9 @@ void Comparison::gatherNames()
 
 void Comparison::chooseBaseline()
 {
-    m_baselineSelector = m_experiment->study.baseline.empty() ? defaultBaseline(*this) : m_experiment->study.baseline;
+    // The designs of a search rarely match on all axes but one, so they have no default baseline.
+    const std::string& given = m_experiment->study.baseline;
+    m_baselineSelector = given.empty() && !m_designs ? defaultBaseline(*this) : given;
     if (m_baselineSelector.empty() || m_baselineSelector == "none") {
         return;
     }
@@ -176,7 +186,7 @@ Value Comparison::field(std::size_t run, const std::string& name) const
     if (name == "run" || name == "model_version") {
         return name == "run" ? Value(run + 1) : Value(one.modelVersion);
     }
-    return {};
+    return m_designs ? m_designs->field(run, name) : Value();
 }
 
 std::vector<Value> Comparison::fields(std::size_t run, const std::vector<std::string>& names) const
@@ -221,6 +231,9 @@ FieldInfo Comparison::info(const std::string& name, const std::string& table) co
         }
     }
     const Assignment* derived = findAssignment(m_experiment->study.derived, name);
+    if (const FieldInfo* ofSearch = m_designs && derived == nullptr ? m_designs->info(name) : nullptr) {
+        return *ofSearch;
+    }
     return {.label = name == "case" ? "Case" : name, .help = derived != nullptr ? derived->text : ""};
 }
 
@@ -352,11 +365,16 @@ std::vector<Figure> defaultFiguresFor(const Experiment& experiment, const Catalo
                                .y = {metric}});
         }
     }
+    std::vector<Figure> own;
     if (descriptors.size() == 1) {
-        const std::vector<Figure> own =
-            readFigures(parseYaml(descriptors[0]->id + " figures", descriptors[0]->figures));
-        figures.insert(figures.end(), own.begin(), own.end());
+        own = readFigures(parseYaml(descriptors[0]->id + " figures", descriptors[0]->figures));
     }
+    if (experiment.study.search) {
+        const auto plan =
+            std::make_shared<const Experiment>(Experiment{.study = experiment.study, .cases = experiment.cases});
+        return searchFigures(Comparison(plan, catalog), std::move(own));
+    }
+    figures.insert(figures.end(), own.begin(), own.end());
     return figures;
 }
 

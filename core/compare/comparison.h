@@ -5,6 +5,8 @@
 
 namespace accelscope {
 
+class Designs;
+
 /// How to show a field: a parameter, a metric, a table's column or an expression.
 struct FieldInfo {
     std::string label;
@@ -25,9 +27,11 @@ public:
     /// These are the study's figures, or else the default ones. Some may have no data.
     [[nodiscard]] const std::vector<Figure>& figures() const;
     [[nodiscard]] const std::vector<const Descriptor*>& descriptors() const { return m_descriptors; }
+    /// Null unless the study has a search.
+    [[nodiscard]] const Designs* designs() const { return m_designs.get(); }
 
-    /// A field is a metric, a parameter, "case", "simulator", "status", "run" (its number) or "model_version". The
-    /// value is missing if the run has no such field.
+    /// A field is a metric, a parameter, "case", "simulator", "status", "run" (its number) or "model_version", or
+    /// one that a search gives. The value is missing if the run has no such field.
     [[nodiscard]] Value field(std::size_t run, const std::string& name) const;
     [[nodiscard]] std::vector<Value> fields(std::size_t run, const std::vector<std::string>& names) const;
     [[nodiscard]] const std::vector<std::string>& fieldNames() const { return m_fieldNames; }
@@ -80,6 +84,7 @@ private:
     std::string m_baselineSelector;
     std::string m_baselineLabel;
     std::vector<std::optional<std::size_t>> m_baselines;
+    std::shared_ptr<const Designs> m_designs;
 };
 
 /// The default figures of an experiment with these cases. With several simulators, those are bars of the headline

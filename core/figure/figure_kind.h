@@ -12,6 +12,8 @@
     ENTRY(Scatter, scatter) \
     ENTRY(Distribution, distribution) \
     ENTRY(HeatMap, heatmap) \
+    ENTRY(Front, front) \
+    ENTRY(Parallel, parallel) \
     ENTRY(Timeline, timeline) \
     ENTRY(Diagram, diagram) \
     ENTRY(Machine, machine)

@@ -31,11 +31,12 @@ public:
     [[nodiscard]] std::vector<std::string> fields() const;
     /// Its syntax tree, with the root last.
     [[nodiscard]] const std::vector<Node>& nodes() const { return m_nodes; }
+    /// Evaluates one of the nodes.
+    [[nodiscard]] Value evaluate(std::size_t index, const Fields& fields) const;
 
 private:
     friend class ExpressionParser;
 
-    [[nodiscard]] Value evaluate(std::size_t index, const Fields& fields) const;
     [[nodiscard]] Value calculate(const Node& node, const Fields& fields) const;
 
     std::vector<Node> m_nodes;

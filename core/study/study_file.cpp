@@ -7,6 +7,7 @@
 #include "core/io/yaml.h"
 #include "core/study/question.h"
 #include "core/study/resolver.h"
+#include "core/study/search_settings.h"
 #include "core/study/value_set.h"
 
 #include <fmt/core.h>
@@ -62,7 +63,7 @@ public:
     Study read(const YamlNode& root)
     {
         root.allowOnly({"title", "question", "description", "answer", "simulator", "parameters", "cases", "baseline",
-                        "constraints", "derived", "sample", "include", "figures"});
+                        "constraints", "derived", "sample", "search", "include", "figures"});
         Study study{.title = textAt(root, "title"),
                     .question = textAt(root, "question"),
                     .description = textAt(root, "description"),
@@ -82,6 +83,9 @@ public:
         }
         if (const YamlNode* sample = root.find("sample")) {
             readSample(*sample, study);
+        }
+        if (const YamlNode* search = root.find("search")) {
+            study.search = readSearch(*search);
         }
         if (const YamlNode* figures = root.find("figures")) {
             study.figures = readFigures(*figures);
@@ -230,6 +234,7 @@ std::string writeStudy(const Study& study)
     if (study.samplePoints > 0) {
         text += fmt::format("sample: {{points: {}, seed: {}}}\n", study.samplePoints, study.sampleSeed);
     }
+    text += study.search ? writeSearch(*study.search) : "";
     text += study.included.empty() ? "" : "include: " + listed(study.included) + "\n";
     text += line("", "baseline", study.baseline) + block("", "derived", study.derived, false);
     text += study.figures.empty() ? "" : "figures:\n" + writeFigures(study.figures, "  ");

@@ -5,10 +5,9 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/model/bytes.h"
+#include "core/model/declarations.h"
 #include "core/model/run_context.h"
-#include "core/study/expression.h"
-#include "core/study/resolver.h"
-#include "core/study/value_set.h"
+#include "core/study/space.h"
 
 #include <fmt/core.h>
 
@@ -16,59 +15,20 @@
 #include <set>
 
 namespace accelscope {
-namespace {
-
-struct Axis {
-    std::string name;
-    const Parameter* parameter = nullptr;
-    std::vector<Value> values;
-    bool hasApplied = false;
-};
-
-std::vector<std::string> parameterNames(const std::vector<Case>& cases, const Catalog& catalog)
-{
-    std::vector<std::string> names;
-    for (const Case& one : cases) {
-        for (const Parameter& parameter : catalog.at(one.simulator).descriptor().parameters) {
-            names.push_back(parameter.name);
-        }
-        for (const Assignment& assignment : one.parameters) {
-            names.push_back(assignment.name);
-        }
-    }
-    std::sort(names.begin(), names.end());
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-    return names;
-}
-
-} // namespace
 
 class Sweep::CaseSweep {
 public:
-    CaseSweep(const Case& one, const Simulator& simulator, const Study& study, std::vector<Expression> constraints,
-              InputLibrary& inputs, std::size_t& valueCount)
-        : m_name(one.name), m_simulator(simulator), m_resolver(simulator.descriptor(), inputs),
-          m_constraints(std::move(constraints)), m_random(static_cast<std::uint64_t>(study.sampleSeed))
+    CaseSweep(std::unique_ptr<Space> space, const Study& study)
+        : m_space(std::move(space)), m_axes(m_space->axes()), m_random(static_cast<std::uint64_t>(study.sampleSeed))
     {
-        double points = 1;
-        for (const Assignment& assignment : one.parameters) {
-            const Parameter& parameter = declaredParameter(simulator.descriptor(), assignment.name);
-            m_axes.push_back({assignment.name, &parameter, parseValueSet(parameter, assignment.name, assignment.text)});
-            countValues(valueCount, assignment.name, m_axes.back().values.size());
-            points *= static_cast<double>(m_axes.back().values.size());
-            for (const Value& value : m_axes.back().values) {
-                if (parameter.kind == ParameterKind::File && parameter.findChoice(value.text()) == nullptr) {
-                    static_cast<void>(inputs.load(parameter, value.text()));
-                }
-            }
-        }
+        double points = m_space->size();
         m_isSampled = study.samplePoints > 0 && static_cast<double>(study.samplePoints) < points;
         if (m_isSampled) {
             points = static_cast<double>(study.samplePoints);
         }
         if (points > maxSweepPoints) {
-            throw InputError(fmt::format("the sweep has {} points, and the limit is {}. Give fewer values, or take a "
-                                         "random sample with --sample or the study's 'sample'",
+            throw InputError(fmt::format("the sweep has {} points, and the limit is {}. Give fewer values, search for "
+                                         "the best, or take a random sample with --sample or the study's 'sample'",
                                          readableNumber(points), readableNumber(maxSweepPoints)));
         }
         m_points = static_cast<std::int64_t>(points);
@@ -85,26 +45,15 @@ public:
             return std::nullopt;
         }
         ++m_emitted;
-        return SweepPoint{caseIndex, &m_simulator, std::move(*spec), m_isSmall};
+        return SweepPoint{caseIndex, &m_space->simulator(), std::move(*spec), m_isSmall};
     }
 
     [[nodiscard]] std::int64_t expectedPoints() const { return m_emitted + m_points - m_visited; }
-    [[nodiscard]] const std::vector<Axis>& axes() const { return m_axes; }
-
-    [[nodiscard]] CaseSummary summary() const
-    {
-        CaseSummary summary{m_name, m_simulator.descriptor().id};
-        for (const Axis& axis : m_axes) {
-            if (axis.values.size() > 1) {
-                summary.axes.push_back(axis.name);
-            }
-        }
-        return summary;
-    }
+    [[nodiscard]] const Space& space() const { return *m_space; }
 
     [[nodiscard]] std::string shortfall() const
     {
-        const std::string where = m_name.empty() ? "" : " of the case " + inQuotes(m_name);
+        const std::string where = m_space->ofTheCase();
         if (m_emitted == 0) {
             return fmt::format("no point{} meets the constraints", where);
         }
@@ -137,40 +86,7 @@ private:
         if (m_cancel != nullptr && *m_cancel) {
             throw Cancelled();
         }
-        for (std::size_t index = 0; index < m_axes.size(); ++index) {
-            m_given.set(m_axes[index].name, m_axes[index].values[m_position[index]]);
-        }
-        RunSpec spec = m_resolver.resolve(m_given);
-        for (Axis& axis : m_axes) {
-            axis.hasApplied = axis.hasApplied || spec.has(axis.name);
-        }
-        return spec;
-    }
-
-    /// Moves each axis that does not apply to its first value, which stands for them all. True if any moved.
-    bool rewindIdleAxes(const RunSpec& spec, std::vector<std::size_t>& position) const
-    {
-        bool hasMoved = false;
-        for (std::size_t index = 0; index < m_axes.size(); ++index) {
-            if (position[index] > 0 && !spec.has(m_axes[index].name)) {
-                position[index] = 0;
-                hasMoved = true;
-            }
-        }
-        return hasMoved;
-    }
-
-    /// A constraint binds only the runs that have one of its parameters.
-    [[nodiscard]] bool meetsConstraints(const RunSpec& spec) const
-    {
-        return std::all_of(m_constraints.begin(), m_constraints.end(), [&](const Expression& constraint) {
-            if (constraint.holds([&](const std::string& name) { return spec.parameters[name]; })) {
-                return true;
-            }
-            const std::vector<std::string> names = constraint.fields();
-            return !names.empty() &&
-                   std::none_of(names.begin(), names.end(), [&](const std::string& name) { return spec.has(name); });
-        });
+        return m_space->resolve(m_position);
     }
 
     std::optional<RunSpec> nextInOrder()
@@ -183,7 +99,7 @@ private:
                  index-- > 0 && ++m_position[index] == m_axes[index].values.size();) {
                 m_position[index] = 0;
             }
-            if (!rewindIdleAxes(spec, position) && meetsConstraints(spec)) {
+            if (!m_space->rewindIdleAxes(spec, position) && m_space->meetsConstraints(spec)) {
                 return spec;
             }
         }
@@ -210,8 +126,8 @@ private:
                 m_position[index] = m_axes[index].values.size() > 1 ? m_random.below(m_axes[index].values.size()) : 0;
             }
             RunSpec spec = resolvePosition();
-            rewindIdleAxes(spec, m_position);
-            if (meetsConstraints(spec) && m_drawn.insert(packedPosition()).second) {
+            m_space->rewindIdleAxes(spec, m_position);
+            if (m_space->meetsConstraints(spec) && m_drawn.insert(packedPosition()).second) {
                 ++m_visited;
                 return spec;
             }
@@ -219,13 +135,9 @@ private:
         return std::nullopt;
     }
 
-    std::string m_name;
-    const Simulator& m_simulator;
-    Resolver m_resolver;
-    std::vector<Expression> m_constraints;
-    std::vector<Axis> m_axes;
+    std::unique_ptr<Space> m_space;
+    const std::vector<Space::Axis>& m_axes;
     std::vector<std::size_t> m_position;
-    Record m_given;
     std::int64_t m_points = 0;
     std::int64_t m_visited = 0;
     std::int64_t m_emitted = 0;
@@ -238,23 +150,8 @@ private:
 
 Sweep::Sweep(const Study& study, const Catalog& catalog, InputLibrary& inputs)
 {
-    const std::vector<Case> cases = effectiveCases(study, catalog);
-    std::vector<Expression> constraints;
-    for (const std::string& text : study.constraints) {
-        try {
-            constraints.emplace_back(text, parameterNames(cases, catalog));
-        } catch (const InputError& error) {
-            throw InputError(
-                std::string(
-                    "a constraint takes parameters only ('show --where' and a figure's filter take metrics too); ") +
-                    error.what(),
-                "constraints");
-        }
-    }
-    std::size_t valueCount = 0;
-    for (const Case& one : cases) {
-        m_cases.push_back(
-            std::make_unique<CaseSweep>(one, catalog.at(one.simulator), study, constraints, inputs, valueCount));
+    for (std::unique_ptr<Space>& space : spacesOf(study, catalog, inputs)) {
+        m_cases.push_back(std::make_unique<CaseSweep>(std::move(space), study));
     }
 }
 
@@ -272,7 +169,7 @@ std::optional<SweepPoint> Sweep::next(const std::atomic<bool>* cancel)
 
 std::vector<CaseSummary> Sweep::cases() const
 {
-    return mapped<CaseSummary>(m_cases, [](const auto& one) { return one->summary(); });
+    return mapped<CaseSummary>(m_cases, [](const auto& one) { return one->space().summary(); });
 }
 
 std::int64_t Sweep::expectedPoints() const
@@ -282,24 +179,10 @@ std::int64_t Sweep::expectedPoints() const
 
 std::vector<std::string> Sweep::warnings() const
 {
-    std::vector<std::string> all;
-    std::map<std::string, const Parameter*> idle;
-    std::set<std::string> applied;
-    for (const auto& one : m_cases) {
-        all.push_back(one->shortfall());
-        for (const Axis& axis : one->axes()) {
-            idle[axis.name] = axis.parameter;
-            applied.insert(axis.hasApplied ? axis.name : "");
-        }
-    }
-    for (const auto& [name, parameter] : idle) {
-        if (!applied.contains(name)) {
-            all.push_back(
-                fmt::format("{} has no effect here: it applies when {}", name, conditionsInWords(*parameter)));
-        }
-    }
+    auto all = mapped<std::string>(m_cases, [](const auto& one) { return one->shortfall(); });
     std::erase(all, "");
-    return all;
+    return concatenated(
+        {all, idleAxisWarnings(mapped<const Space*>(m_cases, [](const auto& one) { return &one->space(); }))});
 }
 
 } // namespace accelscope

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/compare/answer/answer.h"
 #include "core/compare/baseline.h"
+#include "core/compare/designs.h"
 #include "core/compare/phrases.h"
 #include "core/study/question.h"
 
@@ -226,6 +227,9 @@ private:
 
 std::string answerFault(const Comparison& comparison, ResultSource& source)
 {
+    if (comparison.designs() != nullptr) {
+        return comparison.designs()->front().empty() ? "the search found no design within its limits" : "";
+    }
     return readQuestion(comparison.experiment().study.answer).metrics.empty() ? "the study's answer names no metric"
                                                                               : AnswerCheck(comparison, source).fault();
 }

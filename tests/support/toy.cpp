@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/run/runner.h"
+#include "core/search/search.h"
 #include "core/study/study_file.h"
 
 namespace accelscope::testing {
@@ -117,20 +118,28 @@ Comparison runInMemory(const std::string& yaml, const Catalog& catalog)
 Comparison runInMemory(const Study& study, const Catalog& catalog)
 {
     InputLibrary inputs;
-    Sweep sweep(study, catalog, inputs);
-    const auto experiment = std::make_shared<Experiment>(Experiment{.study = study, .cases = sweep.cases()});
-    const auto next = [&]() -> std::optional<Job> {
-        std::optional<SweepPoint> point = sweep.next();
-        if (!point) {
-            return std::nullopt;
-        }
-        Job job(*point->simulator, std::move(point->spec), point->wantsDetails);
-        job.run.caseIndex = point->caseIndex;
+    const auto experiment = std::make_shared<Experiment>(Experiment{.study = study});
+    const auto jobFor = [](SweepPoint point) {
+        Job job(*point.simulator, std::move(point.spec), point.wantsDetails);
+        job.run.caseIndex = point.caseIndex;
         return job;
     };
-    runJobs({}, {next, [&](std::vector<Run>& runs) {
-                     experiment->runs.insert(experiment->runs.end(), runs.begin(), runs.end());
-                 }});
+    const auto keep = [&](std::vector<Run>& runs) {
+        experiment->runs.insert(experiment->runs.end(), runs.begin(), runs.end());
+    };
+    if (study.search) {
+        Search search(study, catalog, inputs);
+        experiment->cases = search.cases();
+        search.run({}, {jobFor, keep});
+    } else {
+        Sweep sweep(study, catalog, inputs);
+        experiment->cases = sweep.cases();
+        const auto next = [&] {
+            std::optional<SweepPoint> point = sweep.next();
+            return point ? std::optional(jobFor(std::move(*point))) : std::nullopt;
+        };
+        runJobs({}, {next, keep});
+    }
     experiment->defaultFigures = defaultFiguresFor(*experiment, catalog);
     return {experiment, catalog};
 }

@@ -134,8 +134,11 @@ private slots:
     {
         QFETCH(QString, name);
         Database database(m_folder.filePath("a.db").toStdString());
-        const std::int64_t id =
-            execute(database, builtInCatalog(), {.study = findStudy(name.toStdString(), builtInCatalog())}).experiment;
+        Study study = findStudy(name.toStdString(), builtInCatalog());
+        if (study.search) {
+            study.search->runs /= 6;
+        }
+        const std::int64_t id = execute(database, builtInCatalog(), {.study = study}).experiment;
         const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(database).load(id)),
                                     builtInCatalog());
         StoredResults source(database, builtInCatalog(), id);

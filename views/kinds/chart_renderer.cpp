@@ -168,6 +168,11 @@ std::unique_ptr<PanelRenderer> scatterRenderer()
     return std::make_unique<ChartRenderer>(ChartRenderer::Options{.opensRuns = true});
 }
 
+std::unique_ptr<PanelRenderer> frontRenderer()
+{
+    return scatterRenderer();
+}
+
 std::unique_ptr<PanelRenderer> distributionRenderer()
 {
     return lineRenderer();

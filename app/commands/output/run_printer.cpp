@@ -1,6 +1,7 @@
 #include "app/commands/output/run_printer.h"
 
 #include "core/base/text.h"
+#include "core/compare/designs.h"
 #include "core/compare/run_tables.h"
 #include "core/formats/json.h"
 #include "core/model/declarations.h"
@@ -48,8 +49,13 @@ RunPrinter::RunPrinter(const Invocation& invocation, Database& database, Experim
 
 void RunPrinter::add(const std::vector<Run>& runs)
 {
+    if (m_held.study.search && m_invocation.format == Format::Table) {
+        return;
+    }
     for (const Run& run : runs) {
-        m_warnings.add(run);
+        if (!m_held.study.search) {
+            m_warnings.add(run);
+        }
         m_held.runs.push_back(run);
         if (m_invocation.format != Format::Json) {
             m_held.runs.back().whole.reset();
@@ -64,16 +70,38 @@ void RunPrinter::add(const std::vector<Run>& runs)
     }
 }
 
+/// Only the chosen design's warnings are passed on, since a search tries many that nobody would build.
+Answer RunPrinter::printBestDesigns(const TableSource& tables, std::string& jsonFields)
+{
+    const Comparison comparison = m_invocation.compare(ExperimentReader(m_database).load(m_held.summary.id));
+    const Table best = bestDesignsTable(comparison);
+    if (m_invocation.format == Format::Json) {
+        addJsonField(jsonFields, "designs", best);
+    } else {
+        writeStdout(fmt::format("Experiment {}: {}\n", m_held.summary.id, m_held.summary.shownName()));
+        writeStdout(best.rowCount() > 0 ? "\n" + m_layout.format(best) : "");
+    }
+    const Design* chosen = comparison.designs()->chosen();
+    for (std::size_t index = 0; chosen != nullptr && index < chosen->runCount; ++index) {
+        for (const std::string& warning : comparison.runs()[chosen->firstRun + index].warnings) {
+            warn(fmt::format("run {}: {}", chosen->firstRun + index + 1, warning));
+        }
+    }
+    return answerOf(comparison, tables);
+}
+
 void RunPrinter::printAnswer(bool isComplete)
 {
-    Answer answer = std::move(m_answer).finish(*m_invocation.catalog, [this](const Run& run) {
+    const TableSource tables = [this](const Run& run) {
         return std::make_shared<const Result>(ExperimentReader(m_database).loadResult(run));
-    });
+    };
+    std::string fields = "{}";
+    Answer answer = m_held.study.search ? printBestDesigns(tables, fields)
+                                        : std::move(m_answer).finish(*m_invocation.catalog, tables);
     if (!isComplete) {
         answer.conditions += answer.conditions.empty() ? "Runs are missing." : " Runs are missing.";
     }
     if (m_invocation.format == Format::Json) {
-        std::string fields = "{}";
         addJsonField(fields, "answer", Value(answer.sentence));
         addJsonField(fields, "answer_conditions", Value(answer.conditions));
         writeStdout("\n]," + fields.substr(1) + "\n");
@@ -107,7 +135,7 @@ void RunPrinter::flush(bool isWhole)
     }
     const Comparison comparison = m_invocation.compare(std::move(part));
     m_warnings.addDerived(comparison);
-    if (m_invocation.format != Format::Csv) {
+    if (m_invocation.format != Format::Csv && !m_held.study.search) {
         m_answer.add(comparison);
     }
     if (m_invocation.format == Format::Json) {

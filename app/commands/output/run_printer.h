@@ -12,7 +12,7 @@ namespace accelscope {
                                   const std::string& caseName);
 
 /// Prints an experiment's runs as they come, holding only a few. A table is held back while it is short, so that it
-/// can show ratios to the baseline.
+/// can show ratios to the baseline. The table of a search has only its best designs.
 class RunPrinter {
 public:
     RunPrinter(const Invocation& invocation, Database& database, Experiment header);
@@ -25,6 +25,7 @@ private:
     void printJson(const Comparison& comparison);
     void printRows(const Comparison& comparison);
     void printSummary(const Comparison& comparison);
+    [[nodiscard]] Answer printBestDesigns(const TableSource& tables, std::string& jsonFields);
     void printAnswer(bool isComplete);
     void flush(bool isWhole);
 

@@ -3,6 +3,7 @@
 #include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/compare/answer/search_answer.h"
 #include "core/compare/answer/sentences.h"
 #include "core/compare/phrases.h"
 #include "core/model/declarations.h"
@@ -221,7 +222,9 @@ Answer answerOf(const Comparison& comparison, const TableSource& tables)
     Answer answer;
     std::string problem;
     try {
-        if (const Assignments& keys = comparison.experiment().study.answer; !keys.empty()) {
+        if (comparison.designs() != nullptr) {
+            answer = answering::answerOfSearch(comparison);
+        } else if (const Assignments& keys = comparison.experiment().study.answer; !keys.empty()) {
             answer = answering::answerTo(readQuestion(keys), comparison, tables);
         }
     } catch (const InputError& error) {

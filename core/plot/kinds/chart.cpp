@@ -4,6 +4,7 @@
 #include "core/base/quantity.h"
 #include "core/base/text.h"
 #include "core/plot/chart/chart_draft.h"
+#include "core/plot/kinds/front.h"
 #include "core/plot/output/plot_formats.h"
 
 #include <fmt/core.h>
@@ -185,6 +186,11 @@ const KindTraits lineTraits =
 const KindTraits barTraits = seriesTraits("overlay_y summary order top errors y_range range_label values bars group");
 const KindTraits stackedTraits = seriesTraits("order top values bars group");
 const KindTraits scatterTraits = seriesTraits("overlay_y pareto log_x x_min x_max errors point_labels");
+const KindTraits frontTraits{.build = buildFront,
+                             .rows = pointRows,
+                             .addToScript = addChartsToScript,
+                             .requiredKeys = "x y",
+                             .optionalKeys = "log_x log_y x_min x_max y_min y_max columns"};
 const KindTraits distributionTraits = seriesTraits("log_x x_min x_max steps");
 const KindTraits heatmapTraits = chartTraits("x y z", "values z_label z_centre");
 
