@@ -172,7 +172,23 @@ private:
                     parametersOf(macs, {"instances", "word_bits"}) + " weight_bits activation_bits number_format"};
     }
 
-    /// Where the instances multiply, a group holds all that follows. A container of a file is such a group already.
+    /// The group of a level's instances, or for a container of a file, which stores nothing, that of what it holds.
+    Block groupBlock(std::size_t index)
+    {
+        const Level& level = m_architecture.levels[index];
+        if (!level.alias.empty()) {
+            const bool sharesName = level.alias == m_architecture.childOf(index).name;
+            return {.name = sharesName ? freeName(level.alias + " group") : level.alias,
+                    .areaMm2 = areaMm2(level, false),
+                    .parameters = parametersOf({.name = level.alias}, {"instances"})};
+        }
+        const bool isNamed = !level.group.empty();
+        const Units named{.name = isNamed ? level.group : level.name, .parameters = level.groupParameters};
+        return {.name = freeName(isNamed ? level.group : level.name + " group"),
+                .parameters = parametersOf(named, {"instances"})};
+    }
+
+    /// Where the instances multiply, a group holds all that follows.
     void addBlocks()
     {
         for (const std::string& name : partNames(m_architecture)) {
@@ -180,41 +196,30 @@ private:
         }
         Ledger& ledger = m_account.ledger;
         m_chip = freeName("Chip");
-        Block holder = ledger[ledger.add({.name = m_chip, .parameters = "arch node_nm clock_mhz scale"})];
-        FanOut mesh;
+        ledger.add({.name = m_chip, .parameters = "arch node_nm clock_mhz scale"});
+        std::string holder = m_chip;
+        FanOut mesh; // of the holder
+        const auto place = [&](Block block, const Units& members) {
+            block.parent = block.kind == BlockKind::Dram && holder == m_chip ? "" : holder;
+            block.instances = members.instances;
+            block.rows = members.meshY() / mesh.y;
+            return ledger.add(std::move(block));
+        };
         m_blocks.resize(m_work.size() + 1);
-        for (std::size_t part = m_blocks.size(); part-- > 0;) {
-            const Units& units = m_architecture.childOf(part);
-            Block block = part == 0 ? macBlock() : levelBlock(part - 1);
-            const bool isContainer = part > 0 && !m_architecture.levels[part - 1].alias.empty();
-            const Units& members = isContainer ? m_architecture.childOf(part - 1) : units;
-            const std::int64_t rows = members.meshY() / mesh.y;
-            block.parent = block.kind == BlockKind::Dram && holder.name == m_chip ? "" : holder.name;
-            if (isContainer || (part > 0 && units.instances > mesh.total())) {
-                Block group{.name = isContainer           ? m_architecture.levels[part - 1].alias
-                                    : units.group.empty() ? units.name + " group"
-                                                          : units.group,
-                            .parent = holder.name,
-                            .instances = members.instances,
-                            .rows = rows,
-                            .areaMm2 = isContainer ? block.areaMm2 : std::nullopt};
-                group.parameters = parametersOf({.name = isContainer || !units.group.empty() ? group.name : units.name,
-                                                 .parameters = units.groupParameters},
-                                                {"instances"});
-                group.name = isContainer && group.name != members.name
-                                 ? group.name
-                                 : freeName(group.name + (isContainer ? " group" : ""));
-                m_blocks[part] = ledger.add(group);
-                holder = std::move(group);
+        for (std::size_t index = m_work.size(); index-- > 0;) {
+            const Level& level = m_architecture.levels[index];
+            const bool isContainer = !level.alias.empty();
+            if (isContainer || level.instances > mesh.total()) {
+                const Units& members = isContainer ? m_architecture.childOf(index) : level;
+                m_blocks[index + 1] = place(groupBlock(index), members);
+                holder = ledger[m_blocks[index + 1]].name;
                 mesh = {members.meshX, members.meshY()};
-                block.parent = holder.name;
-            } else {
-                block.rows = rows;
             }
             if (!isContainer) {
-                m_blocks[part] = ledger.add(std::move(block));
+                m_blocks[index + 1] = place(levelBlock(index), level);
             }
         }
+        m_blocks[0] = place(macBlock(), m_architecture.arithmetic);
         for (const Units& other : m_config.hardware.others) {
             ledger.add({.name = freeName(other.name),
                         .parent = m_chip,
