@@ -214,6 +214,7 @@ void MainWindow::makeStatusBar()
         connect(queue, &WorkQueue::busyChanged, this, [this, delay, showProgress] {
             m_stop->setEnabled(isBusy());
             if (!isBusy()) {
+                delay->stop();
                 showProgress();
             } else if (!delay->isActive()) {
                 delay->start(quietMs);

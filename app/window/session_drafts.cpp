@@ -77,7 +77,7 @@ void Session::dropAbandonedDraft()
         return;
     }
     noteDraft(m_stored ? "" : "Draft");
-    if (m_stored) {
+    if (m_stored && m_lineageInView == m_state.lineage) {
         m_isDraft = false;
         m_comparison = m_stored;
         emit comparisonChanged();

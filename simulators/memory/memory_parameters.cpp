@@ -138,7 +138,8 @@ std::vector<Parameter> declareParameters()
     const Parameter kind =
         declare::choice("kind", "Memory", "What to cost.",
                         {{"sram", "SRAM", "Energy, leakage, area and access time, as CACTI gives them."},
-                         {"dram", "DRAM", "A trace of requests, as DRAMsim3 plays it."}});
+                         {"dram", "DRAM", "A trace of requests, as DRAMsim3 plays it."}})
+            .about(Topic::Hardware);
     return concatenated<Parameter>({{kind},
                                     declare::when({"kind", {"sram"}}, sramParameters()),
                                     declare::when({"kind", {"dram"}}, traceParameters())});

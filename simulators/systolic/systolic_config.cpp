@@ -40,7 +40,8 @@ std::vector<Parameter> arrayParameters()
                 {"best", "Best per layer", "Each layer takes the dataflow with the fewest total cycles."}}),
         choice("convention", "Convention", "How cycles and accesses are counted.",
                {{"physical", "Physical", "Elapsed cycles with drain, and true counts."},
-                {"scalesim", "SCALE-Sim", "SCALE-Sim's figures, its oddities included."}})};
+                {"scalesim", "SCALE-Sim", "SCALE-Sim's figures, its oddities included."}})
+            .group("Timing")};
 }
 
 std::vector<Parameter> channelParameters()

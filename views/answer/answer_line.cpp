@@ -15,7 +15,8 @@
 namespace accelscope {
 
 AnswerLine::AnswerLine(QWidget* parent)
-    : QFrame(parent), m_sentence(makeLabel({}, "title")), m_conditions(makeLabel({}, "quiet"))
+    : QFrame(parent), m_body(new QWidget(this)), m_sentence(makeLabel({}, "title")),
+      m_conditions(makeLabel({}, "quiet"))
 {
     setRole(this, "card");
     setObjectName("answerLine");
@@ -40,7 +41,7 @@ AnswerLine::AnswerLine(QWidget* parent)
     });
     QToolButton* button = makeIconButton("clipboard", "copyAnswer", copy->text());
     connect(button, &QToolButton::clicked, copy, &QAction::trigger);
-    auto* row = new QHBoxLayout(this);
+    auto* row = new QHBoxLayout(m_body);
     row->setContentsMargins(space::large, space::medium, space::small, space::medium);
     row->setSizeConstraint(QLayout::SetNoConstraint);
     row->addLayout(text, 1);
@@ -69,6 +70,7 @@ void AnswerLine::clear()
 
 void AnswerLine::resizeEvent(QResizeEvent* event)
 {
+    m_body->resize(size());
     if (event->size().width() != event->oldSize().width()) {
         setMinimumHeight(0);
         fitText();
@@ -82,9 +84,9 @@ void AnswerLine::fitText()
         QFontMetrics(fontOf(Type::Title)).horizontalAdvance(m_sentence->text()) / std::max(width() - 64.0, 1.0);
     m_sentence->setFont(fontOf(lines > 1.85 ? Type::Heading : Type::Title));
     m_conditions->setVisible(!m_conditions->text().isEmpty());
-    layout()->invalidate();
-    setFixedHeight(
-        std::clamp(layout()->totalHeightForWidth(width()), minimumHeight(), std::max(mostHeight, minimumHeight())));
+    m_body->layout()->invalidate();
+    setFixedHeight(std::clamp(m_body->layout()->totalHeightForWidth(width()), minimumHeight(),
+                              std::max(mostHeight, minimumHeight())));
 }
 
 } // namespace accelscope

@@ -24,6 +24,8 @@ private:
     void resizeEvent(QResizeEvent* event) override;
     void fitText();
 
+    /// No layout holds it, or each new answer would lay out the whole window again.
+    QWidget* m_body;
     QLabel* m_sentence;
     QLabel* m_conditions;
 };

@@ -62,18 +62,25 @@ void ParameterField::addFileActions(QMenu& menu)
     if (m_parameter.kind != ParameterKind::File) {
         return;
     }
-    const auto take = [this](const QStringList& paths) {
-        if (!paths.value(0).isEmpty()) {
-            commit(joinSet(mapped<std::string>(paths, [](const QString& path) { return path.toStdString(); })));
+    menu.addAction("Use my own file…", this, [this] { chooseFiles({}); });
+    QAction* folder = menu.addAction("Use a folder…", this, [this] {
+        if (const QString path = QFileDialog::getExistingDirectory(this, toQt(m_parameter.label)); !path.isEmpty()) {
+            commit(joinSet({path.toStdString()}));
         }
-    };
-    const QString title = toQt(m_parameter.label);
+    });
+    folder->setVisible(m_parameter.allowsFolder);
+}
+
+void ParameterField::chooseFiles(std::vector<std::string> kept)
+{
     const QString filter = "Suitable files (*" + toQt(joined(m_parameter.extensions, " *")) + ");;All files (*)";
-    menu.addAction("Use my own file…", this,
-                   [this, take, title, filter] { take(QFileDialog::getOpenFileNames(this, title, {}, filter)); });
-    menu.addAction("Use a folder…", this,
-                   [this, take, title] { take({QFileDialog::getExistingDirectory(this, title)}); })
-        ->setVisible(m_parameter.allowsFolder);
+    const QStringList paths = QFileDialog::getOpenFileNames(this, toQt(m_parameter.label), {}, filter);
+    for (const QString& path : paths) {
+        addUnique(kept, path.toStdString());
+    }
+    if (!paths.isEmpty()) {
+        commit(joinSet(kept));
+    }
 }
 
 void ParameterField::addNumberActions(QMenu& menu)

@@ -4,7 +4,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "views/form/controls/choice_chips.h"
-#include "views/form/controls/slider_stops.h"
 #include "views/form/controls/value_line.h"
 #include "views/form/controls/value_slider.h"
 #include "views/form/study_edits.h"
@@ -14,8 +13,6 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QToolButton>
-
-#include <cmath>
 
 namespace accelscope {
 namespace {
@@ -159,8 +156,12 @@ void ParameterField::build()
         popUpMenu(below->mapToGlobal(below->rect().bottomLeft()));
     });
     connect(m_line, &ValueLine::listWanted, m_more, &QToolButton::click);
-    connect(m_chips, &ChoiceChips::toggled, this, &ParameterField::toggle);
-    connect(m_chips, &ChoiceChips::chosenAlone, this, [this](const std::string& word) { commit(joinSet({word})); });
+    connect(m_chips, &ChoiceChips::toggled, this, [this](const std::string& word) {
+        word == Condition::anyFile ? chooseFiles(currentItems()) : toggle(word);
+    });
+    connect(m_chips, &ChoiceChips::chosenAlone, this, [this](const std::string& word) {
+        word == Condition::anyFile ? chooseFiles({}) : commit(joinSet({word}));
+    });
 }
 
 void ParameterField::buildLine()
@@ -204,28 +205,7 @@ void ParameterField::buildSlider(QBoxLayout& column)
     makeFieldRow({m_count, m_step}, stepRow);
     column.addLayout(makeFieldRow({m_slider, m_more}));
     column.addWidget(stepRow);
-
-    connect(m_slider, &ValueSlider::moved, this, [this] {
-        setFailure({});
-        showNumbers(sliderText());
-        emit previewed(sliderText());
-    });
-    connect(m_slider, &ValueSlider::released, this, [this] {
-        const std::string text = sliderText();
-        if (text.empty() || numbersIn(m_parameter, text) == m_numbers) {
-            showValue();
-            emit previewDropped();
-        } else {
-            commit(text);
-        }
-    });
-    connect(m_step, &ValueLine::entered, this, [this](const QString& step) {
-        commit(withStep(m_parameter, m_numbers, step.toStdString()));
-        if (m_refusal.isEmpty()) {
-            m_step->revert();
-        }
-    });
-    connect(m_step, &ValueLine::reverted, this, [this] { refuse({}); });
+    connectSlider();
 }
 
 void ParameterField::display(const FieldState& state)
@@ -256,36 +236,6 @@ void ParameterField::showValue()
     showChips();
 }
 
-void ParameterField::showSlider(const NumberSet& set)
-{
-    constexpr std::size_t mostHandles = 8;
-    // Several values that the study does not give are those of several presets, and no sweep.
-    const bool hasHandles = set.numbers.size() <= (m_state.isGiven ? mostHandles : 1);
-    std::vector<double> values = hasHandles ? set.numbers : std::vector<double>();
-    std::ranges::sort(values);
-    // The scale stays while it can, so that a handle rests where it was let go.
-    const std::vector<double>& old = m_slider->stops();
-    const bool keepsScale = !old.empty() && set.unit == m_numbers.unit && set.step == m_numbers.step &&
-                            set.multiplies == m_numbers.multiplies && !values.empty() &&
-                            std::ranges::includes(old, values) && values.back() < old.back() &&
-                            (values.front() > old.front() || set.isRange());
-    m_numbers = set;
-    m_slider->setValues(keepsScale ? old : sliderStops(m_parameter, set), values, set.isRange());
-}
-
-void ParameterField::showNumbers(const std::string& text)
-{
-    const NumberSet set = numbersIn(m_parameter, text);
-    const QString readable = toQt(readableSize(m_parameter, text, m_state.wordBits));
-    m_line->setValue(readable, toQt(editableText(m_parameter, text)));
-    m_slider->setAccessibleDescription(readable);
-    m_step->parentWidget()->setVisible(set.isRange());
-    if (set.isRange()) {
-        m_count->setText(toQt(readableNumber(static_cast<double>(set.count), 9) + " values, in steps of"));
-        m_step->setValue(toQt(readableStep(set)), toQt(readableStep(set)));
-    }
-}
-
 void ParameterField::showChips()
 {
     const std::vector<std::string> items = currentItems();
@@ -303,7 +253,11 @@ void ParameterField::showChips()
                                  choice != nullptr ? choice->help : name, contains(items, name),
                                  style != m_state.styles.end() ? std::optional(style->second) : std::nullopt};
     };
-    m_chips->setChips(mapped<ChoiceChips::Chip>(names, chipOf), m_isCompared || (items.size() > 1 && m_state.isGiven));
+    auto chips = mapped<ChoiceChips::Chip>(names, chipOf);
+    if (m_look == Look::Chips && m_parameter.kind == ParameterKind::File) {
+        chips.push_back({Condition::anyFile, "My file…", m_parameter.help});
+    }
+    m_chips->setChips(chips, m_isCompared || (items.size() > 1 && m_state.isGiven));
 }
 
 void ParameterField::showBadge()
@@ -392,14 +346,6 @@ std::vector<std::string> ParameterField::currentItems() const
     return items;
 }
 
-std::string ParameterField::sliderText() const
-{
-    NumberSet set = m_numbers;
-    set.unit = set.numbers.empty() ? m_parameter.unit : set.unit;
-    set.numbers = m_slider->values();
-    return textOf(m_parameter, set);
-}
-
 QString ParameterField::objectionTo(const std::string& text) const
 {
     try {
@@ -419,29 +365,6 @@ void ParameterField::toggle(const std::string& word)
         items.push_back(word); // the last one stays on
     }
     commit(joinSet(items));
-}
-
-void ParameterField::step(bool isUp)
-{
-    if (m_look != Look::Slider) {
-        if (!m_parameter.choices.empty() && !isUp) {
-            m_more->click();
-        }
-        return;
-    }
-    if (m_numbers.count != 1) {
-        return;
-    }
-    NumberSet next = m_numbers;
-    double& value = next.numbers[0];
-    if (m_parameter.isReplicate || value == 0) {
-        value += isUp ? 1 : -1;
-    } else {
-        value *= isUp ? 2 : 0.5;
-    }
-    value = std::clamp(m_parameter.kind == ParameterKind::Integer ? std::floor(value) : value, m_parameter.minimum,
-                       m_parameter.maximum);
-    commit(textOf(m_parameter, next));
 }
 
 void ParameterField::commit(const std::string& text)

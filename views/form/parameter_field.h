@@ -18,7 +18,7 @@ class ValueLine;
 class ValueSlider;
 
 /// One setting of the form. A number has a slider, and a few choices are chips. All of them can be typed too, as a
-/// value, a set or a range. Only text that the parameter allows is passed on. Its menu is in field_menu.cpp.
+/// value, a set or a range. Only text that the parameter allows is passed on.
 class ParameterField final : public QWidget {
     Q_OBJECT
 
@@ -53,24 +53,30 @@ private:
     void buildLine();
     void buildSlider(QBoxLayout& column);
     void showValue();
-    void showSlider(const NumberSet& set);
-    void showNumbers(const std::string& text);
     void showChips();
     void showBadge();
     void showNotes();
     void showError();
 
     [[nodiscard]] std::vector<std::string> currentItems() const;
-    [[nodiscard]] std::string sliderText() const;
     /// Empty if the parameter allows it.
     [[nodiscard]] QString objectionTo(const std::string& text) const;
     void toggle(const std::string& word);
-    void step(bool isUp);
     void commit(const std::string& text);
 
+    // These are in field_slider.cpp.
+    void connectSlider();
+    void showSlider(const NumberSet& set);
+    void showNumbers(const std::string& text);
+    [[nodiscard]] std::string sliderText() const;
+    void step(bool isUp);
+
+    // These are in field_menu.cpp.
     void popUpMenu(QPoint at);
     void addChoiceActions(QMenu& menu);
     void addFileActions(QMenu& menu);
+    /// The files that the user picks join the items that are kept.
+    void chooseFiles(std::vector<std::string> kept);
     void addNumberActions(QMenu& menu);
 
     Parameter m_parameter;

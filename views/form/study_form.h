@@ -73,16 +73,18 @@ private:
         int changed = 0;
     };
 
+    // These are in form_layout.cpp.
     [[nodiscard]] QWidget* makeScopeBar();
     [[nodiscard]] QWidget* makeSearch();
     void rebuild();
     std::size_t addSection(QVBoxLayout& page, const std::string& title, bool folds);
     void addField(const Parameter& parameter, std::size_t section, const StudyField* part);
+    void orderTabs();
+
     void setScope(std::optional<std::size_t> caseIndex);
     void refresh();
     static void refreshSection(const Section& section, const Tally& tally);
     [[nodiscard]] FieldState stateOf(const Entry& entry) const;
-    void orderTabs();
     /// Unfolds it and scrolls to it. Null if there is none that applies.
     ParameterField* bringIntoView(const std::string& name);
 

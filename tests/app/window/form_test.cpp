@@ -201,6 +201,13 @@ private slots:
         QCOMPARE(inRuns(user, "size"), "10|20|40|80|160"s);
     }
 
+    void aLongRangeEndsAtItsLastValue()
+    {
+        const Parameter seeds{.name = "seed"};
+        QCOMPARE(readableText(seeds, "1..900000:7"), "1 to 899,998"s);
+        QCOMPARE(numbersIn(seeds, "1..900000:7").count, parseValueSet(seeds, "seed", "1..900000:7").size());
+    }
+
     void sizesAndRatesReadAndAreTypedWithTheirUnits()
     {
         const WindowDriver user(builtInCatalog());
@@ -300,6 +307,7 @@ private slots:
         user.click("adreno650", "field:gpu");
         user.click("acl", "field:engine");
         QCOMPARE(inRuns(user, "gpu") + " " + inRuns(user, "engine"), "adreno650|adreno650 tflite|acl"s);
+        QCOMPARE(shownValue(user, "enqueue_us"), "2 or 17 µs");
         QTest::mouseDClick(&partOf<QAbstractButton>(user, "engine", "acl"), Qt::LeftButton);
         QTest::mouseClick(&partOf<QAbstractButton>(user, "gpu", "malig76"), Qt::LeftButton, Qt::ControlModifier);
         user.settle();

@@ -5,6 +5,7 @@
 #include "core/base/quantity.h"
 #include "core/base/text.h"
 
+#include <cmath>
 #include <filesystem>
 
 namespace accelscope {
@@ -70,6 +71,7 @@ std::string readableItem(const Parameter& parameter, const std::string& item)
 
 NumberSet numbersIn(const Parameter& parameter, const std::string& text)
 {
+    constexpr double mostListed = 1000; // the end of a longer range is worked out, which holds up no window
     const std::vector<std::string> items = splitSet(text);
     const bool hasRange = text.find("..") != std::string::npos;
     if (!isNumeric(parameter) || parameter.isFamily() || text.empty() || (hasRange && items.size() > 1)) {
@@ -77,10 +79,18 @@ NumberSet numbersIn(const Parameter& parameter, const std::string& text)
     }
     try {
         NumberSet set{.unit = unitOfText(parameter, items[0].substr(0, items[0].find("..")))};
+        const ValueRange range = hasRange ? parseRange(parameter, parameter.name, text) : ValueRange();
+        if (const double steps = std::floor((range.last - range.first) / range.step + 1e-9);
+            !range.multiplies && steps > mostListed && steps < maxValuesInSet) {
+            return {{range.first, range.first + steps * range.step},
+                    set.unit,
+                    range.step,
+                    false,
+                    static_cast<std::size_t>(steps) + 1};
+        }
         std::vector<Value> values = parseValueSet(parameter, parameter.name, text);
         set.count = values.size();
         if (hasRange && values.size() > 1) {
-            const ValueRange range = parseRange(parameter, parameter.name, text);
             set.step = range.step;
             set.multiplies = range.multiplies;
             values = {values.front(), values.back()};
