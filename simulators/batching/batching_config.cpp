@@ -160,13 +160,12 @@ std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies
              "Search for the highest load that meets the latency target. It takes up to a dozen more simulations."),
         integer("timeline_spans", "Timeline spans", "The lanes' timeline is cut at this many spans. 0 leaves it out.")
             .range(0, 5e6)
-            .byDefault(20'000)
-            .group("Workload")};
-    const Parameters load =
-        about(Topic::Workload, concatenated({lengthParameters(), arrivalParameters(150), target, sampleParameters(),
-                                             group("Workload", workloadDetails())}));
-    return concatenated(
-        {subjectParameters(), policyParameters(policies), lanes, load, outputs, acceleratorParameters()});
+            .byDefault(20'000)};
+    const Parameters load = about(
+        Topic::Workload, concatenated({lengthParameters(), arrivalParameters(150), target,
+                                       group("Simulation", sampleParameters()), group("Workload", workloadDetails())}));
+    return concatenated({subjectParameters(), policyParameters(policies), lanes, load, group("Simulation", outputs),
+                         acceleratorParameters()});
 }
 
 Config configOf(const RunSpec& spec, RunContext& context)

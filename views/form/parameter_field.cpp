@@ -3,7 +3,7 @@
 #include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "views/form/controls/choice_chips.h"
+#include "views/form/controls/value_chips.h"
 #include "views/form/controls/value_line.h"
 #include "views/form/controls/value_slider.h"
 #include "views/form/study_edits.h"
@@ -126,7 +126,7 @@ void ParameterField::build()
     const bool hasList =
         m_look == Look::Line && (!m_parameter.choices.empty() || m_parameter.kind == ParameterKind::File);
     m_more = makeSmallButton(hasList ? "chevron-down" : "three-dots", "more", "Choose or compare values of " + label);
-    m_chips = new ChoiceChips(label);
+    m_chips = new ValueChips(label);
     buildLine();
 
     auto* column = new QVBoxLayout(this);
@@ -156,10 +156,10 @@ void ParameterField::build()
         popUpMenu(below->mapToGlobal(below->rect().bottomLeft()));
     });
     connect(m_line, &ValueLine::listWanted, m_more, &QToolButton::click);
-    connect(m_chips, &ChoiceChips::toggled, this, [this](const std::string& word) {
+    connect(m_chips, &ValueChips::toggled, this, [this](const std::string& word) {
         word == Condition::anyFile ? chooseFiles(currentItems()) : toggle(word);
     });
-    connect(m_chips, &ChoiceChips::chosenAlone, this, [this](const std::string& word) {
+    connect(m_chips, &ValueChips::chosenAlone, this, [this](const std::string& word) {
         word == Condition::anyFile ? chooseFiles({}) : commit(joinSet({word}));
     });
 }
@@ -249,11 +249,11 @@ void ParameterField::showChips()
     const auto chipOf = [&](const std::string& name) {
         const Choice* choice = m_parameter.findChoice(name);
         const auto style = m_state.styles.find(name);
-        return ChoiceChips::Chip{name, readableText(m_parameter, joinSet({name})),
-                                 choice != nullptr ? choice->help : name, contains(items, name),
-                                 style != m_state.styles.end() ? std::optional(style->second) : std::nullopt};
+        return ValueChips::Chip{name, readableText(m_parameter, joinSet({name})),
+                                choice != nullptr ? choice->help : name, contains(items, name),
+                                style != m_state.styles.end() ? std::optional(style->second) : std::nullopt};
     };
-    auto chips = mapped<ChoiceChips::Chip>(names, chipOf);
+    auto chips = mapped<ValueChips::Chip>(names, chipOf);
     if (m_look == Look::Chips && m_parameter.kind == ParameterKind::File) {
         chips.push_back({Condition::anyFile, "My file…", m_parameter.help});
     }

@@ -13,7 +13,7 @@ class QToolButton;
 
 namespace accelscope {
 
-class ChoiceChips;
+class ValueChips;
 class ValueLine;
 class ValueSlider;
 
@@ -94,7 +94,7 @@ private:
     QToolButton* m_restore = nullptr;
     QToolButton* m_more = nullptr;
     ValueLine* m_line = nullptr;
-    ChoiceChips* m_chips = nullptr;
+    ValueChips* m_chips = nullptr;
     ValueSlider* m_slider = nullptr;
     QLabel* m_count = nullptr;
     ValueLine* m_step = nullptr;

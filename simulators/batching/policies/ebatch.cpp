@@ -184,13 +184,15 @@ PolicyKind ebatchPolicy()
                      .range(0, maxLength)
                      .orWords({{"auto", "auto", "Set for each batch, as high as the latency target allows."}})
                      .byDefault(512)
-                     .estimated(recalled),
+                     .estimated(recalled)
+                     .group("Policy"),
                  declare::number("wait_ms", "Wait T",
                                  "How long the oldest request may wait while there are fewer requests than lanes.")
                      .unit("ms")
                      .range(0, 1e7)
                      .byDefault(5)
-                     .estimated(recalled)},
+                     .estimated(recalled)
+                     .group("Policy")},
             .make = makePolicy<EBatch>};
 }
 

@@ -11,7 +11,7 @@ class QToolButton;
 namespace accelscope {
 
 /// Rows of chips, of which any number are on. A click changes none of them: its owner shows what came of it.
-class ChoiceChips final : public QWidget {
+class ValueChips final : public QWidget {
     Q_OBJECT
 
 public:
@@ -23,7 +23,7 @@ public:
         std::optional<Style> style; ///< of its runs in the figures
     };
 
-    explicit ChoiceChips(QString groupName);
+    explicit ValueChips(QString groupName);
 
     /// If `isMultiple`, each has a dot, and a click adds it or takes it out. Otherwise only Ctrl+click does.
     void setChips(std::vector<Chip> chips, bool isMultiple);

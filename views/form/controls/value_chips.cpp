@@ -1,4 +1,4 @@
-#include "views/form/controls/choice_chips.h"
+#include "views/form/controls/value_chips.h"
 
 #include "views/flow_layout.h"
 #include "views/look.h"
@@ -17,7 +17,7 @@ constexpr int chipPadding = 24;
 constexpr int dotBox = 10;
 constexpr int dotWidth = 12;
 
-QIcon dotOf(const ChoiceChips::Chip& chip)
+QIcon dotOf(const ValueChips::Chip& chip)
 {
     constexpr int density = 4;
     QPixmap dot(density * dotWidth, density * dotBox);
@@ -36,12 +36,12 @@ QIcon dotOf(const ChoiceChips::Chip& chip)
 
 } // namespace
 
-ChoiceChips::ChoiceChips(QString groupName) : m_groupName(std::move(groupName))
+ValueChips::ValueChips(QString groupName) : m_groupName(std::move(groupName))
 {
     setLayout(new FlowLayout(space::tight));
 }
 
-void ChoiceChips::setChips(std::vector<Chip> chips, bool isMultiple)
+void ValueChips::setChips(std::vector<Chip> chips, bool isMultiple)
 {
     m_chips = std::move(chips);
     m_isMultiple = isMultiple;
@@ -52,7 +52,7 @@ void ChoiceChips::setChips(std::vector<Chip> chips, bool isMultiple)
     setVisible(!m_chips.empty());
 }
 
-void ChoiceChips::takeFocus()
+void ValueChips::takeFocus()
 {
     const auto first = std::ranges::find_if(m_buttons, &QToolButton::isChecked);
     if (!m_buttons.empty()) {
@@ -60,7 +60,7 @@ void ChoiceChips::takeFocus()
     }
 }
 
-void ChoiceChips::addButton()
+void ValueChips::addButton()
 {
     QToolButton* button = makeChip({});
     button->setIconSize({dotWidth, dotBox});
@@ -78,7 +78,7 @@ void ChoiceChips::addButton()
     m_buttons.push_back(button);
 }
 
-void ChoiceChips::dressButtons()
+void ValueChips::dressButtons()
 {
     const std::string hint = m_isMultiple ? "Click to add it or take it out. Double-click to have it alone."
                                           : "Ctrl+click to compare it with the one that is chosen.";
@@ -98,7 +98,7 @@ void ChoiceChips::dressButtons()
     }
 }
 
-bool ChoiceChips::eventFilter(QObject* watched, QEvent* event)
+bool ValueChips::eventFilter(QObject* watched, QEvent* event)
 {
     if (event->type() == QEvent::MouseButtonRelease || event->type() == QEvent::KeyRelease) {
         m_keys = static_cast<QInputEvent*>(event)->modifiers();
@@ -109,7 +109,7 @@ bool ChoiceChips::eventFilter(QObject* watched, QEvent* event)
     return false;
 }
 
-void ChoiceChips::changeEvent(QEvent* event)
+void ValueChips::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::PaletteChange) {
         dressButtons();
