@@ -19,10 +19,12 @@ void ParameterField::connectSlider()
 {
     connect(m_slider, &ValueSlider::moved, this, [this] {
         setFailure({});
+        m_line->setSteady(true);
         showNumbers(sliderText());
         emit previewed(sliderText());
     });
     connect(m_slider, &ValueSlider::released, this, [this] {
+        m_line->setSteady(false);
         const std::string text = sliderText();
         if (text.empty() || numbersIn(m_parameter, text) == m_numbers) {
             showValue();

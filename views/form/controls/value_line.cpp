@@ -21,7 +21,11 @@ ValueLine::ValueLine(bool isBare) : m_isBare(isBare)
         setRole(this, "value");
         setAlignment(Qt::AlignRight | Qt::AlignVCenter);
         setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
-        connect(this, &QLineEdit::textChanged, this, [this] { updateGeometry(); });
+        connect(this, &QLineEdit::textChanged, this, [this] {
+            if (!m_isSteady || std::min(sizeHint().width(), maximumWidth()) > width()) {
+                updateGeometry();
+            }
+        });
     }
 }
 
@@ -43,6 +47,13 @@ void ValueLine::setValue(const QString& readable, const QString& editable)
     m_editable = editable;
     if (isNew) {
         revert();
+    }
+}
+
+void ValueLine::setSteady(bool isSteady)
+{
+    if (std::exchange(m_isSteady, isSteady) && !isSteady) {
+        updateGeometry();
     }
 }
 

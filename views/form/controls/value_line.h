@@ -16,6 +16,8 @@ public:
     /// Puts the button at its end. A first click on the line then asks for the list too.
     void holdListButton(QWidget* button);
     void setValue(const QString& readable, const QString& editable);
+    /// A steady line does not shrink with its text, since each change of width lays out the whole form again.
+    void setSteady(bool isSteady);
     /// Whether it holds text that the user typed, and that no value has replaced.
     [[nodiscard]] bool isPending() const { return text() != m_settled; }
     /// Drops what was typed.
@@ -47,6 +49,7 @@ private:
     QString m_editable;
     QString m_settled; ///< the last text that stood for the value
     bool m_isBare;
+    bool m_isSteady = false;
     bool m_isEarly = false;
     bool m_isJustClicked = false;
 };
