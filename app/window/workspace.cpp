@@ -307,7 +307,7 @@ void Workspace::applyDiagramEdit(const DiagramEdit& edit, std::size_t run)
         Case edited = study.cases.at(caseIndex);
         edited.name = edit.label;
         for (int number = 2; findBy(study.cases, edited.name, &Case::name) != nullptr; ++number) {
-            edited.name = edit.label + " " + std::to_string(number);
+            edited.name = edit.label + " (" + std::to_string(number) + ")";
         }
         for (const std::string& axis : origin.axes) {
             if (const Value value = m_shown->field(run, axis); !value.isMissing()) {

@@ -42,10 +42,15 @@ std::string sweep(int requests, int seeds = 3)
         .toStdString();
 }
 
+/// The error in view: over the results, or in their place.
 std::string banner(const WindowDriver& user)
 {
-    const auto& label = user.find<QLabel>("banner");
-    return label.isVisible() ? label.text().toStdString() : "";
+    for (const QLabel* label : user.window().findChildren<QLabel*>(QRegularExpression("^(banner|noticeText)$"))) {
+        if (label->isVisible()) {
+            return label->text().toStdString();
+        }
+    }
+    return "";
 }
 
 /// What the dialog says when the program starts on this file.
