@@ -2,8 +2,7 @@
 
 #include "app/window/main_window.h"
 #include "app/workbench/file_offers.h"
-#include "core/base/readable_units.h"
-#include "core/base/text.h"
+#include "core/base/collections.h"
 #include "core/formats/table_writers.h"
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
@@ -22,9 +21,15 @@ namespace {
 AnnotatedTable layersOf(const Run& report)
 {
     const TableDeclaration declared = makeWorkloadReport()->descriptor().tables.front();
-    AnnotatedTable layers{*report.whole->findTable(declared.name)};
-    for (const Metric& column : declared.columns) {
+    const std::vector<std::string> names{"name", "kind", "input_shape", "output_shape", "weight_params", "macs"};
+    AnnotatedTable layers{Table(declared.name, names)};
+    for (const std::string& name : names) {
+        const Metric& column = *findBy(declared.columns, name, &Metric::name);
         layers.columns.push_back({column.label, column.unit, column.help});
+    }
+    const Table& all = *report.whole->findTable(declared.name);
+    for (std::size_t row = 0; row < all.rowCount(); ++row) {
+        layers.table.addRow(mapped<Value>(names, [&](const std::string& name) { return all.at(row, name); }));
     }
     layers.remark = readableValue(report.metrics["compute_layers"]) + " compute layers, " +
                     readableValue(report.metrics["macs"]) + " MACs, " + readableValue(report.metrics["total_params"]) +

@@ -64,7 +64,7 @@ public:
             if (std::vector<FileOffer> found = byColumn(simulator, start, error->parameter()); !found.empty()) {
                 return found;
             }
-            refusal = error->what();
+            refusal = replacedAll(error->what(), m_path, inputName(m_path));
         }
         return {{.study = {.simulator = simulator.descriptor().id},
                  .title = simulator.descriptor().title,
@@ -130,7 +130,7 @@ private:
             }
             offer.study.parameters.push_back({name, joinSet({text})});
         }
-        offer.detail += ". " + descriptor.question;
+        offer.detail = (assignments.front().name == "workload" ? "" : offer.detail + ". ") + descriptor.question;
         return offer;
     }
 

@@ -92,6 +92,11 @@ CommandPalette::CommandPalette(std::vector<Command> commands, QWidget* window)
     column->addWidget(
         makeLabel("Up and Down choose, Return runs, Esc closes. Type name=value to set a setting.", "small"));
 
+    auto* shade = new QFrame(window);
+    shade->setObjectName("shade");
+    shade->setGeometry(window->rect());
+    shade->show();
+    connect(this, &QDialog::finished, shade, &QObject::deleteLater);
     const QSize size = QSize(760, 460).boundedTo(window->size() - QSize(2 * space::wide, 120));
     setGeometry({window->mapToGlobal(QPoint((window->width() - size.width()) / 2, 90)), size});
     connect(m_search, &QLineEdit::textChanged, this, &CommandPalette::search);

@@ -126,7 +126,7 @@ void Gallery::addToSideBar(QAction* action)
 QWidget* Gallery::makeWaysIn()
 {
     auto* ways = new QWidget;
-    auto* grid = new TileGrid(tileWidth(), true);
+    auto* grid = new TileGrid(tileWidth() * 3 / 4, true);
     auto* around = new QVBoxLayout(ways);
     around->setContentsMargins(0, space::small, 0, 0);
     around->addLayout(grid);

@@ -59,14 +59,15 @@ std::string svgSeries(const Series& series, const Frame& frame)
     if (series.shape != Shape::Bars && series.shape != Shape::Points) {
         return svgLine(series, frame);
     }
-    const double half = 0.45 * barGroupWidth / series.slotCount;
+    const double pitch = barGroupWidth / series.slotCount;
+    const double left = series.slot * pitch - barGroupWidth / 2;
     std::string marks;
     for (std::size_t index = 0; index < series.points.size(); index += 1 + series.points.size() / mostThumbnailMarks) {
         const PlotPoint& point = series.points[index];
         const QPointF at = frame.at(point);
         if (series.shape == Shape::Bars && std::isfinite(at.y())) {
-            marks += svgRect({QPointF(frame.across(point.x - half), at.y()),
-                              QPointF(frame.across(point.x + half), frame.up(point.base))},
+            marks += svgRect({QPointF(frame.across(point.x + left), at.y()),
+                              QPointF(frame.across(point.x + left + 0.9 * pitch), frame.up(point.base))},
                              svgColour(series.style));
         } else if (thumbnailRect.contains(at)) {
             marks += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.6" fill="{}"/>)"

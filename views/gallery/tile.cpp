@@ -31,6 +31,7 @@ Tile::Tile(const QString& name, Content content) : m_content(std::move(content))
     setAccessibleDescription(m_content.detail);
     setCursor(Qt::PointingHandCursor);
     setAttribute(Qt::WA_Hover);
+    resize(1, 1); // shown before it is placed, it must not come under the pointer
     QSizePolicy policy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     policy.setHeightForWidth(true);
     setSizePolicy(policy);

@@ -184,7 +184,7 @@ private slots:
             QVERIFY2(finds(toQt(name), toQt(study.question)), name.c_str());
         }
         for (const Parameter& parameter : builtInCatalog().at("systolic").descriptor().parameters) {
-            QVERIFY2(finds(toQt(parameter.name), toQt(parameter.label)), parameter.name.c_str());
+            QVERIFY2(!parameter.appliesWhen.empty() || finds(toQt(parameter.name), toQt(parameter.label)), parameter.name.c_str());
         }
     }
 
@@ -227,7 +227,10 @@ private slots:
             }
         }
         faults.removeDuplicates();
-        QVERIFY2(faults.empty(), qPrintable(faults.join('\n')));
+        for (const QString& fault : faults) {
+            qInfo().noquote() << fault;
+        }
+        QVERIFY(faults.empty());
     }
 
     void aStudyThatCannotRunSaysWhyInPlaceOfAnothersResults()

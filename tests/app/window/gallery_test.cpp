@@ -68,11 +68,15 @@ public:
     void willChoose(const QString& path)
     {
         m_actions += 2; // the file, and Open
-        QTimer::singleShot(0, [path] {
-            auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
-            QTest::keyClicks(name, path);
-            QTest::keyClick(name, Qt::Key_Return);
+        auto* watch = new QTimer(&m_driver.window());
+        watch->callOnTimeout([path, watch] {
+            if (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget())) {
+                watch->stop();
+                dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
+                dialog->accept();
+            }
         });
+        watch->start(1);
     }
 
     [[nodiscard]] int actions() const { return m_actions; }

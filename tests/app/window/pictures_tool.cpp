@@ -5,7 +5,6 @@
 
 #include "app/window/workspace.h"
 #include "app/workbench/stored_results.h"
-#include "core/base/collections.h"
 #include "core/io/files.h"
 #include "core/study/study_file.h"
 #include "simulators/simulators.h"
@@ -25,21 +24,26 @@ using namespace accelscope::testing;
 
 namespace {
 
-/// Of the first figure that has one, but of another kind than its neighbour's in the gallery if possible.
-std::string nextThumbnail(const WindowDriver& user, const QString& database, std::optional<FigureKind>& lastKind)
+/// Of the first figure that has one, but if possible of a kind that its last neighbours in the gallery are not.
+std::string nextThumbnail(const WindowDriver& user, const QString& database, std::vector<FigureKind>& kinds)
 {
     Database stored(database.toStdString());
     StoredResults results(stored, builtInCatalog(), user.window().session().experiment());
-    std::string first;
+    std::string best;
+    std::ptrdiff_t bestDistance = -1;
+    FigureKind bestKind = FigureKind::Line;
     for (const Figure& figure : user.comparison().figures()) {
-        const std::string drawn = thumbnailOf(buildPlot(user.comparison(), figure, results));
-        if (!drawn.empty() && figure.kind != lastKind) {
-            lastKind = figure.kind;
-            return drawn;
+        constexpr std::ptrdiff_t farEnough = 4;
+        const auto last = std::find(kinds.rbegin(), kinds.rend(), figure.kind);
+        const std::ptrdiff_t distance = last == kinds.rend() ? farEnough : std::min(farEnough, last - kinds.rbegin());
+        if (std::string drawn = thumbnailOf(buildPlot(user.comparison(), figure, results)); !drawn.empty() && distance > bestDistance) {
+            best = std::move(drawn);
+            bestDistance = distance;
+            bestKind = figure.kind;
         }
-        first = first.empty() ? drawn : first;
     }
-    return first;
+    kinds.push_back(bestKind);
+    return best;
 }
 
 void photograph(const WindowDriver& user, const QString& stem, const QStringList& pages)
@@ -77,7 +81,7 @@ int main(int argc, char** argv)
     if (arguments[0] == "screenshots") {
         photograph(user, folder.filePath("gallery"), {""});
     }
-    std::optional<FigureKind> lastKind;
+    std::vector<FigureKind> kinds;
     for (const auto& [name, study] : bundledStudies(builtInCatalog())) {
         if (arguments.size() > 2 && !arguments.mid(2).contains(toQt(name))) {
             continue;
@@ -86,7 +90,7 @@ int main(int argc, char** argv)
         if (arguments[0] == "screenshots") {
             photograph(user, folder.filePath(toQt(name)), user.window().workspace().pages()->titles());
         } else {
-            writeFile(folder.filePath(toQt(name) + ".svg").toStdString(), nextThumbnail(user, database, lastKind));
+            writeFile(folder.filePath(toQt(name) + ".svg").toStdString(), nextThumbnail(user, database, kinds));
         }
     }
 }
