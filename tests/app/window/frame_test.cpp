@@ -48,7 +48,8 @@ double contrast(Role a, Role b)
 /// The parts of another control, such as a field's clear button, are reached through that.
 bool isControl(const QWidget* widget)
 {
-    for (const char* whole : {"QLineEdit", "QComboBox", "QAbstractSpinBox", "QTabBar", "QAbstractItemView", "QMenuBar"}) {
+    for (const char* whole :
+         {"QLineEdit", "QComboBox", "QAbstractSpinBox", "QTabBar", "QAbstractItemView", "QMenuBar"}) {
         if (widget->parent()->inherits(whole)) {
             return false;
         }
@@ -69,12 +70,14 @@ int checkControls(const QWidget& window, QStringList& faults)
             continue;
         }
         ++count;
-        const QString which = QString("%1 '%2' in %3 '%4'").arg(widget->metaObject()->className(), widget->objectName(),
-                                   widget->parent()->metaObject()->className(), widget->parent()->objectName());
+        const QString which = QString("%1 '%2' in %3 '%4'")
+                                  .arg(widget->metaObject()->className(), widget->objectName(),
+                                       widget->parent()->metaObject()->className(), widget->parent()->objectName());
         const QString name = widget->inherits("QComboBox") || widget->inherits("QTabBar")
                                  ? widget->accessibleName() // Qt would give the current choice
                                  : QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name);
-        const bool hasLabel = std::ranges::any_of(window.findChildren<QLabel*>(), [widget](const QLabel* label) { return label->buddy() == widget; });
+        const bool hasLabel = std::ranges::any_of(window.findChildren<QLabel*>(),
+                                                  [widget](const QLabel* label) { return label->buddy() == widget; });
         if (!hasLabel && !name.contains(QRegularExpression("[\\p{L}\\d]"))) {
             faults << "no name: " + which;
         }
@@ -176,7 +179,8 @@ private slots:
         for (const QAction* menu : user.window().menuBar()->actions()) {
             for (const QAction* action : menu->menu()->actions()) {
                 const QString title = action->text().remove('&');
-                QVERIFY2(action->isSeparator() || !action->isEnabled() || action->objectName() == "commandPalette" || finds(title, title),
+                QVERIFY2(action->isSeparator() || !action->isEnabled() || action->objectName() == "commandPalette" ||
+                             finds(title, title),
                          qPrintable(title));
             }
         }
@@ -184,7 +188,8 @@ private slots:
             QVERIFY2(finds(toQt(name), toQt(study.question)), name.c_str());
         }
         for (const Parameter& parameter : builtInCatalog().at("systolic").descriptor().parameters) {
-            QVERIFY2(!parameter.appliesWhen.empty() || finds(toQt(parameter.name), toQt(parameter.label)), parameter.name.c_str());
+            QVERIFY2(!parameter.appliesWhen.empty() || finds(toQt(parameter.name), toQt(parameter.label)),
+                     parameter.name.c_str());
         }
     }
 
@@ -283,7 +288,8 @@ private slots:
     {
         const WindowDriver user(builtInCatalog());
         user.click("study:ebatch-epur");
-        const PlotPoint point = user.figure("latency-load").canvas().scene().plot->panels.at(0).as<Chart>().series.at(0).points.at(3);
+        const PlotPoint point =
+            user.figure("latency-load").canvas().scene().plot->panels.at(0).as<Chart>().series.at(0).points.at(3);
         const QPoint at = user.pointOf("latency-load", point.x, point.y);
         QTest::mouseClick(&user.figure("latency-load"), Qt::LeftButton, {}, at);
         QTest::mouseDClick(&user.figure("latency-load"), Qt::LeftButton, {}, at);

@@ -46,9 +46,12 @@ public:
 
     void click(const QString& words)
     {
-        QWidget* window = QApplication::activeModalWidget() != nullptr ? QApplication::activeModalWidget() : &m_driver.window();
+        QWidget* window =
+            QApplication::activeModalWidget() != nullptr ? QApplication::activeModalWidget() : &m_driver.window();
         QAbstractButton* topmost = nullptr;
-        const auto centreOf = [window](const QWidget* widget) { return widget->mapTo(window, widget->rect().center()); };
+        const auto centreOf = [window](const QWidget* widget) {
+            return widget->mapTo(window, widget->rect().center());
+        };
         for (QAbstractButton* button : window->findChildren<QAbstractButton*>()) {
             const QString text = button->text().isEmpty() ? button->accessibleName() : button->text().remove('&');
             if (text == words && button->isEnabled() && window->childAt(centreOf(button)) == button &&
@@ -140,7 +143,8 @@ private slots:
         const WindowDriver user(toyCatalog());
         user.start("simulator: toy\nparameters: {size: [2, 8]}\nfigures: [{name: s, kind: bar, x: size, y: speed}]");
         std::vector<double> heights;
-        for (const auto& match : QRegularExpression("height=\"([0-9.]+)").globalMatch(toQt(thumbnailOf(*user.figure("s").canvas().scene().plot)))) {
+        for (const auto& match : QRegularExpression("height=\"([0-9.]+)")
+                                     .globalMatch(toQt(thumbnailOf(*user.figure("s").canvas().scene().plot)))) {
             heights.push_back(match.captured(1).toDouble());
         }
         QCOMPARE(heights.size(), 2U);
@@ -179,7 +183,8 @@ private slots:
         user.click("designAccelerator");
         auto& designs = user.find<QMenu>("designs");
         const QList<QAction*> actions = designs.actions();
-        const auto tpu = std::ranges::find_if(actions, [](const QAction* one) { return one->text().contains("TPU v1\tSystolic"); });
+        const auto tpu =
+            std::ranges::find_if(actions, [](const QAction* one) { return one->text().contains("TPU v1\tSystolic"); });
         QVERIFY(tpu != actions.end());
         QTest::mouseClick(&designs, Qt::LeftButton, {}, designs.actionGeometry(*tpu).center());
         user.settle();

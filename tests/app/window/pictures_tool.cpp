@@ -36,7 +36,8 @@ std::string nextThumbnail(const WindowDriver& user, const QString& database, std
         constexpr std::ptrdiff_t farEnough = 4;
         const auto last = std::find(kinds.rbegin(), kinds.rend(), figure.kind);
         const std::ptrdiff_t distance = last == kinds.rend() ? farEnough : std::min(farEnough, last - kinds.rbegin());
-        if (std::string drawn = thumbnailOf(buildPlot(user.comparison(), figure, results)); !drawn.empty() && distance > bestDistance) {
+        if (std::string drawn = thumbnailOf(buildPlot(user.comparison(), figure, results));
+            !drawn.empty() && distance > bestDistance) {
             best = std::move(drawn);
             bestDistance = distance;
             bestKind = figure.kind;
