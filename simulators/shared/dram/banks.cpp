@@ -7,7 +7,7 @@ namespace {
 
 void holdUntil(Cycle& earliest, Cycle cycle)
 {
-    earliest = std::max(earliest, cycle);
+    earliest = later(earliest, cycle);
 }
 
 } // namespace
@@ -43,7 +43,7 @@ void Banks::issue(std::size_t bank, Command command, std::int32_t row, Cycle now
     }
 }
 
-void Banks::activate(std::size_t bank, Cycle now)
+inline void Banks::activate(std::size_t bank, Cycle now)
 {
     const Timings& t = m_timings;
     m_ofBank[bank] = {now + t.rcdRead, now + t.rcdWrite, now + t.ras + t.rp, now + t.ras};
@@ -62,7 +62,7 @@ void Banks::activate(std::size_t bank, Cycle now)
     }
 }
 
-void Banks::transfer(std::size_t bank, Command command, Cycle now)
+inline void Banks::transfer(std::size_t bank, Command command, Cycle now)
 {
     const Timings& t = m_timings;
     holdUntil(m_ofBank[bank][Precharge], now + (command == Read ? t.rtp : t.cwl + t.burst + t.wr));

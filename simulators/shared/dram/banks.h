@@ -14,6 +14,12 @@ constexpr Cycle never = std::numeric_limits<Cycle>::max();
 constexpr std::size_t maxBanks = 32;
 constexpr std::int32_t noRow = -1;
 
+/// std::max gives a reference, which compilers turn into a branch that the processor cannot predict here.
+[[nodiscard]] constexpr Cycle later(Cycle a, Cycle b)
+{
+    return a > b ? a : b;
+}
+
 enum Command : std::uint8_t { Read, Write, Activate, Precharge };
 
 /// The banks of one channel: which rows are open, and when JEDEC's timings next allow each command. Banks are
@@ -25,7 +31,7 @@ public:
     [[nodiscard]] std::int32_t openRow(std::size_t bank) const { return m_openRows[bank]; }
     [[nodiscard]] Cycle earliest(std::size_t bank, Command command) const
     {
-        return std::max(std::max(m_ofBank[bank][command], m_ofGroup[bank >> m_groupShift][command]),
+        return later(later(m_ofBank[bank][command], m_ofGroup[bank >> m_groupShift][command]),
                         m_ranks[bank >> m_rankShift].earliest[command]);
     }
 

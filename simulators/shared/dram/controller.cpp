@@ -2,6 +2,7 @@
 
 #include <bit>
 
+// The private functions are inline, since position-independent code would otherwise keep each a call.
 namespace accelscope::dram {
 
 Controller::Controller(const Device& device, Counts& counts)
@@ -13,8 +14,6 @@ void Controller::accept(Access access, Cycle now)
 {
     m_waiting[access.command].push(access);
     m_counts.readLatencyCycles -= access.command == Read ? static_cast<std::uint64_t>(now) : 0;
-    ++m_waitingByBank[access.command][access.bank];
-    m_awaitedBanks[access.command] |= BankSet{1} << access.bank;
     if (canMove()) {
         m_nextCycle = std::min(m_nextCycle, now);
     }
@@ -67,33 +66,42 @@ void Controller::refreshUntil(Cycle now)
     chooseNext(now);
 }
 
-void Controller::countForOpenRow(std::size_t bank)
+inline void Controller::countForOpenRow(std::size_t bank)
 {
-    BankQueue& queue = m_queues[bank];
+    Bank& queue = m_queues[bank];
     queue.forOpenRow = {};
     for (std::size_t place = 0; place < queue.size(); ++place) {
         queue.forOpenRow[queue[place].command] += queue[place].row == m_banks.openRow(bank) ? 1 : 0;
     }
 }
 
-void Controller::updateWishes(std::size_t bank)
+inline void Controller::updateWishes(std::size_t bank)
 {
-    const BankQueue& queue = m_queues[bank];
+    const Bank& queue = m_queues[bank];
     const std::int32_t row = m_banks.openRow(bank);
-    // A bit for each Command.
-    unsigned wishes = (queue.forOpenRow[Read] > 0 ? 1U << Read : 0) | (queue.forOpenRow[Write] > 0 ? 1U << Write : 0);
-    if (queue.size() > 0 && queue[0].row != row && (wishes == 0 || queue.hits >= mostHitsWhileOthersWait)) {
-        wishes |= 1U << (row == noRow ? Activate : Precharge);
-    }
-    for (std::size_t command = 0; command < m_wishing.size(); ++command) {
-        m_wishing[command] = (m_wishing[command] & ~(BankSet{1} << bank)) | (wishes >> command & 1) << bank;
-    }
+    const bool reads = queue.forOpenRow[Read] > 0;
+    const bool writes = queue.forOpenRow[Write] > 0;
+    const bool changesRow =
+        queue.size() > 0 && queue[0].row != row && (!(reads || writes) || queue.hits >= mostHitsWhileOthersWait);
+    const BankSet bit = BankSet{1} << bank;
+    const auto wish = [&](Command command, bool isWished) {
+        if (!isWished) {
+            m_wishing[command] &= ~bit;
+        } else if ((m_wishing[command] & bit) == 0) {
+            m_wishing[command] |= bit;
+            m_notBefore[command] = std::min(m_notBefore[command], m_banks.earliest(bank, command));
+        }
+    };
+    wish(Read, reads);
+    wish(Write, writes);
+    wish(Activate, changesRow && row == noRow);
+    wish(Precharge, changesRow && row != noRow);
 }
 
 /// The oldest request in the bank's queue that the wished command serves.
-std::size_t Controller::placeServedBy(std::size_t bank, Command command) const
+inline std::size_t Controller::placeServedBy(std::size_t bank, Command command) const
 {
-    const BankQueue& queue = m_queues[bank];
+    const Bank& queue = m_queues[bank];
     std::size_t place = 0;
     while (command <= Write && (queue[place].row != m_banks.openRow(bank) || queue[place].command != command)) {
         ++place;
@@ -103,23 +111,20 @@ std::size_t Controller::placeServedBy(std::size_t bank, Command command) const
 
 /// Chooses the command for one of the banks, if it can go before the choice so far. Among equals, banks take turns,
 /// and within a bank the oldest request goes first.
-void Controller::consider(Command command, BankSet banks, Cycle from)
+inline void Controller::consider(Command command, Cycle soonest)
 {
-    const Cycle soonest = std::max(from, m_banks.earliestAnywhere(command));
-    if (soonest > m_chosen.cycle) {
-        return;
-    }
     Cycle cycle = never;
     std::size_t turn = 0;
-    for (BankSet left = std::rotr(banks, static_cast<int>(m_firstInTurn)); left != 0 && cycle > soonest;
+    for (BankSet left = std::rotr(m_wishing[command], static_cast<int>(m_firstInTurn)); left != 0 && cycle > soonest;
          left &= left - 1) {
         const auto next = static_cast<std::size_t>(std::countr_zero(left));
-        const Cycle allowed = std::max(soonest, m_banks.earliest((m_firstInTurn + next) % maxBanks, command));
+        const Cycle allowed = later(soonest, m_banks.earliest((m_firstInTurn + next) % maxBanks, command));
         if (allowed < cycle) {
             cycle = allowed;
             turn = next;
         }
     }
+    m_notBefore[command] = cycle; // since timings only move later
     const std::size_t bank = (m_firstInTurn + turn) % maxBanks;
     const auto winsTie = [&] {
         return bank == m_chosen.bank ? placeServedBy(bank, command) < placeServedBy(bank, m_chosen.command)
@@ -130,20 +135,27 @@ void Controller::consider(Command command, BankSet banks, Cycle from)
     }
 }
 
-void Controller::chooseNext(Cycle from)
+inline void Controller::chooseNext(Cycle from)
 {
     m_chosen.cycle = never;
-    for (const Command command : {Read, Write, Activate, Precharge}) {
+    const auto offer = [&](Command command) {
         if (m_wishing[command] != 0) {
-            consider(command, m_wishing[command], from);
+            const Cycle soonest = later(later(from, m_notBefore[command]), m_banks.earliestAnywhere(command));
+            if (soonest <= m_chosen.cycle) {
+                consider(command, soonest);
+            }
         }
-    }
+    };
+    offer(Read);
+    offer(Write);
+    offer(Activate);
+    offer(Precharge);
 }
 
-Cycle Controller::issueChosen(Cycle now)
+inline Cycle Controller::issueChosen(Cycle now)
 {
     const auto [cycle, bank, command] = m_chosen;
-    BankQueue& queue = m_queues[bank];
+    Bank& queue = m_queues[bank];
     m_banks.issue(bank, command, queue[0].row, now);
     m_firstInTurn = (bank + 1) % maxBanks;
     Cycle readEnd = 0;
@@ -171,54 +183,50 @@ Cycle Controller::issueChosen(Cycle now)
         } else {
             ++m_counts.writes;
         }
+        if (queue.forOpenRow[command] > 0 && queue[0].row == m_banks.openRow(bank)) {
+            return readEnd; // the bank wishes for the same again
+        }
     }
     updateWishes(bank);
     return readEnd;
 }
 
-bool Controller::startsDraining() const
+inline bool Controller::startsDraining() const
 {
     const std::size_t writes = m_waiting[Write].size();
     const bool isLast = m_isFlushing && m_waiting[Read].size() == 0 && writes > 0;
-    return writes == waitingCapacity || (writes >= fewestWritesToDrain && m_busyBanks == 0) || isLast;
+    return writes == WaitingQueue::capacity || (writes >= fewestWritesToDrain && m_busyBanks == 0) || isLast;
 }
 
-bool Controller::canMove() const
+inline bool Controller::canMove() const
 {
     if (m_writesToDrain == 0 && startsDraining()) {
         return true;
     }
-    return (m_awaitedBanks[m_writesToDrain > 0 ? Write : Read] & ~m_fullBanks) != 0;
+    return (m_waiting[m_writesToDrain > 0 ? Write : Read].banks() & ~m_fullBanks) != 0;
 }
 
 /// Moves the oldest waiting request whose bank has room into that bank's queue.
-void Controller::moveToBank(Cycle now)
+inline void Controller::moveToBank(Cycle now)
 {
     if (m_writesToDrain == 0 && startsDraining()) {
         m_writesToDrain = m_waiting[Write].size();
     }
     const Command command = m_writesToDrain > 0 ? Write : Read;
-    if ((m_awaitedBanks[command] & ~m_fullBanks) == 0) {
+    const BankSet withRoom = m_waiting[command].banks() & ~m_fullBanks;
+    if (withRoom == 0) {
         return;
     }
-    std::size_t place = 0;
-    while ((m_fullBanks >> m_waiting[command][place].bank & 1) != 0) {
-        ++place;
-    }
-    const Access access = m_waiting[command][place];
-    m_waiting[command].remove(place);
+    const Access access = m_waiting[command].takeOldest(withRoom);
     const BankSet bit = BankSet{1} << access.bank;
-    if (--m_waitingByBank[command][access.bank] == 0) {
-        m_awaitedBanks[command] &= ~bit;
-    }
     m_writesToDrain -= command == Write ? 1 : 0;
 
-    BankQueue& queue = m_queues[access.bank];
+    Bank& queue = m_queues[access.bank];
     queue.push(access);
     const bool isHit = access.row == m_banks.openRow(access.bank);
     queue.forOpenRow[command] += isHit ? 1 : 0;
     m_busyBanks |= bit;
-    if (queue.size() == bankCapacity) {
+    if (queue.size() == BankQueue::capacity) {
         m_fullBanks |= bit;
     }
     // A newcomer changes its bank's wishes only as the first in the queue, or the first of its kind to hit the row.

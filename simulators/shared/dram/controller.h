@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulators/shared/dram/banks.h"
+#include "simulators/shared/dram/queues.h"
 
 namespace accelscope::dram {
 
@@ -14,13 +14,6 @@ struct Counts {
     Cycle end = 0; ///< when the last byte has moved
 };
 
-/// A request within one channel.
-struct alignas(8) Access {
-    std::int32_t row = 0;
-    std::uint8_t bank = 0;
-    Command command = Read;
-};
-
 /// One channel's open-page controller, with the queues and rules that docs/simulators/memory.md gives. It knows the
 /// next cycle at which it has something to do, so that the cycles between cost nothing.
 class Controller {
@@ -28,7 +21,7 @@ public:
     /// It adds what it does to `counts`.
     Controller(const Device& device, Counts& counts);
 
-    [[nodiscard]] bool hasRoomFor(Command command) const { return m_waiting[command].size() < waitingCapacity; }
+    [[nodiscard]] bool hasRoomFor(Command command) const { return m_waiting[command].size() < WaitingQueue::capacity; }
     void accept(Access access, Cycle now);
     /// No more requests will come, so writes need not wait for company.
     void flush(Cycle now);
@@ -39,37 +32,10 @@ public:
     Cycle step();
 
 private:
-    static constexpr std::size_t waitingCapacity = 32;
-    static constexpr std::size_t bankCapacity = 8;
     static constexpr std::size_t fewestWritesToDrain = 9;
     static constexpr std::int64_t mostHitsWhileOthersWait = 4;
 
-    using BankSet = std::uint32_t;
-
-    /// A ring, oldest first. It is mostly the oldest that is taken, so the older ones close the gap.
-    template <std::size_t Capacity>
-    class Queue {
-    public:
-        [[nodiscard]] std::size_t size() const { return m_size; }
-        [[nodiscard]] Access operator[](std::size_t place) const { return m_items[(m_first + place) % Capacity]; }
-
-        void push(Access access) { m_items[(m_first + m_size++) % Capacity] = access; }
-        void remove(std::size_t place)
-        {
-            for (; place > 0; --place) {
-                m_items[(m_first + place) % Capacity] = (*this)[place - 1];
-            }
-            ++m_first;
-            --m_size;
-        }
-
-    private:
-        std::array<Access, Capacity> m_items;
-        std::size_t m_first = 0;
-        std::size_t m_size = 0;
-    };
-
-    struct BankQueue : Queue<bankCapacity> {
+    struct Bank : BankQueue {
         std::int64_t hits = 0;           ///< on its open row so far
         std::array<int, 2> forOpenRow{}; ///< the reads and the writes in it that the open row serves
     };
@@ -84,7 +50,7 @@ private:
     void countForOpenRow(std::size_t bank);
     void updateWishes(std::size_t bank);
     [[nodiscard]] std::size_t placeServedBy(std::size_t bank, Command command) const;
-    void consider(Command command, BankSet banks, Cycle from);
+    void consider(Command command, Cycle soonest);
     void chooseNext(Cycle from);
     Cycle issueChosen(Cycle now);
     void moveToBank(Cycle now);
@@ -94,11 +60,10 @@ private:
     const Device& m_device;
     Counts& m_counts;
     Banks m_banks;
-    std::array<Queue<waitingCapacity>, 2> m_waiting; ///< reads and writes that have no place in their banks yet
-    std::array<std::array<std::uint8_t, maxBanks>, 2> m_waitingByBank{};
-    std::array<BankSet, 2> m_awaitedBanks{};
-    std::array<BankQueue, maxBanks> m_queues;
+    std::array<WaitingQueue, 2> m_waiting; ///< reads and writes
+    std::array<Bank, maxBanks> m_queues;
     std::array<BankSet, 4> m_wishing{}; ///< by Command: the banks whose queues it would serve
+    std::array<Cycle, 4> m_notBefore{}; ///< by Command: none of those banks allows it sooner
     BankSet m_busyBanks = 0;
     BankSet m_fullBanks = 0;
     std::size_t m_writesToDrain = 0;
