@@ -88,11 +88,11 @@ Tuned coordinateSearch(const System& system, const std::vector<const Parameter*>
         // Small counts of steps are the slowest to simulate, so the ladder ends two rungs below the best count.
         int rungsBelow = 0;
         for (const Value& value : coarseValues(*parameter, system.config)) {
-            const Value& leader = best.parameters[parameter->name];
             const bool isRung = parameter->kind == ParameterKind::Integer && value.isNumber() && value.number() > 0;
-            rungsBelow = isRung && leader.isNumber() && value.number() < leader.number() ? rungsBelow + 1 : 0;
-            if (rungsBelow <= 2) {
+            if (!isRung || rungsBelow < 2) {
                 attempt(value);
+                const Value& leader = best.parameters[parameter->name];
+                rungsBelow = isRung && leader.isNumber() && value.number() < leader.number() ? rungsBelow + 1 : 0;
             }
         }
         for (const double factor : {1.4, 1.15}) {

@@ -97,6 +97,14 @@ private slots:
         }
     }
 
+    void theLadderGoesOnWhileItsRungsWin()
+    {
+        // The best limit is four halvings below the longest request.
+        const Arguments light{"accelerator=tpu", "load_rps=500"};
+        QVERIFY(translate(light, {"max_steps=best"})["latency_p99_ms"].number() <=
+                1.02 * std::ranges::min(sweep(light, "max_steps", "latency_p99_ms")));
+    }
+
     void aSearchFindsTheSameAloneAsAfterAnother()
     {
         const Arguments open{"network=gnmt", "requests=10000", "max_steps=best", "wait_ms=best", "load_rps=3100"};
