@@ -32,7 +32,7 @@ public:
     [[nodiscard]] Cycle earliest(std::size_t bank, Command command) const
     {
         return later(later(m_ofBank[bank][command], m_ofGroup[bank >> m_groupShift][command]),
-                        m_ranks[bank >> m_rankShift].earliest[command]);
+                     m_ranks[bank >> m_rankShift].earliest[command]);
     }
 
     /// No bank allows the command before this.
