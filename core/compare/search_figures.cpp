@@ -28,10 +28,11 @@ std::vector<Figure> searchFigures(const Comparison& comparison, std::vector<Figu
     for (Figure& figure : own) {
         // The machine stands beside the front, where it shows the point that is clicked.
         const bool isMachine = figure.kind == FigureKind::Machine;
-        figure.filter = figure.filter.empty() ? "chosen" : "chosen and (" + figure.filter + ")";
-        figure.tab = isMachine ? front.tab : (figure.tab == front.tab ? "Best design" : figure.tab);
+        figure.tab = isMachine ? front.tab : (figure.tab == front.tab ? "Chosen design" : figure.tab);
         if (isMachine) {
             figures.push_back(figure);
+        } else {
+            figure.filter = figure.filter.empty() ? "chosen" : "chosen and (" + figure.filter + ")";
         }
     }
     figures.push_back({.name = "parallel", .title = "Every setting and result", .kind = FigureKind::Parallel});

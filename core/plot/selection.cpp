@@ -281,7 +281,12 @@ std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot)
     if (offered <= mostRunsShown) {
         return few;
     }
-    if (input.focus.runs.empty()) {
+    const auto chosen = std::ranges::find_if(few, [&](std::size_t run) {
+        return comparison.designs() != nullptr && comparison.field(run, "chosen") == Value(true);
+    });
+    if (input.focus.runs.empty() && chosen != few.end()) {
+        few = {*chosen};
+    } else if (input.focus.runs.empty()) {
         const std::size_t middle = few[offered / 2];
         Names fixed = varyingAxes(comparison, few);
         const std::string leading = StyleBook(comparison).leadingAxis();

@@ -64,7 +64,7 @@ struct Roles {
 
 constexpr std::size_t mostRunsShown = 6;
 
-/// Picks a few runs that stand for a sweep: those that the user selected, or else one for each value of the leading
+/// Picks a few runs that stand for a sweep: those that the user selected, or else a search's chosen one, or one for each value of the leading
 /// axis. The plot gets a note if any are left out.
 [[nodiscard]] std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot);
 

@@ -11,9 +11,9 @@ parameters:
   lanes: 8..256:8
   dot_width: 16..256:x2
   clock_mhz: 200..1000:100
-  queue_delay_ms: 0..300:10
+  queue_delay_ms: 0..480:20
   max_steps: 32..2048:x2
-  wait_ms: 0..300:10
+  wait_ms: 0..480:20
   seed: 1..3
 search:
   maximize: [requests_per_joule]
@@ -21,8 +21,8 @@ search:
   for_each: [policy]
   runs: 900
 figures:
-  - {name: front, title: The best designs sit at the latency target, kind: front, x: limit_1, y: objective_1, log_x: true}
-  - {name: machine, title: The machine, kind: machine, filter: chosen seed=1}
+  - {name: front, title: Efficiency against latency, kind: front, x: limit_1, y: objective_1, log_x: true}
+  - {name: machine, title: The machine, kind: machine}
   - {name: parallel, title: Every setting and result, kind: parallel,
      y: [policy, lanes, dot_width, clock_mhz, area_mm2, limit_1, objective_1]}
   - {name: course, title: The course of the search, tab: Course, kind: front, x: design, y: objective_1}

@@ -23,6 +23,6 @@ search:
   runs: 300
 figures:
   - {name: front, title: Latency against energy, kind: front, x: objective_1, y: objective_2}
-  - {name: machine, title: The machine, kind: machine, filter: chosen workload=bert-base}
+  - {name: machine, title: The machine, kind: machine}
   - {name: parallel, title: Every setting and result, kind: parallel}
   - {name: area, title: What area buys, tab: Area, kind: front, x: limit_1, y: [objective_1, objective_2]}

@@ -109,6 +109,9 @@ SearchDialog::SearchDialog(const Study& study, const Catalog& catalog, const std
         std::ranges::for_each(study.search->maximize, [&](const std::string& text) { addAim(*goal, text, true); });
     } else if (const std::vector<std::string> metrics = metricsToOffer(m_fields); !metrics.empty()) {
         addAim(*goal, metrics.front(), m_fields.info(metrics.front()).better == Better::Higher);
+        if (contains(std::span(metrics).subspan(1), "area_mm2")) {
+            addAim(*goal, "area_mm2", false); // or else the largest design wins
+        }
     }
     while (m_aims.size() < maxObjectives) {
         addAim(*goal, {}, false);
@@ -222,6 +225,7 @@ QWidget* SearchDialog::makeBudget()
 QWidget* SearchDialog::makeButtons()
 {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->button(QDialogButtonBox::Cancel)->setIcon({});
     m_find = buttons->addButton("&Find", QDialogButtonBox::AcceptRole);
     m_find->setObjectName("findDesign");
     m_find->setDefault(true);

@@ -37,6 +37,14 @@ const Parameter* parameterAmong(const std::vector<const Descriptor*>& descriptor
     return nullptr;
 }
 
+/// Counts of units and sizes of buffers, which cost area. A faster clock or a smaller process would always win.
+bool sizesHardware(const Parameter& parameter)
+{
+    const bool isCount = parameter.kind == ParameterKind::Integer && parameter.topic == Topic::Hardware &&
+                         (parameter.group.empty() || parameter.group == "Hardware");
+    return isCount || (parameter.topic != Topic::Workload && contains(std::array{"KiB", "MiB", "words"}, parameter.unit));
+}
+
 /// From a quarter of the value to four times it, as far as the parameter allows.
 std::string doublingsAround(const Parameter& parameter, double value)
 {
@@ -90,11 +98,11 @@ SpaceTable::SpaceTable(const Study& study, const std::vector<const Descriptor*>&
                 parameter.isFamily()) {
                 continue;
             }
-            // A smaller process always wins, so it is no choice of a design.
-            const bool isLeading = parameter.topic == Topic::Hardware && parameter.group.empty() &&
-                                   isNumeric(parameter) && parameter.name != "node_nm" &&
-                                   suggestedValues(parameter).find("..") != std::string::npos;
-            isLeading ? addRow(parameter, parameter.name, !hasSpace) : offer(parameter);
+            if (sizesHardware(parameter) && suggestedValues(parameter).find("..") != std::string::npos) {
+                addRow(parameter, parameter.name, !hasSpace);
+            } else {
+                offer(parameter);
+            }
         }
     }
 }

@@ -196,7 +196,7 @@ private:
                 "The search tried {}{}{}.", counted(tried, "design"),
                 limits.empty() || within == 0
                     ? ""
-                    : fmt::format("; {} had {}", readableNumber(static_cast<double>(within)), spokenList(limits)),
+                    : fmt::format("; {} met its limits ({})", readableNumber(static_cast<double>(within)), joined(limits, ", ")),
                 tried == m_ranked.size()
                     ? ""
                     : fmt::format("; {} had no result", readableNumber(static_cast<double>(tried - m_ranked.size())))),

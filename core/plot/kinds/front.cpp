@@ -12,6 +12,21 @@
 namespace accelscope::plot {
 namespace {
 
+/// The lowest and the highest of a chart's points and guides, of which it has at least one.
+std::pair<double, double> spanOf(const Chart& chart, bool isX)
+{
+    std::vector<double> values;
+    for (const Series& series : chart.series) {
+        std::ranges::transform(series.points, std::back_inserter(values), isX ? &PlotPoint::x : &PlotPoint::y);
+    }
+    for (const Guide& guide : chart.guides) {
+        if (guide.isVertical == isX) {
+            values.push_back(guide.value);
+        }
+    }
+    return {std::ranges::min(values), std::ranges::max(values)};
+}
+
 class FrontBuilder {
 public:
     FrontBuilder(const PlotInput& input, Plot& plot)
@@ -85,8 +100,8 @@ public:
         }
         addBound(m_plot.figure.x, true, chart);
         addBound(field, false, chart);
-        m_plot.panels.push_back({.x = axisOf(m_plot.figure.x, m_plot.figure.logX),
-                                 .y = axisOf(field, m_plot.figure.logY),
+        m_plot.panels.push_back({.x = axisOf(m_plot.figure.x, m_plot.figure.logX, spanOf(chart, true)),
+                                 .y = axisOf(field, m_plot.figure.logY, spanOf(chart, false)),
                                  .content = std::make_shared<Chart>(std::move(chart))});
     }
 
@@ -150,10 +165,11 @@ private:
         }
     }
 
-    [[nodiscard]] PlotAxis axisOf(const std::string& field, AxisScale scale) const
+    [[nodiscard]] PlotAxis axisOf(const std::string& field, AxisScale scale, std::pair<double, double> span) const
     {
         const FieldInfo info = m_comparison.info(field);
-        return {.label = info.label, .unit = info.unit, .isLogarithmic = scale == AxisScale::Logarithmic};
+        const bool isWide = field != "design" && span.first > 0 && span.second > 8 * span.first;
+        return {.label = info.label, .unit = info.unit, .isLogarithmic = scale == AxisScale::Logarithmic || (scale == AxisScale::Auto && isWide)};
     }
 
     const Comparison& m_comparison;
@@ -170,15 +186,7 @@ private:
 void startAtLowest(Panel& panel, bool isX)
 {
     PlotAxis& axis = isX ? panel.x : panel.y;
-    double lowest = axis.high;
-    for (const Series& series : panel.as<Chart>().series) {
-        for (const PlotPoint& point : series.points) {
-            lowest = std::min(lowest, isX ? point.x : point.y);
-        }
-    }
-    for (const Guide& guide : panel.as<Chart>().guides) {
-        lowest = std::min(lowest, guide.isVertical == isX ? guide.value : lowest);
-    }
+    const double lowest = spanOf(panel.as<Chart>(), isX).first;
     if (axis.low == 0 && lowest > axis.high / 5 && lowest < axis.high) {
         axis.low = lowest;
         axis.isLowFixed = false;

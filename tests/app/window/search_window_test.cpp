@@ -54,14 +54,26 @@ private slots:
         QCOMPARE(user.comparison().runs().size(), 4U);
     }
 
-    void aStudyWithoutASweepIsOfferedItsHardware()
+    void aLoneRunIsOfferedItsHardwareAndAPointOpensItsMachine()
     {
         const WindowDriver user(builtInCatalog());
         user.start("{simulator: systolic, parameters: {workload: alexnet}}");
         user.trigger("findBest");
         QVERIFY(user.find<QCheckBox>("varied:rows").isChecked());
         QCOMPARE(user.find<QLineEdit>("values:rows").text(), "8..128:x2");
-        QVERIFY(user.find<QPushButton>("findDesign").isEnabled());
+        user.find<QSpinBox>("runs").setValue(30);
+        user.click("findDesign");
+        QCOMPARE(user.comparison().runs().size(), 30U);
+
+        // The machine is the chosen design's, until a point is clicked.
+        const auto machineShown = [&] { return user.figure("machine").canvas().scene().plot->panels.at(0).run; };
+        QCOMPARE(machineShown(), user.comparison().designs()->chosen()->firstRun);
+        PlotView& front = user.figure("front");
+        const PlotPoint point = front.canvas().scene().plot->panels.at(0).as<Chart>().series.back().points.front();
+        QVERIFY(point.run != machineShown());
+        QTest::mouseClick(&front, Qt::LeftButton, {}, user.pointOf("front", point.x, point.y));
+        user.settle();
+        QCOMPARE(machineShown(), point.run);
     }
 
     void theDialogLeavesASearchAsItWas()
