@@ -64,8 +64,8 @@ struct Roles {
 
 constexpr std::size_t mostRunsShown = 6;
 
-/// Picks a few runs that stand for a sweep: those that the user selected, or else a search's chosen one, or one for each value of the leading
-/// axis. The plot gets a note if any are left out.
+/// Picks a few runs that stand for a sweep: those that the user selected, or else a search's chosen one, or one for
+/// each value of the leading axis. The plot gets a note if any are left out.
 [[nodiscard]] std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot);
 
 [[nodiscard]] bool isTableColumn(const Comparison& comparison, const std::string& table, const std::string& name);

@@ -42,7 +42,8 @@ bool sizesHardware(const Parameter& parameter)
 {
     const bool isCount = parameter.kind == ParameterKind::Integer && parameter.topic == Topic::Hardware &&
                          (parameter.group.empty() || parameter.group == "Hardware");
-    return isCount || (parameter.topic != Topic::Workload && contains(std::array{"KiB", "MiB", "words"}, parameter.unit));
+    return isCount ||
+           (parameter.topic != Topic::Workload && contains(std::array{"KiB", "MiB", "words"}, parameter.unit));
 }
 
 /// From a quarter of the value to four times it, as far as the parameter allows.

@@ -190,18 +190,19 @@ private:
                 outside.push_back(alternativeOf(*leader));
             }
         }
-        Names parts{
-            spanOfFront(),
-            fmt::format(
-                "The search tried {}{}{}.", counted(tried, "design"),
-                limits.empty() || within == 0
-                    ? ""
-                    : fmt::format("; {} met its limits ({})", readableNumber(static_cast<double>(within)), joined(limits, ", ")),
-                tried == m_ranked.size()
-                    ? ""
-                    : fmt::format("; {} had no result", readableNumber(static_cast<double>(tried - m_ranked.size())))),
-            outside.empty() ? "" : fmt::format("No design of {} was within the limits.", joined(outside, " or ")),
-            aggregationInWords(m_comparison)};
+        Names parts{spanOfFront(),
+                    fmt::format("The search tried {}{}{}.", counted(tried, "design"),
+                                limits.empty() || within == 0
+                                    ? ""
+                                    : fmt::format("; {} met its limits ({})",
+                                                  readableNumber(static_cast<double>(within)), joined(limits, ", ")),
+                                tried == m_ranked.size()
+                                    ? ""
+                                    : fmt::format("; {} had no result",
+                                                  readableNumber(static_cast<double>(tried - m_ranked.size())))),
+                    outside.empty() ? ""
+                                    : fmt::format("No design of {} was within the limits.", joined(outside, " or ")),
+                    aggregationInWords(m_comparison)};
         std::erase(parts, "");
         return joined(parts, " ");
     }

@@ -169,7 +169,9 @@ private:
     {
         const FieldInfo info = m_comparison.info(field);
         const bool isWide = field != "design" && span.first > 0 && span.second > 8 * span.first;
-        return {.label = info.label, .unit = info.unit, .isLogarithmic = scale == AxisScale::Logarithmic || (scale == AxisScale::Auto && isWide)};
+        return {.label = info.label,
+                .unit = info.unit,
+                .isLogarithmic = scale == AxisScale::Logarithmic || (scale == AxisScale::Auto && isWide)};
     }
 
     const Comparison& m_comparison;
