@@ -227,7 +227,7 @@ private slots:
     void showFindsTheBestRunsUnderALimit()
     {
         // With 32 columns, an array of 64 rows takes 7.8 mm2, and one of 128 rows 10.2.
-        call("run systolic rows=16..128:x2");
+        call("run systolic rows=16..128:x2 cell_um2=1200 sram_mm2_per_mib=4 lane_um2=10000");
         const QString line = "show 1 --where area_mm2<9 --sort samples_per_s --top 2";
         const QJsonArray runs = call(line + " --format json").json()["runs"].toArray();
         QCOMPARE(runs.size(), 2);
