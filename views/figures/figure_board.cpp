@@ -8,7 +8,6 @@
 #include <QBoxLayout>
 #include <QCoreApplication>
 #include <QScrollArea>
-#include <QTimer>
 
 #include <algorithm>
 
@@ -200,9 +199,12 @@ void FigureBoard::arrange()
     const int room = width() - 10; // beside a scroll bar
     const int columns = std::clamp(room / (30 * fontInfo().pixelSize()), 1, m_shown.size() > 4 ? 3 : 2);
     const std::vector<std::vector<FigureCard*>> rows = intoRows(m_shown, static_cast<std::size_t>(columns));
+    bool hasMoved = rows != m_arranged;
     for (const std::vector<FigureCard*>& row : rows) {
         for (FigureCard* card : row) {
+            const int before = card->view()->minimumHeight();
             card->fitTo((room + space::medium) / static_cast<int>(row.size()) - space::medium);
+            hasMoved = hasMoved || card->view()->minimumHeight() != before;
         }
     }
     if (rows != m_arranged || rows.empty()) {
@@ -219,23 +221,20 @@ void FigureBoard::arrange()
         }
         m_arranged = rows;
     }
+    if (hasMoved) { // Left to Qt, each level would follow a frame after the one inside it.
+        std::ranges::for_each(m_shown, [](FigureCard* card) { card->layout()->activate(); });
+        m_rows->activate();
+        QEvent request(QEvent::LayoutRequest);
+        QCoreApplication::sendEvent(m_scroll, &request);
+    }
     revealEdited();
 }
 
 void FigureBoard::revealEdited()
 {
-    if (m_edited.empty()) {
-        return;
+    if (const auto card = m_cards.find(m_edited); card != m_cards.end()) {
+        m_scroll->ensureWidgetVisible(card->second, 0, 0);
     }
-    QTimer::singleShot(0, this, [this] {
-        // The cards' sizes reach the page in one round of requests, and the page's size its scroll area in the next.
-        for (int round = 0; round < 3; ++round) {
-            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-        }
-        if (const auto card = m_cards.find(m_edited); card != m_cards.end()) {
-            m_scroll->ensureWidgetVisible(card->second, 0, 0);
-        }
-    });
 }
 
 } // namespace accelscope

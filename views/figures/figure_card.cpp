@@ -116,7 +116,7 @@ void FigureCard::setCurrent(bool isCurrent)
 
 bool FigureCard::isWide() const
 {
-    return !m_plot->panels.empty() && (m_view->renderer().isWide(*m_plot) || m_plot->legend.size() > 9);
+    return !m_plot->panels.empty() && (m_view->renderer().isWide(*m_plot) || m_plot->legend.size() > 12);
 }
 
 void FigureCard::fitTo(int width)

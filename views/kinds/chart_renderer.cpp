@@ -40,9 +40,11 @@ std::optional<double> ChartRenderer::leastWidth(const Plot& plot, const Theme& t
     return std::max(14.0, 4 + categories * std::max(1.3, 0.55 * barsPerCategory(plot))) * theme.em();
 }
 
-double ChartRenderer::height(const Plot& /*plot*/, double width, std::size_t rows, const Theme& theme) const
+double ChartRenderer::height(const Plot& plot, double width, std::size_t rows, const Theme& theme) const
 {
-    return std::clamp(width * 0.6, (rows > 1 ? 8 : 10) * theme.em(), (rows > 1 ? 10 : 14.5) * theme.em());
+    // Across a whole window, the usual height would leave a flat strip.
+    const double across = theme.isPaper || rows > 1 ? 0 : width * static_cast<double>(plot.panels.size());
+    return std::max(across * 0.2, std::clamp(width * 0.6, (rows > 1 ? 8 : 10) * theme.em(), (rows > 1 ? 10 : 14.5) * theme.em()));
 }
 
 std::optional<PanelRenderer::Sideways> ChartRenderer::sideways(const Plot& plot, const Theme& theme) const
@@ -61,8 +63,7 @@ std::optional<PanelRenderer::Sideways> ChartRenderer::sideways(const Plot& plot,
 bool ChartRenderer::isWide(const Plot& plot) const
 {
     const std::size_t bars = plot.panels.front().x.categories.size() * static_cast<std::size_t>(barsPerCategory(plot));
-    const bool isFewBars = plot.panels.size() == 2 && bars > 0 && bars <= 5;
-    return (plot.panels.size() > 1 && !isFewBars) || bars > 20;
+    return plot.panels.size() > 2 || bars * plot.panels.size() > 36;
 }
 
 std::string ChartRenderer::textOf(const Panel& panel) const

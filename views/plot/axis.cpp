@@ -69,7 +69,7 @@ public:
              decade *= 10) {
             for (const double step : {decade, 2 * decade, 5 * decade}) {
                 Marks marks = isWhole && step < 1 ? Marks() : every(step);
-                if (marks.size() >= 2 && marks.size() <= 9 && fit(marks, 1.1)) {
+                if (marks.size() >= 2 && fit(marks, 1.1)) {
                     return marks.size() < 3 && !tighter.empty() ? tighter : marks;
                 }
                 if (marks.size() >= 2 && fit(marks, 0.3)) {
@@ -86,9 +86,9 @@ private:
         const double low = m_scale.low * m_factor;
         const double high = m_scale.high * m_factor;
         const double first = std::ceil(low / step - 1e-9);
-        const double count = std::min(std::floor(high / step + 1e-9) - first + 1, 300.0);
-        if ((count - 1) * m_theme.lineHeight * 0.6 > m_length) {
-            return {}; // not even single digits would fit, so their labels are not worth making
+        const double count = std::floor(high / step + 1e-9) - first + 1;
+        if (constexpr double mostMarks = 9; count > mostMarks || (count - 1) * m_theme.lineHeight * 0.6 > m_length) {
+            return {}; // too many to choose, so their labels are not worth making
         }
         const double size = std::max(std::abs(first), std::abs(first + count - 1)) * step;
         Marks marks;

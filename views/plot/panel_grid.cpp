@@ -47,15 +47,12 @@ public:
         return m_data.width() / (m_plot.panels.front().x.high - m_plot.panels.front().x.low);
     }
 
-    /// Says whether each category on the left would get a line.
+    /// Says whether, once settled, each category on the left has a line, beside panels that are wide enough to read.
     [[nodiscard]] bool namesEveryRow() const
     {
         const std::size_t names = leftAxis(0).categories.size();
-        const double lines =
-            (static_cast<double>(names) * 0.92 + (m_hasOneBottomTitle ? 1.5 : 3.5)) * static_cast<double>(m_rows) + 2;
-        return m_room.choosesHeight ? names * m_rows <= mostNamedRows
-                                    : lines * m_theme.lineHeight <= m_area.height() &&
-                                          (m_area.width() - namesWidth()) / static_cast<double>(m_columns) > 4.5 * m_em;
+        return m_data.width() > 3.5 * m_em && (m_room.choosesHeight ? names * m_rows <= mostNamedRows
+                                    : m_data.height() >= static_cast<double>(names) * 0.92 * m_theme.lineHeight);
     }
 
     /// Returns the height that the panels take.
@@ -403,22 +400,15 @@ private:
 };
 
 /// Judges by the whole figure, so that zooming does not turn it.
-std::optional<PanelRenderer::Sideways> chooseSideways(const Plot& plot, const GridRoom& room, const Theme& theme)
+bool isCrowdedUpright(const Plot& plot, const GridRoom& room, const PanelRenderer::Sideways& sideways, const Theme& theme)
 {
-    const std::optional<PanelRenderer::Sideways> sideways = makeRenderer(plot.figure.kind)->sideways(plot, theme);
-    if (!sideways || plot.figure.bars != BarDirection::Auto) {
-        return plot.figure.bars == BarDirection::Horizontal ? sideways : std::nullopt;
-    }
     const PlotAxis& names = plot.panels.front().x;
-    const std::vector<Frame> views = wholeViews(plot);
+    if (names.categories.size() > mostNamedRows || areNumbers(names)) {
+        return false;
+    }
     PlotLayout upright;
-    const double slot = Grid(plot, views, room, {}, theme, upright).slotWidth();
-    const bool isCrowded =
-        !fitsLevel(names, slot, theme) || (slot < sideways->uprightSlot && names.categories.size() <= 12);
-    PlotLayout lying;
-    return isCrowded && !areNumbers(names) && Grid(plot, views, room, sideways, theme, lying).namesEveryRow()
-               ? sideways
-               : std::nullopt;
+    const double slot = Grid(plot, wholeViews(plot), room, {}, theme, upright).slotWidth();
+    return !fitsLevel(names, slot, theme) || (slot < sideways.uprightSlot && names.categories.size() <= 12);
 }
 
 } // namespace
@@ -426,7 +416,18 @@ std::optional<PanelRenderer::Sideways> chooseSideways(const Plot& plot, const Gr
 double placePanels(const Plot& plot, const std::vector<Frame>& views, const GridRoom& room, const Theme& theme,
                    PlotLayout& layout)
 {
-    return Grid(plot, views, room, chooseSideways(plot, room, theme), theme, layout).settle();
+    const BarDirection wanted = plot.figure.bars;
+    const std::optional<PanelRenderer::Sideways> sideways = makeRenderer(plot.figure.kind)->sideways(plot, theme);
+    if (sideways && (wanted == BarDirection::Auto ? isCrowdedUpright(plot, room, *sideways, theme) : wanted == BarDirection::Horizontal)) {
+        PlotLayout lying = layout;
+        Grid grid(plot, views, room, sideways, theme, lying);
+        const double height = grid.settle();
+        if (wanted == BarDirection::Horizontal || grid.namesEveryRow()) {
+            layout = std::move(lying);
+            return height;
+        }
+    }
+    return Grid(plot, views, room, {}, theme, layout).settle();
 }
 
 } // namespace accelscope

@@ -72,13 +72,15 @@ QPen linePen(const Theme& theme, Style style, Shape shape)
 {
     static const std::vector<QList<qreal>> dashes{{}, {4, 1.6}, {1.1, 1.3}, {5, 1.3, 1.1, 1.3}, {8, 2}, {2.4, 2.4}};
     QPen pen = plainPen(theme.colour(style), (shape == Shape::Dashed || style.hue < 0 ? 0.8 : 1.15) * theme.unit);
-    // Without markers, the dash is all that tells lines apart in greyscale.
-    int dash = shape == Shape::Line ? dashOf(style) : patternOf(style);
+    // Without markers, the dash is all that tells lines apart on paper in greyscale.
+    int dash = shape == Shape::Line || !theme.isPaper ? dashOf(style) : patternOf(style);
     if (shape == Shape::Dashed) {
         dash = std::max(-style.hue, 1) + style.variant;
     }
     if (const QList<qreal>& pattern = dashes[static_cast<std::size_t>(dash) % dashes.size()]; !pattern.empty()) {
         pen.setDashPattern(pattern);
+    } else if (!theme.isPaper) {
+        pen.setCapStyle(Qt::SquareCap);
     }
     return pen;
 }
@@ -177,10 +179,16 @@ void drawLegendIcon(QPainter& painter, const Theme& theme, const QRectF& rect, c
 
 void drawClipped(QPainter& painter, const QPolygonF& line, const QRectF& bounds)
 {
+    // Square caps close the joints, and Qt draws segments much faster than it fills the outline of a joined line.
+    const bool isBySegment = painter.pen().style() == Qt::SolidLine && painter.pen().capStyle() == Qt::SquareCap;
     QPolygonF stretch;
     for (qsizetype index = 1; index < line.size(); ++index) {
         const std::optional<QLineF> part = clipped({line[index - 1], line[index]}, bounds);
         if (!part) {
+            continue;
+        }
+        if (isBySegment) {
+            painter.drawLine(*part);
             continue;
         }
         if (stretch.empty() || stretch.back() != part->p1()) {
