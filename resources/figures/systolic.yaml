@@ -13,7 +13,7 @@
   overlays:
     - {mark: line, label: Roof, table: roof, x: intensity, y: tops}
 - {name: energy, title: Energy by component, kind: stacked, table: energy, y: energy_pj, series: component,
-   rename: [array=Array, vector unit=Vector unit, dram=DRAM, leakage=Leakage]}
+   rename: [array=Array, vector unit=Vector unit, dram=DRAM, leakage=Leakage, clock=Clock, wires=Wires]}
 - {name: machine, title: The machine, tab: Machine, kind: machine}
 - {name: by-block, title: Cycles by block, tab: Layers, kind: stacked, table: layers, x: layer, group: block,
    aggregate: sum, y: [compute_cycles, stall_cycles, vector_cycles], y_label: Cycles, top: 40}

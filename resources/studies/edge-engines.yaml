@@ -13,7 +13,7 @@ figures:
      y: family_out_error, series: [variant], over: [workload], values: true, y_label: Median error on a new family}
   - {name: pareto, title: "ETBench's models on the Orin's CPU with ONNX Runtime", tab: Models, kind: scatter,
      table: estimates, filter: "engine='onnxruntime-cpp'", x: latency_ms, y: top1, series: [family],
-     over: [workload], pareto: true, log_x: true, x_label: Predicted latency, point_labels: model}
+     over: [workload], pareto: true, log_x: true, x_min: 20, x_label: Predicted latency, point_labels: model}
   - {name: macs, title: MACs by operator class, tab: Models, kind: stacked, table: models, filter: workload=resnet50,
      x: model, y: [macs_conv, macs_pwconv, macs_dwconv, macs_linear, macs_matmul], over: [workload], y_label: MACs,
      notes: false}

@@ -96,7 +96,7 @@ public:
             columns.sample(m_timeline.tracks[track], [&](int first, int end, const Span& span) {
                 const bool standsApart = end - first > 5 && span.item >= 0;
                 std::fill(row.begin() + first, row.begin() + end - (standsApart ? 1 : 0), colourOf(span));
-                m_withItems[static_cast<std::size_t>(span.category)] += span.item >= 0 ? 1 : 0;
+                m_withItems[static_cast<std::size_t>(span.category)] += span.item >= 0 ? (end - first) / ratio : 0;
                 if (standsApart) {
                     remember(span,
                              {rect.left() + first / ratio, band.top(), (end - first) / ratio, (bottom - top) / ratio});
@@ -127,23 +127,23 @@ public:
                     fill(std::exchange(pending, {}), std::exchange(pendingColour, colourOf(span)));
                 }
                 pending |= rect;
-                m_withItems[static_cast<std::size_t>(span.category)] += span.item >= 0 ? 1 : 0;
+                m_withItems[static_cast<std::size_t>(span.category)] += span.item >= 0 ? rect.width() : 0;
                 remember(span, rect);
             });
             fill(pending, pendingColour);
         }
     }
 
-    /// A few stray labels look like a fault, so a category's spans are labelled only if most of them have room.
+    /// A few stray labels look like a fault, so a category's spans are labelled only if that covers most of their width.
     void writeNames()
     {
-        std::vector<int> fitting(m_timeline.categories.size());
+        std::vector<double> fitting(m_timeline.categories.size());
         std::vector<QString> labels;
         const LabelPlacer ruler(m_painter, m_view.theme, {});
         for (const auto& [span, rect] : m_roomy) {
             const QString label = toQt(spanLabel(m_timeline, *span));
             labels.push_back(ruler.sizeOf(label).width() <= rect.width() ? label : QString());
-            fitting[static_cast<std::size_t>(span->category)] += labels.back().isEmpty() ? 0 : 1;
+            fitting[static_cast<std::size_t>(span->category)] += labels.back().isEmpty() ? 0 : rect.width();
         }
         // Named items, such as kernels, differ widely in time, so there each that has room is labelled.
         const double needed = m_timeline.itemNames.empty() ? 0.7 : 0;
@@ -184,7 +184,7 @@ private:
     const PanelView& m_view;
     const Timeline& m_timeline;
     SpanSearch m_search;
-    std::vector<int> m_withItems;               ///< by category: the painted spans that are of an item
+    std::vector<double> m_withItems; ///< by category: the width of the painted spans that are of an item
     std::vector<std::array<QRgb, 2>> m_colours; ///< by category: plain, and faded
     std::vector<std::pair<const Span*, QRectF>> m_roomy;
 };
