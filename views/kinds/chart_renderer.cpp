@@ -44,7 +44,8 @@ double ChartRenderer::height(const Plot& plot, double width, std::size_t rows, c
 {
     // Across a whole window, the usual height would leave a flat strip.
     const double across = theme.isPaper || rows > 1 ? 0 : width * static_cast<double>(plot.panels.size());
-    return std::max(across * 0.2, std::clamp(width * 0.6, (rows > 1 ? 8 : 10) * theme.em(), (rows > 1 ? 10 : 14.5) * theme.em()));
+    return std::max(across * 0.2,
+                    std::clamp(width * 0.6, (rows > 1 ? 8 : 10) * theme.em(), (rows > 1 ? 10 : 14.5) * theme.em()));
 }
 
 std::optional<PanelRenderer::Sideways> ChartRenderer::sideways(const Plot& plot, const Theme& theme) const

@@ -134,7 +134,8 @@ public:
         }
     }
 
-    /// A few stray labels look like a fault, so a category's spans are labelled only if that covers most of their width.
+    /// A few stray labels look like a fault, so a category's spans are labelled only if that covers most of their
+    /// width.
     void writeNames()
     {
         std::vector<double> fitting(m_timeline.categories.size());
@@ -184,7 +185,7 @@ private:
     const PanelView& m_view;
     const Timeline& m_timeline;
     SpanSearch m_search;
-    std::vector<double> m_withItems; ///< by category: the width of the painted spans that are of an item
+    std::vector<double> m_withItems;            ///< by category: the width of the painted spans that are of an item
     std::vector<std::array<QRgb, 2>> m_colours; ///< by category: plain, and faded
     std::vector<std::pair<const Span*, QRectF>> m_roomy;
 };

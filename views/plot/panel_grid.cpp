@@ -1,15 +1,13 @@
 #include "views/plot/panel_grid.h"
 
 #include "core/base/collections.h"
-#include "views/plot/panel_renderer.h"
+#include "views/plot/grid_columns.h"
 #include "views/text.h"
 
 #include <algorithm>
 
 namespace accelscope {
 namespace {
-
-constexpr std::size_t mostNamedRows = 80; ///< so many categories each get a line of their own
 
 bool isSameAxis(const PlotAxis& a, const PlotAxis& b)
 {
@@ -23,7 +21,9 @@ public:
          std::optional<PanelRenderer::Sideways> sideways, const Theme& theme, PlotLayout& layout)
         : m_plot(plot), m_theme(theme), m_layout(layout), m_room(room), m_area(room.area), m_sideways(sideways),
           m_em(theme.em()), m_tickRoom(4 * theme.unit), m_renderer(makeRenderer(plot.figure.kind)),
-          m_hasAxes(m_renderer->features().hasAxes), m_columns(chooseColumns()),
+          m_hasAxes(m_renderer->features().hasAxes),
+          m_namesWidth(widthForNames(plot, sideways.has_value(), m_area.width(), theme)),
+          m_columns(chooseColumns(plot, m_area.size(), m_renderer->leastWidth(plot, theme), sideways, theme)),
           m_rows((plot.panels.size() + m_columns - 1) / m_columns),
           m_data(m_area.width() / static_cast<double>(m_columns) - 3 * m_em, 10 * m_em)
     {
@@ -51,8 +51,9 @@ public:
     [[nodiscard]] bool namesEveryRow() const
     {
         const std::size_t names = leftAxis(0).categories.size();
-        return m_data.width() > 3.5 * m_em && (m_room.choosesHeight ? names * m_rows <= mostNamedRows
-                                    : m_data.height() >= static_cast<double>(names) * 0.92 * m_theme.lineHeight);
+        return m_data.width() > 3.5 * m_em &&
+               (m_room.choosesHeight ? names * m_rows <= mostNamedRows
+                                     : m_data.height() >= static_cast<double>(names) * 0.92 * m_theme.lineHeight);
     }
 
     /// Returns the height that the panels take.
@@ -81,63 +82,16 @@ public:
 private:
     [[nodiscard]] const PlotAxis& bottomAxis(std::size_t index) const
     {
-        return m_sideways ? m_plot.panels[index].y : m_plot.panels[index].x;
+        return bottomAxisOf(m_plot.panels[index], m_sideways.has_value());
     }
-
     [[nodiscard]] const PlotAxis& leftAxis(std::size_t index) const
     {
-        return m_sideways ? m_plot.panels[index].x : m_plot.panels[index].y;
+        return bottomAxisOf(m_plot.panels[index], !m_sideways);
     }
 
     [[nodiscard]] double height() const
     {
         return sumOf<double>(m_above) + sumOf<double>(m_below) + m_data.height() * static_cast<double>(m_rows);
-    }
-
-    /// Gives the width that names on the left may take. They get a little more if that spares breaking them.
-    [[nodiscard]] double namesWidth() const
-    {
-        double widest = 0;
-        for (std::size_t at = 0; at < std::min(leftAxis(0).categories.size(), 4 * mostNamedRows); ++at) {
-            widest = std::max(widest, m_theme.widthOf(toQt(leftAxis(0).categories[at])));
-        }
-        // A heat map's columns need a line's width each for their own names, beside the colour bar.
-        const double columns =
-            static_cast<double>(m_plot.panels.front().x.categories.size()) * m_theme.lineHeight * 0.95;
-        const double most =
-            m_plot.colour ? std::max(m_area.width() * 0.28, m_area.width() - columns - 7.5 * m_em) : m_area.width();
-        return widest <= std::min(most, m_area.width() * 0.52) ? widest + m_theme.unit
-                                                               : std::min(most, m_area.width() * 0.45);
-    }
-
-    /// Gives the width of the widest title of values, if the panels have different ones.
-    [[nodiscard]] double ownTitlesWidth() const
-    {
-        double widest = 0;
-        for (const Panel& panel : m_plot.panels) {
-            widest = std::max(widest, m_theme.widthOf(toQt(panel.y.title())) + m_em);
-        }
-        return m_plot.panels.front().y.title() == m_plot.panels.back().y.title() ? 0 : widest;
-    }
-
-    [[nodiscard]] std::size_t chooseColumns() const
-    {
-        const std::size_t count = m_plot.panels.size();
-        const std::optional<double> needed = m_renderer->leastWidth(m_plot, m_theme);
-        if (m_plot.figure.columns || !needed) {
-            return static_cast<std::size_t>(
-                std::clamp(m_plot.figure.columns.value_or(1), 1.0, static_cast<double>(count)));
-        }
-        const double lying = (static_cast<double>(leftAxis(0).categories.size()) * 0.92 + 3.5) * m_theme.lineHeight;
-        const double mostRows = std::max(1.0, m_sideways ? std::floor(m_area.height() / lying)
-                                                         : std::floor(m_area.height() / (7 * m_em)) - 1);
-        const double columns = std::max(m_sideways ? (m_area.width() - namesWidth()) /
-                                                         std::max(6.5 * m_em + m_sideways->valueWidth, ownTitlesWidth())
-                                                   : m_area.width() / std::max(*needed, ownTitlesWidth() + m_em / 2),
-                                        std::ceil(static_cast<double>(count) / mostRows));
-        const auto fitting = static_cast<std::size_t>(std::clamp(columns, 1.0, static_cast<double>(count)));
-        const std::size_t rows = (count + fitting - 1) / fitting;
-        return (count + rows - 1) / rows;
     }
 
     /// A title that all panels share is written once, for them all.
@@ -207,11 +161,10 @@ private:
         m_left.assign(m_columns, 0);
         m_right.assign(m_columns, m_em + values);
         m_right.back() = std::max(2 * m_theme.unit + values, m_room.keptRight);
-        const double names = m_hasAxes ? namesWidth() : 0;
         for (std::size_t index = 0; m_hasAxes && index < m_layout.panels.size(); ++index) {
             PlacedPanel& placed = m_layout.panels[index];
-            placed.left =
-                chooseTicks(leftAxis(index), placed.frame.leftScale(), Qt::Vertical, m_data.height(), names, m_theme);
+            placed.left = chooseTicks(leftAxis(index), placed.frame.leftScale(), Qt::Vertical, m_data.height(),
+                                      m_namesWidth, m_theme);
             double& left = m_left[index % m_columns];
             if (placed.showsLeft) {
                 const bool hasTitle = !m_liftsLeftTitles && !leftTitle(index).isEmpty();
@@ -250,9 +203,9 @@ private:
         const std::vector<std::string>& names = leftAxis(0).categories;
         double slot = m_sideways ? m_sideways->slot : 0;
         if ((m_sideways || m_plot.colour) && names.size() <= mostNamedRows) {
-            const double width = namesWidth();
             for (const std::string& name : names) {
-                slot = std::max(slot, m_theme.heightOf(m_theme.wrapped(toQt(name), width, 4)) + m_theme.unit / 2);
+                slot =
+                    std::max(slot, m_theme.heightOf(m_theme.wrapped(toQt(name), m_namesWidth, 4)) + m_theme.unit / 2);
             }
         }
         const double rows = m_sideways ? leftAxis(0).high - leftAxis(0).low : static_cast<double>(names.size());
@@ -387,6 +340,7 @@ private:
     double m_tickRoom;
     std::unique_ptr<PanelRenderer> m_renderer;
     bool m_hasAxes;
+    double m_namesWidth;
     std::size_t m_columns;
     std::size_t m_rows;
     QSizeF m_data; ///< the same for every panel
@@ -400,7 +354,8 @@ private:
 };
 
 /// Judges by the whole figure, so that zooming does not turn it.
-bool isCrowdedUpright(const Plot& plot, const GridRoom& room, const PanelRenderer::Sideways& sideways, const Theme& theme)
+bool isCrowdedUpright(const Plot& plot, const GridRoom& room, const PanelRenderer::Sideways& sideways,
+                      const Theme& theme)
 {
     const PlotAxis& names = plot.panels.front().x;
     if (names.categories.size() > mostNamedRows || areNumbers(names)) {
@@ -418,7 +373,8 @@ double placePanels(const Plot& plot, const std::vector<Frame>& views, const Grid
 {
     const BarDirection wanted = plot.figure.bars;
     const std::optional<PanelRenderer::Sideways> sideways = makeRenderer(plot.figure.kind)->sideways(plot, theme);
-    if (sideways && (wanted == BarDirection::Auto ? isCrowdedUpright(plot, room, *sideways, theme) : wanted == BarDirection::Horizontal)) {
+    if (sideways && (wanted == BarDirection::Auto ? isCrowdedUpright(plot, room, *sideways, theme)
+                                                  : wanted == BarDirection::Horizontal)) {
         PlotLayout lying = layout;
         Grid grid(plot, views, room, sideways, theme, lying);
         const double height = grid.settle();
