@@ -168,9 +168,11 @@ void addBreakdowns(SideBySide& page, const Comparison& comparison, ResultSource&
     if (!page.subject.empty() && !page.columns.empty()) {
         addLayerNumbers(page, comparison, results);
     }
+    // A picture may offer the whole run among its subjects.
+    const bool isLayer = !page.columns.empty() && !page.columns[0].layer.numbers.empty();
     for (const Figure& figure :
          comparison.descriptors().size() == 1 ? figuresOfSimulators(comparison) : std::vector<Figure>()) {
-        if (const std::optional<Division> division = divisionOf(comparison, figure, page.subject)) {
+        if (const std::optional<Division> division = divisionOf(comparison, figure, isLayer ? page.subject : "")) {
             addDivision(page, comparison, figure, *division, results);
         }
     }
