@@ -176,6 +176,9 @@ std::string firstDesign(const Comparison& comparison)
 
 std::string defaultBaseline(const Comparison& comparison)
 {
+    // One network is the baseline of another only if a figure needs a baseline, and nothing else varies.
+    const bool isNeeded = std::ranges::any_of(comparison.experiment().study.figures,
+                                              [](const Figure& figure) { return figure.normalize != Normalize::None; });
     bool variesWork = false;
     std::string ofWork;
     for (const std::string& axis : comparison.axes()) {
@@ -187,7 +190,7 @@ std::string defaultBaseline(const Comparison& comparison)
             return equalityTerm(axis, value.toString());
         }
         variesWork = true;
-        if (ofWork.empty() && axis != "workload" && axis != "network") {
+        if (ofWork.empty() && (isNeeded || (axis != "workload" && axis != "network"))) {
             ofWork = equalityTerm(axis, value.toString());
         }
     }

@@ -155,6 +155,11 @@ private slots:
         QCOMPARE(runInMemory("simulator: systolic\nparameters: {workload: [mobilenetv2, resnet18]}", builtInCatalog())
                      .baselineSelector(),
                  ""s);
+        QCOMPARE(runInMemory("simulator: systolic\nparameters: {workload: [mobilenetv2, resnet18]}\n"
+                             "figures: [{name: time, kind: bar, x: workload, y: latency_ms, normalize: true}]",
+                             builtInCatalog())
+                     .baselineSelector(),
+                 "workload=mobilenetv2"s);
     }
 
     void theCheckOfBundledAnswersMissesNoNumber()
