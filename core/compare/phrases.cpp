@@ -65,7 +65,9 @@ std::string spokenSetting(const Comparison& comparison, const std::string& field
         }
         return alone == comparison.valueLabel(field, value) ? unlessAName(alone) : midSentence(alone);
     }
-    if (label.ends_with('s') && label.find(' ') == std::string::npos && value != 1) {
+    const std::string head = label.substr(0, label.find(" in "));
+    const bool isCount = label.find(' ') == std::string::npos || comparison.info(field, table).unit.empty();
+    if (head.ends_with('s') && isCount && value != 1) {
         return comparison.valueLabel(field, value) + " " + label;
     }
     const std::string amount = spokenValue(comparison, field, value, table);

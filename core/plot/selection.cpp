@@ -2,6 +2,7 @@
 
 #include "core/base/collections.h"
 #include "core/base/text.h"
+#include "core/compare/designs.h"
 #include "core/compare/field_reader.h"
 #include "core/plot/styles.h"
 #include "core/plot/wording.h"
@@ -105,6 +106,17 @@ void chooseDefaultX(const Comparison& comparison, const Figure& figure, const st
     }
     roles.x = {*numeric};
     std::erase(spare, roles.x[0]);
+}
+
+/// Null unless the runs are a search's.
+const Design* bestDesignAmong(const Comparison& comparison, std::vector<std::size_t> runs)
+{
+    auto ranked = comparison.designs() != nullptr ? comparison.designs()->ranked() : std::vector<const Design*>();
+    std::ranges::sort(runs);
+    std::ranges::stable_partition(ranked, &Design::isChosen);
+    const auto found = std::ranges::find_if(
+        ranked, [&](const Design* design) { return std::ranges::binary_search(runs, design->firstRun); });
+    return found == ranked.end() ? nullptr : *found;
 }
 
 } // namespace
@@ -281,11 +293,9 @@ std::vector<std::size_t> fewRuns(const PlotInput& input, Plot& plot)
     if (offered <= mostRunsShown) {
         return few;
     }
-    const auto chosen = std::ranges::find_if(few, [&](std::size_t run) {
-        return comparison.designs() != nullptr && comparison.field(run, "chosen") == Value(true);
-    });
-    if (input.focus.runs.empty() && chosen != few.end()) {
-        few = {*chosen};
+    const std::vector<std::size_t>& wanted = input.focus.runs.empty() ? few : input.focus.runs;
+    if (const Design* best = wanted.size() > mostRunsShown ? bestDesignAmong(comparison, wanted) : nullptr) {
+        few = {best->firstRun};
     } else if (input.focus.runs.empty()) {
         const std::size_t middle = few[offered / 2];
         Names fixed = varyingAxes(comparison, few);

@@ -75,8 +75,8 @@ void addParallelAxis(const Comparison& comparison, const std::string& field, con
     panel.axes.push_back(std::move(axis));
 }
 
-/// A search's lines tell its best designs from the beaten ones, and from those that break a limit. Otherwise a run has
-/// its own colour.
+/// A search's lines tell its best designs from the beaten ones, and from those that break a limit. Where there are
+/// alternatives, the beaten ones have their colours. In a sweep, a run has its own colour.
 void styleParallelLines(const Comparison& comparison, ParallelPanel& panel, Plot& plot)
 {
     const StyleBook styles(comparison);
@@ -90,6 +90,11 @@ void styleParallelLines(const Comparison& comparison, ParallelPanel& panel, Plot
             line.isLeading = comparison.field(run, "on_front") == Value(true) || label == "Nearest";
             line.isFaint = !line.isLeading && comparison.field(run, "within_limits") != Value(true);
             line.style = line.isFaint ? Style{.hue = -1, .grey = 170} : Style{.hue = line.isLeading ? 1 : 0};
+            if (const Names& axes = comparison.designs()->alternativeAxes(); !axes.empty() && !line.isFaint) {
+                const Key key = comparison.fields(run, axes);
+                line.style = line.isLeading ? Style{.hue = -1} : styles.ofKeys(axes, {key}).front();
+                label = line.isLeading ? label : keyLabel(comparison, {}, axes, key, true);
+            }
         } else if (const Value value = comparison.field(run, leading); value.isText()) {
             label = comparison.valueLabel(leading, value);
             line.style = styles.ofRun(run);

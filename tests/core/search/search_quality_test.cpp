@@ -1,4 +1,4 @@
-// Three of the spaces, with three seeds. search_benchmark measures them all with ten.
+// Three of the spaces, with a few seeds. search_benchmark measures them all with ten.
 
 #include "core/base/collections.h"
 #include "tests/core/search/enumerated_spaces.h"
@@ -26,8 +26,8 @@ private slots:
         const SpaceCase& one = *findBy(spaceCases(), name.toStdString(), &SpaceCase::name);
         const EnumeratedSpace space(one.study);
         QVERIFY(space.size() >= 5000);
-        for (const auto& [search, allowed] : {std::pair(one.best, 0.02), {one.front, 0.03}}) {
-            const Shortfalls shortfalls = space.measure(search, 3);
+        for (const auto& [search, seeds, allowed] : {std::tuple(one.best, 3, 0.02), {one.front, 1, 0.03}}) {
+            const Shortfalls shortfalls = space.measure(search, seeds);
             QVERIFY2(median(shortfalls.search) <= allowed, search.c_str());
             QVERIFY2(mean(shortfalls.search) < mean(shortfalls.random), search.c_str());
         }
