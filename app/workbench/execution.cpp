@@ -207,6 +207,7 @@ private:
     {
         Job job(*point.simulator, std::move(point.spec), point.wantsDetails);
         job.run.caseIndex = point.caseIndex;
+        job.wantsPictures = m_request.wantsPictures;
         if (const std::int64_t result = m_request.resultFor ? m_request.resultFor(place) : 0) {
             if (!ExperimentReader(m_database).reuse(job.run, result)) {
                 throw std::runtime_error(fmt::format("the result that came for run {} is not that run's", place + 1));

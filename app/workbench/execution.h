@@ -20,6 +20,8 @@ struct ExecutionRequest {
     // For a sweep that is computed elsewhere. Each is optional, and is asked of every place in the sweep in turn.
     std::function<bool(std::int64_t)> takes;             ///< whether to run that point at all
     std::function<std::int64_t(std::int64_t)> resultFor; ///< the stored result to give it, or 0
+
+    bool wantsPictures = false; ///< they are about to be drawn; otherwise what they need is computed when they are
 };
 
 /// All are optional, and are called on the executing thread.

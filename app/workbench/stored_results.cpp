@@ -66,6 +66,15 @@ std::shared_ptr<const Details> StoredResults::details(const Run& run)
     }));
 }
 
+std::shared_ptr<const Details> StoredResults::unabridged(const Run& run)
+{
+    const auto whole = m_recent->find("all details of " + std::to_string(run.resultId), [&] {
+        std::optional<Details> found = compute(run);
+        return found ? std::make_shared<const Details>(std::move(*found)) : nullptr;
+    });
+    return whole ? std::static_pointer_cast<const Details>(whole) : details(run);
+}
+
 std::optional<Details> StoredResults::compute(const Run& run)
 {
     if (run.status == Status::Partial || m_catalog.find(run.simulator) == nullptr) {

@@ -21,6 +21,7 @@ public:
 
     [[nodiscard]] std::shared_ptr<const Result> withTables(const Run& run) override;
     [[nodiscard]] std::shared_ptr<const Details> details(const Run& run) override;
+    [[nodiscard]] std::shared_ptr<const Details> unabridged(const Run& run) override;
 
 private:
     [[nodiscard]] std::optional<Details> compute(const Run& run);

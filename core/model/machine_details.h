@@ -14,6 +14,7 @@ struct BlockUse {
     /// If above 0, those in use are the first so many rows and columns, within one instance of the parent.
     int usedRows = 0;
     int usedColumns = 0;
+    double wasted = 0; ///< the share of its instances that are taken but do nothing useful, as a mean over time
 };
 
 struct FlowUse {
@@ -71,6 +72,8 @@ struct Wait {
     std::int64_t lengthNs = 0;
     int item = 0;
     std::int64_t size = 1; ///< of the work that it brings, in any unit
+
+    [[nodiscard]] double endNs() const { return static_cast<double>(startNs) + static_cast<double>(lengthNs); }
 };
 
 /// A simulator lists no more waits than this.
@@ -88,10 +91,12 @@ struct MachineDetails {
     std::vector<LayerTurn> layers;  ///< they run one after another, from time 0
 
     std::vector<BlockTracks> tracks;
-    /// One track of what the whole machine does. Compute blocks without tracks of their own work unless that is waste.
+    /// One track of what the whole machine does. While that is waste, units without tracks of their own are idle.
     Timeline phases;
     std::vector<Wait> waits; ///< of the block of kind `queue`, in order of their starts
     std::string heldWord;    ///< as in "12 not flushed"
+    /// It has no layers, tracks or waits, because RunContext::wantsPictures was false. A picture then runs it again.
+    bool isAbridged = false;
 };
 
 } // namespace accelscope

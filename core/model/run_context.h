@@ -63,6 +63,8 @@ public:
 
     /// Whether to fill Result::details. The rest of the result must not depend on it.
     [[nodiscard]] virtual bool wantsDetails() const = 0;
+    /// Whether the details are to hold all that pictures need. If not, see MachineDetails::isAbridged.
+    [[nodiscard]] virtual bool wantsPictures() const { return wantsDetails(); }
 
     /// Offers the result so far, with the share of the work done. `make` is called only now and then, when someone
     /// is watching, and before publish returns.

@@ -24,6 +24,7 @@ public:
         std::shared_ptr<SharedValues> shared; ///< the context has its own if this is null
         RecordedSteps replay;                 ///< searches named here stop by steps, and ignore the clock
         std::function<void(double, Result)> onPartial;
+        bool pictures = true; ///< if there are details
     };
 
     LocalContext();
@@ -31,6 +32,7 @@ public:
 
     [[nodiscard]] bool isCancelled() const override;
     [[nodiscard]] bool wantsDetails() const override { return m_options.details; }
+    [[nodiscard]] bool wantsPictures() const override { return m_options.details && m_options.pictures; }
     void publish(double progress, const std::function<Result()>& make) override;
     void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body) override;
 

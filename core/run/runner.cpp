@@ -200,6 +200,7 @@ Job::Job(const Simulator& itsSimulator, RunSpec itsSpec, bool details)
 Run runJob(Job job, LocalContext::Options options)
 {
     options.details = job.wantsDetails;
+    options.pictures = job.wantsPictures;
     options.replay = job.run.steps;
     LocalContext context(std::move(options));
     const Clock::time_point start = Clock::now();

@@ -11,6 +11,7 @@ struct Job {
     const Simulator* simulator = nullptr;
     RunSpec spec;
     bool wantsDetails = false;
+    bool wantsPictures = true; ///< among those details
 
     Job() = default;
     explicit Job(Run complete) : run(std::move(complete)) {}

@@ -42,7 +42,11 @@ public:
                 timeline.itemNames.push_back(std::to_string(timeline.itemNames.size() + 1) + ": " + kernel.name);
             }
             result.details.timelines.push_back(std::move(timeline));
-            addMachineDetails(queueWaits(comparison.inference, *schedule), result);
+            if (context.wantsPictures()) {
+ addMachineDetails(queueWaits(comparison.inference, *schedule), result);
+ } else {
+ result.details.machine = std::make_shared<const MachineDetails>(MachineDetails{.isAbridged = true});
+ }
             result.details.files = planFiles(comparison);
         }
         return result;

@@ -27,7 +27,7 @@ public:
         result.warnings = warningsOf(config, cost, configAt, context);
         if (context.wantsDetails()) {
             context.throwIfCancelled();
-            addMachineDetails(config, cost, result);
+            addMachineDetails(config, cost, !context.wantsPictures(), result);
             result.details.files = scaleSimReports(*config.plan, cost, config.accelerator.design);
             if (const Dram& memory = config.accelerator.memory; memory.device && !cost.layers.empty()) {
                 const ArrayJob& job = config.plan->jobs[config.plan->arraySteps[memory.tracedLayer].job];

@@ -202,7 +202,7 @@ private slots:
                                            : (span->item < 0 ? UnitActivity::Waste : UnitActivity::Working));
                 QCOMPARE(own.item, span == nullptr ? -1 : span->item);
                 QVERIFY(!contains(waiting, own.item));
-                QVERIFY(own.item < 0 || state.caption().ends_with("time-steps"));
+                QVERIFY(own.item < 0 || state.caption().ends_with("computing"));
             }
             for (const int request : waiting) {
                 QVERIFY(timeline.isCut || served.at(request).second > ns);

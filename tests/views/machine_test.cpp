@@ -1,4 +1,8 @@
+#include "app/workbench/execution.h"
+#include "app/workbench/stored_results.h"
 #include "core/base/collections.h"
+#include "core/study/study_file.h"
+#include "database/experiment_reader.h"
 #include "core/formats/result_codec.h"
 #include "core/plot/figure_request.h"
 #include "core/plot/output/plot_formats.h"
@@ -8,10 +12,12 @@
 #include "tests/support/toy.h"
 #include "tests/views/text_recorder.h"
 #include "views/export/figure_files.h"
-#include "views/figures/plot_view.h"
+#include "views/figures/figure_card.h"
 #include "views/kinds/machine/colours.h"
 #include "views/kinds/machine/router.h"
 
+#include <QAbstractButton>
+#include <QTemporaryDir>
 #include <QTest>
 
 using namespace accelscope;
@@ -241,6 +247,46 @@ private slots:
         QCOMPARE(MachineState(panel, 1e5).caption(), MachineState(drawn.panel(), 1e5).caption());
         VERIFY_CONTAINS(MachineState(panel, 1e5).caption(), "fold");
         QCOMPARE(readMachine(drawn.result(), std::make_shared<const Details>(), "").blocks.size(), panel.blocks.size());
+    }
+
+    void aChipAsksForAnotherColour()
+    {
+        const Drawn drawn("systolic", "workload: resnet18");
+        FigureCard card;
+        card.setPlot(std::make_shared<const Plot>(drawn.plot));
+        card.show();
+        Figure edited;
+        connect(&card, &FigureCard::edited, [&](const Figure& figure) { edited = figure; });
+        QVERIFY(card.findChild<QAbstractButton*>("choice:Energy")->isChecked());
+        QTest::mouseClick(card.findChild<QAbstractButton*>("choice:Area"), Qt::LeftButton);
+        QCOMPARE(edited.colour, Colouring::Area);
+        QCOMPARE(edited.name, "machine");
+    }
+
+    void aSweepStoresNoLayersUntilOneIsDrawn()
+    {
+        const QTemporaryDir folder;
+        Database database(folder.filePath("a.db").toStdString());
+        const Study study = parseStudy("s", "{simulator: systolic, parameters: {workload: resnet18}}", &builtInCatalog());
+        const std::int64_t id = execute(database, builtInCatalog(), {.study = study}).experiment;
+        const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(database).load(id)), builtInCatalog());
+        const auto storedLayers = [&] { return ExperimentReader(database).loadDetails(comparison.runs()[0]).value().machine->layers.size(); };
+        QCOMPARE(storedLayers(), 0U);
+        StoredResults source(database, builtInCatalog(), id);
+        QCOMPARE(buildPlot(comparison, {.kind = FigureKind::Machine}, source, {.subject = "conv1"}).subject, "conv1");
+        QCOMPARE(storedLayers(), 21U);
+    }
+
+    void severalMachinesFitEveryPage()
+    {
+        for (const Drawn& drawn : {Drawn("batching", "policy: [padding, bucketing, cellular, ebatch], requests: 200"),
+                                   Drawn("systolic", "workload: resnet18, dataflow: [ws, os, is], rows: [32, 64]")}) {
+            for (const std::string& name : pageSizeNames()) {
+                TextRecorder page(printedSize(drawn.plot, parsePageSize(name)) * 10);
+                printFigure(page, drawn.plot, parsePageSize(name), 720);
+                QCOMPARE(page.fault(), "");
+            }
+        }
     }
 
     void aDeepHierarchyIsFolded()

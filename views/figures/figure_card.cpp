@@ -1,5 +1,6 @@
 #include "views/figures/figure_card.h"
 
+#include "views/figures/choice_chips.h"
 #include "views/look.h"
 #include "views/text.h"
 
@@ -16,7 +17,7 @@
 namespace accelscope {
 
 FigureCard::FigureCard(QWidget* parent)
-    : QFrame(parent), m_title(makeLabel({}, "heading")), m_subjects(new QComboBox), m_search(new QLineEdit),
+    : QFrame(parent), m_title(makeLabel({}, "heading")), m_choices(new ChoiceChips(this)), m_subjects(new QComboBox), m_search(new QLineEdit),
       m_view(new PlotView), m_notes(makeLabel({}, "small")), m_report(makeLabel({}, "small")),
       m_field(new QLineEdit(this))
 {
@@ -45,7 +46,7 @@ FigureCard::FigureCard(QWidget* parent)
     auto* header = new QHBoxLayout;
     header->setSpacing(space::tight);
     header->addWidget(m_title, 1);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_subjects, m_search, edit, save}) {
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_choices, m_subjects, m_search, edit, save}) {
         header->addWidget(widget, 0, Qt::AlignTop);
     }
     auto* column = new QVBoxLayout(this);
@@ -61,6 +62,7 @@ FigureCard::FigureCard(QWidget* parent)
     };
     connect(edit, &QToolButton::clicked, this, &FigureCard::editRequested);
     connect(save, &QToolButton::clicked, this, &FigureCard::exportRequested);
+    connect(m_choices, &ChoiceChips::chosen, this, &FigureCard::edited);
     connect(m_subjects, &QComboBox::textActivated, this,
             [this](const QString& text) { emit subjectChosen(text.toStdString()); });
     connect(m_search, &QLineEdit::textChanged, m_view, &PlotView::setSearch);
@@ -99,6 +101,7 @@ void FigureCard::setPlot(const std::shared_ptr<const Plot>& plot)
     }
     m_subjects->setCurrentText(toQt(plot->subject));
     m_subjects->setVisible(plot->subjects.size() > 1);
+    m_choices->setChoices(plot->choices);
     m_view->setPlot(plot);
     const PanelRenderer::Features features = m_view->renderer().features();
     m_search->setPlaceholderText(features.searchPrompt);

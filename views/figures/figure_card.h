@@ -10,6 +10,8 @@ class QLineEdit;
 
 namespace accelscope {
 
+class ChoiceChips;
+
 /// One figure in the window, with its title, its notes and its buttons. A click on its title, or on a label or an axis,
 /// opens a field in that place.
 class FigureCard final : public QFrame {
@@ -47,6 +49,7 @@ private:
 
     std::shared_ptr<const Plot> m_plot;
     QLabel* m_title;
+    ChoiceChips* m_choices;
     QComboBox* m_subjects;
     QLineEdit* m_search;
     PlotView* m_view;

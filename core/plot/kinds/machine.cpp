@@ -140,7 +140,11 @@ private:
         const Run& run = m_comparison.runs()[index];
         const std::shared_ptr<const Result> result = m_input.source.withTables(run);
         needsDetails = needsDetails && result->findTable("blocks") != nullptr && run.status == Status::Ok;
-        return readMachine(*result, needsDetails ? m_input.source.details(run) : nullptr, m_input.focus.subject);
+        std::shared_ptr<const Details> details = needsDetails ? m_input.source.details(run) : nullptr;
+        if (details && details->machine && details->machine->isAbridged) {
+            details = m_input.source.unabridged(run);
+        }
+        return readMachine(*result, std::move(details), m_input.focus.subject);
     }
 
     void nameLayer()
@@ -198,6 +202,7 @@ private:
     void colour(Colouring colouring)
     {
         double mostBytes = 0;
+        int longestQueue = 1;
         for (Panel& panel : m_plot.panels) {
             auto& machine = panel.as<MachinePanel>();
             const std::optional<std::size_t> base = m_comparison.baselineOf(panel.run);
@@ -205,13 +210,17 @@ private:
             if (baseline.layer.has_value() != machine.layer.has_value()) {
                 baseline = {};
             }
-            machine.colouring = colouring;
+            for (const int length : machine.queueLengths) {
+ longestQueue = std::max(longestQueue, length);
+}
+machine.colouring = colouring;
             machine.isBaseline = base == panel.run;
             colourBlocks(machine, baseline);
             mostBytes = std::max({mostBytes, mostBytesOf(machine), mostBytesOf(baseline)});
         }
         for (Panel& panel : m_plot.panels) {
             panel.as<MachinePanel>().mostBytes = mostBytes;
+ panel.as<MachinePanel>().longestQueue = longestQueue;
         }
         if (colouring == Colouring::Change) {
             m_plot.scope.push_back("Against " + m_comparison.baselineLabel() + ".");

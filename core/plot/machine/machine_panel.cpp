@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 
 namespace accelscope {
 namespace {
@@ -102,6 +103,22 @@ void takeLayer(const MachineWork& work, MachinePanel& panel)
     panel.durationNs = work.durationNs;
 }
 
+std::vector<int> sampleQueue(const std::vector<Wait>& waits, double durationNs)
+{
+    constexpr double samples = 160;
+    std::vector<int> lengths(static_cast<std::size_t>(samples) + 1);
+    const auto firstSampleFrom = [&](double ns) {
+        return static_cast<std::size_t>(std::clamp(std::ceil(ns / durationNs * samples - 0.5), 0.0, samples));
+    };
+    for (const Wait& wait : waits) {
+        ++lengths[firstSampleFrom(static_cast<double>(wait.startNs))];
+        --lengths[firstSampleFrom(wait.endNs())];
+    }
+    std::partial_sum(lengths.begin(), lengths.end(), lengths.begin());
+    lengths.pop_back();
+    return lengths;
+}
+
 /// Returns the work that is shown.
 const MachineWork& takeDetails(const std::string& layer, MachinePanel& panel)
 {
@@ -114,7 +131,10 @@ const MachineWork& takeDetails(const std::string& layer, MachinePanel& panel)
         panel.durationNs =
             machine.whole.durationNs > 0 ? machine.whole.durationNs : endOf(panel.details->timelines.front());
     }
-    const MachineWork* shown = &machine.whole;
+    if (panel.durationNs > 0) {
+ panel.queueLengths = sampleQueue(machine.waits, panel.durationNs);
+}
+const MachineWork* shown = &machine.whole;
     double endNs = 0;
     for (const LayerTurn& turn : machine.layers) {
         const MachineWork& work = machine.works[static_cast<std::size_t>(turn.work)];

@@ -61,6 +61,8 @@ struct MachinePanel {
     std::optional<std::size_t> layer;       ///< the one that is shown, of MachineDetails::layers
     std::vector<double> layerEndsNs;
     double durationNs = 0;
+    std::vector<int> queueLengths; ///< at even times over that duration; empty if they are not known
+    int longestQueue = 1;          ///< in any panel
 
     [[nodiscard]] const MachineBlock& block(int index) const { return blocks[static_cast<std::size_t>(index)]; }
     [[nodiscard]] bool isWithin(int inner, int outer) const;

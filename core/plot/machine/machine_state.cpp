@@ -7,15 +7,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <ranges>
 
 namespace accelscope {
 namespace {
 
-double endOfWait(const Wait& wait)
+/// A millisecond is not written in microseconds.
+std::string momentInWords(double ns)
 {
-    return static_cast<double>(wait.startNs) + static_cast<double>(wait.lengthNs);
+    const ScaledUnit scaled = readableUnit("ns", 2 * ns);
+    return readableNumber(ns * scaled.factor, 5) + " " + scaled.unit;
 }
 
 } // namespace
@@ -95,8 +96,8 @@ UnitState MachineState::unit(std::span<const int> nested, UnitPlace place) const
     if (m_wavefront && index == m_work->folds.vectorBlock) {
         return {m_wavefront->isOver() ? UnitActivity::Working : UnitActivity::Idle};
     }
-    if (m_ns && block.kind == MachineBlock::Kind::Compute && !m_machine->phases.tracks.empty()) {
-        return {ofSpan(phase(), m_machine->phases).activity};
+    if (m_ns && !m_machine->phases.tracks.empty() && ofSpan(phase(), m_machine->phases).activity != UnitActivity::Working) {
+        return {};
     }
     return byUse(nested, place);
 }
@@ -110,7 +111,8 @@ UnitState MachineState::byUse(std::span<const int> nested, UnitPlace place) cons
         if (use.usedRows == 0 && block.count() + (block.hasSlots() ? 1 : 0) > 1) {
             const double used = inUse(nested.back(), m_panel.block(nested.front()).parent);
             const double share = used >= 0 ? used : m_panel.block(nested.back()).busy;
-            return {place.rank >= share ? UnitActivity::Idle : UnitActivity::Working};
+            const bool isWaste = place.rank < share + useOf(nested.back()).wasted;
+            return {place.rank >= share ? (isWaste ? UnitActivity::Waste : UnitActivity::Idle) : UnitActivity::Working};
         }
         isUsed = isUsed && (use.usedRows == 0 ||
                             (place.row % block.rows < use.usedRows && place.column % block.columns < use.usedColumns));
@@ -138,7 +140,7 @@ std::vector<const Wait*> MachineState::waiting() const
         if (static_cast<double>(wait.startNs) > *m_ns) {
             break;
         }
-        if (endOfWait(wait) > *m_ns) {
+        if (wait.endNs() > *m_ns) {
             waits.push_back(&wait);
         }
     }
@@ -171,9 +173,9 @@ std::string MachineState::caption() const
     }
     if (m_isOver) {
         const bool isCut = m_machine->layers.empty() && m_panel.details->timelines.front().isCut;
-        return (isCut ? "The timeline was cut at " : "Finished at ") + readableQuantity(m_panel.durationNs, "ns");
+        return (isCut ? "The timeline was cut at " : "Finished at ") + momentInWords(m_panel.durationNs);
     }
-    const std::string time = "At " + readableQuantity(*m_ns, "ns");
+    const std::string time = "At " + momentInWords(*m_ns);
     if (m_work != nullptr) {
         return time + ": " + layerCaption();
     }
@@ -186,25 +188,6 @@ std::string MachineState::caption() const
     }
     return time + ": " + itemName(m_machine->phases, *now) + ", " +
            lowerCase(m_machine->phases.categories[static_cast<std::size_t>(now->category)].name);
-}
-
-std::vector<int> queueLengths(const MachinePanel& panel, int samples)
-{
-    if (!panel.details || panel.durationNs <= 0) {
-        return {};
-    }
-    std::vector<int> lengths(static_cast<std::size_t>(samples) + 1);
-    const auto firstSampleFrom = [&](double ns) {
-        return static_cast<std::size_t>(
-            std::clamp(std::ceil(ns / panel.durationNs * samples - 0.5), 0.0, 1.0 * samples));
-    };
-    for (const Wait& wait : panel.details->machine->waits) {
-        ++lengths[firstSampleFrom(static_cast<double>(wait.startNs))];
-        --lengths[firstSampleFrom(endOfWait(wait))];
-    }
-    std::partial_sum(lengths.begin(), lengths.end(), lengths.begin());
-    lengths.pop_back();
-    return lengths;
 }
 
 } // namespace accelscope

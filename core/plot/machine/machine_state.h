@@ -55,7 +55,4 @@ private:
     std::optional<Wavefront> m_wavefront;
 };
 
-/// Gives the number of items that wait, at so many even times over the panel's duration.
-[[nodiscard]] std::vector<int> queueLengths(const MachinePanel& panel, int samples);
-
 } // namespace accelscope

@@ -8,7 +8,7 @@ TimelineRecorder::TimelineRecorder(const CostModel& costs, std::int64_t maxSpans
                   .categories = {{"Useful steps"}, {"Padding", true}, {"Weight load", true}, {"State transfer", true}},
                   .itemNoun = "Request"},
                  maxSpans),
-      m_phases({.categories = {{"Time-steps"}, {"Padding", true}, {"Loading weights", true}, {"Moving state", true}},
+      m_phases({.categories = {{"Computing"}, {"Padding", true}, {"Loading weights", true}, {"Moving state", true}},
                 .tracks = {{}},
                 .itemNoun = "layer"},
                maxSpans)

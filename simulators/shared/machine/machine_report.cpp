@@ -57,7 +57,7 @@ void MachineReport::note(const std::string& block, std::string text)
 
 void MachineReport::noteChip(const std::string& block, double nodeNm, double clockMhz)
 {
-    note(block, readableNumber(nodeNm) + " nm, " +
+    note(block, (nodeNm > 0 ? readableNumber(nodeNm) + " nm, " : "") +
                     (clockMhz < 1e3 ? readableNumber(clockMhz) + " MHz" : readableNumber(clockMhz / 1e3) + " GHz"));
 }
 

@@ -20,6 +20,7 @@ public:
     [[nodiscard]] MachineWork workOf(const Ledger& layer) const;
 
     void note(const std::string& block, std::string text);
+    /// A node of 0 is left out.
     void noteChip(const std::string& block, double nodeNm, double clockMhz);
     /// `flatGbPerS` is the rate of an ideal DRAM, or 0 if that has no limit.
     void noteDram(const std::string& block, const Dram& memory, double flatGbPerS);

@@ -1,4 +1,4 @@
-#include "core/base/readable_units.h"
+
 #include "core/base/units.h"
 #include "simulators/shared/machine/machine_report.h"
 #include "simulators/spatial/report/machine.h"
@@ -98,7 +98,7 @@ void addMachineDetails(const NetworkPlan& plan, std::span<const Cost> costs, Res
     const Config& config = plan.config;
     const Table& blocks = *result.findTable("blocks");
     MachineReport report(result);
-    report.note(blocks.at(0, "block").text(), readableQuantity(config.clockMhz, "MHz"));
+    report.noteChip(blocks.at(0, "block").text(), 0, config.clockMhz); // Each part may have a node of its own.
     if (const Level& top = config.hardware.architecture.levels.back(); top.isDram()) {
         const double words = top.sharedBandwidth > 0 ? top.sharedBandwidth : top.readBandwidth;
         report.noteDram(top.name, config.dram,

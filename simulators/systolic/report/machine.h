@@ -10,6 +10,6 @@ namespace accelscope::systolic {
 [[nodiscard]] Ledger ledgerOf(const Accelerator& accelerator, const Chip& chip, const Cost& total);
 
 /// Adds what the machine does in each layer to the details of a result that has its tables.
-void addMachineDetails(const Config& config, const NetworkCost& cost, Result& result);
+void addMachineDetails(const Config& config, const NetworkCost& cost, bool isAbridged, Result& result);
 
 } // namespace accelscope::systolic

@@ -74,16 +74,17 @@ MachineWork workOfLayer(const MachineReport& report, const Accelerator& accelera
 
 } // namespace
 
-void addMachineDetails(const Config& config, const NetworkCost& cost, Result& result)
+void addMachineDetails(const Config& config, const NetworkCost& cost, bool isAbridged, Result& result)
 {
     const Accelerator& accelerator = config.accelerator;
     MachineReport report(result);
+    report.isAbridged = isAbridged;
     report.noteChip("Chip", accelerator.nodeNm, accelerator.clockMhz);
     report.noteDram("DRAM", accelerator.memory, accelerator.bytesPerCycle.value_or(0) * accelerator.clockMhz / 1e3);
     nameLimit(report, cost.total, accelerator.design.shape, report.whole);
 
     std::map<std::tuple<std::size_t, std::int64_t, double>, int> known;
-    for (std::size_t index = 0; index < cost.layers.size(); ++index) {
+    for (std::size_t index = 0; !isAbridged && index < cost.layers.size(); ++index) {
         const ArrayStep& step = config.plan->arraySteps[index];
         const Cost& layer = cost.layers[index];
         const auto [work, isNew] =

@@ -12,7 +12,7 @@ namespace {
 using Blocks = std::vector<int>;
 
 constexpr double textLine = Lettering::lineEms;
-constexpr double labelledGap = 3.7; ///< across, with room for a flow's bytes
+constexpr double labelledGap = 4.2; ///< across, with room for a flow's bytes
 constexpr std::int64_t mostCopies = 4;
 
 /// Between two rows, with room for a flow's bytes.
@@ -77,7 +77,7 @@ private:
         if (m_isEnteredSideways) {
             Box side = column(std::move(boxes), gap(0, 0.6));
             side.stretch = {chips.stretch.width() / 12, 0};
-            return row({side, chips}, gap(labelledGap - 0.3, 0, {chips.stretch.width() / 20, 0}));
+            return row({side, chips}, gap(labelledGap - 0.7, 0, {chips.stretch.width() / 20, 0}));
         }
         return column({row(std::move(boxes), gap(0.6, 0)), chips}, drop());
     }
@@ -89,7 +89,7 @@ private:
             return groupBox(m_outline.chainFrom(block));
         }
         if (own.kind == Queue) {
-            return {Shape{Form::Queue, block, nameOf(block)}, {9.5, 4.4}, {2, 0}};
+            return {Shape{Form::Queue, block, nameOf(block)}, {9.5, own.parent < 0 ? 4.4 : 6.5}, {2, own.parent < 0 ? 0.0 : 1.0}};
         }
         if (own.hasSlots() || (own.kind == Compute && own.count() > 1)) {
             return grid({block}, own.hasSlots() ? 5 : (m_scope < 0 ? 11 : 4));
@@ -102,7 +102,10 @@ private:
         constexpr double widest = 13;
         const MachineBlock& own = m_panel.block(block);
         Shape shape{Form::Plate, block, nameOf(block)};
-        if (contains(m_outline.folded(), block)) {
+        if (own.count() > 1 && factsOf(own).isEmpty()) {
+ shape.title += " × " + counted(own.count());
+}
+if (contains(m_outline.folded(), block)) {
             shape.members = m_outline.folded();
             shape.title = QString("%1 more levels").arg(shape.members.size());
         }
@@ -119,7 +122,7 @@ private:
             least = {width, (m_lettering.emsOf(shape.title, true) > width ? 4 : 3) * textLine};
         }
         if (own.kind == Processor && own.tracks) {
-            least = least.expandedTo({isSlim ? 4.6 : 5.4, 4 * textLine});
+            least = least.expandedTo({m_outline.partsOf(own.parent).size() > 3 ? 4.6 : 6.6, 4 * textLine});
         }
         return {shape, QSizeF(std::min(least.width(), widest), least.height()) + QSizeF(0.7, 0.45), {1, 0.3}};
     }
@@ -169,13 +172,13 @@ private:
         return box;
     }
 
-    /// Flows enter the outermost frame from above, unless they do so from its side, so its title is then at its foot.
+    /// Where flows enter a frame from above, its title is at its foot.
     [[nodiscard]] Box frame(int group, Form form, const QString& title, const Box& content) const
     {
-        const bool isAtFoot = m_panel.block(group).parent < 0 && !m_isEnteredSideways;
+        const bool isAtFoot = (m_panel.block(group).parent < 0 || form == Form::Stack) && !m_isEnteredSideways;
         const Box head = heading(group, title, !isAtFoot || m_enlarged < 0);
-        return framed({form, group},
-                      isAtFoot ? column({content, head}, gap(0, 0.45)) : column({head, content}, gap(0, 0.35)));
+        Box box = framed({form, group}, isAtFoot ? column({content, head}, gap(0, 0.45)) : column({head, content}, gap(0, 0.35)));
+        return form == Form::Stack ? column({row({box, gap(0.2, 0)}), gap(0, 0.2)}) : box;
     }
 
     [[nodiscard]] bool isRepeated(int block) const
@@ -227,6 +230,9 @@ private:
         std::vector<Box> inner;
         if (parts.size() > 1) {
             inner.push_back(boxOf(parts.front(), m_isNarrow));
+            if (std::optional<Shape>& buffer = inner.back().shape) {
+ buffer->isCopy = true;
+}
         }
         inner.push_back(grid(m_outline.chainFrom(m_enlarged), m_isNarrow ? 4.5 : 5.2));
         std::vector<Box> units;
@@ -258,7 +264,7 @@ private:
     Box rankBox(const Blocks& rank)
     {
         const Box box = row(
-            mapped<Box>(rank, [&](int part) { return boxOf(part, rank.size() > (m_isNarrow ? 1 : 2)); }), gap(0.4, 0));
+            mapped<Box>(rank, [&](int part) { return boxOf(part, m_scope >= 0 ? rank.size() > (m_isNarrow ? 1 : 2) : m_isNarrow && rank.size() > 2); }), gap(0.4, 0));
         int passing = m_outline.flowsPast(rank, m_scope);
         for (const int outer : m_scope < 0 ? m_outline.partsOf(-1) : Blocks()) { // These stand above the chip.
             const auto isFed = [&](int part) { return part > rank.back() && m_outline.exchanges(outer, part); };
@@ -266,9 +272,9 @@ private:
             passing +=
                 comesLater && std::ranges::any_of(m_outline.partsOf(m_panel.block(rank[0]).parent), isFed) ? 1 : 0;
         }
-        const double channel = m_scope < 0 ? 4.6 : 1.1;
-        return passing == 0 ? box
-                            : row({gap(passing > 1 ? 1.1 : 0, 0), box, gap(channel + (passing > 2 ? 1.1 : 0), 0)});
+        const bool isOverGroup = std::ranges::any_of(m_outline.partsOf(m_panel.block(rank[0]).parent), [&](int part) { return part > rank.back() && m_outline.isGroup(part); });
+        const double channels = 1.25 * std::min(passing, 3) + (m_scope < 0 ? 3.5 : (isOverGroup ? 0.65 : 0.35 * (passing - 1)));
+        return passing == 0 ? box : row({box, gap(channels, 0)});
     }
 
     Box betweenBuffers(const Blocks& feeders, int array, const Blocks& receivers)
@@ -330,7 +336,7 @@ private:
             const Box others{
                 Shape{Form::Replicas,
                       group,
-                      QString("The other %1 in step with it").arg(count > 2 ? counted(count - 1) + " run" : "runs"),
+                      counted(count - 1) + " more, in step with it",
                       {group}},
                 {13, std::clamp(std::sqrt(cells) * 0.6, 1.0, 8.0) + textLine + 0.3},
                 {1, 0.5}};
@@ -349,7 +355,7 @@ private:
         const Box content = m_isEnteredSideways ? row(mapped<Box>(parts, [&](int part) { return plate(part, false); }),
                                                       gap(m_isNarrow ? 1.6 : labelledGap, 0))
                                                 : contentOf(group, parts);
-        return frame(group, Form::Frame, "Each " + name, content);
+        return frame(group, Form::Frame, "Each " + name + "; totals of all " + counted(m_panel.block(group).instances), content);
     }
 
     const MachinePanel& m_panel;

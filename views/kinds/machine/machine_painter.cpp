@@ -35,8 +35,8 @@ std::vector<int> leavesOf(const MachinePanel& panel, int group)
 
 } // namespace
 
-MachinePainter::MachinePainter(QPainter& painter, const MachinePanel& panel, const Picture& picture, const Theme& theme)
-    : m_painter(painter), m_panel(panel), m_picture(picture), m_theme(theme), m_em(picture.em), m_colours(panel, theme),
+MachinePainter::MachinePainter(QPainter& painter, const MachinePanel& panel, const Picture& picture, const Theme& theme, bool isAtMoment)
+    : m_painter(painter), m_panel(panel), m_picture(picture), m_theme(theme), m_em(picture.em), m_outlined(isAtMoment ? -1 : panel.limit), m_colours(panel, theme),
       m_lettering(theme, picture.em)
 {
 }
@@ -112,7 +112,7 @@ void MachinePainter::paintFrame(const Shape& shape)
     const double radius = 0.5 * m_em;
     const bool isOutermost = m_panel.block(shape.block).parent < 0;
     m_painter.setPen(plainPen(
-        shape.block == m_panel.limit ? m_colours.limit() : m_colours.grey(isOutermost ? 0.2 : 0.3), 0.07 * m_em));
+        shape.block == m_outlined && m_panel.isInfeasible ? m_colours.limit() : m_colours.grey(isOutermost ? 0.2 : 0.3), 0.07 * m_em));
     m_painter.setBrush(m_colours.grey(isOutermost ? 0.03 : 0.015));
     for (int behind = shape.form == Form::Stack ? 2 : 0; behind >= 0; --behind) {
         m_painter.drawRoundedRect(shape.rect.translated(QPointF(0.14, 0.14) * behind * m_em), radius, radius);
@@ -135,6 +135,9 @@ void MachinePainter::paintRoute(const Route& route)
     m_painter.setPen(
         QPen(colour, route.width, std::isnan(route.bytes) ? Qt::DotLine : Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
     m_painter.drawPolyline(line);
+    if (route.isLabelOnFrame && !route.label.isEmpty()) {
+        m_painter.fillRect(route.labelRect, m_colours.grey(0.015));
+    }
     m_painter.setPen(m_theme.quiet);
     m_lettering.write(m_painter, route.labelRect, route.label, Qt::AlignHCenter);
 }
@@ -159,7 +162,7 @@ void MachinePainter::paintEnlargement()
 
 void MachinePainter::paintBox(const Shape& shape, const QColor& fill)
 {
-    const bool isLimit = shape.block == m_panel.limit;
+    const bool isLimit = shape.block == m_outlined;
     const double radius =
         shape.form == Form::Pill ? shape.rect.height() / 2 : (shape.form == Form::Tile ? 0.2 : 0.38) * m_em;
     m_painter.setPen(isLimit ? plainPen(m_colours.limit(), 0.16 * m_em)
@@ -173,9 +176,10 @@ void MachinePainter::paintPlate(const Shape& shape, const QColor& fill)
 {
     paintBox(shape, fill);
     const MachineBlock& block = m_panel.block(shape.block);
-    const QString value = valueInWords(m_panel, valueOf(shape), false);
     const QString brief = valueInWords(m_panel, valueOf(shape), true);
-    const QRectF inner = shape.rect.adjusted(0.25 * m_em, 0.1 * m_em, -0.25 * m_em, -0.1 * m_em);
+    const bool isShared = shape.isCopy && !brief.isEmpty() && (m_panel.colouring == Colouring::Energy || m_panel.colouring == Colouring::Area);
+    const QString value = isShared ? brief + " in all" : valueInWords(m_panel, valueOf(shape), false);
+    const QRectF inner = shape.rect.adjusted(0.25 * m_em, 0.2 * m_em, -0.25 * m_em, -0.2 * m_em);
     if (shape.form == Form::Pill) {
         m_lettering.write(m_painter, inner, (shape.title + " " + brief).trimmed(), Qt::AlignHCenter);
         return;
@@ -219,7 +223,7 @@ void MachinePainter::paintWorker(const Shape& shape, const MachineState& state)
         m_lettering.writeFitting(m_painter, shape.rect, {{shape.title, number}, {"", number.mid(1)}, {""}});
     } else {
         m_lettering.writeFitting(m_painter, inner,
-                                 {{shape.title, toQt(activity), toQt(item)}, {shape.title, toQt(activity), number}});
+                                 {{shape.title, toQt(activity), m_lettering.widthOf(toQt(item)) <= inner.width() ? toQt(item) : number}, {shape.title, toQt(activity), number}});
     }
 }
 
@@ -260,9 +264,9 @@ void MachinePainter::paintMiniature(const QRectF& cell, int group, const std::ve
     }
     const QRectF room = cell.adjusted(0, stripHeight, space, space);
     const std::int64_t count = m_panel.block(parts.back()).instances / m_panel.block(group).instances;
-    const int most = std::max(1, static_cast<int>(room.height() / std::max(0.19 * m_em, 3 * space)));
-    const auto columns = static_cast<int>(std::clamp<std::int64_t>(count, 1, std::min(most * 3 / 2, 8)));
-    const auto rows = static_cast<int>(std::clamp<std::int64_t>(count / columns, 1, std::min(most, 8)));
+    const int most = std::max(1, static_cast<int>(room.height() / std::max(0.3 * m_em, 3 * space)));
+    const auto columns = static_cast<int>(std::clamp<std::int64_t>(count, 1, most > 3 ? 8 : most));
+    const auto rows = static_cast<int>(std::clamp<std::int64_t>(count / columns, 1, most > 7 ? 8 : std::min(most, 4)));
     const QSizeF pitch(room.width() / columns, room.height() / rows);
     const double used = state.inUse(parts.back(), group);
     for (int index = 0; index < rows * columns; ++index) {
@@ -270,6 +274,19 @@ void MachinePainter::paintMiniature(const QRectF& cell, int group, const std::ve
         fillCell({room.topLeft() + QPointF(column * pitch.width(), row * pitch.height()), pitch - QSizeF(space, space)},
                  index > 0 && index + 0.5 > used * rows * columns ? m_colours.ofState({}, {}) : colourOf(parts.back()));
     }
+}
+
+QString MachinePainter::useInWords(const Shape& shape, const MachineState& state, const UnitGrid& grid, int working) const
+{
+    const MachineBlock& block = m_panel.block(shape.block);
+    const QString of = block.hasSlots() ? " " + toQt(m_panel.details->timelines.front().name) : QString();
+    if (state.isAtMoment() && (block.tracks || !m_panel.layerEndsNs.empty())) {
+        return grid.isSample() ? QString() : QString::number(working) + of + " in use";
+    }
+    if (const double share = state.inUse(shape.block, m_panel.block(shape.members.front()).parent); share >= 0) {
+        return percent(share) + (of.isEmpty() ? "" : " of" + of) + " in use";
+    }
+    return block.busy >= 0 && m_panel.colouring != Colouring::Busy ? percent(block.busy) + " busy" : QString();
 }
 
 void MachinePainter::paintUnits(const Shape& shape, const MachineState& state)
@@ -285,8 +302,14 @@ void MachinePainter::paintUnits(const Shape& shape, const MachineState& state)
     for (const auto& [rect, place] : grid.cells()) {
         const UnitState unit = isReplicas ? UnitState{UnitActivity::Working} : state.unit(shape.members, place);
         working += unit.activity == UnitActivity::Working ? 1 : 0;
+        const double inset = isDetailed && !isReplicas && rect.height() > 1.8 * m_em ? 0.17 * m_em : 0;
+        if (inset > 0) {
+            m_painter.setPen(plainPen(m_colours.grey(0.3), 0.06 * m_em));
+            m_painter.setBrush(Qt::NoBrush);
+            m_painter.drawRoundedRect(rect, 0.2 * m_em, 0.2 * m_em);
+        }
         if (isDetailed) {
-            paintMiniature(rect.adjusted(0, 0, isReplicas ? -0.3 * m_em : 0, 0), shape.block, parts, state,
+            paintMiniature(rect.adjusted(inset, inset, isReplicas ? -0.3 * m_em : -inset, -inset), shape.block, parts, state,
                            unit.activity == UnitActivity::Idle);
         } else {
             fillCell(rect, m_colours.ofState(unit, plain));
@@ -295,21 +318,14 @@ void MachinePainter::paintUnits(const Shape& shape, const MachineState& state)
     if (isReplicas) {
         return;
     }
-    QString use;
-    if (state.isAtMoment()) {
-        use = grid.isSample() ? QString() : QString("%1 in use").arg(working);
-    } else if (const double share = state.inUse(shape.block, m_panel.block(shape.members.front()).parent); share >= 0) {
-        use = percent(share) + " in use";
-    } else if (block.busy >= 0 && m_panel.colouring != Colouring::Busy) {
-        use = percent(block.busy) + " busy";
-    }
+    const QString use = useInWords(shape, state, grid, working);
     const QString value = valueInWords(m_panel, block.value, false);
     const QString size = block.hasSlots() ? factsOf(block) : QString();
     m_painter.setPen(m_theme.ink);
     const QRectF caption = lineIn(shape, false);
     m_lettering.writeFitting(
         m_painter, caption,
-        {{"", listed({size, value, use})}, {"", listed({value, use})}, {"", use.isEmpty() ? value : use}, {""}});
+        {{"", listed({size, value, use})}, {"", listed({value, use})}, {"", use.isEmpty() ? value : use}, {"", use.section(" in use", 0, 0)}, {""}});
 }
 
 /// Each item is a bar, as tall as its work. The oldest is on the right, next to be taken.
@@ -334,7 +350,7 @@ void MachinePainter::paintWaiting(const QRectF& room, const MachineState& state,
 /// Over the whole time, it shows how the queue's length rises and falls.
 void MachinePainter::paintQueue(const Shape& shape, const MachineState& state)
 {
-    constexpr int samples = 160;
+    
     const QRectF caption = lineIn(shape, false);
     const QRectF room(QPointF(caption.left() + 0.2 * m_em, lineIn(shape, true).bottom() + 0.1 * m_em),
                       caption.topRight() - QPointF(0.2, 0.1) * m_em);
@@ -352,11 +368,11 @@ void MachinePainter::paintQueue(const Shape& shape, const MachineState& state)
         if (!waiting.empty()) {
             paintWaiting(room, state, waiting);
         }
-    } else if (const std::vector<int> lengths = queueLengths(m_panel, samples); !lengths.empty()) {
-        const int most = std::max(std::ranges::max(lengths), 1);
+    } else if (const std::vector<int>& lengths = m_panel.queueLengths; !lengths.empty()) {
+        const auto samples = static_cast<int>(lengths.size());
         QPolygonF area({room.bottomRight(), room.bottomLeft()});
         for (int sample = 0; sample < samples; ++sample) {
-            const double y = room.bottom() - room.height() * lengths[static_cast<std::size_t>(sample)] / most;
+            const double y = room.bottom() - room.height() * lengths[static_cast<std::size_t>(sample)] / m_panel.longestQueue;
             area << QPointF(room.left() + room.width() * sample / samples, y)
                  << QPointF(room.left() + room.width() * (sample + 1) / samples, y);
         }
@@ -365,7 +381,7 @@ void MachinePainter::paintQueue(const Shape& shape, const MachineState& state)
         m_painter.drawPolygon(area);
         const QString mean = toQt(readableNumber(sumOf<double>(lengths) / samples, 2));
         const bool isCut = m_panel.details->timelines.front().isCut;
-        words = {{"", mean + " wait on average" + (isCut ? ", at first" : "")}, {"", mean + " wait"}};
+        words = {{"", "Mean length " + mean + (isCut ? ", in the first part" : "")}, {"", "Mean " + mean + (isCut ? ", at first" : "")}};
     }
     m_painter.setPen(plainPen(m_colours.grey(0.25), 0.05 * m_em));
     m_painter.drawLine(room.bottomLeft(), room.bottomRight());

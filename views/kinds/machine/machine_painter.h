@@ -8,7 +8,7 @@ namespace accelscope::machine {
 /// Paints a picture in two layers, so that a playback repaints only the second.
 class MachinePainter {
 public:
-    MachinePainter(QPainter& painter, const MachinePanel& panel, const Picture& picture, const Theme& theme);
+    MachinePainter(QPainter& painter, const MachinePanel& panel, const Picture& picture, const Theme& theme, bool isAtMoment);
 
     /// Paints what is the same at every moment.
     void paintStructure();
@@ -25,6 +25,7 @@ private:
     void paintUnits(const Shape& shape, const MachineState& state);
     void paintMiniature(const QRectF& cell, int group, const std::vector<int>& parts, const MachineState& state,
                         bool isIdle);
+    [[nodiscard]] QString useInWords(const Shape& shape, const MachineState& state, const UnitGrid& grid, int working) const;
     void paintQueue(const Shape& shape, const MachineState& state);
     void paintWaiting(const QRectF& room, const MachineState& state, const std::vector<const Wait*>& waiting);
     void fillCell(const QRectF& rect, const QColor& colour);
@@ -38,6 +39,7 @@ private:
     const Picture& m_picture;
     const Theme& m_theme;
     double m_em;
+    int m_outlined; ///< the limit is that of the whole time, so it is not marked at a moment
     Colours m_colours;
     Lettering m_lettering;
 };

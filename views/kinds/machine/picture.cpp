@@ -59,7 +59,7 @@ Picture pictureOf(const MachinePanel& panel, const QRectF& room, const Theme& th
         return picture;
     }
     // Past this, spare room would only part what belongs together.
-    const QSizeF most(std::max(least.width() * 1.45, 34.0), least.height() * 1.45);
+    const QSizeF most(std::max(least.width() * 1.45, 34.0), least.height() * 1.3);
     picture.size = (room.size() / picture.em).boundedTo(most);
     place(composition.box, {{}, picture.size}, picture.shapes);
     findEnlarged(composition, picture);

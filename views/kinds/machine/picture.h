@@ -25,6 +25,7 @@ struct Shape {
     int block = 0;
     QString title;
     std::vector<int> members; ///< the nested blocks of a grid, or the blocks that a plate stands for
+    bool isCopy = false; ///< its figures are those of all the copies
     bool isArray = false;     ///< its grid keeps its rows and columns, however few
     QRectF rect;
 
@@ -41,6 +42,8 @@ struct Route {
     double bytes = noNumber;
     QString label; ///< empty if there was no room
     QRectF labelRect;
+    bool isLabelOnFrame = false;
+    bool isCopy = false; ///< its bytes are those of all the routes beside it
 };
 
 struct Picture {

@@ -125,8 +125,12 @@ public:
     void addLabels(const Lettering& lettering)
     {
         for (Route& route : m_picture.routes) {
-            const QSizeF size(lettering.emsOf(route.label), 0.95);
-            if (!route.label.isEmpty() && !placeLabel(route, size)) {
+            const auto fits = [&](int digits, bool crossesFrame) {
+                route.label = bytesInWords(route.bytes, digits) + (route.isCopy ? " in all" : "");
+                route.isLabelOnFrame = crossesFrame;
+                return placeLabel(route, {lettering.emsOf(route.label), 0.95});
+            };
+            if (!route.label.isEmpty() && !fits(3, false) && !fits(2, false) && !fits(3, true) && !fits(2, true)) {
                 route.label.clear();
             }
         }
@@ -162,6 +166,7 @@ private:
             const auto [cost, way] = bestWay(starts[std::min(copy, starts.size() - 1)], ends[copy]);
             Route own = route;
             own.points = way;
+            own.isCopy = ends.size() > 1 && !way.empty() && std::abs(way.front().x() - way.back().x()) < 0.01;
             if (copy > 0 && starts.size() == 1 && (cost >= blocked || way.size() > 2)) {
                 own.points = bestWay(ends[copy - 1], ends[copy]).second;
             }
@@ -217,10 +222,10 @@ private:
                                                                 : shared.width() < box.width() - 0.01);
     }
 
-    [[nodiscard]] bool isFree(const QRectF& rect) const
+    [[nodiscard]] bool isFree(const QRectF& rect, bool crossesFrame) const
     {
         const auto touchesShape = [&](const Shape& shape) {
-            return rect.intersects(shape.rect) && !(shape.isFrame() && shape.rect.contains(rect));
+            return rect.intersects(shape.rect) && !(shape.isFrame() && (crossesFrame || shape.rect.contains(rect)));
         };
         const auto touchesRoute = [&](const Route& route) {
             bool touches = route.labelRect.adjusted(-0.3, 0, 0.3, 0).intersects(rect) && !route.labelRect.isEmpty();
@@ -240,13 +245,13 @@ private:
             for (qsizetype part = 0; part + 1 < route.points.size(); ++part) {
                 const QRectF box = QRectF(route.points[part], route.points[part + 1]).normalized();
                 const bool isUpright = box.height() > box.width();
-                const double clearance = route.width / 2 + (isUpright ? 0.4 : 0.2);
+                const double clearance = route.width / 2 + (isUpright ? 0.32 : 0.2);
                 for (const double at : isUpright ? placesWithin(box.top(), box.bottom(), size.height() / 2, 16)
                                                  : placesWithin(box.left(), box.right(), size.width() / 2, 16)) {
                     QRectF rect({}, size);
                     rect.moveCenter(isUpright ? QPointF(box.left() + side * (clearance + size.width() / 2), at)
                                               : QPointF(at, box.top() - side * (clearance + size.height() / 2)));
-                    if (isFree(rect)) {
+                    if (isFree(rect, route.isLabelOnFrame)) {
                         route.labelRect = rect;
                         return true;
                     }

@@ -68,7 +68,7 @@ void UnitGrid::fold(QSizeF room, double aspect)
     for (int columns = 1; columns <= count; ++columns) {
         const int rows = (count + columns - 1) / columns;
         const double side =
-            std::min(room.width() / columns / aspect, room.height() / rows) * (count % columns == 0 ? 1.3 : 1);
+            std::min(room.width() / columns / aspect, room.height() / rows) * (count % columns == 0 ? 1.45 : 1);
         if (side > best || columns == 1) {
             best = side;
             m_drawn = {columns, rows};

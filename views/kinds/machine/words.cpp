@@ -58,10 +58,10 @@ QString factsOf(const MachineBlock& block)
         return toQt(block.note);
     }
     const QString count = toQt(readableNumber(static_cast<double>(block.count()), 9));
-    if (block.count() == 1) {
+    if (block.count() == 1 || std::isnan(block.bytes)) {
         return bytesInWords(block.bytes);
     }
-    return std::isnan(block.bytes) ? "× " + count : count + " × " + bytesInWords(block.bytes);
+    return count + " × " + bytesInWords(block.bytes);
 }
 
 QString listed(QStringList parts)
@@ -81,6 +81,7 @@ std::string describe(const MachinePanel& panel, int block)
     add(own.instances > 1 ? "Size of each" : "Size", own.bytes, "B");
     add("Full", own.use.fill, "share");
     add("In use", own.use.inUse, "share");
+    add("Wasted", own.use.wasted > 0 ? own.use.wasted : noNumber, "share");
     add("Busy", own.busy, "share");
     double energyPj = noNumber;
     double areaMm2 = noNumber;

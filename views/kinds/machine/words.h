@@ -11,7 +11,7 @@ namespace accelscope::machine {
 [[nodiscard]] QString bytesInWords(double bytes, int digits = 3);
 /// What a block's colour stands for: "17% of energy", or in short "17%".
 [[nodiscard]] QString valueInWords(const MachinePanel& panel, double value, bool isShort);
-/// Its note, or else its size and number.
+/// Its note, or else its size, with its number.
 [[nodiscard]] QString factsOf(const MachineBlock& block);
 /// Leaves out the parts that are empty.
 [[nodiscard]] QString listed(QStringList parts);
