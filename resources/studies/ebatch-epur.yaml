@@ -54,3 +54,5 @@ figures:
               no_batch=No batch]}
   - {name: timeline, title: Twenty requests on six lanes and two layers, tab: Timeline, kind: timeline, case: close-up,
      table: lanes}
+  - {name: machine, title: "Where energy and lanes go at 2,100 requests/s", tab: Machine, kind: machine, case: loaded,
+     filter: "policy=padding,ebatch load_rps=2100 seed=1"}

@@ -20,3 +20,4 @@ figures:
   - {name: loops, title: Loop nests, tab: Schedule, kind: diagram, table: loops}
   - {name: hierarchy, title: Buffers and their traffic, tab: Hardware, kind: diagram, table: hierarchy}
   - {name: array, title: The array in use, tab: Hardware, kind: diagram, table: array}
+  - {name: machine, title: Where the energy goes under each dataflow, tab: Machine, kind: machine}

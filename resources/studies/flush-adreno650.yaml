@@ -45,3 +45,5 @@ figures:
   - {name: sensitivity, title: "The best period, and those within 1% of it, across plausible costs", tab: Costs, kind: bar,
      case: engines, table: sensitivity, x: scenario, y: best, y_range: [good_from, good_to],
      range_label: Periods within 1% of the best, panels: engine}
+  - {name: machine, title: Where kernels wait under ARM Compute Library, tab: Machine, kind: machine, case: periods,
+     filter: "period=engine,best,end"}

@@ -32,3 +32,4 @@ figures:
      lines: [{y: tiles * tile_kib / 1024, label: Capacity}]}
   - {name: pipeline, title: Eight micro-batches and an update, tab: Timeline, kind: timeline, case: close-up,
      table: pipeline}
+  - {name: machine, title: How busy each schedule keeps the IPUs, tab: Machine, kind: machine, case: close-up}

@@ -44,3 +44,5 @@ figures:
     y: total_cycles
     series: dataflow
     top: 16
+  - {name: machine, title: What each dataflow moves in ResNet-50, tab: Machine, kind: machine,
+     filter: workload=resnet50 dataflow!=best}
