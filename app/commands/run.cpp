@@ -121,7 +121,9 @@ void applyOptions(const Invocation& invocation, Study& study)
 /// `database` is open only with --from: otherwise a bad study must not leave a new, empty database behind.
 ExecutionRequest requestFrom(const Invocation& invocation, Database* database)
 {
-    ExecutionRequest request{.name = invocation.value("--name"), .isFresh = invocation.has("--fresh"), .wantsPictures = invocation.has("--figures")};
+    ExecutionRequest request{.name = invocation.value("--name"),
+                             .isFresh = invocation.has("--fresh"),
+                             .wantsPictures = invocation.has("--figures")};
     auto argument = invocation.arguments.begin();
     if (database != nullptr) {
         const Experiment earlier =

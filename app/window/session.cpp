@@ -210,8 +210,9 @@ void Session::execute(bool isFresh)
                                                               .knownInputs = inputs.files(),
                                                               .lineage = *state.lineage,
                                                               .isFresh = isFresh,
-                                                              .runner = {.cancel = task.cancel(), .shared = m_shared}, .wantsPictures = true},
- progress.observer());
+                                                              .runner = {.cancel = task.cancel(), .shared = m_shared},
+                                                              .wantsPictures = true},
+                                                             progress.observer());
         if (outcome.experiment == 0) {
             task.post([this] { emit finished("Stopped before any run had finished."); });
             return;

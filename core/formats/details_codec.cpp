@@ -52,14 +52,16 @@ constexpr auto storedMembers<OutputFile> = StoredMembers(2, &OutputFile::name, &
 template <>
 constexpr auto storedMembers<MachineDetails> =
     StoredMembers(0, &MachineDetails::whole, &MachineDetails::notes, &MachineDetails::works, &MachineDetails::layers,
-                  &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord, &MachineDetails::isAbridged);
+                  &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord,
+                  &MachineDetails::isAbridged);
 template <>
 constexpr auto storedMembers<MachineWork> =
     StoredMembers(0, &MachineWork::blocks, &MachineWork::flows, &MachineWork::limit, &MachineWork::reason,
                   &MachineWork::durationNs, &MachineWork::folds);
 template <>
-constexpr auto storedMembers<BlockUse> = StoredMembers(0, &BlockUse::busy, &BlockUse::energyPj, &BlockUse::inUse,
-                                                       &BlockUse::fill, &BlockUse::usedRows, &BlockUse::usedColumns, &BlockUse::wasted);
+constexpr auto storedMembers<BlockUse> =
+    StoredMembers(0, &BlockUse::busy, &BlockUse::energyPj, &BlockUse::inUse, &BlockUse::fill, &BlockUse::usedRows,
+                  &BlockUse::usedColumns, &BlockUse::wasted);
 template <>
 constexpr auto storedMembers<FlowUse> = StoredMembers(0, &FlowUse::from, &FlowUse::to, &FlowUse::bytes, &FlowUse::busy);
 template <>

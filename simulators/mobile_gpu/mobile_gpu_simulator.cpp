@@ -43,10 +43,10 @@ public:
             }
             result.details.timelines.push_back(std::move(timeline));
             if (context.wantsPictures()) {
- addMachineDetails(queueWaits(comparison.inference, *schedule), result);
- } else {
- result.details.machine = std::make_shared<const MachineDetails>(MachineDetails{.isAbridged = true});
- }
+                addMachineDetails(queueWaits(comparison.inference, *schedule), result);
+            } else {
+                result.details.machine = std::make_shared<const MachineDetails>(MachineDetails{.isAbridged = true});
+            }
             result.details.files = planFiles(comparison);
         }
         return result;

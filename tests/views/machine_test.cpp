@@ -1,11 +1,11 @@
 #include "app/workbench/execution.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/collections.h"
-#include "core/study/study_file.h"
-#include "database/experiment_reader.h"
 #include "core/formats/result_codec.h"
 #include "core/plot/figure_request.h"
 #include "core/plot/output/plot_formats.h"
+#include "core/study/study_file.h"
+#include "database/experiment_reader.h"
 #include "simulators/simulators.h"
 #include "tests/support/expectations.h"
 #include "tests/support/result_tables.h"
@@ -267,10 +267,14 @@ private slots:
     {
         const QTemporaryDir folder;
         Database database(folder.filePath("a.db").toStdString());
-        const Study study = parseStudy("s", "{simulator: systolic, parameters: {workload: resnet18}}", &builtInCatalog());
+        const Study study =
+            parseStudy("s", "{simulator: systolic, parameters: {workload: resnet18}}", &builtInCatalog());
         const std::int64_t id = execute(database, builtInCatalog(), {.study = study}).experiment;
-        const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(database).load(id)), builtInCatalog());
-        const auto storedLayers = [&] { return ExperimentReader(database).loadDetails(comparison.runs()[0]).value().machine->layers.size(); };
+        const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(database).load(id)),
+                                    builtInCatalog());
+        const auto storedLayers = [&] {
+            return ExperimentReader(database).loadDetails(comparison.runs()[0]).value().machine->layers.size();
+        };
         QCOMPARE(storedLayers(), 0U);
         StoredResults source(database, builtInCatalog(), id);
         QCOMPARE(buildPlot(comparison, {.kind = FigureKind::Machine}, source, {.subject = "conv1"}).subject, "conv1");

@@ -17,8 +17,8 @@
 namespace accelscope {
 
 FigureCard::FigureCard(QWidget* parent)
-    : QFrame(parent), m_title(makeLabel({}, "heading")), m_choices(new ChoiceChips(this)), m_subjects(new QComboBox), m_search(new QLineEdit),
-      m_view(new PlotView), m_notes(makeLabel({}, "small")), m_report(makeLabel({}, "small")),
+    : QFrame(parent), m_title(makeLabel({}, "heading")), m_choices(new ChoiceChips(this)), m_subjects(new QComboBox),
+      m_search(new QLineEdit), m_view(new PlotView), m_notes(makeLabel({}, "small")), m_report(makeLabel({}, "small")),
       m_field(new QLineEdit(this))
 {
     setProperty("role", "card");

@@ -23,7 +23,10 @@ public:
         return isNew ? found->second = m_source.details(run) : found->second;
     }
 
-    [[nodiscard]] std::shared_ptr<const Details> unabridged(const Run& run) override { return m_known[&run] = m_source.unabridged(run); }
+    [[nodiscard]] std::shared_ptr<const Details> unabridged(const Run& run) override
+    {
+        return m_known[&run] = m_source.unabridged(run);
+    }
 
 private:
     ResultSource& m_source;

@@ -211,16 +211,16 @@ private:
                 baseline = {};
             }
             for (const int length : machine.queueLengths) {
- longestQueue = std::max(longestQueue, length);
-}
-machine.colouring = colouring;
+                longestQueue = std::max(longestQueue, length);
+            }
+            machine.colouring = colouring;
             machine.isBaseline = base == panel.run;
             colourBlocks(machine, baseline);
             mostBytes = std::max({mostBytes, mostBytesOf(machine), mostBytesOf(baseline)});
         }
         for (Panel& panel : m_plot.panels) {
             panel.as<MachinePanel>().mostBytes = mostBytes;
- panel.as<MachinePanel>().longestQueue = longestQueue;
+            panel.as<MachinePanel>().longestQueue = longestQueue;
         }
         if (colouring == Colouring::Change) {
             m_plot.scope.push_back("Against " + m_comparison.baselineLabel() + ".");

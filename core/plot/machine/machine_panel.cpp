@@ -132,9 +132,9 @@ const MachineWork& takeDetails(const std::string& layer, MachinePanel& panel)
             machine.whole.durationNs > 0 ? machine.whole.durationNs : endOf(panel.details->timelines.front());
     }
     if (panel.durationNs > 0) {
- panel.queueLengths = sampleQueue(machine.waits, panel.durationNs);
-}
-const MachineWork* shown = &machine.whole;
+        panel.queueLengths = sampleQueue(machine.waits, panel.durationNs);
+    }
+    const MachineWork* shown = &machine.whole;
     double endNs = 0;
     for (const LayerTurn& turn : machine.layers) {
         const MachineWork& work = machine.works[static_cast<std::size_t>(turn.work)];

@@ -96,7 +96,8 @@ UnitState MachineState::unit(std::span<const int> nested, UnitPlace place) const
     if (m_wavefront && index == m_work->folds.vectorBlock) {
         return {m_wavefront->isOver() ? UnitActivity::Working : UnitActivity::Idle};
     }
-    if (m_ns && !m_machine->phases.tracks.empty() && ofSpan(phase(), m_machine->phases).activity != UnitActivity::Working) {
+    if (m_ns && !m_machine->phases.tracks.empty() &&
+        ofSpan(phase(), m_machine->phases).activity != UnitActivity::Working) {
         return {};
     }
     return byUse(nested, place);

@@ -33,7 +33,8 @@ void nameLimit(const CostModel& costs, const Table& laneTime, const std::string&
 
 } // namespace
 
-void addMachineDetails(const CostModel& costs, const Requests& requests, TimelineRecorder* timeline, bool isAbridged, Result& result)
+void addMachineDetails(const CostModel& costs, const Requests& requests, TimelineRecorder* timeline, bool isAbridged,
+                       Result& result)
 {
     MachineReport report(result);
     report.noteChip("Chip", costs.nodeNm, costs.clockMhz);
@@ -47,7 +48,9 @@ void addMachineDetails(const CostModel& costs, const Requests& requests, Timelin
     const int lanes = report.indexOf(
         hasLanes ? "Lane" : (costs.datapath == Datapath::WeightStationary ? "Activation buffer" : "Array"));
     report.whole.blocks[static_cast<std::size_t>(lanes)].inUse = laneTime.at(0, "time_share").number();
-    report.whole.blocks[static_cast<std::size_t>(lanes)].wasted = laneTime.at(1, "time_share").number() + laneTime.at(3, "time_share").number() + laneTime.at(4, "time_share").number();
+    report.whole.blocks[static_cast<std::size_t>(lanes)].wasted = laneTime.at(1, "time_share").number() +
+                                                                  laneTime.at(3, "time_share").number() +
+                                                                  laneTime.at(4, "time_share").number();
     report.isAbridged = isAbridged && timeline != nullptr;
     if (timeline != nullptr && !isAbridged) {
         report.tracks = {{lanes, 0, costs.lanes}};

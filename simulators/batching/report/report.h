@@ -20,6 +20,7 @@ struct Findings {
 [[nodiscard]] Result report(const Findings& findings);
 
 /// Adds the machine's details to a result that has its tables. If there is a timeline, that is moved there too.
-void addMachineDetails(const CostModel& costs, const Requests& requests, TimelineRecorder* timeline, bool isAbridged, Result& result);
+void addMachineDetails(const CostModel& costs, const Requests& requests, TimelineRecorder* timeline, bool isAbridged,
+                       Result& result);
 
 } // namespace accelscope::batching

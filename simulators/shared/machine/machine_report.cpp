@@ -66,7 +66,7 @@ void MachineReport::noteDram(const std::string& block, const Dram& memory, doubl
     const double rate = memory.device ? memory.device->peakGbPerSecond() : flatGbPerS;
     const std::string_view label = memory.device ? memory.device->label : "";
     const std::string device(label.substr(0, label.find_first_of("-,")));
-    note(block, rate > 0 ? (device.empty() ? "" : device + ", ") + readableNumber(rate, 3) + " GB/s" : "any rate");
+    note(block, rate > 0 ? (device.empty() ? "" : device + ", ") + readableNumber(rate, 3) + " GB/s" : "no limit");
 }
 
 void MachineReport::averageUse()

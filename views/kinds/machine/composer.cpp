@@ -89,7 +89,9 @@ private:
             return groupBox(m_outline.chainFrom(block));
         }
         if (own.kind == Queue) {
-            return {Shape{Form::Queue, block, nameOf(block)}, {9.5, own.parent < 0 ? 4.4 : 6.5}, {2, own.parent < 0 ? 0.0 : 1.0}};
+            return {Shape{Form::Queue, block, nameOf(block)},
+                    {9.5, own.parent < 0 ? 4.4 : 6.5},
+                    {2, own.parent < 0 ? 0.0 : 1.0}};
         }
         if (own.hasSlots() || (own.kind == Compute && own.count() > 1)) {
             return grid({block}, own.hasSlots() ? 5 : (m_scope < 0 ? 11 : 4));
@@ -103,9 +105,9 @@ private:
         const MachineBlock& own = m_panel.block(block);
         Shape shape{Form::Plate, block, nameOf(block)};
         if (own.count() > 1 && factsOf(own).isEmpty()) {
- shape.title += " × " + counted(own.count());
-}
-if (contains(m_outline.folded(), block)) {
+            shape.title += " × " + counted(own.count());
+        }
+        if (contains(m_outline.folded(), block)) {
             shape.members = m_outline.folded();
             shape.title = QString("%1 more levels").arg(shape.members.size());
         }
@@ -146,16 +148,21 @@ if (contains(m_outline.folded(), block)) {
         return {Shape{Form::Units, nested.back(), title, nested}, {width + 0.6, height + 2 * textLine + 0.9}, {3, 3}};
     }
 
+    [[nodiscard]] Box label(int group, const QString& text) const
+    {
+        return {Shape{Form::Title, group, text}, {std::min(m_lettering.emsOf(text), 16.0) + 0.1, textLine}};
+    }
+
     /// The title, and the overheads if there are any. They share a line if `isOneLine`.
     [[nodiscard]] Box heading(int group, const QString& title, bool isOneLine) const
     {
         constexpr std::size_t mostPills = 9;
-        const Box name{Shape{Form::Title, group, title}, {std::min(m_lettering.emsOf(title), 16.0) + 0.1, textLine}};
+
         Blocks overheads = m_outline.overheadsOf(group);
         if (m_panel.block(group).energyPj > 0 || m_panel.block(group).areaMm2 > 0) {
             overheads.insert(overheads.begin(), group);
         }
-        std::vector<std::vector<Box>> lines(1, {name, gap(0, 0, {1, 0})});
+        std::vector<std::vector<Box>> lines(1, {label(group, title), gap(0, 0, {1, 0})});
         for (std::size_t index = 0; index < std::min(overheads.size(), mostPills); ++index) {
             if (index % 3 == 0 && (index > 0 || !isOneLine)) {
                 lines.emplace_back();
@@ -177,7 +184,8 @@ if (contains(m_outline.folded(), block)) {
     {
         const bool isAtFoot = (m_panel.block(group).parent < 0 || form == Form::Stack) && !m_isEnteredSideways;
         const Box head = heading(group, title, !isAtFoot || m_enlarged < 0);
-        Box box = framed({form, group}, isAtFoot ? column({content, head}, gap(0, 0.45)) : column({head, content}, gap(0, 0.35)));
+        Box box = framed({form, group},
+                         isAtFoot ? column({content, head}, gap(0, 0.45)) : column({head, content}, gap(0, 0.35)));
         return form == Form::Stack ? column({row({box, gap(0.2, 0)}), gap(0, 0.2)}) : box;
     }
 
@@ -231,8 +239,8 @@ if (contains(m_outline.folded(), block)) {
         if (parts.size() > 1) {
             inner.push_back(boxOf(parts.front(), m_isNarrow));
             if (std::optional<Shape>& buffer = inner.back().shape) {
- buffer->isCopy = true;
-}
+                buffer->isCopy = true;
+            }
         }
         inner.push_back(grid(m_outline.chainFrom(m_enlarged), m_isNarrow ? 4.5 : 5.2));
         std::vector<Box> units;
@@ -263,8 +271,12 @@ if (contains(m_outline.folded(), block)) {
     /// Beside a row, there is a channel for each flow that passes it.
     Box rankBox(const Blocks& rank)
     {
-        const Box box = row(
-            mapped<Box>(rank, [&](int part) { return boxOf(part, m_scope >= 0 ? rank.size() > (m_isNarrow ? 1 : 2) : m_isNarrow && rank.size() > 2); }), gap(0.4, 0));
+        const Box box = row(mapped<Box>(rank,
+                                        [&](int part) {
+                                            return boxOf(part, m_scope >= 0 ? rank.size() > (m_isNarrow ? 1 : 2)
+                                                                            : m_isNarrow && rank.size() > 2);
+                                        }),
+                            gap(0.4, 0));
         int passing = m_outline.flowsPast(rank, m_scope);
         for (const int outer : m_scope < 0 ? m_outline.partsOf(-1) : Blocks()) { // These stand above the chip.
             const auto isFed = [&](int part) { return part > rank.back() && m_outline.exchanges(outer, part); };
@@ -272,8 +284,11 @@ if (contains(m_outline.folded(), block)) {
             passing +=
                 comesLater && std::ranges::any_of(m_outline.partsOf(m_panel.block(rank[0]).parent), isFed) ? 1 : 0;
         }
-        const bool isOverGroup = std::ranges::any_of(m_outline.partsOf(m_panel.block(rank[0]).parent), [&](int part) { return part > rank.back() && m_outline.isGroup(part); });
-        const double channels = 1.25 * std::min(passing, 3) + (m_scope < 0 ? 3.5 : (isOverGroup ? 0.65 : 0.35 * (passing - 1)));
+        const bool isOverGroup = std::ranges::any_of(m_outline.partsOf(m_panel.block(rank[0]).parent), [&](int part) {
+            return part > rank.back() && m_outline.isGroup(part);
+        });
+        const double channels =
+            1.25 * std::min(passing, 3) + (m_scope < 0 ? 3.5 : (isOverGroup ? 0.65 : 0.35 * (passing - 1)));
         return passing == 0 ? box : row({box, gap(channels, 0)});
     }
 
@@ -333,13 +348,9 @@ if (contains(m_outline.folded(), block)) {
         Box box = column(std::move(rows), areTiles ? between : drop());
         if (count > 1) {
             const double cells = static_cast<double>(count - 1) * static_cast<double>(parts.size());
-            const Box others{
-                Shape{Form::Replicas,
-                      group,
-                      counted(count - 1) + " more, in step with it",
-                      {group}},
-                {13, std::clamp(std::sqrt(cells) * 0.6, 1.0, 8.0) + textLine + 0.3},
-                {1, 0.5}};
+            const Box others{Shape{Form::Replicas, group, counted(count - 1) + " more, in step with it", {group}},
+                             {13, std::clamp(std::sqrt(cells) * 0.6, 1.0, 8.0) + textLine + 0.3},
+                             {1, 0.5}};
             box = column({box, others}, gap(0, 0.6));
         }
         return box;
@@ -350,12 +361,16 @@ if (contains(m_outline.folded(), block)) {
         const int group = m_outline.chainFrom(m_enlarged).back();
         const Blocks parts = m_outline.partsOf(group);
         QString name = nameOf(group);
-        name = name.mid(1) == name.mid(1).toLower() ? name.toLower() : name;
+        name = name.size() > 1 && name[1].isLower() && name.mid(1) == name.mid(1).toLower() ? name.toLower() : name;
         m_scope = m_enlarged;
         const Box content = m_isEnteredSideways ? row(mapped<Box>(parts, [&](int part) { return plate(part, false); }),
                                                       gap(m_isNarrow ? 1.6 : labelledGap, 0))
                                                 : contentOf(group, parts);
-        return frame(group, Form::Frame, "Each " + name + "; totals of all " + counted(m_panel.block(group).instances), content);
+        const QString all = " of all " + counted(m_panel.block(group).instances);
+        if (m_isEnteredSideways) {
+            return frame(group, Form::Frame, "Each " + name + ", with the totals" + all, content);
+        }
+        return frame(group, Form::Frame, "Each " + name, column({content, label(group, "Totals" + all)}, gap(0, 0.35)));
     }
 
     const MachinePanel& m_panel;

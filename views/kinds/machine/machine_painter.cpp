@@ -35,9 +35,10 @@ std::vector<int> leavesOf(const MachinePanel& panel, int group)
 
 } // namespace
 
-MachinePainter::MachinePainter(QPainter& painter, const MachinePanel& panel, const Picture& picture, const Theme& theme, bool isAtMoment)
-    : m_painter(painter), m_panel(panel), m_picture(picture), m_theme(theme), m_em(picture.em), m_outlined(isAtMoment ? -1 : panel.limit), m_colours(panel, theme),
-      m_lettering(theme, picture.em)
+MachinePainter::MachinePainter(QPainter& painter, const MachinePanel& panel, const Picture& picture, const Theme& theme,
+                               bool isAtMoment)
+    : m_painter(painter), m_panel(panel), m_picture(picture), m_theme(theme), m_em(picture.em),
+      m_outlined(isAtMoment ? -1 : panel.limit), m_colours(panel, theme), m_lettering(theme, picture.em)
 {
 }
 
@@ -112,7 +113,8 @@ void MachinePainter::paintFrame(const Shape& shape)
     const double radius = 0.5 * m_em;
     const bool isOutermost = m_panel.block(shape.block).parent < 0;
     m_painter.setPen(plainPen(
-        shape.block == m_outlined && m_panel.isInfeasible ? m_colours.limit() : m_colours.grey(isOutermost ? 0.2 : 0.3), 0.07 * m_em));
+        shape.block == m_outlined && m_panel.isInfeasible ? m_colours.limit() : m_colours.grey(isOutermost ? 0.2 : 0.3),
+        0.07 * m_em));
     m_painter.setBrush(m_colours.grey(isOutermost ? 0.03 : 0.015));
     for (int behind = shape.form == Form::Stack ? 2 : 0; behind >= 0; --behind) {
         m_painter.drawRoundedRect(shape.rect.translated(QPointF(0.14, 0.14) * behind * m_em), radius, radius);
@@ -177,7 +179,8 @@ void MachinePainter::paintPlate(const Shape& shape, const QColor& fill)
     paintBox(shape, fill);
     const MachineBlock& block = m_panel.block(shape.block);
     const QString brief = valueInWords(m_panel, valueOf(shape), true);
-    const bool isShared = shape.isCopy && !brief.isEmpty() && (m_panel.colouring == Colouring::Energy || m_panel.colouring == Colouring::Area);
+    const bool isShared = shape.isCopy && !brief.isEmpty() &&
+                          (m_panel.colouring == Colouring::Energy || m_panel.colouring == Colouring::Area);
     const QString value = isShared ? brief + " in all" : valueInWords(m_panel, valueOf(shape), false);
     const QRectF inner = shape.rect.adjusted(0.25 * m_em, 0.2 * m_em, -0.25 * m_em, -0.2 * m_em);
     if (shape.form == Form::Pill) {
@@ -222,8 +225,10 @@ void MachinePainter::paintWorker(const Shape& shape, const MachineState& state)
     if (shape.form == Form::Tile) {
         m_lettering.writeFitting(m_painter, shape.rect, {{shape.title, number}, {"", number.mid(1)}, {""}});
     } else {
-        m_lettering.writeFitting(m_painter, inner,
-                                 {{shape.title, toQt(activity), m_lettering.widthOf(toQt(item)) <= inner.width() ? toQt(item) : number}, {shape.title, toQt(activity), number}});
+        m_lettering.writeFitting(
+            m_painter, inner,
+            {{shape.title, toQt(activity), m_lettering.widthOf(toQt(item)) <= inner.width() ? toQt(item) : number},
+             {shape.title, toQt(activity), number}});
     }
 }
 
@@ -276,7 +281,8 @@ void MachinePainter::paintMiniature(const QRectF& cell, int group, const std::ve
     }
 }
 
-QString MachinePainter::useInWords(const Shape& shape, const MachineState& state, const UnitGrid& grid, int working) const
+QString MachinePainter::useInWords(const Shape& shape, const MachineState& state, const UnitGrid& grid,
+                                   int working) const
 {
     const MachineBlock& block = m_panel.block(shape.block);
     const QString of = block.hasSlots() ? " " + toQt(m_panel.details->timelines.front().name) : QString();
@@ -309,8 +315,8 @@ void MachinePainter::paintUnits(const Shape& shape, const MachineState& state)
             m_painter.drawRoundedRect(rect, 0.2 * m_em, 0.2 * m_em);
         }
         if (isDetailed) {
-            paintMiniature(rect.adjusted(inset, inset, isReplicas ? -0.3 * m_em : -inset, -inset), shape.block, parts, state,
-                           unit.activity == UnitActivity::Idle);
+            paintMiniature(rect.adjusted(inset, inset, isReplicas ? -0.3 * m_em : -inset, -inset), shape.block, parts,
+                           state, unit.activity == UnitActivity::Idle);
         } else {
             fillCell(rect, m_colours.ofState(unit, plain));
         }
@@ -323,9 +329,12 @@ void MachinePainter::paintUnits(const Shape& shape, const MachineState& state)
     const QString size = block.hasSlots() ? factsOf(block) : QString();
     m_painter.setPen(m_theme.ink);
     const QRectF caption = lineIn(shape, false);
-    m_lettering.writeFitting(
-        m_painter, caption,
-        {{"", listed({size, value, use})}, {"", listed({value, use})}, {"", use.isEmpty() ? value : use}, {"", use.section(" in use", 0, 0)}, {""}});
+    m_lettering.writeFitting(m_painter, caption,
+                             {{"", listed({size, value, use})},
+                              {"", listed({value, use})},
+                              {"", use.isEmpty() ? value : use},
+                              {"", use.section(" in use", 0, 0)},
+                              {""}});
 }
 
 /// Each item is a bar, as tall as its work. The oldest is on the right, next to be taken.
@@ -350,7 +359,7 @@ void MachinePainter::paintWaiting(const QRectF& room, const MachineState& state,
 /// Over the whole time, it shows how the queue's length rises and falls.
 void MachinePainter::paintQueue(const Shape& shape, const MachineState& state)
 {
-    
+
     const QRectF caption = lineIn(shape, false);
     const QRectF room(QPointF(caption.left() + 0.2 * m_em, lineIn(shape, true).bottom() + 0.1 * m_em),
                       caption.topRight() - QPointF(0.2, 0.1) * m_em);
@@ -372,7 +381,8 @@ void MachinePainter::paintQueue(const Shape& shape, const MachineState& state)
         const auto samples = static_cast<int>(lengths.size());
         QPolygonF area({room.bottomRight(), room.bottomLeft()});
         for (int sample = 0; sample < samples; ++sample) {
-            const double y = room.bottom() - room.height() * lengths[static_cast<std::size_t>(sample)] / m_panel.longestQueue;
+            const double y =
+                room.bottom() - room.height() * lengths[static_cast<std::size_t>(sample)] / m_panel.longestQueue;
             area << QPointF(room.left() + room.width() * sample / samples, y)
                  << QPointF(room.left() + room.width() * (sample + 1) / samples, y);
         }
@@ -381,7 +391,8 @@ void MachinePainter::paintQueue(const Shape& shape, const MachineState& state)
         m_painter.drawPolygon(area);
         const QString mean = toQt(readableNumber(sumOf<double>(lengths) / samples, 2));
         const bool isCut = m_panel.details->timelines.front().isCut;
-        words = {{"", "Mean length " + mean + (isCut ? ", in the first part" : "")}, {"", "Mean " + mean + (isCut ? ", at first" : "")}};
+        words = {{"", "Mean length " + mean + (isCut ? ", in the first part" : "")},
+                 {"", "Mean " + mean + (isCut ? ", at first" : "")}};
     }
     m_painter.setPen(plainPen(m_colours.grey(0.25), 0.05 * m_em));
     m_painter.drawLine(room.bottomLeft(), room.bottomRight());

@@ -8,7 +8,8 @@ namespace accelscope::machine {
 /// Paints a picture in two layers, so that a playback repaints only the second.
 class MachinePainter {
 public:
-    MachinePainter(QPainter& painter, const MachinePanel& panel, const Picture& picture, const Theme& theme, bool isAtMoment);
+    MachinePainter(QPainter& painter, const MachinePanel& panel, const Picture& picture, const Theme& theme,
+                   bool isAtMoment);
 
     /// Paints what is the same at every moment.
     void paintStructure();
@@ -25,7 +26,8 @@ private:
     void paintUnits(const Shape& shape, const MachineState& state);
     void paintMiniature(const QRectF& cell, int group, const std::vector<int>& parts, const MachineState& state,
                         bool isIdle);
-    [[nodiscard]] QString useInWords(const Shape& shape, const MachineState& state, const UnitGrid& grid, int working) const;
+    [[nodiscard]] QString useInWords(const Shape& shape, const MachineState& state, const UnitGrid& grid,
+                                     int working) const;
     void paintQueue(const Shape& shape, const MachineState& state);
     void paintWaiting(const QRectF& room, const MachineState& state, const std::vector<const Wait*>& waiting);
     void fillCell(const QRectF& rect, const QColor& colour);

@@ -91,12 +91,13 @@ void paintKey(QPainter& painter, const PanelView& view, const Picture& picture, 
     if (isAtMoment && panel.layerEndsNs.empty()) {
         key.paintSwatches({{Working, 0}, {Working, 1}, {Working, 2}},
                           toQt(panel.details->timelines.front().itemNoun).toLower());
-        
+
     } else if (isAtMoment && panel.details->machine->works.front().folds.block >= 0) {
         key.paintSwatches({{Working, 0}, {Working, 1}}, "fold");
         key.paintSwatches({{Holding, 0}}, "held");
     }
-    if ((isAtMoment && panel.layerEndsNs.empty()) || std::ranges::any_of(panel.blocks, [](const MachineBlock& block) { return block.use.wasted > 0; })) {
+    if ((isAtMoment && panel.layerEndsNs.empty()) ||
+        std::ranges::any_of(panel.blocks, [](const MachineBlock& block) { return block.use.wasted > 0; })) {
         key.paintSwatches({{Waste}}, "wasted");
     }
     if (isAtMoment || findBy(picture.shapes, Form::Units, &Shape::form) != nullptr) {
@@ -223,7 +224,8 @@ public:
     {
         const auto& panel = view.panel.as<MachinePanel>();
         const Sheet& sheet = sheetFor(view);
-        MachinePainter(painter, panel, sheet.picture, view.theme, view.momentNs && panel.durationNs > 0).paintStructure();
+        MachinePainter(painter, panel, sheet.picture, view.theme, view.momentNs && panel.durationNs > 0)
+            .paintStructure();
         if (!sheet.key.isEmpty() && view.plot.figure.legend != LegendPlace::None) {
             paintKey(painter, view, sheet.picture, sheet.key);
         }

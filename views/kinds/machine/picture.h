@@ -25,7 +25,7 @@ struct Shape {
     int block = 0;
     QString title;
     std::vector<int> members; ///< the nested blocks of a grid, or the blocks that a plate stands for
-    bool isCopy = false; ///< its figures are those of all the copies
+    bool isCopy = false;      ///< its figures are those of all the copies
     bool isArray = false;     ///< its grid keeps its rows and columns, however few
     QRectF rect;
 

@@ -36,6 +36,7 @@ UnitGrid::UnitGrid(const MachinePanel& panel, const Shape& shape, double em, boo
     QSizeF pitch(room.width() / m_drawn.width(), room.height() / m_drawn.height());
     pitch = isReplicas ? pitch.boundedTo({pitch.width(), 1.3 * em})
                        : pitch.boundedTo(pitch.transposed() * (shape.isArray ? 1.5 : 1.25));
+    pitch = isReplicas ? pitch : pitch.boundedTo({4.5 * em, 4.5 * em});
     double space = std::min(0.16 * std::min(pitch.width(), pitch.height()), 0.3 * em);
     QPointF origin =
         room.center() - QPointF(pitch.width() * m_drawn.width() - space, pitch.height() * m_drawn.height() - space) / 2;
