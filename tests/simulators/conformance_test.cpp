@@ -88,25 +88,27 @@ private slots:
     void resultsChangeOnlyWithTheModelVersion()
     {
         const Descriptor& descriptor = currentSimulator().descriptor();
-        // The defaults, and each choice of the parameters that are always in view. Some choices need a file, and
-        // refuse.
+        // The defaults, and each choice of the parameters that are always in view or recorded. Some choices need a
+        // file, and refuse.
         std::string lines;
         const auto add = [&](const std::string& name, const Assignments& parameters) {
             const Comparison ran =
                 runInMemory(Study{.simulator = descriptor.id, .parameters = parameters}, builtInCatalog());
             lines += std::to_string(descriptor.modelVersion) + " " + ran.runs().at(0).digest + " " + name + "\n";
         };
+        const std::string path =
+            sourcePath("simulators/" + replacedAll(descriptor.id, "-", "_") + "/recorded_digests.txt");
+        const std::string recorded = std::filesystem::exists(path) ? readFile(path) : "";
         add("defaults", {});
         for (const Parameter& parameter : descriptor.parameters) {
-            const bool isMain = parameter.kind == ParameterKind::Choice && parameter.group.empty();
+            const bool isMain =
+                parameter.kind == ParameterKind::Choice &&
+                (parameter.group.empty() || recorded.find(" " + parameter.name + "=") != std::string::npos);
             for (const Choice& choice : isMain ? parameter.choices : std::vector<Choice>()) {
                 inputErrorOf([&] { add(parameter.name + "=" + choice.name, {{parameter.name, choice.name}}); }).clear();
             }
         }
         // A choice without a recorded line passes, so that someone's new policy is free to change.
-        const std::string path =
-            sourcePath("simulators/" + replacedAll(descriptor.id, "-", "_") + "/recorded_digests.txt");
-        const std::string recorded = std::filesystem::exists(path) ? readFile(path) : "";
         const auto holds = [&](std::string_view line) { return lines.find(line) != std::string::npos; };
         if (trimmed(recorded).empty() || !std::ranges::all_of(split(recorded, '\n'), holds)) {
             qInfo("%s", ("This build's lines:\n" + lines).c_str());
