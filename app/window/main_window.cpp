@@ -3,7 +3,8 @@
 #include "app/window/session_widgets.h"
 #include "app/window/workspace.h"
 #include "database/history.h"
-#include "views/browse/buttons.h"
+#include "views/browse/deck.h"
+#include "views/browse/title_bar.h"
 #include "views/browse/drawer.h"
 #include "views/browse/history_list.h"
 #include "views/browse/page_stack.h"
@@ -23,7 +24,6 @@
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
-#include <QStackedWidget>
 #include <QStatusBar>
 #include <QTimer>
 #include <QToolButton>
@@ -84,7 +84,7 @@ void MainWindow::requireDatabase(const std::string& path)
 
 void MainWindow::makeCentre()
 {
-    m_pages = new QStackedWidget;
+    m_pages = new Deck;
     for (QWidget* page : std::initializer_list<QWidget*>{m_gallery, m_filePage, m_workspace}) {
         m_pages->addWidget(page);
     }
@@ -123,29 +123,14 @@ void MainWindow::makeCentre()
     column->addWidget(m_panes, 1);
 }
 
-QWidget* MainWindow::makeToolBar()
+TitleBar* MainWindow::makeToolBar()
 {
-    QToolButton* back = makeBackButton("gallery");
-    connect(back, &QToolButton::clicked, this, [this] { showPage(m_gallery); });
-    m_question = new LineLabel("question", Qt::AlignLeft);
-    m_question->setFont(fontOf(Type::Title));
-    auto* bar = new QFrame;
-    bar->setObjectName("toolBar");
-    setRole(bar, "panel");
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(space::medium, space::tight, space::large, space::small);
-    row->setSpacing(space::tight);
-    row->addWidget(back);
-    row->addSpacing(space::large);
-    row->addWidget(m_question, 1);
-    for (const QString name : {"undo", "redo", "findBest", "showHistory", "commandPalette"}) {
-        row->addWidget(makeActionButton(findChild<QAction*>(name), "tool:" + name));
+    QList<QAction*> tools;
+    for (const char* name : {"undo", "redo", "findBest", "showHistory", "commandPalette"}) {
+        tools << findChild<QAction*>(name);
     }
-    QToolButton* save = makeActionButton(findChild<QAction*>("export"), "tool:export");
-    setRole(save, "primary");
-    save->setToolButtonStyle(Qt::ToolButtonTextOnly);
-    row->addSpacing(space::small);
-    row->addWidget(save);
+    auto* bar = new TitleBar(tools, findChild<QAction*>("export"));
+    connect(bar, &TitleBar::backWanted, this, [this] { showPage(m_gallery); });
     for (const char* name : {"backToStudy", "showHistory", "commandPalette"}) {
         m_gallery->addToSideBar(findChild<QAction*>(name));
     }
@@ -293,8 +278,8 @@ void MainWindow::showTitle()
     if (m_workspace->showsOwnResults()) {
         about = m_session.comparison()->experiment().summary;
     }
-    m_question->setText(toQt(about.name.empty() && !study.question.empty() ? study.question : about.shownName()));
-    m_question->setAccessibleDescription(toQt(study.description));
+    m_toolBar->setTitle(toQt(about.name.empty() && !study.question.empty() ? study.question : about.shownName()),
+                        toQt(study.description));
     setWindowTitle(isStudyShown() ? QString(toQt(about.shownName()).simplified() + " – accelscope") : "accelscope");
 }
 

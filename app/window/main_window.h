@@ -16,6 +16,7 @@ class Drawer;
 class FilePage;
 class Gallery;
 class StudyForm;
+class TitleBar;
 class Workspace;
 
 /// Puts the panes in their places, and connects them. Its other parts are in the files window_*.cpp.
@@ -48,7 +49,7 @@ private:
     void dropEvent(QDropEvent* event) override;
 
     void makeCentre();
-    [[nodiscard]] QWidget* makeToolBar();
+    [[nodiscard]] TitleBar* makeToolBar();
     void connectDrawer();
     void makeStatusBar();
     void connectSession();
@@ -101,9 +102,8 @@ private:
     std::vector<WorkQueue*> m_queues;
     QSplitter* m_panes = nullptr;
     QStackedWidget* m_pages = nullptr;
-    QWidget* m_toolBar = nullptr;
+    TitleBar* m_toolBar = nullptr;
     QWidget* m_sideBar = nullptr;
-    QLabel* m_question = nullptr;
     QLabel* m_banner = nullptr;
     QLabel* m_status = nullptr;
     QProgressBar* m_progress = nullptr;

@@ -7,6 +7,7 @@
 #include "core/study/value_set.h"
 #include "views/answer/answer_line.h"
 #include "views/answer/side_by_side_page.h"
+#include "views/browse/deck.h"
 #include "views/browse/notice.h"
 #include "views/browse/page_stack.h"
 #include "views/export/export_dialog.h"
@@ -17,7 +18,6 @@
 
 #include <QBoxLayout>
 #include <QLabel>
-#include <QStackedWidget>
 #include <QToolButton>
 
 #include <utility>
@@ -86,7 +86,7 @@ void Workspace::layOutPages()
 {
     m_noResults = new Notice;
     m_noFigures = new Notice;
-    m_figures = new QStackedWidget;
+    m_figures = new Deck;
     m_figures->addWidget(m_board);
     m_figures->addWidget(m_noFigures);
     m_pages = new PageStack(m_figures);
@@ -103,7 +103,7 @@ void Workspace::layOutPages()
     m_column->setSpacing(space::tight);
     m_column->addWidget(m_answer);
     m_column->addWidget(m_pages, 1);
-    m_whole = new QStackedWidget;
+    m_whole = new Deck;
     m_whole->addWidget(results);
     m_whole->addWidget(m_noResults);
     auto* around = new QVBoxLayout(this);

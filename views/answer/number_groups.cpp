@@ -61,7 +61,7 @@ void NumberGroupView::setGroup(NumberGroup group, Style style)
 int NumberGroupView::perRow(int width) const
 {
     const int count = std::max(1, static_cast<int>(m_group.numbers.size()));
-    const int least = std::max(m_labelWidth + space::small, (m_form == Form::Large ? 7 : 5) * lineOf(Type::Small));
+    const int least = std::max(m_labelWidth + space::small, (m_form == Form::Large ? 9 : 5) * lineOf(Type::Small));
     const int fitting = m_form == Form::Bars ? 1 : std::clamp(width / least, std::min(2, count), count);
     const int rows = (count + fitting - 1) / fitting;
     return (count + rows - 1) / rows;

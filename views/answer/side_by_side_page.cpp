@@ -31,7 +31,7 @@ SideBySidePage::SideBySidePage(QWidget* parent)
     m_subjects->hide();
     m_caption->setObjectName("sideCaption");
     m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_caption->setWordWrap(true);
+    m_caption->setContentsMargins(space::small, 0, 0, 0);
     for (QToolButton* button : {m_move, m_add}) {
         setRole(button, "link");
         button->setIcon(icon(button == m_add ? "plus-lg" : "chevron-down", Role::Accent));
@@ -43,23 +43,26 @@ SideBySidePage::SideBySidePage(QWidget* parent)
     auto* cards = new QWidget;
     m_row->setContentsMargins({});
     m_row->setSpacing(space::medium);
-    cards->setLayout(m_row);
+    auto* top = new QVBoxLayout(cards); // cards with little to show stay short
+    top->setContentsMargins({});
+    top->addLayout(m_row);
+    top->addStretch(1);
     m_scroll->setWidget(cards);
     m_scroll->setWidgetResizable(true);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_scroll->setAccessibleName("The columns");
     auto* header = new QHBoxLayout;
-    header->setContentsMargins(space::small, 0, 0, 0);
     header->setSpacing(space::small);
-    header->addWidget(m_caption, 1);
     header->addLayout(m_chips);
     header->addWidget(m_subjects);
+    header->addStretch(1);
     header->addWidget(m_move);
     header->addWidget(m_add);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(space::small);
     column->addLayout(header);
+    column->addWidget(m_caption);
     column->addWidget(m_scroll, 1);
 
     connect(m_add->menu(), &QMenu::aboutToShow, this, [this] { fillMenu(*m_add->menu(), m_page.columns.size()); });
@@ -174,7 +177,7 @@ void SideBySidePage::fitPictures()
         card->layout()->activate();
     }
     // Posted requests would climb one level at a time, with overlapping parts painted in between.
-    m_row->activate();
+    m_scroll->widget()->layout()->activate();
     QEvent request(QEvent::LayoutRequest);
     QCoreApplication::sendEvent(m_scroll, &request);
 }

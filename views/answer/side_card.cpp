@@ -1,19 +1,21 @@
 #include "views/answer/side_card.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "views/answer/number_groups.h"
 #include "views/figures/plot_view.h"
-#include "views/line_label.h"
 #include "views/look.h"
 #include "views/tables/run_table_model.h"
+#include "views/text.h"
 
 #include <QBoxLayout>
+#include <QLabel>
 #include <QToolButton>
 
 namespace accelscope {
 
 SideCard::SideCard(QWidget* parent)
-    : QFrame(parent), m_marker(new QLabel), m_title(new LineLabel("columnTitle", Qt::AlignLeft)),
+    : QFrame(parent), m_marker(new QLabel), m_title(makeLabel({}, "title")),
       m_role(makeLabel({}, "badge")), m_button(makeIconButton("three-dots", "columnMenu", "Change this column")),
       m_whole(new NumberGroupView(NumberGroupView::Form::Large)),
       m_layer(new NumberGroupView(NumberGroupView::Form::Small)), m_pictureTitle(makeLabel({}, "strong")),
@@ -21,7 +23,9 @@ SideCard::SideCard(QWidget* parent)
 {
     setRole(this, "card");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // columns are equally wide
-    m_title->setFont(fontOf(Type::Title));
+    m_title->setObjectName("columnTitle");
+    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_title->setWordWrap(true);
     m_whole->setObjectName("keyNumbers");
     m_layer->setObjectName("layerNumbers");
     m_notes->setObjectName("columnNotes");
@@ -53,6 +57,11 @@ void SideCard::setNumbers(const SideBySide& page, std::size_t index)
     setAccessibleName(toQt(column.label));
     m_marker->setPixmap(markerOf(m_style));
     m_title->setText(toQt(column.label));
+    // Long titles wrap, and all get the same lines, so that the numbers below stay level.
+    const std::size_t longest = std::ranges::max(mapped<std::size_t>(page.columns, [](const SideColumn& one) { return one.label.size(); }));
+    const bool isLong = longest * page.columns.size() > 56;
+    m_title->setFont(fontOf(isLong ? Type::Strong : Type::Title));
+    m_title->setMinimumHeight(isLong ? 2 * m_title->fontMetrics().lineSpacing() : 0);
     m_role->setText(page.startsWithBaseline ? "baseline" : "reference");
     m_role->setVisible(index == 0 && page.columns.size() > 1);
     m_button->setVisible(page.columns.size() > 1);

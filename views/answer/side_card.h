@@ -10,7 +10,6 @@ class QVBoxLayout;
 
 namespace accelscope {
 
-class LineLabel;
 class NumberGroupView;
 class PlotView;
 
@@ -33,7 +32,7 @@ private:
 
     Style m_style;
     QLabel* m_marker;
-    LineLabel* m_title;
+    QLabel* m_title;
     QLabel* m_role;
     QToolButton* m_button;
     NumberGroupView* m_whole;

@@ -1,16 +1,16 @@
 #include "views/browse/page_stack.h"
 
+#include "views/browse/deck.h"
 #include "views/look.h"
 #include "views/text.h"
 
 #include <QBoxLayout>
-#include <QStackedWidget>
 #include <QTabBar>
 
 namespace accelscope {
 
 PageStack::PageStack(QWidget* figures, QWidget* parent)
-    : QWidget(parent), m_figures(figures), m_tabs(new QTabBar), m_row(new QHBoxLayout), m_stack(new QStackedWidget)
+    : QWidget(parent), m_figures(figures), m_tabs(new QTabBar), m_row(new QHBoxLayout), m_stack(new Deck)
 {
     m_tabs->setObjectName("figureTabs");
     m_tabs->setAccessibleName("Pages");
@@ -19,8 +19,6 @@ PageStack::PageStack(QWidget* figures, QWidget* parent)
     m_row->addWidget(m_tabs);
     m_row->addStretch(1);
     m_stack->addWidget(figures);
-    // A page that is not in view must not widen the window.
-    m_stack->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->setSpacing(space::small);

@@ -26,7 +26,7 @@ constexpr int headingRole = Qt::UserRole + 1;
 
 int tileWidth()
 {
-    return 20 * QFontInfo(fontOf(Type::Body)).pixelSize();
+    return 250 * QFontInfo(fontOf(Type::Body)).pixelSize() / 13; // four columns at both 1366 and 1600 pixels
 }
 
 } // namespace

@@ -9,25 +9,20 @@
 #include "tests/support/expectations.h"
 #include "tests/support/toy.h"
 #include "views/browse/page_stack.h"
+#include "views/line_label.h"
 #include "views/look.h"
 #include "views/text.h"
 
 #include <QAbstractButton>
-#include <QAbstractSpinBox>
 #include <QAccessible>
 #include <QApplication>
-#include <QComboBox>
 #include <QDialog>
-#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenuBar>
-#include <QPlainTextEdit>
-#include <QScrollArea>
-#include <QSlider>
-#include <QTabBar>
 #include <QTest>
+#include <QToolButton>
 
 using namespace accelscope;
 using namespace accelscope::testing;
@@ -153,6 +148,16 @@ private slots:
         user.settle();
         QCOMPARE(user.window().size(), QSize(1366, 768));
         QVERIFY(results.width() > 1366 / 2);
+    }
+
+    void theToolsGiveUpTheirWordsBeforeALongQuestionIsCut()
+    {
+        const WindowDriver user(toyCatalog());
+        const std::string question = "How much of its peak does each DRAM give to streams, tiles and scattered reads?";
+        user.start("simulator: toy\nquestion: " + question);
+        QCOMPARE(dynamic_cast<LineLabel&>(user.find<QLabel>("question")).shownText(), toQt(question));
+        user.start("simulator: toy\nquestion: Why?");
+        QCOMPARE(user.find<QToolButton>("tool:undo").toolButtonStyle(), Qt::ToolButtonTextBesideIcon);
     }
 
     void theToolBarUndoesAndRedoes()
