@@ -15,8 +15,8 @@
 namespace accelscope {
 
 SideCard::SideCard(QWidget* parent)
-    : QFrame(parent), m_marker(new QLabel), m_title(makeLabel({}, "title")),
-      m_role(makeLabel({}, "badge")), m_button(makeIconButton("three-dots", "columnMenu", "Change this column")),
+    : QFrame(parent), m_marker(new QLabel), m_title(makeLabel({}, "title")), m_role(makeLabel({}, "badge")),
+      m_button(makeIconButton("three-dots", "columnMenu", "Change this column")),
       m_whole(new NumberGroupView(NumberGroupView::Form::Large)),
       m_layer(new NumberGroupView(NumberGroupView::Form::Small)), m_pictureTitle(makeLabel({}, "strong")),
       m_view(new PlotView), m_parts(new QVBoxLayout), m_notes(makeLabel({}, "warning"))
@@ -58,7 +58,8 @@ void SideCard::setNumbers(const SideBySide& page, std::size_t index)
     m_marker->setPixmap(markerOf(m_style));
     m_title->setText(toQt(column.label));
     // Long titles wrap, and all get the same lines, so that the numbers below stay level.
-    const std::size_t longest = std::ranges::max(mapped<std::size_t>(page.columns, [](const SideColumn& one) { return one.label.size(); }));
+    const std::size_t longest =
+        std::ranges::max(mapped<std::size_t>(page.columns, [](const SideColumn& one) { return one.label.size(); }));
     const bool isLong = longest * page.columns.size() > 56;
     m_title->setFont(fontOf(isLong ? Type::Strong : Type::Title));
     m_title->setMinimumHeight(isLong ? 2 * m_title->fontMetrics().lineSpacing() : 0);

@@ -51,7 +51,8 @@ void TitleBar::fitTools()
     for (QToolButton* tool : m_tools) {
         tool->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     }
-    for (auto tool = m_tools.begin(); tool != m_tools.end() && layout()->sizeHint().width() + wanted > width(); ++tool) {
+    for (auto tool = m_tools.begin(); tool != m_tools.end() && layout()->sizeHint().width() + wanted > width();
+         ++tool) {
         (*tool)->setToolButtonStyle(Qt::ToolButtonIconOnly);
     }
 }
