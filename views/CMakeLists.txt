@@ -1,12 +1,14 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Svg)
 find_package(QCustomPlotQt6 REQUIRED)
+find_package(GIF 5.1 REQUIRED)
 
 accelscope_precompile(widgets LIBRARIES Qt6::Widgets
     HEADERS <QAbstractTableModel> <QApplication> <QBoxLayout> <QComboBox> <QFileDialog> <QLabel> <QLineEdit> <QMenu>
             <QMouseEvent> <QPainter> <QScrollArea> <QSettings> <QTableView> <QToolButton>)
 accelscope_layer(views USES core PRECOMPILED widgets COLD "browse|export|figures|form|gallery|look|search" JOIN ".")
 set_target_properties(accelscope_views PROPERTIES AUTOMOC ON)
-target_link_libraries(accelscope_views PUBLIC Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+target_link_libraries(accelscope_views PUBLIC Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport
+                      QCustomPlotQt6::QCustomPlotQt6 GIF::GIF)
 
 # The font is compiled in, because Qt silently substitutes one that is missing, and figures would then change.
 foreach(face Regular Bold)
@@ -29,7 +31,7 @@ foreach(name
         arrows-angle-contract arrows-angle-expand arrows-fullscreen bar-chart box-arrow-up bullseye check-lg chevron-down
         chevron-left chevron-right chevron-up clipboard clock-history command cpu dash-lg diagram-3 download
         exclamation-octagon exclamation-triangle eye file-earmark-bar-graph files folder2-open funnel graph-up grid
-        hourglass-split info-circle layout-sidebar layout-split list pencil pin-angle play-fill plus-lg search
+        hourglass-split info-circle layout-sidebar layout-split list pause-fill pencil pin-angle play-fill plus-lg search
         slash-circle sliders stop-fill table three-dots trash x-lg)
     set_source_files_properties("${ACCELSCOPE_ICONS}/${name}.svg" PROPERTIES QT_RESOURCE_ALIAS icons/${name}.svg)
     list(APPEND look "${ACCELSCOPE_ICONS}/${name}.svg")

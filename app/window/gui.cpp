@@ -5,6 +5,7 @@
 #include "simulators/simulators.h"
 #include "views/export/figure_files.h"
 #include "views/look.h"
+#include "views/export/animation.h"
 
 #include <QApplication>
 #include <QLoggingCategory>
@@ -54,6 +55,9 @@ std::string draw(const Plot& plot, const PageSize& size, const std::string& exte
     }
     if (extension == ".pdf") {
         return figureAsPdf(plot, size, experimentDigest);
+    }
+    if (extension == ".gif") {
+        return figureAsGif(plot, size, experimentDigest);
     }
     return extension == ".svg" ? figureAsSvg(plot, size, experimentDigest) : figureAsPng(plot, size, experimentDigest);
 }

@@ -45,6 +45,12 @@ void ResultsFeed::setFocus(const PlotFocus& focus)
     requestColumns();
 }
 
+void ResultsFeed::setSubject(const std::string& subject)
+{
+    m_focus.subject = subject;
+    requestColumns();
+}
+
 void ResultsFeed::requestAnswer()
 {
     m_answerQueue.supersede([this, comparison = m_comparison](const WorkQueue::Task& task) {

@@ -21,6 +21,8 @@ public:
     /// `isSameStudy` is false if this is no revision of the last one.
     void setComparison(std::shared_ptr<const Comparison> comparison, const PlotFocus& focus, bool isSameStudy);
     void setFocus(const PlotFocus& focus);
+    /// The tables stay as they are.
+    void setSubject(const std::string& subject);
     [[nodiscard]] std::vector<WorkQueue*> queues()
     {
         return {&m_answerQueue, &m_sheetQueue, &m_tableQueue, &m_columnQueue};

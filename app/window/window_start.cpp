@@ -106,7 +106,7 @@ void MainWindow::chooseModel()
 
 void MainWindow::chooseFigure()
 {
-    chooseFile("Reproduce a figure", "Bundles and exported figures (*.db *.sqlite *.pdf *.svg *.png *.tex *.py)");
+    chooseFile("Reproduce a figure", "Bundles and exported figures (*.db *.sqlite *.pdf *.svg *.png *.gif *.tex *.py)");
 }
 
 void MainWindow::chooseFile(const QString& title, const QString& filter)

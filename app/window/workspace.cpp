@@ -15,6 +15,9 @@
 #include "views/figures/figure_editor.h"
 #include "views/tables/results_pane.h"
 #include "views/text.h"
+#include "views/figures/playhead.h"
+#include "core/study/question.h"
+#include "core/base/units.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -45,8 +48,10 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
     });
     const auto chooseSubject = [this](const std::string& subject) {
         m_focus.subject = subject;
+        m_board->setSubject(subject);
+        m_results->setSubject(subject);
         m_feed.setFocus(m_focus);
-        m_resultsFeed.setFocus(m_focus);
+        m_resultsFeed.setSubject(subject);
     };
     connect(m_board, &FigureBoard::subjectChosen, this, chooseSubject);
     connect(m_board, &FigureBoard::editChosen, this, &Workspace::applyDiagramEdit);
@@ -68,6 +73,7 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
         m_session.edit(study, "pin the baseline");
     };
     connect(m_results, &ResultsPane::runsPicked, this, &Workspace::select);
+    connect(m_results, &ResultsPane::subjectChosen, this, chooseSubject);
     connect(m_results, &ResultsPane::baselinePinned, this, pin);
     connect(m_sideBySide, &SideBySidePage::runsPicked, this, &Workspace::select);
     connect(m_sideBySide, &SideBySidePage::baselinePinned, this, pin);
@@ -103,6 +109,8 @@ void Workspace::layOutPages()
     m_column->setSpacing(space::tight);
     m_column->addWidget(m_answer);
     m_column->addWidget(m_pages, 1);
+    m_playhead = new Playhead;
+    m_column->addWidget(m_playhead);
     m_whole = new Deck;
     m_whole->addWidget(results);
     m_whole->addWidget(m_noResults);
@@ -111,6 +119,11 @@ void Workspace::layOutPages()
     around->addWidget(m_whole);
 
     connect(add, &QToolButton::clicked, this, [this] { addFigure(std::nullopt); });
+    const auto followPage = [this] { m_playhead->follow(*m_pages->currentPage()); };
+    connect(m_pages, &PageStack::pageShown, this, followPage);
+    connect(m_board, &FigureBoard::tabShown, this, followPage);
+    connect(m_sideBySide, &SideBySidePage::picturesChanged, this, followPage);
+    connect(this, &Workspace::plotsShown, this, followPage);
     connect(m_pages, &PageStack::figureTabChosen, this,
             [this](const QString& tab) { m_board->showTab(tab.toStdString()); });
     connect(m_board, &FigureBoard::tabsChanged, this,
@@ -167,13 +180,26 @@ void Workspace::showComparison()
     }
     m_results->setSelection(m_selected);
     m_board->setSelection(m_selected);
-    m_shownIdentity = m_session.identity();
+    if (std::exchange(m_shownIdentity, m_session.identity()) != m_session.identity()) {
+        showOpening();
+    }
     updateSelectionBar();
+}
+
+void Workspace::showOpening()
+{
+    const Question question = readQuestion(m_shown->experiment().study.answer);
+    m_playhead->setMoment(question.atMs ? std::optional(*question.atMs * nsPerMs) : std::nullopt);
+    m_openingTab = toQt(question.opensOn);
+    m_pages->showTab(m_openingTab);
 }
 
 void Workspace::showPlots()
 {
     m_board->setPlots(m_shown->figures(), m_feed.plots());
+    if (m_board->tabs().contains(m_openingTab)) {
+        m_pages->showTab(std::exchange(m_openingTab, {}));
+    }
     updateEditor();
     updateState();
     emit plotsShown();

@@ -16,6 +16,7 @@ class FigureBoard;
 class FigureEditor;
 class Notice;
 class PageStack;
+class Playhead;
 class ResultsPane;
 
 /// The pages of the session's experiment, with the one selection of runs that they share. What stands in their place
@@ -64,6 +65,8 @@ private:
 
     void showComparison();
     void showPlots();
+    /// Turns to the page and the moment that a study opens on.
+    void showOpening();
     void select(const std::vector<std::size_t>& runs, bool adds);
     void applyDiagramEdit(const DiagramEdit& edit, std::size_t run);
 
@@ -84,6 +87,7 @@ private:
     FigureEditor* m_editor;
     QVBoxLayout* m_column = nullptr; ///< of all that shows results, from the top down
     PageStack* m_pages = nullptr;
+    Playhead* m_playhead = nullptr;
     QStackedWidget* m_whole = nullptr;   ///< the results, or m_noResults
     QStackedWidget* m_figures = nullptr; ///< the board, or m_noFigures
     Notice* m_noResults = nullptr;
@@ -96,6 +100,7 @@ private:
     std::vector<bool> m_selected;
     PlotFocus m_focus;
     std::string m_edited;
+    QString m_openingTab; ///< until there is such a tab
     FigureFeed m_feed;
     ResultsFeed m_resultsFeed;
 };

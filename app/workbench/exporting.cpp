@@ -95,7 +95,7 @@ Plot plotToExport(const Comparison& comparison, ResultSource& source, const std:
 bool isPicture(const std::string& path)
 {
     const std::string extension = extensionOf(path);
-    return extension == ".pdf" || extension == ".svg" || extension == ".png";
+    return extension == ".pdf" || extension == ".svg" || extension == ".png" || extension == ".gif";
 }
 
 std::string figureBytes(const Plot& plot, const std::string& experimentDigest, const PageSize& size,
@@ -118,7 +118,7 @@ std::string figureBytes(const Plot& plot, const std::string& experimentDigest, c
         return traceOf(plot);
     }
     throw InputError::inFile(
-        path, 0, unknownWord("extension", extension, {".pdf", ".svg", ".png", ".csv", ".tex", ".py", ".json"}));
+        path, 0, unknownWord("extension", extension, {".pdf", ".svg", ".png", ".gif", ".csv", ".tex", ".py", ".json"}));
 }
 
 std::string runTableBytes(const Comparison& comparison, const std::string& path)

@@ -18,7 +18,7 @@ using Warn = std::function<void(const std::string&)>;
 [[nodiscard]] std::vector<Plot> plotsToExport(const Comparison& comparison, ResultSource& source, const Warn& warn,
                                               const PlotFocus& focus = {});
 
-/// Whether the extension is .pdf, .svg or .png. Those are drawn by Qt, on the main thread.
+/// Whether the extension is .pdf, .svg, .png or .gif. Those are drawn by Qt, on the main thread.
 [[nodiscard]] bool isPicture(const std::string& path);
 
 /// The path's extension picks the form: a picture, .csv, .tex, .py, or for a timeline .json.

@@ -176,7 +176,7 @@ const std::vector<FigureKey>& figureKeys()
         {"x", "X", &Figure::x, Field},
         {"y", "Y", &Figure::y, Field},
         {"z", "Colour", &Figure::z, Field},
-        {"colour", "Colour shows", &Figure::colour, Plain, {"auto", "energy", "busy", "area", "change"}},
+        {"colour", "Colour shows", &Figure::colour, Plain, {"auto", "energy", "busy", "area", "change", "time", "limit"}},
         {"overlay_y", "Several Y in one panel", &Figure::overlayY},
         {"series", "Series", &Figure::series, Field},
         {"panels", "Panels", &Figure::panels, Field},

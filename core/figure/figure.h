@@ -19,7 +19,7 @@ enum class ErrorStyle { Bars, Band, None, Spread };
 enum class LegendPlace { Top, Bottom, Right, None, Auto };
 enum class BarDirection { Auto, Horizontal, Vertical };
 enum class LayerGroup { None, Block, Kind };
-enum class Colouring { Auto, Energy, Busy, Area, Change };
+enum class Colouring { Auto, Energy, Busy, Area, Change, Time, Limit };
 enum class OverlayShape { Line, Dashed, Points };
 
 /// An overlay draws more data on a figure's axes. An empty `x` or `y` is the figure's own.

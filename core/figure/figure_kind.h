@@ -16,6 +16,7 @@
     ENTRY(Parallel, parallel) \
     ENTRY(Timeline, timeline) \
     ENTRY(Diagram, diagram) \
+    ENTRY(Network, network) \
     ENTRY(Machine, machine)
 // clang-format on
 

@@ -52,8 +52,13 @@ constexpr auto storedMembers<OutputFile> = StoredMembers(2, &OutputFile::name, &
 template <>
 constexpr auto storedMembers<MachineDetails> =
     StoredMembers(0, &MachineDetails::whole, &MachineDetails::notes, &MachineDetails::works, &MachineDetails::layers,
-                  &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord,
-                  &MachineDetails::isAbridged);
+                  &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord, &MachineDetails::isAbridged, &MachineDetails::network);
+template <>
+constexpr auto storedMembers<NetworkGraph> = StoredMembers(0, &NetworkGraph::nodes, &NetworkGraph::remark);
+template <>
+constexpr auto storedMembers<NetworkNode> =
+    StoredMembers(0, &NetworkNode::name, &NetworkNode::kind, &NetworkNode::form, &NetworkNode::inputs, &NetworkNode::ns,
+                  &NetworkNode::energyPj, &NetworkNode::limit);
 template <>
 constexpr auto storedMembers<MachineWork> =
     StoredMembers(0, &MachineWork::blocks, &MachineWork::flows, &MachineWork::limit, &MachineWork::reason,
@@ -206,6 +211,11 @@ void checkCategories(const Timeline& timeline)
 void checkMachine(const MachineDetails& machine, const std::vector<Timeline>& timelines)
 {
     checkCategories(machine.phases);
+    for (std::size_t node = 0; node < machine.network.nodes.size(); ++node) {
+        for (const int input : machine.network.nodes[node].inputs) {
+            checkIndex(input, -1, node);
+        }
+    }
     for (const LayerTurn& turn : machine.layers) {
         checkIndex(turn.work, 0, machine.works.size());
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/details.h"
+#include "core/model/network_graph.h"
 
 // What a picture of the machine needs beyond the tables `blocks` and `flows`. A block is named by its row in `blocks`.
 // A negative number stands for one that is not known.
@@ -95,8 +96,9 @@ struct MachineDetails {
     Timeline phases;
     std::vector<Wait> waits; ///< of the block of kind `queue`, in order of their starts
     std::string heldWord;    ///< as in "12 not flushed"
-    /// It has no layers, tracks or waits, because RunContext::wantsPictures was false. A picture then runs it again.
+    /// It lacks layers, waits or the network, because RunContext::wantsPictures was false. A picture then runs it again.
     bool isAbridged = false;
+    NetworkGraph network; ///< without nodes if the simulator costs no layers
 };
 
 } // namespace accelscope

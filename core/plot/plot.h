@@ -77,7 +77,7 @@ using PointerVariant = std::variant<std::shared_ptr<Content>...>;
 
 /// This is what a panel shows. Each type is defined with its kind of figure, in core/plot/kinds.
 using PanelContent =
-    PointerVariant<struct Chart, struct TimelinePanel, struct DiagramPanel, struct MachinePanel, struct ParallelPanel>;
+    PointerVariant<struct Chart, struct TimelinePanel, struct DiagramPanel, struct MachinePanel, struct NetworkPanel, struct ParallelPanel>;
 
 /// Copies of a panel share its content, so only the builder of a plot may change that.
 struct Panel {
@@ -120,6 +120,9 @@ struct PanelZoom {
     double yLow = 0;
     double yHigh = 0;
 };
+
+/// The subject that is no layer.
+constexpr const char* wholeRun = "Whole run";
 
 /// What the user is looking at. Runs and subject matter where a figure cannot show them all.
 struct PlotFocus {

@@ -13,7 +13,7 @@ const std::vector<std::string>& questionKeys()
 {
     static const std::vector<std::string> keys{"form",     "metric", "goal",   "compare", "for",
                                                "table",    "case",   "filter", "limit",   "against",
-                                               "relative", "given",  "name",   "lead",    "says"};
+                                               "relative", "given",  "name",   "lead",    "says", "opens_on", "columns", "picture", "at_ms", "span_ms"};
     return keys;
 }
 
@@ -41,6 +41,13 @@ Question readQuestion(const Assignments& keys)
         }
         return found == words.end() ? 0 : static_cast<int>(found - words.begin()) + 1;
     };
+    const auto time = [&](const std::string& key) {
+        const std::optional<double> ms = parseNumber(text(key));
+        if (!text(key).empty() && !(ms >= 0 && ms <= 1e12)) {
+            throw InputError(key + " takes a time in milliseconds, from 0 up, not " + inQuotes(text(key)));
+        }
+        return ms;
+    };
     return {.form = static_cast<Question::Form>(word("form", {"best", "change", "each", "range"})),
             .metrics = names("metric"),
             .goal = static_cast<Better>(word("goal", {"highest", "lowest"})),
@@ -55,7 +62,7 @@ Question readQuestion(const Assignments& keys)
             .given = names("given"),
             .name = text("name"),
             .lead = text("lead"),
-            .says = text("says")};
+            .says = text("says"), .opensOn = text("opens_on"), .columns = text("columns"), .picture = text("picture"), .atMs = time("at_ms"), .spanMs = time("span_ms")};
 }
 
 std::string filledIn(const std::string& text, const std::function<std::string(const std::string&)>& fill)

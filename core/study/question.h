@@ -23,6 +23,13 @@ struct Question {
     std::string name;               ///< these three are texts with fields in braces
     std::string lead;
     std::string says;
+
+    // These say how the window shows it.
+    std::string opensOn; ///< a tab's title
+    std::string columns; ///< a filter of the runs that stand side by side
+    std::string picture; ///< the name of the figure that they show
+    std::optional<double> atMs;
+    std::optional<double> spanMs; ///< of their timelines
 };
 
 [[nodiscard]] const std::vector<std::string>& questionKeys();

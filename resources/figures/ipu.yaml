@@ -11,6 +11,7 @@
 - {name: comparison, title: Throughput and memory, kind: bar, y: [samples_per_s, memory_peak_mib], values: true}
 - {name: time, title: Time by cause, kind: stacked, table: time, y: time_share, series: cause}
 - {name: machine, title: The machine, tab: Machine, kind: machine}
+- {name: network, title: The network, tab: Network, kind: network}
 - name: memory
   title: Memory of each IPU
   tab: Memory

@@ -25,6 +25,7 @@
   over: [period]
   values: true
 - {name: machine, title: The machine, tab: Machine, kind: machine}
+- {name: network, title: The network, tab: Network, kind: network}
 - name: rules
   title: Other engines' rules, at this engine's costs
   tab: Rules

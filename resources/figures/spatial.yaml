@@ -10,7 +10,9 @@
   log_y: true
   overlays: [{mark: line, label: Roof, table: roof, x: intensity, y: macs_per_cycle}]
 - {name: totals, title: Latency and energy, kind: bar, y: [latency_ms, energy_pj]}
+- {name: layer-strip, title: "Layers: click one to see it in the machine", tab: Machine, kind: network, top: 0}
 - {name: machine, title: The machine, tab: Machine, kind: machine}
+- {name: network, title: The network, tab: Network, kind: network}
 - {name: loops, title: Loop nest, tab: Schedule, kind: diagram, table: loops}
 - {name: hierarchy, title: Buffers and their traffic, tab: Hardware, kind: diagram, table: hierarchy}
 - {name: array, title: The array in use, tab: Hardware, kind: diagram, table: array}

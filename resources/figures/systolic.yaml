@@ -14,7 +14,9 @@
     - {mark: line, label: Roof, table: roof, x: intensity, y: tops}
 - {name: energy, title: Energy by component, kind: stacked, table: energy, y: energy_pj, series: component,
    rename: [array=Array, vector unit=Vector unit, dram=DRAM, leakage=Leakage, clock=Clock, wires=Wires]}
+- {name: layer-strip, title: "Layers: click one to see it in the machine", tab: Machine, kind: network, top: 0}
 - {name: machine, title: The machine, tab: Machine, kind: machine}
+- {name: network, title: The network, tab: Network, kind: network}
 - {name: by-block, title: Cycles by block, tab: Layers, kind: stacked, table: layers, x: layer, group: block,
    aggregate: sum, y: [compute_cycles, stall_cycles, vector_cycles], y_label: Cycles, top: 40}
 - {name: cycles, title: Cycles per layer, tab: Layers, kind: stacked, table: layers, x: layer,

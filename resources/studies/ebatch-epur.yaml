@@ -8,6 +8,9 @@ answer:
   case: target
   given: [accelerator, network, lanes, requests]
   says: "{name} sustains {max_load_rps} within {latency_target_ms}"
+  opens_on: Side by side
+  at_ms: 260
+  span_ms: 400
 simulator: batching
 parameters:
   accelerator: epur

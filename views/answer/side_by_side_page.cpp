@@ -91,15 +91,19 @@ void SideBySidePage::addCard()
     card->button()->setMenu(menu);
     connect(menu, &QMenu::aboutToShow, this, [this, menu, index] { fillMenu(*menu, index); });
     connect(card->view(), &PlotView::editChosen, this, &SideBySidePage::editChosen);
-    connect(card->view(), &PlotView::reported, this,
-            [this](const QString& text) { m_caption->setText(text.isEmpty() ? toQt(m_page.caption) : text); });
-    connect(card->view(), &PlotView::viewMoved, this, [this, card] {
-        for (const SideCard* other : m_cards) {
-            if (other != card) {
-                other->view()->followView(*card->view());
+    connect(card->view(), &PlotView::subjectChosen, this, &SideBySidePage::subjectChosen);
+    for (const auto viewOf : {&SideCard::view, &SideCard::timeline}) {
+        const PlotView* view = (card->*viewOf)();
+        connect(view, &PlotView::reported, this,
+                [this](const QString& text) { m_caption->setText(text.isEmpty() ? toQt(m_page.caption) : text); });
+        connect(view, &PlotView::viewMoved, this, [this, card, view, viewOf] {
+            for (const SideCard* other : m_cards) {
+                if (other != card) {
+                    (other->*viewOf)()->followView(*view);
+                }
             }
-        }
-    });
+        });
+    }
 }
 
 void SideBySidePage::setNumbers(SideBySide page)
@@ -135,6 +139,7 @@ void SideBySidePage::setPage(SideBySide page)
     m_add->setEnabled(m_page.columns.size() < mostColumns && !m_page.offers.empty());
     updateChoices();
     fitPictures();
+    emit picturesChanged();
 }
 
 void SideBySidePage::updateChoices()
@@ -167,13 +172,24 @@ void SideBySidePage::fitPictures()
     const int count = std::max(1, static_cast<int>(m_page.columns.size()));
     const int room = (width() - (count + 1) * space::medium) / count - space::large - space::medium - 2;
     int tallest = 0;
+    int least = 0;
+    int timelines = 0;
     for (std::size_t index = 0; index < m_page.columns.size(); ++index) {
         if (m_page.columns[index].picture) {
             tallest = std::max(tallest, m_cards[index]->view()->suitableHeight(room));
+            least = std::max(least, m_cards[index]->view()->leastHeight(room));
         }
+        if (m_page.columns[index].timeline) {
+            timelines = std::max(timelines, m_cards[index]->timeline()->suitableHeight(room));
+        }
+    }
+    if (timelines > 0) { // A machine gives way, so that its timeline is in view too.
+        const int numbers = 15 * fontInfo().pixelSize();
+        tallest = std::clamp(height() - numbers - timelines, std::min(least, tallest), tallest);
     }
     for (const SideCard* card : m_cards) {
         card->view()->setFixedSize(std::max(room, 0), tallest);
+        card->timeline()->setFixedSize(std::max(room, 0), timelines);
         card->layout()->activate();
     }
     // Posted requests would climb one level at a time, with overlapping parts painted in between.

@@ -33,6 +33,7 @@ public:
 signals:
     /// It came into view, or another picture was chosen.
     void contentWanted();
+    void picturesChanged();
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);
     void baselinePinned(const std::string& selector);
     void subjectChosen(const std::string& subject);

@@ -19,13 +19,15 @@ SideCard::SideCard(QWidget* parent)
       m_button(makeIconButton("three-dots", "columnMenu", "Change this column")),
       m_whole(new NumberGroupView(NumberGroupView::Form::Large)),
       m_layer(new NumberGroupView(NumberGroupView::Form::Small)), m_pictureTitle(makeLabel({}, "strong")),
-      m_view(new PlotView), m_parts(new QVBoxLayout), m_notes(makeLabel({}, "warning"))
+      m_view(new PlotView), m_timeline(new PlotView), m_parts(new QVBoxLayout), m_notes(makeLabel({}, "warning"))
 {
     setRole(this, "card");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // columns are equally wide
     m_title->setObjectName("columnTitle");
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_title->setWordWrap(true);
+    m_view->setObjectName("sidePicture");
+    m_timeline->setObjectName("sideTimeline");
     m_whole->setObjectName("keyNumbers");
     m_layer->setObjectName("layerNumbers");
     m_notes->setObjectName("columnNotes");
@@ -41,7 +43,7 @@ SideCard::SideCard(QWidget* parent)
     column->setContentsMargins(space::large, space::medium, space::medium, space::medium);
     column->setSpacing(space::small);
     column->addLayout(header);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_whole, m_layer, m_pictureTitle, m_view}) {
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_whole, m_layer, m_pictureTitle, m_view, m_timeline}) {
         column->addWidget(widget);
         widget->hide();
     }
@@ -82,6 +84,11 @@ void SideCard::setColumn(const SideBySide& page, std::size_t index)
     if (column.picture) {
         m_view->setPlot(column.picture);
         m_view->setAccessibleName(toQt(page.picture + " of " + column.label));
+    }
+    m_timeline->setVisible(column.timeline != nullptr);
+    if (column.timeline) {
+        m_timeline->setPlot(column.timeline);
+        m_timeline->setAccessibleName(toQt(page.timeline + " of " + column.label));
     }
     while (m_breakdowns.size() < column.breakdowns.size()) {
         m_parts->addWidget(m_breakdowns.emplace_back(new NumberGroupView(NumberGroupView::Form::Bars)));

@@ -24,6 +24,8 @@ public:
     /// Shows new numbers, and leaves what lies beneath them until the next setColumn.
     void setNumbers(const SideBySide& page, std::size_t index);
     [[nodiscard]] PlotView* view() const { return m_view; }
+    /// It stands under the first view, while that shows a machine.
+    [[nodiscard]] PlotView* timeline() const { return m_timeline; }
     /// The button that opens the column's menu.
     [[nodiscard]] QToolButton* button() const { return m_button; }
 
@@ -39,6 +41,7 @@ private:
     NumberGroupView* m_layer;
     QLabel* m_pictureTitle;
     PlotView* m_view;
+    PlotView* m_timeline;
     QVBoxLayout* m_parts;
     std::vector<NumberGroupView*> m_breakdowns;
     QLabel* m_notes;

@@ -48,6 +48,9 @@ ExportDialog::ExportDialog(std::shared_ptr<const Plot> plot, Writer write, QWidg
                                            {"matplotlib script", "py"}}) {
         m_format->addItem(label, extension);
     }
+    if (m_plot->durationNs > 0) {
+        m_format->addItem("Animation (GIF)", "gif");
+    }
     if (traitsOf(m_plot->figure.kind).trace != nullptr) {
         m_format->addItem("Trace for Perfetto", "json");
     }

@@ -79,6 +79,14 @@ void FigureBoard::setSelection(const std::vector<bool>& selected)
     }
 }
 
+void FigureBoard::setSubject(const std::string& subject)
+{
+    m_subject = subject;
+    for (FigureCard* card : m_shown) {
+        card->view()->setSubject(subject);
+    }
+}
+
 void FigureBoard::setEdited(const std::string& figure)
 {
     m_edited = figure;
@@ -159,6 +167,7 @@ FigureCard* FigureBoard::cardFor(const std::string& name)
                 [this, name] { emit exportRequested(m_cards[name]->plot()); });
         connect(card, &FigureCard::edited, this, &FigureBoard::figureEdited);
         connect(card, &FigureCard::subjectChosen, this, &FigureBoard::subjectChosen);
+        connect(card->view(), &PlotView::subjectChosen, this, &FigureBoard::subjectChosen);
         connect(card->view(), &PlotView::runsPicked, this, &FigureBoard::runsPicked);
         connect(card->view(), &PlotView::runOpened, this, &FigureBoard::runOpened);
         connect(card->view(), &PlotView::editChosen, this, &FigureBoard::editChosen);
@@ -178,6 +187,7 @@ void FigureBoard::updateCards()
         if (m_plots[index] || m_cards.contains(figure.name)) {
             m_shown.push_back(cardFor(figure.name));
             m_shown.back()->view()->setSelection(m_selected);
+            m_shown.back()->view()->setSubject(m_subject);
             m_shown.back()->setPlot(m_plots[index] ? m_plots[index] : m_shown.back()->plot());
         }
     }
@@ -213,7 +223,7 @@ void FigureBoard::arrange()
         }
         for (const std::vector<FigureCard*>& row : rows) {
             auto* line = new QHBoxLayout;
-            m_rows->addLayout(line, 1);
+            m_rows->addLayout(line, row.front()->plot()->figure.top == 0 ? 0 : 1); // A strip gains nothing by height.
             for (FigureCard* card : row) {
                 line->addWidget(card, 1);
                 card->show();

@@ -20,6 +20,7 @@ public:
     /// unless it is the one being edited.
     void setPlots(std::vector<Figure> figures, std::vector<std::shared_ptr<const Plot>> plots);
     void setSelection(const std::vector<bool>& selected);
+    void setSubject(const std::string& subject);
     void setEdited(const std::string& figure);
     void showTab(const std::string& tab);
 
@@ -56,6 +57,7 @@ private:
     std::vector<Figure> m_figures;
     std::vector<std::shared_ptr<const Plot>> m_plots;
     std::vector<bool> m_selected;
+    std::string m_subject;
     std::string m_tab;
     std::string m_edited;
     std::map<std::string, FigureCard*> m_cards;

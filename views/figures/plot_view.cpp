@@ -71,6 +71,13 @@ void PlotView::setSelection(std::vector<bool> selected)
     }
 }
 
+void PlotView::setSubject(const std::string& subject)
+{
+    if (std::exchange(m_subject, subject) != subject) {
+        update();
+    }
+}
+
 void PlotView::setSearch(const QString& text)
 {
     editScene().search = text;
@@ -78,9 +85,18 @@ void PlotView::setSearch(const QString& text)
 
 void PlotView::setMoment(std::optional<double> ns)
 {
+    const PlotCanvas::Scene& scene = m_canvas.scene();
+    const bool hasMoved = ns && ns != scene.momentNs;
     m_canvas.setMoment(ns);
-    if (m_canvas.scene().plot && m_canvas.scene().plot->durationNs > 0) {
-        update();
+    if (!scene.plot || scene.plot->durationNs == 0) {
+        return;
+    }
+    update();
+    if (hasMoved && *ns < scene.plot->durationNs && renderer().features().hasAxes) {
+        if (const double share = scene.views.front().x.fraction(*ns); share < 0 || share > 1) {
+            const QSignalBlocker quiet(this); // Each view follows the playhead by itself.
+            moveView({std::floor(share), std::floor(share) + 1});
+        }
     }
 }
 
@@ -170,6 +186,7 @@ void PlotView::paintEvent(QPaintEvent* /*event*/)
         QColor tint = colourOf(Role::Accent);
         tint.setAlphaF(0.16F);
         painter.setBrush(tint);
+        paintSubject(painter, tint);
         if (m_hoveredPart) {
             painter.fillRect(m_hoveredPart->rect.adjusted(-2, -1, 2, 1), tint);
         }
@@ -182,6 +199,21 @@ void PlotView::paintEvent(QPaintEvent* /*event*/)
         painter.setPen(colourOf(Role::Accent));
         painter.setBrush(Qt::NoBrush);
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
+    }
+}
+
+void PlotView::paintSubject(QPainter& painter, const QColor& tint) const
+{
+    const bool hasLayers = m_canvas.scene().plot->figure.x == "layer";
+    for (std::size_t index = 0; hasLayers && index < m_canvas.layout().panels.size(); ++index) {
+        const PanelView view = m_canvas.view(index);
+        const std::vector<std::string>& layers = view.panel.x.categories;
+        if (const auto found = std::ranges::find(layers, m_subject); found != layers.end()) {
+            const auto place = static_cast<double>(found - layers.begin());
+            const QRectF band(view.frame.at({place - 0.5, view.frame.y.low}),
+                              view.frame.at({place + 0.5, view.frame.y.high}));
+            painter.fillRect(band.normalized() & view.frame.rect, tint);
+        }
     }
 }
 
@@ -237,6 +269,9 @@ void PlotView::respond(const Response& response, Qt::KeyboardModifiers keys)
     }
     if (response.report) {
         emit reported(*response.report);
+    }
+    if (response.subject) {
+        emit subjectChosen(*response.subject);
     }
     if (response.picked) {
         const bool adds = keys.testFlag(Qt::ControlModifier);

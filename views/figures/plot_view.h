@@ -16,8 +16,11 @@ public:
 
     void setPlot(std::shared_ptr<const Plot> plot);
     void setSelection(std::vector<bool> selected);
+    /// Marks that layer on an axis of layers.
+    void setSubject(const std::string& subject);
     void setSearch(const QString& text);
-    /// Moves the playhead, without building or laying out anything. It outlasts a change of plot.
+    /// Moves the playhead, without building or laying out anything. It outlasts a change of plot. An axis of time
+    /// turns the page when the playhead leaves it.
     void setMoment(std::optional<double> ns);
     /// Brings the next match to the middle. Returns false if there is none.
     bool showNextMatch();
@@ -39,6 +42,7 @@ signals:
     void viewMoved();
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);
     void runOpened(std::size_t run);
+    void subjectChosen(const std::string& subject);
     void editChosen(const accelscope::DiagramEdit& edit, std::size_t run);
     /// A part of a machine was clicked. The hit's outline is in this widget's pixels.
     void blockClicked(const accelscope::Hit& hit);
@@ -64,11 +68,13 @@ private:
     void moveView(const ViewMove& move);
     void respond(const Response& response, Qt::KeyboardModifiers keys);
     void offerEdits(const Hit& hit, QPoint where);
+    void paintSubject(QPainter& painter, const QColor& tint) const;
     void updateTheme();
     [[nodiscard]] PlotCanvas::Scene& editScene();
 
     PlotCanvas m_canvas;
     bool m_isZoomed = false;
+    std::string m_subject;
     std::optional<Pointer> m_pointer;
     std::size_t m_pressedPanel = 0; ///< valid while the pointer holds a button
     std::optional<Hit> m_hovered;

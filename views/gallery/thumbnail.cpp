@@ -7,10 +7,13 @@
 #include "core/plot/styles.h"
 #include "views/plot/axis.h"
 #include "views/plot/primitives.h"
+#include "views/plot/panel_renderer.h"
 
 #include <QPainter>
 #include <QRegularExpression>
 #include <QSvgRenderer>
+#include <QBuffer>
+#include <QSvgGenerator>
 
 #include <fmt/core.h>
 
@@ -114,6 +117,34 @@ std::string svgTimeline(const TimelinePanel& panel, const Frame& frame)
     return marks;
 }
 
+/// A machine at a moment of its work, drawn by its own renderer, with its words taken out.
+std::string svgMachine(const Plot& plot)
+{
+    QBuffer buffer;
+    QSvgGenerator generator;
+    generator.setOutputDevice(&buffer);
+    {
+        QPainter painter(&generator);
+        const Frame frame{thumbnailRect};
+        const Theme theme = Theme::forPaper(20); // so large that the picture leaves no room for a key
+        const std::vector<bool> selected;
+        const QString search;
+        const auto moment = plot.durationNs > 0 ? std::optional(plot.durationNs / 3) : std::nullopt;
+        const PanelView view{plot, plot.panels.back(), frame, theme, selected, search, moment};
+        const std::unique_ptr<PanelRenderer> renderer = makeRenderer(plot.figure.kind);
+        renderer->paint(painter, view);
+        if (moment) {
+            renderer->paintMoment(painter, view, *moment);
+        }
+    }
+    QString svg = QString::fromUtf8(buffer.data());
+    svg = svg.mid(svg.indexOf("<g "));
+    for (const char* unwanted : {R"((?s)<text.*?</text>)", R"(<g [^>]*>\s*</g>)", R"(\s(font-\w+|vector-effect)="[^"]*")", "</svg>"}) {
+        svg.remove(QRegularExpression(unwanted));
+    }
+    return svg.simplified().toStdString() + "\n";
+}
+
 } // namespace
 
 std::string thumbnailOf(const Plot& plot)
@@ -128,6 +159,8 @@ std::string thumbnailOf(const Plot& plot)
         marks = svgChart(plot, panel.as<Chart>(), frame);
     } else if (std::holds_alternative<std::shared_ptr<TimelinePanel>>(panel.content)) {
         marks = svgTimeline(panel.as<TimelinePanel>(), frame);
+    } else if (plot.figure.kind == FigureKind::Machine) {
+        marks = svgMachine(plot);
     }
     if (marks.empty() || std::cmp_greater(std::ranges::count(marks, '\n'), mostThumbnailMarks)) {
         return {}; // too many would not read at that size

@@ -111,7 +111,13 @@ std::optional<Hit> ChartRenderer::hit(const PanelView& view, QPointF at) const
 
 Response ChartRenderer::click(const PanelView& view, const Pointer& pointer)
 {
-    return {.picked = PanelRenderer::click(view, pointer).picked, .opensPicked = m_options.opensRuns};
+    Response response{.picked = PanelRenderer::click(view, pointer).picked, .opensPicked = m_options.opensRuns};
+    const double place = std::round(view.frame.x.valueAt(view.frame.fractionsAt(pointer.at).x()));
+    if (view.plot.figure.x == "layer" && view.plot.figure.group == LayerGroup::None && place >= 0 &&
+        place < static_cast<double>(view.panel.x.categories.size())) {
+        response.subject = view.panel.x.categoryAt(place);
+    }
+    return response;
 }
 
 Response ChartRenderer::drop(const PanelView& view, const Pointer& pointer)

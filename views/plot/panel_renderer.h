@@ -52,6 +52,7 @@ struct Response {
     std::optional<std::vector<std::size_t>> picked; ///< runs to select
     bool opensPicked = false;
     std::optional<QString> report; ///< a line to show under the figure
+    std::optional<std::string> subject; ///< a layer to select
 };
 
 /// Sizes and paints the panels of one kind of figure, and answers the mouse there. Each view has a renderer of its own,

@@ -111,6 +111,12 @@ int PlainTableModel::columnCount(const QModelIndex& parent) const
     return parent.isValid() ? 0 : static_cast<int>(m_content.columns.size());
 }
 
+std::string PlainTableModel::layerAt(int row) const
+{
+    const std::optional<std::size_t> column = m_content.table.findColumn("layer");
+    return column ? m_content.table.at(m_order.at(static_cast<std::size_t>(row)), *column).toString() : "";
+}
+
 QVariant PlainTableModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid()) {

@@ -82,6 +82,7 @@ ResultsPane::ResultsPane(QWidget* parent)
     m_runView->setItemDelegate(m_cells);
     m_plainView->setObjectName("table");
     m_plainView->setAccessibleName("A table of the selected runs");
+    connect(m_plainView->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ResultsPane::announceSubject);
     m_column->setObjectName("linedUp");
     m_column->setAccessibleName("The column to line up");
     m_column->setToolTip("Line one column up across the selected runs, sorted by each row's share of the difference");
@@ -314,6 +315,7 @@ void ResultsPane::setTable(AnnotatedTable table)
     m_plain->setTable(std::move(table));
     m_plainView->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     fitColumns(*m_plainView);
+    selectSubject();
 }
 
 void ResultsPane::setCaption(const std::string& text, const std::string& filterProblem)

@@ -38,6 +38,8 @@ public:
     /// Offers its tables.
     void setComparison(std::shared_ptr<const Comparison> comparison);
     void setSelection(const std::vector<bool>& selected);
+    /// Selects that layer's rows, in any table of layers.
+    void setSubject(const std::string& subject);
     void showSelectedRuns();
 
     [[nodiscard]] RunSheet::Options sheetOptions() const;
@@ -49,6 +51,7 @@ public:
 signals:
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);
     void baselinePinned(const std::string& selector);
+    void subjectChosen(const std::string& subject);
     void sheetWanted();
     void requestChanged();
 
@@ -66,6 +69,8 @@ private:
 
     // These are in results_pane_rows.cpp.
     void selectRows();
+    void selectSubject();
+    void announceSubject(const QModelIndex& current, const QModelIndex& before);
     void announceSelection();
     void describeSheet();
     void showRunMenu(QPoint at);
@@ -73,6 +78,7 @@ private:
 
     std::shared_ptr<const Comparison> m_comparison;
     std::vector<bool> m_selected;
+    std::string m_subject;
     bool m_isUpdating = false;
     bool m_needsFitting = false;
     QString m_chosen;

@@ -78,6 +78,38 @@ void ResultsPane::selectRows()
     describeSheet();
 }
 
+void ResultsPane::setSubject(const std::string& subject)
+{
+    if (subject != m_subject) {
+        m_subject = subject;
+        selectSubject();
+    }
+}
+
+void ResultsPane::selectSubject()
+{
+    QItemSelection rows;
+    for (int row = 0; !m_subject.empty() && row < m_plain->rowCount(); ++row) {
+        if (m_plain->layerAt(row) == m_subject) {
+            rows.select(m_plain->index(row, 0), m_plain->index(row, m_plain->columnCount() - 1));
+        }
+    }
+    m_plainView->selectionModel()->select(rows, QItemSelectionModel::ClearAndSelect);
+    if (!rows.empty()) {
+        m_plainView->scrollTo(rows.front().topLeft());
+    }
+}
+
+/// A table that only takes the focus makes its first row current, which is no choice of a layer.
+void ResultsPane::announceSubject(const QModelIndex& current, const QModelIndex& before)
+{
+    const bool isChosen = current.isValid() && (before.isValid() || m_plainView->underMouse() || current.row() > 0);
+    if (const std::string layer = isChosen ? m_plain->layerAt(current.row()) : ""; !layer.empty()) {
+        m_subject = layer;
+        emit subjectChosen(layer);
+    }
+}
+
 void ResultsPane::announceSelection()
 {
     if (m_isUpdating) {

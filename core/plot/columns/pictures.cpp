@@ -5,6 +5,7 @@
 #include "core/plot/columns/side_by_side.h"
 #include "core/plot/kind_traits.h"
 #include "core/plot/kinds/diagram.h"
+#include "core/study/question.h"
 
 #include <map>
 
@@ -36,17 +37,18 @@ private:
 /// The simulators' timelines and diagrams, then the study's.
 std::vector<Figure> picturesOf(const Comparison& comparison)
 {
+    const std::optional<double> spanMs = readQuestion(comparison.experiment().study.answer).spanMs;
     std::vector<Figure> pictures;
     for (const Figure& figure : concatenated({figuresOfSimulators(comparison), comparison.figures()})) {
         const auto isSame = [&](const Figure& other) {
             return other.kind == figure.kind && other.table == figure.table;
         };
-        if (traitsOf(figure.kind).needsDetails && std::ranges::none_of(pictures, isSame)) {
+        if (traitsOf(figure.kind).needsDetails && figure.top != 0 && std::ranges::none_of(pictures, isSame)) {
             pictures.push_back({.name = figure.name,
                                 .title = figure.title.empty() ? capitalised(figure.name) : figure.title,
                                 .kind = figure.kind,
                                 .table = figure.table,
-                                .rename = figure.rename});
+                                .rename = figure.rename, .xMax = figure.kind == FigureKind::Timeline ? spanMs : std::nullopt});
         }
     }
     return pictures;
@@ -71,11 +73,8 @@ std::string layerOf(const Plot& plot, const Panel& panel)
 }
 
 /// Splitting one plot keeps its axes, colours and marks of difference.
-void shareOut(SideBySide& page, const Plot& plot, const std::vector<std::size_t>& runs)
+void shareOut(SideBySide& page, const Plot& plot, const std::vector<std::size_t>& runs, std::shared_ptr<const Plot> SideColumn::*place)
 {
-    page.picture = plot.figure.title;
-    page.subjects = plot.subjects;
-    page.subject = plot.subject;
     for (std::size_t index = 0; index < runs.size(); ++index) {
         if (const Panel* panel = findBy(plot.panels, runs[index], &Panel::run)) {
             Plot own = plot;
@@ -83,7 +82,7 @@ void shareOut(SideBySide& page, const Plot& plot, const std::vector<std::size_t>
             own.panels[0].title = layerOf(plot, *panel);
             own.scope.clear();
             own.notes.clear();
-            page.columns[index].picture = std::make_shared<const Plot>(std::move(own));
+            page.columns[index].*place = std::make_shared<const Plot>(std::move(own));
         }
     }
 }
@@ -105,19 +104,30 @@ void addPictures(SideBySide& page, const Comparison& comparison, ResultSource& s
 {
     const auto runs = mapped<std::size_t>(page.columns, [](const SideColumn& column) { return column.runs[0]; });
     DetailsOnce details(source);
-    Plot shown;
+    std::vector<Plot> plots;
     for (const Figure& picture : runs.empty() ? std::vector<Figure>() : picturesOf(comparison)) {
-        Plot plot = plotOfRuns(comparison, picture, runs, details, subject);
-        if (plot.panels.empty()) {
-            continue;
-        }
-        page.pictures.push_back(picture.title);
-        if (picture.title == title ||
-            (plot.panels.size() > shown.panels.size() && (title.empty() || shown.figure.title != title))) {
-            shown = std::move(plot);
+        if (Plot plot = plotOfRuns(comparison, picture, runs, details, subject); !plot.panels.empty()) {
+            page.pictures.push_back(picture.title);
+            plots.push_back(std::move(plot));
         }
     }
-    shareOut(page, shown, runs);
+    if (plots.empty()) {
+        return;
+    }
+    const std::string named = readQuestion(comparison.experiment().study.answer).picture;
+    const Plot& shown = *std::ranges::max_element(plots, {}, [&](const Plot& plot) {
+        return std::tuple(plot.figure.title == title, plot.figure.name == named, plot.panels.size(),
+                          plot.figure.kind == FigureKind::Machine);
+    });
+    page.picture = shown.figure.title;
+    page.subjects = shown.subjects;
+    page.subject = shown.subject;
+    shareOut(page, shown, runs, &SideColumn::picture);
+    const Plot* timeline = findBy(plots, FigureKind::Timeline, [](const Plot& plot) { return plot.figure.kind; });
+    if (shown.figure.kind == FigureKind::Machine && timeline != nullptr) {
+        page.timeline = timeline->figure.title;
+        shareOut(page, *timeline, runs, &SideColumn::timeline);
+    }
 }
 
 } // namespace accelscope

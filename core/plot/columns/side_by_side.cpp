@@ -6,6 +6,8 @@
 #include "core/model/declarations.h"
 #include "core/plot/selection.h"
 #include "core/plot/styles.h"
+#include "core/study/question.h"
+#include "core/base/error.h"
 
 #include <fmt/core.h>
 
@@ -47,6 +49,17 @@ Chosen oneOfEachExperiment(const Alternatives& all, std::size_t chief)
     return chosen;
 }
 
+/// An edit of the study may have taken away the runs that it names, or the fields that it names them by.
+std::vector<std::size_t> runsNamedAsColumns(const Comparison& comparison)
+{
+    try {
+        const std::string filter = readQuestion(comparison.experiment().study.answer).columns;
+        return filter.empty() ? std::vector<std::size_t>() : plot::selectRuns(comparison, {.filter = filter});
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
 Chosen chosenAlternatives(const Alternatives& all, const std::vector<std::size_t>& selected, const Answer& answer)
 {
     Chosen chosen;
@@ -59,6 +72,9 @@ Chosen chosenAlternatives(const Alternatives& all, const std::vector<std::size_t
     if (chosen.empty()) {
         chosen = oneOfEachExperiment(all, answer.runs.empty() ? 0 : all.ofRun(answer.runs[0]));
         chosen.resize(chosen.size() < 2 ? 0 : std::min(chosen.size(), mostColumns));
+    }
+    if (chosen.empty()) {
+        add(runsNamedAsColumns(all.comparison()), mostColumns);
     }
     if (chosen.empty()) {
         add(answer.runs, mostColumns);

@@ -31,6 +31,7 @@ struct SideColumn {
     NumberGroup whole;
     NumberGroup layer;                   ///< of the layer that the picture shows, if any
     std::shared_ptr<const Plot> picture; ///< of one panel, on the same axes as the others'; may be null
+    std::shared_ptr<const Plot> timeline; ///< the same, to stand under a picture of the machine
     std::vector<NumberGroup> breakdowns;
 };
 
@@ -48,18 +49,21 @@ struct SideBySide {
     std::vector<Offer> moves;          ///< for all columns: the same alternatives under another condition
     std::vector<std::string> pictures; ///< the titles of those that these runs have
     std::string picture;
+    std::string timeline;
     std::vector<std::string> subjects;
     std::string subject;
 };
 
-/// The columns and their key numbers. They are the first few selected alternatives; failing those, the answer's.
+/// The columns and their key numbers. They are the first few selected alternatives; failing those, the ones that the
+/// study names, or the answer's.
 [[nodiscard]] SideBySide chooseColumns(const Comparison& comparison, const std::vector<std::size_t>& selected,
                                        const Answer& answer);
 
 /// The default figures of each of its simulators, which pictures and breakdowns are taken from.
 [[nodiscard]] std::vector<Figure> figuresOfSimulators(const Comparison& comparison);
 
-/// Adds the picture of that title, or else the first that most columns have. It may have to compute the runs' details.
+/// Adds the picture of that title, or else the study's choice, or the first that most columns have. A machine comes
+/// with its timeline. It may have to compute the runs' details.
 void addPictures(SideBySide& page, const Comparison& comparison, ResultSource& source, const std::string& title,
                  const std::string& subject);
 

@@ -11,7 +11,6 @@
 namespace accelscope::plot {
 namespace {
 
-constexpr const char* wholeRun = "Whole run";
 
 double amountOf(const MachineBlock& block, Colouring colouring)
 {

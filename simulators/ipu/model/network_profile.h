@@ -36,6 +36,7 @@ struct NetworkProfile {
     bool hasSequences = false;  ///< it has attention or recurrence
     bool hasWideValues = false; ///< some are of more than 16 bits
     std::vector<std::string> warnings;
+    std::shared_ptr<const Workload> workload; ///< that connects the layers; may be null
 };
 
 /// Layers keep their order. Between two compute layers, the cut lies where the fewest bytes cross. Throws InputError

@@ -95,7 +95,9 @@ std::shared_ptr<const NetworkProfile> loadProfile(const NetworkSource& source, b
             adapted = inChipFormats(*workload, isTraining);
         }
         const Workload& native = adapted ? *adapted : *workload;
-        return unfolds ? profileNetwork(withNorms(native), array) : profileNetwork(native, array);
+        NetworkProfile profile = unfolds ? profileNetwork(withNorms(native), array) : profileNetwork(native, array);
+        profile.workload = workload;
+        return profile;
     });
 }
 

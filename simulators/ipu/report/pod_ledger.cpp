@@ -1,6 +1,7 @@
 #include "core/base/checked.h"
 #include "simulators/ipu/report/report.h"
 #include "simulators/shared/machine/machine_report.h"
+#include "core/base/collections.h"
 
 #include <fmt/core.h>
 
@@ -143,9 +144,24 @@ void reportMachine(const System& system, const PipelinePlan& plan, const StepTim
     PodLedger(system, plan, step).build().addTablesTo(result);
 }
 
-void addMachineDetails(Result& result)
+void addMachineDetails(const System& system, const Design& design, bool isAbridged, Result& result)
 {
     MachineReport report(result);
+    report.isAbridged = isAbridged;
+    const auto nodeOf = [&](const auto& block) {
+        const PhaseCycles backward = design.isTraining ? block.backward : PhaseCycles();
+        PhaseCycles both = block.forward;
+        both += backward;
+        const std::int64_t longest = std::max({both.compute, both.exchange, both.sync});
+        const char* waiting = longest == both.exchange ? "Exchange" : "Synchronisation";
+        return NetworkNode{.name = block.firstLayer,
+                           .ns = system.nsOf(block.forward) + system.nsOf(backward),
+                           .limit = longest == both.compute ? "Compute" : waiting};
+    };
+    if (!isAbridged) {
+        report.network = graphOf(system.network.workload.get(), mapped<NetworkNode>(system.network.blocks, nodeOf));
+        report.network.remark = "Times are of one micro-batch, without recomputation or links.";
+    }
     for (const Track& track : result.details.timelines.front().tracks) {
         report.tracks.push_back({report.indexOf(track.name), static_cast<int>(report.tracks.size())});
     }

@@ -87,6 +87,22 @@ void MachineReport::averageUse()
     }
 }
 
+void MachineReport::connectLayers(const Workload* workload, const Table& blocks)
+{
+    const auto nodeOf = [&](const LayerTurn& turn) {
+        const MachineWork& work = works[static_cast<std::size_t>(turn.work)];
+        return NetworkNode{
+            .name = turn.layer,
+            .form = turn.work,
+            .ns = work.durationNs,
+            .energyPj = sumOf<double>(work.blocks, [](const BlockUse& use) { return std::max(use.energyPj, 0.0); }),
+            .limit = work.limit < 0 ? "" : blocks.at(static_cast<std::size_t>(work.limit), "block").text()};
+    };
+    if (!layers.empty()) {
+        network = graphOf(workload, mapped<NetworkNode>(layers, nodeOf));
+    }
+}
+
 void MachineReport::addTo(Result& result)
 {
     result.details.machine = std::make_shared<const MachineDetails>(std::move(static_cast<MachineDetails&>(*this)));

@@ -3,6 +3,7 @@
 #include "core/model/machine_details.h"
 #include "simulators/shared/machine/hardware_parameters.h"
 #include "simulators/shared/machine/ledger.h"
+#include "simulators/shared/machine/network_report.h"
 
 #include <map>
 
@@ -27,6 +28,8 @@ public:
 
     /// Sets the whole run's share of each block in use, from those of its layers.
     void averageUse();
+    /// Sets the network from the layers and their works. The workload may be null.
+    void connectLayers(const Workload* workload, const Table& blocks);
     /// Moves the details there.
     void addTo(Result& result);
 

@@ -116,6 +116,7 @@ void addMachineDetails(const NetworkPlan& plan, std::span<const Cost> costs, Res
         report.layers.push_back({layer.name, work->second});
     }
     report.averageUse();
+    report.connectLayers(config.network->workload.get(), blocks);
     nameLimit(blocks, report);
     report.addTo(result);
 }

@@ -84,6 +84,7 @@ Network networkOf(const RunSpec& spec, RunContext& context)
         const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);
         network = loopNestsOf(*workload);
         network.footprintBytes = footprintBytes(*workload);
+        network.workload = workload;
     }
     if (spec.has("layer")) {
         const auto only = std::ranges::find(network.layers, spec.text("layer"), &NetworkLayer::name);

@@ -95,6 +95,7 @@ void addMachineDetails(const Config& config, const NetworkCost& cost, bool isAbr
         report.layers.push_back({config.workload->layers[step.layer].name, work->second});
     }
     report.averageUse();
+    report.connectLayers(config.workload.get(), *result.findTable("blocks"));
     report.addTo(result);
 }
 

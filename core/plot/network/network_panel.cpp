@@ -1,0 +1,212 @@
+#include "core/plot/network/network_panel.h"
+
+#include "core/base/collections.h"
+#include "core/model/machine_details.h"
+#include "core/plot/kinds/run_panels.h"
+
+namespace accelscope {
+
+double NetworkPanel::total() const
+{
+    return sumOf<double>(amounts);
+}
+
+double NetworkPanel::amountOf(const std::vector<int>& nodes) const
+{
+    return sumOf<double>(nodes, [this](int node) { return amounts[node]; });
+}
+
+int NetworkPanel::leaderOf(const std::vector<int>& nodes) const
+{
+    std::map<std::string_view, double> byLimit;
+    for (const int node : nodes) {
+        byLimit[graph->nodes[node].limit] += amounts[node];
+    }
+    return std::ranges::max(nodes, {},
+                            [&](int node) { return std::pair(byLimit[graph->nodes[node].limit], amounts[node]); });
+}
+
+namespace plot {
+namespace {
+
+/// Offers each colouring that all runs have numbers for, and returns the figure's if it is among them.
+Colouring chooseNetworkColouring(Plot& plot)
+{
+    const auto allHave = [&](const auto& isKnown) {
+        return std::ranges::all_of(plot.panels, [&](const Panel& panel) {
+            return std::ranges::any_of(panel.as<NetworkPanel>().graph->nodes, isKnown);
+        });
+    };
+    const auto offer = [&](Colouring colouring, const char* label) {
+        plot.choices.push_back({label, plot.figure, colouring == plot.figure.colour});
+        plot.choices.back().figure.colour = colouring;
+    };
+    if (allHave([](const NetworkNode& node) { return !node.limit.empty(); })) {
+        offer(Colouring::Limit, "Limit");
+    }
+    offer(Colouring::Time, "Time");
+    if (allHave([](const NetworkNode& node) { return node.energyPj > 0; })) {
+        offer(Colouring::Energy, "Energy");
+    }
+    if (const FigureChoice* chosen = findBy(plot.choices, true, &FigureChoice::isChosen)) {
+        return chosen->figure.colour;
+    }
+    if (plot.figure.colour != Colouring::Auto) {
+        plot.notes.emplace_back("The colour that was asked for is not modelled.");
+    }
+    plot.choices.front().isChosen = true;
+    return plot.choices.front().figure.colour;
+}
+
+/// Limits get their hues in the order of their names, so that another figure of the same machine agrees.
+void styleLimits(Plot& plot)
+{
+    std::map<std::string, Style> styles;
+    for (const Panel& panel : plot.panels) {
+        for (const NetworkNode& node : panel.as<NetworkPanel>().graph->nodes) {
+            styles.try_emplace(node.limit);
+        }
+    }
+    styles.erase("");
+    constexpr std::array hues{4, 1, 2, 0, 6, 5, 9, 8, 7}; // of parts; the red one is kept for main memory
+    constexpr int memoryHue = 3;
+    for (std::size_t next = 0; auto& [limit, style] : styles) {
+        style = {.hue = limit == "DRAM" ? memoryHue : hues.at(next++ % hues.size()), .isPart = true};
+        plot.legend.push_back({.label = limit, .style = style, .shape = Shape::Bars, .isFlat = true});
+    }
+    for (Panel& panel : plot.panels) {
+        panel.as<NetworkPanel>().limitStyles = styles;
+    }
+}
+
+/// Runs of one network get the same rows and scales, so that they can be compared line by line.
+void outlineNetworks(Plot& plot)
+{
+    constexpr double usualRows = 44;
+    const auto mostRows = static_cast<std::size_t>(std::clamp(plot.figure.top.value_or(usualRows), 0.0, 1000.0));
+    std::vector<std::vector<NetworkPanel*>> families;
+    for (Panel& panel : plot.panels) {
+        auto& network = panel.as<NetworkPanel>();
+        auto family = std::ranges::find_if(families, [&](const auto& others) {
+            return std::ranges::equal(others.front()->graph->nodes, network.graph->nodes, {}, &NetworkNode::name,
+                                      &NetworkNode::name);
+        });
+        if (family != families.end()) {
+            network.outline = family->front()->outline;
+            family->push_back(&network);
+        } else {
+            network.outline = mostRows > 0 ? outlineOf(*network.graph, network.amounts, mostRows) : NetworkOutline();
+            families.push_back({&network});
+        }
+    }
+    for (const std::vector<NetworkPanel*>& family : families) {
+        NetworkPanel& first = *family.front();
+        for (const NetworkPanel* network : family) {
+            first.longestTotal = std::max(first.longestTotal, network->total());
+            first.largestNode = std::max(first.largestNode, std::ranges::max(network->amounts));
+            for (const OutlineRow& row : network->outline.rows) {
+                first.largestRow = std::max(first.largestRow, network->amountOf(row.nodes));
+            }
+        }
+        for (NetworkPanel* network : family) {
+            network->longestTotal = first.longestTotal;
+            network->largestNode = first.largestNode;
+            network->largestRow = first.largestRow;
+        }
+    }
+}
+
+void offerLayers(Plot& plot, const std::string& subject)
+{
+    plot.subjects = {plot.subject = wholeRun};
+    for (Panel& panel : plot.panels) {
+        auto& network = panel.as<NetworkPanel>();
+        for (int index = 0; const NetworkNode& node : network.graph->nodes) {
+            if (!node.isJoin() && &panel == &plot.panels.front()) {
+                plot.subjects.push_back(node.name);
+            }
+            if (!node.isJoin() && node.name == subject) {
+                network.selected = index;
+                plot.subject = subject;
+            }
+            ++index;
+        }
+    }
+}
+
+void explainNetworks(Plot& plot, Colouring colouring)
+{
+    const auto anyRow = [&](const auto& condition) {
+        return std::ranges::any_of(plot.panels, [&](const Panel& panel) {
+            return std::ranges::any_of(panel.as<NetworkPanel>().outline.rows, condition);
+        });
+    };
+    plot.scope.emplace_back(colouring == Colouring::Limit  ? "Length is time, and colour is what limits a layer."
+                            : colouring == Colouring::Time ? "Length is time, and darker layers take more."
+                                                           : "Length is energy, and darker layers take more.");
+    if (anyRow([](const OutlineRow& row) { return row.repeats > 1; })) {
+        plot.scope.emplace_back("A repeated block's bars are sums.");
+    }
+    if (anyRow(&OutlineRow::isSummary)) {
+        plot.notes.emplace_back("A name with + n also stands for the next n layers.");
+    }
+    for (const Panel& panel : plot.panels) {
+        if (const std::string& remark = panel.as<NetworkPanel>().graph->remark; !remark.empty()) {
+            addUnique(plot.scope, remark);
+        }
+    }
+}
+
+void buildNetworks(const PlotInput& input, Plot& plot)
+{
+    plot.followsFocus = true;
+    addRunPanels(input, plot, [&](Panel panel, std::shared_ptr<const Details> details) {
+        if (details->machine && details->machine->isAbridged) {
+            details = input.source.unabridged(input.comparison.runs()[panel.run]);
+        }
+        if (details && details->machine && !details->machine->network.nodes.empty()) {
+            panel.content = std::make_shared<NetworkPanel>(NetworkPanel{{details, &details->machine->network}});
+            plot.panels.push_back(std::move(panel));
+        }
+    });
+    const Colouring colouring = chooseNetworkColouring(plot);
+    for (Panel& panel : plot.panels) {
+        auto& network = panel.as<NetworkPanel>();
+        network.colouring = colouring;
+        network.amounts = mapped<double>(network.graph->nodes, [&](const NetworkNode& node) {
+            return std::fmax(colouring == Colouring::Energy ? node.energyPj : node.ns, 0);
+        });
+    }
+    if (colouring == Colouring::Limit) {
+        styleLimits(plot);
+    }
+    outlineNetworks(plot);
+    offerLayers(plot, input.focus.subject);
+    explainNetworks(plot, colouring);
+}
+
+/// A row is a node, and `reads` names its inputs.
+Table networkRows(const Plot& plot)
+{
+    Table table("network", {"panel", "layer", "kind", "reads", "time_ns", "energy_pj", "limited_by"});
+    const auto known = [](double number) { return number < 0 ? Value() : Value(number); };
+    for (const Panel& panel : plot.panels) {
+        const std::vector<NetworkNode>& nodes = panel.as<NetworkPanel>().graph->nodes;
+        for (const NetworkNode& node : nodes) {
+            std::string reads;
+            for (const int input : node.inputs) {
+                reads += (reads.empty() ? "" : " ") + (input < 0 ? "input" : nodes[input].name);
+            }
+            table.addRow({panel.title, node.name, node.kind, reads, known(node.ns), known(node.energyPj), node.limit});
+        }
+    }
+    return table;
+}
+
+} // namespace
+
+const KindTraits networkTraits{
+    .build = buildNetworks, .rows = networkRows, .optionalKeys = "colour columns top", .needsDetails = true};
+
+} // namespace plot
+} // namespace accelscope
