@@ -9,8 +9,9 @@ answer:
   given: [accelerator, network, lanes, requests]
   says: "{name} sustains {max_load_rps} within {latency_target_ms}"
   opens_on: Side by side
-  at_ms: 260
-  span_ms: 400
+  columns: case=saturated policy=padding,ebatch
+  at_ms: 33.6
+  span_ms: 60
 simulator: batching
 parameters:
   accelerator: tpu

@@ -9,6 +9,8 @@ answer:
   against: scheduler=exact
   relative: true
   says: "In {steps} steps a layer, {name} comes closest to the optimum, at {edp} its energy-delay product"
+  opens_on: Side by side
+  columns: scheduler=random,ceiba,exact
 simulator: spatial
 parameters:
   arch: eyeriss
