@@ -305,7 +305,7 @@ void MainWindow::resume()
     const std::string digest = settings.value("window/experiment").toString().toStdString();
     if (Database database(m_databasePath);
         !digest.empty() && !History(database).list({.search = digest, .limit = 1}).empty()) {
-        m_workspace->board()->showTab(settings.value("window/tab").toString().toStdString());
+        m_workspace->returnTo(settings.value("window/tab").toString());
         m_session.open(digest);
     }
 }
@@ -318,7 +318,7 @@ void MainWindow::closeEvent(QCloseEvent* /*event*/)
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
     settings.setValue("window/panes", m_panes->saveState());
-    settings.setValue("window/tab", toQt(m_workspace->board()->currentTab()));
+    settings.setValue("window/tab", m_workspace->pages()->currentTitle());
     if (!isStudyShown() || m_session.experiment() != 0) {
         settings.setValue("window/experiment",
                           !isStudyShown() ? "" : toQt(m_session.comparison()->experiment().summary.digest));

@@ -181,25 +181,38 @@ void Workspace::showComparison()
     m_results->setSelection(m_selected);
     m_board->setSelection(m_selected);
     if (std::exchange(m_shownIdentity, m_session.identity()) != m_session.identity()) {
-        showOpening();
+        showOpening(before == nullptr);
     }
     updateSelectionBar();
 }
 
-void Workspace::showOpening()
+void Workspace::returnTo(const QString& tab)
+{
+    m_board->showTab(tab.toStdString());
+    m_openingTab = tab;
+}
+
+void Workspace::showOpening(bool isFirst)
 {
     const Question question = readQuestion(m_shown->experiment().study.answer);
     m_playhead->setMoment(question.atMs ? std::optional(*question.atMs * nsPerMs) : std::nullopt);
-    m_openingTab = toQt(question.opensOn);
-    m_pages->showTab(m_openingTab);
+    if (!isFirst || m_openingTab.isEmpty()) {
+        m_openingTab = toQt(question.opensOn);
+    }
+    turnToOpeningTab();
+}
+
+void Workspace::turnToOpeningTab()
+{
+    if (m_pages->titles().contains(m_openingTab)) {
+        m_pages->showTab(std::exchange(m_openingTab, {}));
+    }
 }
 
 void Workspace::showPlots()
 {
     m_board->setPlots(m_shown->figures(), m_feed.plots());
-    if (m_board->tabs().contains(m_openingTab)) {
-        m_pages->showTab(std::exchange(m_openingTab, {}));
-    }
+    turnToOpeningTab();
     updateEditor();
     updateState();
     emit plotsShown();

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] PageStack* pages() const { return m_pages; }
     [[nodiscard]] std::vector<WorkQueue*> queues();
 
+    /// The first experiment opens on that tab, whichever its study names.
+    void returnTo(const QString& tab);
     /// Opens the export dialog; for null, on the current figure.
     void exportFigure(std::shared_ptr<const Plot> plot = nullptr);
     void exportNamed(const std::string& figure);
@@ -66,7 +68,8 @@ private:
     void showComparison();
     void showPlots();
     /// Turns to the page and the moment that a study opens on.
-    void showOpening();
+    void showOpening(bool isFirst);
+    void turnToOpeningTab();
     void select(const std::vector<std::size_t>& runs, bool adds);
     void applyDiagramEdit(const DiagramEdit& edit, std::size_t run);
 

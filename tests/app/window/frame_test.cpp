@@ -293,6 +293,7 @@ private slots:
     {
         const WindowDriver user(builtInCatalog());
         user.click("study:ebatch-epur");
+        user.showTab("figureTabs", "Overview");
         const PlotPoint point =
             user.figure("latency-load").canvas().scene().plot->panels.at(0).as<Chart>().series.at(0).points.at(3);
         const QPoint at = user.pointOf("latency-load", point.x, point.y);

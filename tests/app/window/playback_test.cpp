@@ -119,6 +119,15 @@ private slots:
                         "at_ms takes a time in milliseconds");
     }
 
+    void theNextDayReturnsToThePageThatWasLeft()
+    {
+        WindowDriver user(builtInCatalog());
+        user.start(periods + "answer: {opens_on: Side by side}");
+        user.showTab("figureTabs", "Network");
+        user.restart();
+        QCOMPARE(user.window().workspace().pages()->currentTitle(), "Network");
+    }
+
     void aLayerThatIsSelectedAnywhereIsSelectedEverywhere()
     {
         const WindowDriver user(builtInCatalog());

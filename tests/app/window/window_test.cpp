@@ -66,6 +66,7 @@ private slots:
     {
         WindowDriver user(builtInCatalog());
         user.click("study:ebatch-epur");
+        user.showTab("figureTabs", "Overview");
         QCOMPARE(user.figure("latency-load").canvas().scene().plot->panels.at(0).as<Chart>().series.size(), 4U);
         user.click("bucketing", "field:policy");
         user.type("field:latency_target_ms", "120");

@@ -44,6 +44,7 @@ void dragSlider(benchmark::State& state, const std::string& study, const QString
     user.window().resize(1600, 950);
     user.window().session().start(findStudy(study, builtInCatalog()));
     user.settle();
+    user.showTab("figureTabs", "Overview");
     SliderGrip grip(user, parameter, 0);
     const std::vector<double> stops = grip.slider().stops();
     QTimer pointer;

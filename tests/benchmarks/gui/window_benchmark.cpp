@@ -27,6 +27,7 @@ void editToPlot(benchmark::State& state, const std::string& name)
     Study study = findStudy(name, builtInCatalog());
     user.window().session().start(study);
     user.settle();
+    user.showTab("figureTabs", "Overview");
     int step = 0;
     while (state.KeepRunning()) {
         overrideParameter(study, {"clock_mhz", std::to_string(600 + ++step)});
