@@ -11,8 +11,8 @@ namespace accelscope::gui {
 [[nodiscard]] bool canDraw();
 [[nodiscard]] bool canOpenWindow();
 
-/// The bytes of a file with this extension: ".pdf", ".svg", ".png" or ".gif". It needs no display. Call it from the main
-/// thread.
+/// The bytes of a file with this extension: ".pdf", ".svg", ".png" or ".gif". It needs no display. Call it from the
+/// main thread.
 [[nodiscard]] std::string draw(const Plot& plot, const PageSize& size, const std::string& extension,
                                const std::string& experimentDigest,
                                const std::function<void(const std::string&)>& warn);

@@ -3,9 +3,9 @@
 #include "app/deadline.h"
 #include "app/window/main_window.h"
 #include "simulators/simulators.h"
+#include "views/export/animation.h"
 #include "views/export/figure_files.h"
 #include "views/look.h"
-#include "views/export/animation.h"
 
 #include <QApplication>
 #include <QLoggingCategory>

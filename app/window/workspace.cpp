@@ -3,7 +3,9 @@
 #include "app/window/session_widgets.h"
 #include "app/workbench/exports/exporter.h"
 #include "core/base/collections.h"
+#include "core/base/units.h"
 #include "core/plot/kind_traits.h"
+#include "core/study/question.h"
 #include "core/study/value_set.h"
 #include "views/answer/answer_line.h"
 #include "views/answer/side_by_side_page.h"
@@ -13,11 +15,9 @@
 #include "views/export/export_dialog.h"
 #include "views/figures/figure_board.h"
 #include "views/figures/figure_editor.h"
+#include "views/figures/playhead.h"
 #include "views/tables/results_pane.h"
 #include "views/text.h"
-#include "views/figures/playhead.h"
-#include "core/study/question.h"
-#include "core/base/units.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -52,7 +52,8 @@ constexpr auto storedMembers<OutputFile> = StoredMembers(2, &OutputFile::name, &
 template <>
 constexpr auto storedMembers<MachineDetails> =
     StoredMembers(0, &MachineDetails::whole, &MachineDetails::notes, &MachineDetails::works, &MachineDetails::layers,
-                  &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord, &MachineDetails::isAbridged, &MachineDetails::network);
+                  &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord,
+                  &MachineDetails::isAbridged, &MachineDetails::network);
 template <>
 constexpr auto storedMembers<NetworkGraph> = StoredMembers(0, &NetworkGraph::nodes, &NetworkGraph::remark);
 template <>

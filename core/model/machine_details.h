@@ -96,7 +96,8 @@ struct MachineDetails {
     Timeline phases;
     std::vector<Wait> waits; ///< of the block of kind `queue`, in order of their starts
     std::string heldWord;    ///< as in "12 not flushed"
-    /// It lacks layers, waits or the network, because RunContext::wantsPictures was false. A picture then runs it again.
+    /// It lacks layers, waits or the network, because RunContext::wantsPictures was false. A picture then runs it
+    /// again.
     bool isAbridged = false;
     NetworkGraph network; ///< without nodes if the simulator costs no layers
 };

@@ -11,9 +11,9 @@ namespace accelscope {
 
 const std::vector<std::string>& questionKeys()
 {
-    static const std::vector<std::string> keys{"form",     "metric", "goal",   "compare", "for",
-                                               "table",    "case",   "filter", "limit",   "against",
-                                               "relative", "given",  "name",   "lead",    "says", "opens_on", "columns", "picture", "at_ms", "span_ms"};
+    static const std::vector<std::string> keys{"form",   "metric",   "goal",    "compare",  "for",   "table",  "case",
+                                               "filter", "limit",    "against", "relative", "given", "name",   "lead",
+                                               "says",   "opens_on", "columns", "picture",  "at_ms", "span_ms"};
     return keys;
 }
 
@@ -62,7 +62,12 @@ Question readQuestion(const Assignments& keys)
             .given = names("given"),
             .name = text("name"),
             .lead = text("lead"),
-            .says = text("says"), .opensOn = text("opens_on"), .columns = text("columns"), .picture = text("picture"), .atMs = time("at_ms"), .spanMs = time("span_ms")};
+            .says = text("says"),
+            .opensOn = text("opens_on"),
+            .columns = text("columns"),
+            .picture = text("picture"),
+            .atMs = time("at_ms"),
+            .spanMs = time("span_ms")};
 }
 
 std::string filledIn(const std::string& text, const std::function<std::string(const std::string&)>& fill)

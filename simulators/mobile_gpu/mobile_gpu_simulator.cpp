@@ -1,9 +1,9 @@
 #include "simulators/mobile_gpu/mobile_gpu_simulator.h"
 
 #include "core/base/resources.h"
+#include "core/workload/workload_parameters.h"
 #include "simulators/mobile_gpu/report/report.h"
 #include "simulators/shared/machine/machine_report.h"
-#include "core/workload/workload_parameters.h"
 
 namespace accelscope::mobile_gpu {
 namespace {
@@ -67,10 +67,14 @@ public:
             }
             result.details.timelines.push_back(std::move(timeline));
             if (context.wantsPictures()) {
- addMachineDetails(queueWaits(comparison.inference, *schedule), spec.has("profile") ? NetworkGraph() : graphOfKernels(*loadWorkload(spec, context), config.list->kernels), result);
- } else {
- result.details.machine = std::make_shared<const MachineDetails>(MachineDetails{.isAbridged = true});
- }
+                addMachineDetails(queueWaits(comparison.inference, *schedule),
+                                  spec.has("profile")
+                                      ? NetworkGraph()
+                                      : graphOfKernels(*loadWorkload(spec, context), config.list->kernels),
+                                  result);
+            } else {
+                result.details.machine = std::make_shared<const MachineDetails>(MachineDetails{.isAbridged = true});
+            }
             result.details.files = planFiles(comparison);
         }
         return result;

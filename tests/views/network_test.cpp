@@ -16,8 +16,8 @@
 
 #include <QBuffer>
 #include <QImageReader>
-#include <QTest>
 #include <QPainter>
+#include <QTest>
 
 using namespace accelscope;
 using namespace accelscope::testing;
@@ -25,7 +25,8 @@ using namespace accelscope::testing;
 namespace {
 
 struct Drawn {
-    Drawn(const std::string& simulator, const std::string& parameters, const Figure& figure = {.kind = FigureKind::Network})
+    Drawn(const std::string& simulator, const std::string& parameters,
+          const Figure& figure = {.kind = FigureKind::Network})
         : comparison(runInMemory("simulator: " + simulator + "\nparameters: {" + parameters + "}", builtInCatalog()))
     {
         WholeResults source;
@@ -39,7 +40,10 @@ struct Drawn {
         const std::vector<OutlineRow>& rows = panel().outline.rows;
         return static_cast<int>(std::ranges::find(rows, label, &OutlineRow::label) - rows.begin());
     }
-    [[nodiscard]] const OutlineRow& row(const std::string& label) const { return panel().outline.rows.at(rowOf(label)); }
+    [[nodiscard]] const OutlineRow& row(const std::string& label) const
+    {
+        return panel().outline.rows.at(rowOf(label));
+    }
 
     Comparison comparison;
     Plot plot;
@@ -62,7 +66,8 @@ NetworkGraph chainOf(int count, int period)
 {
     NetworkGraph graph;
     for (int index = 0; index < count; ++index) {
-        graph.nodes.push_back({.name = "n" + std::to_string(index), .form = index % period, .inputs = {index - 1}, .ns = 1});
+        graph.nodes.push_back(
+            {.name = "n" + std::to_string(index), .form = index % period, .inputs = {index - 1}, .ns = 1});
     }
     return graph;
 }
@@ -116,7 +121,8 @@ private slots:
         const auto isNear = [](double a, double b) { return std::abs(a / b - 1) < 1e-6; };
         const Drawn time("systolic", "workload: resnet18");
         QVERIFY(isNear(time.panel().total(), 1e6 * time.result().metrics["latency_ms"].number()));
-        const Drawn energy("systolic", "workload: resnet18", {.kind = FigureKind::Network, .colour = Colouring::Energy});
+        const Drawn energy("systolic", "workload: resnet18",
+                           {.kind = FigureKind::Network, .colour = Colouring::Energy});
         QVERIFY(isNear(energy.panel().total(), columnSum(energy.result(), "layers", "energy_pj")));
         const Drawn phone("mobile-gpu", "workload: mobilenetv2, engine: acl");
         QVERIFY(isNear(phone.panel().total(), 1e3 * columnSum(phone.result(), "kernels", "time_us")));
@@ -174,7 +180,8 @@ private slots:
     void itIsLegibleInOneColumn()
     {
         REQUIRE_REFERENCE_DATA();
-        for (const std::string& workload : {std::string("resnet50"), std::string("bert-base"), referencePath("onnx/inception_v1.onnx")}) {
+        for (const std::string& workload :
+             {std::string("resnet50"), std::string("bert-base"), referencePath("onnx/inception_v1.onnx")}) {
             const Drawn drawn("systolic", "workload: " + workload);
             const PageSize size = parsePageSize("ieee-column");
             TextRecorder page(printedSize(drawn.plot, size) * 10);
@@ -216,7 +223,8 @@ private slots:
             const QImage frame = reader.read();
             QCOMPARE(frame.size(), wanted.size());
             for (int x = 0; x < frame.width(); ++x) {
-                QVERIFY(std::abs(qGray(frame.pixel(x, frame.height() / 2)) - qGray(wanted.pixel(x, frame.height() / 2))) < 16);
+                QVERIFY(std::abs(qGray(frame.pixel(x, frame.height() / 2)) -
+                                 qGray(wanted.pixel(x, frame.height() / 2))) < 16);
             }
         }
         VERIFY_CONTAINS(inputErrorOf([&] { static_cast<void>(figureAsGif(Drawn("systolic", "").plot, size, digest)); }),

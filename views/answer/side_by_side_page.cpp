@@ -180,11 +180,11 @@ void SideBySidePage::fitPictures()
             least = std::max(least, m_cards[index]->view()->leastHeight(room));
         }
         if (m_page.columns[index].timeline) {
-            timelines = std::max(timelines, m_cards[index]->timeline()->suitableHeight(room));
+            timelines = std::max(timelines, m_cards[index]->timeline()->leastHeight(room));
         }
     }
-    if (timelines > 0) { // A machine gives way, so that its timeline is in view too.
-        const int numbers = 15 * fontInfo().pixelSize();
+    if (timelines > 0) {                                 // A machine gives way, so that its timeline is in view too.
+        const int numbers = 19 * fontInfo().pixelSize(); // with the title and the caption
         tallest = std::clamp(height() - numbers - timelines, std::min(least, tallest), tallest);
     }
     for (const SideCard* card : m_cards) {

@@ -69,7 +69,8 @@ private:
 
     [[nodiscard]] GifPixelType nearest(QRgb colour) const
     {
-        const auto found = std::ranges::min_element(m_colours, {}, [&](GifColorType own) { return distance(own, colour); });
+        const auto found =
+            std::ranges::min_element(m_colours, {}, [&](GifColorType own) { return distance(own, colour); });
         return static_cast<GifPixelType>(found - m_colours.begin());
     }
 
@@ -126,7 +127,8 @@ public:
 private:
     static int append(GifFileType* file, const GifByteType* bytes, int count)
     {
-        static_cast<std::string*>(file->UserData)->append(static_cast<const char*>(static_cast<const void*>(bytes)), count);
+        static_cast<std::string*>(file->UserData)
+            ->append(static_cast<const char*>(static_cast<const void*>(bytes)), count);
         return count;
     }
     static void close(GifFileType* file) { EGifCloseFile(file, nullptr); }

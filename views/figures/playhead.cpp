@@ -106,10 +106,12 @@ void Playhead::follow(const QWidget& page)
     for (QAction* action : actions()) {
         action->setEnabled(!m_views.empty());
     }
-    if (!m_views.empty() && m_momentNs > m_durationNs) {
-        m_momentNs = 0;
-    }
     setPlaying(isPlaying() && !m_views.empty());
+}
+
+std::optional<double> Playhead::moment() const
+{
+    return !m_views.empty() && m_momentNs > m_durationNs ? 0 : m_momentNs;
 }
 
 void Playhead::setMoment(std::optional<double> ns)
@@ -133,14 +135,15 @@ void Playhead::setPlaying(bool isPlaying)
 
 void Playhead::step(int steps)
 {
-    setMoment(m_momentNs ? std::clamp(*m_momentNs + steps * m_stepNs, 0.0, m_durationNs) : 0);
+    const std::optional<double> ns = moment();
+    setMoment(ns ? std::clamp(*ns + steps * m_stepNs, 0.0, m_durationNs) : 0);
 }
 
 /// The moment follows the clock, so a slow frame does not slow the playback.
 void Playhead::advance()
 {
     const double seconds = static_cast<double>(m_sinceFrame.restart()) / 1e3;
-    m_momentNs = m_momentNs.value_or(0) + seconds * stepsPerSecond * m_speed->currentData().toDouble() * m_stepNs;
+    m_momentNs = moment().value_or(0) + seconds * stepsPerSecond * m_speed->currentData().toDouble() * m_stepNs;
     if (*m_momentNs >= m_durationNs) {
         setMoment(m_durationNs);
     } else {
@@ -153,20 +156,21 @@ void Playhead::showMoment()
     if (m_views.empty()) {
         return;
     }
+    const std::optional<double> ns = moment();
     for (PlotView* view : m_views) {
         if (view != nullptr) {
-            view->setMoment(m_momentNs);
+            view->setMoment(ns);
         }
     }
     if (!m_slider->isMoving()) {
         std::vector<double> stops(playheadStops + 1);
         std::iota(stops.begin(), stops.end(), 0);
-        const double share = std::clamp(m_momentNs.value_or(0) / m_durationNs, 0.0, 1.0);
+        const double share = std::clamp(ns.value_or(0) / m_durationNs, 0.0, 1.0);
         m_slider->setValues(std::move(stops), {std::round(share * playheadStops)}, false);
     }
-    m_time->setText(m_momentNs ? momentInWords(*m_momentNs, m_durationNs, m_stepNs)
-                               : "All " + toQt(readableQuantity(m_durationNs, "ns", 3)));
-    m_stop->setEnabled(m_momentNs.has_value());
+    m_time->setText(ns ? momentInWords(*ns, m_durationNs, m_stepNs)
+                       : "All " + toQt(readableQuantity(m_durationNs, "ns", 3)));
+    m_stop->setEnabled(ns.has_value());
 }
 
 } // namespace accelscope

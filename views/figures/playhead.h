@@ -27,7 +27,8 @@ public:
     void follow(const QWidget& page);
     /// Pauses there. Without a moment, figures show the whole of their time.
     void setMoment(std::optional<double> ns);
-    [[nodiscard]] std::optional<double> moment() const { return m_momentNs; }
+    /// A page that ends before the moment shows its start, and leaves the moment for the next page.
+    [[nodiscard]] std::optional<double> moment() const;
     [[nodiscard]] bool isPlaying() const { return m_frames.isActive(); }
 
 private:

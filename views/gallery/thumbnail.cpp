@@ -6,14 +6,14 @@
 #include "core/plot/kinds/timeline.h"
 #include "core/plot/styles.h"
 #include "views/plot/axis.h"
-#include "views/plot/primitives.h"
 #include "views/plot/panel_renderer.h"
+#include "views/plot/primitives.h"
 
+#include <QBuffer>
 #include <QPainter>
 #include <QRegularExpression>
-#include <QSvgRenderer>
-#include <QBuffer>
 #include <QSvgGenerator>
+#include <QSvgRenderer>
 
 #include <fmt/core.h>
 
@@ -139,7 +139,8 @@ std::string svgMachine(const Plot& plot)
     }
     QString svg = QString::fromUtf8(buffer.data());
     svg = svg.mid(svg.indexOf("<g "));
-    for (const char* unwanted : {R"((?s)<text.*?</text>)", R"(<g [^>]*>\s*</g>)", R"(\s(font-\w+|vector-effect)="[^"]*")", "</svg>"}) {
+    for (const char* unwanted :
+         {R"((?s)<text.*?</text>)", R"(<g [^>]*>\s*</g>)", R"(\s(font-\w+|vector-effect)="[^"]*")", "</svg>"}) {
         svg.remove(QRegularExpression(unwanted));
     }
     return svg.simplified().toStdString() + "\n";

@@ -95,7 +95,8 @@ public:
                                             : leader.name + (leader.kind.empty() ? "" : " (" + leader.kind + ")");
         const auto add = [&](const char* label, double NetworkNode::* member, const char* unit) {
             if (const auto sum = sumOf<double>(nodes, [&](int node) { return m_nodes[node].*member; }); sum >= 0) {
-                const auto all = sumOf<double>(m_nodes, [&](const NetworkNode& node) { return std::fmax(node.*member, 0); });
+                const auto all =
+                    sumOf<double>(m_nodes, [&](const NetworkNode& node) { return std::fmax(node.*member, 0); });
                 text += fmt::format("\n{}: {}, {} of all", label, readableQuantity(sum, unit),
                                     readableQuantity(shareOf(sum, all), "share", 3));
             }
@@ -158,7 +159,8 @@ private:
                 auto* level = std::ranges::find_if(taken, [&](double end) { return end <= left; });
                 if (right - left > 3 * m_theme.unit && level != taken.end()) {
                     const double y = m_strip.top() - (0.4 + 0.24 * static_cast<double>(level - taken.data())) * m_em;
-                    painter.drawPolyline(QPolygonF({{left, m_strip.top()}, {left, y}, {right, y}, {right, m_strip.top()}}));
+                    painter.drawPolyline(
+                        QPolygonF({{left, m_strip.top()}, {left, y}, {right, y}, {right, m_strip.top()}}));
                     *level = right;
                 }
             }

@@ -51,7 +51,7 @@ struct Response {
     std::optional<ViewMove> move;
     std::optional<std::vector<std::size_t>> picked; ///< runs to select
     bool opensPicked = false;
-    std::optional<QString> report; ///< a line to show under the figure
+    std::optional<QString> report;      ///< a line to show under the figure
     std::optional<std::string> subject; ///< a layer to select
 };
 

@@ -82,7 +82,8 @@ ResultsPane::ResultsPane(QWidget* parent)
     m_runView->setItemDelegate(m_cells);
     m_plainView->setObjectName("table");
     m_plainView->setAccessibleName("A table of the selected runs");
-    connect(m_plainView->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ResultsPane::announceSubject);
+    connect(m_plainView->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            &ResultsPane::announceSubject);
     m_column->setObjectName("linedUp");
     m_column->setAccessibleName("The column to line up");
     m_column->setToolTip("Line one column up across the selected runs, sorted by each row's share of the difference");

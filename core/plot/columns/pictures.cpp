@@ -48,7 +48,8 @@ std::vector<Figure> picturesOf(const Comparison& comparison)
                                 .title = figure.title.empty() ? capitalised(figure.name) : figure.title,
                                 .kind = figure.kind,
                                 .table = figure.table,
-                                .rename = figure.rename, .xMax = figure.kind == FigureKind::Timeline ? spanMs : std::nullopt});
+                                .rename = figure.rename,
+                                .xMax = figure.kind == FigureKind::Timeline ? spanMs : std::nullopt});
         }
     }
     return pictures;
@@ -73,7 +74,8 @@ std::string layerOf(const Plot& plot, const Panel& panel)
 }
 
 /// Splitting one plot keeps its axes, colours and marks of difference.
-void shareOut(SideBySide& page, const Plot& plot, const std::vector<std::size_t>& runs, std::shared_ptr<const Plot> SideColumn::*place)
+void shareOut(SideBySide& page, const Plot& plot, const std::vector<std::size_t>& runs,
+              std::shared_ptr<const Plot> SideColumn::* place)
 {
     for (std::size_t index = 0; index < runs.size(); ++index) {
         if (const Panel* panel = findBy(plot.panels, runs[index], &Panel::run)) {

@@ -1,13 +1,13 @@
 #include "core/plot/columns/side_by_side.h"
 
 #include "core/base/collections.h"
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/compare/run_sheet.h"
 #include "core/model/declarations.h"
 #include "core/plot/selection.h"
 #include "core/plot/styles.h"
 #include "core/study/question.h"
-#include "core/base/error.h"
 
 #include <fmt/core.h>
 

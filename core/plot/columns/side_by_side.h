@@ -29,8 +29,8 @@ struct SideColumn {
     Style style;
     std::vector<std::string> notes;
     NumberGroup whole;
-    NumberGroup layer;                   ///< of the layer that the picture shows, if any
-    std::shared_ptr<const Plot> picture; ///< of one panel, on the same axes as the others'; may be null
+    NumberGroup layer;                    ///< of the layer that the picture shows, if any
+    std::shared_ptr<const Plot> picture;  ///< of one panel, on the same axes as the others'; may be null
     std::shared_ptr<const Plot> timeline; ///< the same, to stand under a picture of the machine
     std::vector<NumberGroup> breakdowns;
 };

@@ -11,7 +11,6 @@
 namespace accelscope::plot {
 namespace {
 
-
 double amountOf(const MachineBlock& block, Colouring colouring)
 {
     return colouring == Colouring::Energy ? block.energyPj

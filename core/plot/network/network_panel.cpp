@@ -145,10 +145,10 @@ void explainNetworks(Plot& plot, Colouring colouring)
                             : colouring == Colouring::Time ? "Length is time, and darker layers take more."
                                                            : "Length is energy, and darker layers take more.");
     if (anyRow([](const OutlineRow& row) { return row.repeats > 1; })) {
-        plot.scope.emplace_back("A repeated block's bars are sums.");
+        plot.scope.emplace_back("Repeats are summed.");
     }
     if (anyRow(&OutlineRow::isSummary)) {
-        plot.notes.emplace_back("A name with + n also stands for the next n layers.");
+        plot.scope.emplace_back("A name with + n also stands for the next n layers.");
     }
     for (const Panel& panel : plot.panels) {
         if (const std::string& remark = panel.as<NetworkPanel>().graph->remark; !remark.empty()) {

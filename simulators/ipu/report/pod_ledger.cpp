@@ -1,7 +1,7 @@
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "simulators/ipu/report/report.h"
 #include "simulators/shared/machine/machine_report.h"
-#include "core/base/collections.h"
 
 #include <fmt/core.h>
 

@@ -59,7 +59,7 @@ NetworkGraph graphOf(const Workload* workload, std::vector<NetworkNode> costed)
     NetworkGraph graph{workload != nullptr ? connectedNodes(*workload, costed) : std::move(costed)};
     const auto readsANode = [](const NetworkNode& node) { return !node.inputs.empty() && node.inputs.back() >= 0; };
     if (std::ranges::none_of(graph.nodes, readsANode)) {
-        for (int before = -1; NetworkNode& node : graph.nodes) {
+        for (int before = -1; NetworkNode & node : graph.nodes) {
             node.inputs = {before++};
         }
     }

@@ -16,7 +16,7 @@ struct NetworkLayer {
 struct Network {
     std::vector<NetworkLayer> layers; ///< at least one
     std::vector<std::string> warnings;
-    double footprintBytes = 0; ///< the least that it keeps in DRAM
+    double footprintBytes = 0;                ///< the least that it keeps in DRAM
     std::shared_ptr<const Workload> workload; ///< that connects the layers; null if they are a plain list
 };
 

@@ -33,7 +33,8 @@ std::vector<const PlotView*> viewsShown(const WindowDriver& user)
 
 bool areAllAt(const WindowDriver& user, std::optional<double> ns)
 {
-    return std::ranges::all_of(viewsShown(user), [&](const PlotView* view) { return view->canvas().scene().momentNs == ns; });
+    return std::ranges::all_of(viewsShown(user),
+                               [&](const PlotView* view) { return view->canvas().scene().momentNs == ns; });
 }
 
 const Plot& plotOf(const PlotView& view)
@@ -115,8 +116,12 @@ private slots:
         user.find<Playhead>("playhead").setMoment(7e5);
         QCOMPARE(views[1]->canvas().scene().views.at(0).x.high, 1e6);
         QCOMPARE(views[3]->canvas().scene().views.at(0).x.high, 1e6);
-        VERIFY_CONTAINS(inputErrorOf([] { static_cast<void>(parseStudy("s.yaml", periods + "answer: {at_ms: soon}", &builtInCatalog())); }),
-                        "at_ms takes a time in milliseconds");
+        user.find<Playhead>("playhead").setMoment(1e12);
+        QVERIFY(areAllAt(user, 0));
+        VERIFY_CONTAINS(
+            inputErrorOf(
+                [] { static_cast<void>(parseStudy("s.yaml", periods + "answer: {at_ms: soon}", &builtInCatalog())); }),
+            "at_ms takes a time in milliseconds");
     }
 
     void theNextDayReturnsToThePageThatWasLeft()
@@ -135,7 +140,8 @@ private slots:
         user.showTab("figureTabs", "Machine");
         PlotView& strip = user.figure("layer-strip");
         const PanelView panel = strip.canvas().view(0);
-        QTest::mouseClick(&strip, Qt::LeftButton, {}, (panel.frame.rect.topLeft() + QPointF(3, 2 * panel.theme.em())).toPoint());
+        QTest::mouseClick(&strip, Qt::LeftButton, {},
+                          (panel.frame.rect.topLeft() + QPointF(3, 2 * panel.theme.em())).toPoint());
         user.settle();
         const std::vector<std::string> layers = plotOf(user.figure("machine")).subjects;
         QCOMPARE(plotOf(user.figure("machine")).subject, layers.at(1));
@@ -162,7 +168,8 @@ private slots:
     void theExportDialogWritesAnAnimationFromThePlayhead()
     {
         const WindowDriver user(builtInCatalog());
-        user.start(periods + "answer: {opens_on: Machine}\nfigures: [{name: m, tab: Machine, kind: machine, filter: period=1}]");
+        user.start(periods +
+                   "answer: {opens_on: Machine}\nfigures: [{name: m, tab: Machine, kind: machine, filter: period=1}]");
         const Plot& plot = plotOf(user.figure("m"));
         user.find<Playhead>("playhead").setMoment(plot.durationNs - 2.5 * plot.stepNs);
         user.click("exportFigure", "figure:m");

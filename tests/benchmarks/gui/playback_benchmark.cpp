@@ -54,7 +54,8 @@ constexpr const char* policies = "simulator: batching\nparameters: {policy: [pad
 constexpr const char* periods = "simulator: mobile-gpu\nparameters: {period: [1, 10, 30, end]}";
 constexpr const char* pods = "simulator: ipu\nparameters: {ipus: [16, 64, 128, 256], stages: 8}";
 constexpr const char* arrays = "simulator: systolic\nparameters: {rows: [128, 256], cols: [128, 256]}";
-constexpr const char* designs = "simulator: spatial\nparameters: {arch: [simba, eyeriss], batch: [1, 2], scheduler: greedy}";
+constexpr const char* designs =
+    "simulator: spatial\nparameters: {arch: [simba, eyeriss], batch: [1, 2], scheduler: greedy}";
 
 } // namespace
 
