@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/session.h"
+#include "app/window/session/session.h"
 
 class QAction;
 

@@ -1,7 +1,7 @@
 #include "app/window/main_window.h"
 
-#include "app/window/session_widgets.h"
-#include "app/window/workspace.h"
+#include "app/window/workspace/session_widgets.h"
+#include "app/window/workspace/workspace.h"
 #include "database/history.h"
 #include "views/browse/deck.h"
 #include "views/browse/drawer.h"

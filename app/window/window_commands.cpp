@@ -1,7 +1,7 @@
 // The part of MainWindow that gathers all that the command palette reaches.
 
 #include "app/window/main_window.h"
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 #include "core/base/collections.h"
 #include "views/browse/command_palette.h"
 #include "views/browse/history_list.h"

@@ -1,5 +1,5 @@
 #include "app/window/main_window.h"
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 #include "app/workbench/exporting.h"
 #include "core/base/build_info.h"
 #include "core/base/error.h"

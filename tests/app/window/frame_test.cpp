@@ -1,6 +1,6 @@
 // What surrounds the results: the theme, the tool bar, the drawer, the palette, titles, and the states without results.
 
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 #include "core/plot/kinds/chart.h"
 #include "core/plot/kinds/timeline.h"
 #include "core/study/study_file.h"

@@ -3,7 +3,7 @@
 //     pictures_tool thumbnails FOLDER [STUDY...]     the gallery's, as STUDY.svg
 //     pictures_tool screenshots FOLDER [STUDY...]    the gallery and each page, in both themes and at both sizes
 
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 #include "app/workbench/stored_results.h"
 #include "core/io/files.h"
 #include "core/study/study_file.h"

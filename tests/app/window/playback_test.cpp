@@ -1,4 +1,4 @@
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 #include "core/study/study_file.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"

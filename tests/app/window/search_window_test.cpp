@@ -1,4 +1,4 @@
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 #include "core/base/collections.h"
 #include "core/compare/designs.h"
 #include "core/plot/kinds/chart.h"

@@ -1,6 +1,6 @@
 // Playback and the selection of layers, in the whole window at 1600 x 950. Run it under Xvfb.
 
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
 #include "views/browse/page_stack.h"

@@ -1,7 +1,7 @@
 // How soon the first window is painted, and the longest that the window's thread then keeps a user waiting.
 
 #include "app/gui.h"
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 #include "core/study/study_file.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"

@@ -1,6 +1,6 @@
 // What a user waits for in the window, in wall time. Run it under Xvfb, or with QT_QPA_PLATFORM=offscreen.
 
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 #include "app/workbench/execution.h"
 #include "core/plot/kinds/timeline.h"
 #include "core/study/study_file.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/work_queue.h"
+#include "app/window/session/work_queue.h"
 #include "core/plot/plot_builder.h"
 
 namespace accelscope {

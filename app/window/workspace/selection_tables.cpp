@@ -1,4 +1,4 @@
-#include "app/window/selection_tables.h"
+#include "app/window/workspace/selection_tables.h"
 
 #include "app/workbench/stored_results.h"
 #include "core/base/collections.h"

@@ -1,6 +1,6 @@
 // The part of Workspace that says what happened, and what to do next, when there is nothing to show.
 
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 #include "views/browse/notice.h"
 #include "views/browse/page_stack.h"
 #include "views/figures/figure_board.h"

@@ -1,6 +1,6 @@
-#include "app/window/results_feed.h"
+#include "app/window/workspace/results_feed.h"
 
-#include "app/window/selection_tables.h"
+#include "app/window/workspace/selection_tables.h"
 #include "app/workbench/stored_results.h"
 #include "views/answer/answer_line.h"
 #include "views/answer/side_by_side_page.h"

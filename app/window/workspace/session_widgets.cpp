@@ -1,6 +1,6 @@
-#include "app/window/session_widgets.h"
+#include "app/window/workspace/session_widgets.h"
 
-#include "app/window/session.h"
+#include "app/window/session/session.h"
 #include "app/workbench/titles.h"
 #include "views/form/study_form.h"
 #include "views/look.h"

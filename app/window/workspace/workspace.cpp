@@ -1,6 +1,6 @@
-#include "app/window/workspace.h"
+#include "app/window/workspace/workspace.h"
 
-#include "app/window/session_widgets.h"
+#include "app/window/workspace/session_widgets.h"
 #include "app/workbench/exports/exporter.h"
 #include "core/base/collections.h"
 #include "core/base/units.h"

@@ -1,4 +1,4 @@
-#include "app/window/work_queue.h"
+#include "app/window/session/work_queue.h"
 
 #include "core/base/error.h"
 

@@ -1,4 +1,4 @@
-#include "app/window/figure_feed.h"
+#include "app/window/workspace/figure_feed.h"
 
 #include "app/workbench/stored_results.h"
 #include "core/plot/kind_traits.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/window/figure_feed.h"
-#include "app/window/results_feed.h"
-#include "app/window/session.h"
+#include "app/window/session/session.h"
+#include "app/window/workspace/figure_feed.h"
+#include "app/window/workspace/results_feed.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 // The part of Session that follows a moving slider. One draft is under way at a time, and it is always finished and
 // drawn; the next is of the newest value, and is computed while the last is painted.
 
-#include "app/window/session.h"
+#include "app/window/session/session.h"
 #include "app/workbench/drafter.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
