@@ -8,6 +8,7 @@
 #include "database/experiment_reader.h"
 #include "simulators/simulators.h"
 #include "tests/support/answer_check.h"
+#include "tests/support/conformance.h"
 #include "tests/support/expectations.h"
 #include "tests/support/program.h"
 #include "tests/support/toy.h"
@@ -144,6 +145,9 @@ private slots:
         StoredResults source(database, builtInCatalog(), id);
         QVERIFY(!comparison.experiment().study.question.empty() && !comparison.experiment().study.figures.empty());
         QCOMPARE(answerFault(comparison, source), "");
+        for (const Run& run : comparison.runs()) {
+            QCOMPARE(faultIn(*source.withTables(run), builtInCatalog().at(run.simulator).descriptor()), "");
+        }
         QStringList faults;
         for (const Figure& figure : comparison.figures()) {
             const Plot plot = buildPlot(comparison, figure, source);
