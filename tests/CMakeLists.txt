@@ -83,6 +83,7 @@ foreach(source IN LISTS sources)
     elseif(name MATCHES "_benchmark$")
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE benchmark::benchmark)
+        target_compile_options(${name} PRIVATE -fPIC) # as the precompiled headers are
         add_dependencies(${name} accelscope) # several of them run it
         add_dependencies(benchmarks ${name})
         set(precompiled standard)

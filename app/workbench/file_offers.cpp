@@ -122,9 +122,9 @@ private:
         for (const auto& [name, text] : assignments) {
             const std::string label = lowerCase(descriptor.findParameter(name)->label);
             if (offer.detail.empty()) {
-                offer.detail = "As its " + label;
+                offer.detail = "Takes the file as its " + label;
             } else if (name == "arrivals") {
-                offer.detail += ", played at its own timestamps";
+                offer.detail += ", and sends each request at its timestamp";
             } else if (name.ends_with("_column")) {
                 offer.detail += fmt::format(", with {} as the {}", text, label);
             }

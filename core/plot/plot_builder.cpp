@@ -181,6 +181,9 @@ Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource&
         Figure ofRuns = figure;
         ofRuns.table = traitsOf(figure.kind).needsDetails ? "" : figure.table;
         const PlotInput input{comparison, plot::selectRuns(comparison, ofRuns), source, focus};
+        if (input.runs.empty() && !figure.filter.empty()) {
+            throw plot::NothingToDraw(fmt::format("no run meets its filter, {}. Edit the figure to change it", figure.filter));
+        }
         plot::noteSelection(comparison, ofRuns, input.runs, plot);
         traitsOf(figure.kind).build(input, plot);
         renameLabels(plot);

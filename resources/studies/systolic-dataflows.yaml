@@ -1,7 +1,7 @@
 title: Systolic dataflows
 question: Which operand should stay in the array?
 description: Weight, output and input stationary on a 64 x 64 array, against the best choice for each layer.
-answer: {form: best, metric: total_cycles, compare: dataflow, filter: dataflow!=best}
+answer: {form: best, metric: total_cycles, compare: dataflow, filter: dataflow!=best, lead: "With one dataflow for all layers,"}
 simulator: systolic
 parameters:
   workload: [resnet50, mobilenetv2, bert-base, vit-b, gnmt]

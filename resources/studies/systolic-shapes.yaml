@@ -1,7 +1,8 @@
 title: Array shape at equal area
 question: Should 16,384 cells be laid out tall, square or wide?
 description: Five arrays of equal area under two dataflows, and a map of all shapes from 32 to 512 cells a side.
-answer: {form: best, metric: latency_ms, filter: rows*cols=16384, compare: [dataflow, rows, cols], name: "{rows} × {cols} {dataflow}"}
+answer: {form: best, metric: latency_ms, filter: rows*cols=16384, compare: [dataflow, rows, cols],
+         lead: "Of the arrays with 16,384 cells,", name: "{rows} × {cols} {dataflow}"}
 simulator: systolic
 parameters:
   workload: [resnet50, mobilenetv2, vit-b]

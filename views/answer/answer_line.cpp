@@ -12,6 +12,8 @@
 #include <QResizeEvent>
 #include <QToolButton>
 
+#include <utility>
+
 namespace accelscope {
 
 AnswerLine::AnswerLine(QWidget* parent)
@@ -57,6 +59,10 @@ void AnswerLine::setAnswer(const Answer& answer, bool isFinal)
     m_sentence->setText(toQt(answer.sentence));
     m_conditions->setText(conditions.join(' '));
     setAccessibleDescription(m_sentence->text());
+    // The card only grows while answers follow one another, so that the figures below it stay still.
+    if (!std::exchange(m_isFinal, isFinal) && isFinal) {
+        setMinimumHeight(0);
+    }
     fitText();
 }
 

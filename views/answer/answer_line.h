@@ -28,6 +28,7 @@ private:
     QWidget* m_body;
     QLabel* m_sentence;
     QLabel* m_conditions;
+    bool m_isFinal = true;
 };
 
 } // namespace accelscope

@@ -133,7 +133,9 @@ void FigureBoard::resizeEvent(QResizeEvent* /*event*/)
 
 bool FigureBoard::isOffered(std::size_t index) const
 {
-    return !m_plots[index] || m_plots[index]->problem.empty() || m_figures[index].name == m_edited;
+    const Figure& figure = m_figures[index];
+    const bool isInViewAndFiltered = !figure.filter.empty() && m_cards.contains(figure.name);
+    return !m_plots[index] || m_plots[index]->problem.empty() || figure.name == m_edited || isInViewAndFiltered;
 }
 
 void FigureBoard::updateTabs()

@@ -17,7 +17,7 @@ public:
     explicit FigureBoard(QWidget* parent = nullptr);
 
     /// One plot for each figure, or null for one that is not built yet. A figure with nothing to draw is left out,
-    /// unless it is the one being edited.
+    /// unless it is the one being edited, or is in view and an edit has left no run for its filter.
     void setPlots(std::vector<Figure> figures, std::vector<std::shared_ptr<const Plot>> plots);
     void setSelection(const std::vector<bool>& selected);
     void setSubject(const std::string& subject);

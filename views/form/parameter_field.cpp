@@ -91,7 +91,7 @@ std::vector<std::string> exceptionLines(const Parameter& parameter, const std::v
         }
         const QString value =
             toQt(texts[index].empty() ? "not set" : readableText(parameter, texts[index])).simplified();
-        lines.push_back("In “" + joined(names, "”, “") + "”: " + value.left(longestValue).toStdString() +
+        lines.push_back((names.size() == 1 ? "In the case “" : "In the cases “") + joined(names, "”, “") + "”: " + value.left(longestValue).toStdString() +
                         (value.size() > longestValue ? "…" : ""));
     }
     if (texts.size() > mostLines) {
@@ -170,7 +170,7 @@ void ParameterField::buildLine()
     m_line->setAccessibleName(toQt(m_parameter.label));
     m_line->setAccessibleDescription(toQt(m_parameter.help));
     m_line->setPlaceholderText(
-        m_parameter.isFamily() ? "NAME=VALUE" : (m_parameter.kind == ParameterKind::File ? "No file" : "Not set"));
+        m_parameter.isFamily() ? "NAME=VALUE" : (m_parameter.kind == ParameterKind::File ? "No file" : "Automatic"));
     const auto typed = [this] { return fromTyped(m_parameter, m_line->text().toStdString()); };
     connect(m_line, &ValueLine::entered, this, [this, typed] { commit(typed()); });
     connect(m_line, &ValueLine::reverted, this, [this] { refuse({}); });

@@ -122,7 +122,7 @@ bool Workspace::explainNoFigures()
         m_noFigures->setContent({"bar-chart",
                                  Role::Quiet,
                                  "No figure has anything to draw",
-                                 "Give a setting several values to compare them, or add a figure of your own.",
+                                 "This study's figures need other runs than these. Change its settings, or add a figure of your own.",
                                  {{"Add a figure", [this] { addFigure(std::nullopt); }}, table}});
     }
     return true;

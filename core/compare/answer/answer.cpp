@@ -135,7 +135,10 @@ std::string conditionsOf(const Evidence& evidence, const Findings& findings, con
 {
     const std::size_t seeds = std::ranges::max(mapped<std::size_t>(findings, &Finding::size));
     const std::size_t infeasible = evidence.infeasibleRuns();
-    Names parts{ofForm, evidence.question().table.empty() ? sharedSettings(evidence, findings) : "",
+    const Question& question = evidence.question();
+    const bool isFilterUnsaid = !question.filter.empty() && question.table.empty() && question.lead.empty();
+    Names parts{ofForm, isFilterUnsaid ? fmt::format("It counts only the runs with {}.", question.filter) : "",
+                question.table.empty() ? sharedSettings(evidence, findings) : "",
                 seeds > 1 ? fmt::format("Means of {} seeds.", seeds) : "",
                 infeasible > 0 ? counted(infeasible, "run") + (infeasible == 1 ? " is" : " are") + " infeasible." : ""};
     std::erase(parts, "");

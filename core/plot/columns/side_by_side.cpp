@@ -256,6 +256,10 @@ SideBySide chooseColumns(const Comparison& comparison, const std::vector<std::si
             std::ranges::move(movesAlong(all, chosen, axis), std::back_inserter(page.moves));
         }
     }
+    const Assignment* answered = findAssignment(comparison.experiment().study.answer, "case");
+    if (answered != nullptr && contains(shared, "case") && comparison.field(firstRuns[0], "case") != Value(answered->text)) {
+        sentences.push_back(fmt::format("The answer above is of the case “{}”.", answered->text));
+    }
     sentences.push_back(otherDifferences(comparison, firstRuns, differing));
     if (const std::size_t seeds = page.columns[0].runs.size(); seeds > 1) {
         sentences.push_back(fmt::format("Means of {} seeds, with 95% intervals.", seeds));

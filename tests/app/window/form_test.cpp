@@ -286,8 +286,8 @@ private slots:
         user.start(threeCases);
         QCOMPARE(user.find<QLabel>("overrides", &user.find<QWidget>("case:b")).text(), "Size: 2 to 6 · Gain: 3");
         QCOMPARE(shownValue(user, "size"), "2 to 6");
-        QCOMPARE(partOf<QLabel>(user, "size", "notes").text(), "In “c”: 9");
-        QCOMPARE(partOf<QLabel>(user, "gain", "notes").text(), "In “b”: 3");
+        QCOMPARE(partOf<QLabel>(user, "size", "notes").text(), "In the case “c”: 9");
+        QCOMPARE(partOf<QLabel>(user, "gain", "notes").text(), "In the case “b”: 3");
 
         user.type("field:size", "5"); // it stands for a and b alike
         QCOMPARE(inRuns(user, "size"), "5|5|9"s);
