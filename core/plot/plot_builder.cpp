@@ -182,7 +182,8 @@ Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource&
         ofRuns.table = traitsOf(figure.kind).needsDetails ? "" : figure.table;
         const PlotInput input{comparison, plot::selectRuns(comparison, ofRuns), source, focus};
         if (input.runs.empty() && !figure.filter.empty()) {
-            throw plot::NothingToDraw(fmt::format("no run meets its filter, {}. Edit the figure to change it", figure.filter));
+            throw plot::NothingToDraw(
+                fmt::format("no run meets its filter, {}. Edit the figure to change it", figure.filter));
         }
         plot::noteSelection(comparison, ofRuns, input.runs, plot);
         traitsOf(figure.kind).build(input, plot);

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace accelscope::plot {
@@ -58,9 +59,9 @@ Names fieldsBehind(const Comparison& comparison, const Expression& formula)
 {
     Names fields = formula.fields();
     const Assignments& derived = comparison.experiment().study.derived;
-    for (auto one = derived.rbegin(); one != derived.rend(); ++one) {
-        if (std::erase(fields, one->name) > 0) {
-            const Names more = Expression(one->text, comparison.fieldNames()).fields();
+    for (const Assignment& one : std::views::reverse(derived)) {
+        if (std::erase(fields, one.name) > 0) {
+            const Names more = Expression(one.text, comparison.fieldNames()).fields();
             fields.insert(fields.end(), more.begin(), more.end());
         }
     }

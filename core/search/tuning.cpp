@@ -4,6 +4,8 @@
 #include "core/base/quantity.h"
 #include "core/study/value_set.h"
 
+#include <ranges>
+
 namespace accelscope::search {
 namespace {
 
@@ -96,11 +98,11 @@ double combinationsOf(const Space& space, const std::vector<std::size_t>& axes)
 
 bool advance(const Space& space, const std::vector<std::size_t>& axes, Space::Position& position)
 {
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-        if (++position[*axis] < space.axes()[*axis].values.size()) {
+    for (const std::size_t axis : std::views::reverse(axes)) {
+        if (++position[axis] < space.axes()[axis].values.size()) {
             return true;
         }
-        position[*axis] = 0;
+        position[axis] = 0;
     }
     return false;
 }

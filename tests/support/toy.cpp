@@ -132,7 +132,7 @@ Comparison runInMemory(const Study& study, const Catalog& catalog)
         experiment->cases = search.cases();
         search.run({}, {jobFor, keep});
     } else {
-        Sweep sweep(study, catalog, inputs);
+        accelscope::Sweep sweep(study, catalog, inputs);
         experiment->cases = sweep.cases();
         const auto next = [&] {
             std::optional<SweepPoint> point = sweep.next();

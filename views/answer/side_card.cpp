@@ -9,6 +9,7 @@
 #include "views/text.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QLabel>
 #include <QToolButton>
 

@@ -91,8 +91,8 @@ std::vector<std::string> exceptionLines(const Parameter& parameter, const std::v
         }
         const QString value =
             toQt(texts[index].empty() ? "not set" : readableText(parameter, texts[index])).simplified();
-        lines.push_back((names.size() == 1 ? "In the case “" : "In the cases “") + joined(names, "”, “") + "”: " + value.left(longestValue).toStdString() +
-                        (value.size() > longestValue ? "…" : ""));
+        lines.push_back((names.size() == 1 ? "In the case “" : "In the cases “") + joined(names, "”, “") +
+                        "”: " + value.left(longestValue).toStdString() + (value.size() > longestValue ? "…" : ""));
     }
     if (texts.size() > mostLines) {
         lines.emplace_back("More cases have values of their own");

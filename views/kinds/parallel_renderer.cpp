@@ -6,6 +6,7 @@
 #include "views/text.h"
 
 #include <map>
+#include <ranges>
 
 namespace accelscope {
 namespace {
@@ -334,8 +335,8 @@ private:
                                                         .arg(toQt(joined(terms, ", and ")))};
         if (selects) {
             std::vector<std::size_t>& runs = response.picked.emplace();
-            for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-                runs.insert(runs.end(), (*line)->runs.begin(), (*line)->runs.end());
+            for (const auto* line : std::views::reverse(lines)) {
+                runs.insert(runs.end(), line->runs.begin(), line->runs.end());
             }
         }
         return response;

@@ -1,5 +1,6 @@
 #include "core/base/readable_units.h"
 #include "views/kinds/timeline_painter.h"
+#include "views/plot/primitives.h"
 #include "views/text.h"
 
 #include <QPainter>

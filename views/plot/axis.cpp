@@ -60,6 +60,12 @@ public:
                 }
             }
         }
+        return evenlySpaced();
+    }
+
+private:
+    [[nodiscard]] Marks evenlySpaced() const
+    {
         const bool isWhole = !m_axis.sweptValues.empty() && std::ranges::all_of(m_axis.sweptValues, [](double value) {
             return value == std::floor(value);
         });
@@ -80,7 +86,6 @@ public:
         return tighter;
     }
 
-private:
     [[nodiscard]] Marks every(double step) const
     {
         const double low = m_scale.low * m_factor;

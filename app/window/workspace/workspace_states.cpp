@@ -119,11 +119,12 @@ bool Workspace::explainNoFigures()
              runs.size() == 1 ? "This design cannot run" : QString("None of these %1 designs can run").arg(runs.size()),
              reasonsOf(runs) + "\n\nGive it more hardware or less work, with the settings on the left.", steps});
     } else {
-        m_noFigures->setContent({"bar-chart",
-                                 Role::Quiet,
-                                 "No figure has anything to draw",
-                                 "This study's figures need other runs than these. Change its settings, or add a figure of your own.",
-                                 {{"Add a figure", [this] { addFigure(std::nullopt); }}, table}});
+        m_noFigures->setContent(
+            {"bar-chart",
+             Role::Quiet,
+             "No figure has anything to draw",
+             "This study's figures need other runs than these. Change its settings, or add a figure of your own.",
+             {{"Add a figure", [this] { addFigure(std::nullopt); }}, table}});
     }
     return true;
 }

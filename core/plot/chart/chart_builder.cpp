@@ -118,13 +118,7 @@ private:
         }
         if (m_isBars || m_isHeat || (numbers.empty() && m_figure.kind == FigureKind::Line && m_figure.along.empty())) {
             makeCategories();
-            if (numbers.empty() && !m_isHeat && m_roles.x.size() == 1) {
-                m_x.label.clear(); // Categories that are words need no title.
-            }
-            m_x.csvUnit = !m_x.label.empty() && isSizeUnit(m_x.unit) ? m_x.unit : "";
-            if (m_x.label.empty() || m_x.unit == "share" || isSizeUnit(m_x.unit)) {
-                m_x.unit.clear();
-            }
+            titleCategories(numbers.empty());
         } else if (std::erase_if(m_cells.all, [](const Cell& cell) { return !cell.x.isNumber(); }) > 0) {
             m_plot.notes.push_back(fmt::format("Runs whose {} is not a number are left out.", lowerCase(m_x.label)));
         }
@@ -149,6 +143,17 @@ private:
             m_x.label = m_figure.xLabel;
         }
         if (!m_x.categories.empty() && factorForLabel(m_figure.xLabel, m_x.unit)) {
+            m_x.unit.clear();
+        }
+    }
+
+    void titleCategories(bool areWords)
+    {
+        if (areWords && !m_isHeat && m_roles.x.size() == 1) {
+            m_x.label.clear(); // Categories that are words need no title.
+        }
+        m_x.csvUnit = !m_x.label.empty() && isSizeUnit(m_x.unit) ? m_x.unit : "";
+        if (m_x.label.empty() || m_x.unit == "share" || isSizeUnit(m_x.unit)) {
             m_x.unit.clear();
         }
     }

@@ -1,6 +1,7 @@
 #include "core/plot/chart/chart_runs.h"
 
 #include "core/base/collections.h"
+#include "core/model/declarations.h"
 #include "core/plot/chart/cells.h"
 
 #include <algorithm>

@@ -257,7 +257,8 @@ SideBySide chooseColumns(const Comparison& comparison, const std::vector<std::si
         }
     }
     const Assignment* answered = findAssignment(comparison.experiment().study.answer, "case");
-    if (answered != nullptr && contains(shared, "case") && comparison.field(firstRuns[0], "case") != Value(answered->text)) {
+    if (answered != nullptr && contains(shared, "case") &&
+        comparison.field(firstRuns[0], "case") != Value(answered->text)) {
         sentences.push_back(fmt::format("The answer above is of the case “{}”.", answered->text));
     }
     sentences.push_back(otherDifferences(comparison, firstRuns, differing));

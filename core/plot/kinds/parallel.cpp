@@ -75,6 +75,23 @@ void addParallelAxis(const Comparison& comparison, const std::string& field, con
     panel.axes.push_back(std::move(axis));
 }
 
+/// Gives the line's label.
+std::string styleByStanding(const Comparison& comparison, const StyleBook& styles, const std::string& standing,
+                            ParallelLine& line)
+{
+    const std::size_t run = line.runs.front();
+    line.isLeading = comparison.field(run, "on_front") == Value(true) || standing == "Nearest";
+    line.isFaint = !line.isLeading && comparison.field(run, "within_limits") != Value(true);
+    line.style = line.isFaint ? Style{.hue = -1, .grey = 170} : Style{.hue = line.isLeading ? 1 : 0};
+    const Names& axes = comparison.designs()->alternativeAxes();
+    if (axes.empty() || line.isFaint) {
+        return standing;
+    }
+    const Key key = comparison.fields(run, axes);
+    line.style = line.isLeading ? Style{.hue = -1} : styles.ofKeys(axes, {key}).front();
+    return line.isLeading ? standing : keyLabel(comparison, {}, axes, key, true);
+}
+
 /// A search's lines tell its best designs from the beaten ones, and from those that break a limit. Where there are
 /// alternatives, the beaten ones have their colours. In a sweep, a run has its own colour.
 void styleParallelLines(const Comparison& comparison, ParallelPanel& panel, Plot& plot)
@@ -86,15 +103,7 @@ void styleParallelLines(const Comparison& comparison, ParallelPanel& panel, Plot
         const Value standing = comparison.designs() != nullptr ? comparison.field(run, "standing") : Value();
         std::string label;
         if (standing.isText()) {
-            label = standing.text();
-            line.isLeading = comparison.field(run, "on_front") == Value(true) || label == "Nearest";
-            line.isFaint = !line.isLeading && comparison.field(run, "within_limits") != Value(true);
-            line.style = line.isFaint ? Style{.hue = -1, .grey = 170} : Style{.hue = line.isLeading ? 1 : 0};
-            if (const Names& axes = comparison.designs()->alternativeAxes(); !axes.empty() && !line.isFaint) {
-                const Key key = comparison.fields(run, axes);
-                line.style = line.isLeading ? Style{.hue = -1} : styles.ofKeys(axes, {key}).front();
-                label = line.isLeading ? label : keyLabel(comparison, {}, axes, key, true);
-            }
+            label = styleByStanding(comparison, styles, standing.text(), line);
         } else if (const Value value = comparison.field(run, leading); value.isText()) {
             label = comparison.valueLabel(leading, value);
             line.style = styles.ofRun(run);

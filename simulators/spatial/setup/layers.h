@@ -4,6 +4,8 @@
 #include "core/workload/workload.h"
 #include "simulators/spatial/timeloop/problem_reader.h"
 
+#include <memory>
+
 namespace accelscope::spatial {
 
 /// A compute layer as a nest of loops.

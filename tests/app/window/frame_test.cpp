@@ -283,7 +283,8 @@ private slots:
     void aFigureWhoseFilterAnEditEmptiesStaysAndSaysSo()
     {
         const WindowDriver user(toyCatalog());
-        user.start("simulator: toy\nparameters: {size: [2, 4]}\nfigures: [{name: few, kind: bar, y: speed, filter: size<5}]");
+        user.start(
+            "simulator: toy\nparameters: {size: [2, 4]}\nfigures: [{name: few, kind: bar, y: speed, filter: size<5}]");
         user.type("field:size", "8,16");
         VERIFY_CONTAINS(user.figure("few").canvas().scene().plot->problem, "size<5");
     }

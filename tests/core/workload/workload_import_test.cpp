@@ -81,7 +81,7 @@ InputFile yaml(const std::string& text)
 const std::string convHeader =
     "Layer name, IFMAP Height, IFMAP Width, Filter Height, Filter Width, Channels, Num Filter, Strides,";
 
-#define VERIFY_CONTAINS(text, part) QVERIFY2((text).contains(part), qPrintable(text))
+#define VERIFY_HAS(text, part) QVERIFY2((text).contains(part), qPrintable(text))
 
 } // namespace
 
@@ -159,7 +159,7 @@ private slots:
                 inputErrorOf([&] { static_cast<void>(importWorkload({"a.onnx", bytes})); }) != "no error" ? 1 : 0;
         }
         QVERIFY(refused > 0);
-        VERIFY_CONTAINS(errorOf(InputFile::fromBytes("cut.onnx", intact.substr(0, 999))), "cut short");
+        VERIFY_HAS(errorOf(InputFile::fromBytes("cut.onnx", intact.substr(0, 999))), "cut short");
     }
 
     void weightsAreStrippedAndChangeNothing()
@@ -179,9 +179,9 @@ private slots:
                   node("MatMul", {"x", "t"}, {"y"}));
         QCOMPARE(macsOf(file, {"batch=2", "sequence_length=5", "bind.width=7"}), 2 * 5 * 5 * 7);
         QCOMPARE(macsOf(file, {"bind.N=3", "bind.seq_len=2", "bind.width=7"}), 3 * 2 * 2 * 7);
-        VERIFY_CONTAINS(errorOf(file), "bind.seq_len=N bind.width=N");
-        VERIFY_CONTAINS(errorOf(file, {"bind.widht=7"}), "Did you mean 'width'");
-        VERIFY_CONTAINS(errorOf(file, {"batch=2", "bind.N=3"}), "contradicts batch=2");
+        VERIFY_HAS(errorOf(file), "bind.seq_len=N bind.width=N");
+        VERIFY_HAS(errorOf(file, {"bind.widht=7"}), "Did you mean 'width'");
+        VERIFY_HAS(errorOf(file, {"batch=2", "bind.N=3"}), "contradicts batch=2");
     }
 
     void aSavedBatchIsTheDefaultAndCanBeChanged()
@@ -200,17 +200,17 @@ private slots:
         const Result hinted = report(model(start + product + storedShape("m", {"1", "10"})));
         QCOMPARE(hinted.metrics["macs"].integer(), 100);
         QCOMPARE(hinted.metrics["uncosted_layers"].integer(), 1);
-        VERIFY_CONTAINS(warningsOf(hinted), "'Mystery' is not costed");
-        VERIFY_CONTAINS(errorOf(model(start + product)), "node 'm' (Mystery) cannot be resolved");
-        VERIFY_CONTAINS(warningsOf(report(model(start + node("MatMul", {"x", "w"}, {"y"})))), "node 'm' (Mystery)");
+        VERIFY_HAS(warningsOf(hinted), "'Mystery' is not costed");
+        VERIFY_HAS(errorOf(model(start + product)), "node 'm' (Mystery) cannot be resolved");
+        VERIFY_HAS(warningsOf(report(model(start + node("MatMul", {"x", "w"}, {"y"})))), "node 'm' (Mystery)");
     }
 
     void operandsThatDoNotAgreeNameTheNode()
     {
         const QString error = errorOf(
             model(input("x", {"1", "3", "8", "8"}) + weights("w", {4, 2, 3, 3}) + node("Conv", {"x", "w"}, {"y"})));
-        VERIFY_CONTAINS(error, "node 'y' (Conv)");
-        VERIFY_CONTAINS(error, "4x3x3x3");
+        VERIFY_HAS(error, "node 'y' (Conv)");
+        VERIFY_HAS(error, "4x3x3x3");
     }
 
     void dequantisedAndSharedWeightsCountOnce()
@@ -282,10 +282,10 @@ private slots:
             const InputFile file = referenceFile("scalesim/public/" + cell(table, row, "file"));
             const std::string badLines = replacedAll(cell(table, row, "bad_lines"), " ", ", ");
             if (!badLines.empty()) {
-                VERIFY_CONTAINS(errorOf(file), QString::fromStdString(" " + badLines + "."));
+                VERIFY_HAS(errorOf(file), QString::fromStdString(" " + badLines + "."));
             }
             if (cell(table, row, "layers") == "0") {
-                VERIFY_CONTAINS(errorOf(file, {"skip_bad_rows=true"}), "No row is a layer");
+                VERIFY_HAS(errorOf(file, {"skip_bad_rows=true"}), "No row is a layer");
                 continue;
             }
             const Result result = report(file, {badLines.empty() ? "skip_bad_rows=false" : "skip_bad_rows=true"});
@@ -293,7 +293,7 @@ private slots:
             QCOMPARE(result.metrics["macs"].toString(), cell(table, row, "macs_floor"));
             const bool isSparse = file.name == "sparse_gemm.csv";
             QCOMPARE(result.warnings.size(), isSparse || !badLines.empty() ? 1U : 0U);
-            VERIFY_CONTAINS(warningsOf(result), isSparse ? "costed as dense" : badLines.c_str());
+            VERIFY_HAS(warningsOf(result), isSparse ? "costed as dense" : badLines.c_str());
         }
     }
 
@@ -329,7 +329,7 @@ private slots:
         QCOMPARE(macsOf(csv(convHeader + "Batch Size" + row), {"batch=3"}), 243);
         QCOMPARE(macsOf(csv(convHeader + "Stride Width" + row)), 45);
         QCOMPARE(macsOf(csv(convHeader + "Padding" + row)), 169);
-        VERIFY_CONTAINS(warningsOf(report(csv(convHeader + row))), "(line 2) is ignored");
+        VERIFY_HAS(warningsOf(report(csv(convHeader + row))), "(line 2) is ignored");
     }
 
     void rowsMayNameTheirOwnForm()
@@ -341,16 +341,16 @@ private slots:
         QCOMPARE(macsOf(csv("GEMM, 6, 7, 8\n" + conv + "activation, relu\n" + conv)), 336 + 2 * 7200);
         QCOMPARE(macsOf(csv("conv, 12, 12, 3, 3, 2, 4, 1, 3\n")), 10 * 4 * 9 * 2 * 4);
         QCOMPARE(macsOf(csv("conv, 6, 7, 8\n")), 336);
-        VERIFY_CONTAINS(errorOf(csv(conv + "activation, swish\n")), "must be relu, tanh, batch_norm or softmax");
-        VERIFY_CONTAINS(warningsOf(report(csv("stem, 12, 12, 3, 3, 2, 4, 1\na, 6, 7, 8\nb, 2, 3, 4\n"))),
-                        "(line 1) are read as M, N and K");
+        VERIFY_HAS(errorOf(csv(conv + "activation, swish\n")), "must be relu, tanh, batch_norm or softmax");
+        VERIFY_HAS(warningsOf(report(csv("stem, 12, 12, 3, 3, 2, 4, 1\na, 6, 7, 8\nb, 2, 3, 4\n"))),
+                   "(line 1) are read as M, N and K");
     }
 
     void anOverlongNameIsRefusedWithItsFileAndLine()
     {
         const std::string name(1001, 'n');
-        VERIFY_CONTAINS(errorOf(csv("Layer,M,N,K\n" + name + ",1,2,3\n")), "net.csv:2");
-        VERIFY_CONTAINS(errorOf(yaml("layers:\n  - {name: " + name + ", type: gemm, m: 1, n: 2, k: 3}")), "net.yaml:2");
+        VERIFY_HAS(errorOf(csv("Layer,M,N,K\n" + name + ",1,2,3\n")), "net.csv:2");
+        VERIFY_HAS(errorOf(yaml("layers:\n  - {name: " + name + ", type: gemm, m: 1, n: 2, k: 3}")), "net.yaml:2");
     }
 
     void aBadRowNamesItsLine()
@@ -358,8 +358,8 @@ private slots:
         const std::string good = convHeader + "\na,8,8,3,3,2,4,1,\n";
         for (const char* bad : {"b,8,8,3,3,0,4,1,", "b,8,8,9,9,2,4,1,", "b,8,8,3,3,2,4", "b,8.5,8,3,3,2,4,1,",
                                 "b 8 8 3 3 2 4 1", "b,4000000000,4000000000,1,1,4000000000,1,1,"}) {
-            VERIFY_CONTAINS(errorOf(csv(good + bad)), "net.csv:3:");
-            VERIFY_CONTAINS(warningsOf(report(csv(good + bad), {"skip_bad_rows=true"})), "line 3 was skipped");
+            VERIFY_HAS(errorOf(csv(good + bad)), "net.csv:3:");
+            VERIFY_HAS(warningsOf(report(csv(good + bad), {"skip_bad_rows=true"})), "line 3 was skipped");
         }
     }
 
@@ -379,7 +379,7 @@ private slots:
         const Result result = report(file, {"bind.side=4", "batch=2"});
         QCOMPARE(result.metrics["macs"].integer(), 2 * (16 * 8 * 27 + 2 * 16 * 8 * 9 + 8 * 4 * 5 * (4 + 5) + 400));
         QCOMPARE(result.metrics["weight_bytes"].integer(), 216 + 72 + 180 + 400);
-        VERIFY_CONTAINS(errorOf(file), "net.yaml:1:");
+        VERIFY_HAS(errorOf(file), "net.yaml:1:");
     }
 
     void aListedTransformerEqualsTheBuiltInOne()
@@ -394,11 +394,11 @@ private slots:
     void slipsInALayerListGetTheirLineAndASuggestion()
     {
         const std::string start = "input: [3, 8, 8]\nlayers:\n  - ";
-        VERIFY_CONTAINS(errorOf(yaml(start + "{type: cnov}")), "Did you mean 'conv'");
-        VERIFY_CONTAINS(errorOf(yaml(start + "{type: conv, filters: 4, kernal: 3}")), "Did you mean 'kernel'");
-        VERIFY_CONTAINS(errorOf(yaml(start + "{type: add, from: [input, later]}")), "net.yaml:3:");
-        VERIFY_CONTAINS(errorOf(yaml(start + "{type: conv, filters: 4, kernel: 3, groups: 2}")), "net.yaml:3:");
-        VERIFY_CONTAINS(errorOf(yaml(start + "{type: softmax, repeat: 1000000000}")), "at most 200000 layers");
+        VERIFY_HAS(errorOf(yaml(start + "{type: cnov}")), "Did you mean 'conv'");
+        VERIFY_HAS(errorOf(yaml(start + "{type: conv, filters: 4, kernal: 3}")), "Did you mean 'kernel'");
+        VERIFY_HAS(errorOf(yaml(start + "{type: add, from: [input, later]}")), "net.yaml:3:");
+        VERIFY_HAS(errorOf(yaml(start + "{type: conv, filters: 4, kernel: 3, groups: 2}")), "net.yaml:3:");
+        VERIFY_HAS(errorOf(yaml(start + "{type: softmax, repeat: 1000000000}")), "at most 200000 layers");
     }
 };
 

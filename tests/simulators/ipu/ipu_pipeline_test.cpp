@@ -32,14 +32,14 @@ NetworkProfile randomNetwork(Random& random, std::int64_t blocks)
 {
     NetworkProfile network{.layers = blocks};
     for (std::int64_t index = 0; index < blocks; ++index) {
-        const Block block{.forward = {between(random, 1, 100)},
-                          .backward = {between(random, 1, 100)},
-                          .parameters = between(random, 0, 10),
-                          .weightBytes = between(random, 0, 40),
-                          .inputBytes = between(random, 1, 40),
-                          .savedBytes = between(random, 0, 40),
-                          .workingBytes = between(random, 0, 40),
-                          .isCheckpoint = between(random, 0, 1) == 0};
+        const ipu::Block block{.forward = {between(random, 1, 100)},
+                               .backward = {between(random, 1, 100)},
+                               .parameters = between(random, 0, 10),
+                               .weightBytes = between(random, 0, 40),
+                               .inputBytes = between(random, 1, 40),
+                               .savedBytes = between(random, 0, 40),
+                               .workingBytes = between(random, 0, 40),
+                               .isCheckpoint = between(random, 0, 1) == 0};
         network.blocks.push_back(block);
         network.parameters += block.parameters;
         network.weightBytes += block.weightBytes;
@@ -267,7 +267,7 @@ private slots:
         }
         const NetworkProfile profile = profileNetwork(workload, {});
         std::vector<std::int64_t> crossing;
-        for (const Block& block : profile.blocks) {
+        for (const ipu::Block& block : profile.blocks) {
             crossing.push_back(block.inputBytes);
         }
         QCOMPARE(crossing, (std::vector<std::int64_t>{5, 100, 110, 100}));

@@ -348,9 +348,10 @@ private:
         Box box = column(std::move(rows), areTiles ? between : drop());
         if (count > 1) {
             const double cells = static_cast<double>(count - 1) * static_cast<double>(parts.size());
-            const Box others{Shape{Form::Replicas, group, "And " + counted(count - 1) + " more, in step with it", {group}},
-                             {13, std::clamp(std::sqrt(cells) * 0.6, 1.0, 8.0) + textLine + 0.3},
-                             {1, 0.5}};
+            const Box others{
+                Shape{Form::Replicas, group, "And " + counted(count - 1) + " more, in step with it", {group}},
+                {13, std::clamp(std::sqrt(cells) * 0.6, 1.0, 8.0) + textLine + 0.3},
+                {1, 0.5}};
             box = column({box, others}, gap(0, 0.6));
         }
         return box;

@@ -41,6 +41,16 @@ std::vector<double> placesWithin(double low, double high, double margin, std::si
     return places;
 }
 
+/// Adds the ways that leave `a` at `x`, and pass over or under both.
+void addDetours(const QRectF& a, const QRectF& b, double x, std::vector<QPolygonF>& ways)
+{
+    const double over = std::min(a.top(), b.top()) - 0.9;
+    const double under = std::max(a.bottom(), b.bottom()) + 0.9;
+    const double end = b.center().x();
+    ways.push_back(QPolygonF({{x, a.top()}, {x, over}, {end, over}, {end, b.top()}}));
+    ways.push_back(QPolygonF({{x, a.bottom()}, {x, under}, {end, under}, {end, b.bottom()}}));
+}
+
 /// Adds the ways that leave `a` upwards or downwards: straight, round one corner, or round two.
 void addUprightWays(const QRectF& a, const QRectF& b, std::vector<QPolygonF>& ways)
 {
@@ -64,13 +74,7 @@ void addUprightWays(const QRectF& a, const QRectF& b, std::vector<QPolygonF>& wa
                 ways.push_back(QPolygonF({{x, from}, {x, y}, {end, y}, {end, to}}));
             }
         }
-        for (const double y : {std::min(a.top(), b.top()) - 0.9, std::max(a.bottom(), b.bottom()) + 0.9}) {
-            const bool isOver = y < a.top();
-            ways.push_back(QPolygonF({{x, isOver ? a.top() : a.bottom()},
-                                      {x, y},
-                                      {b.center().x(), y},
-                                      {b.center().x(), isOver ? b.top() : b.bottom()}}));
-        }
+        addDetours(a, b, x, ways);
     }
 }
 
@@ -203,16 +207,21 @@ private:
             }
             for (const Route& other : m_picture.routes) {
                 for (qsizetype own = 0; own + 1 < other.points.size(); ++own) {
-                    const QRectF shared =
-                        box & boxAround(other.points[own], other.points[own + 1], widestRoute / 2 + 0.2);
-                    cost += shared.isEmpty() ? 0
-                                             : (std::max(shared.width(), shared.height()) > 1.1
-                                                    ? 3 + 20 * std::min(shared.width(), shared.height())
-                                                    : 2);
+                    cost +=
+                        costOfSharing(box & boxAround(other.points[own], other.points[own + 1], widestRoute / 2 + 0.2));
                 }
             }
         }
         return cost;
+    }
+
+    /// Crossing another route costs less than running along it.
+    [[nodiscard]] static double costOfSharing(const QRectF& shared)
+    {
+        if (shared.isEmpty()) {
+            return 0;
+        }
+        return std::max(shared.width(), shared.height()) > 1.1 ? 3 + 20 * std::min(shared.width(), shared.height()) : 2;
     }
 
     [[nodiscard]] static bool runsAlongEdge(const QRectF& box, const QRectF& frame)
