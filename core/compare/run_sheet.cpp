@@ -80,6 +80,23 @@ RunSheet::RunSheet(std::shared_ptr<const Comparison> comparison, Options options
     sortRows();
 }
 
+bool RunSheet::canReorder(Options options) const
+{
+    options.sortedBy = m_options.sortedBy;
+    options.isDescending = m_options.isDescending;
+    options.sortsByChange = m_options.sortsByChange;
+    return options == m_options;
+}
+
+void RunSheet::reorder(Options options)
+{
+    m_options = std::move(options);
+    m_rows.resize(m_alternatives.size());
+    std::iota(m_rows.begin(), m_rows.end(), 0);
+    filterRows();
+    sortRows();
+}
+
 void RunSheet::addColumn(const std::string& field, bool isMetric)
 {
     const std::size_t runs = m_comparison->runs().size();
@@ -139,9 +156,16 @@ void RunSheet::sortRows()
         return;
     }
     std::vector<Value> keys(m_alternatives.size());
+    const bool isStatus = column->field == "status";
+    FieldReader valueIn(*m_comparison, column->field);
     for (const std::size_t alternative : m_rows) {
-        Value& key = keys[alternative] =
-            column->field == "status" ? Value(joined(notesOf(alternative), " ")) : valueOf(alternative, column->field);
+        Value& key = keys[alternative];
+        if (isStatus) {
+            key = joined(notesOf(alternative), " ");
+        } else {
+            key =
+                m_mostSeeds == 1 ? valueIn(m_alternatives.firstRun(alternative)) : valueOf(alternative, column->field);
+        }
         if (m_options.sortsByChange && column->isMetric && key.isNumber()) {
             const std::optional<std::size_t> baseline = m_alternatives.baselineOf(alternative);
             const Value base = baseline ? valueOf(*baseline, column->field) : Value();

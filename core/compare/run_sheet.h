@@ -21,7 +21,7 @@ private:
 };
 
 /// The rows and columns of an experiment's main table, filtered and sorted. Making one takes time that grows with the
-/// runs, and reading a cell does not. It never changes, so threads may share it.
+/// runs, and reading a cell does not. Threads may share a const one.
 class RunSheet {
 public:
     struct Options {
@@ -33,6 +33,8 @@ public:
         std::string sortedBy; ///< a field; missing values go last in either order
         bool isDescending = false;
         bool sortsByChange = false;
+
+        friend bool operator==(const Options&, const Options&) = default;
     };
 
     struct Column {
@@ -49,6 +51,10 @@ public:
     };
 
     RunSheet(std::shared_ptr<const Comparison> comparison, Options options);
+
+    /// Whether these options only ask for another order of its rows, which takes less time than a new sheet.
+    [[nodiscard]] bool canReorder(Options options) const;
+    void reorder(Options options);
 
     [[nodiscard]] const Comparison& comparison() const { return *m_comparison; }
     [[nodiscard]] const Options& options() const { return m_options; }

@@ -13,6 +13,17 @@ Answer answerFrom(const Comparison& comparison, ResultSource& source)
     return answerOf(comparison, [&](const Run& run) { return source.withTables(run); });
 }
 
+std::shared_ptr<const StyledSheet> sheetFor(const std::shared_ptr<const Comparison>& comparison,
+                                            const RunSheet::Options& options, const StyledSheet* last)
+{
+    if (last == nullptr || &last->sheet.comparison() != comparison.get() || !last->sheet.canReorder(options)) {
+        return std::make_shared<const StyledSheet>(comparison, options);
+    }
+    const auto copy = std::make_shared<StyledSheet>(*last);
+    copy->sheet.reorder(options);
+    return copy;
+}
+
 } // namespace
 
 ResultsFeed::ResultsFeed(const Catalog& catalog, const std::string& databasePath, AnswerLine& answer,
@@ -64,12 +75,13 @@ void ResultsFeed::requestAnswer()
 void ResultsFeed::requestSheet()
 {
     if (m_comparison) {
-        m_sheetQueue.supersede(
-            [this, comparison = m_comparison, options = m_tables.sheetOptions()](const WorkQueue::Task& task) {
-                task.post([this, sheet = std::make_shared<const StyledSheet>(comparison, options)] {
-                    m_tables.setSheet(sheet);
-                });
+        m_sheetQueue.supersede([this, comparison = m_comparison, options = m_tables.sheetOptions(),
+                                last = m_lastSheet.lock()](const WorkQueue::Task& task) {
+            task.post([this, sheet = sheetFor(comparison, options, last.get())] {
+                m_lastSheet = sheet;
+                m_tables.setSheet(sheet);
             });
+        });
     }
 }
 

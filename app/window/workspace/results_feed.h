@@ -5,6 +5,7 @@
 
 namespace accelscope {
 
+struct StyledSheet;
 class AnswerLine;
 class ResultsPane;
 class SideBySidePage;
@@ -39,6 +40,7 @@ private:
     ResultsPane& m_tables;
     SideBySidePage& m_columns;
     std::shared_ptr<const Comparison> m_comparison;
+    std::weak_ptr<const StyledSheet> m_lastSheet;
     PlotFocus m_focus;
     WorkQueue m_answerQueue;
     WorkQueue m_sheetQueue;

@@ -112,6 +112,9 @@ private slots:
         runs.sortByColumn(3, Qt::DescendingOrder);
         user.settle();
         QCOMPARE(user.column("runs", "Run"), "4|2|3|1");
+        runs.sortByColumn(3, Qt::AscendingOrder);
+        user.settle();
+        QCOMPARE(user.column("runs", "Run"), "1|2|3|4");
     }
 
     void everyTableHasAFilterAndTheSelectedRunsTheirDifferences()
