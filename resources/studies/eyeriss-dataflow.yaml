@@ -18,6 +18,6 @@ figures:
      log_y: true, overlays: [{mark: line, label: Roof, table: roof, filter: constraints=none, x: intensity,
      y: macs_per_cycle}]}
   - {name: loops, title: Loop nests, tab: Schedule, kind: diagram, table: loops}
-  - {name: hierarchy, title: Buffers and their traffic, tab: Hardware, kind: diagram, table: hierarchy}
+  - {name: hierarchy, title: Buffer traffic, tab: Hardware, kind: diagram, table: hierarchy}
   - {name: array, title: The array in use, tab: Hardware, kind: diagram, table: array}
   - {name: machine, title: Where the energy goes under each dataflow, tab: Machine, kind: machine}

@@ -10,7 +10,7 @@ answer:
   says: "every {best_period} under {name} ({best_latency_ms} against its own rule's {engine_latency_ms})"
   opens_on: Side by side
   columns: case=periods period=engine,best,end
-  at_ms: 1
+  at_ms: 5
 simulator: mobile-gpu
 parameters:
   gpu: malig76

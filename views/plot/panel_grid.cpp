@@ -106,11 +106,26 @@ private:
         return m_left[index % m_columns] + m_data.width() + m_right[index % m_columns];
     }
 
+    [[nodiscard]] QString letter(std::size_t index) const
+    {
+        const bool hasOne = m_theme.isPaper && m_plot.panels.size() > 1;
+        return hasOne ? QString("(%1) ").arg(QChar('a' + static_cast<int>(index))) : QString();
+    }
+
+    /// Whether the title of the panel's own left axis lies over it, and is all the heading that it has.
+    [[nodiscard]] bool isHeadedByAxis(std::size_t index) const
+    {
+        return m_liftsLeftTitles && !m_hasOneLeftTitle && m_plot.panels[index].title.empty() &&
+               !leftTitle(index).isEmpty();
+    }
+
     /// Gives the title of the left axis where it is too long to stand beside it, and so lies over it.
     [[nodiscard]] QString liftedTitle(std::size_t index) const
     {
         const double width = m_hasOneLeftTitle ? m_area.width() : cellWidth(index) - m_theme.unit;
-        return m_liftsLeftTitles ? m_theme.wrapped(leftTitle(index), width, 3) : QString();
+        return m_liftsLeftTitles
+                   ? m_theme.wrapped((isHeadedByAxis(index) ? letter(index) : "") + leftTitle(index), width, 3)
+                   : QString();
     }
 
     [[nodiscard]] QString bottomTitle(std::size_t index) const
@@ -123,10 +138,7 @@ private:
 
     [[nodiscard]] QString heading(std::size_t index) const
     {
-        QString text = toQt(m_plot.panels[index].title);
-        if (m_theme.isPaper && m_plot.panels.size() > 1) {
-            text.prepend(QString("(%1) ").arg(QChar('a' + static_cast<int>(index))));
-        }
+        const QString text = isHeadedByAxis(index) ? QString() : letter(index) + toQt(m_plot.panels[index].title);
         return m_theme.wrapped(text, m_data.width() + m_right[index % m_columns] / 2, 4);
     }
 
