@@ -6,6 +6,9 @@
 namespace accelscope::spatial {
 namespace {
 
+/// Each takes about 4 KiB while it is stored.
+constexpr std::size_t mostPicturedTasks = 20'000;
+
 /// The schedule's share of the fan-outs that lie between two numbers of instances.
 FanOut spreadBetween(const Architecture& architecture, const Schedule& schedule, std::int64_t fewest, std::int64_t most)
 {
@@ -103,6 +106,10 @@ void addMachineDetails(const NetworkPlan& plan, std::span<const Cost> costs, Res
         const double words = top.sharedBandwidth > 0 ? top.sharedBandwidth : top.readBandwidth;
         report.noteDram(top.name, config.dram,
                         words * static_cast<double>(top.wordBits * top.instances) / 8 * config.clockMhz / 1e3);
+    }
+    if (plan.tasks.size() > mostPicturedTasks) {
+        report.addTo(result);
+        return;
     }
     std::map<std::pair<std::size_t, std::int64_t>, int> known;
     for (std::size_t index = 0; index < config.network->layers.size(); ++index) {
