@@ -4,6 +4,7 @@
 #include "core/base/quantity.h"
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
+#include "core/compare/phrases.h"
 #include "core/plot/selection.h"
 
 #include <algorithm>
@@ -30,7 +31,7 @@ public:
     {
         const Node& root = m_expression.nodes().back();
         if (isCondition(root)) {
-            return {.label = capitalized(phrase(root, {}, false))};
+            return {.label = capitalised(phrase(root, {}, false))};
         }
         return quantity(root);
     }
@@ -219,7 +220,7 @@ FieldInfo fromName(const std::string& name)
             words.emplace_back(acronym != acronyms.end() ? std::string_view(acronym->second) : word);
         }
     }
-    about.label = capitalized(joined(words, " "));
+    about.label = capitalised(joined(words, " "));
     return about;
 }
 
@@ -300,14 +301,6 @@ std::string pluralOf(const std::string& label)
         return noun.substr(0, noun.size() - 1) + "ies";
     }
     return noun + (noun.ends_with('s') || noun.ends_with("ch") ? "es" : "s");
-}
-
-std::string capitalized(std::string text)
-{
-    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') {
-        text[0] = static_cast<char>(text[0] - 'a' + 'A');
-    }
-    return text;
 }
 
 } // namespace accelscope::plot

@@ -22,6 +22,5 @@ namespace accelscope::plot {
 
 /// Makes "layers" of the label "Layer".
 [[nodiscard]] std::string pluralOf(const std::string& label);
-[[nodiscard]] std::string capitalized(std::string text);
 
 } // namespace accelscope::plot

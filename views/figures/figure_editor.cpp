@@ -2,6 +2,7 @@
 
 #include "core/base/collections.h"
 #include "core/base/text.h"
+#include "core/compare/phrases.h"
 #include "core/io/terms.h"
 #include "core/model/declarations.h"
 #include "core/plot/kind_traits.h"
@@ -44,7 +45,7 @@ QString choiceLabel(const FigureKey& key, const std::string& word)
                                                        {"true", "Yes"},
                                                        {"false", "No"}};
     const auto found = labels.contains(key.name + " " + word) ? labels.find(key.name + " " + word) : labels.find(word);
-    return found != labels.end() ? found->second : toQt(plot::capitalized(word));
+    return found != labels.end() ? found->second : toQt(capitalised(word));
 }
 
 /// Commas inside brackets belong to a formula.
@@ -283,7 +284,7 @@ void FigureEditor::setFigure(const Figure& figure, const Comparison& comparison)
 
 void FigureEditor::setProblem(const std::string& problem)
 {
-    m_problem->setText(toQt(plot::capitalized(problem.substr(0, problem.find(" Allowed:")))));
+    m_problem->setText(toQt(capitalised(problem.substr(0, problem.find(" Allowed:")))));
     m_problem->setVisible(!problem.empty());
 }
 

@@ -1,5 +1,6 @@
 #include "views/figures/plot_view.h"
 
+#include "core/compare/phrases.h"
 #include "core/plot/wording.h"
 #include "views/plot/primitives.h"
 #include "views/text.h"
@@ -193,7 +194,7 @@ void PlotView::paintEvent(QPaintEvent* /*event*/)
         renderer().paintFeedback(painter, m_canvas.layout(), theme, m_pointer);
         painter.setPen(theme.quiet);
         painter.drawText(rect().marginsRemoved({24, 0, 24, 0}), Qt::AlignCenter | Qt::TextWordWrap,
-                         toQt(plot::capitalized(m_canvas.scene().plot->problem)));
+                         toQt(capitalised(m_canvas.scene().plot->problem)));
     }
     if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
         painter.setPen(colourOf(Role::Accent));
