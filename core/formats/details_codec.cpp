@@ -55,7 +55,12 @@ constexpr auto storedMembers<MachineDetails> =
                   &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord,
                   &MachineDetails::isAbridged, &MachineDetails::network);
 template <>
-constexpr auto storedMembers<NetworkGraph> = StoredMembers(0, &NetworkGraph::nodes, &NetworkGraph::remark);
+constexpr auto storedMembers<NetworkGraph> =
+    StoredMembers(0, &NetworkGraph::nodes, &NetworkGraph::remark, &NetworkGraph::groups, &NetworkGraph::markParameter,
+                  &NetworkGraph::marks);
+template <>
+constexpr auto storedMembers<NetworkGroup> =
+    StoredMembers(0, &NetworkGroup::first, &NetworkGroup::last, &NetworkGroup::note, &NetworkGroup::mark);
 template <>
 constexpr auto storedMembers<NetworkNode> =
     StoredMembers(0, &NetworkNode::name, &NetworkNode::kind, &NetworkNode::form, &NetworkNode::inputs, &NetworkNode::ns,

@@ -18,10 +18,22 @@ struct NetworkNode {
     [[nodiscard]] bool isJoin() const { return ns < 0; }
 };
 
+/// Nodes that run as one, and follow one another.
+struct NetworkGroup {
+    int first = 0;
+    int last = 0;
+    std::string note; ///< lines on how it runs
+    std::string mark; ///< the item of NetworkGraph::marks that asks for it; empty if the simulator chose it
+};
+
 /// The workload as one run executes it.
 struct NetworkGraph {
-    std::vector<NetworkNode> nodes; ///< in the order in which they run
-    std::string remark;             ///< a sentence on what the times cover, unless they add up to the run's
+    std::vector<NetworkNode> nodes;   ///< in the order in which they run
+    std::string remark;               ///< a sentence on what the times cover, unless they add up to the run's
+    std::vector<NetworkGroup> groups; ///< in order
+    /// The parameter in which the user marks groups, as a YAML list of "FIRST..LAST"; empty if there is none.
+    std::string markParameter;
+    std::vector<std::string> marks; ///< its items in this run
 };
 
 } // namespace accelscope
