@@ -17,7 +17,8 @@
     ENTRY(Timeline, timeline) \
     ENTRY(Diagram, diagram) \
     ENTRY(Network, network) \
-    ENTRY(Machine, machine)
+    ENTRY(Machine, machine) \
+    ENTRY(Schedule, schedule)
 // clang-format on
 
 namespace accelscope {

@@ -72,7 +72,8 @@ struct Details {
     std::vector<Timeline> timelines;
     std::vector<Diagram> diagrams;
     std::vector<OutputFile> files;
-    std::shared_ptr<const struct MachineDetails> machine; ///< see machine_details.h; may be null
+    std::shared_ptr<const struct MachineDetails> machine;    ///< see machine_details.h; may be null
+    std::shared_ptr<const struct ScheduleDetails> schedules; ///< see schedule_details.h; may be null
 };
 
 } // namespace accelscope

@@ -180,6 +180,7 @@ Table diagramRows(const Plot& plot)
 } // namespace
 
 const KindTraits diagramTraits{.build = buildDiagrams, .rows = diagramRows, .needsDetails = true, .offersEdits = true};
+const KindTraits scheduleTraits = diagramTraits;
 
 } // namespace accelscope::plot
 
