@@ -95,7 +95,7 @@ private:
                 return;
             }
             deliverUntil(checkedAdd(firstStepNs, checkedMultiply(step, stepNs)));
-            const std::optional<RequestId> request = m_policy->refill();
+            const std::optional<RequestId> request = m_policy->refillWithin(limit - step);
             if (!request) {
                 return;
             }

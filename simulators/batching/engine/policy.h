@@ -29,6 +29,8 @@ public:
     /// If the batch allows refills: a lane has run dry in the first layer, and requests wait. Returns one, which runs
     /// up to the batch's limit; or none, which closes the batch.
     [[nodiscard]] virtual std::optional<RequestId> refill() { return std::nullopt; }
+    /// Override this one instead to know the steps that the lane has left before the limit.
+    [[nodiscard]] virtual std::optional<RequestId> refillWithin(std::int64_t /*room*/) { return refill(); }
 
     /// A request has completed, for a policy that learns.
     virtual void observe(RequestId /*request*/, std::int64_t /*latencyNs*/) {}

@@ -7,13 +7,26 @@ namespace accelscope::batching {
 /// Requests are numbered from 0 in order of arrival, so a lower number is older.
 using RequestId = std::uint32_t;
 
+/// What the layers that a policy serves allow it.
+enum class Sequences : std::uint8_t {
+    OneWay,  ///< lengths are known, and a request may be split over passes
+    TwoWay,  ///< a bidirectional layer needs the whole sequence, so a request runs whole
+    Decoded, ///< a request may be split, but its length is unknown until it ends
+};
+
 /// The state of each request. A policy reads it, and only for requests that it has been given.
 class RequestBook {
 public:
-    explicit RequestBook(const Requests& requests)
-        : m_requests(requests), m_remaining(requests.lengths), m_states(requests.size(), State::Absent)
+    explicit RequestBook(const Requests& requests, Sequences sequences = Sequences::OneWay)
+        : m_requests(requests), m_sequences(sequences), m_remaining(requests.lengths),
+          m_states(requests.size(), State::Absent)
     {
     }
+
+    /// If not, a batch takes all of a request's steps, however few it is asked to.
+    [[nodiscard]] bool canSplit() const { return m_sequences != Sequences::TwoWay; }
+    /// If not, `length` and `remaining` count up to the most steps that the request may take. It usually ends sooner.
+    [[nodiscard]] bool knowsLengths() const { return m_sequences != Sequences::Decoded; }
 
     [[nodiscard]] std::int64_t arrivalNs(RequestId request) const { return m_requests.arrivalNs[request]; }
     [[nodiscard]] std::int32_t length(RequestId request) const { return m_requests.lengths[request]; }
@@ -43,6 +56,7 @@ private:
     enum class State : std::uint8_t { Absent, Waiting };
 
     const Requests& m_requests;
+    Sequences m_sequences;
     std::vector<std::int32_t> m_remaining;
     std::vector<State> m_states;
     std::size_t m_waitingCount = 0;
