@@ -82,6 +82,13 @@ struct Parameter {
     std::function<std::string(const InputFile&)> reduce;
     /// Lists the paths that a file includes, relative to its folder. Those files are read and stored with it.
     std::function<std::vector<std::string>(const InputFile&)> includedPaths;
+    /// The parameters that a file brings to its runs. Each is a member of the family of this one's name and a dot,
+    /// which is declared next and takes no others; or a later parameter, which then applies whatever its conditions
+    /// say.
+    std::function<std::vector<Parameter>(const InputFile&)> fileParameters;
+    /// If set, the window edits these files, and offers a copy of `example` in these words, as "Write my own policy".
+    std::string invitation;
+    std::string example; ///< a resource, whose extension tells its language
 
     Topic topic = Topic::Method;
 

@@ -13,8 +13,9 @@ constexpr std::int64_t maxSweepPoints = 10'000'000;
 struct CaseSummary {
     std::string name;
     std::string simulator;
-    std::vector<std::string> axes; ///< the parameters that were given several values, slowest first
-    std::string origin;            ///< the digest of the experiment that it was included from; empty for its own
+    std::vector<std::string> axes;  ///< the parameters that were given several values, slowest first
+    std::string origin;             ///< the digest of the experiment that it was included from; empty for its own
+    std::vector<Parameter> members; ///< of families, as its files declared them
 };
 
 struct SweepPoint {
