@@ -27,6 +27,7 @@ struct Choice {
     std::string label; ///< as shown in figures; the name if empty
     std::string help;
     std::vector<Setting> settings; ///< makes this choice a preset
+    std::string standIn;           ///< a quicker choice, which a draft takes in place of this one
 };
 
 /// Holds when a parameter declared earlier applies and has one of the values.
@@ -91,6 +92,8 @@ struct Parameter {
     std::string example; ///< a resource, whose extension tells its language
 
     Topic topic = Topic::Method;
+    /// For a file that describes a machine: what edits it on its picture. See designer.h; it may be null.
+    std::shared_ptr<const class Designer> designer;
 
     [[nodiscard]] bool isFamily() const { return name.ends_with('.'); }
     /// Letter case is ignored.

@@ -140,6 +140,14 @@ std::shared_ptr<const InputFile> InputLibrary::load(const Parameter& parameter, 
     }
 }
 
+void InputLibrary::hold(const std::string& name, const std::string& content)
+{
+    std::shared_ptr<const InputFile>& file = m_files[name];
+    if (!file || file->content != content) {
+        file = std::make_shared<const InputFile>(InputFile::fromBytes(name, content));
+    }
+}
+
 std::string inputName(const std::string& path)
 {
     const fs::path whole(path);

@@ -15,6 +15,9 @@ public:
     /// Throws InputError, naming the parameter, if it cannot be read.
     [[nodiscard]] std::shared_ptr<const InputFile> load(const Parameter& parameter, const std::string& path);
 
+    /// From here on this name stands for this content, as one of a study's designs does.
+    void hold(const std::string& name, const std::string& content);
+
     [[nodiscard]] const InputFiles& files() const { return m_files; }
 
 private:

@@ -60,6 +60,8 @@ struct Study {
     std::vector<Figure> figures;
     Assignments answer; ///< what the answer is about, key by key; empty for the default answer
 
+    Assignments designs; ///< files that the study holds itself: a file parameter gives the name in place of a path
+
     friend bool operator==(const Study&, const Study&) = default;
 };
 
