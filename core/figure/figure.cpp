@@ -218,6 +218,8 @@ const std::vector<FigureKey>& figureKeys()
         {"bars", "Bars", &Figure::bars, Plain, {"auto", "horizontal", "vertical"}},
         {"z_label", "Colour label", &Figure::zLabel},
         {"z_centre", "Colours part at", &Figure::zCentre},
+        {"split", "Split by", &Figure::split, Plain, {"auto", "block", "tensor", "layer", "cause", "parameter"}},
+        {"runs", "Runs, by number", &Figure::runs},
     };
     return keys;
 }

@@ -20,6 +20,7 @@ enum class LegendPlace { Top, Bottom, Right, None, Auto };
 enum class BarDirection { Auto, Horizontal, Vertical };
 enum class LayerGroup { None, Block, Kind };
 enum class Colouring { Auto, Energy, Busy, Area, Change, Time, Limit };
+enum class SplitBy { Auto, Block, Tensor, Layer, Cause, Parameter };
 enum class OverlayShape { Line, Dashed, Points };
 
 /// An overlay draws more data on a figure's axes. An empty `x` or `y` is the figure's own.
@@ -94,6 +95,8 @@ struct Figure {
     std::string zLabel;
     std::optional<double> zCentre;
     Colouring colour = Colouring::Auto;
+    SplitBy split = SplitBy::Auto;
+    std::vector<std::string> runs;
     std::vector<Overlay> overlays;
     std::vector<ReferenceLine> lines;
 
@@ -109,7 +112,7 @@ struct FigureKey {
     std::variant<std::string Figure::*, std::vector<std::string> Figure::*, bool Figure::*,
                  std::optional<double> Figure::*, FigureKind Figure::*, Aggregate Figure::*, Normalize Figure::*,
                  AxisScale Figure::*, ErrorStyle Figure::*, LegendPlace Figure::*, BarDirection Figure::*,
-                 LayerGroup Figure::*, Colouring Figure::*>
+                 LayerGroup Figure::*, Colouring Figure::*, SplitBy Figure::*>
         member;
     Role role = Role::Plain;
     std::vector<std::string> words; ///< for an enumeration, the word of each enumerator

@@ -14,6 +14,9 @@
     ENTRY(HeatMap, heatmap) \
     ENTRY(Front, front) \
     ENTRY(Parallel, parallel) \
+    ENTRY(Waterfall, waterfall) \
+    ENTRY(Limits, limits) \
+    ENTRY(Effects, effects) \
     ENTRY(Timeline, timeline) \
     ENTRY(Diagram, diagram) \
     ENTRY(Network, network) \

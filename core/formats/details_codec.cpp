@@ -68,7 +68,10 @@ constexpr auto storedMembers<NetworkNode> =
 template <>
 constexpr auto storedMembers<MachineWork> =
     StoredMembers(0, &MachineWork::blocks, &MachineWork::flows, &MachineWork::limit, &MachineWork::reason,
-                  &MachineWork::durationNs, &MachineWork::folds);
+                  &MachineWork::durationNs, &MachineWork::folds, &MachineWork::shares);
+template <>
+constexpr auto storedMembers<CostShare> = StoredMembers(0, &CostShare::cause, &CostShare::block, &CostShare::tensor,
+                                                        &CostShare::ns, &CostShare::gainNs, &CostShare::energyPj);
 template <>
 constexpr auto storedMembers<BlockUse> =
     StoredMembers(0, &BlockUse::busy, &BlockUse::energyPj, &BlockUse::inUse, &BlockUse::fill, &BlockUse::usedRows,

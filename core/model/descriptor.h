@@ -120,6 +120,16 @@ struct TableDeclaration {
     std::size_t keyColumns = 1; ///< how many leading columns identify a row, to line rows up across runs
 };
 
+/// What a run takes.
+enum class CostKind { Time, Energy, Area };
+
+/// A metric that is in proportion to all of a run's time, energy or area, or a rate that is in inverse proportion. A
+/// difference in it can be split into parts. `latency_ms`, `energy_pj` and `area_mm2` need no declaring.
+struct AdditiveMetric {
+    std::string metric;
+    CostKind kind = CostKind::Time;
+};
+
 /// All that the rest of the program knows of a simulator.
 struct Descriptor {
     std::string id;
@@ -131,6 +141,7 @@ struct Descriptor {
     std::vector<TableDeclaration> tables;
     /// The default figures, as a YAML list in the form of a study's `figures`. Those without data are not offered.
     std::string figures;
+    std::vector<AdditiveMetric> additive;
 
     /// Finds a family's members too.
     [[nodiscard]] const Parameter* findParameter(std::string_view name) const;

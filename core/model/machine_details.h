@@ -43,6 +43,16 @@ struct Folds {
     int vectorBlock = -1; ///< it works from the last fold to the layer's end
 };
 
+/// A part of a work's time or energy. The parts of each add up to the whole.
+struct CostShare {
+    std::string cause;  ///< as in "Fill and drain"
+    int block = -1;     ///< that the time goes to
+    std::string tensor; ///< may be empty
+    double ns = 0;
+    double gainNs = -1; ///< what would be saved without it, if another limit keeps that below `ns`
+    double energyPj = 0;
+};
+
 /// What the machine does in one layer, or in the whole run.
 struct MachineWork {
     std::vector<BlockUse> blocks;
@@ -51,6 +61,7 @@ struct MachineWork {
     std::string reason;    ///< follows "Limited by", if the block's name does not say enough
     double durationNs = 0; ///< for the whole run, only if not all tracks of its timeline are known to the end
     Folds folds;
+    std::vector<CostShare> shares;
 };
 
 struct LayerTurn {

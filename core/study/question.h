@@ -6,7 +6,7 @@ namespace accelscope {
 
 /// What a study's answer is about: its key `answer`, which docs/studies.md explains. What is empty gets a default.
 struct Question {
-    enum class Form { Default, Best, Change, Each, Range };
+    enum class Form { Default, Best, Change, Each, Range, Steps, Effects, Survival };
 
     Form form = Form::Default;
     std::vector<std::string> metrics; ///< the first decides
