@@ -219,7 +219,8 @@ std::vector<Parameter> hardwareParameters()
              dramParameters(),
              declare::when({"dram", {"ideal"}, true}, declare::group("DRAM", layout)),
              sizeParameters(),
-             costParameters()}));
+             costParameters(),
+             declare::group("Energy and area", costFactorParameters())}));
 }
 
 } // namespace

@@ -152,7 +152,8 @@ Accelerator acceleratorOf(const RunSpec& spec)
                   .standbyMwPerMm2 = given("leakage_mw_per_mm2"),
                   .cellUm2 = given("cell_um2"),
                   .sramMm2PerMib = given("sram_mm2_per_mib"),
-                  .laneUm2 = given("lane_um2")}};
+                  .laneUm2 = given("lane_um2")},
+        .factors = costFactorsOf(spec)};
     for (const Dataflow dataflow :
          {Dataflow::WeightStationary, Dataflow::OutputStationary, Dataflow::InputStationary}) {
         if (spec.is("dataflow", dataflowName(dataflow))) {
@@ -177,14 +178,15 @@ Accelerator acceleratorOf(const RunSpec& spec)
 
 std::vector<Parameter> declareParameters()
 {
-    return concatenated<Parameter>({workloadParameters(),
-                                    arrayParameters(),
-                                    {nodeParameter()},
-                                    dramParameters(),
-                                    channelParameters(),
-                                    group("Memory", memoryParameters()),
-                                    group("Timing", timingParameters()),
-                                    group("Energy and area", technologyParameters())});
+    return concatenated<Parameter>(
+        {workloadParameters(),
+         arrayParameters(),
+         {nodeParameter()},
+         dramParameters(),
+         channelParameters(),
+         group("Memory", memoryParameters()),
+         group("Timing", timingParameters()),
+         group("Energy and area", concatenated({technologyParameters(), costFactorParameters()}))});
 }
 
 Config configOf(const RunSpec& spec, RunContext& context)

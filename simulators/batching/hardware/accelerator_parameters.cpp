@@ -91,8 +91,9 @@ std::vector<Parameter> acceleratorParameters()
                                     .when({"dram", {"ideal"}});
     std::vector<Parameter> memory = dramParameters();
     memory.insert(memory.begin() + 1, bandwidth);
-    return about(Topic::Hardware, concatenated({group("Hardware", chipParameters()), group("DRAM", memory),
-                                                group("Energy", energyParameters())}));
+    return about(Topic::Hardware,
+                 concatenated({group("Hardware", chipParameters()), group("DRAM", memory),
+                               group("Energy", energyParameters()), group("Energy", costFactorParameters())}));
 }
 
 Hardware hardwareOf(const RunSpec& spec)
@@ -126,6 +127,7 @@ Hardware hardwareOf(const RunSpec& spec)
             .stateBits = bits("state_bits"),
             .format = numberFormatOf(spec),
             .nodeNm = spec.number("node_nm"),
+            .factors = costFactorsOf(spec),
             .given = {.macPj = ifGiven("mac_pj"),
                       .sramReadPjPerByte = ifGiven("sram_read_pj_per_byte"),
                       .sramWritePjPerByte = ifGiven("sram_write_pj_per_byte"),

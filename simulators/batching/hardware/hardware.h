@@ -39,6 +39,7 @@ struct Hardware {
     int stateBits = 8;
     NumberFormat format = NumberFormat::Integer;
     double nodeNm = 45;
+    CostFactors factors;
 
     GivenEnergies given;
     bool gatesIdleLanes = true;

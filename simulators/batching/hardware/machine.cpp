@@ -23,7 +23,8 @@ struct Buffer {
 class MachineBuilder {
 public:
     MachineBuilder(const Hardware& hardware, const Actions& actions, const DramPace& pace)
-        : m_hardware(hardware), m_given(hardware.given), m_actions(actions), m_pace(pace), m_process(hardware.nodeNm)
+        : m_hardware(hardware), m_given(hardware.given), m_actions(actions), m_pace(pace),
+          m_process(hardware.nodeNm, hardware.factors)
     {
     }
 

@@ -36,6 +36,7 @@ struct Accelerator {
     double nodeNm = 45;
     NumberFormat format = NumberFormat::Integer;
     GivenCosts given;
+    CostFactors factors;
 
     [[nodiscard]] double milliseconds(std::int64_t cycles) const
     {

@@ -65,7 +65,7 @@ Traffic trafficOf(const ArrayJob& job, const ArrayDesign& design, const ArrayCos
 }
 
 Chip::Chip(const Accelerator& accelerator, const std::vector<ArrayJob>& jobs)
-    : m_accelerator(accelerator), m_process(accelerator.nodeNm)
+    : m_accelerator(accelerator), m_process(accelerator.nodeNm, accelerator.factors)
 {
     const ArrayDesign& design = accelerator.design;
     ArrayJob widest = jobs.empty() ? ArrayJob() : jobs.front();

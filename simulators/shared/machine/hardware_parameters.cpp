@@ -36,6 +36,31 @@ declare::Builder numberFormatParameter()
         .about(Topic::Hardware);
 }
 
+std::vector<Parameter> costFactorParameters()
+{
+    const auto factor = [](const char* name, const char* label, const std::string& what, const char* reasoning) {
+        return declare::number(name, label, "Multiplies the technology's " + what + ". It is 1 unless given.")
+            .unit("×")
+            .range(0.01, 100)
+            .estimated(reasoning);
+    };
+    return {factor("logic_energy_factor", "Logic energy", "energy of arithmetic, registers and the clock",
+                   "Scaled to the node and the word widths from published units"),
+            factor("sram_energy_factor", "SRAM access energy", "energy of an SRAM access",
+                   "A fit to CACTI 7, which is itself a model, scaled below 22 nm"),
+            factor("wire_energy_factor", "Wire energy", "energy of wires", "Their lengths follow from square blocks"),
+            factor("leakage_factor", "Leakage", "leakage", "From Aladdin's units and CACTI 7"),
+            factor("logic_area_factor", "Logic area", "area of arithmetic and registers",
+                   "Scaled to the node and the word widths, and placed at 70% density")};
+}
+
+CostFactors costFactorsOf(const RunSpec& spec)
+{
+    const auto factor = [&](std::string_view name) { return spec.has(name) ? spec.number(name) : 1; };
+    return {factor("logic_energy_factor"), factor("sram_energy_factor"), factor("wire_energy_factor"),
+            factor("leakage_factor"), factor("logic_area_factor")};
+}
+
 NumberFormat numberFormatOf(const RunSpec& spec)
 {
     if (spec.is("number_format", "float")) {

@@ -14,6 +14,9 @@ namespace accelscope {
 /// `number_format`.
 [[nodiscard]] declare::Builder numberFormatParameter();
 [[nodiscard]] NumberFormat numberFormatOf(const RunSpec& spec);
+/// `logic_energy_factor` and its like. Each is 1 unless it is given.
+[[nodiscard]] std::vector<Parameter> costFactorParameters();
+[[nodiscard]] CostFactors costFactorsOf(const RunSpec& spec);
 
 /// Each sets `dram_channels`.
 [[nodiscard]] std::vector<Choice> dramDeviceChoices();

@@ -87,16 +87,17 @@ LogicCost multiplierAt45Nm(const Mac& unit)
 
 } // namespace
 
-Process::Process(double nodeNm)
-    : m_nodeNm(nodeNm), m_energyScale(portable::pow(nodeNm / 45, logicEnergyExponent)),
-      m_areaScale(betweenNodes(logicAreaByNode, nodeNm)),
-      m_wirePjPerBitMm(betweenNodes(wireEnergyByNode, nodeNm) / 2) // half of all random bits switch
+Process::Process(double nodeNm, const CostFactors& factors)
+    : m_nodeNm(nodeNm), m_factors(factors), m_energyScale(portable::pow(nodeNm / 45, logicEnergyExponent)),
+      m_areaScale(betweenNodes(logicAreaByNode, nodeNm) * factors.logicArea),
+      m_wirePjPerBitMm(betweenNodes(wireEnergyByNode, nodeNm) / 2 *
+                       factors.wireEnergy) // half of all random bits switch
 {
 }
 
 LogicCost Process::scaled(const LogicCost& at45Nm) const
 {
-    return {at45Nm.energyPj * m_energyScale, at45Nm.areaUm2 * m_areaScale};
+    return {at45Nm.energyPj * m_energyScale * m_factors.logicEnergy, at45Nm.areaUm2 * m_areaScale};
 }
 
 LogicCost Process::adder(int bits, NumberFormat format) const
@@ -118,7 +119,8 @@ SramCost Process::registerFile(std::int64_t bytes, std::int64_t widthBits) const
 {
     const double bits = 8 * static_cast<double>(bytes);
     const double width = std::min(static_cast<double>(widthBits), bits);
-    const double accessPj = registers(width).energyPj + (bits - width) * selectionPjPerStoredBit * m_energyScale;
+    const double accessPj =
+        registers(width).energyPj + (bits - width) * selectionPjPerStoredBit * m_energyScale * m_factors.logicEnergy;
     const double areaUm2 = registers(bits).areaUm2;
     return {.readPj = accessPj,
             .writePj = accessPj,
@@ -129,17 +131,21 @@ SramCost Process::registerFile(std::int64_t bytes, std::int64_t widthBits) const
 
 SramCost Process::sram(std::int64_t bytes, std::int64_t widthBits, std::int64_t banks) const
 {
-    return costOf({.nodeNm = m_nodeNm, .bytes = bytes, .widthBits = widthBits, .banks = banks});
+    SramCost cost = costOf({.nodeNm = m_nodeNm, .bytes = bytes, .widthBits = widthBits, .banks = banks});
+    cost.readPj *= m_factors.sramEnergy;
+    cost.writePj *= m_factors.sramEnergy;
+    cost.leakageMw *= m_factors.leakage;
+    return cost;
 }
 
 double Process::leakageMw(double logicUm2) const
 {
-    return logicUm2 / m_areaScale * logicLeakageMwPerUm2 * m_energyScale;
+    return logicUm2 / m_areaScale * logicLeakageMwPerUm2 * m_energyScale * m_factors.leakage;
 }
 
 double Process::clockPjPerCycle(double logicUm2) const
 {
-    return logicUm2 / m_areaScale * clockPjPerUm2 * m_energyScale;
+    return logicUm2 / m_areaScale * clockPjPerUm2 * m_energyScale * m_factors.logicEnergy;
 }
 
 double Process::wiringUm2(double logicUm2)

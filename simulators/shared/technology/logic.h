@@ -28,10 +28,19 @@ struct Mac {
     friend bool operator==(const Mac&, const Mac&) = default;
 };
 
+/// Multiply the model's costs, to try how much a result depends on them.
+struct CostFactors {
+    double logicEnergy = 1;
+    double sramEnergy = 1;
+    double wireEnergy = 1;
+    double leakage = 1;
+    double logicArea = 1;
+};
+
 /// The costs at one node. Making one takes a few logarithms, and asking it takes little.
 class Process {
 public:
-    explicit Process(double nodeNm);
+    explicit Process(double nodeNm, const CostFactors& factors = {});
 
     [[nodiscard]] double nodeNm() const { return m_nodeNm; }
 
@@ -58,6 +67,7 @@ private:
     [[nodiscard]] LogicCost scaled(const LogicCost& at45Nm) const;
 
     double m_nodeNm;
+    CostFactors m_factors;
     double m_energyScale; ///< against 45 nm
     double m_areaScale;
     double m_wirePjPerBitMm;

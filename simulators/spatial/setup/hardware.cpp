@@ -121,7 +121,8 @@ Technology technologyOf(const RunSpec& spec, const Dram& memory, const Level& to
             .clockMhz = spec.number("clock_mhz"),
             .format = numberFormatOf(spec),
             .precision = {bits("weight_bits"), bits("activation_bits")},
-            .dramPjPerBit = keepsType ? own.dramPjPerBit : memory.pjPerByte / 8};
+            .dramPjPerBit = keepsType ? own.dramPjPerBit : memory.pjPerByte / 8,
+            .factors = costFactorsOf(spec)};
 }
 
 } // namespace

@@ -49,7 +49,7 @@ void packValuesInto(Level& level, const Precision& precision, const Mac& unit, c
 class Costing {
 public:
     Costing(const Technology& technology, Hardware& hardware)
-        : m_technology(technology), m_hardware(hardware), m_process(technology.nodeNm),
+        : m_technology(technology), m_hardware(hardware), m_process(technology.nodeNm, technology.factors),
           m_keepsOwnNodes(hardware.nodeNm() == technology.nodeNm)
     {
     }
@@ -141,7 +141,7 @@ private:
             throw InputError::inParameter("arch", construction.nodeFault);
         }
         const bool isApart = m_keepsOwnNodes && construction.nodeNm > 0 && construction.nodeNm != m_process.nodeNm();
-        return isApart ? Process(construction.nodeNm) : m_process;
+        return isApart ? Process(construction.nodeNm, m_technology.factors) : m_process;
     }
 
     void setOverheads(Units& units, const Process& process, double areaUm2, double leakageMw) const

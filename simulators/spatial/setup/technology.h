@@ -20,6 +20,7 @@ struct Technology {
     NumberFormat format = NumberFormat::Integer;
     Precision precision;
     double dramPjPerBit = 0;
+    CostFactors factors;
 };
 
 /// Marks the levels whose words are wider than the outermost's as those of whole partial sums.
