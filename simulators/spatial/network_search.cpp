@@ -111,7 +111,11 @@ private:
         };
         const SearchSpace space = m_plan.spaceOf(task);
         Search search(space, budget,
-                      {.objective = m_config.objective, .seed = m_config.seed, .onProgress = onProgress});
+                      {.objective = m_config.objective,
+                       .seed = m_config.seed,
+                       .mostSteps = m_config.steps,
+                       .onProgress = onProgress,
+                       .isCancelled = [this] { return m_context.isCancelled(); }});
         search.lesson = std::move(lesson);
         m_config.scheduler->run(search, m_config.spec);
         lesson = std::move(search.lesson);

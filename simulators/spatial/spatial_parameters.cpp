@@ -10,6 +10,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace accelscope::spatial {
 namespace {
 
@@ -54,6 +56,22 @@ std::vector<Parameter> networkParameters()
     return parameters;
 }
 
+/// A parameter that an earlier scheduler declared is shared, and the choice sets this one's default.
+void addOwnParameters(const Scheduler& scheduler, Choice& choice, std::vector<Parameter>& declared)
+{
+    for (const Parameter& own : declare::when({"scheduler", {scheduler.name}}, scheduler.parameters)) {
+        const auto shared = std::ranges::find(declared, own.name, &Parameter::name);
+        if (shared == declared.end()) {
+            declared.push_back(own);
+            continue;
+        }
+        std::ranges::find(shared->appliesWhen, "scheduler", &Condition::parameter)->values.push_back(scheduler.name);
+        if (own.fallback != shared->fallback) {
+            choice.settings.push_back({.parameter = own.name, .value = own.fallback});
+        }
+    }
+}
+
 std::vector<Parameter> searchParameters()
 {
     std::vector<Choice> schedulers;
@@ -62,8 +80,7 @@ std::vector<Parameter> searchParameters()
     std::string defaults;
     for (const Scheduler& scheduler : allSchedulers()) {
         schedulers.push_back({scheduler.name, scheduler.label, scheduler.help});
-        ofSchedulers =
-            concatenated({ofSchedulers, declare::when({"scheduler", {scheduler.name}}, scheduler.parameters)});
+        addOwnParameters(scheduler, schedulers.back(), ofSchedulers);
         if (scheduler.usesChance) {
             hasBudget.values.push_back(scheduler.name);
             defaults +=

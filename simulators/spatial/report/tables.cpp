@@ -126,7 +126,7 @@ ResultSchema declareResults()
         {{intensity, [](auto& row) { return row.intensity; }}, {rate, [](auto& row) { return row.macsPerCycle; }}}};
     schema.space = {"space",
                     "Size of the space",
-                    "How many schedules `ceiba` chooses among, estimated by importance sampling.",
+                    "How many schedules `ceiba` or `ppo` chooses among, estimated by importance sampling.",
                     {layer,
                      {"cut", "Bounds", "", "Which bounds cut the space."},
                      {"log10_schedules", "Schedules (log10)", "", "The common logarithm of their number."}},

@@ -8,6 +8,7 @@
 #define SCHEDULERS(ENTRY) \
     ENTRY(exactScheduler) \
     ENTRY(ceibaScheduler) \
+    ENTRY(ppoScheduler) \
     ENTRY(annealingScheduler) \
     ENTRY(geneticScheduler) \
     ENTRY(randomScheduler) \

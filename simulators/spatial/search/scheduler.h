@@ -19,7 +19,9 @@ struct Scheduler {
     /// by steps. `spec` has its own parameters.
     std::function<void(Search& search, const RunSpec& spec)> run;
 
-    std::vector<Parameter> parameters; ///< its own; they apply only when it is chosen
+    /// Its own, which apply only when it is chosen. Schedulers share those of one name: the first in the list declares
+    /// it, and a later one may only give it another default.
+    std::vector<Parameter> parameters;
     /// Whether this run hands Search::lesson from layer to layer. If this is empty, no run does.
     std::function<bool(const RunSpec& spec)> passesLessons;
     /// Adds a layer's rows to the table `space`, for a scheduler that cuts its space down. It may be empty.

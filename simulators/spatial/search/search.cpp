@@ -49,6 +49,15 @@ std::optional<Performance> Search::evaluate(const Schedule& schedule)
     return performance;
 }
 
+bool Search::keepGoing()
+{
+    m_isOver = m_isOver || (m_options.isCancelled && m_options.isCancelled());
+    if (!m_isOver) {
+        report();
+    }
+    return !m_isOver;
+}
+
 double Search::loss(Performance performance) const
 {
     // Latency alone is flat wherever the array sets the pace, and energy shows the way to less traffic.

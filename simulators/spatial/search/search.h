@@ -7,6 +7,8 @@
 #include "simulators/spatial/search/search_space.h"
 
 #include <any>
+#include <limits>
+#include <memory>
 
 namespace accelscope::spatial {
 
@@ -18,14 +20,17 @@ struct Milestone {
     double bound = 0;
 };
 
+struct Training;
+
 struct SearchOutcome {
     std::optional<Schedule> best;
     Performance performance;
     double bound = 0; ///< no buildable schedule has a lower objective; it equals the best's once that is proved
     std::int64_t steps = 0;
     double seconds = 0;
-    std::vector<Milestone> milestones; ///< from the first schedule found
-    bool isExhausted = false;          ///< every schedule was considered, so if there is no best, there is none
+    std::vector<Milestone> milestones;        ///< from the first schedule found
+    bool isExhausted = false;                 ///< every schedule was considered, so if there is no best, there is none
+    std::shared_ptr<const Training> training; ///< see training.h; null unless the scheduler shows one
 };
 
 /// A scheduler sees one layer's search through this. It counts the steps and keeps the best schedule, and it accepts
@@ -35,8 +40,10 @@ public:
     struct Options {
         Objective objective = Objective::Latency;
         std::uint64_t seed = 1;
+        std::int64_t mostSteps = std::numeric_limits<std::int64_t>::max(); ///< the budget's limit, if it is known
         /// Called after each improvement, and every so many steps.
         std::function<void(const SearchOutcome&)> onProgress;
+        std::function<bool()> isCancelled;
     };
 
     /// The space has no obstacle. It and the budget must outlive the search.
@@ -62,6 +69,14 @@ public:
         }
         return !m_isOver;
     }
+
+    /// For long work between two steps, which must call it ten times a second. It reports progress, and returns false
+    /// if the run was cancelled. The search is then over.
+    bool keepGoing();
+    /// No more steps than these will be granted. A limit in seconds may grant fewer.
+    [[nodiscard]] std::int64_t stepsLeft() const { return m_isOver ? 0 : m_options.mostSteps - steps(); }
+    /// Shows the user how a policy's training has gone so far.
+    void show(std::shared_ptr<const Training> training) { m_outcome.training = std::move(training); }
 
     /// The loss is a smooth form of the objective: its logarithm, plus a small term for what breaks its ties.
     [[nodiscard]] double loss(Performance performance) const;

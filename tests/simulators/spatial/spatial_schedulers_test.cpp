@@ -1,12 +1,12 @@
-// Does every scheduler keep the contract, is `exact` exact, and does `ceiba` learn?
+// Does every scheduler keep the contract, is `exact` exact, and does `ppo` learn?
 
 #include "core/base/text.h"
 #include "core/formats/result_codec.h"
 #include "core/run/local_context.h"
 #include "core/run/worker_pool.h"
-#include "simulators/spatial/schedulers/ceiba/episode.h"
-#include "simulators/spatial/schedulers/ceiba/policy.h"
 #include "simulators/spatial/schedulers/exact/exact.h"
+#include "simulators/spatial/schedulers/ppo/episode.h"
+#include "simulators/spatial/schedulers/ppo/policy.h"
 #include "simulators/spatial/search/scheduler.h"
 #include "simulators/spatial/spatial_simulator.h"
 #include "tests/simulators/spatial/spatial_enumeration.h"
@@ -20,6 +20,7 @@
 
 using namespace accelscope;
 using namespace accelscope::spatial;
+using namespace accelscope::spatial::ppo;
 using namespace accelscope::testing;
 
 namespace {
@@ -325,7 +326,7 @@ private slots:
                 full.metrics["edp"].number());
     }
 
-    // `ceiba`
+    // `ppo`
 
     void gradientsMatchFiniteDifferences()
     {
@@ -394,7 +395,7 @@ private slots:
 
     void eachBoundShrinksTheSpace()
     {
-        const Result result = runSpatial({"scheduler=ceiba", "workload=resnet18", "steps=1"});
+        const Result result = runSpatial({"scheduler=ppo", "workload=resnet18", "steps=1"});
         const Table& sizes = *result.findTable("space");
         QCOMPARE(sizes.rowCount(), 3 * 12U);
         for (std::size_t row = 0; row < sizes.rowCount(); row += 3) {
@@ -420,8 +421,8 @@ private slots:
 
     void learningBeatsChanceByMoreThanTheSeedsExplain()
     {
-        const auto [learnt, learntError] = meanAndError({"scheduler=ceiba"});
-        for (const Arguments& rival : {Arguments{"scheduler=random"}, {"scheduler=ceiba", "learning=false"}}) {
+        const auto [learnt, learntError] = meanAndError({"scheduler=ppo"});
+        for (const Arguments& rival : {Arguments{"scheduler=random"}, {"scheduler=ppo", "learning=false"}}) {
             const auto [mean, error] = meanAndError(rival);
             QVERIFY(mean - learnt > 3 * std::hypot(error, learntError));
         }
@@ -431,7 +432,7 @@ private slots:
     {
         const auto edpWith = [](const std::string& setting) {
             return runSpatial(
-                       {"scheduler=ceiba", "arch=eyeriss", "workload=resnet18", "objective=edp", "steps=200", setting})
+                       {"scheduler=ppo", "arch=eyeriss", "workload=resnet18", "objective=edp", "steps=200", setting})
                 .metrics["edp"]
                 .number();
         };

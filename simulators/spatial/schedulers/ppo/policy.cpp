@@ -1,4 +1,4 @@
-#include "simulators/spatial/schedulers/ceiba/policy.h"
+#include "simulators/spatial/schedulers/ppo/policy.h"
 
 #include "core/base/portable_math.h"
 
@@ -8,7 +8,7 @@
 #include <cmath>
 #include <utility>
 
-namespace accelscope::spatial {
+namespace accelscope::spatial::ppo {
 namespace {
 
 constexpr int firstWidth = 32;
@@ -233,4 +233,4 @@ void Policy::soften(double share)
     }
 }
 
-} // namespace accelscope::spatial
+} // namespace accelscope::spatial::ppo

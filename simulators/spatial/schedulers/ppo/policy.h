@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace accelscope::spatial {
+namespace accelscope::spatial::ppo {
 
 constexpr int featureCount = 32;
 constexpr int tokenCount = 60;
@@ -64,4 +64,4 @@ private:
     std::vector<double> m_logProbabilities;
 };
 
-} // namespace accelscope::spatial
+} // namespace accelscope::spatial::ppo

@@ -1,16 +1,11 @@
 #pragma once
 
-#include "simulators/spatial/schedulers/ceiba/policy.h"
+#include "simulators/spatial/schedulers/ppo/policy.h"
 #include "simulators/spatial/search/draft.h"
+#include "simulators/spatial/search/learning.h"
 #include "simulators/spatial/search/objective.h"
 
-namespace accelscope::spatial {
-
-enum class Bounds {
-    None,  ///< any divisor of what is left, so most episodes are invalid
-    Upper, ///< only what fits the fan-outs and the buffers
-    Both,  ///< and nothing that leaves the array or a buffer mostly empty
-};
+namespace accelscope::spatial::ppo {
 
 /// Builds a schedule decision by decision: what each level keeps, the spatial factors, the temporal factors from the
 /// inside out, and each level's innermost loop. Decisions with one choice are taken in passing.
@@ -30,9 +25,8 @@ public:
     void take(std::size_t action);
     [[nodiscard]] const Schedule& finish() { return m_draft.finish(); }
 
-    /// Estimates the common logarithm of the number of different episodes under None, Upper and Both. Each space lies
-    /// within the one before, and the estimates keep that order.
-    [[nodiscard]] static std::array<double, 3> logCounts(const SearchSpace& space, Objective objective);
+    /// See estimateLogCounts.
+    [[nodiscard]] static ByBounds logCounts(const SearchSpace& space, Objective objective);
 
 private:
     enum class Kind { Keep, Spread, Loop, Order };
@@ -50,7 +44,7 @@ private:
 
     void addFactorQuestions(Kind kind);
     /// Plays a random episode under one of the bounds, and returns the chance that each of them would have played it.
-    [[nodiscard]] std::array<double, 3> sample(Bounds bounds, Random& random);
+    [[nodiscard]] ByBounds sample(Bounds bounds, Random& random);
     /// Weighs each action by the ways in which the dimension's later slots could share what it leaves.
     [[nodiscard]] std::vector<double> samplingWeights() const;
     void listActions(const Question& question);
@@ -70,4 +64,4 @@ private:
     std::vector<std::int64_t> m_reach;   ///< working memory
 };
 
-} // namespace accelscope::spatial
+} // namespace accelscope::spatial::ppo

@@ -1,13 +1,11 @@
-#include "simulators/spatial/schedulers/ceiba/episode.h"
-
-#include "core/base/portable_math.h"
+#include "simulators/spatial/schedulers/ppo/episode.h"
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
 #include <utility>
 
-namespace accelscope::spatial {
+namespace accelscope::spatial::ppo {
 namespace {
 
 // The lower bounds cut a factor after which the array, or the buffer, could not be filled to this share of what the
@@ -254,9 +252,9 @@ std::vector<double> Episode::samplingWeights() const
     return weights;
 }
 
-std::array<double, 3> Episode::sample(Bounds bounds, Random& random)
+ByBounds Episode::sample(Bounds bounds, Random& random)
 {
-    std::array<double, 3> chances{1, 1, 1};
+    ByBounds chances{1, 1, 1};
     for (restart(); m_next < m_questions.size();) {
         m_bounds = bounds;
         listActions(m_questions[m_next]);
@@ -284,26 +282,11 @@ std::array<double, 3> Episode::sample(Bounds bounds, Random& random)
     return chances;
 }
 
-std::array<double, 3> Episode::logCounts(const SearchSpace& space, Objective objective)
+ByBounds Episode::logCounts(const SearchSpace& space, Objective objective)
 {
-    // This is multiple importance sampling with the balance heuristic (Veach and Guibas, 1995). An episode adds the
-    // same weight to every space that holds it, so a smaller space can never come out larger.
-    constexpr int samples = 200;
     Episode episode(space, Bounds::None, objective);
     Random random(1);
-    std::array<double, 3> counts{};
-    for (int round = 0; round < samples; ++round) {
-        for (const Bounds bounds : {Bounds::None, Bounds::Upper, Bounds::Both}) {
-            const std::array<double, 3> chances = episode.sample(bounds, random);
-            for (std::size_t index = 0; index < counts.size() && chances[index] > 0; ++index) {
-                counts[index] += 1 / (chances[0] + chances[1] + chances[2]);
-            }
-        }
-    }
-    for (double& count : counts) {
-        count = portable::log(count / samples) / portable::log(10);
-    }
-    return counts;
+    return estimateLogCounts([&](Bounds bounds) { return episode.sample(bounds, random); });
 }
 
-} // namespace accelscope::spatial
+} // namespace accelscope::spatial::ppo
