@@ -38,6 +38,11 @@ Budget::~Budget()
     }
 }
 
+bool Budget::isCancelled() const
+{
+    return m_context.isCancelled();
+}
+
 double Budget::elapsedSeconds() const
 {
     return threadSeconds() - m_start;
