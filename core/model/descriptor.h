@@ -27,7 +27,6 @@ struct Choice {
     std::string label; ///< as shown in figures; the name if empty
     std::string help;
     std::vector<Setting> settings; ///< makes this choice a preset
-    std::string standIn;           ///< a quicker choice, which a draft takes in place of this one
 };
 
 /// Holds when a parameter declared earlier applies and has one of the values.
