@@ -4,6 +4,8 @@
 #include "core/study/resolver.h"
 #include "core/study/sweep.h"
 
+#include <array>
+
 namespace accelscope {
 
 /// The points of one case, which a sweep goes through and a search chooses from.
@@ -37,6 +39,9 @@ public:
     [[nodiscard]] bool meetsConstraints(const RunSpec& spec) const;
 
 private:
+    /// Where designs are compared, a setting of a part that only some have does not apply to the others.
+    void findMissingParts(std::size_t designs);
+
     std::string m_name;
     const Simulator& m_simulator;
     Resolver m_resolver;
@@ -44,6 +49,7 @@ private:
     std::vector<Axis> m_axes;
     double m_size = 1;
     Record m_given;
+    std::vector<std::array<std::size_t, 3>> m_missingParts; ///< the axis of designs, one's place on it, and the setting
 };
 
 /// One for each case. Throws InputError for any bad value, file or constraint.

@@ -117,6 +117,18 @@ std::vector<TableDeclaration> Ledger::declaredTables()
     return {blocksTable().declaration(), flowsTable().declaration()};
 }
 
+void Ledger::addIdleTablesTo(Result& result) const
+{
+    Ledger idle = *this;
+    for (Block& block : idle.m_blocks) {
+        block.busy = block.energyPj = block.areaMm2 = std::nullopt;
+    }
+    for (Flow& flow : idle.m_flows) {
+        flow.bytes = flow.busy = std::nullopt;
+    }
+    idle.addTablesTo(result);
+}
+
 void Ledger::addTablesTo(Result& result) const
 {
     result.tables.push_back(blocksTable().of(m_blocks));

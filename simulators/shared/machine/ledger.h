@@ -43,6 +43,8 @@ public:
 
     [[nodiscard]] static std::vector<TableDeclaration> declaredTables();
     void addTablesTo(Result& result) const;
+    /// For a design that cannot run, so that it is drawn all the same: its parts and paths, without any cost.
+    void addIdleTablesTo(Result& result) const;
 
 private:
     struct Flow {
