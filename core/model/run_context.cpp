@@ -38,11 +38,6 @@ Budget::~Budget()
     }
 }
 
-bool Budget::isCancelled() const
-{
-    return m_context.isCancelled();
-}
-
 double Budget::elapsedSeconds() const
 {
     return threadSeconds() - m_start;

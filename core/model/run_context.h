@@ -35,8 +35,6 @@ public:
         return true;
     }
     [[nodiscard]] std::int64_t spent() const { return m_spent; }
-    /// For work that takes long between two steps.
-    [[nodiscard]] bool isCancelled() const;
     /// For Result::timings only.
     [[nodiscard]] double elapsedSeconds() const;
 

@@ -56,8 +56,6 @@ public:
 
     /// It stays true once a step has been refused. The scheduler must then return soon.
     [[nodiscard]] bool isOver() const { return m_isOver; }
-    /// A scheduler that works long between two steps asks this meanwhile, and returns if it is true.
-    [[nodiscard]] bool isCancelled() const { return m_budget.isCancelled(); }
     [[nodiscard]] std::int64_t steps() const { return m_budget.spent(); }
 
     /// Takes a step and costs the schedule. Gives nothing if the schedule is not acceptable or the search is over.
