@@ -50,7 +50,7 @@ struct PolicyKind {
     std::string help;
     /// These apply only under this policy. Policies that declare the same name share the first declaration.
     std::vector<Parameter> parameters;
-    std::unique_ptr<Policy> (*make)(const PolicySetup&) = nullptr;
+    std::function<std::unique_ptr<Policy>(const PolicySetup&)> make;
 };
 
 /// Serves as PolicyKind::make.
