@@ -136,8 +136,8 @@ std::vector<Parameter> searchParameters()
 std::vector<Parameter> sizeParameters()
 {
     const Condition isPreset{"arch", {Condition::anyFile}, true};
-    const auto count = [](const char* preset, auto... texts) {
-        return declare::integer(texts...).range(1, maxInstances).when({"arch", {preset}});
+    const auto count = [](const std::string& preset, auto... texts) {
+        return declare::integer(texts...).range(1, maxInstances).when({"arch", {preset, "ceiba-" + preset}});
     };
     const auto words = [&](auto... texts) {
         return declare::integer(texts...).range(1, 1e10).unit("words").when(isPreset);
@@ -163,8 +163,8 @@ std::vector<Parameter> sizeParameters()
                "Inputs and outputs, shared by all processing elements. A word has 8 bits in Simba, and 16 in Eyeriss."),
          bandwidth("global_bandwidth", "Global buffer bandwidth", "For reads, and as much again for writes."),
          bandwidth("dram_bandwidth", "DRAM bandwidth",
-                   "Simba has half for reads and half for writes; Eyeriss shares all of it. `scale` multiplies "
-                   "it. A bare number that you give counts words a cycle at any clock.")
+                   "In `eyeriss`, reads and writes share it; the other presets have half for each. `scale` multiplies "
+                   "it, except in Ceiba's presets. A bare number that you give counts words a cycle at any clock.")
              .when({"dram", {"ideal"}})
              .inverseTo("clock_mhz"),
          declare::number("level.", "Levels",
@@ -195,7 +195,8 @@ std::vector<Parameter> costParameters()
                        "Accelergy's ART. Its entries replace the areas of the parts that they name.",
                        {".yaml", ".yml"}),
          energy(isPreset, "mac_pj", "MAC energy", "Of one multiply-accumulate."),
-         energy({"arch", {"simba"}}, "register_pj", "Register energy", "Of one access to a weight register."),
+         energy({"arch", {"simba", "ceiba-simba"}}, "register_pj", "Register energy",
+                "Of one access to a weight register."),
          energy(isPreset, "output_buffer_pj", "Output buffer energy", access),
          energy(isPreset, "weight_buffer_pj", "Weight buffer energy", access),
          energy(isPreset, "input_buffer_pj", "Input buffer energy", access),
@@ -226,9 +227,9 @@ std::vector<Parameter> hardwareParameters()
     return declare::about(
         Topic::Hardware,
         concatenated<Parameter>(
-            {{declare::integer(
-                  "scale", "Scale",
-                  "Multiplies the processing elements, and the capacity and bandwidth of the levels that they share.")
+            {{declare::integer("scale", "Scale",
+                               "Multiplies the processing elements, and the capacity and bandwidth of the levels that "
+                               "they share. In Ceiba's presets, only the processing elements.")
                   .byDefault(1)
                   .range(1, 16384),
               nodeParameter()},

@@ -54,6 +54,7 @@ struct ResNetPlan {
     bool hasBottlenecks = false;
     std::int64_t groups = 1;
     std::int64_t innerWidth = 64; ///< of the first stage's 3x3 convolutions
+    bool foldsGroups = false;     ///< then all filters read the first group's channels
 };
 
 Operand residualBlock(Classifier& net, const std::string& name, const Operand& x, const ResNetPlan& plan,
@@ -64,7 +65,11 @@ Operand residualBlock(Classifier& net, const std::string& name, const Operand& x
     Operand y;
     if (plan.hasBottlenecks) {
         y = net.convRelu(name + ".conv1", x, inner, {});
-        y = net.convRelu(name + ".conv2", y, inner, padded(3, stride), plan.groups); // v1.5 strides here
+        if (plan.foldsGroups) {
+            y = net.move(y, "Slice", {y.shape[0], inner / plan.groups, y.shape[2], y.shape[3]});
+        }
+        y = net.convRelu(name + ".conv2", y, inner, padded(3, stride),
+                         plan.foldsGroups ? 1 : plan.groups); // v1.5 strides here
         y = net.conv(name + ".conv3", y, outer, {});
     } else {
         y = net.convRelu(name + ".conv1", x, inner, padded(3, stride));
@@ -139,6 +144,13 @@ Workload resNeXt50(std::int64_t batch)
                   {.blocks = {3, 4, 6, 3}, .hasBottlenecks = true, .groups = 32, .innerWidth = 128});
 }
 
+Workload foldedResNeXt50(std::int64_t batch)
+{
+    return resNet(
+        "resnext50-folded", batch,
+        {.blocks = {3, 4, 6, 3}, .hasBottlenecks = true, .groups = 32, .innerWidth = 128, .foldsGroups = true});
+}
+
 Workload resNeXt101(std::int64_t batch)
 {
     return resNet("resnext101", batch,
@@ -203,6 +215,29 @@ Workload mobileNetV2(std::int64_t batch)
         }
     }
     return net.finishWithPooledHead(net.convRelu6("conv2", x, 1280, {}));
+}
+
+Workload deepBench(std::int64_t batch)
+{
+    struct Shape {
+        const char* name;
+        std::int64_t width, height, channels, filters, stride; // the width and height are the output's
+    };
+    constexpr std::array<Shape, 9> shapes{{{"ocr1", 480, 48, 1, 16, 1},
+                                           {"ocr2", 240, 24, 16, 32, 1},
+                                           {"ocr3", 120, 12, 32, 64, 1},
+                                           {"ocr4", 60, 6, 64, 128, 1},
+                                           {"face1", 108, 108, 3, 64, 2},
+                                           {"face2", 54, 54, 64, 64, 1},
+                                           {"face3", 27, 27, 128, 128, 1},
+                                           {"face4", 14, 14, 128, 256, 1},
+                                           {"face5", 7, 7, 256, 512, 1}}};
+    NetworkBuilder net("deepbench", batch);
+    for (const Shape& shape : shapes) {
+        net.conv(shape.name, net.input({shape.channels, shape.height * shape.stride, shape.width * shape.stride}),
+                 shape.filters, padded(3, shape.stride));
+    }
+    return net.finish();
 }
 
 } // namespace accelscope::networks

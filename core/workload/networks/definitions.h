@@ -16,6 +16,13 @@ namespace accelscope::networks {
 [[nodiscard]] Workload mobileNetV1(std::int64_t batch);
 [[nodiscard]] Workload mobileNetV2(std::int64_t batch);
 
+// As CoSA and Ceiba list them: github.com/ucb-bar/cosa.
+
+/// Each grouped convolution is a plain one on a single group's channels. It has the same MACs and weights.
+[[nodiscard]] Workload foldedResNeXt50(std::int64_t batch);
+/// Nine 3 x 3 convolutions from Baidu's DeepBench, each with an input of its own.
+[[nodiscard]] Workload deepBench(std::int64_t batch);
+
 /// Tan and Le, ICML 2019, at 380 x 380, as graphcore/examples configures it: groups of 16 channels in place of
 /// depthwise convolutions, an expansion of 4, and group normalisation.
 [[nodiscard]] Workload efficientNetB4G16(std::int64_t batch);

@@ -131,7 +131,7 @@ Hardware hardwareOf(const RunSpec& spec, const Dram& memory, RunContext& context
 {
     Hardware hardware = designOf(spec, context);
     Architecture& architecture = hardware.architecture;
-    architecture = scaled(std::move(architecture), spec.integer("scale"));
+    architecture = scaled(std::move(architecture), presetScalesItself(spec) ? 1 : spec.integer("scale"));
     if (const std::string fault = findStructuralFault(architecture); !fault.empty()) {
         throw InputError::inParameter(spec.integer("scale") > 1 ? "scale" : "arch", fault);
     }

@@ -6,6 +6,8 @@
 #include "simulators/spatial/setup/level_settings.h"
 #include "simulators/spatial/timeloop/constraints_reader.h"
 
+#include <algorithm>
+#include <span>
 #include <utility>
 
 namespace accelscope::spatial {
@@ -56,6 +58,13 @@ Level dramLevelOf(const RunSpec& spec, std::int64_t wordBits, std::int64_t block
     return level;
 }
 
+/// Half of the bandwidth is for reads, and half for writes.
+Level withHalves(Level level)
+{
+    level.readBandwidth = level.writeBandwidth = std::exchange(level.sharedBandwidth, 0) / 2;
+    return level;
+}
+
 Units macsOf(FanOut mesh, std::int64_t wordBits, std::int64_t accumulatorBits)
 {
     return {.name = "MAC",
@@ -67,23 +76,21 @@ Units macsOf(FanOut mesh, std::int64_t wordBits, std::int64_t accumulatorBits)
             .parameters = "mac_pj"};
 }
 
-Hardware simba(const RunSpec& spec)
+Hardware simba(const RunSpec& spec, std::int64_t peFactor)
 {
     static const std::vector<Directive> bypass = bundledConstraints("simba-bypass");
-    const FanOut pes{spec.integer("pes")};
+    const FanOut pes{spec.integer("pes") * peFactor};
     const FanOut lanes{checkedMultiply(pes.x, spec.integer("lanes"))};
     const FanOut macs{checkedMultiply(lanes.x, spec.integer("lane_macs"))};
     Level weight = grouped(bufferOf("Registers", macs, registers, 8, 1), "Cell", "lane_macs");
     weight.entries = 1;
     weight.parameters = "register_pj";
-    Level dram = dramLevelOf(spec, 8, 64);
-    dram.readBandwidth = dram.writeBandwidth = std::exchange(dram.sharedBandwidth, 0) / 2;
     return {
         {.arithmetic = macsOf(macs, 8, 24),
          .levels = {weight, sized(bufferOf("AccumulationBuffer", lanes, sram, 24, 1), spec, "output_buffer"),
                     grouped(sized(bufferOf("WeightBuffer", lanes, sram, 8, 8), spec, "weight_buffer"), "Lane", "lanes"),
                     grouped(sized(bufferOf("InputBuffer", pes, sram, 8, 8), spec, "input_buffer"), "PE", "pes scale"),
-                    globalBufferOf(spec, 8, 8), dram}},
+                    globalBufferOf(spec, 8, 8), withHalves(dramLevelOf(spec, 8, 64))}},
         bypass};
 }
 
@@ -104,11 +111,64 @@ Hardware eyeriss(const RunSpec& spec)
             bypass};
 }
 
+/// Published: the architectures of Ceiba's experiments (github.com/FuyuWang/Ceiba at e52eeb8) give every buffer below
+/// the global one 2 words a cycle each way, and blocks of 4 words.
+void limitLocalBuffers(Architecture& architecture)
+{
+    for (Level& level : std::span(architecture.levels).first(architecture.levels.size() - 2)) {
+        if (level.entries > 0) {
+            level.readBandwidth = level.writeBandwidth = 2;
+            level.blockSize = std::min<std::int64_t>(4, level.entries);
+        }
+    }
+}
+
+/// Their schedules do not say along which axis a loop lies, so each fan-out is a line at any scale.
+Hardware ceibaSimba(const RunSpec& spec)
+{
+    Hardware hardware = simba(spec, spec.integer("scale"));
+    limitLocalBuffers(hardware.architecture);
+    return hardware;
+}
+
+/// The global buffer feeds the columns, and a level that stores nothing feeds each column's rows. The rows grow first.
+Hardware ceibaEyeriss(const RunSpec& spec)
+{
+    static const std::vector<Directive> bypass = bundledConstraints("ceiba-eyeriss-bypass");
+    const std::int64_t widening = shorterSide(spec.integer("scale"));
+    const FanOut mesh{spec.integer("pe_columns") * widening,
+                      spec.integer("pe_rows") * (spec.integer("scale") / widening)};
+    (void)checkedMultiply(mesh.x, mesh.y);
+    const auto registerFile = [&](const char* name, const std::string& stem) {
+        return sized(bufferOf(name, mesh, registers, 16, 1), spec, stem);
+    };
+    Level column = grouped(bufferOf("DummyBuffer", {mesh.x}, registers, 16, 4), "Column", "pe_columns scale");
+    column.entries = 0;
+    Level global = globalBufferOf(spec, 16, 4);
+    global.construction.banks = 32;
+    Hardware hardware{
+        {.arithmetic = macsOf(mesh, 16, 16),
+         .levels = {registerFile("PsumRegFile", "output_buffer"), registerFile("WeightRegFile", "weight_buffer"),
+                    grouped(registerFile("InputRegFile", "input_buffer"), "PE", "pe_rows scale"), column, global,
+                    withHalves(dramLevelOf(spec, 16, 1))}},
+        bypass};
+    limitLocalBuffers(hardware.architecture);
+    return hardware;
+}
+
 } // namespace
+
+bool presetScalesItself(const RunSpec& spec)
+{
+    return spec.is("arch", "ceiba-simba") || spec.is("arch", "ceiba-eyeriss");
+}
 
 Hardware presetHardware(const RunSpec& spec)
 {
-    return spec.is("arch", "eyeriss") ? eyeriss(spec) : simba(spec);
+    if (presetScalesItself(spec)) {
+        return spec.is("arch", "ceiba-simba") ? ceibaSimba(spec) : ceibaEyeriss(spec);
+    }
+    return spec.is("arch", "eyeriss") ? eyeriss(spec) : simba(spec, 1);
 }
 
 void applyGivenEnergies(const RunSpec& spec, Architecture& architecture)

@@ -8,6 +8,9 @@ namespace accelscope::spatial {
 
 /// Simba or Eyeriss at the run's sizes, without costs.
 [[nodiscard]] Hardware presetHardware(const RunSpec& spec);
+/// Whether presetHardware() has applied `scale` already. The presets of Ceiba's paper grow only their processing
+/// elements.
+[[nodiscard]] bool presetScalesItself(const RunSpec& spec);
 /// Sets those energies of a preset that the user gives, such as `mac_pj`.
 void applyGivenEnergies(const RunSpec& spec, Architecture& architecture);
 

@@ -83,8 +83,8 @@ private slots:
             const Workload three = load(network.name, {{"batch", 3}});
             QCOMPARE(three.macs(), 3 * one.macs());
             QCOMPARE(three.parameters(), one.parameters());
-            if (network.name == "transcyclegan") {
-                continue; // four networks side by side, some of them run twice
+            if (network.name == "transcyclegan" || network.name == "deepbench") {
+                continue; // several networks side by side
             }
 
             multiplyBatch(one, 3);
