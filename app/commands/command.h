@@ -93,6 +93,7 @@ void warnOfIdleParameters(const Descriptor& descriptor, const Record& given, con
 [[nodiscard]] Command listCommand();
 [[nodiscard]] Command showCommand();
 [[nodiscard]] Command diffCommand();
+[[nodiscard]] Command explainCommand();
 [[nodiscard]] Command replayCommand();
 [[nodiscard]] Command exportCommand();
 [[nodiscard]] Command annotateCommand();

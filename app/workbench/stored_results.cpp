@@ -15,6 +15,7 @@ Job jobToRepeat(const Run& run, const InputFiles& inputs, const Catalog& catalog
     Job job(run);
     job.simulator = &catalog.at(run.simulator);
     job.wantsDetails = wantsDetails;
+    job.isTrial = run.status == Status::Infeasible;
 
     // Resolving again checks values that may come from a stranger, and fills in parameters that later releases added.
     const Descriptor& descriptor = job.simulator->descriptor();

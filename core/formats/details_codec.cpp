@@ -53,7 +53,7 @@ template <>
 constexpr auto storedMembers<MachineDetails> =
     StoredMembers(0, &MachineDetails::whole, &MachineDetails::notes, &MachineDetails::works, &MachineDetails::layers,
                   &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord,
-                  &MachineDetails::isAbridged, &MachineDetails::network);
+                  &MachineDetails::isAbridged, &MachineDetails::network, &MachineDetails::passes);
 template <>
 constexpr auto storedMembers<NetworkGraph> =
     StoredMembers(0, &NetworkGraph::nodes, &NetworkGraph::remark, &NetworkGraph::groups, &NetworkGraph::markParameter,

@@ -111,6 +111,7 @@ struct MachineDetails {
     /// again.
     bool isAbridged = false;
     NetworkGraph network; ///< without nodes if the simulator costs no layers
+    double passes = 1;    ///< how often the times of the network count in the run's
 };
 
 } // namespace accelscope

@@ -207,7 +207,11 @@ Run runJob(Job job, LocalContext::Options options)
     try {
         job.run.setResult(job.simulator->run(job.spec, context));
     } catch (const InputError& error) {
-        throw withPath(error, job.spec);
+        if (!job.isTrial) {
+            throw withPath(error, job.spec);
+        }
+        job.run.setResult(Result::infeasible(error.what()));
+        job.run.reuseKey.clear();
     }
     job.run.seconds = std::chrono::duration<double>(Clock::now() - start).count();
     job.run.hasDetails = job.wantsDetails;

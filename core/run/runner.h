@@ -12,6 +12,8 @@ struct Job {
     RunSpec spec;
     bool wantsDetails = false;
     bool wantsPictures = true; ///< among those details
+    /// The program chose its values, and not the user. If the simulator refuses them, the run is infeasible.
+    bool isTrial = false;
 
     Job() = default;
     explicit Job(Run complete) : run(std::move(complete)) {}

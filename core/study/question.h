@@ -30,6 +30,9 @@ struct Question {
     std::string picture; ///< the name of the figure that they show
     std::optional<double> atMs;
     std::optional<double> spanMs; ///< of their timelines
+
+    /// Whether the study's cases are trials that the program made from another study's runs.
+    [[nodiscard]] bool isOfTrials() const { return form >= Form::Steps; }
 };
 
 [[nodiscard]] const std::vector<std::string>& questionKeys();

@@ -383,8 +383,8 @@ bool isCrowdedUpright(const Plot& plot, const GridRoom& room, const PanelRendere
 double placePanels(const Plot& plot, const std::vector<Frame>& views, const GridRoom& room, const Theme& theme,
                    PlotLayout& layout)
 {
-    const BarDirection wanted = plot.figure.bars;
     const std::optional<PanelRenderer::Sideways> sideways = makeRenderer(plot.figure.kind)->sideways(plot, theme);
+    const BarDirection wanted = sideways && sideways->isAlways ? BarDirection::Horizontal : plot.figure.bars;
     if (sideways && (wanted == BarDirection::Auto ? isCrowdedUpright(plot, room, *sideways, theme)
                                                   : wanted == BarDirection::Horizontal)) {
         PlotLayout lying = layout;

@@ -74,6 +74,7 @@ public:
         double slot = 0;        ///< the height of a category
         double valueWidth = 0;  ///< the width of what is written past the end of a mark
         double uprightSlot = 0; ///< with less width than this for a category, it is better on its side
+        bool isAlways = false;  ///< it has no upright form
     };
 
     virtual ~PanelRenderer() = default;

@@ -11,6 +11,9 @@ struct Answer {
     std::string problem;    ///< why the study's own `answer` could not be followed; then this is the default answer
     std::vector<std::size_t> runs;    ///< one of each alternative that it names, the chief one first
     std::vector<std::string> metrics; ///< those of the runs that it speaks of
+    /// A run of each of the best few alternatives under one set of conditions, the winner first. Empty if it names
+    /// none.
+    std::vector<std::size_t> ranking;
 };
 
 /// Gives a run's result with its tables.
