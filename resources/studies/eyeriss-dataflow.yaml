@@ -17,7 +17,7 @@ figures:
   - {name: roofline, title: Roofline, kind: scatter, table: layers, x: intensity, y: macs_per_cycle, log_x: true,
      log_y: true, overlays: [{mark: line, label: Roof, table: roof, filter: constraints=none, x: intensity,
      y: macs_per_cycle}]}
-  - {name: loops, title: Loop nests, tab: Schedule, kind: diagram, table: loops}
+  - {name: loops, title: One layer under each dataflow, tab: Schedule, kind: schedule}
   - {name: hierarchy, title: Buffer traffic, tab: Hardware, kind: diagram, table: hierarchy}
   - {name: array, title: The array in use, tab: Hardware, kind: diagram, table: array}
   - {name: machine, title: Where the energy goes under each dataflow, tab: Machine, kind: machine}

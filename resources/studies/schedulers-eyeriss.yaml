@@ -11,6 +11,7 @@ answer:
   says: "In {steps} steps a layer, {name} comes closest to the optimum, at {edp} its energy-delay product"
   opens_on: Side by side
   columns: scheduler=random,ceiba,exact
+  picture: loops
 simulator: spatial
 parameters:
   arch: eyeriss
@@ -39,5 +40,5 @@ figures:
      y: [cycles, energy_pj], over: case, normalize: speedup, errors: spread, values: true}
   - {name: space, title: The space before and after Ceiba's bounds, tab: Space, kind: bar, case: 700 steps,
      table: space, filter: scheduler=ceiba, x: layer, y: log10_schedules, series: cut, errors: none}
-  - {name: loops, title: The loop nest that the exact search proves best, tab: Schedule, kind: diagram, case: to its proof, filter: seed=1,
-     table: loops}
+  - {name: loops, title: One layer under three schedulers, tab: Schedule, kind: schedule,
+     filter: "seed=1 scheduler=random,ceiba,exact"}
