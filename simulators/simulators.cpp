@@ -1,5 +1,7 @@
 #include "simulators/simulators.h"
 
+#include <algorithm>
+
 // One line a simulator, in the order of the gallery: its folder and namespace, which defines makeSimulator().
 // clang-format off
 #define SIMULATORS(ENTRY) \
@@ -17,15 +19,25 @@
     namespace folder {                                                                                                 \
     std::unique_ptr<Simulator> makeSimulator();                                                                        \
     }
-#define MAKE(folder) folder::makeSimulator(),
+#define MAKER(folder) {likelyId(#folder), folder::makeSimulator},
 
 namespace accelscope {
 
 SIMULATORS(DECLARE)
 
+namespace {
+
+std::string likelyId(std::string folder)
+{
+    std::ranges::replace(folder, '_', '-');
+    return folder;
+}
+
+} // namespace
+
 const Catalog& builtInCatalog()
 {
-    static const Catalog catalog(std::vector<std::shared_ptr<const Simulator>>{SIMULATORS(MAKE)});
+    static const Catalog catalog = Catalog::onDemand({SIMULATORS(MAKER)});
     return catalog;
 }
 
