@@ -7,6 +7,7 @@
 #include "simulators/spatial/setup/presets.h"
 #include "simulators/spatial/spatial_simulator.h"
 #include "simulators/spatial/timeloop/parsing/project.h"
+#include "simulators/spatial/timeloop/problem_list.h"
 
 #include <fmt/core.h>
 
@@ -33,8 +34,11 @@ std::vector<Parameter> networkParameters()
 {
     std::vector<Parameter> parameters = workloadParameters();
     Parameter& workload = parameters.front();
-    workload.help += " A Timeloop problem, or a folder of them, will do too.";
+    workload.help += " A Timeloop problem, or a folder of them with or without a layers.yaml, will do too.";
     workload.allowsFolder = true;
+    workload.includedPaths = [](const InputFile& file) {
+        return concatenated({timeloopIncludes(file), listedProblemFiles(file)});
+    };
     workload.reduce = [other = workload.reduce](const InputFile& file) {
         return isTimeloopInput(file) ? file.content : other(file);
     };
@@ -248,7 +252,7 @@ std::vector<Parameter> declareParameters()
     std::vector<Parameter> parameters = concatenated<Parameter>(
         {{architectureParameter()}, networkParameters(), searchParameters(), hardwareParameters()});
     for (Parameter& parameter : parameters) {
-        if (parameter.kind == ParameterKind::File) {
+        if (parameter.kind == ParameterKind::File && !parameter.includedPaths) {
             parameter.includedPaths = timeloopIncludes;
         }
     }

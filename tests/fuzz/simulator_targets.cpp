@@ -43,6 +43,15 @@ std::string readTimeloopFolder(std::string_view bytes)
                                        {"arch=design", "workload=design", "scheduler=greedy"}, {folder}));
 }
 
+std::string readLayerNames(std::string_view bytes)
+{
+    const InputFile folder = InputFile::fromMembers(
+        "network", {InputFile::fromBytes("layers.yaml", std::string(bytes)),
+                    InputFile::fromBytes("conv.yaml", "problem: {R: 3, P: 4, C: 2, shape: cnn-layer}"),
+                    InputFile::fromBytes("fc.yaml", "problem: {C: 8, K: 4}")});
+    return accountOf(testing::simulate(builtInCatalog().at("spatial"), {"workload=network", "scheduler=greedy"}, {folder}));
+}
+
 std::string readTrace(std::string_view bytes)
 {
     const auto read = [&](const Arguments& arguments) {
@@ -105,6 +114,7 @@ std::vector<Target> simulatorTargets()
         {"timeloop", Form::Text,
          running("spatial", "all.yaml", {"arch=all.yaml", "workload=all.yaml", "mapping=all.yaml"})},
         {"timeloop-includes", Form::Text, readTimeloopFolder},
+        {"timeloop-layers", Form::Text, readLayerNames},
         {"timeloop-nest", Form::Text,
          running("spatial", "map.txt", {"arch=machine.yaml", "workload=machine.yaml", "mapping=map.txt"})},
         {"timeloop-constraints", Form::Text,

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "simulators/spatial/timeloop/parsing/document.h"
 #include "simulators/spatial/timeloop/parsing/project.h"
+#include "simulators/spatial/timeloop/problem_list.h"
 
 #include <algorithm>
 #include <numeric>
@@ -51,6 +52,27 @@ NetworkLayer nestOf(const Layer& layer)
     return nest;
 }
 
+Network problemsOf(const InputFile& input)
+{
+    const YamlNode root = parseTimeloop(input);
+    Network network;
+    if (input.mainFile() != nullptr) {
+        if (const YamlNode* section = findSection(root, {"problem"})) {
+            network.layers.push_back({.name = stemOf(input.name), .shape = readProblem(*section)});
+        }
+    } else {
+        for (const YamlNode& section : root.entries()) {
+            if (isOneOf(section.key, {"problem"})) {
+                network.layers.push_back({.name = stemOf(section.tag), .shape = readProblem(section)});
+            }
+        }
+    }
+    if (network.layers.empty()) {
+        throw root.error("there is no 'problem' section. Give a Timeloop problem");
+    }
+    return network;
+}
+
 } // namespace
 
 Network loopNestsOf(const Workload& workload)
@@ -75,21 +97,12 @@ Network loopNestsOf(const Workload& workload)
 
 Network timeloopNetwork(const InputFile& input)
 {
-    const YamlNode root = parseTimeloop(input);
     Network network;
-    if (input.mainFile() != nullptr) {
-        if (const YamlNode* section = findSection(root, {"problem"})) {
-            network.layers.push_back({.name = stemOf(input.name), .shape = readProblem(*section)});
-        }
-    } else {
-        for (const YamlNode& section : root.entries()) {
-            if (isOneOf(section.key, {"problem"})) {
-                network.layers.push_back({.name = stemOf(section.tag), .shape = readProblem(section)});
-            }
-        }
+    for (ListedProblem& listed : readProblemList(input)) {
+        network.layers.push_back({.name = std::move(listed.name), .shape = std::move(listed.shape)});
     }
     if (network.layers.empty()) {
-        throw root.error("there is no 'problem' section. Give a Timeloop problem");
+        network = problemsOf(input);
     }
     if (std::ranges::any_of(network.layers, [](const NetworkLayer& layer) { return layer.shape.isUnrolled; })) {
         network.warnings.emplace_back(unrollingWarning);

@@ -25,7 +25,7 @@ struct Network {
 /// Throws InputError if the workload has no compute layer.
 [[nodiscard]] Network loopNestsOf(const Workload& workload);
 
-/// Each `problem` of the file or folder is a layer, in the order of the files' names.
+/// The layers that a layers.yaml lists, or else each `problem` of the file or folder, in the order of the files' names.
 [[nodiscard]] Network timeloopNetwork(const InputFile& input);
 /// Returns the largest batch that divides those of all layers.
 [[nodiscard]] std::int64_t commonBatch(const Network& network);

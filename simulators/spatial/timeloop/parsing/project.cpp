@@ -108,6 +108,9 @@ bool isTimeloopInput(const InputFile& input)
     }
     try {
         const YamlNode root = parseYaml(input.name, input.content, true);
+        if (root.isSequence() && !root.children.empty()) { // the names of problem files
+            return std::ranges::all_of(root.children, &YamlNode::isScalar);
+        }
         return root.isMap() && (findKey(root, {"problem", "arch", "architecture", "mapping"}) != nullptr ||
                                 std::ranges::any_of(root.children, isAccelForgeSection));
     } catch (const InputError&) {

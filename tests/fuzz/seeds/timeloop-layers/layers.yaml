@@ -1,0 +1,3 @@
+- fc
+- conv
+- fc.yaml
