@@ -110,6 +110,10 @@ endforeach()
 set_source_files_properties(fuzz/limits_test.cpp PROPERTIES COMPILE_DEFINITIONS "ACCELSCOPE_SANITIZE=\"${ACCELSCOPE_SANITIZE}\"")
 add_dependencies(limits_test accelscope)
 
+# The solver of `cosa` is checked against GLPK's.
+find_library(GLPK_LIBRARY glpk REQUIRED)
+target_link_libraries(spatial_rivals_test PRIVATE "${GLPK_LIBRARY}")
+
 add_subdirectory(release)
 add_dependencies(release_test accelscope_extended)
 add_test(NAME sram_fit_test COMMAND "${PROJECT_SOURCE_DIR}/scripts/fit-sram" --check)

@@ -49,7 +49,8 @@ std::string readLayerNames(std::string_view bytes)
         "network", {InputFile::fromBytes("layers.yaml", std::string(bytes)),
                     InputFile::fromBytes("conv.yaml", "problem: {R: 3, P: 4, C: 2, shape: cnn-layer}"),
                     InputFile::fromBytes("fc.yaml", "problem: {C: 8, K: 4}")});
-    return accountOf(testing::simulate(builtInCatalog().at("spatial"), {"workload=network", "scheduler=greedy"}, {folder}));
+    return accountOf(
+        testing::simulate(builtInCatalog().at("spatial"), {"workload=network", "scheduler=greedy"}, {folder}));
 }
 
 std::string readTrace(std::string_view bytes)

@@ -142,6 +142,17 @@ bool Draft::canKeep(std::size_t level, Tensor tensor) const
            m_space.keptWords(level, m_schedule[level].kept | bit(tensor), m_tiles[level]) <= m_space.capacity(level);
 }
 
+void Draft::keepAllThatFit()
+{
+    for (std::size_t level = 0; level < m_schedule.size(); ++level) {
+        for (const Tensor tensor : allTensors) {
+            if (canKeep(level, tensor)) {
+                keep(level, tensor);
+            }
+        }
+    }
+}
+
 void Draft::shuffleOrder(std::size_t level, Random& random)
 {
     std::span<Dimension> free = std::span(m_schedule[level].order).subspan(m_space.rules(level).innermost.size());
@@ -182,16 +193,16 @@ const Schedule& Draft::finish()
     return m_schedule;
 }
 
+const Schedule& Draft::finish(Schedule schedule)
+{
+    m_schedule = std::move(schedule);
+    return finish();
+}
+
 Schedule greedySchedule(const SearchSpace& space)
 {
     Draft draft(space);
-    for (std::size_t level = 0; level < space.levelCount(); ++level) {
-        for (const Tensor tensor : allTensors) {
-            if (draft.canKeep(level, tensor)) {
-                draft.keep(level, tensor);
-            }
-        }
-    }
+    draft.keepAllThatFit();
     for (std::size_t level = 0; level < space.levelCount(); ++level) {
         for (const Dimension dimension : {C, K, P, Q, N, G, R, S}) {
             fillInTurns(space, draft, {level, true}, bit(dimension));

@@ -27,6 +27,7 @@ public:
 
     [[nodiscard]] bool canKeep(std::size_t level, Tensor tensor) const;
     void keep(std::size_t level, Tensor tensor) { m_schedule[level].kept |= bit(tensor); }
+    void keepAllThatFit();
 
     void lead(std::size_t level, Dimension dimension) { m_space.lead(m_schedule, level, dimension); }
     void leadWithItsKind(std::size_t level, Dimension dimension)
@@ -38,6 +39,8 @@ public:
     /// Lays out the spatial loops, and reorders or lifts loops until no false reuse is left. Unless the constraints
     /// limit the outermost level, the schedule is then buildable, provided that all that was placed and kept did fit.
     const Schedule& finish();
+    /// Does the same to a schedule that was made elsewhere. The draft must be reset before it is built on again.
+    const Schedule& finish(Schedule schedule);
 
 private:
     [[nodiscard]] bool reorderAwayFalseReuse();

@@ -9,6 +9,8 @@
     ENTRY(exactScheduler) \
     ENTRY(ceibaScheduler) \
     ENTRY(ppoScheduler) \
+    ENTRY(cosaScheduler) \
+    ENTRY(gammaScheduler) \
     ENTRY(annealingScheduler) \
     ENTRY(geneticScheduler) \
     ENTRY(randomScheduler) \
