@@ -33,10 +33,11 @@ struct Node {
 /// the search's bound as it goes.
 class BranchAndBound {
 public:
+    /// The tables lack nothing that could cost less than `leftOut`.
     BranchAndBound(StepBudget& budget, const TileLattice& lattice, const PruneThreshold& threshold,
-                   const InnerTables& tables)
+                   const InnerTables& tables, double leftOut)
         : m_budget(budget), m_search(budget.search()), m_space(m_search.space()), m_lattice(lattice),
-          m_threshold(threshold), m_tables(tables), m_schedule(m_space.levelCount()),
+          m_threshold(threshold), m_tables(tables), m_leftOut(leftOut), m_schedule(m_space.levelCount()),
           m_store(m_space.levelCount() * dimensionCount), m_orders(m_space.levelCount())
     {
     }
@@ -90,7 +91,7 @@ private:
             }
             if (m_threshold.admits(branch.bound)) {
                 if (isRoot && !m_threshold.breaksTie()) {
-                    m_search.raiseBound(m_threshold.value(branch.bound));
+                    m_search.raiseBound(std::min(m_threshold.value(branch.bound), m_leftOut));
                 }
                 follow(node, branch);
             }
@@ -144,32 +145,21 @@ private:
     void listLoops(const Node& node, std::vector<Branch>& branches)
     {
         const std::uint64_t bits = m_lattice.tileAt(node.index).bits;
-        std::array<std::vector<TileLattice::Index>, dimensionCount> choices;
-        for (const Dimension dimension : allDimensions) {
-            for (const TileLattice::Divisor& factor : m_lattice.divisors(dimension)) {
-                if ((factor.bits & ~bits) == 0 && m_space.rule(node.slot).allows(dimension, factor.value)) {
-                    choices[dimension].push_back(factor.index);
-                }
+        for (const InnerTable::Entry& entry : tableBelow(node.slot).tiles()) {
+            if (m_budget.chargeSkip() && (entry.bits & ~bits) == 0) {
+                listOrders(node, {.tile = entry.index}, branches);
             }
         }
-        listLoops(node, choices, dimensionCount, 0, branches);
     }
 
-    void listLoops(const Node& node, const std::array<std::vector<TileLattice::Index>, dimensionCount>& choices,
-                   std::size_t undecided, TileLattice::Index chosen, std::vector<Branch>& branches)
+    void listOrders(const Node& node, Branch branch, std::vector<Branch>& branches)
     {
-        if (undecided > 0) {
-            for (const TileLattice::Index factor : choices[undecided - 1]) {
-                listLoops(node, choices, undecided - 1, chosen + factor, branches);
-            }
-            return;
-        }
-        Branch branch{.tile = node.index - chosen};
-        if (!m_budget.chargeSkip() || tableBelow(node.slot).at(branch.tile).empty()) {
-            return;
-        }
         const Extents tile = m_lattice.tileAt(branch.tile).extents;
-        const Extents factors = m_lattice.tileAt(chosen).extents;
+        const Extents factors = m_lattice.tileAt(node.index - branch.tile).extents;
+        const FactorRule& rule = m_space.rule(node.slot);
+        if (!std::ranges::all_of(allDimensions, [&](Dimension at) { return rule.allows(at, factors[at]); })) {
+            return;
+        }
         for (const LoopOrder& order : ordersFor(node.slot.level, factors)) {
             OuterPartial outer = node.outer;
             outer.addLoops(factors, order, tile, m_store);
@@ -222,28 +212,71 @@ private:
     const TileLattice& m_lattice;
     const PruneThreshold& m_threshold;
     const InnerTables& m_tables;
+    double m_leftOut;
     Schedule m_schedule; ///< the choices on the way to the current node
     std::vector<Loop> m_store;
     std::vector<std::array<std::vector<LoopOrder>, everyDimension + 1>> m_orders; ///< by level and set of loops
 };
 
+/// Chooses the ceiling of each pass, so that its tables are a few times the size of the last. That size grows steeply
+/// once the ceiling is past the optimum, so a good incumbent costs less to reach from below than by annealing.
+/// Its constants decide only the time that a proof takes.
+class Ceiling {
+public:
+    [[nodiscard]] double value() const { return m_value; }
+
+    /// `leftOut` has the bounds of what the last pass left out, and is not empty.
+    void raise(const InnerTables& tables, std::vector<double>& leftOut, double incumbent)
+    {
+        const auto first = leftOut.begin() + (tables.reachesTop() ? 0 : std::ssize(leftOut) / 10);
+        std::ranges::nth_element(leftOut, first);
+        m_value = std::max(*first, m_value * (1 + m_step));
+        m_step *= tables.reachesTop() && tables.size() < 2 * m_lastSize ? 3 : 1;
+        m_lastSize = tables.size();
+        if (m_value * (1 + nearness) > incumbent) {
+            m_value = std::numeric_limits<double>::infinity();
+        }
+    }
+
+private:
+    static constexpr double nearness = 0.02;
+
+    double m_value = 0;
+    double m_step = 0.008;
+    std::size_t m_lastSize = 0;
+};
+
 /// Returns true if it has explored every branch that could beat the incumbent.
-bool exhaust(StepBudget& budget, const TileLattice& lattice, bool breaksTie)
+bool exhaust(StepBudget& budget, const TileLattice& lattice, InnerTables& tables, bool breaksTie)
 {
     const PruneThreshold threshold(budget.search(), breaksTie);
-    InnerTables tables(budget, lattice, threshold);
-    if (!tables.build()) {
-        return false;
+    for (Ceiling ceiling; tables.build(threshold, ceiling.value());) {
+        std::vector<double> leftOut = tables.takeLeftOut();
+        const double proved = leftOut.empty() ? std::numeric_limits<double>::infinity() : std::ranges::min(leftOut);
+        if (tables.reachesTop()) {
+            BranchAndBound(budget, lattice, threshold, tables, proved).run();
+        }
+        if (budget.search().isOver() || threshold.incumbent() <= proved) {
+            return !budget.search().isOver();
+        }
+        if (!breaksTie) {
+            budget.search().raiseBound(proved);
+        }
+        ceiling.raise(tables, leftOut, threshold.incumbent());
     }
-    BranchAndBound(budget, lattice, threshold, tables).run();
-    return !budget.search().isOver();
+    return false;
 }
 
-void searchExactly(Search& search, const RunSpec& /*spec*/)
+void searchExactly(Search& search, const RunSpec& spec)
 {
-    // Annealing gives the first incumbent. The better that is, the more the bounds prune.
+    // Annealing mostly meets the simple bound on latency. And a budget that the user has set may end before the proof.
     Annealer annealer(search);
-    annealer.run(warmUpSteps);
+    annealer.run(1);
+    if (search.objective() == Objective::Latency || spec.has("steps") || spec.has("seconds")) {
+        while (search.steps() < warmUpSteps && !search.isProved() && !search.isOver()) {
+            annealer.run(1);
+        }
+    }
     StepBudget budget(search, &annealer);
     if (!proveOptimum(budget)) {
         annealer.run(fallbackSteps);
@@ -259,11 +292,12 @@ bool proveOptimum(StepBudget& budget)
         return false;
     }
     const TileLattice lattice(search.space().problem());
-    if (!search.isProved() && !exhaust(budget, lattice, false)) {
+    InnerTables tables(budget, lattice);
+    if (!search.isProved() && !exhaust(budget, lattice, tables, false)) {
         return false;
     }
     search.markExhausted();
-    return search.objective() != Objective::Latency || !search.outcome().best || exhaust(budget, lattice, true);
+    return search.objective() != Objective::Latency || !search.outcome().best || exhaust(budget, lattice, tables, true);
 }
 
 Scheduler exactScheduler()

@@ -76,10 +76,16 @@ public:
         return valueOf(m_objective, bound);
     }
 
+    /// It is infinite while there is no incumbent.
+    [[nodiscard]] double incumbent() const
+    {
+        return m_outcome.best ? valueOf(m_objective, m_outcome.performance) : std::numeric_limits<double>::infinity();
+    }
+
     /// Returns whether a schedule with these lower bounds might beat the incumbent.
     [[nodiscard]] bool admits(Performance bound) const
     {
-        return !m_outcome.best || (value(bound) < valueOf(m_objective, m_outcome.performance) * (1 - proofTolerance) &&
+        return !m_outcome.best || (value(bound) < incumbent() * (1 - proofTolerance) &&
                                    (!m_breaksTie || bound.cycles <= m_outcome.performance.cycles));
     }
 

@@ -1,6 +1,7 @@
 #include "simulators/spatial/schedulers/exact/inner_tables.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace accelscope::spatial {
@@ -8,42 +9,86 @@ namespace {
 
 // The limit is a count, not bytes, so that every machine gives up at the same point. It comes to about 256 MiB.
 constexpr std::size_t maxPartials = 1'750'000;
+constexpr std::size_t boundsInPartial = 8; ///< a growing list of so many takes about a partial's memory
+
+/// Gives tiles in ascending order, each once. A tile that joins must come after the last that left.
+class TileQueue {
+public:
+    TileQueue(TileLattice::Index size, const InnerTable& first) : m_words(size / 64 + 1)
+    {
+        for (const InnerTable::Entry& tile : first.tiles()) {
+            push(tile.index);
+        }
+    }
+
+    void push(TileLattice::Index tile) { m_words[tile / 64] |= std::uint64_t{1} << tile % 64; }
+    [[nodiscard]] bool pop(TileLattice::Index& tile)
+    {
+        for (; m_next < m_words.size(); ++m_next) {
+            if (std::uint64_t& word = m_words[m_next]; word != 0) {
+                tile = 64 * m_next + static_cast<TileLattice::Index>(std::countr_zero(word));
+                word &= word - 1;
+                return true;
+            }
+        }
+        return false;
+    }
+
+private:
+    std::vector<std::uint64_t> m_words;
+    TileLattice::Index m_next = 0;
+};
 
 } // namespace
 
-void InnerTable::set(TileLattice::Index tile, const std::vector<InnerPartial>& front)
+void InnerTable::set(Entry tile, const std::vector<InnerPartial>& front)
 {
     if (front.empty()) {
         return;
     }
     if (m_blocks.empty() || m_blocks.back().size() + front.size() > m_blocks.back().capacity()) {
-        constexpr std::size_t blockSize = 512;
+        constexpr std::size_t blockSize = 256;
         m_blocks.emplace_back().reserve(std::max(blockSize, front.size()));
     }
     std::vector<InnerPartial>& block = m_blocks.back();
     block.insert(block.end(), front.begin(), front.end());
-    m_ranges[tile] = std::span(block).last(front.size());
+    m_frontOfTile[tile.index] = static_cast<std::uint32_t>(m_fronts.size());
+    m_fronts.emplace_back(std::span(block).last(front.size()));
+    m_tiles.push_back(tile);
     m_count += front.size();
 }
 
-InnerTables::InnerTables(StepBudget& budget, const TileLattice& lattice, const PruneThreshold& threshold)
-    : m_budget(budget), m_space(budget.search().space()), m_lattice(lattice), m_threshold(threshold),
-      m_arithmetic(lattice.size()), m_afterSpatial(m_space.levelCount()), m_afterTemporal(m_space.levelCount()),
-      m_unrollings(m_space.levelCount())
+InnerTables::InnerTables(StepBudget& budget, const TileLattice& lattice)
+    : m_budget(budget), m_space(budget.search().space()), m_lattice(lattice)
 {
-    const auto macs = static_cast<double>(m_space.problem().macs());
-    const Demand everyCycle{.committed = macs};
-    m_arithmetic.set(0, {{.cycles = threshold.needsCycles() ? macs : 0,
-                          .demand = {m_space.problem().hasWeights ? everyCycle : Demand(), everyCycle, everyCycle}}});
+    for (std::size_t level = 0; level < m_space.levelCount(); ++level) {
+        const bool fansOut = m_space.fanOut(level).total() > 1;
+        m_belowSpatial.emplace_back(m_space, level, level);
+        m_aboveSpatial.push_back(fansOut ? OuterLowerBound(m_space, level, level + 1) : m_belowSpatial.back());
+        m_unrollings.push_back(fansOut ? allUnrollings(m_space, lattice, level) : std::vector<Unrolling>());
+    }
 }
 
-bool InnerTables::build()
+bool InnerTables::build(const PruneThreshold& threshold, double ceiling)
 {
+    m_threshold = &threshold;
+    m_ceiling = ceiling;
+    m_leftOut.clear();
+    m_stored = 0;
+    m_isTooLarge = false;
+    m_leastValue = std::numeric_limits<double>::infinity();
+    m_afterSpatial = std::vector<InnerTable>(m_space.levelCount());
+    m_afterTemporal = std::vector<InnerTable>(m_space.levelCount());
+
+    const auto macs = static_cast<double>(m_space.problem().macs());
+    const Demand everyCycle{.committed = macs};
+    m_arithmetic = InnerTable(m_lattice.size());
+    m_arithmetic.set({}, {{.cycles = threshold.needsCycles() ? macs : 0,
+                          .demand = {m_space.problem().hasWeights ? everyCycle : Demand(), everyCycle, everyCycle}}});
     InnerTable kept;
     for (std::size_t level = 0; level < m_space.levelCount() && proceed(0); ++level) {
         const InnerTable* inner = level == 0 ? &m_arithmetic : &kept;
         if (m_space.fanOut(level).total() > 1) {
-            m_unrollings[level] = allUnrollings(m_space, m_lattice, level);
             m_leastValue = std::numeric_limits<double>::infinity();
             m_afterSpatial[level] = addSpatialLoops(*inner, level);
             raiseBound();
@@ -64,16 +109,35 @@ bool InnerTables::build()
     return proceed(0);
 }
 
+bool InnerTables::reachesTop() const
+{
+    const std::size_t top = m_space.levelCount() - 1;
+    return m_space.fanOut(top).total() > 1 ? m_afterSpatial[top].size() > 0
+                                           : top == 0 || m_afterTemporal[top - 1].size() > 0;
+}
+
+bool InnerTables::admits(Performance bound)
+{
+    if (!m_threshold->admits(bound)) {
+        return false;
+    }
+    const double value = m_threshold->value(bound);
+    if (value > m_ceiling) {
+        m_leftOut.push_back(value);
+    }
+    return value <= m_ceiling;
+}
+
 void InnerTables::raiseBound()
 {
-    if (proceed(0) && !m_threshold.breaksTie() && m_budget.search().outcome().best) {
-        m_budget.search().raiseBound(m_leastValue);
+    if (proceed(0) && !m_threshold->breaksTie() && m_budget.search().outcome().best) {
+        m_budget.search().raiseBound(std::min(m_leastValue, m_ceiling));
     }
 }
 
 bool InnerTables::proceed(std::size_t pending)
 {
-    if (m_stored + pending > maxPartials) {
+    if (m_stored + pending + m_leftOut.size() / boundsInPartial > maxPartials) {
         m_isTooLarge = true;
     }
     return !m_isTooLarge && m_budget.chargeSkip();
@@ -91,8 +155,8 @@ void InnerTables::offer(InnerPartial& partial, const OuterLowerBound& outerBound
 {
     m_budget.chargeBound();
     simplifyInputReuse(partial, target.tile);
-    if (const Performance bound = outerBound.bound(partial, target.limits); m_threshold.admits(bound)) {
-        m_leastValue = std::min(m_leastValue, m_threshold.value(bound));
+    if (const Performance bound = outerBound.bound(partial, target.limits); admits(bound)) {
+        m_leastValue = std::min(m_leastValue, m_threshold->value(bound));
         addToFront(target.front, partial, target.limits.range);
     }
 }
@@ -115,6 +179,7 @@ public:
             if (m_outerBound.holds(tile.extents)) {
                 target = static_cast<std::uint32_t>(m_fronts.size());
                 m_fronts.push_back({tile, m_outerBound.limitsOf(tile)});
+                m_tiles.push_back(index);
                 weight += 2;
             }
         }
@@ -124,8 +189,10 @@ public:
     InnerTable finish()
     {
         InnerTable table(m_lattice.size());
-        for (TileLattice::Index index = 0; index < m_lattice.size(); ++index) {
-            table.set(index, std::exchange(m_fronts[m_frontOfTile[index]].front, {}));
+        std::ranges::sort(m_tiles);
+        for (const TileLattice::Index index : m_tiles) {
+            TileFront& target = m_fronts[m_frontOfTile[index]];
+            table.set({index, target.tile.bits}, std::exchange(target.front, {}));
         }
         return table;
     }
@@ -141,6 +208,7 @@ private:
     const OuterLowerBound& m_outerBound;
     std::vector<std::uint32_t> m_frontOfTile;
     std::vector<TileFront> m_fronts;
+    std::vector<TileLattice::Index> m_tiles;
 };
 
 void InnerTables::addUnrolling(const std::vector<Candidate>& candidates, const Extents& child,
@@ -166,13 +234,13 @@ void InnerTables::addUnrolling(const std::vector<Candidate>& candidates, const E
 
 InnerTable InnerTables::addSpatialLoops(const InnerTable& children, std::size_t level)
 {
-    const OuterLowerBound before(m_space, level, level);
-    const OuterLowerBound outerBound(m_space, level, level + 1);
+    const OuterLowerBound& before = m_belowSpatial[level];
+    const OuterLowerBound& outerBound = m_aboveSpatial[level];
     TileFronts fronts(m_lattice, outerBound);
     std::vector<Candidate> candidates;
-    for (TileLattice::Index index = 0; index < m_lattice.size() && proceed(fronts.weight); ++index) {
-        if (children.at(index).empty()) {
-            continue;
+    for (const auto& [index, bits] : children.tiles()) {
+        if (!proceed(fronts.weight)) {
+            break;
         }
         const TileLattice::Tile child = m_lattice.tileAt(index);
         const OuterLowerBound::TileLimits limits = before.limitsOf(child);
@@ -187,7 +255,7 @@ InnerTable InnerTables::addSpatialLoops(const InnerTable& children, std::size_t 
                 width = unrolling.children;
                 std::erase_if(candidates, [&](const Candidate& candidate) {
                     const double cycles = candidate.partial->cycles * leastTimeShare / static_cast<double>(width);
-                    return !m_threshold.admits(
+                    return !admits(
                         {std::max(wholeAtLeast(cycles), outerBound.leastCycles()), candidate.leastEnergyPj});
                 });
             }
@@ -249,7 +317,7 @@ void InnerTables::grow(std::span<const InnerPartial> smaller, const LoopFactor& 
 /// A level's loops are taken one prime factor at a time, in any order. That covers every order of whole loops.
 InnerTable InnerTables::addTemporalLoops(const InnerTable& inner, std::size_t level)
 {
-    const OuterLowerBound outerBound(m_space, level, level + 1);
+    const OuterLowerBound& outerBound = m_aboveSpatial[level];
     const std::vector<LoopFactor> steps = loopFactorsOf(level);
     Mask fixed = 0;
     for (const LoopFactor& step : steps) {
@@ -257,13 +325,10 @@ InnerTable InnerTables::addTemporalLoops(const InnerTable& inner, std::size_t le
     }
     InnerTable growing(m_lattice.size());
     InnerTable table(m_lattice.size());
-    std::vector<bool> isReached(m_lattice.size());
+    TileQueue reached(m_lattice.size(), inner);
     TileFront target;
     std::vector<InnerPartial> ended;
-    for (TileLattice::Index index = 0; index < m_lattice.size() && proceed(growing.size() + table.size()); ++index) {
-        if (inner.at(index).empty() && !isReached[index]) {
-            continue;
-        }
+    for (TileLattice::Index index = 0; reached.pop(index) && proceed(growing.size() + table.size());) {
         target.tile = m_lattice.tileAt(index);
         if (!outerBound.holds(target.tile.extents)) {
             continue;
@@ -275,10 +340,10 @@ InnerTable InnerTables::addTemporalLoops(const InnerTable& inner, std::size_t le
                 grow(growing.at(index - step.factor.index), step, outerBound, target);
             }
         }
-        growing.set(index, target.front);
+        growing.set({index, target.tile.bits}, target.front);
         for (const LoopFactor& step : steps) {
             if (!target.front.empty() && (step.factor.bits & ~target.tile.restBits) == 0) {
-                isReached[index + step.factor.index] = true;
+                reached.push(index + step.factor.index);
             }
         }
         ended.clear();
@@ -290,7 +355,7 @@ InnerTable InnerTables::addTemporalLoops(const InnerTable& inner, std::size_t le
                 addToFront(ended, partial, target.limits.range);
             }
         }
-        table.set(index, ended);
+        table.set({index, target.tile.bits}, ended);
     }
     return table;
 }
@@ -327,22 +392,22 @@ void InnerTables::addKept(InnerPartial partial, std::size_t level, Mask kept, co
         writes +=
             words * (std::max(0.0, brought * leastShare - firstUses) + (tensor == Outputs ? served.at(leastShare) : 0));
     }
-    partial.cycles = m_threshold.needsCycles() ? std::max(partial.cycles, hardware.transferCycles(reads, writes)) : 0;
+    partial.cycles = m_threshold->needsCycles() ? std::max(partial.cycles, hardware.transferCycles(reads, writes)) : 0;
     offer(partial, outerBound, target);
 }
 
 InnerTable InnerTables::addBuffer(const InnerTable& inner, std::size_t level)
 {
-    const OuterLowerBound outerBound(m_space, level + 1, level + 1);
+    const OuterLowerBound& outerBound = m_belowSpatial[level + 1];
     const Mask optional = m_space.optionalTensors(level);
-    for (const Tensor tensor : tensorsIn(m_threshold.needsEnergy() ? everyTensor : 0)) {
+    for (const Tensor tensor : tensorsIn(m_threshold->needsEnergy() ? everyTensor : 0)) {
         m_prices[tensor] = m_space.architecture().levels[level].leastPrices(tensor);
     }
     InnerTable table(m_lattice.size());
     TileFront target;
-    for (TileLattice::Index index = 0; index < m_lattice.size() && proceed(table.size()); ++index) {
-        if (inner.at(index).empty()) {
-            continue;
+    for (const auto& [index, bits] : inner.tiles()) {
+        if (!proceed(table.size())) {
+            break;
         }
         target.tile = m_lattice.tileAt(index);
         target.limits = outerBound.limitsOf(target.tile);
@@ -356,7 +421,7 @@ InnerTable InnerTables::addBuffer(const InnerTable& inner, std::size_t level)
                 }
             }
         }
-        table.set(index, target.front);
+        table.set({index, bits}, target.front);
     }
     return table;
 }

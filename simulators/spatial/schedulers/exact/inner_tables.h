@@ -10,16 +10,28 @@ namespace accelscope::spatial {
 /// Holds the Pareto front of inner partials for each tile.
 class InnerTable {
 public:
-    InnerTable() = default;
-    explicit InnerTable(TileLattice::Index tiles) : m_ranges(tiles) {}
+    struct Entry {
+        TileLattice::Index index = 0;
+        std::uint64_t bits = 0;
+    };
 
-    [[nodiscard]] std::span<const InnerPartial> at(TileLattice::Index tile) const { return m_ranges[tile]; }
+    InnerTable() = default;
+    explicit InnerTable(TileLattice::Index tiles) : m_frontOfTile(tiles) {}
+
+    [[nodiscard]] std::span<const InnerPartial> at(TileLattice::Index tile) const
+    {
+        return m_fronts[m_frontOfTile[tile]];
+    }
+    /// The tiles that have a front, in ascending order. Pruning leaves few.
+    [[nodiscard]] const std::vector<Entry>& tiles() const { return m_tiles; }
     [[nodiscard]] std::size_t size() const { return m_count; }
-    /// A tile's front may be set only once.
-    void set(TileLattice::Index tile, const std::vector<InnerPartial>& front);
+    /// Tiles come in ascending order.
+    void set(Entry tile, const std::vector<InnerPartial>& front);
 
 private:
-    std::vector<std::span<const InnerPartial>> m_ranges;
+    std::vector<std::uint32_t> m_frontOfTile;
+    std::vector<std::span<const InnerPartial>> m_fronts{{}}; ///< the first is empty
+    std::vector<Entry> m_tiles;
     std::vector<std::vector<InnerPartial>> m_blocks; ///< they never grow past their first capacity
     std::size_t m_count = 0;
 };
@@ -28,10 +40,17 @@ private:
 /// each schedule that the threshold admits, they hold an inner partial that costs no more than the schedule's own.
 class InnerTables {
 public:
-    InnerTables(StepBudget& budget, const TileLattice& lattice, const PruneThreshold& threshold);
+    InnerTables(StepBudget& budget, const TileLattice& lattice);
 
-    /// Returns false if the search ended first, or the tables would take too much memory.
-    [[nodiscard]] bool build();
+    /// Fills the tables anew. It returns false if the search ended first, or they would take too much memory.
+    /// They also leave out what is bound to cost more than `ceiling`.
+    [[nodiscard]] bool build(const PruneThreshold& threshold, double ceiling);
+    /// Returns whether some partial got through every table.
+    [[nodiscard]] bool reachesTop() const;
+    /// Gives the bounds of what only the ceiling kept out.
+    [[nodiscard]] std::vector<double> takeLeftOut() { return std::move(m_leftOut); }
+    /// Counts the partials in the tables.
+    [[nodiscard]] std::size_t size() const { return m_stored; }
 
     /// This cut lies inside every loop.
     [[nodiscard]] const InnerTable& arithmetic() const { return m_arithmetic; }
@@ -78,6 +97,7 @@ private:
                  TileFront& target);
     void offer(InnerPartial& partial, const OuterLowerBound& outerBound, TileFront& target);
     void simplifyInputReuse(InnerPartial& partial, const TileLattice::Tile& tile) const;
+    [[nodiscard]] bool admits(Performance bound);
     /// Every better schedule passes through the table just finished, so its least bound holds for all.
     void raiseBound();
     /// Charges the budget for visiting a tile, and returns false once the steps or the memory have run out.
@@ -86,7 +106,11 @@ private:
     StepBudget& m_budget;
     const SearchSpace& m_space;
     const TileLattice& m_lattice;
-    const PruneThreshold& m_threshold;
+    std::vector<OuterLowerBound> m_belowSpatial;  ///< by level, for the cut just inside its spatial loops
+    std::vector<OuterLowerBound> m_aboveSpatial; ///< by level, for the cuts among its temporal loops
+    const PruneThreshold* m_threshold = nullptr;
+    double m_ceiling = 0;
+    std::vector<double> m_leftOut;
     InnerTable m_arithmetic;
     std::vector<InnerTable> m_afterSpatial;
     std::vector<InnerTable> m_afterTemporal;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "simulators/spatial/schedulers/exact/inner_partial.h"
-#include "simulators/spatial/search/objective.h"
+#include "simulators/spatial/search/lower_bound.h"
 
 namespace accelscope::spatial {
 
@@ -13,6 +13,8 @@ public:
         DominanceRange range;
         double leastTimeShare = 1;
         std::array<double, tensorCount> leastMulticastShare{};
+        double freeOutputs = 0; ///< the most reads that first uses can spare
+        double gapValues = 0;   ///< inputs that a stride skips, but that the tile's bounding box takes in
     };
 
     /// The buffers from `firstBuffer` up, and the spatial loops from `firstSpatial` up, lie outside the cut.
@@ -32,17 +34,40 @@ private:
         bool isNext = true; ///< no level before it may keep the tensor
         double readPj = 0;  ///< the least energy of a value among the levels that may keep it
         double updatePj = 0;
-        double words = 1;      ///< that a value takes in it
         double children = 1;   ///< the instances at the cut, under one of its instances
         double compulsory = 0; ///< the tensor's compulsory values
-        double reads = 0;      ///< the compulsory traffic of all its tensors
+    };
+
+    /// A level outside the cut whose bandwidth can set the pace. It counts words over all its instances.
+    struct Port {
+        Traffic compulsory;
+        std::array<double, tensorCount> wordsInValue{}; ///< 0 unless it is sure to serve the tensor at the cut
+        double wordsInGap = 0;
+        double cyclesPerRead = 0;
+        double cyclesPerWrite = 0;
+        double cyclesPerAccess = 0;
+    };
+
+    /// What a tensor costs beyond the committed energy and the compulsory traffic.
+    struct Excess {
+        double energyPj = 0;
+        double reads = 0;
         double writes = 0;
     };
+
+    [[nodiscard]] Excess excessOf(Tensor tensor, const InnerPartial& partial, const TileLimits& limits,
+                                  bool isStationary) const;
+    void addParent(Tensor tensor, std::size_t firstSpatial);
+    void addPort(std::size_t level);
 
     const SearchSpace& m_space;
     std::size_t m_firstBuffer;
     std::vector<std::int64_t> m_parallelisms;
     std::array<Parent, tensorCount> m_parents;
+    std::vector<Port> m_ports;
+    std::vector<std::size_t> m_limitedLevels; ///< those outside the cut that the whole layer would overfill
+    double m_gapPj = 0;                       ///< of carrying a skipped input through the buffers outside the cut
+    bool m_maySlide = false;
     Performance m_simpleBound;
 };
 
