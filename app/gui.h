@@ -5,7 +5,8 @@
 
 #include <functional>
 
-// All that needs Qt. window/gui.cpp provides it; in a build without Qt, no_gui.cpp says what is missing.
+// All that needs Qt. It is in a module that is loaded at first use, because loading Qt takes longer than most commands,
+// and a cluster's nodes may lack it. Without the module, these say what is missing.
 namespace accelscope::gui {
 
 [[nodiscard]] bool canDraw();
@@ -19,5 +20,13 @@ namespace accelscope::gui {
 
 /// Returns when the window is closed. `file` is a study or anything else that could be dropped on it, or empty.
 int runWindow(const std::string& databasePath, const std::string& file);
+
+struct Provider {
+    decltype(&gui::draw) draw = nullptr;
+    decltype(&gui::runWindow) runWindow = nullptr;
+};
+
+/// window/gui.cpp calls this as it is loaded.
+void provide(Provider provider);
 
 } // namespace accelscope::gui

@@ -28,6 +28,7 @@ install(DIRECTORY ../docs TYPE DOC PATTERN make-paper
         PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 if(ACCELSCOPE_GUI)
+    install(TARGETS accelscope-gui DESTINATION "${CMAKE_INSTALL_LIBDIR}/accelscope")
     install(FILES accelscope.desktop DESTINATION "${data}/applications")
     install(FILES ../resources/icons/accelscope.svg DESTINATION "${data}/icons/hicolor/scalable/apps")
 endif()

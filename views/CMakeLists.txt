@@ -20,7 +20,7 @@ foreach(face Regular Bold)
 endforeach()
 set(icon "${PROJECT_SOURCE_DIR}/resources/icons/accelscope.svg")
 set_source_files_properties("${icon}" PROPERTIES QT_RESOURCE_ALIAS icon.svg)
-qt_add_resources(accelscope_views assets PREFIX /accelscope FILES ${assets} "${icon}")
+qt_add_resources(accelscope_views assets PREFIX /accelscope FILES ${assets} "${icon}" OUTPUT_TARGETS fonts)
 
 # The theme and the icons that it uses. A style sheet cannot tint an image, so its marks are grey, for light and dark.
 find_path(ACCELSCOPE_ICONS chevron-down.svg REQUIRED PATHS /usr/share /usr/local/share
@@ -44,4 +44,15 @@ foreach(name check-lg chevron-down chevron-up)
     set_source_files_properties("${mark}" PROPERTIES QT_RESOURCE_ALIAS marks/${name}.svg)
     list(APPEND look "${mark}")
 endforeach()
-qt_add_resources(accelscope_views theme PREFIX /accelscope FILES ${look})
+qt_add_resources(accelscope_views theme PREFIX /accelscope FILES ${look} OUTPUT_TARGETS theme)
+
+# This module has all that uses Qt, and finds the rest in the program that loads it. app/ adds the window.
+add_library(accelscope-gui MODULE $<TARGET_OBJECTS:accelscope_views>)
+get_target_property(libraries accelscope_views LINK_LIBRARIES)
+list(FILTER libraries EXCLUDE REGEX accelscope_)
+foreach(assets IN LISTS fonts theme)
+    target_sources(accelscope-gui PRIVATE $<TARGET_OBJECTS:${assets}>)
+endforeach()
+target_link_libraries(accelscope-gui PRIVATE ${libraries} accelscope_basics)
+target_link_options(accelscope-gui PRIVATE "$<$<PLATFORM_ID:Darwin>:LINKER:-undefined,dynamic_lookup>")
+set_target_properties(accelscope-gui PROPERTIES PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

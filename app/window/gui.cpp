@@ -25,24 +25,8 @@ std::unique_ptr<QApplication> startQt()
     return std::make_unique<QApplication>(count, arguments.data());
 }
 
-} // namespace
-
-bool canDraw()
-{
-    return true;
-}
-
-bool canOpenWindow()
-{
-#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
-    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
-#else
-    return true;
-#endif
-}
-
-std::string draw(const Plot& plot, const PageSize& size, const std::string& extension,
-                 const std::string& experimentDigest, const std::function<void(const std::string&)>& warn)
+std::string drawWithQt(const Plot& plot, const PageSize& size, const std::string& extension,
+                       const std::string& experimentDigest, const std::function<void(const std::string&)>& warn)
 {
     if (QCoreApplication::instance() == nullptr) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -62,7 +46,7 @@ std::string draw(const Plot& plot, const PageSize& size, const std::string& exte
     return extension == ".svg" ? figureAsSvg(plot, size, experimentDigest) : figureAsPng(plot, size, experimentDigest);
 }
 
-int runWindow(const std::string& databasePath, const std::string& file)
+int runWithQt(const std::string& databasePath, const std::string& file)
 {
     const std::unique_ptr<QApplication> application = startQt();
     QCoreApplication::setOrganizationName("accelscope");
@@ -79,4 +63,7 @@ int runWindow(const std::string& databasePath, const std::string& file)
     return status;
 }
 
+[[maybe_unused]] const bool isProvided = (provide({drawWithQt, runWithQt}), true);
+
+} // namespace
 } // namespace accelscope::gui

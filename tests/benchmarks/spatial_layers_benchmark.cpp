@@ -25,6 +25,18 @@ void differentLayers(benchmark::State& state)
     }
 }
 
+/// Proves all of ResNet-50 for energy-delay on each of 64 Simba designs.
+void provedDesigns(benchmark::State& state)
+{
+    for ([[maybe_unused]] const auto iteration : state) {
+        const Measured usage = runToSuccess(
+            ScratchFolder(), {"run", "spatial", "arch=simba", "workload=resnet50", "scheduler=exact", "objective=edp",
+                              "pes=4..32:x2", "lanes=4..32:x2", "global_buffer_words=32768..262144:x2", "--jobs", "1"});
+        state.counters["cpu_s_a_design"] = usage.cpuSeconds / 64;
+    }
+}
+
+BENCHMARK(provedDesigns)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK(differentLayers)->Arg(5000)->Arg(50'000)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
 
 } // namespace

@@ -67,6 +67,13 @@ class Installed(unittest.TestCase):
     def test_a_bundled_study_runs(self) -> None:
         self.check_study_runs(PREFIX / "bin/accelscope")
 
+    def test_commands_work_without_the_module_that_needs_qt(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            program = shutil.copy(PREFIX / "bin/accelscope", folder)
+            self.assertNotIn("libQt", run("ldd", program))
+            run(program, "run", "systolic-dataflows", "--figures", folder, "--db", f"{folder}/work.db")
+            self.assertTrue(list(Path(folder).glob("*speedup.csv")))
+
     def test_docs_and_licence_are_there(self) -> None:
         for name in "LICENSE", "docs/tutorial.md", "docs/examples/trace.csv":
             self.assertTrue((PREFIX / "share/doc/accelscope" / name).is_file(), name)
@@ -138,7 +145,7 @@ class Installed(unittest.TestCase):
             self.assertTrue((HOME / "root/usr/share" / name).is_file(), name)
         for program in "accelscope", "accelscope-measure":
             path = HOME / "root/usr/bin" / program
-            self.assertNotRegex(run("readelf", "--dynamic", path), "RPATH|RUNPATH")
+            self.assertNotRegex(run("readelf", "--dynamic", path), r"R(UN)?PATH.*[\[:](?!\$ORIGIN)[^ ]")
             self.assertIsNone(re.search(rb"/libonnxruntime", path.read_bytes()))
         self.check_study_runs(HOME / "root/usr/bin/accelscope")
 

@@ -84,7 +84,7 @@ bool InnerTables::build(const PruneThreshold& threshold, double ceiling)
     const Demand everyCycle{.committed = macs};
     m_arithmetic = InnerTable(m_lattice.size());
     m_arithmetic.set({}, {{.cycles = threshold.needsCycles() ? macs : 0,
-                          .demand = {m_space.problem().hasWeights ? everyCycle : Demand(), everyCycle, everyCycle}}});
+                           .demand = {m_space.problem().hasWeights ? everyCycle : Demand(), everyCycle, everyCycle}}});
     InnerTable kept;
     for (std::size_t level = 0; level < m_space.levelCount() && proceed(0); ++level) {
         const InnerTable* inner = level == 0 ? &m_arithmetic : &kept;
@@ -255,8 +255,7 @@ InnerTable InnerTables::addSpatialLoops(const InnerTable& children, std::size_t 
                 width = unrolling.children;
                 std::erase_if(candidates, [&](const Candidate& candidate) {
                     const double cycles = candidate.partial->cycles * leastTimeShare / static_cast<double>(width);
-                    return !admits(
-                        {std::max(wholeAtLeast(cycles), outerBound.leastCycles()), candidate.leastEnergyPj});
+                    return !admits({std::max(wholeAtLeast(cycles), outerBound.leastCycles()), candidate.leastEnergyPj});
                 });
             }
             if (candidates.empty() || !proceed(fronts.weight)) {

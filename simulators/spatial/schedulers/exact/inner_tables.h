@@ -106,7 +106,7 @@ private:
     StepBudget& m_budget;
     const SearchSpace& m_space;
     const TileLattice& m_lattice;
-    std::vector<OuterLowerBound> m_belowSpatial;  ///< by level, for the cut just inside its spatial loops
+    std::vector<OuterLowerBound> m_belowSpatial; ///< by level, for the cut just inside its spatial loops
     std::vector<OuterLowerBound> m_aboveSpatial; ///< by level, for the cuts among its temporal loops
     const PruneThreshold* m_threshold = nullptr;
     double m_ceiling = 0;
