@@ -210,7 +210,7 @@ void MainWindow::makeStatusBar()
 
 void MainWindow::connectSession()
 {
-    connectForm(*m_form, m_session, m_catalog);
+    connectForm(*m_form, m_session, m_catalog, m_databasePath);
     connect(&m_session, &Session::settingsFound, this,
             [this](const std::vector<EffectiveSettings>& settings) { m_settings = settings; });
     connect(&m_session, &Session::studyChanged, this, [this] {

@@ -68,6 +68,7 @@ private:
     void findBestDesign();
 
     void connectGallery();
+    void offerSavedDesigns();
     void chooseModel();
     void chooseFigure();
     void chooseFile(const QString& title, const QString& filter);

@@ -2,10 +2,12 @@
 
 #include "app/window/main_window.h"
 #include "app/workbench/file_offers.h"
+#include "app/workbench/saved_designs.h"
 #include "core/base/collections.h"
 #include "core/formats/table_writers.h"
 #include "core/io/files.h"
 #include "core/io/table_reader.h"
+#include "core/model/designer.h"
 #include "core/study/input_library.h"
 #include "core/workload/workload_report.h"
 #include "views/gallery/file_page.h"
@@ -38,6 +40,11 @@ AnnotatedTable layersOf(const Run& report)
         layers.remark += " Note: " + report.warnings.front();
     }
     return layers;
+}
+
+Study designStudy(const std::string& simulator, const std::string& parameter, const std::string& design)
+{
+    return {.simulator = simulator, .parameters = {{parameter, design}}, .answer = {{"opens_on", "Machine"}}};
 }
 
 bool isTableFile(const QString& path)
@@ -88,7 +95,7 @@ void MainWindow::connectGallery()
         const Simulator* simulator = m_catalog.find(id);
         for (const Choice& preset :
              simulator != nullptr ? simulator->descriptor().findParameter(name)->choices : std::vector<Choice>()) {
-            const Study study{.simulator = id, .parameters = {{name, preset.name}}};
+            const Study study = designStudy(id, name, preset.name);
             const std::string label = preset.label.empty() ? preset.name : preset.label;
             designs.addAction(buttonText("Design from " + label + "\t" + simulator->descriptor().title), this,
                               [this, study] { m_session.start(study); });
@@ -97,6 +104,29 @@ void MainWindow::connectGallery()
     }
     designs.addAction("Design from a Timeloop or SCALE-Sim file…", this,
                       [this] { chooseFile("Design an accelerator", "Designs (*.yaml *.yml *.cfg)"); });
+    connect(&designs, &QMenu::aboutToShow, this, &MainWindow::offerSavedDesigns);
+}
+
+void MainWindow::offerSavedDesigns()
+{
+    QMenu& designs = m_gallery->designs();
+    qDeleteAll(designs.findChildren<QAction*>("savedDesign"));
+    for (const std::string& id : m_catalog.ids()) {
+        const Descriptor& descriptor = m_catalog.at(id).descriptor();
+        const Parameter* parameter = designParameter(descriptor);
+        for (const std::string& name :
+             parameter != nullptr ? savedDesignNames(m_databasePath) : std::vector<std::string>()) {
+            const auto start = [this, study = designStudy(id, parameter->name, name)] {
+                try {
+                    m_session.start(withSavedDesigns(study, m_catalog, m_databasePath));
+                } catch (const InputError& error) {
+                    showError(error.what());
+                }
+            };
+            designs.addAction(buttonText("Open " + name + "\t" + descriptor.title), this, start)
+                ->setObjectName("savedDesign");
+        }
+    }
 }
 
 void MainWindow::chooseModel()

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/terms.h"
+#include "core/study/resolver.h"
 #include "core/study/value_set.h"
 
 #include <fmt/core.h>
@@ -24,6 +25,14 @@ bool areSlow(const std::vector<Run>& runs)
 {
     constexpr double frameSeconds = 0.04;
     return sumOf<double>(runs, &Run::seconds) > frameSeconds;
+}
+
+/// A search without a limit of steps takes its scheduler's own, which is far more.
+bool leavesStepsOpen(const SweepPoint& point)
+{
+    const Parameter* steps = point.simulator->descriptor().findParameter("steps");
+    return steps != nullptr && !point.spec.has("steps") &&
+           std::ranges::all_of(steps->appliesWhen, [&](const Condition& one) { return holdsIn(point.spec, one); });
 }
 
 /// Returns whether any had several.
@@ -49,7 +58,8 @@ bool keepFirstSeeds(Study& study, const Catalog& catalog)
 
 Drafter::Drafter(const Catalog& catalog, std::shared_ptr<const Comparison> basis, InputFiles knownInputs)
     : m_catalog(catalog), m_basis(std::move(basis)), m_inputs(std::move(knownInputs)),
-      m_isSlow(areSlow(m_basis->runs()) || m_basis->experiment().summary.state != ExperimentState::Complete)
+      m_isSlow(areSlow(m_basis->runs()) || m_basis->experiment().summary.state != ExperimentState::Complete ||
+               std::ranges::count(m_basis->runs(), Status::Infeasible, &Run::status) == std::ssize(m_basis->runs()))
 {
 }
 
@@ -74,7 +84,8 @@ std::optional<DraftRuns> Drafter::draft(const Study& study, const RunnerOptions&
         if (m_isSlow) {
             cutShort(*point, cases[point->caseIndex], draft.shortcuts);
         }
-        Job job(*point->simulator, std::move(point->spec), false);
+        // Details cannot be worked out later from a design that is not stored.
+        Job job(*point->simulator, std::move(point->spec), point->wantsDetails && !study.designs.empty());
         if (const auto known = m_lastRuns.find(job.run.reuseKey); known != m_lastRuns.end()) {
             job = Job(known->second);
         }
@@ -97,6 +108,20 @@ std::optional<DraftRuns> Drafter::draft(const Study& study, const RunnerOptions&
     }
     draft.experiment.runs.insert(draft.experiment.runs.begin(), runs.begin(), runs.end());
     return draft;
+}
+
+bool Drafter::canCutShort(const Study& study)
+{
+    if (!m_isSlow) {
+        return false;
+    }
+    Study cut = study;
+    std::vector<std::string> shortcuts;
+    Sweep sweep(study, m_catalog, m_inputs);
+    if (std::optional<SweepPoint> point = sweep.next()) {
+        cutShort(*point, sweep.cases()[point->caseIndex], shortcuts);
+    }
+    return sweep.expectedPoints() <= mostDraftedRuns && (!shortcuts.empty() || keepFirstSeeds(cut, m_catalog));
 }
 
 /// It has the runs of the experiments that the study includes.
@@ -124,7 +149,8 @@ void Drafter::cutShort(SweepPoint& point, const CaseSummary& itsCase, std::vecto
 {
     Record& parameters = point.spec.parameters;
     for (const auto& [name, most] : draftEfforts) {
-        if (parameters[name].isInteger() && parameters[name].integer() > most && !contains(itsCase.axes, name)) {
+        const bool isMore = parameters[name].isInteger() && parameters[name].integer() > most;
+        if ((isMore || (name == "steps" && leavesStepsOpen(point))) && !contains(itsCase.axes, name)) {
             parameters.set(name, most);
             addUnique(shortcuts, fmt::format("{} {}", readableNumber(static_cast<double>(most)), name));
         }

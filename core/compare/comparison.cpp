@@ -8,6 +8,7 @@
 #include "core/formats/table_writers.h"
 #include "core/io/terms.h"
 #include "core/io/yaml.h"
+#include "core/model/designer.h"
 
 #include <fmt/core.h>
 
@@ -51,6 +52,20 @@ std::size_t writtenOutLength(const std::string& text, const Expression& expressi
 FieldInfo infoOf(const Metric& metric)
 {
     return {metric.label.empty() ? metric.name : metric.label, metric.unit, metric.help, metric.better};
+}
+
+/// Words for a member of a family that sets a part of a design. Empty for any other name.
+std::string partLabel(const Comparison& comparison, const std::string& name)
+{
+    for (const Descriptor* descriptor : comparison.descriptors()) {
+        if (const Parameter* design = designParameter(*descriptor);
+            design != nullptr && descriptor->findParameter(name) != nullptr) {
+            const auto run =
+                std::ranges::find_if(comparison.runs(), [&](const Run& one) { return one.parameters.has(name); });
+            return design->designer->labelOf(name, run != comparison.runs().end() ? run->parameters[name] : Value());
+        }
+    }
+    return {};
 }
 
 } // namespace
@@ -229,6 +244,9 @@ FieldInfo Comparison::info(const std::string& name, const std::string& table) co
             parameter != nullptr && !parameter->isFamily()) {
             return {parameter->label.empty() ? name : parameter->label, parameter->unit, parameter->help};
         }
+    }
+    if (std::string label = partLabel(*this, name); !label.empty()) {
+        return {.label = std::move(label), .help = name};
     }
     const Assignment* derived = findAssignment(m_experiment->study.derived, name);
     if (const FieldInfo* ofSearch = m_designs && derived == nullptr ? m_designs->info(name) : nullptr) {

@@ -1,5 +1,6 @@
 #include "core/study/effective_settings.h"
 
+#include "core/study/design_editor.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
 
@@ -35,6 +36,7 @@ void addRun(const Descriptor& descriptor, Resolver& resolver, const Record& give
 std::vector<EffectiveSettings> effectiveSettings(const Study& study, const Catalog& catalog, InputLibrary& inputs)
 {
     constexpr std::size_t mostTried = 24;
+    holdDesigns(study, inputs);
     std::vector<EffectiveSettings> all;
     for (const Case& one : effectiveCases(study, catalog)) {
         const Descriptor& descriptor = catalog.at(one.simulator).descriptor();

@@ -58,7 +58,7 @@ void addFamily(const Parameter& family, const Record& given, RecordBuilder& buil
 {
     std::map<std::string_view, std::size_t> members;
     for (std::size_t index = 0; index < given.size(); ++index) {
-        if (given.nameAt(index).starts_with(family.name)) {
+        if (given.nameAt(index).starts_with(family.name) && !given.valueAt(index).isMissing()) {
             members[given.nameAt(index)] = index;
         }
     }

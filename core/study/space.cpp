@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/model/designer.h"
+#include "core/study/design_editor.h"
 #include "core/study/value_set.h"
 
 #include <fmt/core.h>
@@ -46,6 +48,32 @@ Space::Space(const Case& one, const Simulator& simulator, std::vector<Expression
             }
         }
     }
+    for (std::size_t index = 0; index < m_axes.size(); ++index) {
+        if (m_axes[index].parameter->designer && m_axes[index].values.size() > 1) {
+            findMissingParts(index);
+        }
+    }
+}
+
+void Space::findMissingParts(std::size_t designs)
+{
+    const Axis& compared = m_axes[designs];
+    Record given;
+    for (const Axis& axis : m_axes) {
+        given.set(axis.name, axis.values.front());
+    }
+    for (std::size_t setting = 0; setting < m_axes.size(); ++setting) {
+        const std::size_t known = m_missingParts.size();
+        for (std::size_t place = 0; place < compared.values.size() && m_axes[setting].parameter->isFamily(); ++place) {
+            given.set(compared.name, compared.values[place]);
+            if (compared.parameter->designer->lacksPart(m_resolver.resolve(given), m_axes[setting].name)) {
+                m_missingParts.push_back({designs, place, setting});
+            }
+        }
+        if (m_missingParts.size() - known == compared.values.size()) {
+            m_missingParts.resize(known); // it is a slip, which the simulator reports
+        }
+    }
 }
 
 CaseSummary Space::summary() const
@@ -68,6 +96,11 @@ RunSpec Space::resolve(const Position& position)
 {
     for (std::size_t index = 0; index < m_axes.size(); ++index) {
         m_given.set(m_axes[index].name, m_axes[index].values[position[index]]);
+    }
+    for (const auto& [designs, place, setting] : m_missingParts) {
+        if (position[designs] == place) {
+            m_given.set(m_axes[setting].name, {});
+        }
     }
     RunSpec spec = m_resolver.resolve(m_given);
     for (Axis& axis : m_axes) {
@@ -102,6 +135,7 @@ bool Space::meetsConstraints(const RunSpec& spec) const
 
 std::vector<std::unique_ptr<Space>> spacesOf(const Study& study, const Catalog& catalog, InputLibrary& inputs)
 {
+    holdDesigns(study, inputs);
     const std::vector<Case> cases = effectiveCases(study, catalog);
     std::vector<Expression> constraints;
     for (const std::string& text : study.constraints) {

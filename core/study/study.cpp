@@ -30,7 +30,7 @@ std::vector<const Descriptor*> descriptorsOf(const Study& study, const Catalog& 
 }
 
 void rewriteAssignments(Assignments& assignments, const std::vector<const Descriptor*>& descriptors,
-                        const std::function<std::string(const std::string&)>& rewrite)
+                        const Assignments& designs, const std::function<std::string(const std::string&)>& rewrite)
 {
     for (Assignment& assignment : assignments) {
         std::vector<const Parameter*> files;
@@ -46,7 +46,8 @@ void rewriteAssignments(Assignments& assignments, const std::vector<const Descri
         std::vector<std::string> items = splitSet(assignment.text);
         for (std::string& item : items) {
             const auto offersIt = [&](const Parameter* parameter) { return parameter->findChoice(item) != nullptr; };
-            if (!item.empty() && std::none_of(files.begin(), files.end(), offersIt)) {
+            if (!item.empty() && std::none_of(files.begin(), files.end(), offersIt) &&
+                findAssignment(designs, item) == nullptr) {
                 item = rewrite(item);
             }
         }
@@ -125,9 +126,9 @@ void overrideParameter(Study& study, const Assignment& assignment)
 void rewritePaths(Study& study, const Catalog& catalog, const std::function<std::string(const std::string&)>& rewrite)
 {
     const std::vector<const Descriptor*> descriptors = descriptorsOf(study, catalog);
-    rewriteAssignments(study.parameters, descriptors, rewrite);
+    rewriteAssignments(study.parameters, descriptors, study.designs, rewrite);
     for (std::size_t index = 0; index < study.cases.size(); ++index) {
-        rewriteAssignments(study.cases[index].parameters, {descriptors[index]}, rewrite);
+        rewriteAssignments(study.cases[index].parameters, {descriptors[index]}, study.designs, rewrite);
     }
 }
 
@@ -135,7 +136,8 @@ bool haveSameRuns(const Study& a, const Study& b)
 {
     return a.simulator == b.simulator && a.parameters == b.parameters && a.cases == b.cases &&
            a.constraints == b.constraints && a.samplePoints == b.samplePoints && a.sampleSeed == b.sampleSeed &&
-           a.included == b.included && a.search == b.search && (!a.search || a.derived == b.derived);
+           a.included == b.included && a.designs == b.designs && a.search == b.search &&
+           (!a.search || a.derived == b.derived);
 }
 
 } // namespace accelscope

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/io/yaml.h"
+#include "core/study/design_editor.h"
 #include "core/study/question.h"
 #include "core/study/resolver.h"
 #include "core/study/search_settings.h"
@@ -63,7 +64,7 @@ public:
     Study read(const YamlNode& root)
     {
         root.allowOnly({"title", "question", "description", "answer", "simulator", "parameters", "cases", "baseline",
-                        "constraints", "derived", "sample", "search", "include", "figures"});
+                        "constraints", "derived", "sample", "search", "include", "figures", "designs"});
         Study study{.title = textAt(root, "title"),
                     .question = textAt(root, "question"),
                     .description = textAt(root, "description"),
@@ -79,6 +80,15 @@ public:
         if (const YamlNode* derived = root.find("derived")) {
             for (const YamlNode& metric : derived->entries()) {
                 study.derived.push_back({metric.key, metric.text()});
+            }
+        }
+        if (const YamlNode* designs = root.find("designs")) {
+            for (const YamlNode& design : designs->entries()) {
+                atLineOf(design, [&] { checkDesignName(design.key); });
+                if (!design.isScalar()) {
+                    throw design.error("a design is the text of its file. Write '|' after its name");
+                }
+                study.designs.push_back({design.key, design.text()});
             }
         }
         if (const YamlNode* sample = root.find("sample")) {
@@ -203,6 +213,20 @@ std::string block(std::string_view indent, std::string_view key, const Assignmen
     return text;
 }
 
+/// Each text stands line by line, unless YAML would read it back differently.
+std::string designsBlock(const Assignments& designs)
+{
+    const auto isOdd = [](unsigned char letter) { return (letter < ' ' && letter != '\n') || letter == 0x7F; };
+    std::string text = designs.empty() ? "" : "designs:\n";
+    for (const auto& [name, content] : designs) {
+        const std::string lines(trimmed(content));
+        const bool isLiteral = !lines.empty() && content == lines + "\n" && std::ranges::none_of(content, isOdd);
+        text += fmt::format("  {}: {}\n", yamlScalar(name),
+                            isLiteral ? replacedAll("|\n" + lines, "\n", "\n    ") : yamlScalar(content));
+    }
+    return text;
+}
+
 /// The name of the bundled study at this resource, or empty if it is something else.
 std::string studyName(const Resource& one)
 {
@@ -238,6 +262,7 @@ std::string writeStudy(const Study& study)
     text += study.included.empty() ? "" : "include: " + listed(study.included) + "\n";
     text += line("", "baseline", study.baseline) + block("", "derived", study.derived, false);
     text += study.figures.empty() ? "" : "figures:\n" + writeFigures(study.figures, "  ");
+    text += designsBlock(study.designs);
     return text.empty() ? "{}\n" : text;
 }
 

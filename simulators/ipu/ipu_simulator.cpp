@@ -83,6 +83,7 @@ public:
             result.status = Status::Infeasible;
             result.reason = explainOutOfMemory(system, request, leanest, profileAt, context);
             reportMemory(system, leanest, result);
+            reportIdleMachine(system, leanest, result);
         }
 
         if (calibration) {

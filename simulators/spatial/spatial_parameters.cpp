@@ -1,6 +1,7 @@
 #include "core/model/declarations.h"
 #include "core/model/parameter_builder.h"
 #include "core/workload/workload_parameters.h"
+#include "simulators/spatial/design/designer.h"
 #include "simulators/spatial/search/scheduler.h"
 #include "simulators/spatial/setup/hardware.h"
 #include "simulators/spatial/setup/layers.h"
@@ -18,15 +19,18 @@ namespace {
 
 Parameter architectureParameter()
 {
-    return declare::file("arch", "Architecture",
-                         "A preset, or a Timeloop architecture in the flat, v0.3 or v0.4 form, with any constraints "
-                         "and variables: one file, or a design's folder.",
-                         {".yaml", ".yml"})
-        .byDefault("simba")
-        .orFolder()
-        .orWords(architecturePresets())
-        .implying(architectureSettings)
-        .about(Topic::Hardware);
+    Parameter parameter =
+        declare::file("arch", "Architecture",
+                      "A preset, or a Timeloop architecture in the flat, v0.3 or v0.4 form, with any constraints "
+                      "and variables: one file, a design's folder, or the name of one of the study's `designs`.",
+                      {".yaml", ".yml"})
+            .byDefault("simba")
+            .orFolder()
+            .orWords(architecturePresets())
+            .implying(architectureSettings)
+            .about(Topic::Hardware);
+    parameter.designer = architectureDesigner();
+    return parameter;
 }
 
 /// These are the shared workload parameters, but `workload` takes a Timeloop problem too.
@@ -174,8 +178,8 @@ std::vector<Parameter> sizeParameters()
          declare::number("level.", "Levels",
                          "Changes any level of a preset or a file, after `scale`: NAME.words (or a size, as 1MiB), "
                          "NAME.word_bits and "
-                         "NAME.bandwidth (words a cycle, or a rate, as 25.6GB/s) for one instance, and NAME.instances "
-                         "for the chip. "
+                         "NAME.bandwidth (words a cycle, or a rate, as 25.6GB/s) for one instance, NAME.instances "
+                         "for the chip, and NAME.columns and NAME.rows under the level above. "
                          "The table `blocks` has the names, as in level.GlobalBuffer.words.")});
 }
 

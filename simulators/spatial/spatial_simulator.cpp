@@ -2,8 +2,11 @@
 
 #include "core/base/resources.h"
 #include "core/model/declarations.h"
+#include "simulators/spatial/design/designer.h"
+#include "simulators/spatial/report/machine.h"
 #include "simulators/spatial/report/report.h"
 #include "simulators/spatial/report/tables.h"
+#include "simulators/spatial/setup/hardware.h"
 
 namespace accelscope::spatial {
 namespace {
@@ -28,7 +31,14 @@ public:
 
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
-        return simulateNetwork(configOf(spec, context), context);
+        const Config config = configOf(spec, context);
+        Result result = simulateNetwork(config, context);
+        if (result.status == Status::Infeasible) {
+            idleLedger(config).addIdleTablesTo(result);
+        } else if (context.wantsDetails() && hasOwnDesign(spec)) {
+            result.details.files.push_back({"architecture.yaml", architectureDesigner()->exported(spec)});
+        }
+        return result;
     }
 
 private:

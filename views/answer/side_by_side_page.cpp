@@ -90,6 +90,7 @@ void SideBySidePage::addCard()
     auto* menu = new QMenu(card);
     card->button()->setMenu(menu);
     connect(menu, &QMenu::aboutToShow, this, [this, menu, index] { fillMenu(*menu, index); });
+    connect(card->view(), &PlotView::blockClicked, this, &SideBySidePage::blockClicked);
     connect(card->view(), &PlotView::editChosen, this, &SideBySidePage::editChosen);
     connect(card->view(), &PlotView::subjectChosen, this, &SideBySidePage::subjectChosen);
     for (const auto viewOf : {&SideCard::view, &SideCard::timeline}) {
@@ -133,6 +134,10 @@ void SideBySidePage::setPage(SideBySide page)
     if (m_page.columns.size() == 1) {
         m_page.caption =
             "Give a setting a second value, or compare with an experiment from the history, to fill the next column.";
+    }
+    if (!m_page.columns.empty() && m_page.columns.front().picture) {
+        const QString invitation = m_cards.front()->view()->renderer().features().invitation;
+        m_page.caption = QString(toQt(m_page.caption) + " " + invitation).trimmed().toStdString();
     }
     m_caption->setText(toQt(m_page.caption));
     m_move->setVisible(!m_page.moves.empty());

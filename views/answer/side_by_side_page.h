@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/details.h"
 #include "core/plot/columns/side_by_side.h"
+#include "views/figures/plot_view.h"
 
 #include <QWidget>
 
@@ -37,6 +37,7 @@ signals:
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);
     void baselinePinned(const std::string& selector);
     void subjectChosen(const std::string& subject);
+    void blockClicked(const accelscope::Hit& hit, accelscope::PlotView* view);
     void editChosen(const accelscope::DiagramEdit& edit, std::size_t run);
 
 private:

@@ -172,6 +172,7 @@ FigureCard* FigureBoard::cardFor(const std::string& name)
         connect(card->view(), &PlotView::subjectChosen, this, &FigureBoard::subjectChosen);
         connect(card->view(), &PlotView::runsPicked, this, &FigureBoard::runsPicked);
         connect(card->view(), &PlotView::runOpened, this, &FigureBoard::runOpened);
+        connect(card->view(), &PlotView::blockClicked, this, &FigureBoard::blockClicked);
         connect(card->view(), &PlotView::editChosen, this, &FigureBoard::editChosen);
     }
     return card;

@@ -42,6 +42,7 @@ signals:
     void subjectChosen(const std::string& subject);
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);
     void runOpened(std::size_t run);
+    void blockClicked(const accelscope::Hit& hit, accelscope::PlotView* view);
     void editChosen(const accelscope::DiagramEdit& edit, std::size_t run);
 
 private:

@@ -1,6 +1,7 @@
 #include "views/figures/figure_card.h"
 
 #include "views/figures/choice_chips.h"
+#include "views/line_label.h"
 #include "views/look.h"
 #include "views/text.h"
 
@@ -19,7 +20,7 @@ namespace accelscope {
 FigureCard::FigureCard(QWidget* parent)
     : QFrame(parent), m_title(makeLabel({}, "heading")), m_choices(new ChoiceChips(this)), m_subjects(new QComboBox),
       m_search(new QLineEdit), m_view(new PlotView), m_notes(makeLabel({}, "small")), m_report(makeLabel({}, "small")),
-      m_field(new QLineEdit(this))
+      m_invitation(new LineLabel("invitation", Qt::AlignLeft)), m_field(new QLineEdit(this))
 {
     setProperty("role", "card");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // cards of a row are equally wide
@@ -36,6 +37,7 @@ FigureCard::FigureCard(QWidget* parent)
     m_search->setAccessibleName("Find in the figure");
     m_search->setClearButtonEnabled(true);
     m_search->setMaximumWidth(170);
+    setRole(m_invitation, "quiet");
     m_notes->setObjectName("footnote");
     m_report->setObjectName("report");
     m_report->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -46,6 +48,7 @@ FigureCard::FigureCard(QWidget* parent)
     auto* header = new QHBoxLayout;
     header->setSpacing(space::tight);
     header->addWidget(m_title, 1);
+    header->addWidget(m_invitation, 3);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_choices, m_subjects, m_search, edit, save}) {
         header->addWidget(widget, 0, Qt::AlignTop);
     }
@@ -108,6 +111,8 @@ void FigureCard::setPlot(const std::shared_ptr<const Plot>& plot)
     m_search->setVisible(!features.searchPrompt.isEmpty());
     m_report->setText(features.hint);
     m_report->setVisible(!features.hint.isEmpty());
+    m_invitation->setText(features.invitation);
+    m_invitation->setVisible(!features.invitation.isEmpty());
 }
 
 void FigureCard::setCurrent(bool isCurrent)

@@ -55,6 +55,7 @@ private:
     PlotView* m_view;
     QLabel* m_notes;
     QLabel* m_report;
+    QLabel* m_invitation;
     QLineEdit* m_field;
     std::optional<FigurePart> m_part; ///< the one that the field is open for
 };

@@ -79,6 +79,13 @@ void PlotView::setSubject(const std::string& subject)
     }
 }
 
+void PlotView::markBlock(const std::string& block, std::size_t run)
+{
+    m_markedBlock = block;
+    m_markedRun = run;
+    update();
+}
+
 void PlotView::setSearch(const QString& text)
 {
     editScene().search = text;
@@ -184,6 +191,7 @@ void PlotView::paintEvent(QPaintEvent* /*event*/)
             const double radius = m_hovered->isRound ? 100 : 0;
             painter.drawRoundedRect(m_hovered->outline, radius, radius, Qt::RelativeSize);
         }
+        paintMarkedBlock(painter);
         QColor tint = colourOf(Role::Accent);
         tint.setAlphaF(0.16F);
         painter.setBrush(tint);
@@ -201,6 +209,22 @@ void PlotView::paintEvent(QPaintEvent* /*event*/)
         painter.setBrush(Qt::NoBrush);
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
     }
+}
+
+void PlotView::paintMarkedBlock(QPainter& painter) const
+{
+    constexpr double margin = 3;
+    painter.save();
+    painter.setPen(plainPen(colourOf(Role::Accent), 2));
+    for (std::size_t index = 0; !m_markedBlock.empty() && index < m_canvas.layout().panels.size(); ++index) {
+        const PanelView view = m_canvas.view(index);
+        if (const std::optional<QRectF> place = renderer().placeOf(view, m_markedBlock);
+            place && (m_markedRun == noRun || m_markedRun == view.panel.run)) {
+            painter.drawRoundedRect(place->adjusted(-margin, -margin, margin, margin), space::fieldRadius,
+                                    space::fieldRadius);
+        }
+    }
+    painter.restore();
 }
 
 void PlotView::paintSubject(QPainter& painter, const QColor& tint) const
@@ -319,7 +343,7 @@ void PlotView::mouseMoveEvent(QMouseEvent* event)
     if (pointer.button == Qt::NoButton) {
         m_hoveredPart = partUnder(pointer.at);
         m_hovered = m_hoveredPart ? std::nullopt : hitAt(pointer.at);
-        setCursor(m_hoveredPart ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        setCursor(m_hoveredPart || (m_hovered && !m_hovered->block.empty()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
     } else {
         m_hovered.reset();
         pointer.isDragging = pointer.isDragging || (pointer.at - pointer.pressed).manhattanLength() > 4;
@@ -344,7 +368,7 @@ void PlotView::mouseReleaseEvent(QMouseEvent* event)
     } else if (const std::optional<Hit> hit = hitAt(pointer.at); hit && !hit->edits.empty()) {
         offerEdits(*hit, event->globalPosition().toPoint());
     } else if (hit && !hit->block.empty()) {
-        emit blockClicked(*hit);
+        emit blockClicked(*hit, this);
     } else {
         respond(renderer().click(view, pointer), event->modifiers());
     }

@@ -18,6 +18,8 @@ public:
     void setSelection(std::vector<bool> selected);
     /// Marks that layer on an axis of layers.
     void setSubject(const std::string& subject);
+    /// Outlines the block that is being edited, in that run's machine, or for noRun in all. An empty name ends that.
+    void markBlock(const std::string& block, std::size_t run);
     void setSearch(const QString& text);
     /// Moves the playhead, without building or laying out anything. It outlasts a change of plot. An axis of time
     /// turns the page when the playhead leaves it.
@@ -45,7 +47,7 @@ signals:
     void subjectChosen(const std::string& subject);
     void editChosen(const accelscope::DiagramEdit& edit, std::size_t run);
     /// A part of a machine was clicked. The hit's outline is in this widget's pixels.
-    void blockClicked(const accelscope::Hit& hit);
+    void blockClicked(const accelscope::Hit& hit, accelscope::PlotView* view);
     /// Labels and axes answer the pointer only while this is connected.
     void partClicked(const accelscope::FigurePart& part);
     /// The text describes what was clicked or measured.
@@ -69,12 +71,15 @@ private:
     void respond(const Response& response, Qt::KeyboardModifiers keys);
     void offerEdits(const Hit& hit, QPoint where);
     void paintSubject(QPainter& painter, const QColor& tint) const;
+    void paintMarkedBlock(QPainter& painter) const;
     void updateTheme();
     [[nodiscard]] PlotCanvas::Scene& editScene();
 
     PlotCanvas m_canvas;
     bool m_isZoomed = false;
     std::string m_subject;
+    std::string m_markedBlock;
+    std::size_t m_markedRun = noRun;
     std::optional<Pointer> m_pointer;
     std::size_t m_pressedPanel = 0; ///< valid while the pointer holds a button
     std::optional<Hit> m_hovered;

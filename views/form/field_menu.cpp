@@ -44,15 +44,16 @@ void ParameterField::addChoiceActions(QMenu& menu)
     const std::vector<std::string> items = currentItems();
     QMenu* compare = menu.addMenu("Compare with");
     menu.addSeparator();
-    for (const Choice& choice : m_parameter.choices) {
-        const QString label = buttonText(readableText(m_parameter, choice.name));
-        QAction* alone = menu.addAction(label, this, [this, &choice] { commit(choice.name); });
+    for (const std::string& word : offeredWords()) {
+        const Choice* choice = m_parameter.findChoice(word);
+        const QString label = buttonText(readableText(m_parameter, word));
+        QAction* alone = menu.addAction(label, this, [this, word] { commit(word); });
         alone->setCheckable(true);
-        alone->setChecked(contains(items, choice.name));
-        alone->setToolTip(choice.help.empty() ? QString() : tooltipText(choice.help));
-        QAction* member = compare->addAction(label, this, [this, &choice] { toggle(choice.name); });
+        alone->setChecked(contains(items, word));
+        alone->setToolTip(choice == nullptr || choice->help.empty() ? QString() : tooltipText(choice->help));
+        QAction* member = compare->addAction(label, this, [this, word] { toggle(word); });
         member->setCheckable(true);
-        member->setChecked(contains(items, choice.name));
+        member->setChecked(contains(items, word));
     }
     menu.addSeparator();
 }

@@ -25,6 +25,7 @@ struct FieldState {
     std::string remark;
     double wordBits = 0;                 ///< if it counts words of a known width
     std::map<std::string, Style> styles; ///< of its values in the figures
+    std::vector<std::string> designs;    ///< the user's own, which it offers beside its choices
 
     friend bool operator==(const FieldState&, const FieldState&) = default;
 };

@@ -241,7 +241,7 @@ void ParameterField::showChips()
     const std::vector<std::string> items = currentItems();
     std::vector<std::string> names;
     if (m_look == Look::Chips) {
-        names = mapped<std::string>(m_parameter.choices, &Choice::name);
+        names = offeredWords();
     }
     if (m_look == Look::Chips || (m_look == Look::Line && !m_parameter.choices.empty() && items.size() > 1)) {
         std::ranges::for_each(items, [&](const std::string& item) { addUnique(names, item); });
@@ -344,6 +344,13 @@ std::vector<std::string> ParameterField::currentItems() const
     }
     std::erase(items, "");
     return items;
+}
+
+std::vector<std::string> ParameterField::offeredWords() const
+{
+    auto words = mapped<std::string>(m_parameter.choices, &Choice::name);
+    words.insert(words.end(), m_state.designs.begin(), m_state.designs.end());
+    return words;
 }
 
 QString ParameterField::objectionTo(const std::string& text) const

@@ -59,6 +59,7 @@ private:
     void showError();
 
     [[nodiscard]] std::vector<std::string> currentItems() const;
+    [[nodiscard]] std::vector<std::string> offeredWords() const;
     /// Empty if the parameter allows it.
     [[nodiscard]] QString objectionTo(const std::string& text) const;
     void toggle(const std::string& word);

@@ -198,6 +198,10 @@ FieldState StudyForm::stateOf(const Entry& entry) const
         if (parameter.name == m_colouredAxis) {
             state.styles = m_colours;
         }
+        if (parameter.designer) {
+            state.designs = mapped<std::string>(m_model.study().designs, &Assignment::name);
+            std::ranges::for_each(m_savedDesigns, [&](const std::string& name) { addUnique(state.designs, name); });
+        }
         if (const auto width = m_wordWidths.find(parameter.name); width != m_wordWidths.end()) {
             state.wordBits = width->second;
         }

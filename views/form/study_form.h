@@ -33,6 +33,8 @@ public:
     void setSettings(std::vector<EffectiveSettings> settings);
     /// The bits in a word, for parameters that count words. Those then read as sizes.
     void setWordWidths(const std::map<std::string, double>& bits);
+    /// The names of those that are kept for all studies.
+    void setSavedDesigns(std::vector<std::string> names) { m_savedDesigns = std::move(names); }
     /// Gives chips the colours that their runs have in the figures.
     void setColours(const Comparison& comparison);
     /// Marks a parameter's field, and clears the last such mark. False if there is no such field.
@@ -97,6 +99,7 @@ private:
     std::map<std::string, Style> m_colours;
     QWidgetList m_tabStops;
     std::map<std::string, double> m_wordWidths;
+    std::vector<std::string> m_savedDesigns;
     ParameterField* m_marked = nullptr;
     CaseList* m_cases = nullptr;
     QLabel* m_moreCaption = nullptr;

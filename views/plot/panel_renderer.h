@@ -67,6 +67,7 @@ public:
         bool keepsXZoom = false;  ///< the zoom outlasts an edit of the study
         QString searchPrompt;     ///< if not empty, the figure gets a search field
         QString hint;             ///< if not empty, the figure gets a line for reports, which starts with this
+        QString invitation;       ///< says what a click does. It stands beside the title, and so is always in view
     };
 
     /// What a panel needs to lie on its side, with its categories down the left.
@@ -102,6 +103,11 @@ public:
     /// Gives the user's text that paint() writes, so that letters which no font has can be reported.
     [[nodiscard]] virtual std::string textOf(const Panel& /*panel*/) const { return {}; }
     [[nodiscard]] virtual std::optional<Hit> hit(const PanelView& view, QPointF at) const = 0;
+    /// Gives the outline of a machine's block, if the panel draws one of that name.
+    [[nodiscard]] virtual std::optional<QRectF> placeOf(const PanelView& /*view*/, const std::string& /*block*/) const
+    {
+        return std::nullopt;
+    }
 
     // The view is of the panel in which the button went down.
     /// By default a click selects the run that it hits.

@@ -199,11 +199,14 @@ void Session::show(const WorkQueue::Task& task, Experiment experiment, std::opti
 
 void Session::execute(bool isFresh)
 {
-    m_queue.supersede([this, state = m_state, isFresh](const WorkQueue::Task& task) {
+    m_queue.supersede([this, state = m_state, isFresh, drafter = firstDrafter()](const WorkQueue::Task& task) {
         QElapsedTimer clock;
         clock.start();
         InputLibrary inputs(state.storedInputs);
         findSettings(task, state.study, inputs);
+        if (drafter) {
+            draftFirst(task, state.study, *drafter);
+        }
         Progress progress(*this, task, state.study);
         const ExecutionOutcome outcome = accelscope::execute(task.database(), m_catalog,
                                                              {.study = state.study,

@@ -29,6 +29,8 @@ public:
     [[nodiscard]] bool isDraft() const { return m_isDraft; }
     /// Stays the same through the edits of one study.
     [[nodiscard]] std::shared_ptr<const void> identity() const { return m_state.lineage; }
+    /// The files of an experiment that was opened.
+    [[nodiscard]] const InputFiles& storedInputs() const { return m_state.storedInputs; }
     [[nodiscard]] QUndoStack& undoStack() { return m_undo; }
     [[nodiscard]] WorkQueue& queue() { return m_queue; }
 
@@ -39,6 +41,8 @@ public:
     /// start a new one.
     void open(const std::string& reference, bool asFork = false);
     void edit(const Study& study, const QString& what);
+    /// The same, but a slow study shows a draft until its results are there.
+    void editWithDraft(const Study& study, const QString& what);
 
     /// Shows drafts of these studies, and stores none, until the next edit. That may be of the study as it is.
     void preview(const Study& study);
@@ -85,6 +89,10 @@ private:
 
     // These are in session_drafts.cpp.
     void draftNext();
+    /// Null unless this edit wants a draft first.
+    [[nodiscard]] std::shared_ptr<Drafter> firstDrafter() const;
+    void draftFirst(const WorkQueue::Task& task, const Study& study, Drafter& drafter);
+    void showDraft(std::shared_ptr<const Comparison> comparison, const QString& note);
     void endDrafts();
     /// Goes back to the stored results if the run that was to replace a draft has failed or been stopped.
     void dropAbandonedDraft();
@@ -101,6 +109,7 @@ private:
     std::optional<Study> m_nextDraft;
     DraftStage m_draftStage = DraftStage::None;
     bool m_isDraft = false;
+    bool m_wantsDraftFirst = false;
     QString m_draftNote;
     QUndoStack m_undo;
     WorkQueue m_queue; ///< last, so that its work ends first

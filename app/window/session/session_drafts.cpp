@@ -1,5 +1,5 @@
-// The part of Session that follows a moving slider. One draft is under way at a time, and it is always finished and
-// drawn; the next is of the newest value, and is computed while the last is painted.
+// The part of Session that shows drafts. While a slider moves, one is under way at a time, and it is always finished
+// and drawn; the next is of the newest value, and is computed while the last is painted.
 
 #include "app/window/session/session.h"
 #include "app/workbench/drafter.h"
@@ -7,9 +7,16 @@
 #include "core/base/text.h"
 #include "views/text.h"
 
+#include <QScopedValueRollback>
+
 #include <utility>
 
 namespace accelscope {
+namespace {
+
+constexpr const char* refiningNote = "Draft, being refined…";
+
+} // namespace
 
 void Session::preview(const Study& study)
 {
@@ -46,10 +53,7 @@ void Session::draftNext()
                 findSettings(task, study, drafter->inputs());
                 task.post([this, note, comparison = std::make_shared<const Comparison>(experiment, m_catalog)] {
                     m_draftStage = DraftStage::Drawing;
-                    m_comparison = comparison;
-                    m_isDraft = true;
-                    noteDraft(note);
-                    emit comparisonChanged();
+                    showDraft(comparison, note);
                 });
             }
         } catch (const InputError& error) {
@@ -62,12 +66,45 @@ void Session::draftNext()
     m_nextDraft.reset();
 }
 
+void Session::editWithDraft(const Study& study, const QString& what)
+{
+    const QScopedValueRollback wanted(m_wantsDraftFirst, m_drafter == nullptr); // a slider has shown its own
+    edit(study, what);
+}
+
+std::shared_ptr<Drafter> Session::firstDrafter() const
+{
+    return m_wantsDraftFirst && m_lineageInView == m_state.lineage && !m_state.study.search
+               ? std::make_shared<Drafter>(m_catalog, m_stored ? m_stored : m_comparison, m_state.storedInputs)
+               : nullptr;
+}
+
+void Session::draftFirst(const WorkQueue::Task& task, const Study& study, Drafter& drafter)
+{
+    std::optional<DraftRuns> draft =
+        drafter.canCutShort(study) ? drafter.draft(study, {.cancel = task.cancel(), .shared = m_shared}) : std::nullopt;
+    if (draft) {
+        const auto experiment = std::make_shared<const Experiment>(std::move(draft->experiment));
+        task.post([this, comparison = std::make_shared<const Comparison>(experiment, m_catalog)] {
+            showDraft(comparison, refiningNote);
+        });
+    }
+}
+
+void Session::showDraft(std::shared_ptr<const Comparison> comparison, const QString& note)
+{
+    m_comparison = std::move(comparison);
+    m_isDraft = true;
+    noteDraft(note);
+    emit comparisonChanged();
+}
+
 void Session::endDrafts()
 {
     m_nextDraft.reset();
     m_draftStage = DraftStage::None;
     if (std::exchange(m_drafter, nullptr)) {
-        noteDraft(m_isDraft && m_draftNote.startsWith("Draft") ? "Draft, being refined…" : "");
+        noteDraft(m_isDraft && m_draftNote.startsWith("Draft") ? refiningNote : "");
     }
 }
 

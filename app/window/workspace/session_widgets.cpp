@@ -1,7 +1,9 @@
 #include "app/window/workspace/session_widgets.h"
 
 #include "app/window/session/session.h"
+#include "app/workbench/saved_designs.h"
 #include "app/workbench/titles.h"
+#include "core/base/error.h"
 #include "views/form/study_form.h"
 #include "views/look.h"
 
@@ -9,16 +11,24 @@
 
 namespace accelscope {
 
-void connectForm(StudyForm& form, Session& session, const Catalog& catalog)
+void connectForm(StudyForm& form, Session& session, const Catalog& catalog, const std::string& databasePath)
 {
     QObject::connect(&form, &StudyForm::edited, &session, [&](const Study& study, const QString& what) {
-        session.edit(retitled(session.study(), study, catalog), what);
+        Study whole;
+        try {
+            whole = withSavedDesigns(study, catalog, databasePath);
+        } catch (const InputError&) {
+            whole = study; // its run says what is wrong
+        }
+        session.edit(retitled(session.study(), whole, catalog), what);
     });
     QObject::connect(&form, &StudyForm::previewed, &session, &Session::preview);
     QObject::connect(&session, &Session::settingsFound, &form, &StudyForm::setSettings);
     QObject::connect(&session, &Session::wordWidthsFound, &form, &StudyForm::setWordWidths);
-    QObject::connect(&session, &Session::studyChanged, &form,
-                     [&] { form.setStudy(session.study(), session.origin()); });
+    QObject::connect(&session, &Session::studyChanged, &form, [&] {
+        form.setSavedDesigns(savedDesignNames(databasePath));
+        form.setStudy(session.study(), session.origin());
+    });
     QObject::connect(&session, &Session::comparisonChanged, &form, [&] { form.setColours(*session.comparison()); });
 }
 

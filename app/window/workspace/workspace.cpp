@@ -1,5 +1,6 @@
 #include "app/window/workspace/workspace.h"
 
+#include "app/window/workspace/machine_editing.h"
 #include "app/window/workspace/session_widgets.h"
 #include "app/workbench/exports/exporter.h"
 #include "core/base/collections.h"
@@ -35,6 +36,7 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
 {
     layOutPages();
     followStates();
+    connectMachineEditing();
 
     connect(&session, &Session::comparisonChanged, this, &Workspace::showComparison);
     connect(&m_feed, &FigureFeed::plotsChanged, this, &Workspace::showPlots);
@@ -79,6 +81,16 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
     connect(m_sideBySide, &SideBySidePage::baselinePinned, this, pin);
     connect(m_sideBySide, &SideBySidePage::subjectChosen, this, chooseSubject);
     connect(m_sideBySide, &SideBySidePage::editChosen, this, &Workspace::applyDiagramEdit);
+}
+
+void Workspace::connectMachineEditing()
+{
+    auto* editing = new MachineEditing(m_session, m_catalog, m_databasePath, *this);
+    connect(m_board, &FigureBoard::blockClicked, editing, &MachineEditing::open);
+    connect(m_sideBySide, &SideBySidePage::blockClicked, editing, &MachineEditing::open);
+    connect(m_pages, &PageStack::pageShown, editing, &MachineEditing::close);
+    connect(m_pages, &PageStack::figureTabChosen, editing, &MachineEditing::close);
+    connect(editing, &MachineEditing::reported, this, &Workspace::reported);
 }
 
 std::vector<WorkQueue*> Workspace::queues()

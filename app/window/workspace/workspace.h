@@ -57,6 +57,7 @@ signals:
 
 private:
     void layOutPages();
+    void connectMachineEditing();
     [[nodiscard]] QWidget* makeSelectionBar();
     void updateSelectionBar();
 
@@ -64,6 +65,8 @@ private:
     void updateState();
     [[nodiscard]] bool explainNoResults();
     [[nodiscard]] bool explainNoFigures();
+    /// The tab of a machine that has something to draw, or has yet to be built. Empty if there is none.
+    [[nodiscard]] std::string machineTab() const;
 
     void showComparison();
     void showPlots();

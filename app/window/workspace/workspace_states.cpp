@@ -98,12 +98,27 @@ bool Workspace::explainNoResults()
     return true;
 }
 
+std::string Workspace::machineTab() const
+{
+    std::string tab;
+    for (std::size_t index = 0; index < m_feed.plots().size(); ++index) {
+        const Figure& figure = m_shown->figures()[index];
+        const std::shared_ptr<const Plot>& plot = m_feed.plots()[index];
+        if (figure.kind == FigureKind::Machine && (!plot || plot->problem.empty()) && tab != m_board->currentTab()) {
+            tab = figure.tab;
+        }
+    }
+    return tab;
+}
+
 bool Workspace::explainNoFigures()
 {
     const std::vector<Run>& runs = m_shown->runs();
     const bool isInfeasible =
         !runs.empty() && std::ranges::all_of(runs, [](const Run& run) { return run.status == Status::Infeasible; });
-    if (!m_edited.empty() || (!isInfeasible && (!m_board->tabs().empty() || m_feed.queue().isBusy()))) {
+    const std::string machine = isInfeasible ? machineTab() : "";
+    const bool saysWhy = !machine.empty() && machine == m_board->currentTab();
+    if (!m_edited.empty() || saysWhy || (!isInfeasible && (!m_board->tabs().empty() || m_feed.queue().isBusy()))) {
         return false;
     }
     const Notice::Step table{"Show the table", [this] { m_pages->showPage(m_results); }};
@@ -111,6 +126,9 @@ bool Workspace::explainNoFigures()
         m_noFigures->setContent(runningNotice(m_session, m_progress));
     } else if (isInfeasible) {
         std::vector<Notice::Step> steps{table};
+        if (!machine.empty()) {
+            steps.insert(steps.begin(), {"Show the machine", [this, machine] { m_pages->showTab(toQt(machine)); }});
+        }
         if (QUndoStack& undo = m_session.undoStack(); undo.canUndo()) {
             steps.insert(steps.begin(), {"Undo", [&undo] { undo.undo(); }});
         }

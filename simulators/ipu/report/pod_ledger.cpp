@@ -144,6 +144,11 @@ void reportMachine(const System& system, const PipelinePlan& plan, const StepTim
     PodLedger(system, plan, step).build().addTablesTo(result);
 }
 
+void reportIdleMachine(const System& system, const PipelinePlan& plan, Result& result)
+{
+    PodLedger(system, plan, {.pipelineNs = 1}).build().addIdleTablesTo(result);
+}
+
 void addMachineDetails(const System& system, const Design& design, bool isAbridged, Result& result)
 {
     MachineReport report(result);

@@ -16,6 +16,9 @@ StepTime reportStep(const System& system, const PipelinePlan& plan, Result& resu
 /// Adds the tables `blocks` and `flows`, for that step.
 void reportMachine(const System& system, const PipelinePlan& plan, const StepTime& step, Result& result);
 
+/// The same for a plan that does not fit, without any times.
+void reportIdleMachine(const System& system, const PipelinePlan& plan, Result& result);
+
 /// Ties each IPU to its track, in a result that has its tables and its timeline. Unless it is to be abridged, it
 /// gets the network too.
 void addMachineDetails(const System& system, const Design& design, bool isAbridged, Result& result);

@@ -4,6 +4,7 @@
 #include "core/base/collections.h"
 #include "core/base/text.h"
 #include "simulators/spatial/model/cost_model.h"
+#include "simulators/spatial/timeloop/design_writer.h"
 
 #include <fmt/core.h>
 
@@ -59,6 +60,25 @@ public:
         chargeParts();
         addOverheads();
         return std::move(m_account);
+    }
+
+    Ledger makeIdle()
+    {
+        addBlocks();
+        for (const Tensor tensor : allTensors) {
+            std::size_t child = 0;
+            for (std::size_t level = 0; level < m_work.size(); ++level) {
+                const Mask bypassed = keepingOf(m_config.hardware, level).value_or(KeepAndBypass()).bypass;
+                if (m_architecture.levels[level].entries > 0 && !contains(bypassed, tensor)) {
+                    m_account.ledger.move(m_blocks[level + 1], m_blocks[child], {});
+                    if (tensor == Outputs) {
+                        m_account.ledger.move(m_blocks[child], m_blocks[level + 1], {});
+                    }
+                    child = level + 1;
+                }
+            }
+        }
+        return std::move(m_account.ledger);
     }
 
 private:
@@ -309,6 +329,11 @@ MachineAccount accountFor(const NetworkPlan& plan, std::span<const Cost> costs)
         accountant.add(plan.tasks[index], costs[index], plan.tasks[index].repeats);
     }
     return accountant.make();
+}
+
+Ledger idleLedger(const Config& config)
+{
+    return Accountant(config).makeIdle();
 }
 
 Ledger ledgerOf(const NetworkPlan& plan, const Task& task, const Cost& cost, std::int64_t repeats)

@@ -18,6 +18,9 @@ struct MachineAccount {
 /// The blocks and flows of one layer, which runs the task's nest so many times.
 [[nodiscard]] Ledger ledgerOf(const NetworkPlan& plan, const Task& task, const Cost& cost, std::int64_t repeats);
 
+/// The parts of a machine that cannot run, with a flow wherever the constraints would send a tensor.
+[[nodiscard]] Ledger idleLedger(const Config& config);
+
 /// Adds what the machine does in each layer to the details of a result that has its tables.
 void addMachineDetails(const NetworkPlan& plan, std::span<const Cost> costs, Result& result);
 

@@ -5,6 +5,7 @@
 #include "simulators/spatial/setup/presets.h"
 #include "simulators/spatial/setup/technology.h"
 #include "simulators/spatial/timeloop/accelergy_tables.h"
+#include "simulators/spatial/timeloop/design_writer.h"
 #include "simulators/spatial/timeloop/parsing/project.h"
 
 #include <fmt/core.h>
@@ -81,16 +82,13 @@ Hardware withTables(const RunSpec& spec, Hardware hardware)
     return hardware;
 }
 
-Hardware designOf(const RunSpec& spec, RunContext& context)
+Hardware sharedDesign(const RunSpec& spec, RunContext& context)
 {
     if (spec.file("arch") == nullptr) {
-        Hardware hardware = withTables(spec, presetHardware(spec));
-        applyGivenEnergies(spec, hardware.architecture);
-        return hardware;
+        return designOf(spec);
     }
-    return *context.shared<Hardware>(spec, {"arch", "ert", "art"}, [](const RunSpec& only, RunContext&) {
-        return withTables(only, readHardware(parseTimeloop(*only.file("arch"))));
-    });
+    return *context.shared<Hardware>(spec, {"arch", "ert", "art"},
+                                     [](const RunSpec& only, RunContext&) { return designOf(only); });
 }
 
 void warnOfEstimates(double nodeNm, Hardware& hardware)
@@ -127,17 +125,38 @@ Technology technologyOf(const RunSpec& spec, const Dram& memory, const Level& to
 
 } // namespace
 
-Hardware hardwareOf(const RunSpec& spec, const Dram& memory, RunContext& context)
+Hardware designOf(const RunSpec& spec)
 {
-    Hardware hardware = designOf(spec, context);
+    if (const InputFile* file = spec.file("arch")) {
+        return withTables(spec, readHardware(parseTimeloop(*file)));
+    }
+    Hardware hardware = withTables(spec, presetHardware(spec));
+    applyGivenEnergies(spec, hardware.architecture);
+    return hardware;
+}
+
+bool hasOwnDesign(const RunSpec& spec)
+{
+    return spec.file("arch") != nullptr && isDesignText(spec.file("arch")->content);
+}
+
+Hardware resized(const RunSpec& spec, Hardware hardware)
+{
     Architecture& architecture = hardware.architecture;
     architecture = scaled(std::move(architecture), presetScalesItself(spec) ? 1 : spec.integer("scale"));
     if (const std::string fault = findStructuralFault(architecture); !fault.empty()) {
         throw InputError::inParameter(spec.integer("scale") > 1 ? "scale" : "arch", fault);
     }
     markAccumulators(architecture);
+    applyLevelSettings(spec.family("level."), spec.number("clock_mhz"), hardware);
+    return hardware;
+}
+
+Hardware hardwareOf(const RunSpec& spec, const Dram& memory, RunContext& context)
+{
+    Hardware hardware = resized(spec, sharedDesign(spec, context));
+    Architecture& architecture = hardware.architecture;
     const Record settings = spec.family("level.");
-    applyLevelSettings(settings, spec.number("clock_mhz"), hardware);
     const Level& top = architecture.levels.back();
     if (memory.device) {
         attachDevice(spec, *memory.device, architecture);
@@ -149,7 +168,7 @@ Hardware hardwareOf(const RunSpec& spec, const Dram& memory, RunContext& context
     } else if (!setsBandwidth(settings, top)) {
         warnIfDramFollowsClock(spec, hardware);
     }
-    if (spec.file("arch") != nullptr) {
+    if (spec.file("arch") != nullptr && !hasOwnDesign(spec)) {
         warnOfEstimates(spec.number("node_nm"), hardware);
     }
     applyTechnology(technologyOf(spec, memory, top), hardware);
@@ -159,7 +178,7 @@ Hardware hardwareOf(const RunSpec& spec, const Dram& memory, RunContext& context
 std::vector<Setting> architectureSettings(const InputFile& file)
 {
     const Hardware hardware = readHardware(parseTimeloop(file));
-    std::vector<Setting> settings{{"links", true}};
+    std::vector<Setting> settings{{"links", impliesLinks(file.content)}};
     if (hardware.clockMhz) {
         settings.push_back({"clock_mhz", *hardware.clockMhz});
     }

@@ -14,8 +14,13 @@ namespace accelscope::spatial {
 namespace {
 
 /// In the order in which they apply: sizes and rates in bytes need the word's width.
-enum class LevelField { WordBits, Words, Bandwidth, Instances };
-const std::vector<std::string> levelFields{"word_bits", "words", "bandwidth", "instances"};
+enum class LevelField { WordBits, Words, Bandwidth, Columns, Rows, Instances };
+const std::vector<std::string> levelFields{"word_bits", "words", "bandwidth", "columns", "rows", "instances"};
+
+bool isCount(LevelField field)
+{
+    return field >= LevelField::Columns;
+}
 
 struct LevelSetting {
     std::string parameter;
@@ -47,11 +52,11 @@ std::optional<std::size_t> findPart(const Architecture& architecture, std::strin
             }
         }
         for (std::size_t level = 0; level < architecture.levels.size() && !name.empty(); ++level) {
-            if (field == LevelField::Instances && isNamed(architecture.levels[level].group)) {
+            if (isCount(field) && isNamed(architecture.levels[level].group)) {
                 return level + 1;
             }
             if (isNamed(architecture.levels[level].alias)) {
-                return field == LevelField::Instances ? level : level + 1;
+                return isCount(field) ? level : level + 1;
             }
         }
     }
@@ -77,9 +82,9 @@ LevelSetting parseSetting(const std::string& member, const Value& value, const A
     }
     setting.part = *part;
     const bool stores = *part > 0 && architecture.levels[*part - 1].entries > 0;
-    if (!stores && setting.field != LevelField::Instances && (*part > 0 || setting.field != LevelField::WordBits)) {
-        throw setting.error(fmt::format("{} stores nothing, so it has only instances{}", member.substr(0, dot),
-                                        *part == 0 ? " and word_bits" : ""));
+    if (!stores && !isCount(setting.field) && (*part > 0 || setting.field != LevelField::WordBits)) {
+        throw setting.error(fmt::format("{} stores nothing, so it has only {}instances, columns and rows",
+                                        member.substr(0, dot), *part == 0 ? "word_bits, " : ""));
     }
     return setting;
 }
@@ -151,8 +156,22 @@ FanOut reshaped(FanOut before, std::int64_t children)
     return {children / shorterSide(children), shorterSide(children)};
 }
 
-/// Changes the fan-out that makes the part's instances, so all that each instance contains comes with it. So do the
-/// levels just above that it pairs with one to one, unless they are `fixed`.
+/// All that each of the part's instances contains comes with it.
+void setMesh(const LevelSetting& setting, std::size_t part, FanOut now, Architecture& architecture)
+{
+    const FanOut old = meshOf(architecture, part);
+    for (std::size_t below = 0; below <= part; ++below) {
+        Units& units = partAt(architecture, below);
+        units.instances = checkedMultiply(units.instances / old.total(), now.total());
+        units.meshX = units.meshX / old.x * now.x;
+    }
+    if (const std::string fault = findStructuralFault(architecture); !fault.empty()) {
+        throw setting.error(fault);
+    }
+}
+
+/// Changes the fan-out that makes the part's instances. The levels just above that it pairs with one to one come with
+/// it, unless they are `fixed`.
 void setInstances(const LevelSetting& setting, const std::set<std::size_t>& fixed, Architecture& architecture)
 {
     const std::int64_t wanted = wholeNumberOf(setting, maxInstances);
@@ -169,17 +188,7 @@ void setInstances(const LevelSetting& setting, const std::set<std::size_t>& fixe
                                         "multiple of {}",
                                         wanted, parent.instances, parent.name, parent.instances));
     }
-    const Units& own = partAt(architecture, part);
-    const FanOut old{own.meshX / parent.meshX, own.meshY() / parent.meshY()};
-    const FanOut now = reshaped(old, wanted / parent.instances);
-    for (std::size_t below = 0; below <= part; ++below) {
-        Units& units = partAt(architecture, below);
-        units.instances = checkedMultiply(units.instances / old.total(), now.total());
-        units.meshX = units.meshX / old.x * now.x;
-    }
-    if (const std::string fault = findStructuralFault(architecture); !fault.empty()) {
-        throw setting.error(fault);
-    }
+    setMesh(setting, part, reshaped(meshOf(architecture, part), wanted / parent.instances), architecture);
 }
 
 void warnOfGivenCosts(const LevelSetting& setting, const Units& units, std::vector<std::string>& warnings)
@@ -221,12 +230,30 @@ void applyLevelSettings(const Record& settings, double clockMhz, Hardware& hardw
         case LevelField::Bandwidth:
             setBandwidth(rateIn(setting, units.wordBits, clockMhz), architecture.levels[setting.part - 1]);
             break;
+        case LevelField::Columns:
+        case LevelField::Rows: {
+            FanOut mesh = meshOf(architecture, setting.part);
+            (setting.field == LevelField::Columns ? mesh.x : mesh.y) = wholeNumberOf(setting, maxInstances);
+            setMesh(setting, setting.part, mesh, architecture);
+            break;
+        }
         case LevelField::Instances:
             setInstances(setting, counted, architecture);
             counted.insert(setting.part);
             break;
         }
     }
+}
+
+FanOut meshOf(const Architecture& architecture, std::size_t part)
+{
+    const Level& top = architecture.levels.back();
+    return part < architecture.levels.size() ? architecture.fanOut(part) : FanOut{top.meshX, top.meshY()};
+}
+
+bool namesMissingPart(std::string_view member, const Architecture& architecture)
+{
+    return !findPart(architecture, member.substr(0, member.rfind('.')), LevelField::Instances);
 }
 
 std::int64_t wordsOf(const RunSpec& spec, const std::string& parameter, std::int64_t wordBits)

@@ -107,7 +107,9 @@ public:
         checkKeys(node, {"name", "attributes", "local", "subtree"}, {"version", "constraints"});
         inherit(inherited, entryOrNothing(node, "attributes"));
         if (const YamlNode* name = node.find("name")) {
-            instances = instanceProduct(*name, instances, instancesInRange(*name, name->text()));
+            const std::int64_t copies = instancesInRange(*name, name->text());
+            instances = instanceProduct(*name, instances, copies);
+            m_group = copies > 1 ? name->text().substr(0, name->text().find('[')) : m_group;
         }
         for (const YamlNode& component : entryOrNothing(node, "local").items()) {
             checkKeys(component, {"name", "class", "subclass", "attributes", "enabled"}, accelergyKeys);
@@ -116,6 +118,7 @@ public:
             }
             const YamlNode& name = component.at("name");
             Units& units = addComponent(component, name.text().substr(0, name.text().find('[')), inherited);
+            nameGroup(units);
             const YamlNode own = knownAttributes(entryOrNothing(component, "attributes"), false);
             setMesh(units, findKey(own, {"meshX", "meshY"}) != nullptr ? own : inherited,
                     countAt(own, "instances",
@@ -176,6 +179,25 @@ private:
     {
         const YamlNode* enabled = component.find("enabled");
         return enabled == nullptr || flagFrom(*enabled);
+    }
+
+    /// A subtree of several instances names the group that its first level starts. A level that the front end made for
+    /// a container names the group below it.
+    void nameGroup(const Units& added)
+    {
+        std::vector<Level>& levels = m_hardware.architecture.levels;
+        if (levels.empty() || &added != &levels.back()) {
+            return;
+        }
+        Level& level = levels.back();
+        const bool isInContainer = levels.size() > 1 && !levels[levels.size() - 2].alias.empty();
+        level.group = isInContainer ? "" : m_group;
+        m_group.clear();
+        const std::size_t frame = fanOutName("").size();
+        if (level.entries == 0 && level.name.size() > frame) {
+            const std::string container = level.name.substr(level.name.find('_') + 1, level.name.size() - frame);
+            level.alias = fanOutName(container) == level.name ? container : "";
+        }
     }
 
     /// Timeloop passes over a component of any other class, and so do we.
@@ -280,8 +302,8 @@ private:
         }
         const YamlNode& name = node.at("name");
         bool isContainer = node.tag.empty() ? node.find("class") == nullptr : isOneOf(node.tag, {"Container"});
-        YamlNode fanOutName = name;
-        const bool fansOut = addFanOut(node, fanOutName.scalar);
+        YamlNode fanOut = name;
+        const bool fansOut = addFanOut(node, fanOut.scalar);
         if (isContainer) {
             inherit(m_inherited, entryOrNothing(node, "attributes"));
         } else if (!isModelled(node)) {
@@ -299,7 +321,7 @@ private:
             }
             Directive directive = makeDirective(entry, entry.key, name, entry);
             if (fansOut && (isContainer || directive.kind == Directive::Kind::Spatial)) {
-                directive.target = fanOutName;
+                directive.target = fanOut;
             } else if (isContainer || m_hasArithmetic) {
                 continue; // there are no loops here to constrain
             }
@@ -318,7 +340,7 @@ private:
         }
         Level level;
         level.alias = name;
-        name = fmt::format("inter_{}_spatial", name);
+        name = fanOutName(name);
         level.name = name;
         level.instances = m_mesh.total();
         level.meshX = m_mesh.x;
@@ -333,6 +355,7 @@ private:
     bool m_hasArithmetic = false;
     std::vector<std::string> m_skipped; ///< components
     std::set<std::string> m_unused;     ///< attributes
+    std::string m_group;                ///< v0.3: the subtree whose first level is still to come
     YamlNode m_inherited;               ///< v0.4: the attributes of the containers so far
     FanOut m_mesh;                      ///< v0.4: their fan-outs' product
 };

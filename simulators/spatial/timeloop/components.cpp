@@ -292,6 +292,17 @@ Units readArithmetic(const Component& component)
     return units;
 }
 
+std::string_view dramTypeName(double pjPerBit)
+{
+    const auto* const found = std::ranges::find(dramTypes, pjPerBit, &DramType::pjPerBit);
+    return found != dramTypes.end() ? found->name : "";
+}
+
+std::string fanOutName(std::string_view container)
+{
+    return fmt::format("inter_{}_spatial", container);
+}
+
 std::int64_t instancesInRange(const YamlNode& place, std::string_view name)
 {
     const std::size_t open = name.find('[');

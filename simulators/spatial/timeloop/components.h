@@ -17,6 +17,11 @@ struct Component {
 [[nodiscard]] Level readStorage(const Component& component);
 [[nodiscard]] Units readArithmetic(const Component& component);
 
+/// The `type` of DRAM that has this energy, or empty.
+[[nodiscard]] std::string_view dramTypeName(double pjPerBit);
+/// The name of the level that Timeloop's front end makes for a container's fan-out.
+[[nodiscard]] std::string fanOutName(std::string_view container);
+
 /// Returns 168 for "PE[0..167]", and 1 for a name without a range. An error points at `place`.
 [[nodiscard]] std::int64_t instancesInRange(const YamlNode& place, std::string_view name);
 

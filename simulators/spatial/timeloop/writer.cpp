@@ -12,13 +12,6 @@
 namespace accelscope::spatial {
 namespace {
 
-/// Timeloop wants a decimal point where it expects a real number.
-std::string decimal(double value)
-{
-    const std::string text = fmt::format("{}", value);
-    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
-}
-
 std::string levelText(const Level& level)
 {
     std::string text = fmt::format("    - name: {}\n      instances: {}\n      meshX: {}\n", yamlScalar(level.name),
@@ -161,15 +154,26 @@ std::string mappingText(const Architecture& architecture, const Schedule& schedu
 
 } // namespace
 
-std::string timeloopInput(const Architecture& architecture, const Problem& problem, const Schedule& schedule,
-                          const std::vector<std::string>& comments)
+std::string decimal(double value)
+{
+    const std::string text = fmt::format("{}", value);
+    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+std::string commentLines(const std::vector<std::string>& comments)
 {
     std::string text;
     for (const std::string& comment : comments) {
         text += "# " + replacedAll(replacedAll(comment, "\n", " "), "\r", " ") + "\n";
     }
+    return text;
+}
+
+std::string timeloopInput(const Architecture& architecture, const Problem& problem, const Schedule& schedule,
+                          const std::vector<std::string>& comments)
+{
     const bool hasGroups = problem.sizes[G] > 1;
-    return text + architectureText(architecture) + problemText(problem, hasGroups) +
+    return commentLines(comments) + architectureText(architecture) + problemText(problem, hasGroups) +
            mappingText(architecture, schedule, hasGroups ? everyDimension : everyDimension & ~bit(G),
                        problem.tensors());
 }

@@ -5,6 +5,10 @@
 
 namespace accelscope::spatial {
 
+/// Timeloop wants a decimal point where it expects a real number.
+[[nodiscard]] std::string decimal(double value);
+[[nodiscard]] std::string commentLines(const std::vector<std::string>& comments);
+
 /// A complete input for timeloop-model v3: architecture with its energies, problem and mapping. Each of `comments`
 /// becomes a line at its head.
 [[nodiscard]] std::string timeloopInput(const Architecture& architecture, const Problem& problem,

@@ -268,12 +268,12 @@ private slots:
         QVERIFY(!user.window().isBusy() && !notice(user).startsWith("Running"));
     }
 
-    void anInfeasibleDesignGivesItsReasonAndAWayBack()
+    void anInfeasibleDesignWithoutAPictureGivesItsReasonAndAWayBack()
     {
         const WindowDriver user(builtInCatalog());
-        user.start("simulator: ipu\nparameters: {workload: resnet50, ipus: 4}");
+        user.start("simulator: memory\nparameters: {bytes: 1024}");
         QCOMPARE(notice(user), "");
-        user.type("field:workload", "llama3-8b-prefill");
+        user.type("field:bytes", "1");
         QVERIFY(notice(user).startsWith("This design cannot run"));
         QVERIFY(notice(user).contains(toQt(user.comparison().runs().at(0).reason).mid(1)));
         user.click("step:Undo");

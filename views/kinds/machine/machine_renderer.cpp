@@ -204,6 +204,8 @@ std::string stateUnder(const PanelView& view, const Shape& shape, double em, QPo
 
 class MachineRenderer final : public PanelRenderer {
 public:
+    [[nodiscard]] Features features() const override { return {.invitation = "Click a block to change or sweep it."}; }
+
     [[nodiscard]] std::optional<double> leastWidth(const Plot& /*plot*/, const Theme& theme) const override
     {
         return 30 * theme.em();
@@ -280,6 +282,16 @@ public:
         hit.block = panel.block(found->block).name;
         hit.parameters = panel.block(found->block).parameters;
         return hit;
+    }
+
+    [[nodiscard]] std::optional<QRectF> placeOf(const PanelView& view, const std::string& block) const override
+    {
+        for (const Shape& shape : sheetFor(view).picture.shapes) {
+            if (shape.form != Form::Title && view.panel.as<MachinePanel>().block(shape.block).name == block) {
+                return shape.rect;
+            }
+        }
+        return std::nullopt;
     }
 
 private:
