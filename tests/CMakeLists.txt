@@ -114,6 +114,12 @@ add_dependencies(limits_test accelscope)
 find_library(GLPK_LIBRARY glpk REQUIRED)
 target_link_libraries(spatial_rivals_test PRIVATE "${GLPK_LIBRARY}")
 
+# Eigen competes at its best.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set_source_files_properties(benchmarks/ceiba_product_benchmark.cpp PROPERTIES
+                                COMPILE_OPTIONS "-O2;-DNDEBUG;-mavx2;-mfma" SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 add_subdirectory(release)
 add_dependencies(release_test accelscope_extended)
 add_test(NAME sram_fit_test COMMAND "${PROJECT_SOURCE_DIR}/scripts/fit-sram" --check)

@@ -59,3 +59,24 @@
   log_y: true
   overlays: [{mark: dashed, label: Lower bound, table: progress_time, x: time_s, y: bound}]
 - {name: space, title: The space before and after bounds, tab: Search, kind: bar, table: space, x: layer, y: log10_schedules, series: cut, top: 12}
+- name: training
+  title: The best so far, and the mean of each epoch
+  tab: Learning
+  kind: line
+  table: training
+  x: samples
+  y: [best, epoch_mean]
+  y_unit: [pJ x cycles if objective=edp, pJ if objective=energy, cycles]
+  share_y: false
+  errors: spread
+- name: probabilities
+  title: "An episode of the layer with the most MACs: what the bounds allowed, and the policy's probabilities"
+  tab: Learning
+  kind: heatmap
+  table: episode
+  x: exponent
+  y: choice
+  z: probability
+  panels: seed
+  values: true
+- {name: episode, title: "The last epoch's best episode: each factor, among those allowed", tab: Learning, kind: diagram, table: episode}

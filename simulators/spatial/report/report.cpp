@@ -7,6 +7,7 @@
 #include "simulators/spatial/report/diagrams.h"
 #include "simulators/spatial/report/machine.h"
 #include "simulators/spatial/report/tables.h"
+#include "simulators/spatial/report/training_report.h"
 #include "simulators/spatial/timeloop/writer.h"
 
 #include <fmt/core.h>
@@ -147,6 +148,7 @@ public:
         account.ledger.addTablesTo(result);
         if (m_plan.config.isSearched()) {
             addProgress(m_plan, result);
+            addTraining(m_plan, wantsDetails, result);
         }
         if (wantsDetails) {
             addMachineDetails(m_plan, m_costs, result);

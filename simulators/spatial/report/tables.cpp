@@ -2,6 +2,7 @@
 
 #include "core/model/declarations.h"
 #include "simulators/shared/machine/ledger.h"
+#include "simulators/spatial/report/training_report.h"
 
 namespace accelscope::spatial {
 namespace {
@@ -146,7 +147,8 @@ std::vector<TableDeclaration> ResultSchema::tables() const
     return concatenated<TableDeclaration>(
         {{layers.declaration(), levels.declaration(), energy.declaration(), roof.declaration()},
          Ledger::declaredTables(),
-         {space, progress.declaration(), progressTime.declaration()}});
+         {space, progress.declaration(), progressTime.declaration()},
+         trainingTables()});
 }
 
 const ResultSchema& resultSchema()

@@ -8,6 +8,7 @@
 #define SCHEDULERS(ENTRY) \
     ENTRY(exactScheduler) \
     ENTRY(ceibaScheduler) \
+    ENTRY(bestEpisodeScheduler) \
     ENTRY(ppoScheduler) \
     ENTRY(cosaScheduler) \
     ENTRY(gammaScheduler) \
