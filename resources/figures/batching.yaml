@@ -10,6 +10,7 @@
 - {name: latency-distribution, title: Latency distribution, kind: distribution, table: latency, x: latency_ms,
    y: quantile, filter: not overloaded}
 - {name: machine, title: The machine, tab: Machine, kind: machine}
+- {name: network, title: The network, tab: Network, kind: network}
 - {name: energy, title: Energy by component, tab: Energy, kind: stacked, table: energy, series: component,
    y: energy_per_request_mj,
    rename: [static=Static, compute=Compute, lanes=Lane operands, sram=SRAM, dram=DRAM, weight_loads=Weight loads,

@@ -1,10 +1,10 @@
 #include "simulators/batching/batching_config.h"
 
-#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/model/declarations.h"
 #include "core/model/parameter_builder.h"
 #include "simulators/batching/hardware/accelerator_parameters.h"
+#include "simulators/batching/network/network_parameters.h"
 #include "simulators/shared/requests/request_parameters.h"
 
 #include <algorithm>
@@ -22,7 +22,7 @@ Parameters subjectParameters()
                    loadPresets("presets/batching/accelerators.yaml"))
                 .about(Topic::Hardware),
             file("network", "Network",
-                 "A stack of recurrent layers. A file is YAML with cell, depth and width, or any workload "
+                 "Recurrent layers, perhaps with a decoder. A file is YAML with cell, depth and width, or any workload "
                  "file, of which the recurrent layers are taken.",
                  {".yaml", ".yml", ".onnx"})
                 .orWords(loadPresets("presets/batching/networks.yaml"))
@@ -69,27 +69,20 @@ Parameters lengthParameters()
                 .byDefault("librispeech"),
             text("length_column", "Length column",
                  "By name, or by number from 1. By default the only one, or one named length, steps or tokens.")
-                .when({"lengths", {Condition::anyFile}})};
+                .when({"lengths", {Condition::anyFile}}),
+            text("output_column", "Output column",
+                 "The lengths of a decoder's outputs. By default they are drawn about those of the inputs.")
+                .when({"lengths", {Condition::anyFile}})
+                .group("Workload")};
 }
 
 Parameters workloadDetails()
 {
-    const Condition isBuiltIn{"network", {Condition::anyFile}, true};
     const Condition hasFile{"lengths", {Condition::anyFile}};
     const auto bits = [](const char* name, const char* label, const char* help) {
         return integer(name, label, help).unit("bits").range(1, 64).byDefault(8);
     };
-    const auto cellChoices = mapped<Choice>(cells(), [](const Cell& cell) { return Choice{cell.name, cell.label}; });
     return {
-        choice("cell", "Cell", "An LSTM has four gates, a GRU three and a plain RNN one.", cellChoices).when(isBuiltIn),
-        integer("depth", "Layers", "Recurrent layers in the stack.").range(1, maxDepth).byDefault(4).when(isBuiltIn),
-        integer("width", "Width", "Units in each layer, and values in its input.")
-            .range(1, maxWidth)
-            .byDefault(512)
-            .when(isBuiltIn),
-        integer("bind.", "Symbolic size", "A size that a network file leaves open, as in bind.frames=100.")
-            .range(1, 1e9)
-            .when({"network", {Condition::anyFile}}),
         bits("weight_bits", "Weight precision",
              "It sets the cost of a MAC, what a buffer holds, and the bytes that move."),
         bits("activation_bits", "Activation precision",
@@ -107,21 +100,6 @@ Parameters workloadDetails()
             .when(hasFile)};
 }
 
-Network networkOf(const RunSpec& spec, RunContext& context)
-{
-    if (spec.file("network") == nullptr) {
-        return uniformStack(*findCell(spec.text("cell")), spec.integer("depth"), spec.integer("width"));
-    }
-    return *context.shared<Network>(spec, {"network", "bind."}, [](const RunSpec& part, RunContext&) {
-        ImportOptions options{.sequenceLength = 100}; // any will do, as each request brings its own
-        const Record bindings = part.family("bind.");
-        for (std::size_t index = 0; index < bindings.size(); ++index) {
-            options.bindings[bindings.nameAt(index)] = bindings.valueAt(index).integer();
-        }
-        return readNetwork(*part.file("network"), options);
-    });
-}
-
 Trace traceOf(const RunSpec& spec)
 {
     TraceFormat format = traceFormatOf(spec);
@@ -136,6 +114,9 @@ Trace traceOf(const RunSpec& spec)
     }
     format.lengths = {traceColumnOf(spec, "length_column",
                                     {"length", "lengths", "steps", "tokens", "sequence_length", "seq_len", "len"})};
+    if (spec.has("output_column") && !spec.text("output_column").empty()) {
+        format.lengths.push_back(traceColumnOf(spec, "output_column", {}));
+    }
     format.lengthScale = spec.number("length_scale");
     format.skipsBadRows = spec.boolean("skip_bad_rows");
     return Trace(readTrace(*file, format));
@@ -163,17 +144,20 @@ std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies
             .byDefault(20'000)};
     const Parameters load = about(
         Topic::Workload, concatenated({lengthParameters(), arrivalParameters(150), target,
-                                       group("Simulation", sampleParameters()), group("Workload", workloadDetails())}));
+                                       group("Simulation", sampleParameters()), group("Workload", networkParameters()), group("Workload", workloadDetails())}));
     return concatenated({subjectParameters(), policyParameters(policies), lanes, load, group("Simulation", outputs),
                          acceleratorParameters()});
 }
 
 Config configOf(const RunSpec& spec, RunContext& context)
 {
-    return {.costs = CostModel(hardwareOf(spec), networkOf(spec, context)),
-            .trace = context.shared<Trace>(
-                spec, {"lengths", "length_column", "length_scale", "skip_bad_rows", "arrival_column", "arrival_unit"},
-                [](const RunSpec& part, RunContext&) { return traceOf(part); }),
+    const Network network = networkOf(spec, context);
+    const auto trace = context.shared<Trace>(
+        spec,
+        {"lengths", "length_column", "output_column", "length_scale", "skip_bad_rows", "arrival_column", "arrival_unit"},
+        [](const RunSpec& part, RunContext&) { return traceOf(part); });
+    return {.costs = CostModel(hardwareOf(spec), network, trace->meanLength),
+            .trace = trace,
             .arrivals = arrivalsOf(spec),
             .latencyTargetMs = spec.number("latency_target_ms"),
             .objective = spec.is("best_for", "energy") ? Objective::Energy : Objective::Latency,

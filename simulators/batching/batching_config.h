@@ -26,6 +26,11 @@ struct Config {
     bool aimsAtTarget = false; ///< the policy is E-BATCH under dynamic control
     bool findsMaxLoad = false;
     std::int64_t timelineSpans = 0;
+
+    [[nodiscard]] Requests requestsOf(const Arrivals& stream, const RunContext& context) const
+    {
+        return makeRequests(stream, *trace, costs.decoder != nullptr, context);
+    }
 };
 
 [[nodiscard]] std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies);

@@ -32,7 +32,7 @@ public:
 
         const Tuned tuned = tuneForRun(given);
         const System system = given.with(tuned.spec);
-        const Requests requests = makeRequests(config.arrivals, *config.trace, context);
+        const Requests requests = config.requestsOf(config.arrivals, context);
         std::optional<TimelineRecorder> timeline;
         if (context.wantsDetails() && config.timelineSpans > 0) {
             timeline.emplace(config.costs, config.timelineSpans);
@@ -41,7 +41,7 @@ public:
         Result result = report({config, requests, outcome, exceededCapacityRps(system, requests, outcome),
                                 tuned.settings, maxLoad, atMaxLoad.settings});
         if (context.wantsDetails()) {
-            addMachineDetails(config.costs, requests, timeline ? &*timeline : nullptr, !context.wantsPictures(),
+            addMachineDetails(config.costs, requests, outcome, timeline ? &*timeline : nullptr, !context.wantsPictures(),
                               result);
         }
         if (context.wantsDetails() && config.costs.memory.device) {

@@ -1,6 +1,6 @@
 epur:
   label: E-PUR
-  help: One unit of dot-product engines for each gate, with an engine for each lane. Our estimate of the design.
+  help: A unit for each gate, with a dot-product engine and a multifunctional unit for each lane. Our estimate of the design.
   values:
     datapath: dot-product
     lanes: {value: 64, estimated: &recalled "Recalled from the E-PUR and E-BATCH papers, and not checked against them"}
@@ -9,11 +9,11 @@ epur:
     gate_units: {value: 4, estimated: *recalled}
     dot_width: {value: 64, estimated: *recalled}
     weight_buffer_mib: {value: 8, estimated: *recalled}
-    activation_buffer_mib: &staging {value: 1, estimated: "Two steps' operands for 256 lanes of GNMT"}
+    activation_buffer_mib: {value: 6, estimated: *recalled}
     dram_kind: lpddr4
     dram_gb_per_s: {value: 25.6, estimated: "A 64-bit LPDDR4-3200 interface"}
     dram_gib: {value: 8, estimated: "As TPU v1"}
-    activations: dram
+    activations: spill
 tpu:
   label: TPU-like
   help: An output-stationary systolic array with one request to a row, and its weights on chip. Our estimate.
@@ -24,7 +24,7 @@ tpu:
     clock_mhz: {value: 700, estimated: *recalled}
     array_columns: {value: 128, estimated: *recalled}
     weight_buffer_mib: {value: 24, estimated: *recalled}
-    activation_buffer_mib: *staging
+    activation_buffer_mib: {value: 1, estimated: "Two steps' operands for 256 lanes of GNMT"}
     dram_kind: lpddr4
     dram_gb_per_s: {value: 34, estimated: *likeV1}
     dram_gib: {value: 8, estimated: *likeV1}
@@ -46,3 +46,5 @@ tpu-v1:
     dram_gb_per_s: {value: 34, published: *jouppi}
     dram_gib: {value: 8, published: *jouppi}
     activations: on-chip
+    overlap_loads: {value: true, published: "Jouppi et al., ISCA 2017: weights are fetched ahead"}
+    standby_w: {value: 26.2, fitted: "To the idle power of 28 W in Jouppi et al., ISCA 2017. Its busy power, which was left out, comes out 10% low"}

@@ -24,8 +24,8 @@ double capacityStepsPerSecond(const System& system, double requestsPerLane)
         const double wanted = std::max(lanes, 128.0) * requestsPerLane;
         const double count = std::max(std::min({wanted, mostRequests, mostSteps / trace.meanLength}), 4 * lanes);
         const Arrivals arrivals{.process = ArrivalProcess::Saturated, .requests = static_cast<std::int64_t>(count)};
-        const Outcome outcome = serve(system, makeRequests(arrivals, trace, system.context));
-        return static_cast<double>(outcome.usefulSteps) * nsPerSecond / static_cast<double>(outcome.endNs);
+        const Outcome outcome = serve(system, system.config.requestsOf(arrivals, system.context));
+        return static_cast<double>(outcome.stack.usefulSteps) * nsPerSecond / static_cast<double>(outcome.endNs);
     });
 }
 
@@ -63,7 +63,7 @@ LoadSearch::LoadSearch(const System& system, Arrivals arrivals)
     }
     arrivals.loadRps = 1000;
     arrivals.traceSpeedup = 1;
-    m_requests = makeRequests(arrivals, *system.config.trace, system.context);
+    m_requests = system.config.requestsOf(arrivals, system.context);
     m_own = offeredLoad(arrivals, *system.config.trace, m_requests);
     if (!std::isfinite(m_own.rps)) {
         throw InputError::inParameter("find_max_load",

@@ -10,7 +10,9 @@ struct EnergyPart {
     double requests = 1;
 };
 
-[[nodiscard]] ByComponent eventsOf(const CostModel& costs, const Outcome& outcome);
+/// `costs` are the stack's or the decoder's, and `runNs` the time for which static power is drawn.
+[[nodiscard]] ByComponent eventsOf(const CostModel& costs, const Passes& passes, std::int64_t runNs);
+[[nodiscard]] Ledger ledgerOf(const CostModel& costs, const Outcome& outcome);
 [[nodiscard]] std::vector<EnergyPart> energyParts(const CostModel& costs, const Outcome& outcome);
 
 } // namespace accelscope::batching

@@ -173,7 +173,7 @@ private:
 class RunTrial {
 public:
     explicit RunTrial(const System& system)
-        : m_requests(makeRequests(pilotArrivals(system), *system.config.trace, system.context)),
+        : m_requests(system.config.requestsOf(pilotArrivals(system), system.context)),
           m_record(system.context.shared<PilotRecord>(
               system.keyWithout({"seed", "find_max_load", "timeline_spans", "best_for"}), [] { return PilotRecord(); }))
     {

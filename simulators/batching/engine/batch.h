@@ -23,6 +23,7 @@ public:
     Batch(std::int32_t lanes, RequestBook& requests);
 
     /// Appends a waiting request's next steps to a lane: from 1 to all that remain. Throws std::logic_error otherwise.
+    /// A request that cannot be split runs whole. A decoder's may end sooner, and the lane's next then starts at once.
     void add(std::int32_t lane, RequestId request, std::int32_t steps) { addAt(lane, 0, request, steps); }
     /// The lanes that are in use compute filler when they have no work, until the longest ends.
     void pad() { m_isPadded = true; }
@@ -48,6 +49,7 @@ public:
             steps > m_requests.remaining(request)) {
             refuse(lane, request, steps);
         }
+        steps = m_requests.canSplit() ? steps : m_requests.remaining(request);
         m_restores += m_requests.remaining(request) < m_requests.length(request) ? 1 : 0;
         m_requests.take(request, steps);
         std::int64_t& end = m_laneSteps[static_cast<std::size_t>(lane)];

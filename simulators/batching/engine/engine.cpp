@@ -1,6 +1,8 @@
 #include "simulators/batching/engine/engine.h"
 
 #include "core/base/checked.h"
+#include "simulators/batching/engine/decoding.h"
+#include "simulators/batching/engine/slices.h"
 #include "simulators/batching/engine/timeline_recorder.h"
 
 #include <algorithm>
@@ -10,39 +12,27 @@
 namespace accelscope::batching {
 namespace {
 
-constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
-constexpr std::size_t periodCount = 32;
-constexpr std::size_t segmentsBetweenChecks = 1 << 18;
-
 class Engine {
 public:
     Engine(const System& system, const Requests& requests, TimelineRecorder* timeline)
-        : m_system(system), m_costs(system.config.costs), m_requests(requests), m_timeline(timeline), m_book(requests),
-          m_batch(m_costs.lanes, m_book),
-          m_policy(system.policy.make({system.spec, m_costs, m_book, system.config.trace->meanLength}))
+        : m_system(system), m_costs(system.config.costs), m_requests(requests), m_timeline(timeline),
+          m_stack(system, m_costs, requests, m_costs.isTwoWay ? Sequences::TwoWay : Sequences::OneWay,
+                  system.config.trace->meanLength)
     {
-        m_outcome.latenciesNs.reserve(requests.size());
+        if (m_costs.decoder) {
+            m_decoding.emplace(system, requests, *m_stack.policy, timeline);
+        }
     }
 
     std::optional<Outcome> run(double tailNs)
     {
-        m_tailNs = tailNs < 4e18 ? static_cast<std::int64_t>(tailNs) : never;
-        while (m_outcome.latenciesNs.size() < m_requests.size()) {
-            awaitStart();
-            m_batch.clear();
-            m_policy->form(m_batch, m_nowNs);
-            if (m_batch.segments().empty()) {
-                throw std::logic_error("the policy formed an empty batch while requests were waiting");
-            }
-            refillFirstLayer();
-            runPass();
-            if (m_lateCount > m_requests.size() / 100) {
-                return std::nullopt;
-            }
-            keepRecords();
+        const std::int32_t slice = m_decoding || m_costs.isTwoWay ? 0 : m_stack.policy->sliceSteps();
+        Tally tally(m_system, m_requests, tailNs);
+        while (tally.goesOn() && (slice == 0 || (m_timeline != nullptr && !m_timeline->isCut()))) {
+            m_hasJustDecoded = awaitStart();
+            m_nowNs = m_hasJustDecoded && m_decoding ? m_decoding->runPass(m_nowNs, tally) : runPass(tally);
         }
-        m_outcome.endNs = m_nowNs;
-        return std::move(m_outcome);
+        return slice > 0 ? serveSlices(m_system, m_requests, slice, tailNs) : tally.finish(m_nowNs);
     }
 
 private:
@@ -54,20 +44,25 @@ private:
     void deliverUntil(std::int64_t timeNs)
     {
         for (; m_arrived < m_requests.size() && m_requests.arrivalNs[m_arrived] <= timeNs; ++m_arrived) {
-            m_book.markWaiting(m_arrived);
-            m_policy->enqueue(m_arrived);
+            m_stack.enqueue(m_arrived);
         }
     }
 
-    void awaitStart()
+    /// Says whether the next pass is the decoder's. If both are ready they take turns, but the encoder adds nothing to
+    /// a queue that already fills the decoder's lanes.
+    bool awaitStart()
     {
         for (;;) {
             deliverUntil(m_nowNs);
-            const std::int64_t startNs = m_book.waitingCount() > 0 ? m_policy->startNs(m_nowNs) : never;
-            if (startNs <= m_nowNs) {
-                return;
+            const std::int64_t stackNs = m_stack.startNs(m_nowNs);
+            const std::int64_t decoderNs = m_decoding ? m_decoding->startNs(m_nowNs) : never;
+            if (m_decoding && decoderNs <= m_nowNs) {
+                return stackNs > m_nowNs || !m_hasJustDecoded || m_decoding->fillsLanes();
             }
-            m_nowNs = std::min(startNs, nextArrivalNs());
+            if (stackNs <= m_nowNs) {
+                return false;
+            }
+            m_nowNs = std::min({stackNs, decoderNs, nextArrivalNs()});
             if (m_nowNs == never) {
                 throw std::logic_error("the policy waits for ever");
             }
@@ -78,105 +73,70 @@ private:
     /// The batch closes when all lanes are dry, or at its limit.
     void refillFirstLayer()
     {
-        const std::int64_t limit = m_batch.refillLimit();
+        Batch& batch = m_stack.batch;
+        const std::int64_t limit = batch.refillLimit();
         const std::int64_t firstStepNs = checkedAdd(m_nowNs, m_costs.leadNs());
         const std::int64_t stepNs = m_costs.layers.front().stepNs();
         for (std::int64_t step = 0; step < limit;) {
-            if (m_book.waitingCount() == 0) {
-                const std::int64_t lastStep = std::min(m_batch.steps(), limit - 1);
+            if (m_stack.book.waitingCount() == 0) {
+                const std::int64_t lastStep = std::min(batch.steps(), limit - 1);
                 if (nextArrivalNs() > checkedAdd(firstStepNs, checkedMultiply(lastStep, stepNs))) {
                     return;
                 }
                 step = std::max(step, ceilDiv(std::max<std::int64_t>(0, nextArrivalNs() - firstStepNs), stepNs));
             }
-            const std::int32_t lane = m_batch.shortestLane();
-            step = std::max(step, m_batch.laneSteps(lane));
+            const std::int32_t lane = batch.shortestLane();
+            step = std::max(step, batch.laneSteps(lane));
             if (step >= limit) {
                 return;
             }
             deliverUntil(checkedAdd(firstStepNs, checkedMultiply(step, stepNs)));
-            const std::optional<RequestId> request = m_policy->refillWithin(limit - step);
-            if (!request) {
+            if (!m_stack.refill(lane, step, limit - step)) {
                 return;
             }
-            const std::int64_t remaining = m_book.isWaiting(*request) ? m_book.remaining(*request) : 0;
-            m_batch.addAt(lane, step, *request, static_cast<std::int32_t>(std::min(remaining, limit - step)));
         }
     }
 
-    /// Results leave at the end of the last layer.
-    void runPass()
+    /// Results leave at the end of the last layer. Returns that time.
+    std::int64_t runPass(Tally& tally)
     {
+        m_stack.form(m_nowNs);
+        refillFirstLayer();
+        const Batch& batch = m_stack.batch;
         m_unfinished.clear();
         m_finished.clear();
-        for (const Segment& segment : m_batch.segments()) {
-            (m_book.remaining(segment.request) > 0 ? m_unfinished : m_finished).push_back(segment.request);
+        for (const Segment& segment : batch.segments()) {
+            (m_stack.book.remaining(segment.request) > 0 ? m_unfinished : m_finished).push_back(segment.request);
         }
-        const std::int64_t stateMoves = m_batch.restores() + std::ssize(m_unfinished);
-        const LayerPhases pass = m_costs.passPhases(m_batch.steps(), stateMoves);
+        const Pass pass = passOf(batch, std::ssize(m_unfinished));
         if (m_timeline != nullptr) {
-            m_timeline->addPass(m_batch, m_nowNs, stateMoves);
+            m_timeline->addPass(m_costs, batch, m_nowNs, pass.stateMoves());
         }
-        m_nowNs = checkedAdd(m_nowNs, pass.totalNs());
-        m_outcome.busy.add(pass);
-        m_outcome.passes += 1;
-        m_outcome.steps += m_batch.steps();
-        m_outcome.usefulSteps += m_batch.usefulSteps();
-        m_outcome.fullestPass = std::max(m_outcome.fullestPass, m_batch.usefulSteps());
-        m_outcome.paddingSteps += m_batch.paddingSteps();
-        m_outcome.splits += std::ssize(m_unfinished);
-
-        for (const RequestId request : m_finished) {
-            m_outcome.latenciesNs.push_back(m_nowNs - m_book.arrivalNs(request));
-            m_lateCount += m_outcome.latenciesNs.back() > m_tailNs ? 1 : 0;
-            m_policy->observe(request, m_outcome.latenciesNs.back());
-        }
-        if (!m_unfinished.empty()) {
-            if (!std::ranges::is_sorted(m_unfinished)) {
-                std::ranges::sort(m_unfinished);
+        const std::int64_t endNs = checkedAdd(m_nowNs, tally.addStackPasses(pass, 1));
+        if (m_decoding) {
+            std::ranges::sort(m_finished);
+            m_decoding->admit(m_finished);
+        } else {
+            for (const RequestId request : m_finished) {
+                m_stack.policy->observe(request, tally.complete(request, endNs));
             }
-            for (const RequestId request : m_unfinished) {
-                m_book.markWaiting(request);
-            }
-            m_policy->requeue(m_unfinished);
         }
-    }
-
-    void keepRecords()
-    {
-        m_uncheckedSegments += m_batch.segments().size();
-        if (m_uncheckedSegments >= segmentsBetweenChecks) {
-            m_uncheckedSegments = 0;
-            m_system.context.throwIfCancelled();
-        }
-        if (m_outcome.latenciesNs.size() * periodCount >= (m_outcome.periods.size() + 1) * m_requests.size()) {
-            deliverUntil(m_nowNs);
-            m_outcome.periods.push_back({.endNs = m_nowNs,
-                                         .waiting = m_book.waitingCount(),
-                                         .stepsPerPass = static_cast<double>(m_outcome.steps - m_recordedSteps) /
-                                                         static_cast<double>(m_outcome.passes - m_recordedPasses)});
-            m_recordedSteps = m_outcome.steps;
-            m_recordedPasses = m_outcome.passes;
-        }
+        m_stack.requeue(m_unfinished);
+        tally.endPass(endNs, batch.segments().size());
+        return endNs;
     }
 
     const System& m_system;
     const CostModel& m_costs;
     const Requests& m_requests;
     TimelineRecorder* m_timeline;
-    RequestBook m_book;
-    Batch m_batch;
-    std::unique_ptr<Policy> m_policy;
-    Outcome m_outcome;
+    Stage m_stack;
+    std::optional<Decoding> m_decoding;
     std::int64_t m_nowNs = 0;
-    std::int64_t m_tailNs = never;
-    std::size_t m_lateCount = 0; ///< of the requests that took longer than m_tailNs
+    bool m_hasJustDecoded = false;
     RequestId m_arrived = 0;
     std::vector<RequestId> m_finished;
     std::vector<RequestId> m_unfinished;
-    std::size_t m_uncheckedSegments = 0;
-    std::int64_t m_recordedSteps = 0;
-    std::int64_t m_recordedPasses = 0;
 };
 
 } // namespace

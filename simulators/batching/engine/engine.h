@@ -25,20 +25,28 @@ struct Period {
     double stepsPerPass = 0;
 };
 
-/// What happened in a run. Steps are counted for one layer, since all layers follow the same schedule.
-struct Outcome {
-    std::vector<std::int64_t> latenciesNs; ///< in order of completion
-    std::int64_t endNs = 0;
-    LayerPhases busy; ///< summed over the passes
-    std::int64_t passes = 0;
+/// The passes through the stack, or through the decoder. Steps are counted for one layer, since all follow the same
+/// schedule.
+struct Passes {
+    LayerPhases busy;
+    std::int64_t count = 0;
     std::int64_t steps = 0;
     std::int64_t usefulSteps = 0;  ///< over all lanes
     std::int64_t paddingSteps = 0; ///< over all lanes
     std::int64_t splits = 0;       ///< each is one save of a request's state, and one restore
-    std::int64_t fullestPass = 0;  ///< the most useful steps of any pass
-    std::vector<Period> periods;   ///< a few dozen, with about equal numbers of completions
+    std::int64_t fullest = 0;      ///< the most useful steps of any
+};
 
-    [[nodiscard]] std::int64_t idleNs() const { return endNs - busy.totalNs(); }
+/// What happened in a run.
+struct Outcome {
+    std::vector<std::int64_t> latenciesNs; ///< pass by pass
+    std::int64_t endNs = 0;
+    Passes stack;
+    Passes decoder;
+    std::vector<Period> periods; ///< a few dozen, with about equal numbers of completions
+
+    [[nodiscard]] std::int64_t total(std::int64_t Passes::* count) const { return stack.*count + decoder.*count; }
+    [[nodiscard]] std::int64_t idleNs() const { return endNs - stack.busy.totalNs() - decoder.busy.totalNs(); }
 };
 
 /// Runs the requests to completion, event by event. The time that it takes is linear in the number of segments.

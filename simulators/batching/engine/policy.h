@@ -13,6 +13,9 @@ namespace accelscope::batching {
 /// It holds each request from enqueue or requeue until it puts it in a batch or returns it from refill. It must act
 /// on its calls and its PolicySetup alone, so that it is causal and repeatable. The engine keeps time and energy, and
 /// throws std::logic_error at a breach of this contract.
+///
+/// A network with a decoder has two objects, each with its own PolicySetup. The decoder's is given a request, under a
+/// number of its own, when the encoder has finished it.
 class Policy {
 public:
     virtual ~Policy() = default;
@@ -34,6 +37,10 @@ public:
 
     /// A request has completed, for a policy that learns.
     virtual void observe(RequestId /*request*/, std::int64_t /*latencyNs*/) {}
+
+    /// A policy that always gives each lane one of the oldest requests at once, for at most so many steps, may say so.
+    /// The engine then need not ask it at every pass. It is 0 for any other.
+    [[nodiscard]] virtual std::int32_t sliceSteps() const { return 0; }
 };
 
 /// All of it outlives the policy.

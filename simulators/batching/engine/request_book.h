@@ -40,6 +40,8 @@ public:
     }
     [[nodiscard]] std::size_t waitingCount() const { return m_waitingCount; }
 
+    // The rest is for the engine.
+
     void markWaiting(RequestId request)
     {
         m_states[request] = State::Waiting;
@@ -51,6 +53,7 @@ public:
         --m_waitingCount;
         m_remaining[request] -= steps;
     }
+    void setRemaining(RequestId request, std::int32_t steps) { m_remaining[request] = steps; }
 
 private:
     enum class State : std::uint8_t { Absent, Waiting };

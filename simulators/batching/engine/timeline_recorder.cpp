@@ -3,8 +3,7 @@
 namespace accelscope::batching {
 
 TimelineRecorder::TimelineRecorder(const CostModel& costs, std::int64_t maxSpans)
-    : m_costs(costs),
-      m_timeline({.name = "lanes",
+    : m_timeline({.name = "lanes",
                   .categories = {{"Useful steps"}, {"Padding", true}, {"Weight load", true}, {"State transfer", true}},
                   .itemNoun = "Request"},
                  maxSpans),
@@ -16,37 +15,34 @@ TimelineRecorder::TimelineRecorder(const CostModel& costs, std::int64_t maxSpans
     m_timeline.addTracks("Lane", 1, costs.lanes);
 }
 
-void TimelineRecorder::addPass(const Batch& batch, std::int64_t startNs, std::int64_t stateMoves)
+void TimelineRecorder::addPass(const CostModel& costs, const Batch& batch, std::int64_t startNs, std::int64_t stateMoves)
 {
+    if (isCut()) {
+        return;
+    }
     // A segment may bring a load, padding and a state transfer with it.
     const std::int64_t mostSpans = 4 * std::ssize(batch.segments());
-    if (!m_timeline.isCut()) {
-        addTurns(batch, startNs, stateMoves);
-    }
-    std::int32_t number = 0;
-    for (const LayerTiming& layer : m_costs.layers) {
-        for (std::int64_t copy = 0; copy < layer.count; ++copy) {
-            if (m_timeline.isCut()) {
-                return;
-            }
-            if (mostSpans > m_timeline.spansLeft()) {
-                m_timeline.cutAll();
-                return;
-            }
-            const LayerPhases phases = m_costs.phases(layer, batch.steps(), stateMoves);
-            addLayer(batch, startNs, layer, phases);
-            addPhases(++number, startNs, m_costs.overlapsLoads ? 0 : layer.loadNs, phases);
-            startNs += phases.totalNs();
+    const std::int64_t laneSteps = costs.poweredSteps(batch.steps(), batch.usefulSteps(), batch.paddingSteps());
+    addVisits(costs, batch, startNs, checkedAdd(startNs, costs.passPhases(batch.steps(), stateMoves, laneSteps).totalNs()));
+    for (const Turn& turn : costs.turns) {
+        if (mostSpans > m_timeline.spansLeft()) {
+            m_timeline.cutAll();
+            return;
         }
+        const LayerTiming& layer = costs.layers[turn.part];
+        const LayerPhases phases = costs.phases(layer, batch.steps(), stateMoves, laneSteps);
+        const std::int64_t leadNs = costs.overlapsLoads ? 0 : layer.loadNs;
+        addLayer(batch, startNs, leadNs, layer.stepNs(), phases);
+        addPhases(turn.layer, startNs, leadNs, phases);
+        startNs += phases.totalNs();
     }
 }
 
-void TimelineRecorder::addTurns(const Batch& batch, std::int64_t startNs, std::int64_t stateMoves)
+void TimelineRecorder::addVisits(const CostModel& costs, const Batch& batch, std::int64_t startNs, std::int64_t endNs)
 {
-    const std::int64_t endNs = checkedAdd(startNs, m_costs.passPhases(batch.steps(), stateMoves).totalNs());
     for (const Segment& segment : batch.segments()) {
-        const std::int64_t laterNs = m_costs.leadNs() + segment.firstStep * m_costs.layers.front().stepNs();
-        m_turns.push_back({segment.request, segment.steps, startNs + (segment.firstStep > 0 ? laterNs : 0), endNs});
+        const std::int64_t laterNs = costs.leadNs() + segment.firstStep * costs.layers.front().stepNs();
+        m_visits.push_back({segment.request, segment.steps, startNs + (segment.firstStep > 0 ? laterNs : 0), endNs});
     }
 }
 
@@ -66,6 +62,9 @@ std::vector<Wait> TimelineRecorder::waits(const Requests& requests) const
     const auto arrived = std::ranges::upper_bound(requests.arrivalNs, endNs) - requests.arrivalNs.begin();
     std::vector<std::int64_t> readyNs(requests.arrivalNs.begin(), requests.arrivalNs.begin() + arrived);
     std::vector<std::int32_t> remaining(requests.lengths.begin(), requests.lengths.begin() + arrived);
+    for (std::size_t request = 0; !requests.outputs.empty() && request < remaining.size(); ++request) {
+        remaining[request] += requests.outputs[request];
+    }
     std::vector<Wait> waits;
     const auto addWait = [&](std::size_t request, std::int64_t untilNs) {
         if (untilNs > readyNs[request] && remaining[request] > 0 && waits.size() < mostWaits) {
@@ -75,11 +74,11 @@ std::vector<Wait> TimelineRecorder::waits(const Requests& requests) const
                              .size = remaining[request]});
         }
     };
-    for (const Turn& turn : m_turns) {
-        if (turn.request < readyNs.size()) {
-            addWait(turn.request, std::min(turn.takenNs, endNs));
-            remaining[turn.request] -= turn.steps;
-            readyNs[turn.request] = turn.passEndNs;
+    for (const Visit& visit : m_visits) {
+        if (visit.request < readyNs.size()) {
+            addWait(visit.request, std::min(visit.takenNs, endNs));
+            remaining[visit.request] -= visit.steps;
+            readyNs[visit.request] = visit.passEndNs;
         }
     }
     for (std::size_t request = 0; request < readyNs.size(); ++request) {
@@ -89,10 +88,10 @@ std::vector<Wait> TimelineRecorder::waits(const Requests& requests) const
     return waits;
 }
 
-void TimelineRecorder::addLayer(const Batch& batch, std::int64_t startNs, const LayerTiming& layer,
+void TimelineRecorder::addLayer(const Batch& batch, std::int64_t startNs, std::int64_t leadNs, std::int64_t stepNs,
                                 const LayerPhases& phases)
 {
-    const std::int64_t firstStepNs = startNs + (m_costs.overlapsLoads ? 0 : layer.loadNs);
+    const std::int64_t firstStepNs = startNs + leadNs;
     const std::int64_t lastStepNs = firstStepNs + phases.computeNs;
     const std::int64_t stateNs = startNs + phases.stallNs + phases.computeNs;
     for (const Segment& segment : batch.segments()) {
@@ -100,8 +99,8 @@ void TimelineRecorder::addLayer(const Batch& batch, std::int64_t startNs, const 
         if (m_timeline.endNs(lane) <= startNs) {
             m_timeline.add(lane, {startNs, firstStepNs, WeightLoad});
         }
-        const std::int64_t fromNs = firstStepNs + segment.firstStep * layer.stepNs();
-        const std::int64_t toNs = fromNs + segment.steps * layer.stepNs();
+        const std::int64_t fromNs = firstStepNs + segment.firstStep * stepNs;
+        const std::int64_t toNs = fromNs + segment.steps * stepNs;
         if (batch.isPadded()) {
             m_timeline.add(lane, {std::max(firstStepNs, m_timeline.endNs(lane)), fromNs, Padding});
         }

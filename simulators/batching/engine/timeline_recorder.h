@@ -15,7 +15,9 @@ public:
 
     TimelineRecorder(const CostModel& costs, std::int64_t maxSpans);
 
-    void addPass(const Batch& batch, std::int64_t startNs, std::int64_t stateMoves);
+    /// `costs` are the stack's or the decoder's.
+    void addPass(const CostModel& costs, const Batch& batch, std::int64_t startNs, std::int64_t stateMoves);
+    [[nodiscard]] bool isCut() const { return m_timeline.isCut(); }
     [[nodiscard]] Timeline take() { return m_timeline.take(); }
     /// Gives one track of the layer that all lanes are in, counted from 1.
     [[nodiscard]] Timeline takePhases() { return m_phases.take(); }
@@ -23,21 +25,20 @@ public:
     [[nodiscard]] std::vector<Wait> waits(const Requests& requests) const;
 
 private:
-    struct Turn {
+    struct Visit {
         RequestId request = 0;
         std::int32_t steps = 0;
         std::int64_t takenNs = 0;
         std::int64_t passEndNs = 0;
     };
 
-    void addTurns(const Batch& batch, std::int64_t startNs, std::int64_t stateMoves);
+    void addVisits(const CostModel& costs, const Batch& batch, std::int64_t startNs, std::int64_t endNs);
     void addPhases(std::int32_t layer, std::int64_t startNs, std::int64_t leadNs, const LayerPhases& phases);
-    void addLayer(const Batch& batch, std::int64_t startNs, const LayerTiming& layer, const LayerPhases& phases);
+    void addLayer(const Batch& batch, std::int64_t startNs, std::int64_t leadNs, std::int64_t stepNs, const LayerPhases& phases);
 
-    const CostModel& m_costs;
     TimelineBuilder m_timeline;
     TimelineBuilder m_phases;
-    std::vector<Turn> m_turns;
+    std::vector<Visit> m_visits;
 };
 
 } // namespace accelscope::batching

@@ -6,6 +6,13 @@ namespace accelscope::batching {
 
 enum class Datapath { DotProduct, OutputStationary, WeightStationary };
 
+/// Where sequences wait between layers, and the state of split requests between passes.
+enum class Placement {
+    Dram,
+    Spilling, ///< sequences stay on chip as far as they fit; the rest, and the state, go to DRAM
+    OnChip,
+};
+
 /// Constants that the user gives. Each stands for all that the technology would count for that part, wires included.
 struct GivenEnergies {
     std::optional<double> macPj;
@@ -21,6 +28,10 @@ struct Hardware {
     Datapath datapath = Datapath::DotProduct;
     std::int64_t gateUnits = 1;
     std::int64_t dotWidth = 1;
+    std::int64_t adderCycles = 0;
+    std::int64_t muCycles = 0;
+    std::int64_t muInterval = 1;
+    bool hasWeightLocality = false;
     std::int64_t arrayRows = 1;
     std::int64_t arrayColumns = 1;
     double clockMhz = 1;
@@ -30,7 +41,7 @@ struct Hardware {
     double accumulatorMib = 1;
     double dramBytesPerNs = 1; ///< of an ideal DRAM
     Dram memory;
-    bool hasActivationsInDram = true;
+    Placement activations = Placement::Dram;
     bool overlapsLoads = false;
     bool keepsWeights = false;
 
@@ -42,9 +53,16 @@ struct Hardware {
     CostFactors factors;
 
     GivenEnergies given;
+    double standbyW = 0;
     bool gatesIdleLanes = true;
     bool gatesPadding = false;
 
+    [[nodiscard]] bool hasStateInDram() const { return activations != Placement::OnChip; }
+    /// E-PUR's own word for it is the intermediate memory.
+    [[nodiscard]] const char* activationBufferName() const
+    {
+        return datapath == Datapath::DotProduct ? "Intermediate memory" : "Activation buffer";
+    }
     /// Of a partial sum. An integer one has room for 65,536 products.
     [[nodiscard]] int sumBits() const
     {

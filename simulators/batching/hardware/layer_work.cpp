@@ -1,7 +1,8 @@
 #include "simulators/batching/hardware/layer_work.h"
 
 #include "core/base/units.h"
-#include "simulators/shared/array/array_timing.h"
+#include "simulators/batching/hardware/dot_pipeline.h"
+#include "simulators/shared/array/array_cost.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,39 +10,35 @@
 namespace accelscope::batching {
 namespace {
 
-/// How a datapath runs one step. The counts are of values.
-struct StepWork {
-    std::int64_t cycles = 0;
-    std::int64_t weights = 0;
-    std::int64_t operands = 0;    ///< for each lane
-    std::int64_t partialSums = 0; ///< for each lane
-};
-
-StepWork stepWork(const Hardware& hardware, const RecurrentLayer& layer)
+/// Asks the `systolic` simulator's model for some steps of a product, with its activations and sums on chip. In an
+/// output-stationary array each lane has a row. In a weight-stationary one, a tile shifts in while the one before it
+/// meets the lanes (Jouppi et al., ISCA 2017, section 2).
+systolic::ArrayCost arrayCost(const Hardware& hardware, const Product& product, std::int64_t steps,
+                              systolic::DramChannel channel)
 {
-    const systolic::Gemm gemm{.m = hardware.lanes, .n = layer.gates * layer.width, .k = layer.inputs + layer.width};
-    if (hardware.datapath == Datapath::DotProduct) {
-        // Each gate has a unit, with its own part of the buffer, which works through that gate's rows one at a time.
-        return {.cycles = ceilDiv(layer.gates, hardware.gateUnits) * layer.width * ceilDiv(gemm.k, hardware.dotWidth),
-                .weights = gemm.n * gemm.k,
-                .operands = gemm.n * gemm.k};
-    }
     using namespace systolic;
-    if (hardware.datapath == Datapath::OutputStationary) {
-        // Each lane has a row. Results drain behind the next tile, which is how SCALE-Sim counts.
-        const Tiling tiling =
-            tile(gemm, {gemm.m, hardware.arrayColumns}, Dataflow::OutputStationary, Convention::ScaleSim, false);
-        return {
-            .cycles = tiling.tiles() * tiling.period, .weights = gemm.n * gemm.k, .operands = tiling.tiles() * gemm.k};
-    }
-    // A tile shifts in, a row a cycle, while the one before it meets the lanes (Jouppi et al., ISCA 2017, section 2).
-    const ArrayShape array{hardware.arrayRows, hardware.arrayColumns};
-    const Tiling tiling = tile(gemm, array, Dataflow::WeightStationary, Convention::Physical, true);
-    const std::int64_t operands = tiling.tiles() * array.rows;
-    return {.cycles = tiling.tiles() * tiling.period,
-            .weights = operands * array.columns,
-            .operands = operands,
-            .partialSums = tiling.rowFolds * gemm.n};
+    const bool holdsWeights = hardware.datapath == Datapath::WeightStationary;
+    const Gemm gemm{.m = hardware.lanes, .n = product.allRows(), .k = product.length};
+    const ArrayJob job{.gemm = gemm,
+                       .steps = steps,
+                       .inputWords = gemm.m * gemm.k,
+                       .outputWords = gemm.m * gemm.n,
+                       .inputBits = hardware.activationBits,
+                       .filterBits = hardware.weightBits,
+                       .outputBits = hardware.activationBits};
+    const ArrayDesign design{.shape = {holdsWeights ? hardware.arrayRows : gemm.m, hardware.arrayColumns},
+                             .ofmapBytes = job.outputWords * job.outputBits,
+                             .channel = channel,
+                             .overlapsLoading = holdsWeights};
+    return costJob(job, design, holdsWeights ? Dataflow::WeightStationary : Dataflow::OutputStationary,
+                   {.input = true, .output = true});
+}
+
+/// An array's vector unit has a lane for each column, and works while the array stands. Attention goes there too, since
+/// no two requests share its operands.
+std::int64_t vectorCycles(const Hardware& hardware, const Part& part)
+{
+    return ceilDiv(checkedMultiply(hardware.lanes, part.operations + part.attended), hardware.arrayColumns);
 }
 
 double bytesOf(std::int64_t values, int bits)
@@ -49,64 +46,110 @@ double bytesOf(std::int64_t values, int bits)
     return static_cast<double>(values) * bits / 8;
 }
 
+/// What a lane's input buffers cannot hold comes from the intermediate memory at each use.
+void addOnGateUnits(LayerWork& work, const Hardware& hardware, const Product& product)
+{
+    const auto units = static_cast<double>(std::min(product.gates > 0 ? product.gates : product.rows, hardware.gateUnits));
+    const double vector = bytesOf(product.length, hardware.activationBits);
+    const double operands = static_cast<double>(product.allRows()) * vector;
+    const double near = std::min(vector, hardware.inputBufferKib * bytesPerKib);
+    work.bufferShare = std::max(work.bufferShare, units / static_cast<double>(hardware.gateUnits));
+    work.operands += operands;
+    work.nearReads += operands * (near / vector);
+    work.nearFills += units * near;
+    work.bufferReads += near + operands * (1 - near / vector); // one read fills the lane's buffer in every unit
+}
+
+void addOnArray(LayerWork& work, const Hardware& hardware, const Product& product)
+{
+    const systolic::ArrayCost cost = arrayCost(hardware, product, 1, {});
+    const double operands = bytesOf(cost.sram.ifmapReads / hardware.lanes, hardware.activationBits);
+    work.bufferShare = 1;
+    work.cycles += static_cast<double>(cost.computeCycles);
+    work.operands += operands;
+    work.bufferReads += operands;
+    if (hardware.datapath == Datapath::WeightStationary) {
+        work.partialSums += bytesOf(cost.sram.ofmapWrites / hardware.lanes, hardware.sumBits());
+    }
+}
+
 /// One run of bytes for each lane, `strideBytes` apart.
-dram::Stream laneRuns(const Hardware& hardware, bool isWrite, double runBytes, double strideBytes)
+dram::Stream laneRuns(const Hardware& hardware, bool isInDram, bool isWrite, double runBytes, double strideBytes)
 {
     const auto whole = [](double bytes) { return std::max<std::int64_t>(std::llround(std::ceil(bytes)), 1); };
     return {.isWrite = isWrite,
             .runBytes = whole(runBytes),
             .strideBytes = whole(strideBytes),
             .tileRows = hardware.lanes,
-            .bytes = hardware.hasActivationsInDram ? runBytes * hardware.lanes : 0};
+            .bytes = isInDram ? runBytes * hardware.lanes : 0};
 }
 
 } // namespace
 
 void Actions::add(const Actions& other, double times)
 {
-    for (const auto count : {&Actions::heldWeights, &Actions::streamedWeights, &Actions::macs, &Actions::inputs,
+    for (const auto count : {&Actions::heldWeights, &Actions::streamedWeights, &Actions::cycles, &Actions::stalledCycles, &Actions::macs, &Actions::operations, &Actions::rows, &Actions::inputs,
                              &Actions::outputs, &Actions::operands, &Actions::nearReads, &Actions::nearFills,
                              &Actions::bufferReads, &Actions::spilled, &Actions::partialSums, &Actions::state}) {
         this->*count += times * other.*count;
     }
 }
 
-/// What a buffer cannot hold comes from the next level out at each use.
-LayerWork::LayerWork(const Hardware& hardware, const RecurrentLayer& layer)
+LayerWork::LayerWork(const Hardware& hardware, const Part& part)
+    : keptForStep(bytesOf(part.kept, hardware.activationBits)),
+      keptForLane(bytesOf(part.attended, hardware.activationBits))
 {
-    const StepWork work = stepWork(hardware, layer);
-    cycles = work.cycles;
-    macs = static_cast<double>(layer.gates * layer.width * (layer.inputs + layer.width));
-    inputs = bytesOf(layer.inputs, hardware.activationBits);
-    outputs = bytesOf(layer.width, hardware.activationBits);
-    operands = bufferReads = bytesOf(work.operands, hardware.activationBits);
-    partialSums = bytesOf(work.partialSums, hardware.sumBits());
-    state = bytesOf(layer.stateVectors * layer.width, hardware.stateBits);
-
-    const double vector = inputs + outputs; // a step reads its input, and the output of the step before
-    if (hardware.datapath == Datapath::DotProduct) {
-        const auto units = static_cast<double>(std::min(layer.gates, hardware.gateUnits));
-        const double near = std::min(vector, hardware.inputBufferKib * bytesPerKib);
-        bufferShare = units / static_cast<double>(hardware.gateUnits);
-        nearReads = operands * (near / vector);
-        nearFills = units * near;
-        bufferReads = near + (operands - nearReads); // one read fills the lane's buffer in every unit
+    const bool hasGateUnits = hardware.datapath == Datapath::DotProduct;
+    std::int64_t weightCount = 0;
+    for (const Product& product : part.products) {
+        (hasGateUnits ? addOnGateUnits : addOnArray)(*this, hardware, product);
+        weightCount += product.allRows() * product.length;
+        rows += static_cast<double>(product.allRows());
+        longestVector = std::max(longestVector, bytesOf(product.length, hardware.activationBits));
     }
-    spilled = bufferReads * std::max(0.0, 1 - hardware.activationBufferMib * bytesPerMib / (hardware.lanes * vector));
+    if (hasGateUnits) {
+        const PipelineCycles pipeline = pipelineCycles(hardware, part.products);
+        cycles = static_cast<double>(pipeline.step + ceilDiv(part.attended, hardware.gateUnits * hardware.dotWidth));
+        stalledCycles = static_cast<double>(pipeline.stalled);
+        drainCycles = pipeline.drain;
+    } else {
+        cycles += static_cast<double>(vectorCycles(hardware, part));
+    }
+    macs = static_cast<double>(weightCount + part.attended);
+    operations = static_cast<double>(part.operations);
+    inputs = bytesOf(part.inputs, hardware.activationBits) + keptForLane;
+    outputs = bytesOf(part.outputs, hardware.activationBits);
+    state = bytesOf(part.state, hardware.stateBits);
+    // Operands that the activation buffer cannot hold come from DRAM at each use.
+    spilled =
+        bufferReads * std::max(0.0, 1 - hardware.activationBufferMib * bytesPerMib / (hardware.lanes * longestVector));
+    operands += keptForLane;
+    bufferReads += keptForLane;
 
-    const double weightBytes = bytesOf(work.weights, hardware.weightBits);
+    const double weightBytes = bytesOf(weightCount, hardware.weightBits);
     heldWeights = std::min(weightBytes, hardware.weightBufferMib * bytesPerMib * bufferShare);
     streamedWeights = weightBytes - heldWeights;
+}
+
+std::int64_t streamingCycles(const Hardware& hardware, const Part& part, double dramBytesPerCycle)
+{
+    const systolic::DramChannel channel(dramBytesPerCycle);
+    std::int64_t cycles = vectorCycles(hardware, part);
+    for (const Product& product : part.products) {
+        cycles = checkedAdd(cycles, arrayCost(hardware, product, 3, channel).totalCycles() -
+                                        arrayCost(hardware, product, 2, channel).totalCycles());
+    }
+    return cycles;
 }
 
 /// Weights lie in the order of their use, and a step's activations lane after lane. A request's state is one record,
 /// of which each layer has a part.
 LayerStreams::LayerStreams(const Hardware& hardware, const LayerWork& work, double requestStateBytes)
     : weights{.runBytes = 64 * bytesPerKib, .strideBytes = 64 * bytesPerKib, .bytes = work.weights()},
-      inputs(laneRuns(hardware, false, work.inputs, work.inputs)),
-      outputs(laneRuns(hardware, true, work.outputs, work.outputs)),
-      restores(laneRuns(hardware, false, work.state, requestStateBytes)),
-      saves(laneRuns(hardware, true, work.state, requestStateBytes))
+      inputs(laneRuns(hardware, hardware.activations == Placement::Dram, false, work.inputs, work.inputs)),
+      outputs(laneRuns(hardware, hardware.activations == Placement::Dram, true, work.outputs, work.outputs)),
+      restores(laneRuns(hardware, hardware.hasStateInDram(), false, work.state, requestStateBytes)),
+      saves(laneRuns(hardware, hardware.hasStateInDram(), true, work.state, requestStateBytes))
 {
 }
 

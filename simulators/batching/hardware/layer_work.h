@@ -1,18 +1,22 @@
 #pragma once
 
 #include "simulators/batching/hardware/hardware.h"
-#include "simulators/batching/hardware/network.h"
+#include "simulators/batching/network/parts.h"
 
 namespace accelscope::batching {
 
-/// What layers compute and move. All but `macs` are bytes.
+/// What layers compute and move. What is not cycles, MACs, operations or rows is bytes.
 struct Actions {
     // For all lanes together, at each step:
     double heldWeights = 0; ///< which each pass loads first
     double streamedWeights = 0;
+    double cycles = 0;
+    double stalledCycles = 0; ///< in which E-PUR's dot-product units wait for its multifunctional units
 
     // For each step of one lane:
     double macs = 0;
+    double operations = 0;
+    double rows = 0;
     double inputs = 0;
     double outputs = 0;
     double operands = 0;    ///< that reach the MAC units
@@ -24,19 +28,24 @@ struct Actions {
 
     double state = 0; ///< of one request
 
+    /// With any that are streamed.
+    [[nodiscard]] double weights() const { return heldWeights + streamedWeights; }
     void add(const Actions& other, double times);
 };
 
-/// One step of a layer is a product of the lanes' vectors with all of its weights.
+/// One step of a part of the network, on the hardware.
 struct LayerWork : Actions {
-    LayerWork(const Hardware& hardware, const RecurrentLayer& layer);
+    LayerWork(const Hardware& hardware, const Part& part);
 
-    std::int64_t cycles = 0;
-    double bufferShare = 1; ///< of the weight buffer, that this layer can use
-
-    /// With any zeros that fill its tiles.
-    [[nodiscard]] double weights() const { return heldWeights + streamedWeights; }
+    std::int64_t drainCycles = 0; ///< after the last step
+    double bufferShare = 0;       ///< of the weight buffer, that this part can use
+    double longestVector = 0;     ///< in bytes
+    double keptForStep = 0;       ///< bytes that wait in memory for each step of each lane
+    double keptForLane = 0;       ///< and for each lane, however many steps it runs
 };
+
+/// Gives the cycles of a step on an array that takes every tile of weights from DRAM, as `systolic` counts them.
+[[nodiscard]] std::int64_t streamingCycles(const Hardware& hardware, const Part& part, double dramBytesPerCycle);
 
 /// What a layer asks of DRAM in a pass of one step, in which every lane's request is restored and saved.
 struct LayerStreams {

@@ -13,6 +13,8 @@ enum class Component {
     HeldWeights,     ///< a step
     StreamedWeights, ///< a step
     Activations,     ///< a powered lane's step
+    Spills,          ///< a byte of the sequences between layers that goes to or from DRAM
+    SpillsOnChip,    ///< the same
     Loads,           ///< a pass that loads the weights
     State,           ///< one save or restore
 };
@@ -51,9 +53,16 @@ struct Machine {
     std::vector<std::string> warnings;
 
     [[nodiscard]] ByComponent pjPerEvent() const;
-    /// Of a run with so many events.
-    [[nodiscard]] Ledger ledger(const ByComponent& events) const;
 };
+
+/// The machine as the stack or the decoder uses it, and how often.
+struct MachineEvents {
+    const Machine* machine = nullptr;
+    ByComponent events;
+};
+
+/// The machines have the same blocks. The first one's static events are the run's nanoseconds.
+[[nodiscard]] Ledger ledgerOf(const std::vector<MachineEvents>& stages);
 
 /// The time that DRAM takes for a byte.
 struct DramPace {

@@ -13,6 +13,7 @@ public:
     }
 
     void form(Batch& batch, std::int64_t /*nowNs*/) override { fillLanes(batch, queue(), requests(), m_steps); }
+    [[nodiscard]] std::int32_t sliceSteps() const override { return m_steps; }
 
 private:
     std::int32_t m_steps;

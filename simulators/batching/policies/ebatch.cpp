@@ -95,9 +95,12 @@ private:
 };
 
 /// After Silfa et al., arXiv 2009.10656: requests are chained in the lanes, up to a limit of N steps.
+///
+/// Where it cannot split, a request must fit whole, or else have a lane to itself. Where it knows no lengths, it has
+/// nothing to partition, and refills do the chaining.
 class EBatch final : public QueuePolicy {
 public:
-    explicit EBatch(const PolicySetup& setup) : QueuePolicy(setup, setup.spec.number("wait_ms"))
+    explicit EBatch(const PolicySetup& setup) : QueuePolicy(setup, setup.spec.number("wait_ms")), m_chains(setup.spec.boolean("chaining") && setup.requests.knowsLengths()), m_splits(setup.spec.boolean("splitting") && setup.requests.canSplit()), m_refills(setup.spec.boolean("refills"))
     {
         if (setup.spec.is("max_steps", "auto")) {
             m_controller.emplace(setup.costs, setup.spec.number("latency_target_ms") * nsPerMs);
@@ -131,18 +134,23 @@ public:
         for (const std::uint64_t key : m_admitted) {
             const auto request = static_cast<RequestId>(key);
             const std::int32_t lane = batch.shortestLane();
-            const std::int64_t steps =
-                std::min<std::int64_t>(requests().remaining(request), limit - batch.laneSteps(lane));
+            const std::int64_t remaining = requests().remaining(request);
+            const std::int64_t room = limit - batch.laneSteps(lane);
+            const std::int64_t whole = remaining <= room || room == limit ? remaining : 0;
+            const std::int64_t steps = m_splits ? std::min(remaining, room) : whole;
             if (steps > 0) {
                 batch.add(lane, request, static_cast<std::int32_t>(steps));
             } else {
                 queue().putBack(request);
             }
         }
-        batch.allowRefills(limit);
+        batch.allowRefills(m_refills ? std::max(limit, batch.steps()) : 0);
     }
 
-    std::optional<RequestId> refill() override { return queue().pop(); }
+    std::optional<RequestId> refillWithin(std::int64_t room) override
+    {
+        return m_splits || requests().remaining(queue().oldest()) <= room ? std::optional(queue().pop()) : std::nullopt;
+    }
 
 private:
     /// Takes one of the oldest requests for each lane, and more until they cover all lanes' steps. Returns N.
@@ -151,7 +159,7 @@ private:
         std::int64_t limit = m_controller ? m_controller->stepLimit(queue().size()) : m_fixedLimit;
         const bool followsLongest = limit == 0;
         m_admitted.clear();
-        for (std::int64_t steps = 0; !queue().empty() && (std::ssize(m_admitted) < lanes || steps < lanes * limit);) {
+        for (std::int64_t steps = 0; !queue().empty() && (std::ssize(m_admitted) < lanes || (m_chains && steps < lanes * limit));) {
             const RequestId request = queue().pop();
             const std::int64_t remaining = requests().remaining(request);
             if (followsLongest && std::ssize(m_admitted) < lanes) {
@@ -163,6 +171,9 @@ private:
         return limit;
     }
 
+    bool m_chains;
+    bool m_splits;
+    bool m_refills;
     std::int64_t m_fixedLimit = 0;
     std::optional<StepLimitController> m_controller;
     std::vector<std::uint64_t> m_admitted; ///< keys that sort by falling length and then by age
@@ -173,6 +184,9 @@ private:
 PolicyKind ebatchPolicy()
 {
     constexpr std::string_view recalled = "Among the values recalled from the E-BATCH paper";
+    const auto part = [](const char* name, const char* label, const char* help) {
+        return declare::flag(name, label, help).byDefault(true).group("Policy");
+    };
     return {.name = "ebatch",
             .label = "E-BATCH",
             .help = "Requests are chained in each lane, and a lane that runs dry in the first layer takes another.",
@@ -192,7 +206,10 @@ PolicyKind ebatchPolicy()
                      .range(0, 1e7)
                      .byDefault(5)
                      .estimated(recalled)
-                     .group("Policy")},
+                     .group("Policy"),
+                 part("chaining", "Chaining", "A batch starts with several requests in a row for each lane."),
+                 part("splitting", "Splitting", "A request that crosses the step limit goes on in a later pass."),
+                 part("refills", "Refills", "A lane that runs dry in the first layer takes another request.")},
             .make = makePolicy<EBatch>};
 }
 

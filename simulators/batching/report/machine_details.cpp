@@ -1,7 +1,10 @@
 #include "core/base/readable_units.h"
 #include "simulators/batching/engine/timeline_recorder.h"
+#include "simulators/batching/hardware/dot_pipeline.h"
 #include "simulators/batching/report/report.h"
 #include "simulators/shared/machine/machine_report.h"
+
+#include <fmt/core.h>
 
 #include <array>
 
@@ -9,17 +12,18 @@ namespace accelscope::batching {
 namespace {
 
 /// The limit is what takes the most of the lanes' time.
-void nameLimit(const CostModel& costs, const Table& laneTime, const std::string& lanes, MachineReport& report)
+void nameLimit(const CostModel& costs, const Outcome& outcome, const Table& laneTime, const std::string& lanes, MachineReport& report)
 {
-    const auto waitsForWeights = [](const LayerTiming& layer) { return layer.streamNs > layer.computeNs; };
-    const bool isStreaming = std::ranges::all_of(costs.layers, waitsForWeights);
+    const CostModel& longer =
+        costs.decoder && outcome.decoder.busy.computeNs > outcome.stack.busy.computeNs ? *costs.decoder : costs;
+    const bool isStreaming = std::ranges::all_of(longer.layers, &LayerTiming::waitsForWeights);
     using Cause = std::pair<std::string, const char*>;
     const std::array causes{
         isStreaming ? Cause("DRAM", "streaming the weights") : Cause(lanes, "useful steps"),
         Cause(lanes, "padding"),
         Cause(lanes, "batches that leave lanes empty"),
         Cause("DRAM", "loading the weights"),
-        Cause(costs.hasActivationsInDram ? "DRAM" : "Activation buffer", "saving and restoring state"),
+        Cause(costs.hasStateInDram() ? "DRAM" : costs.activationBufferName(), "moving state and activations"),
         Cause("Request queue", "waiting for requests")};
     std::size_t largest = 0;
     for (std::size_t row = 1; row < causes.size(); ++row) {
@@ -33,7 +37,7 @@ void nameLimit(const CostModel& costs, const Table& laneTime, const std::string&
 
 } // namespace
 
-void addMachineDetails(const CostModel& costs, const Requests& requests, TimelineRecorder* timeline, bool isAbridged,
+void addMachineDetails(const CostModel& costs, const Requests& requests, const Outcome& outcome, TimelineRecorder* timeline, bool isAbridged,
                        Result& result)
 {
     MachineReport report(result);
@@ -41,8 +45,14 @@ void addMachineDetails(const CostModel& costs, const Requests& requests, Timelin
     report.noteDram("DRAM", costs.memory, costs.dramBytesPerNs);
 
     const bool hasLanes = costs.datapath == Datapath::DotProduct;
+    report.note("Dot-product engine", fmt::format("{} wide, tree of {}", costs.dotWidth, treeLevels(costs)));
+    report.note("Multifunctional unit", fmt::format("{} cycles", costs.muCycles));
+    if (costs.hasWeightLocality) {
+        report.note("Weight buffer", "half a layer at a time");
+        report.note(costs.activationBufferName(), "with partial results");
+    }
     const Table& laneTime = *result.findTable("lane_time");
-    nameLimit(costs, laneTime, hasLanes ? "Lane" : "Array", report);
+    nameLimit(costs, outcome, laneTime, hasLanes ? "Lane" : "Array", report);
 
     // Lanes take turns in a weight-stationary array, so there a lane is the place of its activations.
     const int lanes = report.indexOf(
@@ -51,7 +61,10 @@ void addMachineDetails(const CostModel& costs, const Requests& requests, Timelin
     report.whole.blocks[static_cast<std::size_t>(lanes)].wasted = laneTime.at(1, "time_share").number() +
                                                                   laneTime.at(3, "time_share").number() +
                                                                   laneTime.at(4, "time_share").number();
-    report.isAbridged = isAbridged && timeline != nullptr;
+    report.isAbridged = isAbridged;
+    if (!isAbridged) {
+        report.network = networkGraph(costs, outcome);
+    }
     if (timeline != nullptr && !isAbridged) {
         report.tracks = {{lanes, 0, costs.lanes}};
         report.waits = timeline->waits(requests);

@@ -45,22 +45,26 @@ std::vector<LatencyQuantile> latencyQuantiles(const Outcome& outcome)
 
 std::vector<LaneActivity> laneActivities(const CostModel& costs, const Outcome& outcome)
 {
-    const std::int64_t laneSteps = outcome.steps * costs.lanes;
+    std::vector<LaneActivity> all{{"useful"}, {"padding"}, {"idle_lanes"}, {"weight_loads"}, {"state"}};
     const double endNs = real(outcome.endNs);
-    const double shareOfStep = real(outcome.busy.computeNs) / endNs / real(laneSteps);
-    return {{"useful", real(outcome.usefulSteps) * shareOfStep},
-            {"padding", real(outcome.paddingSteps) * shareOfStep},
-            {"idle_lanes", real(laneSteps - outcome.usefulSteps - outcome.paddingSteps) * shareOfStep},
-            {"weight_loads", real(outcome.busy.stallNs) / endNs},
-            {"state", real(outcome.busy.stateNs) / endNs},
-            {"no_batch", real(outcome.idleNs()) / endNs}};
+    for (const Passes& passes : {outcome.stack, outcome.decoder}) {
+        const std::int64_t laneSteps = passes.steps * costs.lanes;
+        const double shareOfStep = laneSteps > 0 ? real(passes.busy.computeNs) / endNs / real(laneSteps) : 0;
+        all[0].share += real(passes.usefulSteps) * shareOfStep;
+        all[1].share += real(passes.paddingSteps) * shareOfStep;
+        all[2].share += real(laneSteps - passes.usefulSteps - passes.paddingSteps) * shareOfStep;
+        all[3].share += real(passes.busy.stallNs) / endNs;
+        all[4].share += real(passes.busy.stateNs) / endNs;
+    }
+    all.push_back({"no_batch", real(outcome.idleNs()) / endNs});
+    return all;
 }
 
 /// The findings, with what several metrics derive from them.
 struct Summary : Findings {
     std::vector<EnergyPart> energy = energyParts(config.costs, outcome);
     double energyPj = sumOf<double>(energy, &EnergyPart::pj);
-    Ledger ledger = config.costs.machine.ledger(eventsOf(config.costs, outcome));
+    Ledger ledger = ledgerOf(config.costs, outcome);
     std::vector<LatencyQuantile> latencies = latencyQuantiles(outcome);
     double completed = real(std::ssize(outcome.latenciesNs));
     double seconds = real(outcome.endNs) / nsPerSecond;
@@ -69,6 +73,19 @@ struct Summary : Findings {
     [[nodiscard]] double latencyMs(int thousandths) const
     {
         return findBy(latencies, thousandths, &LatencyQuantile::thousandths)->ms;
+    }
+    /// Sums what each of some steps does, over the stack and the decoder.
+    [[nodiscard]] double summed(double Actions::* action, std::int64_t Passes::* steps) const
+    {
+        const CostModel& costs = config.costs;
+        return costs.actions.*action * real(outcome.stack.*steps) +
+               (costs.decoder ? costs.decoder->actions.*action * real(outcome.decoder.*steps) : 0);
+    }
+    [[nodiscard]] std::optional<double> stalledShare() const
+    {
+        return config.costs.datapath == Datapath::DotProduct
+                   ? std::optional(summed(&Actions::stalledCycles, &Passes::steps) / summed(&Actions::cycles, &Passes::steps))
+                   : std::nullopt;
     }
     [[nodiscard]] bool meetsTarget() const { return !isOverloaded && latencyMs(990) <= config.latencyTargetMs; }
 };
@@ -92,7 +109,7 @@ struct Reported {
          [](auto& run) { return run.latencyMs(990); }},
         {{"lane_utilization", "Lane utilisation", "share", "Useful lane-steps over lanes times steps run.", Higher,
           true},
-         [](auto& run) { return real(run.outcome.usefulSteps) / real(run.outcome.steps * run.config.costs.lanes); }},
+         [](auto& run) { return real(run.outcome.total(&Passes::usefulSteps)) / real(run.outcome.total(&Passes::steps) * run.config.costs.lanes); }},
         {{"max_load_rps", "Highest load within target", "requests/s",
           "Found with find_max_load; 0 if no load meets the latency target.", Higher, true},
          [](auto& run) { return run.maxLoadRps; }},
@@ -118,16 +135,24 @@ struct Reported {
          [](auto& run) { return run.seconds; }},
         {{"completed", "Requests completed", "", "Every request completes, once."},
          [](auto& run) { return run.outcome.latenciesNs.size(); }},
-        {{"useful_steps", "Useful steps", "steps", "The requests' lengths, summed."},
-         [](auto& run) { return run.outcome.usefulSteps; }},
+        {{"useful_steps", "Useful steps", "steps", "The requests' lengths, summed, with a decoder's outputs."},
+         [](auto& run) { return run.outcome.total(&Passes::usefulSteps); }},
         {{"padding_steps", "Padding steps", "steps", "Filler computed by lanes that had finished.", Lower},
-         [](auto& run) { return run.outcome.paddingSteps; }},
-        {{"passes", "Passes", "", "Batches run through the network. Each loads all weights.", Lower},
-         [](auto& run) { return run.outcome.passes; }},
+         [](auto& run) { return run.outcome.total(&Passes::paddingSteps); }},
+        {{"passes", "Passes", "", "Batches run through the stack or the decoder. Each loads its weights.", Lower},
+         [](auto& run) { return run.outcome.total(&Passes::count); }},
         {{"steps_per_pass", "Steps per pass", "steps", "The mean of the longest lane."},
-         [](auto& run) { return real(run.outcome.steps) / real(run.outcome.passes); }},
+         [](auto& run) { return real(run.outcome.total(&Passes::steps)) / real(run.outcome.total(&Passes::count)); }},
         {{"splits", "Splits", "", "How often a request's state was saved for a later pass.", Lower},
-         [](auto& run) { return run.outcome.splits; }},
+         [](auto& run) { return run.outcome.total(&Passes::splits); }},
+        {{"useful_tops", "Useful rate", "TOPS", "Twice the MACs of the useful steps, over the run's duration.", Higher},
+         [](auto& run) { return 2 * run.summed(&Actions::macs, &Passes::usefulSteps) / run.seconds / 1e12; }},
+        {{"pipeline_stalls", "Pipeline stalls", "share",
+          "Of E-PUR's steps: the dot-product units wait for the step before, or for the multifunctional unit.", Lower},
+         [](auto& run) { return run.stalledShare(); }},
+        {{"spilled_bytes", "Activations through DRAM", "B",
+          "Layers' inputs, partial results and outputs, written and read.", Lower},
+         [](auto& run) { return run.outcome.stack.busy.spilledBytes + run.outcome.decoder.busy.spilledBytes; }},
         {{"best_settings", "Best settings", "",
           "The values that were found for the policy's parameters given as best."},
          [](auto& run) { return run.bestSettings; }},
@@ -140,7 +165,7 @@ struct Reported {
         "Energy",
         "Where the energy goes. The parts sum to the total.",
         {{{"component", "Component", "",
-           "static (clock and leakage); compute (MACs); lanes (their operands); sram (weights on their way to the "
+           "static (clock and leakage); compute (MACs and activation functions); lanes (their operands); sram (weights on their way to the "
            "MACs); dram (activations and streamed weights); weight_loads; state (of split requests)."},
           [](auto& part) { return part.component; }},
          {{"energy_pj", "Energy", "pJ", "Over the whole run.", Lower}, [](auto& part) { return part.pj; }},
@@ -160,7 +185,7 @@ struct Reported {
         "Lane time",
         "What the lanes do. The shares sum to 1.",
         {{{"activity", "Activity", "",
-           "useful; padding; idle_lanes (in a running batch); weight_loads; state; no_batch."},
+           "useful; padding; idle_lanes (in a running batch); weight_loads; state (with activations that the steps do not hide); no_batch."},
           [](auto& activity) { return activity.name; }},
          {{"time_share", "Lane time", "share", "Of lanes times the run's duration."},
           [](auto& activity) { return activity.share; }}}};
@@ -185,8 +210,12 @@ const Reported& reported()
 /// All weights, and a layer's inputs and outputs in the fullest pass.
 double dramBytesNeeded(const CostModel& costs, const Outcome& outcome)
 {
-    return costs.actions.heldWeights + costs.actions.streamedWeights +
-           (costs.hasActivationsInDram ? real(outcome.fullestPass) * costs.laneStepBytes : 0);
+    double mostKept = 0;
+    for (const LayerTiming& layer : costs.layers) {
+        mostKept = std::max(mostKept, layer.work.keptForStep);
+    }
+    return costs.actions.weights() + (costs.decoder ? costs.decoder->actions.weights() : 0) +
+           (costs.activations != Placement::OnChip ? real(outcome.stack.fullest) * mostKept : 0);
 }
 
 std::vector<std::string> warningsOf(const Summary& run)
@@ -203,6 +232,9 @@ std::vector<std::string> warningsOf(const Summary& run)
     }
     if (config.arrivals.requests > std::ssize(run.requests)) {
         warnings.push_back(fmt::format("the trace has only {} requests", run.requests.size()));
+    }
+    if (config.trace->lengths.size() > 1 && !config.costs.decoder) {
+        warnings.emplace_back("output_column has no effect, since the network has no decoder");
     }
     warnings.insert(warnings.end(), config.costs.warnings.begin(), config.costs.warnings.end());
     warnOfCapacity(warnings, config.costs.memory, dramBytesNeeded(config.costs, run.outcome));

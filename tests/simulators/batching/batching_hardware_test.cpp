@@ -42,6 +42,11 @@ double energyOf(const Result& result, const char* block)
     return ofBlock(result, block, "energy_pj").number();
 }
 
+double energyOnChip(const Result& result)
+{
+    return metric(result, "energy_pj") - energyOf(result, "DRAM");
+}
+
 std::string warningsOf(const Arguments& changes)
 {
     std::string all;
@@ -84,24 +89,25 @@ class BatchingHardwareTest : public QObject {
 private slots:
     void epurIsFourGateUnitsWithTheirBuffersAndLanes()
     {
-        const Result result = run();
+        const Result result = run({"activations=dram"});
         QCOMPARE(ofBlock(result, "Gate unit", "instances").integer(), 4);
         QCOMPARE(ofBlock(result, "Weight buffer", "parent").text(), "Gate unit");
         QCOMPARE(ofBlock(result, "Weight buffer", "bytes").integer(), 2 * bytesPerMib);
         QCOMPARE(ofBlock(result, "Lane", "instances").integer(), 4 * 64);
         QCOMPARE(ofBlock(result, "Dot-product engine", "parent").text(), "Lane");
+        QCOMPARE(ofBlock(result, "Multifunctional unit", "instances").integer(), 4 * 64);
 
         const double laneSteps = metric(result, "useful_steps");
         const double steps = metric(result, "passes") * metric(result, "steps_per_pass");
         QCOMPARE(flowBytes(result, "DRAM", "Weight buffer"), metric(result, "passes") * 8 * layerWeights);
         QCOMPARE(flowBytes(result, "Weight buffer", "Dot-product engine"), steps * 8 * layerWeights);
         QCOMPARE(flowBytes(result, "Input buffer", "Dot-product engine"), laneSteps * 8 * layerWeights);
-        QCOMPARE(flowBytes(result, "Activation buffer", "DRAM"),
+        QCOMPARE(flowBytes(result, "Intermediate memory", "DRAM"),
                  8 * (laneSteps * 1024 + metric(result, "splits") * 2048));
 
-        // An LSTM of this width keeps every MAC unit of a working lane busy.
+        // An LSTM of this width keeps every MAC unit of a working lane busy, but for the stalls between steps.
         const double useful = result.findTable("lane_time")->at(0, "time_share").number();
-        QVERIFY(isNear(ofBlock(result, "Dot-product engine", "busy").number(), useful, 1e-6));
+        QVERIFY(isNear(ofBlock(result, "Dot-product engine", "busy").number(), useful * (1 - metric(result, "pipeline_stalls")), 1e-5));
     }
 
     void theTpuIsAnArrayBetweenItsBuffers()
@@ -112,8 +118,8 @@ private slots:
         const double layerSteps = 8 * metric(result, "useful_steps");
         QCOMPARE(flowBytes(result, "Activation buffer", "Array"), layerSteps * 16 * 2048);
         QCOMPARE(flowBytes(result, "Array", "Accumulators"), layerSteps * 8 * 4096 * 4);
-        QCOMPARE(flowBytes(result, "Accumulators", "Activation buffer"), layerSteps * 1024);
-        QVERIFY(ofBlock(result, "DRAM", "busy").number() > 0.999);
+        QCOMPARE(flowBytes(result, "Vector unit", "Activation buffer"), layerSteps * 1024);
+        QVERIFY(ofBlock(result, "DRAM", "busy").number() > 0.97);
     }
 
     void aBufferCostsWhatTheTechnologySays()
@@ -137,7 +143,7 @@ private slots:
         for (const char* change : {"node_nm=45", "activation_buffer_mib=64", "weight_bits=16", "activation_bits=16",
                                    "number_format=float"}) {
             const Result after = run({preset.toStdString(), change});
-            QVERIFY2(metric(after, "energy_pj") > metric(before, "energy_pj"), change);
+            QVERIFY2(energyOnChip(after) > energyOnChip(before), change);
             QVERIFY2(metric(after, "area_mm2") > metric(before, "area_mm2"), change);
         }
     }
@@ -152,7 +158,7 @@ private slots:
         // Half of a step's 2,048 operands fit.
         const Arguments small{"input_buffer_kib=2", "activation_bits=16"};
         const Result halved = run(small);
-        QCOMPARE(flowBytes(halved, "Activation buffer", "Dot-product engine"),
+        QCOMPARE(flowBytes(halved, "Intermediate memory", "Dot-product engine"),
                  flowBytes(halved, "Input buffer", "Dot-product engine"));
         VERIFY_CONTAINS(warningsOf(small), "more than input_buffer_kib");
 

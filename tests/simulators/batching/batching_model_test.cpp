@@ -137,11 +137,12 @@ private slots:
         QTest::addColumn<QString>("accelerator");
         QTest::addColumn<double>("layerUs");
         QTest::addColumn<double>("layerPj");
-        QTest::newRow("epur") << "epur" << m / 25.6e3 + 10 * 1024 * 32 / 500.0
-                              << m * (50 + 3) + 10 * (2 * m + 0.2 * m + 0.5 * m + 50 * 2048);
-        QTest::newRow("tpu") << "tpu" << m / 34e3 + 10 * 32 * (2048 + 128 + 126) / 700.0
+        // E-PUR's pipeline is 42 cycles deep, of which a step hides 16. An array's vector unit takes 9 operations a unit.
+        QTest::newRow("epur") << "epur" << m / 25.6e3 + (10 * (1024 * 32 + 26) + 16) / 500.0
+                              << m * (50 + 3) + 10 * (2 * m + 0.2 * m + 0.5 * m);
+        QTest::newRow("tpu") << "tpu" << m / 34e3 + 10 * (32 * (2048 + 128 + 254) + 9 * 1024) / 700.0
                              << m * (50 + 3) + 10 * (2 * m + 0.2 * m + 0.5 * 32 * 2048 + 50 * 2048);
-        QTest::newRow("tpu-v1") << "tpu-v1" << 10 * 128 * 65'536 / 34e3
+        QTest::newRow("tpu-v1") << "tpu-v1" << 10 * (128 * std::ceil(65'536 * 0.7 / 34) + 9 * 512) / 700
                                 << 10 * (50.0 * 65'536 * 128 + 0.2 * m + 0.5 * 256 * 128);
     }
     void givenConstantsCostWhatTheEquationsSay()
@@ -174,7 +175,7 @@ private slots:
         const Result result = playOnToyMachine(simulator(), "0,5\n",
                                                {"policy=none", "clock_mhz=4", "weight_buffer_mib=0.95367431640625"});
         QCOMPARE(result.metrics["latency_mean_ms"].number(), 2 * (1 + 5.0));
-        QCOMPARE(energyOf(result, "dram"), 2 * 5 * (1e6 + 2000) * 64);
+        QCOMPARE(energyOf(result, "dram"), 2 * 5 * 1e6 * 64);
         QVERIFY(result.warnings.at(0).find("streamed") != std::string::npos);
     }
 
@@ -216,7 +217,7 @@ private slots:
     {
         REQUIRE_REFERENCE_DATA();
         for (const auto& [network, fixedS, stepS] :
-             {std::tuple("deepspeech2", 5 * 150e-6, 5 * 40e-6), std::tuple("gnmt", 8 * 327.68e-6, 8 * 65.536e-6)}) {
+             {std::tuple("deepspeech2", 5 * 150e-6, 5 * 40.06e-6), std::tuple("gnmt", 8 * 327.68e-6, 8 * 65.588e-6)}) {
             const ReferenceTrace trace(network);
             double mean = 0;
             double square = 0;

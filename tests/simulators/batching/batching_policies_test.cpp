@@ -60,6 +60,20 @@ public:
     }
 };
 
+/// Cellular batching that does not tell the engine so.
+class PlainSlices final : public QueuePolicy {
+public:
+    explicit PlainSlices(const PolicySetup& setup)
+        : QueuePolicy(setup), m_steps(static_cast<std::int32_t>(setup.spec.integer("cell_steps")))
+    {
+    }
+
+    void form(Batch& batch, std::int64_t /*nowNs*/) override { fillLanes(batch, queue(), requests(), m_steps); }
+
+private:
+    std::int32_t m_steps;
+};
+
 std::unique_ptr<Simulator> simulatorWith(const PolicyKind& extra)
 {
     std::vector<PolicyKind> policies = builtInPolicies();
@@ -216,6 +230,13 @@ private slots:
             << "max_steps=6" << "==AAAAAA==AAAAAA|==CCCBBD==CCCBBD" << 16.0 + 16 + 16 + 11 << 1.0;
         QTest::newRow("ebatch takes the longest as its limit")
             << "max_steps=0" << "==AAAAAA==AAAAAA|==CCCBBD==CCCBBD" << 16.0 + 16 + 16 + 11 << 1.0;
+        QTest::newRow("ebatch without refills")
+            << "max_steps=6 refills=false" << "==AAAAAA==AAAAAA==D==D|==CCCBB.==CCCBB" << 16.0 + 16 + 16 + 17 << 12.0 / 14;
+        QTest::newRow("ebatch without chaining or refills")
+            << "max_steps=6 chaining=false refills=false" << "==AAAAAA==AAAAAA==CCC==CCC|==BB....==BB....==D..==D"
+            << 16.0 + 16 + 26 + 21 << 12.0 / 18;
+        QTest::newRow("ebatch without splitting")
+            << "max_steps=4 splitting=false" << "==AAAAAA==AAAAAA|==BBCCCD==BBCCCD" << 16.0 + 16 + 16 + 11 << 1.0;
         QTest::newRow("ebatch splits") << "max_steps=4"
                                        << "==AAAA==AAAA==AA==AA|==BBCC==BBCC==CD==CD" << 20.0 + 12 + 20 + 15 << 1.0;
     }
@@ -296,6 +317,21 @@ private slots:
             QCOMPARE(metrics["useful_steps"].integer(), plain["useful_steps"].integer());
             QVERIFY(metrics["offered_rps"] == plain["offered_rps"]);
             QVERIFY(metrics == simulate(simulator(), overridden(wordsOf(policy), load)).metrics);
+        }
+    }
+
+    void theShortCutForSlicesChangesNothing()
+    {
+        const auto plain = simulatorWith(
+            {.name = "plain", .parameters = {{.name = "cell_steps"}}, .make = makePolicy<PlainSlices>});
+        for (const char* load : {"load_rps=3", "load_rps=300", "arrivals=bursty", "arrivals=saturated"}) {
+            for (const char* design : {"lanes=1", "cell_steps=1", "cell_steps=5", "cell_steps=400"}) {
+                const Result fast = simulate(*plain, {"policy=cellular", "requests=400", load, design});
+                const Result slow = simulate(*plain, {"policy=plain", "requests=400", load, design});
+                QVERIFY(fast.metrics == slow.metrics);
+                QVERIFY(fast.tables == slow.tables);
+                QCOMPARE(pictureOf(fast), pictureOf(slow));
+            }
         }
     }
 

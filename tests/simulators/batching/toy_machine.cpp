@@ -16,7 +16,7 @@ Result playOnToyMachine(const Simulator& simulator, const std::string& rows, con
 {
     const Arguments machine{"network=custom", "cell=rnn",        "depth=2",      "width=1000",      "lanes=2",
                             "gate_units=1",   "dot_width=2000",  "clock_mhz=1",  "dram_gb_per_s=1", "state_bits=0",
-                            "arrivals=trace", "arrival_unit=ms", "lengths=t.csv"};
+                            "arrivals=trace", "arrival_unit=ms", "lengths=t.csv", "adder_cycles=0", "mu_cycles=0"};
     return simulate(simulator, overridden(machine, changes), {InputFile::fromBytes("t.csv", "time,length\n" + rows)});
 }
 
