@@ -24,7 +24,8 @@ double capacityStepsPerSecond(const System& system, double requestsPerLane)
         const double wanted = std::max(lanes, 128.0) * requestsPerLane;
         const double count = std::max(std::min({wanted, mostRequests, mostSteps / trace.meanLength}), 4 * lanes);
         const Arrivals arrivals{.process = ArrivalProcess::Saturated, .requests = static_cast<std::int64_t>(count)};
-        const Outcome outcome = serve(system, system.config.requestsOf(arrivals, system.context));
+        const RunSpec settings = system.seedlessSpec();
+        const Outcome outcome = serve(system.with(settings), system.config.requestsOf(arrivals, system.context));
         return static_cast<double>(outcome.stack.usefulSteps) * nsPerSecond / static_cast<double>(outcome.endNs);
     });
 }

@@ -65,6 +65,31 @@ std::vector<Value> coarseValues(const Parameter& parameter, const Config& config
     return values;
 }
 
+/// `attempt` changes `best` if the value wins.
+void climbLadder(const Parameter& parameter, const std::vector<Value>& values, const RunSpec& best,
+                 const std::function<void(const Value&)>& attempt)
+{
+    const auto isRung = [&](const Value& value) {
+        return parameter.kind == ParameterKind::Integer && value.isNumber() && value.number() > 0;
+    };
+    // Small counts of steps are the slowest to simulate, so the ladder ends two rungs below the best count.
+    int rungsBelow = 0;
+    for (const Value& value : values) {
+        if (!isRung(value) || rungsBelow < 2) {
+            attempt(value);
+            const Value& leader = best.parameters[parameter.name];
+            rungsBelow = isRung(value) && leader.isNumber() && value.number() < leader.number() ? rungsBelow + 1 : 0;
+        }
+    }
+    // A word that beats every rung leaves nothing to refine, though a count between the upper rungs may beat it.
+    int gaps = 0;
+    for (const Value& value : best.parameters[parameter.name].isNumber() ? std::vector<Value>() : values) {
+        if (isRung(value) && ++gaps <= 3) {
+            attempt(allowedValue(parameter, 0.75 * value.number()));
+        }
+    }
+}
+
 /// Searches one parameter at a time, from the defaults: first over its coarse values, and then around the best of them.
 Tuned coordinateSearch(const System& system, const std::vector<const Parameter*>& open, const Trial& beatsBest)
 {
@@ -85,16 +110,7 @@ Tuned coordinateSearch(const System& system, const std::vector<const Parameter*>
                 best = std::move(candidate);
             }
         };
-        // Small counts of steps are the slowest to simulate, so the ladder ends two rungs below the best count.
-        int rungsBelow = 0;
-        for (const Value& value : coarseValues(*parameter, system.config)) {
-            const bool isRung = parameter->kind == ParameterKind::Integer && value.isNumber() && value.number() > 0;
-            if (!isRung || rungsBelow < 2) {
-                attempt(value);
-                const Value& leader = best.parameters[parameter->name];
-                rungsBelow = isRung && leader.isNumber() && value.number() < leader.number() ? rungsBelow + 1 : 0;
-            }
-        }
+        climbLadder(*parameter, coarseValues(*parameter, system.config), best, attempt);
         for (const double factor : {1.4, 1.15}) {
             if (const Value centre = best.parameters[parameter->name]; centre.isNumber()) {
                 attempt(allowedValue(*parameter, centre.number() * factor));
@@ -119,7 +135,7 @@ Tuned tune(const System& system, const std::string& purpose, std::initializer_li
     Tuned own{system.spec};
     if (!open.empty()) {
         const auto found = system.context.shared<Tuned>(purpose + system.keyWithout(ignored),
-                                                        [&] { return coordinateSearch(system, open, makeTrial()); });
+                                                        [&] { const RunSpec settings = system.seedlessSpec(); return coordinateSearch(system.with(settings), open, makeTrial()); });
         own.settings = found->settings;
         for (const Parameter* parameter : open) {
             own.spec.parameters.set(parameter->name, found->spec.parameters[parameter->name]);

@@ -141,6 +141,15 @@ private:
 
 } // namespace
 
+RunSpec System::seedlessSpec() const
+{
+    RunSpec settings = spec;
+    if (settings.has("seed")) {
+        settings.parameters.set("seed", 0);
+    }
+    return settings;
+}
+
 std::string System::keyWithout(std::initializer_list<std::string_view> ignored) const
 {
     std::vector<std::string_view> names(spec.parameters.names()->begin(), spec.parameters.names()->end());

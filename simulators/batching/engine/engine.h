@@ -14,6 +14,8 @@ struct System {
     RunContext& context;
 
     [[nodiscard]] System with(const RunSpec& settings) const { return {config, policy, settings, context}; }
+    /// Gives the settings for work that all seeds share, so that a policy that draws numbers draws the same there.
+    [[nodiscard]] RunSpec seedlessSpec() const;
     /// Gives a key for RunContext::shared that is equal for runs that differ only in the `ignored` parameters.
     [[nodiscard]] std::string keyWithout(std::initializer_list<std::string_view> ignored) const;
 };

@@ -96,7 +96,7 @@ private:
 
 /// After Silfa et al., arXiv 2009.10656: requests are chained in the lanes, up to a limit of N steps.
 ///
-/// Where it cannot split, a request must fit whole, or else have a lane to itself. Where it knows no lengths, it has
+/// Where it cannot split, N rises to the longest request, and each must fit whole. Where it knows no lengths, it has
 /// nothing to partition, and refills do the chaining.
 class EBatch final : public QueuePolicy {
 public:
@@ -136,15 +136,14 @@ public:
             const std::int32_t lane = batch.shortestLane();
             const std::int64_t remaining = requests().remaining(request);
             const std::int64_t room = limit - batch.laneSteps(lane);
-            const std::int64_t whole = remaining <= room || room == limit ? remaining : 0;
-            const std::int64_t steps = m_splits ? std::min(remaining, room) : whole;
+            const std::int64_t steps = m_splits || remaining <= room ? std::min(remaining, room) : 0;
             if (steps > 0) {
                 batch.add(lane, request, static_cast<std::int32_t>(steps));
             } else {
                 queue().putBack(request);
             }
         }
-        batch.allowRefills(m_refills ? std::max(limit, batch.steps()) : 0);
+        batch.allowRefills(m_refills ? limit : 0);
     }
 
     std::optional<RequestId> refillWithin(std::int64_t room) override
@@ -162,7 +161,7 @@ private:
         for (std::int64_t steps = 0; !queue().empty() && (std::ssize(m_admitted) < lanes || (m_chains && steps < lanes * limit));) {
             const RequestId request = queue().pop();
             const std::int64_t remaining = requests().remaining(request);
-            if (followsLongest && std::ssize(m_admitted) < lanes) {
+            if (!m_splits || (followsLongest && std::ssize(m_admitted) < lanes)) {
                 limit = std::max(limit, remaining);
             }
             steps += remaining;

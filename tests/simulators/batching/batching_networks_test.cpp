@@ -6,6 +6,7 @@
 #include "simulators/batching/policies/arrival_queue.h"
 #include "simulators/batching/policies/policies.h"
 #include "simulators/systolic/systolic_simulator.h"
+#include "tests/simulators/batching/lane_picture.h"
 #include "tests/simulators/batching/toy_machine.h"
 #include "tests/support/expectations.h"
 #include "tests/support/reference.h"
@@ -19,8 +20,6 @@ using namespace accelscope::batching;
 using namespace accelscope::testing;
 
 namespace {
-
-constexpr std::int64_t ms = 1'000'000;
 
 std::vector<std::int64_t>& spyNotes()
 {
@@ -37,7 +36,8 @@ public:
     {
         note(nowNs);
         for (std::int32_t lane = 0; lane < batch.lanes() && !queue().empty(); ++lane) {
-            batch.add(lane, queue().pop(), 2);
+            const RequestId request = queue().pop();
+            batch.add(lane, request, std::min(requests().remaining(request), 2));
             spyNotes().push_back(m_hasResult ? -1 : batch.laneSteps(lane));
         }
         note(batch.steps());

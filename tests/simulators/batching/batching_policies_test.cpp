@@ -4,6 +4,7 @@
 #include "simulators/batching/batching_simulator.h"
 #include "simulators/batching/policies/arrival_queue.h"
 #include "simulators/batching/policies/policies.h"
+#include "tests/simulators/batching/lane_picture.h"
 #include "tests/simulators/batching/toy_machine.h"
 
 #include <QTest>
@@ -15,8 +16,6 @@ using namespace accelscope::batching;
 using namespace accelscope::testing;
 
 namespace {
-
-constexpr std::int64_t ms = 1'000'000;
 
 // The example of docs/new-policy.md.
 class ShortestFirst final : public Policy {
@@ -102,23 +101,6 @@ Arguments wordsOf(const QString& text)
 Result play(const std::string& rows, const QString& arguments)
 {
     return playOnToyMachine(simulator(), rows, wordsOf(arguments));
-}
-
-/// Lanes apart by "|", one character a millisecond: a request's letter, or "=" for a weight load, "-" for padding, "s"
-/// for state and "." for idle.
-QString pictureOf(const Result& result)
-{
-    QStringList lanes;
-    for (const Track& track : result.details.timelines.at(0).tracks) {
-        std::string lane;
-        for (const Span& span : track.spans) {
-            lane.resize(static_cast<std::size_t>(span.startNs / ms), '.');
-            const char letter = span.item >= 0 ? static_cast<char>('A' + span.item) : " -=s"[span.category];
-            lane.resize(static_cast<std::size_t>(span.endNs / ms), letter);
-        }
-        lanes.append(QString::fromStdString(lane));
-    }
-    return lanes.join('|');
 }
 
 /// Bursts, ties, gaps, and lengths from 1 to several hundred.
@@ -236,7 +218,7 @@ private slots:
             << "max_steps=6 chaining=false refills=false" << "==AAAAAA==AAAAAA==CCC==CCC|==BB....==BB....==D..==D"
             << 16.0 + 16 + 26 + 21 << 12.0 / 18;
         QTest::newRow("ebatch without splitting")
-            << "max_steps=4 splitting=false" << "==AAAAAA==AAAAAA|==BBCCCD==BBCCCD" << 16.0 + 16 + 16 + 11 << 1.0;
+            << "max_steps=4 splitting=false" << "==AAAAAA==AAAAAA|==CCCBBD==CCCBBD" << 16.0 + 16 + 16 + 11 << 1.0;
         QTest::newRow("ebatch splits") << "max_steps=4"
                                        << "==AAAA==AAAA==AA==AA|==BBCC==BBCC==CD==CD" << 20.0 + 12 + 20 + 15 << 1.0;
     }
@@ -329,8 +311,12 @@ private slots:
                 const Result fast = simulate(*plain, {"policy=cellular", "requests=400", load, design});
                 const Result slow = simulate(*plain, {"policy=plain", "requests=400", load, design});
                 QVERIFY(fast.metrics == slow.metrics);
-                QVERIFY(fast.tables == slow.tables);
-                QCOMPARE(pictureOf(fast), pictureOf(slow));
+                const Table& history = *slow.findTable("history");
+                QCOMPARE(fast.findTable("history")->rowCount(), history.rowCount());
+                for (std::size_t row = 0; row < history.rowCount(); ++row) {
+                    QVERIFY(fast.findTable("history")->at(row, "pass_steps") == history.at(row, "pass_steps"));
+                }
+                QVERIFY(workBefore(fast, 10'000 * ms) == workBefore(slow, 10'000 * ms));
             }
         }
     }

@@ -147,8 +147,10 @@ private slots:
 
     void theAutomaticBucketWidthIsNearTheBestFixedOneUnderATarget()
     {
-        for (const char* accelerator : {"accelerator=epur", "accelerator=tpu"}) {
-            const Arguments search{"policy=bucketing", accelerator, "find_max_load=true"};
+        // These are the studies' targets. One that a full batch of long requests barely meets favours no buckets at all.
+        for (const auto& [accelerator, target] : {std::pair("accelerator=epur", "latency_target_ms=150"),
+                                                  std::pair("accelerator=tpu", "latency_target_ms=250")}) {
+            const Arguments search{"policy=bucketing", accelerator, target, "find_max_load=true"};
             QVERIFY(translate(search)["max_load_rps"].number() >=
                     0.95 * std::ranges::max(sweep(search, "bucket_width", "max_load_rps")));
         }
