@@ -22,12 +22,12 @@ parameters:
   cell_steps: best
   max_steps: best
   wait_ms: best
-  latency_target_ms: 250
+  latency_target_ms: 300
 cases:
   - name: loaded
-    parameters: {seed: 1..3, load_rps: 500..5500:1000, requests: 10000}
+    parameters: {seed: 1..3, load_rps: 500..4500:800, requests: 10000}
   - name: frugal
-    parameters: {seed: 1..3, load_rps: 500..5500:1000, best_for: energy, requests: 10000}
+    parameters: {seed: 1..3, load_rps: 500..4500:800, best_for: energy, requests: 10000}
   - name: saturated
     parameters: {seed: 1..3, arrivals: saturated, requests: 20000}
   - name: target

@@ -95,11 +95,11 @@ Tuned coordinateSearch(const System& system, const std::vector<const Parameter*>
 {
     RunSpec best = system.spec;
     for (const Parameter* parameter : open) {
-        const Value& start = parameter->fallback;
-        best.parameters.set(parameter->name, start.isMissing() ? allowedValue(*parameter, 0) : start);
+        const Value& usual = parameter->fallback;
+        best.parameters.set(parameter->name, usual.isMissing() ? allowedValue(*parameter, 0) : usual);
     }
     beatsBest(system.with(best));
-    std::vector<std::string> settings;
+    const RunSpec start = best;
     for (const Parameter* parameter : open) {
         std::set<Value> tried{best.parameters[parameter->name]};
         const auto attempt = [&](const Value& value) {
@@ -116,6 +116,15 @@ Tuned coordinateSearch(const System& system, const std::vector<const Parameter*>
                 attempt(allowedValue(*parameter, centre.number() * factor));
                 attempt(allowedValue(*parameter, centre.number() / factor));
             }
+        }
+    }
+    std::vector<std::string> settings;
+    for (const Parameter* parameter : open) {
+        // A word such as auto may have won only by making up for a parameter that had not been tuned yet.
+        if (parameter != open.back() && !best.parameters[parameter->name].isNumber()) {
+            RunSpec candidate = best;
+            candidate.parameters.set(parameter->name, start.parameters[parameter->name]);
+            best = beatsBest(system.with(candidate)) ? candidate : best;
         }
         settings.push_back(parameter->name + "=" + best.parameters[parameter->name].toString());
     }

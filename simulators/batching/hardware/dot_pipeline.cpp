@@ -7,14 +7,10 @@
 
 namespace accelscope::batching {
 
-std::int64_t treeLevels(const Hardware& hardware)
-{
-    return static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(hardware.dotWidth - 1)));
-}
-
 PipelineCycles pipelineCycles(const Hardware& hardware, const std::vector<Product>& products)
 {
-    const std::int64_t latency = treeLevels(hardware) * hardware.adderCycles + hardware.muCycles;
+    const auto levels = static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(hardware.dotWidth - 1)));
+    const std::int64_t latency = levels * hardware.adderCycles + hardware.muCycles;
     const std::int64_t interval = std::min(hardware.muInterval, hardware.muCycles + 1); // an empty unit is free
     PipelineCycles cycles;
     for (const Product& product : products) {

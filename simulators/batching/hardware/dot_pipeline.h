@@ -12,9 +12,6 @@ struct PipelineCycles {
     std::int64_t drain = 0;
 };
 
-/// Counts the levels of adders under `dotWidth` multipliers.
-[[nodiscard]] std::int64_t treeLevels(const Hardware& hardware);
-
 /// E-PUR's pipeline, in our reading. Each gate's unit works through that gate's rows, dotWidth values a cycle. A row's
 /// sum passes the reduction tree and then the multifunctional unit, which takes one each muInterval cycles. A product
 /// may start on the values that it knows, but needs all the results of the one before for the rest.

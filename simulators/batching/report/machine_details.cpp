@@ -1,6 +1,5 @@
 #include "core/base/readable_units.h"
 #include "simulators/batching/engine/timeline_recorder.h"
-#include "simulators/batching/hardware/dot_pipeline.h"
 #include "simulators/batching/report/report.h"
 #include "simulators/shared/machine/machine_report.h"
 
@@ -45,11 +44,11 @@ void addMachineDetails(const CostModel& costs, const Requests& requests, const O
     report.noteDram("DRAM", costs.memory, costs.dramBytesPerNs);
 
     const bool hasLanes = costs.datapath == Datapath::DotProduct;
-    report.note("Dot-product engine", fmt::format("{} wide, tree of {}", costs.dotWidth, treeLevels(costs)));
+    report.note("Dot-product engine", fmt::format("{}-way tree", costs.dotWidth));
     report.note("Multifunctional unit", fmt::format("{} cycles", costs.muCycles));
     if (costs.hasWeightLocality) {
-        report.note("Weight buffer", "half a layer at a time");
-        report.note(costs.activationBufferName(), "with partial results");
+        report.note(costs.activationBufferName(),
+                    readableQuantity(costs.activationBufferMib * bytesPerMib, "B", 3) + ", with partial results");
     }
     const Table& laneTime = *result.findTable("lane_time");
     nameLimit(costs, outcome, laneTime, hasLanes ? "Lane" : "Array", report);

@@ -37,6 +37,7 @@ void addNodes(std::vector<NetworkNode>& nodes, const CostModel& costs, const Pas
     }
     for (const Turn& turn : costs.turns) {
         NetworkNode& node = nodes.emplace_back(distinct[turn.part]);
+        node.form = 2 * node.form + (turn.direction == "backward" ? 1 : 0);
         node.kind = turn.kind;
         node.name = turn.name.empty() ? fmt::format("Layer {}", turn.layer) : std::string(turn.name);
         for (const std::string_view detail : {turn.direction, turn.half}) {

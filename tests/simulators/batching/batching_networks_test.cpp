@@ -217,7 +217,7 @@ private slots:
         };
         const std::vector<std::int64_t> notes = notesUntilAResult("0,4,9\n0,5,12\n0,6,20\n");
         QVERIFY(notes.size() > 200);
-        QVERIFY(notes == notesUntilAResult("0,4,17\n0,5,10\n0,6,11\n"));
+        QVERIFY(notes == notesUntilAResult("0,4,10\n0,5,19\n0,6,11\n"));
     }
 
     void noPolicyActsOnAnOutputsLengthBeforeItEnds_data() { addPolicies(); }

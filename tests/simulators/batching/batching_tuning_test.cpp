@@ -80,7 +80,7 @@ private slots:
         QFETCH(QString, parameter);
         const std::string name = parameter.toStdString();
         for (const auto& [accelerator, target] :
-             {std::pair("accelerator=epur", 150), std::pair("accelerator=tpu", 250)}) {
+             {std::pair("accelerator=epur", 150), std::pair("accelerator=tpu", 300)}) {
             const Arguments load{"policy=" + policy.toStdString(),
                                  accelerator,
                                  "requests=50000",
@@ -149,7 +149,7 @@ private slots:
     {
         // These are the studies' targets. One that a full batch of long requests barely meets favours no buckets at all.
         for (const auto& [accelerator, target] : {std::pair("accelerator=epur", "latency_target_ms=150"),
-                                                  std::pair("accelerator=tpu", "latency_target_ms=250")}) {
+                                                  std::pair("accelerator=tpu", "latency_target_ms=300")}) {
             const Arguments search{"policy=bucketing", accelerator, target, "find_max_load=true"};
             QVERIFY(translate(search)["max_load_rps"].number() >=
                     0.95 * std::ranges::max(sweep(search, "bucket_width", "max_load_rps")));

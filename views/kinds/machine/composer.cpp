@@ -204,7 +204,7 @@ private:
         const Blocks inner = m_outline.chainFrom(parts.back());
         const std::int64_t count = m_outline.countOf(chain);
         return count > 1 && (count <= mostCopies || m_panel.block(inner.back()).tracks) &&
-               m_outline.partsOf(inner.back()).size() <= 2 &&
+               m_outline.partsOf(inner.back()).size() <= (m_panel.block(inner.back()).tracks ? 3U : 2U) &&
                std::ranges::none_of(m_outline.partsOf(inner.back()), [&](int part) { return m_outline.isGroup(part); });
     }
 
