@@ -82,22 +82,21 @@ Parameters workloadDetails()
     const auto bits = [](const char* name, const char* label, const char* help) {
         return integer(name, label, help).unit("bits").range(1, 64).byDefault(8);
     };
-    return {
-        bits("weight_bits", "Weight precision",
-             "It sets the cost of a MAC, what a buffer holds, and the bytes that move."),
-        bits("activation_bits", "Activation precision",
-             "It sets the cost of a MAC, what a buffer holds, and the bytes that move."),
-        bits("state_bits", "State precision",
-             "Of the state that a split request saves and restores. 0 makes splitting free.")
-            .range(0, 64),
-        number("length_scale", "Steps per unit of length",
-               "Multiplies the file's lengths, rounding up: 50 turns seconds into steps of 20 ms.")
-            .range(1e-9, 1e9)
-            .byDefault(1.0)
-            .when(hasFile),
-        flag("skip_bad_rows", "Skip bad rows",
-             "Leave out rows without a usable length, with a warning, rather than stop.")
-            .when(hasFile)};
+    return {bits("weight_bits", "Weight precision",
+                 "It sets the cost of a MAC, what a buffer holds, and the bytes that move."),
+            bits("activation_bits", "Activation precision",
+                 "It sets the cost of a MAC, what a buffer holds, and the bytes that move."),
+            bits("state_bits", "State precision",
+                 "Of the state that a split request saves and restores. 0 makes splitting free.")
+                .range(0, 64),
+            number("length_scale", "Steps per unit of length",
+                   "Multiplies the file's lengths, rounding up: 50 turns seconds into steps of 20 ms.")
+                .range(1e-9, 1e9)
+                .byDefault(1.0)
+                .when(hasFile),
+            flag("skip_bad_rows", "Skip bad rows",
+                 "Leave out rows without a usable length, with a warning, rather than stop.")
+                .when(hasFile)};
 }
 
 Trace traceOf(const RunSpec& spec)
@@ -142,9 +141,10 @@ std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies
         integer("timeline_spans", "Timeline spans", "The lanes' timeline is cut at this many spans. 0 leaves it out.")
             .range(0, 5e6)
             .byDefault(20'000)};
-    const Parameters load = about(
-        Topic::Workload, concatenated({lengthParameters(), arrivalParameters(150), target,
-                                       group("Simulation", sampleParameters()), group("Workload", networkParameters()), group("Workload", workloadDetails())}));
+    const Parameters load =
+        about(Topic::Workload,
+              concatenated({lengthParameters(), arrivalParameters(150), target, group("Simulation", sampleParameters()),
+                            group("Workload", networkParameters()), group("Workload", workloadDetails())}));
     return concatenated({subjectParameters(), policyParameters(policies), lanes, load, group("Simulation", outputs),
                          acceleratorParameters()});
 }
@@ -152,10 +152,10 @@ std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies
 Config configOf(const RunSpec& spec, RunContext& context)
 {
     const Network network = networkOf(spec, context);
-    const auto trace = context.shared<Trace>(
-        spec,
-        {"lengths", "length_column", "output_column", "length_scale", "skip_bad_rows", "arrival_column", "arrival_unit"},
-        [](const RunSpec& part, RunContext&) { return traceOf(part); });
+    const auto trace = context.shared<Trace>(spec,
+                                             {"lengths", "length_column", "output_column", "length_scale",
+                                              "skip_bad_rows", "arrival_column", "arrival_unit"},
+                                             [](const RunSpec& part, RunContext&) { return traceOf(part); });
     return {.costs = CostModel(hardwareOf(spec), network, trace->meanLength),
             .trace = trace,
             .arrivals = arrivalsOf(spec),

@@ -41,8 +41,8 @@ public:
         Result result = report({config, requests, outcome, exceededCapacityRps(system, requests, outcome),
                                 tuned.settings, maxLoad, atMaxLoad.settings});
         if (context.wantsDetails()) {
-            addMachineDetails(config.costs, requests, outcome, timeline ? &*timeline : nullptr, !context.wantsPictures(),
-                              result);
+            addMachineDetails(config.costs, requests, outcome, timeline ? &*timeline : nullptr,
+                              !context.wantsPictures(), result);
         }
         if (context.wantsDetails() && config.costs.memory.device) {
             result.details.files.push_back(traceFile(config.costs.memory, config.costs.tracedStreams));

@@ -58,8 +58,12 @@ BENCHMARK_CAPTURE(serve, padding_heavy, "policy=padding", "load_rps=220")->Apply
 BENCHMARK_CAPTURE(serve, padding_overload, "policy=padding", "load_rps=5000")->Apply(sizes);
 BENCHMARK_CAPTURE(serve, bucketing, "policy=bucketing", "load_rps=500")->Arg(1'000'000)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(serve, cellular, "policy=cellular", "load_rps=400")->Arg(1'000'000)->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(serve, cellular_light, "policy=cellular", "load_rps=20")->Arg(1'000'000)->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(serve, bidirectional, "network=deepspeech2-bidirectional", "load_rps=300")->Arg(1'000'000)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(serve, cellular_light, "policy=cellular", "load_rps=20")
+    ->Arg(1'000'000)
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(serve, bidirectional, "network=deepspeech2-bidirectional", "load_rps=300")
+    ->Arg(1'000'000)
+    ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(serve, decoder, "network=gnmt-full", "load_rps=300")->Arg(1'000'000)->Unit(benchmark::kMillisecond);
 BENCHMARK(readTrace)->Arg(1'000'000)->Unit(benchmark::kMillisecond);
 

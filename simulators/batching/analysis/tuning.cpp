@@ -143,8 +143,10 @@ Tuned tune(const System& system, const std::string& purpose, std::initializer_li
     }
     Tuned own{system.spec};
     if (!open.empty()) {
-        const auto found = system.context.shared<Tuned>(purpose + system.keyWithout(ignored),
-                                                        [&] { const RunSpec settings = system.seedlessSpec(); return coordinateSearch(system.with(settings), open, makeTrial()); });
+        const auto found = system.context.shared<Tuned>(purpose + system.keyWithout(ignored), [&] {
+            const RunSpec settings = system.seedlessSpec();
+            return coordinateSearch(system.with(settings), open, makeTrial());
+        });
         own.settings = found->settings;
         for (const Parameter* parameter : open) {
             own.spec.parameters.set(parameter->name, found->spec.parameters[parameter->name]);

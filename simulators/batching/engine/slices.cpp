@@ -2,9 +2,10 @@
 
 #include "simulators/batching/engine/tally.h"
 
+#include <queue>
+
 #include <algorithm>
 #include <functional>
-#include <queue>
 
 namespace accelscope::batching {
 namespace {

@@ -12,7 +12,8 @@ constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 
 /// A policy at work on the stack or on the decoder, with all that it can see.
 struct Stage {
-    Stage(const System& system, const CostModel& costs, const Requests& requests, Sequences sequences, double meanLength)
+    Stage(const System& system, const CostModel& costs, const Requests& requests, Sequences sequences,
+          double meanLength)
         : book(requests, sequences), batch(costs.lanes, book),
           policy(system.policy.make({system.spec, costs, book, meanLength}))
     {

@@ -33,7 +33,10 @@ public:
     {
         return add(m_outcome.stack, m_system.config.costs, pass, times);
     }
-    std::int64_t addDecoderPass(const Pass& pass) { return add(m_outcome.decoder, *m_system.config.costs.decoder, pass, 1); }
+    std::int64_t addDecoderPass(const Pass& pass)
+    {
+        return add(m_outcome.decoder, *m_system.config.costs.decoder, pass, 1);
+    }
     /// Returns the request's latency.
     std::int64_t complete(RequestId request, std::int64_t nowNs)
     {

@@ -15,7 +15,8 @@ TimelineRecorder::TimelineRecorder(const CostModel& costs, std::int64_t maxSpans
     m_timeline.addTracks("Lane", 1, costs.lanes);
 }
 
-void TimelineRecorder::addPass(const CostModel& costs, const Batch& batch, std::int64_t startNs, std::int64_t stateMoves)
+void TimelineRecorder::addPass(const CostModel& costs, const Batch& batch, std::int64_t startNs,
+                               std::int64_t stateMoves)
 {
     if (isCut()) {
         return;
@@ -23,7 +24,8 @@ void TimelineRecorder::addPass(const CostModel& costs, const Batch& batch, std::
     // A segment may bring a load, padding and a state transfer with it.
     const std::int64_t mostSpans = 4 * std::ssize(batch.segments());
     const std::int64_t laneSteps = costs.poweredSteps(batch.steps(), batch.usefulSteps(), batch.paddingSteps());
-    addVisits(costs, batch, startNs, checkedAdd(startNs, costs.passPhases(batch.steps(), stateMoves, laneSteps).totalNs()));
+    addVisits(costs, batch, startNs,
+              checkedAdd(startNs, costs.passPhases(batch.steps(), stateMoves, laneSteps).totalNs()));
     for (const Turn& turn : costs.turns) {
         if (mostSpans > m_timeline.spansLeft()) {
             m_timeline.cutAll();

@@ -34,7 +34,8 @@ private:
 
     void addVisits(const CostModel& costs, const Batch& batch, std::int64_t startNs, std::int64_t endNs);
     void addPhases(std::int32_t layer, std::int64_t startNs, std::int64_t leadNs, const LayerPhases& phases);
-    void addLayer(const Batch& batch, std::int64_t startNs, std::int64_t leadNs, std::int64_t stepNs, const LayerPhases& phases);
+    void addLayer(const Batch& batch, std::int64_t startNs, std::int64_t leadNs, std::int64_t stepNs,
+                  const LayerPhases& phases);
 
     TimelineBuilder m_timeline;
     TimelineBuilder m_phases;

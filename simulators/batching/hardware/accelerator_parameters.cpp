@@ -80,10 +80,12 @@ std::vector<Parameter> chipParameters()
             .byDefault(4.0)
             .estimated("As TPU v1")
             .when({"datapath", {"weight-stationary"}}),
-        choice("activations", "Activations", "Where layers' inputs, partial results and outputs, and saved state, are kept.",
-               {{"dram", "In DRAM"},
-                {"spill", "On chip, with spills", "What does not fit the activation buffer goes to DRAM, as does state."},
-                {"on-chip", "On chip", "However much there is."}}),
+        choice(
+            "activations", "Activations",
+            "Where layers' inputs, partial results and outputs, and saved state, are kept.",
+            {{"dram", "In DRAM"},
+             {"spill", "On chip, with spills", "What does not fit the activation buffer goes to DRAM, as does state."},
+             {"on-chip", "On chip", "However much there is."}}),
         flag("overlap_loads", "Overlap weight loads",
              "A layer takes the longer of its load and its steps, not their sum."),
         flag("keep_weights", "Keep weights", "Never load weights again if the whole network fits the buffer.")};
@@ -95,7 +97,8 @@ std::vector<Parameter> energyParameters()
         return number(name, label, help + " If given, it replaces the technology's figure.").unit(unit).range(0, 1e6);
     };
     return {
-        cost("mac_pj", "MAC", "One multiplication and addition, with its share of the registers, wires and activation functions.", "pJ"),
+        cost("mac_pj", "MAC",
+             "One multiplication and addition, with its share of the registers, wires and activation functions.", "pJ"),
         cost("dram_pj_per_byte", "DRAM access", "To read or write a byte.", "pJ/B"),
         cost("sram_read_pj_per_byte", "Buffer read", "Of the weight buffer, with the wires to the datapath.", "pJ/B"),
         cost("sram_write_pj_per_byte", "Buffer write", "Of the weight buffer, with the wires to it.", "pJ/B"),

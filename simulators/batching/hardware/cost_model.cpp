@@ -50,9 +50,10 @@ void warnOfSmallBuffers(CostModel& model)
         longestVector = std::max(longestVector, layer.work.longestVector);
     }
     if (mostStreamed > 0 && model.weightBufferMib > 0) {
-        model.warnings.push_back(fmt::format(
-            "{} does not fit the weight buffer, so {} MiB of it is streamed from DRAM at every step",
-            model.turns.front().name == "Decoder" ? "the decoder" : "a layer", readableNumber(mostStreamed / bytesPerMib)));
+        model.warnings.push_back(
+            fmt::format("{} does not fit the weight buffer, so {} MiB of it is streamed from DRAM at every step",
+                        model.turns.front().name == "Decoder" ? "the decoder" : "a layer",
+                        readableNumber(mostStreamed / bytesPerMib)));
     }
     if (model.datapath == Datapath::DotProduct && longestVector > model.inputBufferKib * bytesPerKib) {
         model.warnings.push_back(fmt::format("a step's operands take {}, more than input_buffer_kib, so the rest is "
@@ -93,7 +94,8 @@ double spilledBytesOf(const Hardware& hardware, const LayerWork& work, std::int6
 
 } // namespace
 
-LayerPhases CostModel::phases(const LayerTiming& layer, std::int64_t steps, std::int64_t stateMoves, std::int64_t laneSteps) const
+LayerPhases CostModel::phases(const LayerTiming& layer, std::int64_t steps, std::int64_t stateMoves,
+                              std::int64_t laneSteps) const
 {
     const std::int64_t stepsNs = checkedMultiply(steps, layer.stepNs());
     std::int64_t stallNs = layer.loadNs;
@@ -150,7 +152,8 @@ CostModel::CostModel(const Hardware& hardware, const Parts& parts) : Hardware(ha
         layer.drainNs = roundedNs(static_cast<double>(work.drainCycles) * cycleNs);
         layer.stateNs = hasStateInDram() ? work.state * own.stateNs : 0;
         layer.byteNs = pace.weightNs = own.weightNs;
-        pace.stateNs += work.state > 0 ? static_cast<double>(layer.count) * work.state / actions.state * own.stateNs : 0;
+        pace.stateNs +=
+            work.state > 0 ? static_cast<double>(layer.count) * work.state / actions.state * own.stateNs : 0;
     }
     machine = machineOf(hardware, actions, pace);
     pjPerEvent = machine.pjPerEvent();

@@ -49,7 +49,8 @@ double bytesOf(std::int64_t values, int bits)
 /// What a lane's input buffers cannot hold comes from the intermediate memory at each use.
 void addOnGateUnits(LayerWork& work, const Hardware& hardware, const Product& product)
 {
-    const auto units = static_cast<double>(std::min(product.gates > 0 ? product.gates : product.rows, hardware.gateUnits));
+    const auto units =
+        static_cast<double>(std::min(product.gates > 0 ? product.gates : product.rows, hardware.gateUnits));
     const double vector = bytesOf(product.length, hardware.activationBits);
     const double operands = static_cast<double>(product.allRows()) * vector;
     const double near = std::min(vector, hardware.inputBufferKib * bytesPerKib);
@@ -88,9 +89,11 @@ dram::Stream laneRuns(const Hardware& hardware, bool isInDram, bool isWrite, dou
 
 void Actions::add(const Actions& other, double times)
 {
-    for (const auto count : {&Actions::heldWeights, &Actions::streamedWeights, &Actions::cycles, &Actions::stalledCycles, &Actions::macs, &Actions::operations, &Actions::rows, &Actions::inputs,
-                             &Actions::outputs, &Actions::operands, &Actions::nearReads, &Actions::nearFills,
-                             &Actions::bufferReads, &Actions::spilled, &Actions::partialSums, &Actions::state}) {
+    for (const auto count :
+         {&Actions::heldWeights, &Actions::streamedWeights, &Actions::cycles, &Actions::stalledCycles, &Actions::macs,
+          &Actions::operations, &Actions::rows, &Actions::inputs, &Actions::outputs, &Actions::operands,
+          &Actions::nearReads, &Actions::nearFills, &Actions::bufferReads, &Actions::spilled, &Actions::partialSums,
+          &Actions::state}) {
         this->*count += times * other.*count;
     }
 }

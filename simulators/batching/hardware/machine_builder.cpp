@@ -1,7 +1,6 @@
-#include "simulators/batching/hardware/machine.h"
-
 #include "core/base/collections.h"
 #include "core/base/units.h"
+#include "simulators/batching/hardware/machine.h"
 
 #include <algorithm>
 #include <cmath>
@@ -23,7 +22,8 @@ struct Buffer {
 class MachineBuilder {
 public:
     MachineBuilder(const Hardware& hardware, const Actions& actions, const DramPace& pace)
-        : m_hardware(hardware), m_given(hardware.given), m_actions(actions), m_pace(pace), m_process(hardware.nodeNm, hardware.factors)
+        : m_hardware(hardware), m_given(hardware.given), m_actions(actions), m_pace(pace),
+          m_process(hardware.nodeNm, hardware.factors)
     {
     }
 
@@ -147,9 +147,11 @@ private:
         const int productBits = m_hardware.weightBits + m_hardware.activationBits;
         const int treeBits = m_hardware.format == NumberFormat::Integer ? productBits + 2 : m_hardware.sumBits();
         const double registerBits = productBits + m_hardware.sumBits() / static_cast<double>(width);
-        addCompute(
-            {.name = "Dot-product engine", .parent = "Lane", .instances = units * lanes, .parameters = "dot_width adder_cycles"},
-            width, m_process.mac(macOf(treeBits)) + m_process.registers(registerBits));
+        addCompute({.name = "Dot-product engine",
+                    .parent = "Lane",
+                    .instances = units * lanes,
+                    .parameters = "dot_width adder_cycles"},
+                   width, m_process.mac(macOf(treeBits)) + m_process.registers(registerBits));
 
         const double lanesUm2 = placedLogicUm2() + um2PerMm2 * m_machine.blocks[m_inputs->id].areaMm2.value_or(0);
         m_weightWirePj = crossingPj(lanesUm2 / static_cast<double>(units));

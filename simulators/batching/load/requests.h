@@ -36,6 +36,7 @@ struct Requests {
 };
 
 /// The requests do not depend on the policy or the hardware, so all policies meet the same ones.
-[[nodiscard]] Requests makeRequests(const Arrivals& arrivals, const Trace& trace, bool hasOutputs, const RunContext& context);
+[[nodiscard]] Requests makeRequests(const Arrivals& arrivals, const Trace& trace, bool hasOutputs,
+                                    const RunContext& context);
 
 } // namespace accelscope::batching

@@ -100,7 +100,8 @@ Network recurrentPartOf(const Workload& workload)
 
 const std::vector<Cell>& cells()
 {
-    static const std::vector<Cell> all{{"lstm", "LSTM", 4, true, 9}, {"gru", "GRU", 3, false, 8}, {"rnn", "Plain RNN", 1, false, 1}};
+    static const std::vector<Cell> all{
+        {"lstm", "LSTM", 4, true, 9}, {"gru", "GRU", 3, false, 8}, {"rnn", "Plain RNN", 1, false, 1}};
     return all;
 }
 

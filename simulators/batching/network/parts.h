@@ -32,8 +32,8 @@ struct Part {
 /// One part's place in a pass.
 struct Turn {
     std::size_t part = 0;
-    std::int32_t layer = 1;          ///< counted from 1, and on through the decoder
-    std::string_view kind;           ///< as in "LSTM"
+    std::int32_t layer = 1;     ///< counted from 1, and on through the decoder
+    std::string_view kind;      ///< as in "LSTM"
     std::string_view direction; ///< of a bidirectional layer
     std::string_view half;      ///< under weight locality
     std::string_view name;      ///< of what is not one recurrent layer

@@ -100,7 +100,11 @@ private:
 /// nothing to partition, and refills do the chaining.
 class EBatch final : public QueuePolicy {
 public:
-    explicit EBatch(const PolicySetup& setup) : QueuePolicy(setup, setup.spec.number("wait_ms")), m_chains(setup.spec.boolean("chaining") && setup.requests.knowsLengths()), m_splits(setup.spec.boolean("splitting") && setup.requests.canSplit()), m_refills(setup.spec.boolean("refills"))
+    explicit EBatch(const PolicySetup& setup)
+        : QueuePolicy(setup, setup.spec.number("wait_ms")),
+          m_chains(setup.spec.boolean("chaining") && setup.requests.knowsLengths()),
+          m_splits(setup.spec.boolean("splitting") && setup.requests.canSplit()),
+          m_refills(setup.spec.boolean("refills"))
     {
         if (setup.spec.is("max_steps", "auto")) {
             m_controller.emplace(setup.costs, setup.spec.number("latency_target_ms") * nsPerMs);
@@ -158,7 +162,8 @@ private:
         std::int64_t limit = m_controller ? m_controller->stepLimit(queue().size()) : m_fixedLimit;
         const bool followsLongest = limit == 0;
         m_admitted.clear();
-        for (std::int64_t steps = 0; !queue().empty() && (std::ssize(m_admitted) < lanes || (m_chains && steps < lanes * limit));) {
+        for (std::int64_t steps = 0;
+             !queue().empty() && (std::ssize(m_admitted) < lanes || (m_chains && steps < lanes * limit));) {
             const RequestId request = queue().pop();
             const std::int64_t remaining = requests().remaining(request);
             if (!m_splits || (followsLongest && std::ssize(m_admitted) < lanes)) {

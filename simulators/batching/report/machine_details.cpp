@@ -11,7 +11,8 @@ namespace accelscope::batching {
 namespace {
 
 /// The limit is what takes the most of the lanes' time.
-void nameLimit(const CostModel& costs, const Outcome& outcome, const Table& laneTime, const std::string& lanes, MachineReport& report)
+void nameLimit(const CostModel& costs, const Outcome& outcome, const Table& laneTime, const std::string& lanes,
+               MachineReport& report)
 {
     const CostModel& longer =
         costs.decoder && outcome.decoder.busy.computeNs > outcome.stack.busy.computeNs ? *costs.decoder : costs;
@@ -36,8 +37,8 @@ void nameLimit(const CostModel& costs, const Outcome& outcome, const Table& lane
 
 } // namespace
 
-void addMachineDetails(const CostModel& costs, const Requests& requests, const Outcome& outcome, TimelineRecorder* timeline, bool isAbridged,
-                       Result& result)
+void addMachineDetails(const CostModel& costs, const Requests& requests, const Outcome& outcome,
+                       TimelineRecorder* timeline, bool isAbridged, Result& result)
 {
     MachineReport report(result);
     report.noteChip("Chip", costs.nodeNm, costs.clockMhz);

@@ -84,7 +84,8 @@ struct Summary : Findings {
     [[nodiscard]] std::optional<double> stalledShare() const
     {
         return config.costs.datapath == Datapath::DotProduct
-                   ? std::optional(summed(&Actions::stalledCycles, &Passes::steps) / summed(&Actions::cycles, &Passes::steps))
+                   ? std::optional(summed(&Actions::stalledCycles, &Passes::steps) /
+                                   summed(&Actions::cycles, &Passes::steps))
                    : std::nullopt;
     }
     [[nodiscard]] bool meetsTarget() const { return !isOverloaded && latencyMs(990) <= config.latencyTargetMs; }
@@ -109,7 +110,10 @@ struct Reported {
          [](auto& run) { return run.latencyMs(990); }},
         {{"lane_utilization", "Lane utilisation", "share", "Useful lane-steps over lanes times steps run.", Higher,
           true},
-         [](auto& run) { return real(run.outcome.total(&Passes::usefulSteps)) / real(run.outcome.total(&Passes::steps) * run.config.costs.lanes); }},
+         [](auto& run) {
+             return real(run.outcome.total(&Passes::usefulSteps)) /
+                    real(run.outcome.total(&Passes::steps) * run.config.costs.lanes);
+         }},
         {{"max_load_rps", "Highest load within target", "requests/s",
           "Found with find_max_load; 0 if no load meets the latency target.", Higher, true},
          [](auto& run) { return run.maxLoadRps; }},
@@ -165,7 +169,8 @@ struct Reported {
         "Energy",
         "Where the energy goes. The parts sum to the total.",
         {{{"component", "Component", "",
-           "static (clock and leakage); compute (MACs and activation functions); lanes (their operands); sram (weights on their way to the "
+           "static (clock and leakage); compute (MACs and activation functions); lanes (their operands); sram (weights "
+           "on their way to the "
            "MACs); dram (activations and streamed weights); weight_loads; state (of split requests)."},
           [](auto& part) { return part.component; }},
          {{"energy_pj", "Energy", "pJ", "Over the whole run.", Lower}, [](auto& part) { return part.pj; }},
@@ -180,15 +185,15 @@ struct Reported {
           [](auto& row) { return row.thousandths / 1000.0; }},
          {{"latency_ms", "Latency", "ms", "From arrival to result.", Lower}, [](auto& row) { return row.ms; }}}};
 
-    TableOf<LaneActivity> laneTime{
-        "lane_time",
-        "Lane time",
-        "What the lanes do. The shares sum to 1.",
-        {{{"activity", "Activity", "",
-           "useful; padding; idle_lanes (in a running batch); weight_loads; state (with activations that the steps do not hide); no_batch."},
-          [](auto& activity) { return activity.name; }},
-         {{"time_share", "Lane time", "share", "Of lanes times the run's duration."},
-          [](auto& activity) { return activity.share; }}}};
+    TableOf<LaneActivity> laneTime{"lane_time",
+                                   "Lane time",
+                                   "What the lanes do. The shares sum to 1.",
+                                   {{{"activity", "Activity", "",
+                                      "useful; padding; idle_lanes (in a running batch); weight_loads; state (with "
+                                      "activations that the steps do not hide); no_batch."},
+                                     [](auto& activity) { return activity.name; }},
+                                    {{"time_share", "Lane time", "share", "Of lanes times the run's duration."},
+                                     [](auto& activity) { return activity.share; }}}};
 
     TableOf<Period> history{"history",
                             "History",

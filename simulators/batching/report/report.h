@@ -24,7 +24,7 @@ struct Findings {
 [[nodiscard]] NetworkGraph networkGraph(const CostModel& costs, const Outcome& outcome);
 
 /// Adds the machine's details to a result that has its tables. If there is a timeline, that is moved there too.
-void addMachineDetails(const CostModel& costs, const Requests& requests, const Outcome& outcome, TimelineRecorder* timeline, bool isAbridged,
-                       Result& result);
+void addMachineDetails(const CostModel& costs, const Requests& requests, const Outcome& outcome,
+                       TimelineRecorder* timeline, bool isAbridged, Result& result);
 
 } // namespace accelscope::batching

@@ -219,11 +219,10 @@ private slots:
         QTest::addColumn<Arguments>("theirs");
         QTest::addColumn<double>("tolerance");
         const Arguments fast{"dram_gb_per_s=1000000", "keep_weights=true", "weight_buffer_mib=1000"};
-        QTest::newRow("weight stationary") << overridden(fast, {"accelerator=tpu-v1"})
-                                           << Arguments{"config=tpu-v1", "bandwidth=unlimited"} << 1e-4;
-        QTest::newRow("output stationary")
-            << overridden(fast, {"accelerator=tpu"})
-            << Arguments{"rows=96", "cols=128", "dataflow=os", "clock_mhz=700"} << 1e-4;
+        QTest::newRow("weight stationary")
+            << overridden(fast, {"accelerator=tpu-v1"}) << Arguments{"config=tpu-v1", "bandwidth=unlimited"} << 1e-4;
+        QTest::newRow("output stationary") << overridden(fast, {"accelerator=tpu"})
+                                           << Arguments{"rows=96", "cols=128", "dataflow=os", "clock_mhz=700"} << 1e-4;
         // There the layer's first input and last output cross the weights' channel too.
         QTest::newRow("TPU v1 with its DRAM") << Arguments{"accelerator=tpu-v1"} << Arguments{"config=tpu-v1"} << 0.05;
     }
@@ -234,8 +233,9 @@ private slots:
         QFETCH(double, tolerance);
         for (const std::string width : {"600", "1024", "1500"}) {
             const std::string layer = "{input: [20, " + width + "], layers: [{type: lstm, hidden: " + width + "}]}";
-            const Result there = simulate(*systolic::makeSimulator(), overridden(theirs, {"workload=n.yaml", "batch=96"}),
-                                          {InputFile::fromBytes("n.yaml", layer)});
+            const Result there =
+                simulate(*systolic::makeSimulator(), overridden(theirs, {"workload=n.yaml", "batch=96"}),
+                         {InputFile::fromBytes("n.yaml", layer)});
             const Result here = runEqual(96, 20, overridden(ours, {"lanes=96", "depth=1", "width=" + width}));
             const double ratio = metric(here, "latency_mean_ms") / metric(there, "latency_ms");
             QVERIFY2(std::abs(ratio - 1) < tolerance, qPrintable(QString::number(ratio)));

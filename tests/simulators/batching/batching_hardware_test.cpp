@@ -107,7 +107,8 @@ private slots:
 
         // An LSTM of this width keeps every MAC unit of a working lane busy, but for the stalls between steps.
         const double useful = result.findTable("lane_time")->at(0, "time_share").number();
-        QVERIFY(isNear(ofBlock(result, "Dot-product engine", "busy").number(), useful * (1 - metric(result, "pipeline_stalls")), 1e-5));
+        QVERIFY(isNear(ofBlock(result, "Dot-product engine", "busy").number(),
+                       useful * (1 - metric(result, "pipeline_stalls")), 1e-5));
     }
 
     void theTpuIsAnArrayBetweenItsBuffers()

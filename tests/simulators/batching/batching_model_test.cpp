@@ -137,7 +137,8 @@ private slots:
         QTest::addColumn<QString>("accelerator");
         QTest::addColumn<double>("layerUs");
         QTest::addColumn<double>("layerPj");
-        // E-PUR's pipeline is 42 cycles deep, of which a step hides 16. An array's vector unit takes 9 operations a unit.
+        // E-PUR's pipeline is 42 cycles deep, of which a step hides 16. An array's vector unit takes 9 operations a
+        // unit.
         QTest::newRow("epur") << "epur" << m / 25.6e3 + (10 * (1024 * 32 + 26) + 16) / 500.0
                               << m * (50 + 3) + 10 * (2 * m + 0.2 * m + 0.5 * m);
         QTest::newRow("tpu") << "tpu" << m / 34e3 + 10 * (32 * (2048 + 128 + 254) + 9 * 1024) / 700.0

@@ -30,7 +30,10 @@ std::vector<std::int64_t>& spyNotes()
 /// Notes all that a policy can read, at every call until the first result, of every request that there is.
 class Spy final : public QueuePolicy {
 public:
-    explicit Spy(const PolicySetup& setup) : QueuePolicy(setup) { spyNotes().push_back(std::llround(setup.meanLength * 1e6)); }
+    explicit Spy(const PolicySetup& setup) : QueuePolicy(setup)
+    {
+        spyNotes().push_back(std::llround(setup.meanLength * 1e6));
+    }
 
     void form(Batch& batch, std::int64_t nowNs) override
     {
@@ -75,8 +78,8 @@ const Simulator& simulator()
 /// decoder, with its scores, loads in 3 ms and takes 2 ms a step.
 Result translate(const std::string& rows, const Arguments& changes)
 {
-    const Arguments network{"depth=1", "decoder=plain", "decoder_depth=1", "vocabulary=1000", "output_column=out",
-                            "timeline_spans=1000000"};
+    const Arguments network{"depth=1",         "decoder=plain",     "decoder_depth=1",
+                            "vocabulary=1000", "output_column=out", "timeline_spans=1000000"};
     return simulate(simulator(), overridden(overridden(toyMachine(), network), changes),
                     {InputFile::fromBytes("t.csv", "time,length,out\n" + rows)});
 }
@@ -135,7 +138,8 @@ private slots:
         const Arguments twoWay{"depth=1", "bidirectional=all", "policy=cellular", "cell_steps=2"};
         QCOMPARE(pictureOf(playOnToyMachine(simulator(), "0,5\n0,2\n", twoWay)), "==AAAAA==AAAAA|==BB...==BB");
         // C does not fit behind B, so it waits for the next pass.
-        QCOMPARE(pictureOf(playOnToyMachine(simulator(), "0,4\n0,3\n0,2\n", {"depth=1", "bidirectional=all", "max_steps=4", "wait_ms=0"})),
+        QCOMPARE(pictureOf(playOnToyMachine(simulator(), "0,4\n0,3\n0,2\n",
+                                            {"depth=1", "bidirectional=all", "max_steps=4", "wait_ms=0"})),
                  "==AAAA==AAAA==CC==CC|==BBB.==BBB");
     }
 
@@ -171,8 +175,9 @@ private slots:
 
     void gnmtHasTheMacsOfItsWorkload()
     {
-        const Result ours = simulate(simulator(), {"network=gnmt-mlperf", "requests=1", "lengths=l.csv", "output_column=2"},
-                                     {InputFile::fromBytes("l.csv", "length,out\n25,25\n")});
+        const Result ours =
+            simulate(simulator(), {"network=gnmt-mlperf", "requests=1", "lengths=l.csv", "output_column=2"},
+                     {InputFile::fromBytes("l.csv", "length,out\n25,25\n")});
         const Result whole = simulate(*systolic::makeSimulator(), {"workload=gnmt", "sequence_length=25"});
         QCOMPARE(macsOf(ours), whole.metrics["macs"].number());
         const std::vector<NetworkNode>& nodes = ours.details.machine->network.nodes;
@@ -196,7 +201,8 @@ private slots:
         QTest::newRow("ebatch refills the lane whose output has ended")
             << Arguments{"wait_ms=0"} << "==AA===AAAAAA|==BC===BBCC" << 13.0 + 9 + 11;
         QTest::newRow("cellular lets the encoder in between")
-            << Arguments{"policy=cellular", "cell_steps=2"} << "==AA===AAAA==C===AA|==B.===BB.....===CC" << 19.0 + 9 + 19;
+            << Arguments{"policy=cellular", "cell_steps=2"} << "==AA===AAAA==C===AA|==B.===BB.....===CC"
+            << 19.0 + 9 + 19;
     }
     void handWorkedTranslationsAreExact()
     {
@@ -231,7 +237,8 @@ private slots:
                 for (int request = 0; request < 60; ++request) {
                     const std::int64_t input = random.between(3, 20);
                     const std::int64_t output = random.between(1, input) + (request == longer ? moreSteps : 0);
-                    rows += std::to_string(request / 4 * 30) + "," + std::to_string(input) + "," + std::to_string(output) + "\n";
+                    rows += std::to_string(request / 4 * 30) + "," + std::to_string(input) + "," +
+                            std::to_string(output) + "\n";
                 }
                 return translate(rows, overridden(policy, {"lanes=3"}));
             };

@@ -213,7 +213,8 @@ private slots:
         QTest::newRow("ebatch takes the longest as its limit")
             << "max_steps=0" << "==AAAAAA==AAAAAA|==CCCBBD==CCCBBD" << 16.0 + 16 + 16 + 11 << 1.0;
         QTest::newRow("ebatch without refills")
-            << "max_steps=6 refills=false" << "==AAAAAA==AAAAAA==D==D|==CCCBB.==CCCBB" << 16.0 + 16 + 16 + 17 << 12.0 / 14;
+            << "max_steps=6 refills=false" << "==AAAAAA==AAAAAA==D==D|==CCCBB.==CCCBB" << 16.0 + 16 + 16 + 17
+            << 12.0 / 14;
         QTest::newRow("ebatch without chaining or refills")
             << "max_steps=6 chaining=false refills=false" << "==AAAAAA==AAAAAA==CCC==CCC|==BB....==BB....==D..==D"
             << 16.0 + 16 + 26 + 21 << 12.0 / 18;
@@ -304,8 +305,8 @@ private slots:
 
     void theShortCutForSlicesChangesNothing()
     {
-        const auto plain = simulatorWith(
-            {.name = "plain", .parameters = {{.name = "cell_steps"}}, .make = makePolicy<PlainSlices>});
+        const auto plain =
+            simulatorWith({.name = "plain", .parameters = {{.name = "cell_steps"}}, .make = makePolicy<PlainSlices>});
         for (const char* load : {"load_rps=3", "load_rps=300", "arrivals=bursty", "arrivals=saturated"}) {
             for (const char* design : {"lanes=1", "cell_steps=1", "cell_steps=5", "cell_steps=400"}) {
                 const Result fast = simulate(*plain, {"policy=cellular", "requests=400", load, design});

@@ -147,7 +147,8 @@ private slots:
 
     void theAutomaticBucketWidthIsNearTheBestFixedOneUnderATarget()
     {
-        // These are the studies' targets. One that a full batch of long requests barely meets favours no buckets at all.
+        // These are the studies' targets. One that a full batch of long requests barely meets favours no buckets at
+        // all.
         for (const auto& [accelerator, target] : {std::pair("accelerator=epur", "latency_target_ms=150"),
                                                   std::pair("accelerator=tpu", "latency_target_ms=300")}) {
             const Arguments search{"policy=bucketing", accelerator, target, "find_max_load=true"};

@@ -364,9 +364,11 @@ private:
         QString name = nameOf(group);
         name = name.size() > 1 && name[1].isLower() && name.mid(1) == name.mid(1).toLower() ? name.toLower() : name;
         m_scope = m_enlarged;
-        const Box content = m_isEnteredSideways ? row(mapped<Box>(parts, [&](int part) { return plate(part, m_isNarrow && parts.size() > 2); }),
-                                                      gap(m_isNarrow ? 1.6 : labelledGap, 0))
-                                                : contentOf(group, parts);
+        const Box content =
+            m_isEnteredSideways
+                ? row(mapped<Box>(parts, [&](int part) { return plate(part, m_isNarrow && parts.size() > 2); }),
+                      gap(m_isNarrow ? 1.6 : labelledGap, 0))
+                : contentOf(group, parts);
         const QString all = " of all " + counted(m_panel.block(group).instances);
         if (m_isEnteredSideways) {
             return frame(group, Form::Frame, "Each " + name + ", with the totals" + all, content);
