@@ -3,7 +3,7 @@ question: At which loads, and over which baseline, do E-BATCH's published gains 
 description: The paper reports 1.8 times the throughput and 3.6 times the energy efficiency on E-PUR, and 2.1 and 1.6 times on a TPU, but its abstract names no baseline or load. Here E-BATCH is set against each other policy at each load, all with their default settings.
 answer:
   form: each
-  metric: [throughput_rps, requests_per_joule]
+  metric: requests_per_joule
   compare: accelerator
   filter: policy=ebatch
   against: policy=padding

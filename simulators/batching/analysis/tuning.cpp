@@ -99,8 +99,7 @@ Tuned coordinateSearch(const System& system, const std::vector<const Parameter*>
         best.parameters.set(parameter->name, usual.isMissing() ? allowedValue(*parameter, 0) : usual);
     }
     beatsBest(system.with(best));
-    const RunSpec start = best;
-    for (const Parameter* parameter : open) {
+    const auto search = [&](const Parameter* parameter) {
         std::set<Value> tried{best.parameters[parameter->name]};
         const auto attempt = [&](const Value& value) {
             system.context.throwIfCancelled();
@@ -117,14 +116,14 @@ Tuned coordinateSearch(const System& system, const std::vector<const Parameter*>
                 attempt(allowedValue(*parameter, centre.number() / factor));
             }
         }
-    }
+    };
+    std::ranges::for_each(open, search);
     std::vector<std::string> settings;
     for (const Parameter* parameter : open) {
         // A word such as auto may have won only by making up for a parameter that had not been tuned yet.
-        if (parameter != open.back() && !best.parameters[parameter->name].isNumber()) {
-            RunSpec candidate = best;
-            candidate.parameters.set(parameter->name, start.parameters[parameter->name]);
-            best = beatsBest(system.with(candidate)) ? candidate : best;
+        const Value last = best.parameters[open.back()->name];
+        if (parameter != open.back() && !best.parameters[parameter->name].isNumber() && last != open.back()->fallback) {
+            search(parameter);
         }
         settings.push_back(parameter->name + "=" + best.parameters[parameter->name].toString());
     }
