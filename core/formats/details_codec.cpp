@@ -1,6 +1,7 @@
 #include "core/formats/result_codec.h"
 #include "core/model/bytes.h"
 #include "core/model/machine_details.h"
+#include "core/model/schedule_details.h"
 
 #include <algorithm>
 #include <tuple>
@@ -29,7 +30,7 @@ template <typename T>
 constexpr auto storedMembers = nullptr;
 template <>
 constexpr auto storedMembers<Details> =
-    StoredMembers(3, &Details::timelines, &Details::diagrams, &Details::files, &Details::machine);
+    StoredMembers(3, &Details::timelines, &Details::diagrams, &Details::files, &Details::machine, &Details::schedules);
 template <>
 constexpr auto storedMembers<Timeline> = StoredMembers(6, &Timeline::name, &Timeline::categories, &Timeline::tracks,
                                                        &Timeline::itemNoun, &Timeline::itemNames, &Timeline::isCut);
@@ -53,7 +54,8 @@ template <>
 constexpr auto storedMembers<MachineDetails> =
     StoredMembers(0, &MachineDetails::whole, &MachineDetails::notes, &MachineDetails::works, &MachineDetails::layers,
                   &MachineDetails::tracks, &MachineDetails::phases, &MachineDetails::waits, &MachineDetails::heldWord,
-                  &MachineDetails::isAbridged, &MachineDetails::network, &MachineDetails::passes);
+                  &MachineDetails::isAbridged, &MachineDetails::network, &MachineDetails::passes,
+                  &MachineDetails::overlapping);
 template <>
 constexpr auto storedMembers<NetworkGraph> =
     StoredMembers(0, &NetworkGraph::nodes, &NetworkGraph::remark, &NetworkGraph::groups, &NetworkGraph::markParameter,
@@ -93,6 +95,39 @@ constexpr auto storedMembers<Wait> =
     StoredMembers(0, &Wait::startNs, &Wait::heldNs, &Wait::lengthNs, &Wait::item, &Wait::size);
 template <>
 constexpr auto storedMembers<BlockNote> = StoredMembers(0, &BlockNote::block, &BlockNote::text);
+template <>
+constexpr auto storedMembers<ScheduleDetails> = StoredMembers(0, &ScheduleDetails::nests, &ScheduleDetails::layers,
+                                                              &ScheduleDetails::cycleNs, &ScheduleDetails::parameter);
+template <>
+constexpr auto storedMembers<NestTurn> = StoredMembers(0, &NestTurn::layer, &NestTurn::nest, &NestTurn::passes);
+template <>
+constexpr auto storedMembers<LoopNest> =
+    StoredMembers(0, &LoopNest::dimensions, &LoopNest::tensors, &LoopNest::levels, &LoopNest::unitName,
+                  &LoopNest::cycles, &LoopNest::energyPj, &LoopNest::limit, &LoopNest::remark, &LoopNest::phrases);
+template <>
+constexpr auto storedMembers<NestDimension> = StoredMembers(0, &NestDimension::name, &NestDimension::size);
+template <>
+constexpr auto storedMembers<NestTensor> = StoredMembers(0, &NestTensor::name, &NestTensor::axes);
+template <>
+constexpr auto storedMembers<TensorAxis> = StoredMembers(0, &TensorAxis::name, &TensorAxis::terms);
+template <>
+constexpr auto storedMembers<AxisTerm> = StoredMembers(0, &AxisTerm::dimension, &AxisTerm::pitch);
+template <>
+constexpr auto storedMembers<NestLevel> =
+    StoredMembers(0, &NestLevel::name, &NestLevel::loops, &NestLevel::tiles, &NestLevel::capacity, &NestLevel::columns,
+                  &NestLevel::rows, &NestLevel::energyPj);
+template <>
+constexpr auto storedMembers<TileUse> =
+    StoredMembers(0, &TileUse::isKept, &TileUse::words, &TileUse::accesses, &TileUse::toggle);
+template <>
+constexpr auto storedMembers<NestLoop> =
+    StoredMembers(0, &NestLoop::dimension, &NestLoop::count, &NestLoop::way, &NestLoop::moves);
+template <>
+constexpr auto storedMembers<LoopMove> =
+    StoredMembers(0, &LoopMove::factor, &LoopMove::level, &LoopMove::way, &LoopMove::place, &LoopMove::effect);
+template <>
+constexpr auto storedMembers<NestEffect> =
+    StoredMembers(0, &NestEffect::cycles, &NestEffect::energyChangePj, &NestEffect::caveat, &NestEffect::value);
 
 struct DetailsWriter {
     ByteWriter out;
@@ -102,6 +137,7 @@ struct DetailsWriter {
     void write(int number) { out.integer(number); }
     void write(std::int64_t number) { out.integer(number); }
     void write(double number) { out.number(number); }
+    void write(LoopWay way) { out.count(static_cast<std::uint64_t>(way)); }
 
     template <typename T>
     void write(const std::shared_ptr<const T>& item)
@@ -149,6 +185,7 @@ struct DetailsReader {
     void read(int& number) { number = static_cast<int>(in.integer()); }
     void read(std::int64_t& number) { number = in.integer(); }
     void read(double& number) { number = in.number(); }
+    void read(LoopWay& way) { way = static_cast<LoopWay>(std::min<std::uint64_t>(in.count(), 2)); }
 
     template <typename T>
     void read(std::shared_ptr<const T>& item)
@@ -228,6 +265,9 @@ void checkMachine(const MachineDetails& machine, const std::vector<Timeline>& ti
     for (const LayerTurn& turn : machine.layers) {
         checkIndex(turn.work, 0, machine.works.size());
     }
+    for (const LayerTurn& turn : machine.overlapping) {
+        checkIndex(turn.work, 0, machine.works.size());
+    }
     const std::size_t tracks = timelines.empty() ? 0 : timelines.front().tracks.size();
     for (const BlockTracks& tie : machine.tracks) {
         checkIndex(tie.first, 0, tracks);
@@ -250,6 +290,7 @@ void checkIndexes(const Details& details)
     if (details.machine) {
         checkMachine(*details.machine, details.timelines);
     }
+    ByteReader::require(!details.schedules || details.schedules->isSound());
     for (const Diagram& diagram : details.diagrams) {
         checkIndex(diagram.gridColumns, 0, largestExtent);
         for (const TreeNode& node : diagram.nodes) {

@@ -101,6 +101,8 @@ struct MachineDetails {
     std::vector<BlockNote> notes;
     std::vector<MachineWork> works; ///< layers that do the same share one
     std::vector<LayerTurn> layers;  ///< they run one after another, from time 0
+    /// In place of `layers`, where their times overlap. One may be selected, but moments stay those of the timeline.
+    std::vector<LayerTurn> overlapping;
 
     std::vector<BlockTracks> tracks;
     /// One track of what the whole machine does. While that is waste, units without tracks of their own are idle.

@@ -18,6 +18,7 @@
   y: [family_out_error, model_out_error]
   series: [variant]
   values: true
+- {name: network, title: The network on the fastest setup, tab: Network, kind: network}
 - {name: latency, title: Measured latency, kind: heatmap, table: measurements, x: model, y: setup, z: latency_ms}
 - name: latency-bars
   title: Measured latency of each model

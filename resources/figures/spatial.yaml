@@ -13,7 +13,7 @@
 - {name: layer-strip, title: "Layers: click one to see it in the machine", tab: Machine, kind: network, top: 0}
 - {name: machine, title: The machine, tab: Machine, kind: machine}
 - {name: network, title: The network, tab: Network, kind: network}
-- {name: loops, title: Loop nest, tab: Schedule, kind: diagram, table: loops}
+- {name: loops, title: The schedule, tab: Schedule, kind: schedule}
 - {name: hierarchy, title: Buffer traffic, tab: Hardware, kind: diagram, table: hierarchy}
 - {name: array, title: The array in use, tab: Hardware, kind: diagram, table: array}
 - {name: by-kind, title: Cycles by kind of layer, tab: Layers, kind: bar, table: layers, x: layer, y: cycles, group: kind,

@@ -10,7 +10,7 @@ answer:
   relative: true
   says: "In {steps} steps a layer, {name} comes closest to the optimum, at {edp} its energy-delay product"
   opens_on: Side by side
-  columns: scheduler=random,ceiba,exact
+  columns: scheduler=random,ppo,exact
   picture: loops
 simulator: spatial
 parameters:
@@ -19,7 +19,7 @@ parameters:
   objective: edp
 cases:
   - name: 700 steps
-    parameters: {scheduler: [random, genetic, annealing, ceiba], steps: 700, seed: 1..3}
+    parameters: {scheduler: [random, genetic, annealing, ppo], steps: 700, seed: 1..3}
   - name: to its proof
     parameters: {scheduler: exact, seed: 1..3}
 baseline: scheduler=random
@@ -38,7 +38,8 @@ figures:
      series: scheduler, errors: none, y_label: Gain in EDP over random, normalize: speedup, summary: true}
   - {name: speedup, title: What the whole network gains in time and in energy, kind: bar, x: scheduler,
      y: [cycles, energy_pj], over: case, normalize: speedup, errors: spread, values: true}
-  - {name: space, title: The space before and after Ceiba's bounds, tab: Space, kind: bar, case: 700 steps,
-     table: space, filter: scheduler=ceiba, x: layer, y: log10_schedules, series: cut, errors: none}
+  - {name: space, title: The space before and after the bounds of PPO, tab: Space, kind: bar, case: 700 steps,
+     table: space, filter: scheduler=ppo, x: layer, y: log10_schedules, series: cut, errors: none}
   - {name: loops, title: One layer under three schedulers, tab: Schedule, kind: schedule,
-     filter: "seed=1 scheduler=random,ceiba,exact"}
+     filter: "seed=1 scheduler=random,ppo,exact",
+     rename: ["700 steps, Random=Random", "700 steps, PPO=PPO", to its proof=Exact]}

@@ -1,8 +1,10 @@
 #include "simulators/edge/edge_config.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
+#include "core/workload/networks/built_in.h"
 #include "core/workload/workload_parameters.h"
 #include "simulators/edge/import/measurement_files.h"
 
@@ -50,14 +52,18 @@ Model inBatch(Model model, std::int64_t batch)
     return model;
 }
 
-Model countWorkload(const RunSpec& spec, RunContext& context, std::vector<std::string>& warnings)
+Model countWorkload(const RunSpec& spec, RunContext& context, Config& config)
 {
+    std::vector<std::string>& warnings = config.warnings;
     if (spec.integer("weight_bits") != workloadBits || spec.integer("activation_bits") != workloadBits) {
         warnings.emplace_back("weight_bits and activation_bits change nothing here: each prediction is for the "
                               "precision that its series was measured in. Select one with only_precision");
     }
     const auto ofSuite = std::ranges::find(suiteModels(), spec.text("workload"), &Model::name);
     if (spec.file("workload") == nullptr && ofSuite != suiteModels().end()) {
+        if (context.wantsDetails() && findBy(builtInNetworks(), ofSuite->name, &BuiltInNetwork::name) != nullptr) {
+            config.graph = loadWorkload(spec, context);
+        }
         return inBatch(*ofSuite, spec.integer("batch"));
     }
     const std::shared_ptr<const Workload> workload = loadWorkload(spec, context);
@@ -66,6 +72,7 @@ Model countWorkload(const RunSpec& spec, RunContext& context, std::vector<std::s
         warnings.emplace_back("the workload lists only compute layers, so the predictions leave out its activations "
                               "and norms, and are too low. An ONNX file has them");
     }
+    config.graph = workload;
     return modelOf(*workload);
 }
 
@@ -84,7 +91,7 @@ Config configOf(const RunSpec& spec, RunContext& context)
                              .model = only("model")},
                   .maxRows = static_cast<std::size_t>(spec.integer("max_rows"))};
     config.warnings = config.dataset->set.warnings;
-    config.workload = countWorkload(spec, context, config.warnings);
+    config.workload = countWorkload(spec, context, config);
     return config;
 }
 

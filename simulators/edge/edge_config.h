@@ -11,6 +11,7 @@ struct Config {
     std::shared_ptr<const Dataset> dataset;
     SliceFilter filter;
     Model workload;
+    std::shared_ptr<const Workload> graph; ///< null for a model of the suite of which only the counts are known
     std::size_t maxRows = 0;
     std::vector<std::string> warnings;
 };

@@ -76,7 +76,7 @@ public:
             reportMachine(system, *plan, step, result);
             if (context.wantsDetails()) {
                 result.details.timelines.push_back(stepTimeline(system, *plan, step, config.maxSpans));
-                addMachineDetails(system, plan->design, !context.wantsPictures(), result);
+                addMachineDetails(system, *plan, step, !context.wantsPictures(), result);
             }
         } else {
             const PipelinePlan leanest = leanestPlan(system, request);

@@ -320,8 +320,8 @@ private slots:
             const std::string text = inspect(figureAsPdf(plot, {516}, digest), "pdftotext", {"f.pdf", "-"}).out;
             return QString::fromStdString(text).simplified().toStdString();
         };
-        VERIFY_CONTAINS(textOf(comparison.figures()[0]),
-                        "Batch 2. Layer layer2.0.conv2, one of 12. Shows 2 of 8 runs.");
+        VERIFY_CONTAINS(textOf(comparison.figures()[0]), "Batch 2. Layer layer2.0.conv2, one of 21.");
+        VERIFY_CONTAINS(textOf(comparison.figures()[0]), "Shows 2 of 8 runs.");
         Figure bars = comparison.figures()[1];
         VERIFY_CONTAINS(textOf(bars),
                         "Batch 2. Shows the 12 of 21 layers marked “Distinct”. Shows the largest 3 of 12 layers.");
@@ -334,10 +334,13 @@ private slots:
         const Comparison comparison = runInMemory(
             "simulator: spatial\nparameters: {workload: [resnet18, bert-base], scheduler: greedy}", builtInCatalog());
         WholeResults source;
-        const Plot plot = buildPlot(comparison, {.kind = FigureKind::Diagram, .table = "loops"}, source);
+        const Plot plot = buildPlot(comparison, {.kind = FigureKind::Diagram, .table = "hierarchy"}, source);
         VERIFY_CONTAINS(plot.panels.at(0).title, ": conv1");
         VERIFY_CONTAINS(plot.panels.at(1).title, ": block0.attention.query");
-        QCOMPARE(plot.footnote(), "");
+        QVERIFY(plot.footnote().find("Layer") == std::string::npos);
+        const Plot schedules = buildPlot(comparison, {.kind = FigureKind::Schedule}, source, {.subject = "fc"});
+        VERIFY_CONTAINS(schedules.panels.at(0).title, ": fc");
+        VERIFY_CONTAINS(schedules.panels.at(1).title, ": block0.");
     }
 
     void theCheckOfTextCanFail()

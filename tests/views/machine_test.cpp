@@ -199,6 +199,39 @@ private slots:
         QCOMPARE(state.unit(array, {146, 64}).activity, UnitActivity::Idle);
     }
 
+    void aPhoneShowsTheSelectedLayersKernels()
+    {
+        const Drawn whole("mobile-gpu", "workload: resnet18");
+        const Drawn drawn("mobile-gpu", "workload: resnet18", Colouring::Auto, {.subject = "conv1"});
+        QCOMPARE(drawn.plot.subject, "conv1");
+        QCOMPARE(drawn.plot.durationNs, whole.plot.durationNs);
+        VERIFY_CONTAINS(drawn.panel().verdict, "to run 1 kernel,");
+        QVERIFY(drawn.block("GPU").busy == 1 && drawn.block("CPU thread").busy < 1);
+        const auto bytesOf = [](const auto& flow) { return std::fmax(flow.bytes, 0); };
+        const auto ofLayers = sumOf<double>(drawn.panel().details->machine->works, [&](const MachineWork& work) {
+            return sumOf<double>(work.flows, bytesOf);
+        });
+        const auto ofGpu = sumOf<double>(whole.panel().flows, [&](const MachineFlow& flow) {
+            return whole.panel().block(flow.from).name == "GPU" || whole.panel().block(flow.to).name == "GPU"
+                       ? bytesOf(flow)
+                       : 0;
+        });
+        QCOMPARE(ofLayers, ofGpu);
+    }
+
+    void aPodShowsTheIpuOfTheSelectedLayer()
+    {
+        const std::string pod = "workload: resnet18, ipus: 2, stages: 2, recompute: false";
+        const Drawn whole("ipu", pod);
+        const Drawn last("ipu", pod, Colouring::Auto, {.subject = whole.plot.subjects.back()});
+        QCOMPARE(last.panel().block(last.panel().limit).name, "IPU 1");
+        QCOMPARE(last.block("IPU 0").busy, 0.0);
+        const auto busy = sumOf<double>(whole.panel().details->machine->works, [](const MachineWork& work) {
+            return work.blocks.at(static_cast<std::size_t>(work.limit)).busy;
+        });
+        QVERIFY(std::abs(busy / (whole.block("IPU 0").busy + whole.block("IPU 1").busy) - 1) < 1e-3);
+    }
+
     void theLimitIsNamed()
     {
         VERIFY_CONTAINS(Drawn("systolic", "workload: resnet18, bandwidth: 1").panel().verdict, "Limited by DRAM, busy");
@@ -290,6 +323,25 @@ private slots:
                 printFigure(page, drawn.plot, parsePageSize(name), 720);
                 QCOMPARE(page.fault(), "");
             }
+        }
+    }
+
+    void aNarrowColumnKeepsTheNamesOfBlocks()
+    {
+        const Drawn drawn("batching", "requests: 50");
+        PlotView view;
+        view.setPlot(std::make_shared<const Plot>(drawn.plot));
+        view.resize(215, view.leastHeight(215)); // one of four columns in a window of 1366 x 768
+        view.show();
+        TextRecorder page(view.size());
+        QPainter painter(&page);
+        view.renderer().paint(painter, view.canvas().view(0));
+        QString all;
+        for (const TextRecorder::Text& text : page.texts()) {
+            all += text.text + ' ';
+        }
+        for (const char* name : {"DRAM", "Weight", "Lane", "Request queue"}) {
+            VERIFY_CONTAINS(all.toStdString(), name);
         }
     }
 

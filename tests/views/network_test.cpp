@@ -131,6 +131,16 @@ private slots:
         QVERIFY(std::abs(pod.panel().total() / 1e6 / columnSum(pod.result(), "stages", "forward_ms") - 1) < 1e-3);
     }
 
+    void anEdgeDevicesLayersAddUpToTheBestPrediction()
+    {
+        for (const std::string workload : {"resnet18", "bert-base", "resnet50"}) {
+            const Drawn drawn("edge", "workload: " + workload);
+            QVERIFY2(drawn.plot.problem.empty(), drawn.plot.problem.c_str());
+            QCOMPARE(drawn.panel().total(), drawn.result().metrics["best_latency_ms"].number() * 1e6);
+            VERIFY_CONTAINS(drawn.plot.footnote(), drawn.result().metrics["best_setup"].text());
+        }
+    }
+
     void aResidualNetworkFoldsIntoItsStagesWithTheirShortcuts()
     {
         const Drawn drawn("systolic", "workload: resnet50");

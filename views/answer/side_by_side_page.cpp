@@ -2,6 +2,7 @@
 
 #include "core/base/collections.h"
 #include "views/answer/side_card.h"
+#include "views/figures/choice_chips.h"
 #include "views/figures/plot_view.h"
 #include "views/look.h"
 #include "views/text.h"
@@ -18,8 +19,8 @@
 namespace accelscope {
 
 SideBySidePage::SideBySidePage(QWidget* parent)
-    : QWidget(parent), m_pictures(new QButtonGroup(this)), m_chips(new QHBoxLayout), m_subjects(new QComboBox),
-      m_caption(makeLabel({}, "quiet")),
+    : QWidget(parent), m_colourings(new ChoiceChips), m_pictures(new QButtonGroup(this)), m_chips(new QHBoxLayout),
+      m_subjects(new QComboBox), m_caption(makeLabel({}, "quiet")),
       m_move(makeFlatButton("Other conditions", "moveColumns", "The same columns for another workload, load or case")),
       m_add(makeFlatButton("Add a column", "addColumn")), m_scroll(new QScrollArea), m_row(new QHBoxLayout)
 {
@@ -62,7 +63,10 @@ SideBySidePage::SideBySidePage(QWidget* parent)
     column->setContentsMargins({});
     column->setSpacing(space::small);
     column->addLayout(header);
-    column->addWidget(m_caption);
+    auto* under = new QHBoxLayout;
+    under->addWidget(m_caption, 1);
+    under->addWidget(m_colourings, 0, Qt::AlignTop);
+    column->addLayout(under);
     column->addWidget(m_scroll, 1);
 
     connect(m_add->menu(), &QMenu::aboutToShow, this, [this] { fillMenu(*m_add->menu(), m_page.columns.size()); });
@@ -75,6 +79,10 @@ SideBySidePage::SideBySidePage(QWidget* parent)
     });
     connect(m_subjects, &QComboBox::textActivated, this,
             [this](const QString& text) { emit subjectChosen(text.toStdString()); });
+    connect(m_colourings, &ChoiceChips::chosen, this, [this](const Figure& figure) {
+        m_wantedColouring = figure.colour;
+        emit contentWanted();
+    });
     connect(m_pictures, &QButtonGroup::idClicked, this, [this](int index) {
         m_wantedPicture = m_page.pictures.at(static_cast<std::size_t>(index));
         emit contentWanted();
@@ -163,6 +171,10 @@ void SideBySidePage::updateChoices()
             chip->setChecked(m_page.pictures[static_cast<std::size_t>(index)] == m_page.picture);
         }
     }
+    const auto pictured =
+        std::ranges::find_if(m_page.columns, [](const SideColumn& one) { return one.picture != nullptr; });
+    m_colourings->setChoices(pictured != m_page.columns.end() ? pictured->picture->choices
+                                                              : std::vector<FigureChoice>());
     m_subjects->clear();
     for (const std::string& subject : m_page.subjects) {
         m_subjects->addItem(toQt(subject));

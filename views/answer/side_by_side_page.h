@@ -15,6 +15,7 @@ class QToolButton;
 
 namespace accelscope {
 
+class ChoiceChips;
 class SideCard;
 
 /// Two to four alternatives in columns. Changing a column changes the selection of runs, which the columns follow.
@@ -29,9 +30,10 @@ public:
     void setPage(SideBySide page);
     /// The title of the picture that the user chose last.
     [[nodiscard]] const std::string& wantedPicture() const { return m_wantedPicture; }
+    [[nodiscard]] Colouring wantedColouring() const { return m_wantedColouring; }
 
 signals:
-    /// It came into view, or another picture was chosen.
+    /// It came into view, or another picture or colouring was chosen.
     void contentWanted();
     void picturesChanged();
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);
@@ -53,6 +55,8 @@ private:
 
     SideBySide m_page;
     std::string m_wantedPicture;
+    Colouring m_wantedColouring = Colouring::Auto;
+    ChoiceChips* m_colourings;
     QButtonGroup* m_pictures;
     QHBoxLayout* m_chips;
     QComboBox* m_subjects;

@@ -44,7 +44,7 @@ SideCard::SideCard(QWidget* parent)
     column->setContentsMargins(space::large, space::medium, space::medium, space::medium);
     column->setSpacing(space::small);
     column->addLayout(header);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_whole, m_layer, m_pictureTitle, m_view, m_timeline}) {
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_whole, m_pictureTitle, m_view, m_timeline, m_layer}) {
         column->addWidget(widget);
         widget->hide();
     }

@@ -166,8 +166,8 @@ std::string figureAsGif(const Plot& plot, const PageSize& size, const std::strin
 {
     if (plot.durationNs <= 0) {
         throw InputError("the figure " + inQuotes(plot.figure.name) +
-                         " does not change with time, so it has no animation. Export it as .png, or choose a timeline "
-                         "or a machine");
+                         " does not change with time, so it has no animation. Export it as .png, or choose a timeline, "
+                         "a machine or a schedule");
     }
     constexpr double slidePixels = 1280;
     const double dotsPerInch = std::min(216.0, 72 * slidePixels / std::max(size.width, size.height));

@@ -312,9 +312,19 @@ void PlotView::offerEdits(const Hit& hit, QPoint where)
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (const DiagramEdit& edit : hit.edits) {
-        menu->addAction(buttonText(edit.label), this, [this, edit, run = hit.run] { emit editChosen(edit, run); });
+        menu->addAction(buttonText(edit.label), this, [this, edit, run = hit.run] { chooseEdit(edit, run); });
     }
     menu->popup(where);
+}
+
+/// The layer is selected first, so that a figure which chose it stays on it.
+void PlotView::chooseEdit(const DiagramEdit& edit, std::size_t run)
+{
+    if (const std::shared_ptr<const Plot> plot = m_canvas.scene().plot;
+        plot && plot->subjects.size() > 1 && plot->subject != plot->focus.subject) {
+        emit subjectChosen(plot->subject);
+    }
+    emit editChosen(edit, run);
 }
 
 void PlotView::leaveEvent(QEvent* /*event*/)
@@ -364,7 +374,12 @@ void PlotView::mouseReleaseEvent(QMouseEvent* event)
     const Pointer pointer = *std::exchange(m_pointer, Pointer{.at = event->position()});
     const PanelView view = m_canvas.view(m_pressedPanel);
     if (pointer.isDragging) {
-        respond(renderer().drop(view, pointer), event->modifiers());
+        const std::size_t run = view.panel.run;
+        const Response response = renderer().drop(view, pointer);
+        respond(response, event->modifiers());
+        if (response.edit) {
+            chooseEdit(*response.edit, run);
+        }
     } else if (const std::optional<Hit> hit = hitAt(pointer.at); hit && !hit->edits.empty()) {
         offerEdits(*hit, event->globalPosition().toPoint());
     } else if (hit && !hit->block.empty()) {

@@ -70,6 +70,7 @@ private:
     void moveView(const ViewMove& move);
     void respond(const Response& response, Qt::KeyboardModifiers keys);
     void offerEdits(const Hit& hit, QPoint where);
+    void chooseEdit(const DiagramEdit& edit, std::size_t run);
     void paintSubject(QPainter& painter, const QColor& tint) const;
     void paintMarkedBlock(QPainter& painter) const;
     void updateTheme();

@@ -117,7 +117,7 @@ std::string svgTimeline(const TimelinePanel& panel, const Frame& frame)
     return marks;
 }
 
-/// A machine at a moment of its work, drawn by its own renderer, with its words taken out.
+/// A machine or a schedule at a moment of its work, drawn by its own renderer, with its words taken out.
 std::string svgMachine(const Plot& plot)
 {
     QBuffer buffer;
@@ -160,7 +160,7 @@ std::string thumbnailOf(const Plot& plot)
         marks = svgChart(plot, panel.as<Chart>(), frame);
     } else if (std::holds_alternative<std::shared_ptr<TimelinePanel>>(panel.content)) {
         marks = svgTimeline(panel.as<TimelinePanel>(), frame);
-    } else if (plot.figure.kind == FigureKind::Machine) {
+    } else if (plot.figure.kind == FigureKind::Machine || plot.figure.kind == FigureKind::Schedule) {
         marks = svgMachine(plot);
     }
     if (marks.empty() || std::cmp_greater(std::ranges::count(marks, '\n'), mostThumbnailMarks)) {

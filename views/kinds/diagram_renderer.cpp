@@ -231,9 +231,4 @@ std::unique_ptr<PanelRenderer> diagramRenderer()
     return std::make_unique<DiagramRenderer>();
 }
 
-std::unique_ptr<PanelRenderer> scheduleRenderer()
-{
-    return diagramRenderer();
-}
-
 } // namespace accelscope

@@ -52,7 +52,7 @@ public:
         }
         m_repeatsWidth += m_repeatsWidth > 0 ? 0.6 * m_em : 0;
         m_namesLeft = laneX(m_network.outline.lanes - 1) + 0.7 * m_em;
-        m_barsLeft = m_namesLeft + std::min(widest + 1, 0.45 * m_room.width()) + 0.5 * m_em;
+        m_barsLeft = m_namesLeft + std::min(widest + 1, 0.58 * m_room.width()) + 0.5 * m_em;
     }
 
     void paint(QPainter& painter) const
@@ -154,8 +154,10 @@ private:
         painter.setPen(plainPen(m_theme.faded(m_theme.ink, 0.55), 0.5 * m_theme.unit));
         for (int node = 0; node < std::ssize(m_nodes); ++node) {
             for (const int input : m_nodes[node].inputs) {
-                const double left = m_ends[input + 1] + 0.6 * m_theme.unit;
-                const double right = m_ends[node] - 0.6 * m_theme.unit;
+                const double inset =
+                    std::clamp((m_ends[node] - m_ends[input + 1]) / 16, 0.6 * m_theme.unit, 0.4 * m_em);
+                const double left = m_ends[input + 1] + inset;
+                const double right = m_ends[node] - inset;
                 auto* level = std::ranges::find_if(taken, [&](double end) { return end <= left; });
                 if (right - left > 3 * m_theme.unit && level != taken.end()) {
                     const double y = m_strip.top() - (0.4 + 0.24 * static_cast<double>(level - taken.data())) * m_em;

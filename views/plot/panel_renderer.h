@@ -53,7 +53,7 @@ struct Response {
     bool opensPicked = false;
     std::optional<QString> report;      ///< a line to show under the figure
     std::optional<std::string> subject; ///< a layer to select
-    std::optional<DiagramEdit> edit;    ///< a change of the study
+    std::optional<DiagramEdit> edit;    ///< a change of the study, after a drop
 };
 
 /// Sizes and paints the panels of one kind of figure, and answers the mouse there. Each view has a renderer of its own,

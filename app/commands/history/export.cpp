@@ -80,7 +80,7 @@ Command exportCommand()
              {"--runs", "", "The table of runs instead of a figure, as .tex or .csv", 0, {}, "--output"},
              {"--figures", "DIR", "Write every figure there"},
              {"--files", "DIR", "Write the runs' files for other tools, and their traces, there"},
-             {"--layer", "NAME", "The layer that a machine or a diagram shows"},
+             {"--layer", "NAME", "The layer that a machine, a schedule or a diagram shows"},
              {"--at", "MS", "The moment that a machine or a timeline shows, from the start of the run or the layer"},
              sizeOption(),
              forceOption()},

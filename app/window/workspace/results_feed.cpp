@@ -101,7 +101,8 @@ void ResultsFeed::requestTable()
 void ResultsFeed::requestColumns()
 {
     m_columnQueue.supersede([this, comparison = m_columns.isVisible() ? m_comparison : nullptr, focus = m_focus,
-                             picture = m_columns.wantedPicture()](const WorkQueue::Task& task) {
+                             picture = m_columns.wantedPicture(),
+                             colouring = m_columns.wantedColouring()](const WorkQueue::Task& task) {
         if (!comparison) {
             return;
         }
@@ -109,7 +110,7 @@ void ResultsFeed::requestColumns()
                              StoredResults::Mode::KeepDetails, task.cancel());
         SideBySide page = chooseColumns(*comparison, focus.runs, answerFrom(*comparison, source));
         task.post([this, page] { m_columns.setNumbers(page); });
-        addPictures(page, *comparison, source, picture, focus.subject);
+        addPictures(page, *comparison, source, picture, focus.subject, colouring);
         addBreakdowns(page, *comparison, source);
         task.post([this, page] { m_columns.setPage(page); });
     });

@@ -5,6 +5,7 @@
 #include "core/plot/columns/side_by_side.h"
 #include "core/plot/kind_traits.h"
 #include "core/plot/kinds/diagram.h"
+#include "core/plot/schedule/schedule_panel.h"
 #include "core/study/question.h"
 
 #include <map>
@@ -41,7 +42,8 @@ std::vector<Figure> picturesOf(const Comparison& comparison)
     std::vector<Figure> pictures;
     for (const Figure& figure : concatenated({figuresOfSimulators(comparison), comparison.figures()})) {
         const auto isSame = [&](const Figure& other) {
-            return other.kind == figure.kind && other.table == figure.table;
+            return (other.kind == figure.kind && other.table == figure.table) ||
+                   (other.kind == FigureKind::Schedule && other.name == figure.table);
         };
         if (traitsOf(figure.kind).needsDetails && figure.top != 0 && std::ranges::none_of(pictures, isSame)) {
             pictures.push_back({.name = figure.name,
@@ -60,15 +62,19 @@ Plot plotOfRuns(const Comparison& comparison, Figure figure, const std::vector<s
 {
     figure.filter =
         "run=" + joined(mapped<std::string>(runs, [](std::size_t run) { return std::to_string(run + 1); }), ",");
-    return buildPlot(comparison, figure, source, {.subject = subject});
+    return buildPlot(comparison, figure, source, {.runs = runs, .subject = subject});
 }
 
 /// A panel's title repeats its column's. It is needed only where the columns show different layers.
 std::string layerOf(const Plot& plot, const Panel& panel)
 {
-    const auto subjectOf = [](const Panel& one) { return one.as<DiagramPanel>().diagram->subject; };
+    const auto subjectOf = [&](const Panel& one) {
+        if (plot.figure.kind == FigureKind::Schedule) {
+            return one.as<SchedulePanel>().turn.layer;
+        }
+        return plot.figure.kind == FigureKind::Diagram ? one.as<DiagramPanel>().diagram->subject : plot.subject;
+    };
     const bool areDifferent =
-        plot.figure.kind == FigureKind::Diagram &&
         std::ranges::any_of(plot.panels, [&](const Panel& one) { return subjectOf(one) != plot.subject; });
     return areDifferent ? subjectOf(panel) : "";
 }
@@ -102,7 +108,7 @@ std::vector<Figure> figuresOfSimulators(const Comparison& comparison)
 }
 
 void addPictures(SideBySide& page, const Comparison& comparison, ResultSource& source, const std::string& title,
-                 const std::string& subject)
+                 const std::string& subject, Colouring colouring)
 {
     const auto runs = mapped<std::size_t>(page.columns, [](const SideColumn& column) { return column.runs[0]; });
     DetailsOnce details(source);
@@ -117,10 +123,15 @@ void addPictures(SideBySide& page, const Comparison& comparison, ResultSource& s
         return;
     }
     const std::string named = readQuestion(comparison.experiment().study.answer).picture;
-    const Plot& shown = *std::ranges::max_element(plots, {}, [&](const Plot& plot) {
+    Plot& shown = *std::ranges::max_element(plots, {}, [&](const Plot& plot) {
         return std::tuple(plot.figure.title == title, plot.figure.name == named, plot.panels.size(),
                           plot.figure.kind == FigureKind::Machine);
     });
+    const auto colouringOf = [](const FigureChoice& choice) { return choice.figure.colour; };
+    if (const FigureChoice* choice = findBy(shown.choices, colouring, colouringOf);
+        choice != nullptr && !choice->isChosen) {
+        shown = plotOfRuns(comparison, choice->figure, runs, details, subject);
+    }
     page.picture = shown.figure.title;
     page.subjects = shown.subjects;
     page.subject = shown.subject;

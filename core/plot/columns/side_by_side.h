@@ -63,9 +63,9 @@ struct SideBySide {
 [[nodiscard]] std::vector<Figure> figuresOfSimulators(const Comparison& comparison);
 
 /// Adds the picture of that title, or else the study's choice, or the first that most columns have. A machine comes
-/// with its timeline. It may have to compute the runs' details.
+/// with its timeline. It has that colouring, if it offers it. It may have to compute the runs' details.
 void addPictures(SideBySide& page, const Comparison& comparison, ResultSource& source, const std::string& title,
-                 const std::string& subject);
+                 const std::string& subject, Colouring colouring = Colouring::Auto);
 
 /// Adds what the simulator's stacked figures divide a run into, and the numbers of the page's subject.
 void addBreakdowns(SideBySide& page, const Comparison& comparison, ResultSource& source);

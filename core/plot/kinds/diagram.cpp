@@ -2,6 +2,7 @@
 
 #include "core/base/collections.h"
 #include "core/plot/kinds/run_panels.h"
+#include "core/plot/schedule/schedule_panel.h"
 
 #include <fmt/core.h>
 
@@ -10,34 +11,11 @@
 namespace accelscope::plot {
 namespace {
 
-/// Marks the nodes of `own` that are not in the longest subsequence that it shares with `other`.
-std::vector<bool> differingNodes(const std::vector<TreeNode>& own, const std::vector<TreeNode>& other)
+std::vector<std::string> linesOf(const Panel& panel)
 {
-    constexpr std::size_t mostCompared = 1000;
-    std::vector<bool> differs(own.size());
-    if (std::max(own.size(), other.size()) > mostCompared) {
-        return differs;
-    }
-    const auto same = [&](std::size_t a, std::size_t b) {
-        return own[a].label == other[b].label && own[a].note == other[b].note && own[a].category == other[b].category;
-    };
-    std::vector<std::vector<int>> shared(own.size() + 1, std::vector<int>(other.size() + 1));
-    for (std::size_t a = own.size(); a-- > 0;) {
-        for (std::size_t b = other.size(); b-- > 0;) {
-            shared[a][b] = same(a, b) ? shared[a + 1][b + 1] + 1 : std::max(shared[a + 1][b], shared[a][b + 1]);
-        }
-    }
-    for (std::size_t a = 0, b = 0; a < own.size();) {
-        if (b < other.size() && same(a, b)) {
-            ++a;
-            ++b;
-        } else if (b < other.size() && shared[a][b + 1] > shared[a + 1][b]) {
-            ++b;
-        } else {
-            differs[a++] = true;
-        }
-    }
-    return differs;
+    return mapped<std::string>(panel.as<DiagramPanel>().diagram->nodes, [](const TreeNode& node) {
+        return fmt::format("{}\n{}\n{}", node.label, node.note, node.category);
+    });
 }
 
 /// Where most lines differ, marking them would say nothing.
@@ -46,8 +24,7 @@ void markDifferences(Plot& plot)
     bool isAnyMarked = false;
     for (std::size_t index = 0; plot.panels.size() > 1 && index < plot.panels.size(); ++index) {
         DiagramPanel& own = plot.panels[index].as<DiagramPanel>();
-        own.differs =
-            differingNodes(own.diagram->nodes, plot.panels[index == 0 ? 1 : 0].as<DiagramPanel>().diagram->nodes);
+        own.differs = outsideCommonOrder(linesOf(plot.panels[index]), linesOf(plot.panels[index == 0 ? 1 : 0]));
         const auto marked = static_cast<std::size_t>(std::ranges::count(own.differs, true));
         if (2 * marked > own.differs.size()) {
             own.differs.assign(own.differs.size(), false);
@@ -179,8 +156,53 @@ Table diagramRows(const Plot& plot)
 
 } // namespace
 
-const KindTraits diagramTraits{.build = buildDiagrams, .rows = diagramRows, .needsDetails = true, .offersEdits = true};
-const KindTraits scheduleTraits = diagramTraits;
+std::vector<bool> outsideCommonOrder(const std::vector<std::string>& own, const std::vector<std::string>& other)
+{
+    constexpr std::size_t mostCompared = 1000;
+    std::vector<bool> differs(own.size());
+    if (std::max(own.size(), other.size()) > mostCompared) {
+        return differs;
+    }
+    std::vector<std::vector<int>> shared(own.size() + 1, std::vector<int>(other.size() + 1));
+    for (std::size_t a = own.size(); a-- > 0;) {
+        for (std::size_t b = other.size(); b-- > 0;) {
+            shared[a][b] = own[a] == other[b] ? shared[a + 1][b + 1] + 1 : std::max(shared[a + 1][b], shared[a][b + 1]);
+        }
+    }
+    for (std::size_t a = 0, b = 0; a < own.size();) {
+        if (b < other.size() && own[a] == other[b]) {
+            ++a;
+            ++b;
+        } else if (b < other.size() && shared[a][b + 1] > shared[a + 1][b]) {
+            ++b;
+        } else {
+            differs[a++] = true;
+        }
+    }
+    return differs;
+}
+
+void buildScheduleOrDiagram(const PlotInput& input, Plot& plot)
+{
+    const std::string loops = "loops";
+    const bool asksForSchedule = plot.figure.kind == FigureKind::Schedule;
+    Plot tree = plot;
+    tree.figure.kind = FigureKind::Diagram;
+    tree.figure.table = asksForSchedule ? loops : plot.figure.table;
+    if (tree.figure.table.empty() || tree.figure.table == loops) {
+        try {
+            plot.figure.kind = FigureKind::Schedule;
+            buildSchedules(input, plot);
+            return;
+        } catch (const NothingToDraw&) {
+            plot = tree;
+        }
+    }
+    buildDiagrams(input, plot);
+}
+
+const KindTraits diagramTraits{
+    .build = buildScheduleOrDiagram, .rows = diagramRows, .needsDetails = true, .offersEdits = true};
 
 } // namespace accelscope::plot
 

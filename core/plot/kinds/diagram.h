@@ -17,4 +17,17 @@ struct DiagramPanel {
 /// Says whether a node heads a part of its tree: at the top, or where the category changes.
 [[nodiscard]] bool isHeading(const std::vector<TreeNode>& nodes, std::size_t at);
 
+struct PlotInput;
+
+namespace plot {
+
+/// Marks the items of `own` that are not in the longest subsequence that it shares with `other`.
+[[nodiscard]] std::vector<bool> outsideCommonOrder(const std::vector<std::string>& own,
+                                                   const std::vector<std::string>& other);
+
+/// Study files may ask for a schedule as the diagram `loops`, and stored runs may hold it as that tree. So both kinds
+/// draw whichever form the runs have, and set the plot's kind to it.
+void buildScheduleOrDiagram(const PlotInput& input, Plot& plot);
+
+} // namespace plot
 } // namespace accelscope

@@ -151,9 +151,10 @@ private:
         const auto leading = std::ranges::find_if(m_plot.panels, showsLayer);
         const bool isOfLayer = leading != m_plot.panels.end();
         const auto& machine = (isOfLayer ? *leading : m_plot.panels.front()).as<MachinePanel>();
-        if (!machine.layerEndsNs.empty()) {
-            m_plot.subjects = concatenated<std::string>(
-                {{wholeRun}, mapped<std::string>(machine.details->machine->layers, &LayerTurn::layer)});
+        if (const MachineDetails* details = machine.details ? machine.details->machine.get() : nullptr;
+            details != nullptr && !details->works.empty()) {
+            const std::vector<LayerTurn>& turns = details->layers.empty() ? details->overlapping : details->layers;
+            m_plot.subjects = concatenated<std::string>({{wholeRun}, mapped<std::string>(turns, &LayerTurn::layer)});
             m_plot.subject = isOfLayer ? m_input.focus.subject : wholeRun;
         }
         if (isOfLayer) {

@@ -100,7 +100,7 @@ void takeLayer(const MachineWork& work, MachinePanel& panel)
         flow.bytes = own != nullptr ? knownOrNot(own->bytes) : 0;
         flow.busy = own != nullptr ? knownOrNot(own->busy) : noNumber;
     }
-    panel.durationNs = work.durationNs;
+    panel.durationNs = panel.layerEndsNs.empty() ? panel.durationNs : work.durationNs;
 }
 
 std::vector<int> sampleQueue(const std::vector<Wait>& waits, double durationNs)
@@ -144,6 +144,11 @@ const MachineWork& takeDetails(const std::string& layer, MachinePanel& panel)
         }
         endNs += work.durationNs;
         panel.durationNs = panel.layerEndsNs.emplace_back(endNs);
+    }
+    if (const LayerTurn* turn =
+            machine.layers.empty() ? findBy(machine.overlapping, layer, &LayerTurn::layer) : nullptr) {
+        panel.layer = static_cast<std::size_t>(turn - machine.overlapping.data());
+        shown = &machine.works[static_cast<std::size_t>(turn->work)];
     }
     for (std::size_t index = 0; index < shown->blocks.size(); ++index) {
         panel.blocks[index].use = shown->blocks[index];

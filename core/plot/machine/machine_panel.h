@@ -58,7 +58,7 @@ struct MachinePanel {
     bool isInfeasible = false;
 
     std::shared_ptr<const Details> details; ///< null unless it describes this machine
-    std::optional<std::size_t> layer;       ///< the one that is shown, of MachineDetails::layers
+    std::optional<std::size_t> layer; ///< the one that is shown, of MachineDetails::layers or else of its `overlapping`
     std::vector<double> layerEndsNs;
     double durationNs = 0;
     std::vector<int> queueLengths; ///< at even times over that duration; empty if they are not known

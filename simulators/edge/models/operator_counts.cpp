@@ -110,6 +110,19 @@ OperatorCounts countOperators(const Workload& workload)
     return counts;
 }
 
+std::vector<OperatorCounts> countOperatorsByLayer(const Workload& workload)
+{
+    std::vector<OperatorCounts> all;
+    const std::vector<std::vector<int>> consumers = workload.consumers();
+    for (const Layer& layer : workload.layers) {
+        all.push_back({.parameters = checkedAdd(layer.sharesWeights ? 0 : layer.weights, layer.otherParameters)});
+        if (!isFree(layer, workload, consumers)) {
+            countLayer(layer, all.back());
+        }
+    }
+    return all;
+}
+
 std::string_view architectureKind(const Workload& workload)
 {
     const auto convolutions = std::ranges::count(workload.layers, LayerKind::Conv, &Layer::kind);

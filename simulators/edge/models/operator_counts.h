@@ -53,6 +53,8 @@ inline constexpr std::array<CountColumn, 13> countColumns{{
 /// Counts as the built-in models were counted, whatever the exporter: GELU, SiLU and hard swish in the parts that
 /// ONNX's opset 17 spells them with, and without quantisation steps or a batch norm that folds into a convolution.
 [[nodiscard]] OperatorCounts countOperators(const Workload& workload);
+/// Gives each layer's part of those counts.
+[[nodiscard]] std::vector<OperatorCounts> countOperatorsByLayer(const Workload& workload);
 
 /// "cnn" without attention, "hybrid" with attention and more convolutions than a patch embedding, "transformer" with
 /// attention alone, and "other" with neither.

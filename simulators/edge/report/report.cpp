@@ -62,7 +62,8 @@ const Columns<Findings>& sliceMetrics()
     return declared;
 }
 
-void reportBest(const Findings& findings, Result& result)
+/// With a graph, it adds the best setup's network too.
+void reportBest(const Findings& findings, const Workload* graph, Result& result)
 {
     const std::vector<Prediction>& all = findings.predictions;
     const std::vector<Setup>& setups = findings.dataset.set.setups;
@@ -71,6 +72,9 @@ void reportBest(const Findings& findings, Result& result)
     if (best != all.end() && !best->isLowerBound()) {
         setMetrics(result.metrics, bestMetrics(),
                    {best->latencyMs, setups[best->setup], *findings.dataset.series[best->setup].fit});
+        if (graph != nullptr) {
+            addNetwork(*graph, setups[best->setup], *findings.dataset.series[best->setup].fit, best->latencyMs, result);
+        }
         if (best->uncosted) {
             result.warnings.push_back(
                 fmt::format("the best setup's fit has no cost for {}, so its latency does not grow with them. "
@@ -144,7 +148,7 @@ Result report(const Config& config, const Slice& slice, RunContext& context)
     context.throwIfCancelled();
 
     Result result{.warnings = config.warnings};
-    reportBest(findings, result);
+    reportBest(findings, context.wantsDetails() ? config.graph.get() : nullptr, result);
     setMetrics(result.metrics, sliceMetrics(), findings);
     warnOfPredictions(dataset, slice, findings.predictions, result.warnings);
     if (slice.measurements.size() > config.maxRows) {

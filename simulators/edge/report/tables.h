@@ -81,4 +81,8 @@ void addMeasuredTables(const Findings& findings, std::size_t maxRows, std::vecto
 [[nodiscard]] std::vector<TableDeclaration> declareFittedTables();
 void addFittedTables(const Findings& findings, std::vector<Table>& tables);
 
+/// Divides a prediction among the workload's compute layers. Each other layer counts towards the one before it.
+void addNetwork(const Workload& workload, const Setup& setup, const LatencyFit& fit, double predictedMs,
+                Result& result);
+
 } // namespace accelscope::edge

@@ -1,9 +1,14 @@
 #include "core/base/checked.h"
 #include "core/base/collections.h"
+#include "core/base/readable_units.h"
+#include "core/base/text.h"
 #include "simulators/ipu/report/report.h"
 #include "simulators/shared/machine/machine_report.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
 
 namespace accelscope::ipu {
 namespace {
@@ -137,6 +142,45 @@ private:
     double m_gatewayNs = 0;
 };
 
+/// A layer keeps its IPU busy for a share of the step. It has the traffic over a cut if it stands at that cut.
+void addLayersOnIpus(const std::vector<NetworkNode>& layers, const PipelinePlan& plan, const StepTime& step,
+                     const Table& flows, MachineReport& report)
+{
+    const auto ipuOf = [&](std::size_t stage) { return report.indexOf(fmt::format("IPU {}", stage)); };
+    std::vector<BlockUse> idle(report.whole.blocks.size());
+    for (std::size_t stage = 0; stage + 1 < plan.split.size(); ++stage) {
+        idle[static_cast<std::size_t>(ipuOf(stage))].busy = 0;
+    }
+    std::vector<FlowUse> whole;
+    for (std::size_t row = 0; row < flows.rowCount(); ++row) {
+        whole.push_back({report.indexOf(flows.at(row, "from").text()), report.indexOf(flows.at(row, "to").text()),
+                         flows.at(row, "bytes").number()});
+    }
+    for (std::size_t stage = 0; stage + 1 < plan.split.size(); ++stage) {
+        const int ipu = ipuOf(stage);
+        const int before = stage == 0 ? report.indexOf("Host") : ipuOf(stage - 1);
+        const int after = ipuOf(stage + 1);
+        for (std::size_t index = plan.split[stage]; index < plan.split[stage + 1]; ++index) {
+            const double busy =
+                layers[index].ns * static_cast<double>(plan.design.accumulation) / static_cast<double>(step.totalNs());
+            MachineWork work{.blocks = idle,
+                             .limit = ipu,
+                             .reason = fmt::format("{} on IPU {}, {} of the step", lowerCase(layers[index].limit),
+                                                   stage, readableQuantity(busy, "share", 2))};
+            work.blocks[static_cast<std::size_t>(ipu)].busy = busy;
+            std::ranges::copy_if(whole, std::back_inserter(work.flows), [&](const FlowUse& flow) {
+                const auto joins = [&](int other) {
+                    return std::minmax(flow.from, flow.to) == std::minmax(ipu, other);
+                };
+                return (index == plan.split[stage] && joins(before)) ||
+                       (index + 1 == plan.split[stage + 1] && joins(after));
+            });
+            report.overlapping.push_back({layers[index].name, static_cast<int>(report.works.size())});
+            report.works.push_back(std::move(work));
+        }
+    }
+}
+
 } // namespace
 
 void reportMachine(const System& system, const PipelinePlan& plan, const StepTime& step, Result& result)
@@ -149,8 +193,10 @@ void reportIdleMachine(const System& system, const PipelinePlan& plan, Result& r
     PodLedger(system, plan, {.pipelineNs = 1}).build().addIdleTablesTo(result);
 }
 
-void addMachineDetails(const System& system, const Design& design, bool isAbridged, Result& result)
+void addMachineDetails(const System& system, const PipelinePlan& plan, const StepTime& step, bool isAbridged,
+                       Result& result)
 {
+    const Design& design = plan.design;
     MachineReport report(result);
     report.isAbridged = isAbridged;
     const auto nodeOf = [&](const auto& block) {
@@ -164,7 +210,9 @@ void addMachineDetails(const System& system, const Design& design, bool isAbridg
                            .limit = longest == both.compute ? "Compute" : waiting};
     };
     if (!isAbridged) {
-        report.network = graphOf(system.network.workload.get(), mapped<NetworkNode>(system.network.blocks, nodeOf));
+        std::vector<NetworkNode> nodes = mapped<NetworkNode>(system.network.blocks, nodeOf);
+        addLayersOnIpus(nodes, plan, step, *result.findTable("flows"), report);
+        report.network = graphOf(system.network.workload.get(), std::move(nodes));
         report.network.remark = "Times are of one micro-batch, without recomputation or links.";
     }
     for (const Track& track : result.details.timelines.front().tracks) {

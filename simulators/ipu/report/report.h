@@ -21,7 +21,8 @@ void reportIdleMachine(const System& system, const PipelinePlan& plan, Result& r
 
 /// Ties each IPU to its track, in a result that has its tables and its timeline. Unless it is to be abridged, it
 /// gets the network too.
-void addMachineDetails(const System& system, const Design& design, bool isAbridged, Result& result);
+void addMachineDetails(const System& system, const PipelinePlan& plan, const StepTime& step, bool isAbridged,
+                       Result& result);
 
 /// Adds the peak and the table `memory`. The plan need not fit.
 void reportMemory(const System& system, const PipelinePlan& plan, Result& result);

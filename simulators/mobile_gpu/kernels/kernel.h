@@ -16,6 +16,9 @@ struct Kernel {
     std::int64_t timeNs = 0;     ///< as a profiler reports it
     bool endsLayer = true;       ///< false for all but the last kernel of a layer that the engine splits
     std::int64_t workGroups = 0; ///< 0 if unknown
+    /// The first kernel of a layer has the bytes of the layer's operands, before any cache.
+    double readBytes = 0;
+    double writtenBytes = 0;
 };
 
 /// One inference as the engine launches it.

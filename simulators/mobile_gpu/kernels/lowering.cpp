@@ -47,7 +47,11 @@ public:
                 m_writers.push_back({source.kernel, source.head, source.isOpen && isReadOnce});
                 continue;
             }
+            const std::size_t first = m_kernels.size();
+            const std::pair before(m_readBytes, m_writtenBytes);
             split(layer);
+            m_kernels.at(first).readBytes = m_readBytes - before.first;
+            m_kernels.at(first).writtenBytes = m_writtenBytes - before.second;
             m_kernels.back().endsLayer = true;
             m_writers.push_back({static_cast<int>(m_kernels.size()) - 1, &layer, isReadOnce});
         }

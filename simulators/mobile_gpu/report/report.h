@@ -3,6 +3,10 @@
 #include "simulators/mobile_gpu/report/comparison.h"
 #include "simulators/shared/machine/ledger.h"
 
+namespace accelscope {
+struct Workload;
+} // namespace accelscope
+
 namespace accelscope::mobile_gpu {
 
 [[nodiscard]] std::vector<Metric> declareMetrics();
@@ -17,6 +21,10 @@ namespace accelscope::mobile_gpu {
 /// The phone, over one inference.
 [[nodiscard]] Ledger ledgerOf(const Config& config, const Inference& inference, const FlushSchedule& schedule,
                               const Latency& latency);
+
+/// The result has its timeline, whose tracks are the host's and the GPU's. A profile has no workload.
+void addMachineDetails(const Config& config, const Workload* workload, const Inference& inference,
+                       const FlushSchedule& schedule, Result& result);
 
 /// The planned flush points, as a value of `flush_after` and as code for an engine.
 [[nodiscard]] std::vector<OutputFile> planFiles(const FlushComparison& comparison);

@@ -5,6 +5,7 @@
 #include "core/io/files.h"
 #include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/report/diagrams.h"
+#include "simulators/spatial/report/loop_nest.h"
 #include "simulators/spatial/report/machine.h"
 #include "simulators/spatial/report/tables.h"
 #include "simulators/spatial/report/training_report.h"
@@ -19,7 +20,8 @@
 namespace accelscope::spatial {
 namespace {
 
-constexpr std::size_t maxDrawnTasks = 256;
+constexpr std::size_t maxDrawnTasks = 256; ///< in diagrams, and with edits
+constexpr std::size_t maxPicturedNests = 4096;
 constexpr std::size_t maxExportedLayers = 4096; ///< after them, only the first layer of each task is exported
 constexpr std::size_t maxExportedFiles = 10'000;
 
@@ -152,6 +154,7 @@ public:
         }
         if (wantsDetails) {
             addMachineDetails(m_plan, m_costs, result);
+            addSchedules(result.details);
             addDiagrams(result.details);
             addFiles(result.details);
             addTrace(result.details);
@@ -294,16 +297,31 @@ private:
         return resultSchema().roof.of(points);
     }
 
+    void addSchedules(Details& details) const
+    {
+        ScheduleDetails schedules{.cycleNs = 1e3 / m_plan.config.clockMhz, .parameter = "schedule."};
+        for (std::size_t index = 0; index < std::min(m_costs.size(), maxPicturedNests); ++index) {
+            const Task& task = m_plan.tasks[index];
+            LoopNest& nest = schedules.nests.emplace_back(loopNestOf(subject(index)));
+            if (index < maxDrawnTasks) {
+                offerEdits(nest, subject(index), m_plan.spaceOf(task), m_plan.config.hasLinks());
+            }
+            if (!task.isGiven && gapOf(objectiveOf(task), task.outcome.bound) == 0) {
+                nest.remark = "Proved best with " + m_mapspace.text();
+            }
+        }
+        for (std::size_t index = 0; index < m_layers.size(); ++index) {
+            if (const std::size_t task = m_plan.taskOfLayer[index]; task < schedules.nests.size()) {
+                schedules.layers.push_back({m_layers[index].name, static_cast<int>(task), m_layers[index].repeats});
+            }
+        }
+        details.schedules = std::make_shared<const ScheduleDetails>(std::move(schedules));
+    }
+
     void addDiagrams(Details& details) const
     {
         for (std::size_t task = 0; task < std::min(m_costs.size(), maxDrawnTasks); ++task) {
             const std::string& name = m_plan.tasks[task].name();
-            const Task& own = m_plan.tasks[task];
-            details.diagrams.push_back(
-                loopNestDiagram(name, subject(task), m_plan.spaceOf(own), m_plan.config.hasLinks()));
-            if (!own.isGiven && gapOf(objectiveOf(own), own.outcome.bound) == 0) {
-                details.diagrams.back().nodes.back().note += "; proved best with " + m_mapspace.text();
-            }
             details.diagrams.push_back(hierarchyDiagram(name, subject(task)));
             details.diagrams.push_back(arrayDiagram(name, subject(task)));
         }

@@ -178,24 +178,29 @@ std::string timeloopInput(const Architecture& architecture, const Problem& probl
                        problem.tensors());
 }
 
+std::string shortFormOfLevel(const Architecture& architecture, const ProblemNames& names, const LevelSchedule& level,
+                             std::size_t index)
+{
+    std::vector<std::string> parts;
+    if (index != architecture.top()) {
+        parts.push_back("keep: [" + tensorList(level.kept, names) + "]");
+    }
+    const auto add = [&](const std::string& key, const std::string& loops) {
+        if (!loops.empty()) {
+            parts.push_back(key + loops);
+        }
+    };
+    add("temporal: ", loopList(level.temporal, level.order, names));
+    add("x: ", loopList(level.spatial, level.spatialOrder, names, ~level.alongY));
+    add("y: ", loopList(level.spatial, level.spatialOrder, names, level.alongY));
+    return yamlScalar(architecture.levels[index].name) + ": {" + joined(parts, ", ") + "}";
+}
+
 std::string shortForm(const Architecture& architecture, const ProblemNames& names, const Schedule& schedule)
 {
     std::vector<std::string> levels;
     for (std::size_t index = schedule.size(); index-- > 0;) {
-        const LevelSchedule& level = schedule[index];
-        std::vector<std::string> parts;
-        if (index != architecture.top()) {
-            parts.push_back("keep: [" + tensorList(level.kept, names) + "]");
-        }
-        const auto add = [&](const std::string& key, const std::string& loops) {
-            if (!loops.empty()) {
-                parts.push_back(key + loops);
-            }
-        };
-        add("temporal: ", loopList(level.temporal, level.order, names));
-        add("x: ", loopList(level.spatial, level.spatialOrder, names, ~level.alongY));
-        add("y: ", loopList(level.spatial, level.spatialOrder, names, level.alongY));
-        levels.push_back(yamlScalar(architecture.levels[index].name) + ": {" + joined(parts, ", ") + "}");
+        levels.push_back(shortFormOfLevel(architecture, names, schedule[index], index));
     }
     return "{" + joined(levels, ", ") + "}";
 }

@@ -18,5 +18,8 @@ namespace accelscope::spatial {
 /// {DRAM: {temporal: Q14}, GlobalBuffer: {keep: [Inputs, Outputs], x: P2 C8}, ...}
 [[nodiscard]] std::string shortForm(const Architecture& architecture, const ProblemNames& names,
                                     const Schedule& schedule);
+/// Gives one level's entry in the short form.
+[[nodiscard]] std::string shortFormOfLevel(const Architecture& architecture, const ProblemNames& names,
+                                           const LevelSchedule& level, std::size_t index);
 
 } // namespace accelscope::spatial

@@ -1,7 +1,9 @@
+#include "core/base/collections.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/toy.h"
 #include "views/answer/number_groups.h"
+#include "views/kinds/schedule/nest_sheet.h"
 #include "views/look.h"
 #include "views/tables/run_table_model.h"
 
@@ -182,6 +184,35 @@ private slots:
         QVERIFY(endOf(2) < 8000 && endOf(2) == endOf(1));
         user.click("picture:2");
         QCOMPARE(user.find<PlotView>({}, &sideColumn(user, 2)).canvas().scene().plot->figure.kind, FigureKind::Diagram);
+    }
+
+    void oneChipColoursTheMachinesOfAllColumns()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("simulator: systolic\nparameters: {workload: alexnet, dataflow: [ws, os]}");
+        user.showTab("figureTabs", "Side by side");
+        user.click("choice:Change", "sideBySide");
+        for (const int column : {1, 2}) {
+            const Plot& plot = *user.find<PlotView>("sidePicture", &sideColumn(user, column)).canvas().scene().plot;
+            QCOMPARE(plot.figure.colour, Colouring::Change);
+        }
+    }
+
+    void aDroppedLoopRunsAndTheFigureStaysOnItsLayer()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("simulator: spatial\nparameters: {workload: alexnet, arch: eyeriss, scheduler: greedy}");
+        user.showTab("figureTabs", "Schedule");
+        PlotView& view = user.figure("loops");
+        const std::shared_ptr<const Plot> before = view.canvas().scene().plot;
+        const schedule::NestSheet sheet = schedule::nestSheetOf(
+            before->panels[0].as<SchedulePanel>(), view.canvas().view(0).frame.rect, view.canvas().scene().theme);
+        const schedule::Lane& lane = *findBy(sheet.lanes, LoopWay::AlongX, &schedule::Lane::way);
+        user.drag(view, lane.chips.at(0).rect.center().toPoint(), sheet.lanes[0].rect.center().toPoint());
+        user.settle();
+        const Plot& after = *user.figure("loops").canvas().scene().plot;
+        QCOMPARE(after.subject, before->subject);
+        QCOMPARE(after.panels[0].as<SchedulePanel>().loopsOf(lane.level, lane.way).size(), lane.chips.size() - 1);
     }
 
     void runsOfDifferentExperimentsStandSideBySide()

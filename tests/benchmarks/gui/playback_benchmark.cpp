@@ -16,19 +16,20 @@ using namespace accelscope::testing;
 
 namespace {
 
-void openPage(const WindowDriver& user, const std::string& study, const QString& page)
+void openPage(const WindowDriver& user, const std::string& study, const QString& page,
+              const std::string& picture = "machine")
 {
     user.window().resize(1600, 950);
-    user.start(study + "\nanswer: {columns: run>0}");
+    user.start(study + "\nanswer: {columns: run>0, picture: " + picture + "}");
     user.window().workspace().pages()->showTab(page);
     user.settle();
 }
 
-/// One frame of four columns, each with its machine and any timeline. Thirty a second leave 33 ms.
-void playSideBySide(benchmark::State& state, const std::string& study)
+/// One frame of four columns, each with its picture and any timeline. Thirty a second leave 33 ms.
+void playSideBySide(benchmark::State& state, const std::string& study, const std::string& picture = "machine")
 {
     const WindowDriver user(builtInCatalog());
-    openPage(user, study, "Side by side");
+    openPage(user, study, "Side by side", picture);
     auto& playhead = user.find<Playhead>("playhead");
     const double durationNs = user.find<PlotView>("sidePicture").canvas().scene().plot->durationNs;
     for (int frame = 0; state.KeepRunning(); ++frame) {
@@ -38,12 +39,12 @@ void playSideBySide(benchmark::State& state, const std::string& study)
     state.counters["frames_per_s"] = {static_cast<double>(state.iterations()), benchmark::Counter::kIsRate};
 }
 
-/// From a layer's selection until the strip and four machines are painted. The target is 50 ms.
-void followSelection(benchmark::State& state, const std::string& study)
+/// From a layer's selection until four runs' pictures, and the rest of their page, are painted. The target is 50 ms.
+void followSelection(benchmark::State& state, const std::string& study, const QString& page, const QString& figure)
 {
     const WindowDriver user(builtInCatalog());
-    openPage(user, study, "Machine");
-    const std::vector<std::string> layers = user.figure("machine").canvas().scene().plot->subjects;
+    openPage(user, study, page);
+    const std::vector<std::string> layers = user.figure(figure).canvas().scene().plot->subjects;
     for (std::size_t step = 1; state.KeepRunning(); ++step) {
         emit user.window().workspace().board()->subjectChosen(layers[step % layers.size()]);
         user.settle();
@@ -64,8 +65,10 @@ BENCHMARK_CAPTURE(playSideBySide, phone, periods)->UseRealTime();
 BENCHMARK_CAPTURE(playSideBySide, ipu, pods)->UseRealTime();
 BENCHMARK_CAPTURE(playSideBySide, systolic, arrays)->UseRealTime();
 BENCHMARK_CAPTURE(playSideBySide, spatial, designs)->UseRealTime();
-BENCHMARK_CAPTURE(followSelection, systolic, arrays)->UseRealTime()->MeasureProcessCPUTime();
-BENCHMARK_CAPTURE(followSelection, spatial, designs)->UseRealTime()->MeasureProcessCPUTime();
+BENCHMARK_CAPTURE(playSideBySide, schedule, designs, "loops")->UseRealTime();
+BENCHMARK_CAPTURE(followSelection, systolic, arrays, "Machine", "machine")->UseRealTime()->MeasureProcessCPUTime();
+BENCHMARK_CAPTURE(followSelection, spatial, designs, "Machine", "machine")->UseRealTime()->MeasureProcessCPUTime();
+BENCHMARK_CAPTURE(followSelection, schedule, designs, "Schedule", "loops")->UseRealTime()->MeasureProcessCPUTime();
 
 int main(int argc, char** argv)
 {

@@ -150,11 +150,13 @@ private slots:
         QCOMPARE(drawn(llama, "by-block").panels.at(0).x.categories.size(), 33U);
     }
 
-    void theLevelsOfTwoSchedulesLieOnTheSameRows()
+    void theLevelsOfTwoTreesLieOnTheSameRows()
     {
-        const Plot plot = drawn("simulator: spatial\nparameters: {workload: alexnet, arch: eyeriss, scheduler: greedy, "
-                                "constraints: [none, row-stationary]}",
-                                "loops");
+        const Plot plot = drawn(
+            "simulator: spatial\nparameters: {workload: alexnet, arch: eyeriss, scheduler: greedy, layer: conv1}\n"
+            "cases: [{name: a}, {name: b, parameters: {schedule: '{DRAM: {temporal: R11 S11 P54 Q54 C3 K96}, "
+            "GlobalBuffer: {keep: [Outputs]}}'}}]",
+            "hierarchy");
         const auto rowOf = [&](std::size_t panel, const std::string& level) {
             const DiagramPanel& own = plot.panels.at(panel).as<DiagramPanel>();
             return own.rows.at(static_cast<std::size_t>(std::ranges::find(own.diagram->nodes, level, &TreeNode::label) -
@@ -164,7 +166,6 @@ private slots:
         for (const char* level : {"GlobalBuffer", "InputSpad", "PsumSpad"}) {
             QCOMPARE(rowOf(0, level), rowOf(1, level));
         }
-        VERIFY_CONTAINS(plot.panels[0].as<DiagramPanel>().diagram->nodes.back().note, "R11 S11 P54 Q54 C3 K96");
     }
 
     void aFirstFigureSuitsTheSweep()

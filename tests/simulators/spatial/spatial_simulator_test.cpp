@@ -1,6 +1,7 @@
 // Does the simulator take what users give it, and tell them what to change when it cannot?
 
 #include "core/base/text.h"
+#include "core/plot/schedule/nest_words.h"
 #include "core/run/local_context.h"
 #include "simulators/spatial/setup/config.h"
 #include "simulators/spatial/spatial_simulator.h"
@@ -51,6 +52,24 @@ std::string errorOf(const std::string& text, const Arguments& arguments = {"mapp
 std::string withProblem(const std::string& problem)
 {
     return tiny.substr(0, tiny.find("problem:")) + problem;
+}
+
+/// Lists all that the first layer's picture allows: each move, and each change of what a level keeps.
+std::vector<DiagramEdit> editsOf(const Result& result)
+{
+    const SchedulePanel panel(result.details.schedules, result.details.schedules->layers.front());
+    std::vector<DiagramEdit> edits;
+    for (std::size_t level = 0; level < panel.nest.levels.size(); ++level) {
+        std::ranges::move(editsOfLevel(panel, level), std::back_inserter(edits));
+        for (std::size_t loop = 0; loop < panel.nest.levels[level].loops.size(); ++loop) {
+            for (const LoopMove& move : panel.loop({level, loop}).moves) {
+                if (move.effect.isAllowed()) {
+                    edits.push_back(editOf(panel, {level, loop}, move));
+                }
+            }
+        }
+    }
+    return edits;
 }
 
 const Diagram& diagramOf(const Result& result, std::string_view name)
@@ -416,19 +435,20 @@ mapspace:
         const InputFile layer = InputFile::fromBytes("t.yaml", "problem: {R: 3, P: 12, C: 16, K: 32}");
         const Result first = runSpatial(base, {layer});
         int edits = 0;
-        for (const TreeNode& node : diagramOf(first, "loops").nodes) {
-            for (const DiagramEdit& edit : node.edits) {
-                Arguments arguments = base;
-                arguments.push_back(edit.assignments[0].first + "=" + edit.assignments[0].second);
-                const Result edited = runSpatial(arguments, {layer});
-                QCOMPARE(edited.status, Status::Ok);
-                QCOMPARE(edit.label.find("breaks the constraints") != std::string::npos,
-                         hasWarning(edited, "breaks the constraints"));
-                QCOMPARE(edit.label.find("energy same") != std::string::npos,
-                         edited.metrics["energy_pj"] == first.metrics["energy_pj"]);
-                QCOMPARE(edited.findTable("layers")->at(0, "loop_nest").text(), edit.assignments[0].second);
-                ++edits;
-            }
+        for (const DiagramEdit& edit : editsOf(first)) {
+            Arguments arguments = base;
+            arguments.push_back(edit.assignments[0].first + "=" + edit.assignments[0].second);
+            const Result edited = runSpatial(arguments, {layer});
+            QCOMPARE(edited.status, Status::Ok);
+            QCOMPARE(edit.label.find("breaks the constraints") != std::string::npos,
+                     hasWarning(edited, "breaks the constraints"));
+            const auto change = [&](const char* metric) {
+                return changeInWords(first.metrics[metric].number(), edited.metrics[metric].number());
+            };
+            const std::string effect = "(cycles " + change("cycles") + ", energy " + change("energy_pj");
+            VERIFY_SAYS(edit.label, effect.c_str());
+            QCOMPARE(edited.findTable("layers")->at(0, "loop_nest").text(), edit.assignments[0].second);
+            ++edits;
         }
         QVERIFY(edits > 20);
     }
@@ -440,20 +460,16 @@ mapspace:
         const Result proved = runSpatial(base, {layer});
         QCOMPARE(proved.metrics["optimality_gap"].number(), 0.0);
         QCOMPARE(proved.metrics["proof_space"].text().c_str(), "fixed bypasses");
-        VERIFY_SAYS(diagramOf(proved, "loops").nodes.back().note, "proved best with fixed bypasses");
+        VERIFY_SAYS(proved.details.schedules->nests.front().remark, "Proved best with fixed bypasses");
         int gains = 0;
-        for (const TreeNode& node : diagramOf(proved, "loops").nodes) {
-            for (const DiagramEdit& edit : node.edits) {
-                if (edit.label.find("energy -") == std::string::npos) {
-                    continue;
-                }
-                VERIFY_SAYS(edit.label, "breaks the constraints");
-                const Result edited =
-                    runSpatial({base[0], base[1], "schedule.t=" + edit.assignments[0].second}, {layer});
-                QVERIFY(hasWarning(edited, "may beat their proved optimum") &&
-                        edited.metrics["proof_space"].isMissing());
-                ++gains;
+        for (const DiagramEdit& edit : editsOf(proved)) {
+            if (edit.label.find("energy −") == std::string::npos) {
+                continue;
             }
+            VERIFY_SAYS(edit.label, "breaks the constraints");
+            const Result edited = runSpatial({base[0], base[1], "schedule.t=" + edit.assignments[0].second}, {layer});
+            QVERIFY(hasWarning(edited, "may beat their proved optimum") && edited.metrics["proof_space"].isMissing());
+            ++gains;
         }
         QVERIFY(gains > 0);
         QCOMPARE(runText(tiny, {}).metrics["proof_space"].text().c_str(), "no constraints");

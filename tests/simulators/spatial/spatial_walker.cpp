@@ -170,6 +170,23 @@ private:
 
 } // namespace
 
+std::vector<TileCorners> walkTiles(const Problem& problem, const Schedule& schedule, std::size_t level, Tensor tensor,
+                                   bool isLastInstance)
+{
+    const Nest nest = nestOf(schedule);
+    const Nest inner = select(nest, [&](const NestLoop& loop) { return loop.level <= level; });
+    const Nest outer = select(nest, [&](const NestLoop& loop) { return loop.level > level && !loop.isSpatial; });
+    const Nest spread = select(nest, [&](const NestLoop& loop) { return loop.level > level && loop.isSpatial; });
+    const Extents origin = isLastInstance ? pointAt(spread, iterationsOf(spread).back()) : Extents{};
+    const std::size_t held = iterationsOf(select(inner, [](const NestLoop& loop) { return !loop.isSpatial; })).size();
+    std::vector<TileCorners> tiles;
+    for (const Indices& time : iterationsOf(outer)) {
+        const Elements tile = Walker(problem, tensor).tileAt(inner, pointAt(outer, time, origin));
+        tiles.insert(tiles.end(), held, {*tile.begin(), *tile.rbegin()});
+    }
+    return tiles;
+}
+
 Walked walk(const Problem& problem, const Schedule& schedule, std::size_t level, Tensor tensor)
 {
     const Nest nest = nestOf(schedule);

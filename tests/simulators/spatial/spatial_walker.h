@@ -20,4 +20,13 @@ struct Walked {
 [[nodiscard]] Walked walk(const spatial::Problem& problem, const spatial::Schedule& schedule, std::size_t level,
                           spatial::Tensor tensor);
 
+/// The first and the last element of a tile. The axes are R S C K G for weights, W H C N G for inputs, and P Q N K G
+/// for outputs.
+using TileCorners = std::pair<std::array<std::int64_t, 5>, std::array<std::int64_t, 5>>;
+
+/// Gives what an instance of a level touches, for each iteration in time of the whole nest. It is the first instance,
+/// or else the one that has the last iteration of each spatial loop.
+[[nodiscard]] std::vector<TileCorners> walkTiles(const spatial::Problem& problem, const spatial::Schedule& schedule,
+                                                 std::size_t level, spatial::Tensor tensor, bool isLastInstance);
+
 } // namespace accelscope::testing

@@ -1,20 +1,31 @@
 #include "views/kinds/machine/lettering.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 
 namespace accelscope::machine {
 namespace {
 
-QFont smallFace(QFont font, double em)
+constexpr int leastScreenPixels = 8;
+
+int pixelsOf(double em)
 {
-    font.setPixelSize(std::max(1, static_cast<int>(0.875 * em + 0.1)));
+    return std::max(1, static_cast<int>(0.875 * em + 0.1));
+}
+
+QFont smallFace(QFont font, int pixels)
+{
+    font.setPixelSize(pixels);
     return font;
 }
 
 } // namespace
 
 Lettering::Lettering(const Theme& theme, double em)
-    : m_em(em), m_plain(smallFace(theme.font, em)), m_bold(smallFace(theme.boldFont, em)), m_plainMetrics(m_plain),
+    : m_em(em),
+      m_isEnlarged(!theme.isPaper && pixelsOf(em) < leastScreenPixels && 2 * pixelsOf(em) >= leastScreenPixels),
+      m_plain(smallFace(theme.font, m_isEnlarged ? leastScreenPixels : pixelsOf(em))),
+      m_bold(smallFace(m_isEnlarged ? theme.font : theme.boldFont, m_plain.pixelSize())), m_plainMetrics(m_plain),
       m_boldMetrics(m_bold)
 {
 }
@@ -45,15 +56,28 @@ QStringList Lettering::broken(const QString& text, double width, bool isBold) co
     return lines;
 }
 
+QString Lettering::shortened(const QString& text, double width, bool isBold) const
+{
+    if (widthOf(text, isBold) <= width + (m_isEnlarged ? 0.5 : 0.02) * m_em) {
+        return text;
+    }
+    if (!m_isEnlarged) {
+        return (isBold ? m_boldMetrics : m_plainMetrics).elidedText(text, Qt::ElideMiddle, width);
+    }
+    static const QRegularExpression lastPart(R"((, [^,]*| × \S+| \S+%)$)");
+    if (const qsizetype end = text.indexOf(lastPart); end > 0) {
+        return shortened(text.left(end), width, isBold);
+    }
+    return isBold ? m_boldMetrics.elidedText(text, Qt::ElideRight, width + 0.5 * m_em) : QString();
+}
+
 void Lettering::write(QPainter& painter, const QRectF& rect, const QString& text, Qt::Alignment alignment,
                       bool isBold) const
 {
     if (constexpr int leastPixels = 6; m_plain.pixelSize() >= leastPixels && !text.isEmpty()) {
-        const bool fits = widthOf(text, isBold) <= rect.width() + 0.02 * m_em;
         painter.setFont(isBold ? m_bold : m_plain);
-        painter.drawText(
-            rect, static_cast<int>(alignment) | Qt::AlignVCenter | Qt::TextDontClip | Qt::TextSingleLine,
-            fits ? text : (isBold ? m_boldMetrics : m_plainMetrics).elidedText(text, Qt::ElideMiddle, rect.width()));
+        painter.drawText(rect, static_cast<int>(alignment) | Qt::AlignVCenter | Qt::TextDontClip | Qt::TextSingleLine,
+                         shortened(text, rect.width(), isBold));
     }
 }
 

@@ -8,14 +8,15 @@ class QPainter;
 
 namespace accelscope::machine {
 
-/// The small type of a machine's labels, at the size of its picture.
+/// The small type of a machine's labels, at the size of its picture. In a small picture on screen it stays legible, and
+/// says less.
 class Lettering {
 public:
     static constexpr double lineEms = 1.05;
 
     Lettering(const Theme& theme, double em);
 
-    [[nodiscard]] double line() const { return lineEms * m_em; }
+    [[nodiscard]] double line() const { return m_isEnlarged ? m_plain.pixelSize() : lineEms * m_em; }
     [[nodiscard]] double widthOf(const QString& text, bool isBold = false) const;
     [[nodiscard]] double emsOf(const QString& text, bool isBold = false) const
     {
@@ -32,7 +33,10 @@ public:
     void writeFitting(QPainter& painter, const QRectF& rect, const std::vector<QStringList>& choices) const;
 
 private:
+    [[nodiscard]] QString shortened(const QString& text, double width, bool isBold) const;
+
     double m_em;
+    bool m_isEnlarged;
     QFont m_plain;
     QFont m_bold;
     QFontMetricsF m_plainMetrics;

@@ -112,7 +112,7 @@ int verdictLines(const Plot& plot, double width, const Theme& theme)
     for (const Panel& panel : plot.panels) {
         const auto& machine = panel.as<MachinePanel>();
         const QString text =
-            theme.wrapped(toQt(machine.verdict), width - swatchEms * theme.em(), machine.isInfeasible ? 6 : 2);
+            theme.wrapped(toQt(machine.verdict), width - swatchEms * theme.em(), machine.isInfeasible ? 6 : 3);
         lines = std::max(lines, text.count('\n') + 1);
     }
     return static_cast<int>(lines);
@@ -148,8 +148,11 @@ Sheet sheetOf(const PanelView& view)
     if (hasWords) {
         const double left = room.center().x() - sheet.picture.size.width() / 2;
         const double line = Lettering::lineEms * theme.em();
-        sheet.verdict = QRectF(QPointF(sheet.lines > 1 ? room.left() : left, room.top()),
-                               QPointF(room.right(), room.top() + above));
+        const double latest =
+            room.right() - swatchEms * theme.em() - 1 - theme.widthOf(toQt(view.panel.as<MachinePanel>().verdict));
+        sheet.verdict =
+            QRectF(QPointF(sheet.lines > 1 ? room.left() : std::max(room.left(), std::min(left, latest)), room.top()),
+                   QPointF(room.right(), room.top() + above));
         sheet.key = {left, room.top() + above + sheet.picture.size.height() + keyEms * theme.em() - 1.1 * line,
                      room.right() - left, line};
     }
@@ -220,7 +223,11 @@ public:
         return tallest + verdictHeight(verdictLines(plot, width, theme), theme) + keyEms * theme.em() + 1;
     }
 
-    [[nodiscard]] int leastHeight(const Plot& /*plot*/, int suitable) const override { return suitable * 7 / 10; }
+    [[nodiscard]] int leastHeight(const Plot& /*plot*/, int suitable) const override
+    {
+        constexpr int smallPixels = 280; // Squeezed further, it would lose its labels.
+        return std::max(suitable * 7 / 10, std::min(suitable, smallPixels));
+    }
 
     void paint(QPainter& painter, const PanelView& view) const override
     {

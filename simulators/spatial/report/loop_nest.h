@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/model/schedule_details.h"
+#include "simulators/spatial/model/diagnosis.h"
+#include "simulators/spatial/search/search_space.h"
+
+namespace accelscope::spatial {
+
+/// Gives the picture's data for a valid schedule, without edits.
+[[nodiscard]] LoopNest loopNestOf(const ScheduledProblem& subject);
+
+/// Adds to that nest each move of a loop and each change of what a level keeps, with its cost, and with whether it
+/// leaves the space that a search and its proof cover. Where a whole loop does not fit, its largest factor that does
+/// moves.
+void offerEdits(LoopNest& nest, const ScheduledProblem& subject, const SearchSpace& space, bool hasLinks);
+
+} // namespace accelscope::spatial
