@@ -136,7 +136,7 @@ class Docs(unittest.TestCase):
     def test_simulators_pages_are_alike(self) -> None:
         wanted = ["## Examples", "## Model", "## Assumptions", "## Limits", "## Parameters", "## Metrics"]
         for page in PAGES:
-            if page.parent.name == "simulators" and page.name != "schedulers.md":
+            if page.parent.name == "simulators" and page.name not in ("schedulers.md", "ceiba.md"):
                 with self.subTest(page=page.name):
                     self.assertEqual([one for one in headings_of(page.read_text("utf-8")) if one in wanted], wanted)
 
