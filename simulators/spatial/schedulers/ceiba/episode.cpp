@@ -30,12 +30,8 @@ std::int64_t power(std::int64_t prime, int exponent)
 
 Episode::Episode(const SearchSpace& space) : m_blank(space)
 {
+    m_blank.keepAllThatFit();
     for (std::size_t level = 0; level < space.levelCount(); ++level) {
-        for (const Tensor tensor : allTensors) {
-            if (m_blank.canKeep(level, tensor)) {
-                m_blank.keep(level, tensor);
-            }
-        }
         std::for_each(stepOrder.rbegin(), stepOrder.rend(), [&](Dimension loop) { m_blank.lead(level, loop); });
         const FanOut fanOut = space.fanOut(level);
         const std::int64_t free = std::max<std::int64_t>(1, fanOut.total() / volume(space.start()[level].spatial));
