@@ -197,8 +197,8 @@ const std::vector<Command>& allCommands()
 {
     static const std::vector commands{openCommand(),     runCommand(),      evaluateCommand(), importCommand(),
                                       describeCommand(), workloadCommand(), listCommand(),     showCommand(),
-                                      diffCommand(),     replayCommand(),   exportCommand(),   annotateCommand(),
-                                      deleteCommand(),   bundleCommand(),   mergeCommand()};
+                                      diffCommand(),     explainCommand(),  replayCommand(),   exportCommand(),
+                                      annotateCommand(), deleteCommand(),   bundleCommand(),   mergeCommand()};
     return commands;
 }
 

@@ -152,6 +152,9 @@ void MainWindow::makeEditMenu()
     m_studyActions << add(experiment, "Find the &Best Design…", "findBest", Qt::CTRL | Qt::Key_B,
                           [this] { findBestDesign(); });
     dress(*m_studyActions.back(), "bullseye", "Best design");
+    m_studyActions << add(experiment, "What &Matters?", "whatMatters", {}, [this] { m_workspace->why().tryEffects(); })
+                   << add(experiment, "Does the &Winner Survive?", "doesWinnerSurvive", {},
+                          [this] { m_workspace->why().trySurvival(); });
     experiment.addSeparator();
     experiment.addActions(m_history.commands());
 }

@@ -7,6 +7,7 @@
 #include "core/model/bytes.h"
 #include "core/plot/plot_builder.h"
 #include "core/search/search.h"
+#include "core/study/question.h"
 #include "core/study/study_file.h"
 #include "database/experiment_reader.h"
 #include "database/experiment_writer.h"
@@ -208,6 +209,7 @@ private:
         Job job(*point.simulator, std::move(point.spec), point.wantsDetails);
         job.run.caseIndex = point.caseIndex;
         job.wantsPictures = m_request.wantsPictures;
+        job.isTrial = m_isOfTrials && point.caseIndex > 0;
         if (const std::int64_t result = m_request.resultFor ? m_request.resultFor(place) : 0) {
             if (!ExperimentReader(m_database).reuse(job.run, result)) {
                 throw std::runtime_error(fmt::format("the result that came for run {} is not that run's", place + 1));
@@ -263,6 +265,7 @@ private:
     HeldShards m_shards;
     std::int64_t m_places = 0; ///< how many points have been seen, whether taken or not
     bool m_wasCancelled = false;
+    bool m_isOfTrials = readQuestion(m_request.study.answer).isOfTrials();
     ExecutionOutcome m_outcome;
 };
 

@@ -1,6 +1,7 @@
 #include "app/workbench/replay.h"
 
 #include "app/workbench/stored_results.h"
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/result_codec.h"
 #include "core/io/terms.h"
@@ -25,6 +26,8 @@ public:
     {
         try {
             return m_inner.run(spec, context);
+        } catch (const InputError& error) {
+            return Result::infeasible(error.what()); // as a refused trial was stored
         } catch (const std::runtime_error& error) {
             return Result::infeasible(std::string("it failed: ") + error.what());
         }

@@ -48,7 +48,8 @@ Question readQuestion(const Assignments& keys)
         }
         return ms;
     };
-    return {.form = static_cast<Question::Form>(word("form", {"best", "change", "each", "range"})),
+    return {.form = static_cast<Question::Form>(
+                word("form", {"best", "change", "each", "range", "steps", "effects", "survival"})),
             .metrics = names("metric"),
             .goal = static_cast<Better>(word("goal", {"highest", "lowest"})),
             .compare = names("compare"),

@@ -89,6 +89,20 @@ def write_values(axes: Any, panel: Json, document: Json) -> None:
     axes.margins(**{"x" if document["sideways"] else "y": 0.16})
 
 
+def draw_rows(axes: Any, panel: Json) -> None:
+    """Draws the bars of a waterfall, of limits or of effects."""
+    for bar in panel["rows"]:
+        thickness = 0.42 if bar["lane"] else 0.7
+        place = bar["row"] + bar["lane"] * thickness / 2
+        axes.barh(place, bar["to"] - bar["from"], thickness, bar["from"], color=bar["colour"], **bar_style(bar))
+        axes.annotate(plain(bar["text"]), (max(bar["from"], bar["to"]), place), xytext=(2, 0),
+                      textcoords="offset points", va="center", fontsize=7)
+        if panel["chained"] and bar is not panel["rows"][-1]:
+            axes.vlines(bar["to"], place, place + 1, color="#555555", linewidth=0.4)
+    for value in (panel["origin"], 0):
+        axes.axvline(value, color="#333333", linewidth=0.5)
+
+
 def draw_heat_map(axes: Any, panel: Json, document: Json) -> None:
     grid = [[nan] * len(panel["x"]["categories"]) for _ in panel["series"]]
     for row, series in zip(grid, panel["series"]):
@@ -134,6 +148,8 @@ def draw_chart(axes: Any, panel: Json, document: Json) -> None:
         if (label["to"] - label["from"]) * (document["width_inches"] - 0.8) * LETTERS_AN_INCH > len(label["text"]):
             axes.text((label["from"] + label["to"]) / 2, label["track"], plain(label["text"]), ha="center", va="center",
                       fontsize=7, color="white" if label["dark"] else "black", transform=axes.get_yaxis_transform())
+    if "rows" in panel:
+        draw_rows(axes, panel)
     for series in panel.get("series", []):
         draw_series(axes, series, document)
     if document["values"] and "series" in panel:
@@ -212,6 +228,8 @@ def suitable_row_height(document: Json) -> float:
     names = sides_of(panel, document)[1]["categories"]
     if not names or len(names) > MOST_NAMED_ROWS:
         return float(document["row_inches"])
+    if "rows" in panel:
+        return 0.8 + 0.24 * len(names)
     bars = max([series["slots"] for series in panel["series"]]) if document["sideways"] else 1
     slot = max(0.13 * (1 + max(map(len, names)) // 33), bars * (0.13 if document["values"] else 0.06))
     return float(0.8 + max(0.7, slot * len(names)))

@@ -58,7 +58,11 @@ private:
          .question = "Which batching policy serves requests of varying length with the least latency and energy?",
          .modelVersion = 2,
          .parameters = declareParameters(m_policies),
-         .figures = std::string(resource("figures/batching.yaml"))});
+         .figures = std::string(resource("figures/batching.yaml")),
+         .additive = {{"throughput_rps", CostKind::Time},
+                      {"duration_s", CostKind::Time},
+                      {"energy_per_request_mj", CostKind::Energy},
+                      {"requests_per_joule", CostKind::Energy}}});
 };
 
 } // namespace

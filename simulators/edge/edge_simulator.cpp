@@ -30,7 +30,8 @@ private:
                             .parameters = declareParameters(),
                             .metrics = declareMetrics(),
                             .tables = declareTables(),
-                            .figures = std::string(resource("figures/edge.yaml"))};
+                            .figures = std::string(resource("figures/edge.yaml")),
+                            .additive = {{"best_latency_ms", CostKind::Time}}};
 };
 
 } // namespace

@@ -102,7 +102,8 @@ private:
                             .parameters = declareParameters(),
                             .metrics = declareMetrics(),
                             .tables = declareTables(),
-                            .figures = std::string(resource("figures/ipu.yaml"))};
+                            .figures = std::string(resource("figures/ipu.yaml")),
+                            .additive = {{"samples_per_s", CostKind::Time}, {"step_ms", CostKind::Time}}};
 };
 
 } // namespace

@@ -1,7 +1,6 @@
 #include "simulators/mobile_gpu/mobile_gpu_simulator.h"
 
 #include "core/base/resources.h"
-#include "core/model/machine_details.h"
 #include "core/workload/workload_parameters.h"
 #include "simulators/mobile_gpu/report/report.h"
 
@@ -34,7 +33,7 @@ public:
                     spec.has("profile") ? nullptr : loadWorkload(spec, context);
                 addMachineDetails(config, workload.get(), comparison.inference, *schedule, result);
             } else {
-                result.details.machine = std::make_shared<const MachineDetails>(MachineDetails{.isAbridged = true});
+                addAbridgedDetails(result);
             }
             result.details.files = planFiles(comparison);
         }

@@ -50,7 +50,8 @@ private:
         .parameters = declareParameters(),
         .metrics = declaredMetrics(resultSchema().metrics),
         .tables = resultSchema().tables(),
-        .figures = std::string(resource("figures/spatial.yaml"))};
+        .figures = std::string(resource("figures/spatial.yaml")),
+        .additive = {{"latency_ms", CostKind::Time}, {"cycles", CostKind::Time}}};
 };
 
 } // namespace

@@ -17,17 +17,18 @@
 namespace accelscope {
 
 AnswerLine::AnswerLine(QWidget* parent)
-    : QFrame(parent), m_body(new QWidget(this)), m_sentence(makeLabel({}, "title")),
+    : QFrame(parent), m_body(new QWidget(this)), m_sentence(makeLabel({}, "title")), m_reason(makeLabel({})),
       m_conditions(makeLabel({}, "quiet"))
 {
     setRole(this, "card");
     setObjectName("answerLine");
     setAccessibleName("The answer");
     m_sentence->setObjectName("answer");
+    m_reason->setObjectName("answerReason");
     m_conditions->setObjectName("answerConditions");
     auto* text = new QVBoxLayout;
     text->setSpacing(space::tight);
-    for (QLabel* label : {m_sentence, m_conditions}) {
+    for (QLabel* label : {m_sentence, m_reason, m_conditions}) {
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         label->setFocusPolicy(Qt::NoFocus);
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -39,14 +40,20 @@ AnswerLine::AnswerLine(QWidget* parent)
 
     auto* copy = new QAction("Copy the answer", this);
     connect(copy, &QAction::triggered, this, [this] {
-        QGuiApplication::clipboard()->setText((m_sentence->text() + " " + m_conditions->text()).trimmed());
+        QStringList sentences{m_sentence->text(), m_reason->text(), m_conditions->text()};
+        sentences.removeAll("");
+        QGuiApplication::clipboard()->setText(sentences.join(' '));
     });
     QToolButton* button = makeIconButton("clipboard", "copyAnswer", copy->text());
     connect(button, &QToolButton::clicked, copy, &QAction::trigger);
+    QToolButton* why = makeFlatButton("Why?", "explainAnswer", "Split the difference, and see what limits a run");
+    setRole(why, "link");
+    connect(why, &QToolButton::clicked, this, &AnswerLine::explanationWanted);
     auto* row = new QHBoxLayout(m_body);
     row->setContentsMargins(space::large, space::medium, space::small, space::medium);
     row->setSizeConstraint(QLayout::SetNoConstraint);
     row->addLayout(text, 1);
+    row->addWidget(why, 0, Qt::AlignTop);
     row->addWidget(button, 0, Qt::AlignTop);
     clear();
 }
@@ -66,8 +73,17 @@ void AnswerLine::setAnswer(const Answer& answer, bool isFinal)
     fitText();
 }
 
+void AnswerLine::setReason(const QString& sentence)
+{
+    m_reason->setMinimumHeight(sentence.isEmpty() && !m_reason->isHidden() ? m_reason->height() : 0);
+    m_reason->setText(sentence);
+    fitText();
+}
+
 void AnswerLine::clear()
 {
+    m_reason->clear();
+    m_reason->setMinimumHeight(0);
     m_sentence->setText("Working out the answer…");
     m_conditions->clear();
     setFixedHeight(0);
@@ -85,11 +101,13 @@ void AnswerLine::resizeEvent(QResizeEvent* event)
 
 void AnswerLine::fitText()
 {
-    constexpr int mostHeight = 160;
+    constexpr int mostHeight = 190;
     const double lines =
-        QFontMetrics(fontOf(Type::Title)).horizontalAdvance(m_sentence->text()) / std::max(width() - 64.0, 1.0);
+        QFontMetrics(fontOf(Type::Title)).horizontalAdvance(m_sentence->text()) / std::max(width() - 112.0, 1.0);
     m_sentence->setFont(fontOf(lines > 1.85 ? Type::Heading : Type::Title));
+    m_reason->setVisible(!m_reason->text().isEmpty() || m_reason->minimumHeight() > 0);
     m_conditions->setVisible(!m_conditions->text().isEmpty());
+    m_body->layout()->itemAt(0)->invalidate(); // While the card is out of view, its labels do not tell their layout.
     m_body->layout()->invalidate();
     setFixedHeight(std::clamp(m_body->layout()->totalHeightForWidth(width()), minimumHeight(),
                               std::max(mostHeight, minimumHeight())));

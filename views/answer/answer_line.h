@@ -8,7 +8,7 @@ class QLabel;
 
 namespace accelscope {
 
-/// The sentence that answers the study's question, with its conditions beneath.
+/// The sentence that answers the study's question, with one on why and its conditions beneath.
 class AnswerLine final : public QFrame {
     Q_OBJECT
 
@@ -17,8 +17,13 @@ public:
 
     /// It does not shrink for a shorter answer, so that the figures hold still while a slider moves.
     void setAnswer(const Answer& answer, bool isFinal);
+    /// Sets the sentence on why. An empty one keeps the room of the last, until clear().
+    void setReason(const QString& sentence);
     /// For another study.
     void clear();
+
+signals:
+    void explanationWanted();
 
 private:
     void resizeEvent(QResizeEvent* event) override;
@@ -27,6 +32,7 @@ private:
     /// No layout holds it, or each new answer would lay out the whole window again.
     QWidget* m_body;
     QLabel* m_sentence;
+    QLabel* m_reason;
     QLabel* m_conditions;
     bool m_isFinal = true;
 };

@@ -93,9 +93,10 @@ std::int64_t Session::experiment() const
     return m_stored && !m_isDraft ? m_stored->experiment().summary.id : 0;
 }
 
-void Session::start(const Study& study)
+void Session::startWith(const Study& study, InputFiles storedInputs)
 {
-    push({.study = study, .origin = study}, "open " + toQt(study.title.empty() ? study.simulator : study.title));
+    push({.study = study, .storedInputs = std::move(storedInputs), .origin = study},
+         "open " + toQt(study.title.empty() ? study.simulator : study.title));
 }
 
 void Session::open(const std::string& reference, bool asFork)

@@ -36,7 +36,9 @@ public:
 
     // Each of these can be undone.
     /// Runs a study as a new entry of the history.
-    void start(const Study& study);
+    void start(const Study& study) { startWith(study, {}); }
+    /// The same, with files that are used in place of those on disk.
+    void startWith(const Study& study, InputFiles storedInputs);
     /// Opens an experiment by its number or digest, or an exported figure. Edits continue its entry, or with `asFork`
     /// start a new one.
     void open(const std::string& reference, bool asFork = false);

@@ -10,6 +10,7 @@
 #include "core/study/value_set.h"
 #include "views/answer/answer_line.h"
 #include "views/answer/side_by_side_page.h"
+#include "views/answer/why_page.h"
 #include "views/browse/deck.h"
 #include "views/browse/notice.h"
 #include "views/browse/page_stack.h"
@@ -30,9 +31,10 @@ namespace accelscope {
 
 Workspace::Workspace(Session& session, const Catalog& catalog, const std::string& databasePath)
     : m_session(session), m_catalog(catalog), m_databasePath(databasePath), m_board(new FigureBoard),
-      m_results(new ResultsPane), m_answer(new AnswerLine), m_sideBySide(new SideBySidePage),
+      m_results(new ResultsPane), m_answer(new AnswerLine), m_sideBySide(new SideBySidePage), m_why(new WhyPage),
       m_editor(new FigureEditor), m_feed(catalog, databasePath),
-      m_resultsFeed(catalog, databasePath, *m_answer, *m_results, *m_sideBySide)
+      m_resultsFeed(catalog, databasePath, *m_answer, *m_results, *m_sideBySide),
+      m_whyFeed(session, catalog, databasePath, *m_answer, *m_why)
 {
     layOutPages();
     followStates();
@@ -54,6 +56,7 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
         m_results->setSubject(subject);
         m_feed.setFocus(m_focus);
         m_resultsFeed.setSubject(subject);
+        m_whyFeed.setFocus(m_focus);
     };
     connect(m_board, &FigureBoard::subjectChosen, this, chooseSubject);
     connect(m_board, &FigureBoard::editChosen, this, &Workspace::applyDiagramEdit);
@@ -79,6 +82,10 @@ Workspace::Workspace(Session& session, const Catalog& catalog, const std::string
     connect(m_results, &ResultsPane::baselinePinned, this, pin);
     connect(m_sideBySide, &SideBySidePage::runsPicked, this, &Workspace::select);
     connect(m_sideBySide, &SideBySidePage::baselinePinned, this, pin);
+    connect(m_answer, &AnswerLine::explanationWanted, this, [this] { m_pages->showPage(m_why); });
+    connect(m_why, &WhyPage::subjectChosen, this, chooseSubject);
+    connect(m_why->board(), &FigureBoard::exportRequested, this, &Workspace::exportFigure);
+    connect(&m_whyFeed, &WhyFeed::figureWanted, this, &Workspace::addFigure);
     connect(m_sideBySide, &SideBySidePage::subjectChosen, this, chooseSubject);
     connect(m_sideBySide, &SideBySidePage::editChosen, this, &Workspace::applyDiagramEdit);
 }
@@ -96,7 +103,7 @@ void Workspace::connectMachineEditing()
 std::vector<WorkQueue*> Workspace::queues()
 {
     std::vector<WorkQueue*> all = m_resultsFeed.queues();
-    all.push_back(&m_feed.queue());
+    all.insert(all.end(), {&m_feed.queue(), &m_whyFeed.queue(), &m_whyFeed.trialQueue()});
     return all;
 }
 
@@ -109,6 +116,7 @@ void Workspace::layOutPages()
     m_figures->addWidget(m_noFigures);
     m_pages = new PageStack(m_figures);
     m_pages->addPage("Side by side", m_sideBySide, PageStack::Place::AfterOverview);
+    m_pages->addPage("Why", m_why, PageStack::Place::Last);
     m_pages->addPage("Table", m_results, PageStack::Place::Last);
     QToolButton* add = makeIconButton("plus-lg", "addFigure", "Add a figure");
     m_pages->addToRow(add, Qt::AlignLeft);
@@ -186,6 +194,7 @@ void Workspace::showComparison()
     }
     m_feed.setComparison(m_shown, m_focus, m_board->currentTab());
     m_resultsFeed.setComparison(m_shown, m_focus, m_shownIdentity == m_session.identity());
+    m_whyFeed.setComparison(m_shown, m_focus, m_shownIdentity == m_session.identity());
     if (m_shown->experiment().study.included.size() >
         (before && m_shownIdentity == m_session.identity() ? before->experiment().study.included.size() : 0)) {
         m_pages->showPage(m_sideBySide);
@@ -252,6 +261,7 @@ void Workspace::select(const std::vector<std::size_t>& runs, bool adds)
     m_feed.setFocus(m_focus);
     updateSelectionBar();
     m_resultsFeed.setFocus(m_focus);
+    m_whyFeed.setFocus(m_focus);
 }
 
 std::vector<Figure> Workspace::figures() const
@@ -401,16 +411,16 @@ void Workspace::exportNamed(const std::string& figure)
 void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
 {
     if (!plot) {
-        plot = m_board->currentPlot();
+        plot = (m_why->isVisible() ? m_why->board() : m_board)->currentPlot();
     }
     const std::int64_t experiment = m_session.experiment();
-    const bool isCurrent = contains(m_feed.plots(), plot) && !m_session.queue().isBusy();
+    const bool isCurrent = (contains(m_feed.plots(), plot) || m_whyFeed.holds(plot)) && !m_session.queue().isBusy();
     if (!plot || !plot->problem.empty() || experiment == 0 || !isCurrent) {
         emit reported(plot && plot->problem.empty() ? "Wait for the study to finish, or stop it, before exporting."
                                                     : "There is no figure to export.");
         return;
     }
-    plot = m_board->asZoomed(*plot);
+    plot = m_whyFeed.holds(plot) ? plot : m_board->asZoomed(*plot);
     const auto write = [this, plot, experiment](const PageSize& size, const std::string& path) {
         Database database(m_databasePath);
         QString remarks;

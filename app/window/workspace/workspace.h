@@ -3,6 +3,7 @@
 #include "app/window/session/session.h"
 #include "app/window/workspace/figure_feed.h"
 #include "app/window/workspace/results_feed.h"
+#include "app/window/workspace/why_feed.h"
 
 #include <QWidget>
 
@@ -31,6 +32,7 @@ public:
     [[nodiscard]] FigureEditor* editor() const { return m_editor; }
     [[nodiscard]] FigureBoard* board() const { return m_board; }
     [[nodiscard]] PageStack* pages() const { return m_pages; }
+    [[nodiscard]] WhyFeed& why() { return m_whyFeed; }
     [[nodiscard]] std::vector<WorkQueue*> queues();
 
     /// The first experiment opens on that tab, whichever its study names.
@@ -90,6 +92,7 @@ private:
     ResultsPane* m_results;
     AnswerLine* m_answer;
     SideBySidePage* m_sideBySide;
+    WhyPage* m_why;
     FigureEditor* m_editor;
     QVBoxLayout* m_column = nullptr; ///< of all that shows results, from the top down
     PageStack* m_pages = nullptr;
@@ -109,6 +112,7 @@ private:
     QString m_openingTab; ///< until there is such a tab
     FigureFeed m_feed;
     ResultsFeed m_resultsFeed;
+    WhyFeed m_whyFeed;
 };
 
 } // namespace accelscope

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/compare/answer/search_answer.h"
 #include "core/compare/answer/sentences.h"
+#include "core/compare/explain/trials.h"
 #include "core/compare/phrases.h"
 #include "core/model/declarations.h"
 
@@ -228,7 +229,9 @@ Answer answerOf(const Comparison& comparison, const TableSource& tables)
         if (comparison.designs() != nullptr) {
             answer = answering::answerOfSearch(comparison);
         } else if (const Assignments& keys = comparison.experiment().study.answer; !keys.empty()) {
-            answer = answering::answerTo(readQuestion(keys), comparison, tables);
+            const Question question = readQuestion(keys);
+            answer = question.isOfTrials() ? explaining::answerOfTrials(comparison, question)
+                                           : answering::answerTo(question, comparison, tables);
         }
     } catch (const InputError& error) {
         problem = fmt::format("the study's answer does not apply: {}", error.what());

@@ -4,6 +4,8 @@
 
 namespace accelscope {
 
+constexpr std::size_t longestRanking = 3;
+
 /// What an experiment's runs say to its study's question.
 struct Answer {
     std::string sentence;   ///< empty only if there is no run

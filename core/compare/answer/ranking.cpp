@@ -14,6 +14,7 @@ struct Contest {
     const Finding* winner = nullptr;  ///< null if none is within the limit
     const Finding* second = nullptr;
     std::size_t ranked = 0;
+    std::vector<std::size_t> ranking; ///< a run of each of the best few
 };
 
 Contest contestOf(const Evidence& evidence, const Findings& group)
@@ -25,9 +26,11 @@ Contest contestOf(const Evidence& evidence, const Findings& group)
             scores.emplace_back(sign * evidence.estimate(*group[index], evidence.metric()).mean(), index);
         }
     }
-    std::ranges::partial_sort(scores, scores.begin() + std::min<std::ptrdiff_t>(std::ssize(scores), 2));
+    const std::span best(scores.data(), std::min(scores.size(), longestRanking));
+    std::ranges::partial_sort(scores, scores.begin() + std::ssize(best));
     const auto at = [&](std::size_t place) { return place < scores.size() ? group[scores[place].second] : nullptr; };
-    return {group[0], at(0), at(1), scores.size()};
+    return {group[0], at(0), at(1), scores.size(),
+            mapped<std::size_t>(best, [&](const auto& score) { return group[score.second]->front().run; })};
 }
 
 class Ranking {
@@ -54,6 +57,9 @@ public:
         const bool hasOneWinner =
             m_winners.size() == m_contests.size() && m_evidence.groupedBy(m_winners, m_question.compare).size() == 1;
         Answer answer{.runs = namedRuns()};
+        if (m_question.table.empty()) {
+            answer.ranking = findBy(m_contests, m_winners[0], &Contest::winner)->ranking;
+        }
         if (isListed || (m_contests.size() == 1 && !m_question.says.empty() && !m_question.forEach.empty())) {
             answer.sentence = lead() + listed();
         } else if (hasOneWinner) {

@@ -30,6 +30,9 @@ public:
             if (rival != &chosen && answer.runs.size() < 2) {
                 answer.runs.push_back(rival->firstRun);
             }
+            if (rival->assessment.isWithinLimits() && answer.ranking.size() < longestRanking) {
+                answer.ranking.push_back(rival->firstRun);
+            }
         }
         for (const Goal::Objective& objective : m_designs.goal().objectives()) {
             if (contains(m_comparison.metricNames(), objective.text)) {

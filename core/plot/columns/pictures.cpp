@@ -45,7 +45,8 @@ std::vector<Figure> picturesOf(const Comparison& comparison)
             return (other.kind == figure.kind && other.table == figure.table) ||
                    (other.kind == FigureKind::Schedule && other.name == figure.table);
         };
-        if (traitsOf(figure.kind).needsDetails && figure.top != 0 && std::ranges::none_of(pictures, isSame)) {
+        const bool isOfOneRun = traitsOf(figure.kind).needsDetails && figure.kind != FigureKind::Waterfall;
+        if (isOfOneRun && figure.top != 0 && std::ranges::none_of(pictures, isSame)) {
             pictures.push_back({.name = figure.name,
                                 .title = figure.title.empty() ? capitalised(figure.name) : figure.title,
                                 .kind = figure.kind,

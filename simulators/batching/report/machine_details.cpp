@@ -1,4 +1,5 @@
 #include "core/base/readable_units.h"
+#include "core/base/units.h"
 #include "simulators/batching/engine/timeline_recorder.h"
 #include "simulators/batching/report/report.h"
 #include "simulators/shared/machine/machine_report.h"
@@ -10,9 +11,10 @@
 namespace accelscope::batching {
 namespace {
 
-/// The limit is what takes the most of the lanes' time.
-void nameLimit(const CostModel& costs, const Outcome& outcome, const Table& laneTime, const std::string& lanes,
-               MachineReport& report)
+/// The limit is what takes the most of the lanes' time. Without any cause but waiting, the run would still last until
+/// the last request arrives.
+void nameLimit(const CostModel& costs, const Outcome& outcome, const Requests& requests, const Table& laneTime,
+               const std::string& lanes, MachineReport& report)
 {
     const CostModel& longer =
         costs.decoder && outcome.decoder.busy.computeNs > outcome.stack.busy.computeNs ? *costs.decoder : costs;
@@ -25,6 +27,17 @@ void nameLimit(const CostModel& costs, const Outcome& outcome, const Table& lane
         Cause("DRAM", "loading the weights"),
         Cause(costs.hasStateInDram() ? "DRAM" : costs.activationBufferName(), "moving state and activations"),
         Cause("Request queue", "waiting for requests")};
+    const std::array names{isStreaming ? "Weight streaming" : "Compute",
+                           "Filler",
+                           "Empty lanes",
+                           "Weight loading",
+                           "Moving state and activations",
+                           "Waiting for requests"};
+    const auto runNs = static_cast<double>(outcome.endNs);
+    for (std::size_t row = 0; row < causes.size(); ++row) {
+        report.addTime(names.at(row), causes.at(row).first, laneTime.at(row, "time_share").number() * runNs, runNs,
+                       row + 1 < causes.size() ? static_cast<double>(requests.arrivalNs.back()) : 0);
+    }
     std::size_t largest = 0;
     for (std::size_t row = 1; row < causes.size(); ++row) {
         largest = laneTime.at(largest, "time_share") < laneTime.at(row, "time_share") ? row : largest;
@@ -52,7 +65,7 @@ void addMachineDetails(const CostModel& costs, const Requests& requests, const O
                     readableQuantity(costs.activationBufferMib * bytesPerMib, "B", 3) + ", with partial results");
     }
     const Table& laneTime = *result.findTable("lane_time");
-    nameLimit(costs, outcome, laneTime, hasLanes ? "Lane" : "Array", report);
+    nameLimit(costs, outcome, requests, laneTime, hasLanes ? "Lane" : "Array", report);
 
     // Lanes take turns in a weight-stationary array, so there a lane is the place of its activations.
     const int lanes = report.indexOf(

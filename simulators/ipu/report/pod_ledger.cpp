@@ -2,6 +2,7 @@
 #include "core/base/collections.h"
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "simulators/ipu/report/report.h"
 #include "simulators/shared/machine/machine_report.h"
 
@@ -181,6 +182,25 @@ void addLayersOnIpus(const std::vector<NetworkNode>& layers, const PipelinePlan&
     }
 }
 
+/// Without any cause but waiting for input, a step would still last as long as the hosts need.
+void addStepShares(const Result& result, MachineReport& report)
+{
+    static const std::map<std::string, std::string> blocks{{"Links", "Links"},
+                                                           {"All-reduce", "Links"},
+                                                           {"Optimiser streaming", "Streaming memory"},
+                                                           {"Waiting for input", "Host"}};
+    const Table& causes = *result.findTable("time");
+    const double stepNs = result.metrics["step_ms"].number() * nsPerMs;
+    const double hostNs =
+        stepNs * result.findTable("blocks")->at(static_cast<std::size_t>(report.indexOf("Host")), "busy").number();
+    for (std::size_t row = 0; row < causes.rowCount(); ++row) {
+        const std::string& cause = causes.at(row, "cause").text();
+        const std::string block = blocks.contains(cause) ? blocks.at(cause) : "Replica";
+        report.addTime(cause, block, causes.at(row, "time_ms").number() * nsPerMs, stepNs,
+                       block == "Host" ? 0 : hostNs);
+    }
+}
+
 } // namespace
 
 void reportMachine(const System& system, const PipelinePlan& plan, const StepTime& step, Result& result)
@@ -199,12 +219,14 @@ void addMachineDetails(const System& system, const PipelinePlan& plan, const Ste
     const Design& design = plan.design;
     MachineReport report(result);
     report.isAbridged = isAbridged;
+    report.passes = static_cast<double>(design.accumulation) / static_cast<double>(design.stages);
+    addStepShares(result, report);
     const auto nodeOf = [&](const auto& block) {
         const PhaseCycles backward = design.isTraining ? block.backward : PhaseCycles();
         PhaseCycles both = block.forward;
         both += backward;
         const std::int64_t longest = std::max({both.compute, both.exchange, both.sync});
-        const char* waiting = longest == both.exchange ? "Exchange" : "Synchronisation";
+        const char* waiting = longest == both.exchange ? "Exchange" : "Sync";
         return NetworkNode{.name = block.firstLayer,
                            .ns = system.nsOf(block.forward) + system.nsOf(backward),
                            .limit = longest == both.compute ? "Compute" : waiting};

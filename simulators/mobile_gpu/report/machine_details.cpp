@@ -1,4 +1,5 @@
 #include "core/base/readable_units.h"
+#include "core/base/units.h"
 #include "core/workload/workload.h"
 #include "simulators/mobile_gpu/launch/simulation.h"
 #include "simulators/mobile_gpu/report/report.h"
@@ -7,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace accelscope::mobile_gpu {
@@ -38,6 +40,8 @@ MachineWork workOfKernels(const LayerKernels& kernels, const LaunchCosts& costs,
                                      runNs >= launchNs ? "GPU" : "CPU thread", readableQuantity(runNs, "ns", 3),
                                      kernels.count, kernels.count == 1 ? "" : "s", readableQuantity(launchNs, "ns", 3)),
                      .durationNs = std::max({runNs, launchNs, 1.0})};
+    work.shares = {
+        {runNs >= launchNs ? "Kernels" : "Launches", work.limit, {}, work.durationNs, std::abs(runNs - launchNs)}};
     work.blocks[static_cast<std::size_t>(thread)].busy = launchNs / work.durationNs;
     work.blocks[static_cast<std::size_t>(gpu)].busy = runNs / work.durationNs;
     return work;
@@ -69,12 +73,39 @@ void addLayersOfKernels(const Workload& workload, const std::vector<Kernel>& ker
     report.network.remark = "Times are those of the kernels, without launching them.";
 }
 
+/// The host's work counts only while the GPU idles for it, so with no kernels it would all count.
+MachineReport reportWithShares(const Result& result)
+{
+    static const std::map<std::string, std::string> blocks{
+        {"Kernel factor", "GPU"}, {"Batch start", "GPU"}, {"Submit latency", "Driver queue"}, {"Wait", "Driver queue"}};
+    MachineReport report(result);
+    const double runNs = result.metrics["latency_ms"].number() * nsPerMs;
+    const auto thread = static_cast<std::size_t>(report.indexOf("CPU thread"));
+    const double hostNs = runNs * result.findTable("blocks")->at(thread, "busy").number();
+    report.addTime("Kernels", "GPU", runNs - result.metrics["overhead_ms"].number() * nsPerMs, runNs, hostNs);
+    const Table& overheads = *result.findTable("overheads");
+    for (std::size_t row = 0; row < overheads.rowCount(); ++row) {
+        const std::string& cause = overheads.at(row, "cause").text();
+        const std::string block = blocks.contains(cause) ? blocks.at(cause) : "CPU thread";
+        report.addTime(cause, block, overheads.at(row, "time_ms").number() * nsPerMs, runNs,
+                       block == "GPU" ? hostNs : 0);
+    }
+    return report;
+}
+
 } // namespace
+
+void addAbridgedDetails(Result& result)
+{
+    MachineReport report = reportWithShares(result);
+    report.isAbridged = true;
+    report.addTo(result);
+}
 
 void addMachineDetails(const Config& config, const Workload* workload, const Inference& inference,
                        const FlushSchedule& schedule, Result& result)
 {
-    MachineReport report(result);
+    MachineReport report = reportWithShares(result);
     if (workload != nullptr) {
         addLayersOfKernels(*workload, config.list->kernels, inference.costs(), report);
     }

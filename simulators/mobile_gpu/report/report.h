@@ -26,6 +26,9 @@ namespace accelscope::mobile_gpu {
 void addMachineDetails(const Config& config, const Workload* workload, const Inference& inference,
                        const FlushSchedule& schedule, Result& result);
 
+/// Adds only what the run's time goes to.
+void addAbridgedDetails(Result& result);
+
 /// The planned flush points, as a value of `flush_after` and as code for an engine.
 [[nodiscard]] std::vector<OutputFile> planFiles(const FlushComparison& comparison);
 

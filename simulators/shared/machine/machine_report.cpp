@@ -3,6 +3,8 @@
 #include "core/base/collections.h"
 #include "core/base/text.h"
 
+#include <algorithm>
+
 namespace accelscope {
 namespace {
 
@@ -12,6 +14,24 @@ double numberOrUnknown(const Value& value)
 }
 
 } // namespace
+
+void addByTensor(std::vector<CostShare>& shares, const CostShare& whole,
+                 std::initializer_list<std::pair<const char*, double>> traffic)
+{
+    const auto total = sumOf<double>(traffic, &std::pair<const char*, double>::second);
+    if (whole.ns == 0 && whole.energyPj == 0) {
+        return;
+    }
+    if (total == 0) {
+        shares.push_back(whole);
+    }
+    for (const auto& [tensor, amount] : traffic) {
+        if (const double part = amount / total; amount > 0) {
+            shares.push_back({whole.cause, whole.block, tensor, whole.ns * part,
+                              whole.gainNs < 0 ? -1 : whole.gainNs * part, whole.energyPj * part});
+        }
+    }
+}
 
 MachineReport::MachineReport(const Result& result)
 {
@@ -67,6 +87,28 @@ void MachineReport::noteDram(const std::string& block, const Dram& memory, doubl
     const std::string_view label = memory.device ? memory.device->label : "";
     const std::string device(label.substr(0, label.find_first_of("-,")));
     note(block, rate > 0 ? (device.empty() ? "" : device + ", ") + readableNumber(rate, 3) + " GB/s" : "no limit");
+}
+
+void MachineReport::addShares(const std::vector<CostShare>& shares)
+{
+    for (const CostShare& share : shares) {
+        auto sum = std::ranges::find_if(whole.shares, [&](const CostShare& known) {
+            return known.block == share.block && known.cause == share.cause && known.tensor == share.tensor;
+        });
+        if (sum == whole.shares.end()) {
+            sum = whole.shares.insert(sum, {share.cause, share.block, share.tensor, 0, 0});
+        }
+        sum->ns += share.ns;
+        sum->gainNs += share.gainNs < 0 ? share.ns : share.gainNs;
+        sum->energyPj += share.energyPj;
+    }
+}
+
+void MachineReport::addTime(std::string cause, const std::string& block, double ns, double runNs, double leastNs)
+{
+    if (ns > 0) {
+        whole.shares.push_back({std::move(cause), indexOf(block), {}, ns, std::clamp(runNs - leastNs, 0.0, ns)});
+    }
 }
 
 void MachineReport::averageUse()

@@ -9,6 +9,10 @@
 
 namespace accelscope {
 
+/// Adds a share for each tensor, in proportion to its traffic. Without any traffic, it belongs to none.
+void addByTensor(std::vector<CostShare>& shares, const CostShare& whole,
+                 std::initializer_list<std::pair<const char*, double>> traffic);
+
 /// Fills in a machine's details, with its blocks known by their names.
 class MachineReport : public MachineDetails {
 public:
@@ -25,6 +29,11 @@ public:
     void noteChip(const std::string& block, double nodeNm, double clockMhz);
     /// `flatGbPerS` is the rate of an ideal DRAM, or 0 if that has no limit.
     void noteDram(const std::string& block, const Dram& memory, double flatGbPerS);
+
+    /// Adds to the whole run's shares of the same cause, block and tensor.
+    void addShares(const std::vector<CostShare>& shares);
+    /// Adds a share of the whole run's time. Without it, the run would still take `leastNs`.
+    void addTime(std::string cause, const std::string& block, double ns, double runNs, double leastNs);
 
     /// Sets the whole run's share of each block in use, from those of its layers.
     void averageUse();

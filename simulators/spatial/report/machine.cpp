@@ -336,11 +336,11 @@ Ledger idleLedger(const Config& config)
     return Accountant(config).makeIdle();
 }
 
-Ledger ledgerOf(const NetworkPlan& plan, const Task& task, const Cost& cost, std::int64_t repeats)
+MachineAccount accountFor(const NetworkPlan& plan, const Task& task, const Cost& cost, std::int64_t repeats)
 {
     Accountant accountant(plan.config);
     accountant.add(task, cost, repeats);
-    return accountant.make().ledger;
+    return accountant.make();
 }
 
 } // namespace accelscope::spatial

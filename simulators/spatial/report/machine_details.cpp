@@ -51,8 +51,9 @@ MachineWork workOfTask(const NetworkPlan& plan, const Task& task, const Cost& co
 {
     const Architecture& architecture = plan.config.hardware.architecture;
     const Schedule& schedule = task.outcome.best.value();
-    const Ledger ledger = ledgerOf(plan, task, cost, repeats);
+    const auto [ledger, energy] = accountFor(plan, task, cost, repeats);
     MachineWork work = report.workOf(ledger);
+    work.shares = sharesOf(plan, task, cost, repeats, energy, report);
     work.durationNs = static_cast<double>(cost.cycles) * static_cast<double>(repeats) * nsPerUs / plan.config.clockMhz;
     work.limit = report.indexOf(cost.limitingLevel ? architecture.levels[*cost.limitingLevel].name
                                                    : architecture.arithmetic.name);
@@ -121,6 +122,7 @@ void addMachineDetails(const NetworkPlan& plan, std::span<const Cost> costs, Res
             report.works.push_back(workOfTask(plan, plan.tasks[task], costs[task], layer.repeats, report));
         }
         report.layers.push_back({layer.name, work->second});
+        report.addShares(report.works[static_cast<std::size_t>(work->second)].shares);
     }
     report.averageUse();
     report.connectLayers(config.network->workload.get(), blocks);

@@ -3,10 +3,59 @@
 #include "simulators/shared/machine/machine_report.h"
 #include "simulators/systolic/report/machine.h"
 
+#include <algorithm>
 #include <array>
 
 namespace accelscope::systolic {
 namespace {
+
+bool isVectorStarved(const Cost& cost)
+{
+    return 2 * cost.vector.transferCycles > cost.vector.cycles;
+}
+
+/// Of one layer. However little the array does, it cannot end before its transfers.
+std::vector<CostShare> sharesOfLayer(const MachineReport& report, const Accelerator& accelerator, const Cost& cost)
+{
+    const ArrayCost& array = cost.array;
+    const double cycleNs = nsPerUs / accelerator.clockMhz;
+    const auto nsOf = [&](std::int64_t cycles) { return static_cast<double>(cycles) * cycleNs; };
+    const int cells = report.indexOf("Array");
+    const int dram = report.indexOf("DRAM");
+    const double usefulNs =
+        nsOf(array.macs) / static_cast<double>(accelerator.design.shape.rows * accelerator.design.shape.columns);
+    const double slackNs = std::max(nsOf(array.totalCycles() - array.transferCycles), 0.0);
+    const auto inArray = [&](const char* cause, double ns) {
+        return CostShare{cause, cells, {}, ns, std::min(ns, slackNs)};
+    };
+    const auto energy = [&](const char* cause, Component part, const char* tensor = "") {
+        return CostShare{.cause = cause, .tensor = tensor, .energyPj = cost.energyPj[part]};
+    };
+    std::vector<CostShare> shares{
+        inArray("Compute", usefulNs),
+        inArray("Unused cells", std::max(nsOf(array.streamCycles) - usefulNs, 0.0)),
+        inArray("Fill and drain", nsOf(array.computeCycles - array.streamCycles)),
+        isVectorStarved(cost) ? CostShare{"DRAM traffic of vector layers", dram, {}, nsOf(cost.vector.cycles)}
+                              : CostShare{"Vector layers", report.indexOf("Vector unit"), {}, nsOf(cost.vector.cycles)},
+        energy("Arithmetic", Component::Array),
+        energy("Arithmetic", Component::VectorUnit),
+        energy("SRAM accesses", Component::IfmapSram, "Inputs"),
+        energy("SRAM accesses", Component::FilterSram, "Weights"),
+        energy("SRAM accesses", Component::OfmapSram, "Outputs"),
+        energy("Leakage", Component::Leakage),
+        energy("Clock", Component::Clock),
+        energy("Wires", Component::Wires)};
+    const DramBytes& bytes = cost.traffic.dram;
+    const double outputs = bytes.sumsRead + bytes.written;
+    addByTensor(shares, {"DRAM bandwidth", dram, {}, nsOf(array.stallCycles)},
+                {{"Inputs", bytes.inputs}, {"Weights", bytes.filters}, {"Outputs", outputs}});
+    addByTensor(shares, energy("DRAM accesses", Component::Dram),
+                {{"Inputs", bytes.inputs},
+                 {"Weights", bytes.filters},
+                 {"Outputs", outputs},
+                 {"Vector operands", static_cast<double>(cost.vector.dramBits) / 8}});
+    return shares;
+}
 
 /// The limit is what takes the most of the time. Transfers that outlast computing are the limit in any case.
 void nameLimit(const MachineReport& report, const Cost& cost, ArrayShape shape, MachineWork& work)
@@ -19,14 +68,13 @@ void nameLimit(const MachineReport& report, const Cost& cost, ArrayShape shape, 
         const char* words;
         double cycles;
     };
-    const bool isVectorStarved = 2 * cost.vector.transferCycles > cost.vector.cycles;
     const std::array causes{
         Cause{"Array", "the array's useful work", useful},
         Cause{"Array", "tiles that leave cells unused", real(array.streamCycles) - useful},
         Cause{"Array", "filling and draining the array", real(array.computeCycles - array.streamCycles)},
         Cause{"DRAM", "stalls for DRAM", real(array.stallCycles)},
-        isVectorStarved ? Cause{"DRAM", "the vector unit's DRAM traffic", real(cost.vector.cycles)}
-                        : Cause{"Vector unit", "the vector unit", real(cost.vector.cycles)}};
+        isVectorStarved(cost) ? Cause{"DRAM", "the vector unit's DRAM traffic", real(cost.vector.cycles)}
+                              : Cause{"Vector unit", "the vector unit", real(cost.vector.cycles)}};
     const Cause& largest = *std::ranges::max_element(causes, {}, &Cause::cycles);
     if (array.transferCycles > array.computeCycles && &largest != &causes.back()) {
         work.limit = report.indexOf("DRAM");
@@ -46,6 +94,7 @@ MachineWork workOfLayer(const MachineReport& report, const Accelerator& accelera
     const Tiling& tiling = cost.array.tiling;
     MachineWork work = report.workOf(ledgerOf(accelerator, chip, cost));
     nameLimit(report, cost, design.shape, work);
+    work.shares = sharesOfLayer(report, accelerator, cost);
     work.durationNs = accelerator.milliseconds(cost.elapsedCycles()) * nsPerMs;
 
     BlockUse& array = work.blocks[static_cast<std::size_t>(report.indexOf("Array"))];
@@ -82,6 +131,9 @@ void addMachineDetails(const Config& config, const NetworkCost& cost, bool isAbr
     report.noteChip("Chip", accelerator.nodeNm, accelerator.clockMhz);
     report.noteDram("DRAM", accelerator.memory, accelerator.bytesPerCycle.value_or(0) * accelerator.clockMhz / 1e3);
     nameLimit(report, cost.total, accelerator.design.shape, report.whole);
+    for (const Cost& layer : cost.layers) {
+        report.addShares(sharesOfLayer(report, accelerator, layer));
+    }
 
     std::map<std::tuple<std::size_t, std::int64_t, double>, int> known;
     for (std::size_t index = 0; !isAbridged && index < cost.layers.size(); ++index) {
