@@ -8,6 +8,7 @@
 #include "core/study/study_file.h"
 #include "database/format/compression.h"
 #include "database/history.h"
+#include "database/format/case_axes.h"
 
 #include <fmt/core.h>
 
@@ -97,7 +98,8 @@ Experiment ExperimentReader::loadHeader(std::int64_t experiment)
     sql::Query cases = m_database.connection().query(
         "SELECT name, simulator, axes, origin FROM experiment_case WHERE experiment = ? ORDER BY number", {experiment});
     while (cases.next()) {
-        loaded.cases.push_back({cases.text(0), cases.text(1), textsFromJson(cases.view(2)), cases.text(3)});
+        loaded.cases.push_back({cases.text(0), cases.text(1), {}, cases.text(3)});
+        decodeAxes(cases.view(2), loaded.cases.back());
     }
     return loaded;
 }

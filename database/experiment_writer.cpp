@@ -7,6 +7,7 @@
 #include "database/experiment_reader.h"
 #include "database/file/owner.h"
 #include "database/format/compression.h"
+#include "database/format/case_axes.h"
 
 #include <algorithm>
 #include <limits>
@@ -148,7 +149,7 @@ std::int64_t ExperimentWriter::begin(const Experiment& experiment)
     for (std::size_t number = 0; number < experiment.cases.size(); ++number) {
         const CaseSummary& one = experiment.cases[number];
         connection.run("INSERT INTO experiment_case VALUES (?, ?, ?, ?, ?, ?)",
-                       {id, number, one.name, one.simulator, toJson(one.axes), one.origin});
+                       {id, number, one.name, one.simulator, encodeAxes(one), one.origin});
     }
     updateDigest(connection, id);
     transaction.commit();

@@ -7,6 +7,7 @@
 #include "core/run/worker_pool.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
+#include "core/study/file_parameters.h"
 
 #include <fmt/core.h>
 
@@ -44,6 +45,7 @@ public:
         // An optimiser may write the same file again and again, so one that a line names is read each time.
         InputLibrary fresh(namesFile ? m_fixedFiles : InputFiles());
         RunSpec spec = namesFile ? Resolver(m_simulator.descriptor(), fresh).resolve(given) : m_resolver.resolve(given);
+        refuseUnknownMembers(given, spec);
         if (std::exchange(m_isFirst, false)) {
             warnOfIdleParameters(m_simulator.descriptor(), given, spec);
         }
@@ -58,6 +60,20 @@ private:
         const Parameter& parameter = declaredParameter(m_simulator.descriptor(), name);
         record.set(name, parseValue(parameter, name, text));
         return parameter.kind == ParameterKind::File && parameter.findChoice(text) == nullptr;
+    }
+
+    /// The resolver leaves out a member that the run's file does not declare, which here can only be a slip.
+    void refuseUnknownMembers(const Record& given, const RunSpec& spec) const
+    {
+        for (std::size_t index = 0; index < given.size(); ++index) {
+            const std::string& name = given.nameAt(index);
+            const Parameter* file = declarerOf(m_simulator.descriptor(), name);
+            if (file != nullptr && spec.has(file->name) && !spec.has(name)) {
+                std::vector<std::string> members = *spec.parameters.names();
+                std::erase_if(members, [&](const std::string& one) { return !one.starts_with(file->name + "."); });
+                throw InputError(unknownWord(file->name + " parameter", name, members), name);
+            }
+        }
     }
 
     const Simulator& m_simulator;

@@ -6,6 +6,7 @@
 #include "core/io/terms.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
+#include "core/study/file_parameters.h"
 
 #include <fmt/core.h>
 
@@ -20,11 +21,11 @@ constexpr std::int64_t mostDraftedRuns = 2000;
 /// These names mean the same in every simulator: more of them takes longer, and gives a finer result.
 constexpr std::array<std::pair<std::string_view, std::int64_t>, 2> draftEfforts{{{"requests", 1000}, {"steps", 100}}};
 
-/// Whether they take longer than a frame.
-bool areSlow(const std::vector<Run>& runs)
+constexpr double frameSeconds = 0.04;
+
+bool areSlow(const std::vector<Run>& runs, double patienceSeconds)
 {
-    constexpr double frameSeconds = 0.04;
-    return sumOf<double>(runs, &Run::seconds) > frameSeconds;
+    return sumOf<double>(runs, &Run::seconds) > patienceSeconds;
 }
 
 /// A search without a limit of steps takes its scheduler's own, which is far more.
@@ -56,11 +57,16 @@ bool keepFirstSeeds(Study& study, const Catalog& catalog)
 
 } // namespace
 
-Drafter::Drafter(const Catalog& catalog, std::shared_ptr<const Comparison> basis, InputFiles knownInputs)
+Drafter::Drafter(const Catalog& catalog, std::shared_ptr<const Comparison> basis, InputFiles knownInputs, std::optional<double> patienceSeconds)
     : m_catalog(catalog), m_basis(std::move(basis)), m_inputs(std::move(knownInputs)),
-      m_isSlow(areSlow(m_basis->runs()) || m_basis->experiment().summary.state != ExperimentState::Complete ||
+      m_patienceSeconds(patienceSeconds.value_or(frameSeconds)), m_isSlow(areSlow(m_basis->runs(), m_patienceSeconds) || m_basis->experiment().summary.state != ExperimentState::Complete ||
                std::ranges::count(m_basis->runs(), Status::Infeasible, &Run::status) == std::ssize(m_basis->runs()))
 {
+    for (std::size_t index = 0; !m_isSlow && index < m_basis->runs().size(); ++index) {
+        if (const Run& run = m_basis->runs()[index]; !run.reuseKey.empty() && run.whole) {
+            m_lastRuns.emplace(run.reuseKey, run);
+        }
+    }
 }
 
 std::optional<DraftRuns> Drafter::draft(const Study& study, const RunnerOptions& options)
@@ -97,7 +103,7 @@ std::optional<DraftRuns> Drafter::draft(const Study& study, const RunnerOptions&
     if (!runJobs(options, {.next = next, .deliver = keep})) {
         return std::nullopt;
     }
-    m_isSlow = m_isSlow || areSlow(runs);
+    m_isSlow = m_isSlow || areSlow(runs, m_patienceSeconds);
     m_lastRuns.clear();
     for (const Run& run : runs) {
         m_lastRuns.emplace(run.reuseKey, run);
@@ -139,6 +145,7 @@ Experiment Drafter::headerFor(const Study& study, const std::vector<CaseSummary>
     header.cases = basis.cases;
     for (std::size_t index = 0; index < cases.size(); ++index) {
         header.cases[index].axes = cases[index].axes;
+        header.cases[index].members = cases[index].members;
     }
     std::ranges::copy_if(basis.runs, std::back_inserter(header.runs),
                          [&](const Run& run) { return run.caseIndex >= cases.size(); });
@@ -162,9 +169,9 @@ void Drafter::cutShort(SweepPoint& point, const CaseSummary& itsCase, std::vecto
     // A run that searches for the highest load is drawn for that, so those settings come first.
     for (const char* metric : {"max_load_settings", "best_settings"}) {
         for (const Term& found : parseTerms(nearest->metrics[metric].toString())) {
-            const Parameter* parameter = point.simulator->descriptor().findParameter(found.name);
-            if (parameter != nullptr && point.spec.is(found.name, "best") && !contains(itsCase.axes, found.name)) {
-                parameters.set(found.name, parseValue(*parameter, found.name, found.value));
+            if (point.spec.is(found.name, "best") && !contains(itsCase.axes, found.name)) {
+                const Parameter& parameter = declaredParameter(point.simulator->descriptor(), itsCase.members, found.name);
+                parameters.set(found.name, parseValue(parameter, found.name, found.value));
                 addUnique(shortcuts, std::string("settings as last tuned"));
             }
         }

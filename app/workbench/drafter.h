@@ -18,7 +18,9 @@ struct DraftRuns {
 class Drafter {
 public:
     /// `basis` is an earlier revision of the study. One thread at a time may use a drafter.
-    Drafter(const Catalog& catalog, std::shared_ptr<const Comparison> basis, InputFiles knownInputs);
+    /// The study is slow if its runs take longer than `patienceSeconds`, which is a frame by default.
+    Drafter(const Catalog& catalog, std::shared_ptr<const Comparison> basis, InputFiles knownInputs,
+            std::optional<double> patienceSeconds = {});
 
     /// Empty if it is cancelled. Throws InputError if the study is wrong, or has too many runs for a draft.
     [[nodiscard]] std::optional<DraftRuns> draft(const Study& study, const RunnerOptions& options);
@@ -35,6 +37,7 @@ private:
     const Catalog& m_catalog;
     std::shared_ptr<const Comparison> m_basis;
     InputLibrary m_inputs;
+    double m_patienceSeconds;
     bool m_isSlow;
     std::map<std::string, Run> m_lastRuns; ///< by their keys for reuse
 };

@@ -49,6 +49,16 @@ std::size_t writtenOutLength(const std::string& text, const Expression& expressi
     return length;
 }
 
+const Parameter* findMember(const std::vector<CaseSummary>& cases, const std::string& name)
+{
+    for (const CaseSummary& one : cases) {
+        if (const Parameter* member = findBy(one.members, name, &Parameter::name)) {
+            return member;
+        }
+    }
+    return nullptr;
+}
+
 FieldInfo infoOf(const Metric& metric)
 {
     return {metric.label.empty() ? metric.name : metric.label, metric.unit, metric.help, metric.better};
@@ -239,6 +249,9 @@ FieldInfo Comparison::info(const std::string& name, const std::string& table) co
             return infoOf(*metric);
         }
     }
+    if (const Parameter* member = findMember(m_experiment->cases, name)) {
+        return {member->label, member->unit, member->help};
+    }
     for (const Descriptor* descriptor : m_vocabulary) {
         if (const Parameter* parameter = descriptor->findParameter(name);
             parameter != nullptr && !parameter->isFamily()) {
@@ -257,6 +270,9 @@ FieldInfo Comparison::info(const std::string& name, const std::string& table) co
 
 const Parameter* Comparison::findParameter(const std::string& name) const
 {
+    if (const Parameter* member = findMember(m_experiment->cases, name)) {
+        return member;
+    }
     for (const Descriptor* descriptor : m_descriptors) {
         if (const Parameter* parameter = descriptor->findParameter(name)) {
             return parameter;

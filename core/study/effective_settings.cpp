@@ -3,6 +3,7 @@
 #include "core/study/design_editor.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
+#include "core/study/file_parameters.h"
 
 #include <algorithm>
 
@@ -31,6 +32,27 @@ void addRun(const Descriptor& descriptor, Resolver& resolver, const Record& give
     }
 }
 
+/// What the case's files bring, which varying one parameter at a time does not reach for all of them.
+void addBrought(const Descriptor& descriptor, const Case& one, InputLibrary& inputs, EffectiveSettings& settings)
+{
+    for (const Parameter& file : descriptor.parameters) {
+        if (!file.fileParameters || !settings.contains(file.name)) {
+            continue;
+        }
+        std::size_t place = 0;
+        for (const Parameter& parameter : parametersBroughtBy(file, one.parameters, inputs)) {
+            EffectiveSetting& setting = settings[parameter.name];
+            if (setting.values.empty()) {
+                setting.values.push_back(parameter.fallback);
+            }
+            if (declarerOf(descriptor, parameter.name) != nullptr) {
+                setting.member = parameter;
+                setting.place = place++;
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::vector<EffectiveSettings> effectiveSettings(const Study& study, const Catalog& catalog, InputLibrary& inputs)
@@ -38,13 +60,15 @@ std::vector<EffectiveSettings> effectiveSettings(const Study& study, const Catal
     constexpr std::size_t mostTried = 24;
     holdDesigns(study, inputs);
     std::vector<EffectiveSettings> all;
-    for (const Case& one : effectiveCases(study, catalog)) {
+    const std::vector<Case> cases = effectiveCases(study, catalog);
+    const std::vector<std::vector<Parameter>> members = membersOf(cases, catalog, inputs);
+    for (const Case& one : cases) {
         const Descriptor& descriptor = catalog.at(one.simulator).descriptor();
         Record first;
         std::vector<std::pair<std::string, Value>> others;
         for (const Assignment& assignment : one.parameters) {
             const std::vector<Value> values =
-                parseValueSet(declaredParameter(descriptor, assignment.name), assignment.name, assignment.text);
+                parseValueSet(declaredParameter(descriptor, members[all.size()], assignment.name), assignment.name, assignment.text);
             first.set(assignment.name, values.front());
             for (std::size_t index = 1; index < values.size(); ++index) {
                 if (index < mostTried || index + 1 == values.size()) {
@@ -59,6 +83,7 @@ std::vector<EffectiveSettings> effectiveSettings(const Study& study, const Catal
             given.set(name, value);
             addRun(descriptor, resolver, given, all.back());
         }
+        addBrought(descriptor, one, inputs, all.back());
     }
     return all;
 }

@@ -9,6 +9,7 @@ struct EffectiveSetting {
     std::vector<Value> values;       ///< a few of those that it takes; several if presets differ
     Provenance provenance;           ///< if the user did not give it
     std::optional<Parameter> member; ///< its declaration, if a file made it
+    std::size_t place = 0;           ///< among that file's declarations
 };
 
 /// By name, the parameters that apply to some run of a case.

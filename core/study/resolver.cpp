@@ -5,6 +5,7 @@
 #include "core/base/quantity.h"
 #include "core/base/text.h"
 #include "core/study/value_set.h"
+#include "core/study/file_parameters.h"
 
 #include <fmt/core.h>
 
@@ -54,8 +55,19 @@ bool holds(const Condition& condition, const Value* value, const RunSpec& spec)
     return (std::count(condition.values.begin(), condition.values.end(), word) > 0) != condition.negated;
 }
 
-void addFamily(const Parameter& family, const Record& given, RecordBuilder& builder)
+/// If files declare its members, a run has those that its own file brought, and no others.
+void addFamily(const Descriptor& descriptor, const Parameter& family, const std::vector<Parameter>& brought,
+               const Record& given, RecordBuilder& builder)
 {
+    if (declarerOf(descriptor, family.name) != nullptr) {
+        for (const Parameter& member : brought) {
+            if (member.name.starts_with(family.name)) {
+                const Value& value = given.has(member.name) ? given[member.name] : member.fallback;
+                builder.add(member.name, parseValue(member, member.name, value.toString()));
+            }
+        }
+        return;
+    }
     std::map<std::string_view, std::size_t> members;
     for (std::size_t index = 0; index < given.size(); ++index) {
         if (given.nameAt(index).starts_with(family.name) && !given.valueAt(index).isMissing()) {
@@ -133,13 +145,15 @@ RunSpec Resolver::resolve(const Record& given, std::vector<Provenance>* origins)
     std::vector<const Value*> values(declared.size());
     RecordBuilder builder;
     RunSpec spec;
+    static const std::vector<Parameter> none;
+    const std::vector<Parameter>* brought = &none;
     for (std::size_t index = 0; index < declared.size(); ++index) {
         const Parameter& parameter = declared[index];
-        if (!applies(index, values, spec)) {
+        if (!applies(index, values, spec) && findBy(*brought, parameter.name, &Parameter::name) == nullptr) {
             continue;
         }
         if (parameter.isFamily()) {
-            addFamily(parameter, given, builder);
+            addFamily(m_descriptor, parameter, *brought, given, builder);
             continue;
         }
         const Value* value = &given[parameter.name];
@@ -163,6 +177,7 @@ RunSpec Resolver::resolve(const Record& given, std::vector<Provenance>* origins)
         for (const Implied& setting : impliedBy(index, *value, spec.file(parameter.name))) {
             implied[setting.target] = &setting;
         }
+        brought = &broughtBy(index, *value, *brought);
     }
     if (origins != nullptr) {
         origins->resize(builder.size());
@@ -235,6 +250,21 @@ const std::vector<Resolver::Implied>& Resolver::impliedBy(std::size_t index, con
                                                                 : value.text() + ": " + message);
     }
     return m_implied.emplace(std::move(key), std::move(all)).first->second;
+}
+
+/// A parameter whose files declare nothing leaves the `earlier` ones.
+const std::vector<Parameter>& Resolver::broughtBy(std::size_t index, const Value& value, const std::vector<Parameter>& earlier)
+{
+    if (!m_descriptor.parameters[index].fileParameters) {
+        return earlier;
+    }
+    auto key = std::pair(index, value.text());
+    if (const auto found = m_brought.find(key); found != m_brought.end()) {
+        return found->second;
+    }
+    std::vector<Parameter> all = parametersBroughtBy(m_descriptor.parameters[index], value.text(), m_inputs);
+    std::ranges::sort(all, {}, &Parameter::name);
+    return m_brought.emplace(std::move(key), std::move(all)).first->second;
 }
 
 std::size_t Resolver::indexOf(std::string_view name) const

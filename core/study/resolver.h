@@ -24,6 +24,7 @@ private:
                         const std::vector<const Value*>& values) const;
     [[nodiscard]] bool applies(std::size_t index, const std::vector<const Value*>& values, const RunSpec& spec) const;
     [[nodiscard]] const std::vector<Implied>& impliedBy(std::size_t index, const Value& value, const InputFile* file);
+    [[nodiscard]] const std::vector<Parameter>& broughtBy(std::size_t index, const Value& value, const std::vector<Parameter>& earlier);
     [[nodiscard]] std::size_t indexOf(std::string_view name) const;
 
     const Descriptor& m_descriptor;
@@ -31,6 +32,7 @@ private:
     std::vector<Value> m_defaults;
     std::vector<std::vector<std::size_t>> m_conditionSubjects;
     std::map<std::pair<std::size_t, std::string>, std::vector<Implied>> m_implied;
+    std::map<std::pair<std::size_t, std::string>, std::vector<Parameter>> m_brought; ///< sorted by name
     Record m_last;
 };
 

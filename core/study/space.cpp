@@ -5,6 +5,7 @@
 #include "core/model/designer.h"
 #include "core/study/design_editor.h"
 #include "core/study/value_set.h"
+#include "core/study/file_parameters.h"
 
 #include <fmt/core.h>
 
@@ -32,13 +33,13 @@ std::vector<std::string> parameterNames(const std::vector<Case>& cases, const Ca
 
 } // namespace
 
-Space::Space(const Case& one, const Simulator& simulator, std::vector<Expression> constraints, InputLibrary& inputs,
+Space::Space(const Case& one, const Simulator& simulator, std::vector<Parameter> members, std::vector<Expression> constraints, InputLibrary& inputs,
              std::size_t& valueCount)
-    : m_name(one.name), m_simulator(simulator), m_resolver(simulator.descriptor(), inputs),
+    : m_name(one.name), m_simulator(simulator), m_members(std::move(members)), m_resolver(simulator.descriptor(), inputs),
       m_constraints(std::move(constraints))
 {
     for (const Assignment& assignment : one.parameters) {
-        const Parameter& parameter = declaredParameter(simulator.descriptor(), assignment.name);
+        const Parameter& parameter = declaredParameter(simulator.descriptor(), m_members, assignment.name);
         m_axes.push_back({assignment.name, &parameter, parseValueSet(parameter, assignment.name, assignment.text)});
         countValues(valueCount, assignment.name, m_axes.back().values.size());
         m_size *= static_cast<double>(m_axes.back().values.size());
@@ -78,7 +79,7 @@ void Space::findMissingParts(std::size_t designs)
 
 CaseSummary Space::summary() const
 {
-    CaseSummary summary{m_name, m_simulator.descriptor().id};
+    CaseSummary summary{.name = m_name, .simulator = m_simulator.descriptor().id, .members = m_members};
     for (const Axis& axis : m_axes) {
         if (axis.values.size() > 1) {
             summary.axes.push_back(axis.name);
@@ -152,8 +153,9 @@ std::vector<std::unique_ptr<Space>> spacesOf(const Study& study, const Catalog& 
     std::size_t valueCount = 0;
     std::vector<std::unique_ptr<Space>> spaces;
     spaces.reserve(cases.size());
+    const std::vector<std::vector<Parameter>> members = membersOf(cases, catalog, inputs);
     for (const Case& one : cases) {
-        spaces.push_back(std::make_unique<Space>(one, catalog.at(one.simulator), constraints, inputs, valueCount));
+        spaces.push_back(std::make_unique<Space>(one, catalog.at(one.simulator), members[spaces.size()], constraints, inputs, valueCount));
     }
     return spaces;
 }

@@ -20,8 +20,8 @@ public:
     /// One value's index for each axis.
     using Position = std::vector<std::size_t>;
 
-    /// Checks every value and reads every file. `valueCount` is as in countValues.
-    Space(const Case& one, const Simulator& simulator, std::vector<Expression> constraints, InputLibrary& inputs,
+    /// Checks every value and reads every file. `valueCount` is as in countValues, and `members` as in membersOf.
+    Space(const Case& one, const Simulator& simulator, std::vector<Parameter> members, std::vector<Expression> constraints, InputLibrary& inputs,
           std::size_t& valueCount);
 
     [[nodiscard]] const Simulator& simulator() const { return m_simulator; }
@@ -44,6 +44,7 @@ private:
 
     std::string m_name;
     const Simulator& m_simulator;
+    std::vector<Parameter> m_members;
     Resolver m_resolver;
     std::vector<Expression> m_constraints;
     std::vector<Axis> m_axes;
