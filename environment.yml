@@ -18,6 +18,7 @@ dependencies:
   - libonnx
   - libprotobuf
   - libsqlite >=3.38
+  - lua 5.4.*
   - nlohmann_json
   - xxhash
   - yaml-cpp

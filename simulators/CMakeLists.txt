@@ -23,3 +23,8 @@ foreach(folder IN LISTS folders)
         target_link_libraries(accelscope_simulators PUBLIC accelscope_${name})
     endif()
 endforeach()
+
+# Lua as C, which is how conda-forge has it too.
+find_package(Lua 5.4 EXACT REQUIRED)
+target_include_directories(accelscope_batching SYSTEM PRIVATE "${LUA_INCLUDE_DIR}")
+target_link_libraries(accelscope_batching PRIVATE ${LUA_LIBRARIES})

@@ -41,13 +41,12 @@ Parameters policyParameters(const std::vector<PolicyKind>& policies)
             if (const auto shared = std::ranges::find(all, own.name, &Parameter::name); shared != all.end()) {
                 shared->appliesWhen.back().values.push_back(policy.name);
             } else {
-                all.push_back(Builder{own}.when({"policy", {policy.name}}));
-                if (isTunable(own)) {
-                    all.back().choices.push_back({bestWord, bestWord, "Found by a search, for this run's load."});
-                }
+                all.push_back(offeringBest(Builder{own}.when({"policy", {policy.name}})));
             }
         }
     }
+    // A script comes before the parameters that it may share.
+    std::ranges::stable_partition(all, [](const Parameter& one) { return one.fileParameters || one.isFamily(); });
     all.insert(all.begin(),
                choice("policy", "Policy", "How requests are grouped into batches.", choices).byDefault("ebatch"));
     all.push_back(choice("best_for", "Best for", "What the search aims at, for a policy's parameter given as best.",
@@ -122,6 +121,14 @@ Trace traceOf(const RunSpec& spec)
 }
 
 } // namespace
+
+Parameter offeringBest(Parameter parameter)
+{
+    if (isTunable(parameter)) {
+        parameter.choices.push_back({bestWord, bestWord, "Found by a search, for this run's load."});
+    }
+    return parameter;
+}
 
 std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies)
 {

@@ -13,6 +13,9 @@ constexpr const char* bestWord = "best";
     return isNumber && parameter.findChoice(bestWord) == nullptr;
 }
 
+/// Adds bestWord to its choices, if it is tunable.
+[[nodiscard]] Parameter offeringBest(Parameter parameter);
+
 /// What the best value of a policy's parameter is best for.
 enum class Objective { Latency, Energy };
 

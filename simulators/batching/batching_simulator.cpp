@@ -6,6 +6,8 @@
 #include "simulators/batching/engine/timeline_recorder.h"
 #include "simulators/batching/policies/policies.h"
 #include "simulators/batching/report/report.h"
+#include "simulators/batching/script/script_parameters.h"
+#include "simulators/batching/script/script_policy.h"
 
 #include <algorithm>
 
@@ -21,8 +23,12 @@ public:
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
         const Config config = configOf(spec, context);
-        const System given{config, *std::ranges::find(m_policies, spec.text("policy"), &PolicyKind::name), spec,
-                           context};
+        const PolicyKind& listed = *std::ranges::find(m_policies, spec.text("policy"), &PolicyKind::name);
+        std::optional<ScriptedRun> script;
+        if (spec.has(scriptParameter)) {
+            script.emplace(spec, context);
+        }
+        const System given{config, script ? script->trialPolicy() : listed, spec, context};
         std::optional<double> maxLoad;
         Tuned atMaxLoad;
         if (config.findsMaxLoad) {
@@ -37,7 +43,7 @@ public:
         if (context.wantsDetails() && config.timelineSpans > 0) {
             timeline.emplace(config.costs, config.timelineSpans);
         }
-        const Outcome outcome = serve(system, requests, timeline ? &*timeline : nullptr);
+        const Outcome outcome = serve({config, script ? script->policy() : listed, tuned.spec, context}, requests, timeline ? &*timeline : nullptr);
         Result result = report({config, requests, outcome, exceededCapacityRps(system, requests, outcome),
                                 tuned.settings, maxLoad, atMaxLoad.settings});
         if (context.wantsDetails()) {
@@ -46,6 +52,9 @@ public:
         }
         if (context.wantsDetails() && config.costs.memory.device) {
             result.details.files.push_back(traceFile(config.costs.memory, config.costs.tracedStreams));
+        }
+        if (script) {
+            script->addTo(result, context.wantsDetails());
         }
         return result;
     }

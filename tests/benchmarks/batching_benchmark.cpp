@@ -2,6 +2,7 @@
 #include "core/run/local_context.h"
 #include "simulators/batching/batching_simulator.h"
 #include "tests/support/simulate.h"
+#include "tests/support/reference.h"
 
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
@@ -23,6 +24,21 @@ void serve(benchmark::State& state, const char* policy, const char* load)
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     state.counters["peak_mib"] = static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
+/// The policies of docs/examples, which must serve 200,000 requests a CPU-second.
+void script(benchmark::State& state, const std::string& name, testing::Arguments arguments)
+{
+    constexpr std::int64_t requests = 300'000;
+    const auto simulator = batching::makeSimulator();
+    arguments.insert(arguments.end(), {"policy=script", "requests=" + std::to_string(requests),
+                                       "script=" + (name.empty() ? "example" : testing::sourcePath("docs/examples/" + name))});
+    const RunSpec spec = testing::makeSpec(*simulator, arguments);
+    while (state.KeepRunning()) {
+        LocalContext context;
+        benchmark::DoNotOptimize(simulator->run(spec, context));
+    }
+    state.SetItemsProcessed(state.iterations() * requests);
 }
 
 void sizes(benchmark::internal::Benchmark* runs)
@@ -65,6 +81,13 @@ BENCHMARK_CAPTURE(serve, bidirectional, "network=deepspeech2-bidirectional", "lo
     ->Arg(1'000'000)
     ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(serve, decoder, "network=gnmt-full", "load_rps=300")->Arg(1'000'000)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(script, padding_light, "padding.lua", {"load_rps=20"})->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(script, padding_heavy, "padding.lua", {"load_rps=220"})->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(script, ebatch_light, "ebatch.lua", {"load_rps=20"})->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(script, ebatch_heavy, "ebatch.lua", {"load_rps=750"})->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(script, ebatch_overload, "ebatch.lua", {"load_rps=5000"})->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(script, ebatch_auto, "ebatch.lua", {"load_rps=500", "max_steps=auto"})->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(script, example, "", {"network=gnmt", "load_rps=2500"})->Unit(benchmark::kMillisecond);
 BENCHMARK(readTrace)->Arg(1'000'000)->Unit(benchmark::kMillisecond);
 
 BENCHMARK_MAIN();

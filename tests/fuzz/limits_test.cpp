@@ -177,6 +177,51 @@ private slots:
         VERIFY_ENDS(run(folder, command.replace("= ", "=").toStdString()), 2, message.toStdString());
     }
 
+    void aRunawayScriptIsStoppedAtItsLine_data()
+    {
+        QTest::addColumn<QByteArray>("line");
+        QTest::addColumn<QByteArray>("message");
+        const auto add = [](const char* name, const char* line, const char* message) {
+            QTest::newRow(name) << QByteArray(line) << QByteArray(message);
+        };
+        const char* stopped = "the script was stopped here";
+        add("an endless loop", "while true do end", stopped);
+        add("one that calls C", "while true do math.random() end", stopped);
+        add("one of slow instructions", "local s = ('\\0'):rep(1e5) while s <= s do end", stopped);
+        add("one of long lists of arguments", "local function f(...) while true do select(1, ...) end end f(table.unpack({}, 1, 3e5))", stopped);
+        add("one that would catch its error", "while true do pcall(form) end", "'pcall' is not available");
+        add("one that runs as it is stopped", "local t <close> = setmetatable({}, {__close = form})", "a metatable may");
+        add("a hog of small tables", "local t while true do t = {t} end", stopped);
+        add("a hog of one table", "local t = {} for i = 1, 1e12 do t[i] = i end", stopped);
+        add("a hog of strings", "local t = {} for i = 1, 1e12 do t[i] = ('x'):rep(1e5) end", stopped);
+        add("a hog of one string", "local s = 'x' while true do s = s .. s end", "a string passes the limit");
+        add("garbage at the limit", "local t = {} for i = 1, 1e12 do t[i] = {} for j = 1, 9 do local u = {} end end", stopped);
+        add("keys that collide", "local t = {} for i = 1, 1e6 do t[i * 262143] = 1 end", "a table that is no list");
+        add("endless recursion", "form()", "");
+        add("a syntax error", "if then", "unexpected symbol");
+        add("io", "io.open('made', 'w')", "'io' is not available");
+        add("os", "os.exit(0)", "'os' is not available");
+    }
+    void aRunawayScriptIsStoppedAtItsLine()
+    {
+        QFETCH(QByteArray, line);
+        QFETCH(QByteArray, message);
+        const ScratchFolder folder;
+        folder.write("s.lua", "function form()\n" + line.toStdString() + "\nend\n");
+        const bool isPlain = std::string_view(ACCELSCOPE_SANITIZE).empty();
+        const Measured ended = runMeasured(folder, {"run", "batching", "policy=script", "script=s.lua", "-j1"},
+                                           isPlain ? ProcessCaps{.memoryMib = 512, .cpuSeconds = 5} : ProcessCaps());
+        VERIFY_CONTAINS(ended.errors, "s.lua:2: " + message.toStdString());
+        QCOMPARE(ended.status, 2);
+    }
+
+    void aScriptThatPutsOffItsStartForEverIsStopped()
+    {
+        const ScratchFolder folder;
+        folder.write("s.lua", "function form() end\nfunction start(now) return now + 1 end");
+        VERIFY_ENDS(run(folder, "run batching policy=script script=s.lua"), 2, "s.lua:2: the script was stopped here");
+    }
+
     void aLargeFileIsRefusedUnread()
     {
         const ScratchFolder folder;

@@ -111,6 +111,8 @@ std::vector<Target> simulatorTargets()
         {"trace", Form::Table, readTrace},
         {"recurrent-network", Form::Text,
          running("batching", "net.yaml", {"network=net.yaml", "lengths=wmt", "requests=2", "arrivals=saturated"})},
+        {"policy-script", Form::Text,
+         running("batching", "s.lua", {"policy=script", "script=s.lua", "network=gnmt", "requests=9", "arrivals=saturated"})},
         {"scalesim-config", Form::Text, running("systolic", "array.cfg", {"config=array.cfg", "workload=small.csv"})},
         {"timeloop", Form::Text,
          running("spatial", "all.yaml", {"arch=all.yaml", "workload=all.yaml", "mapping=all.yaml"})},

@@ -8,6 +8,7 @@
     ENTRY(bucketingPolicy) \
     ENTRY(cellularPolicy) \
     ENTRY(ebatchPolicy) \
+    ENTRY(scriptPolicy) \
     /* end of the list */
 // clang-format on
 

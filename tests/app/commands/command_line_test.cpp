@@ -45,6 +45,27 @@ class CommandLineTest : public QObject {
 private slots:
     void init() { m_folder = std::make_unique<QTemporaryDir>(); }
 
+    void aScriptIsStoredBundledAndReplayed()
+    {
+        writeFile(at("lottery.lua"), R"(
+local share = parameter{name = "share", label = "Lanes used", default = 0.5, max = 1}
+function enqueue(request) queue.push(request, math.random()) end
+function form() for lane = 1, math.min(queue.size(), share * machine.lanes) do batch.add(lane, queue.pop()) end end)");
+        const Finished ran = call("run batching policy=script script=lottery.lua script.share=0.25..1:x2 requests=300");
+        QVERIFY2(ran.status == 0, ran.err.c_str());
+        VERIFY_CONTAINS(call("evaluate batching policy=script script=lottery.lua", R"({"script.shore": 1})").err,
+                        "Did you mean 'script.share'?");
+        QCOMPARE(call("bundle 1 -o sent.db").status, 0);
+        const std::string text = readFile(at("lottery.lua"));
+        QVERIFY(QFile::remove(m_folder->filePath("lottery.lua")));
+
+        QCOMPARE(call("replay --all --db sent.db").status, 0);
+        QCOMPARE(call("run --from 1 script.share=0.125,0.25 --db sent.db").status, 0);
+        VERIFY_CONTAINS(call("show 1 --db sent.db").out, "Raising the lanes used from 0.25 to 1");
+        QCOMPARE(call("export 1 --files out --db sent.db").status, 0);
+        QCOMPARE(readFile(at("out/run-1-script.share-0.25/lottery.lua")), text);
+    }
+
     void runAndShowPrintTheSameJson()
     {
         const Finished ran = call("run batching policy=padding,ebatch lanes=8..16:x2 requests=300 --format json");

@@ -125,6 +125,10 @@ void addPolicies()
     for (const char* name : {"none", "padding", "bucketing", "cellular", "ebatch"}) {
         QTest::newRow(name) << Arguments{std::string("policy=") + name};
     }
+    QTest::newRow("script") << Arguments{"policy=script"};
+    for (const std::string name : {"padding.lua", "ebatch.lua"}) {
+        QTest::newRow(name.c_str()) << Arguments{"policy=script", "script=" + sourcePath("docs/examples/" + name)};
+    }
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "simulators/batching/policies/policies.h"
 #include "tests/simulators/batching/lane_picture.h"
 #include "tests/simulators/batching/toy_machine.h"
+#include "tests/support/reference.h"
 
 #include <QTest>
 
@@ -17,7 +18,7 @@ using namespace accelscope::testing;
 
 namespace {
 
-// The example of docs/new-policy.md.
+// The C++ example of docs/new-policy.md.
 class ShortestFirst final : public Policy {
 public:
     explicit ShortestFirst(const PolicySetup& setup)
@@ -93,7 +94,8 @@ Arguments wordsOf(const QString& text)
 {
     Arguments words;
     for (const QString& word : text.split(' ', Qt::SkipEmptyParts)) {
-        words.push_back(word.toStdString());
+        const std::string text = word.toStdString();
+        words.push_back(word.startsWith("script=") ? "script=" + sourcePath("docs/examples/" + text.substr(7)) : text);
     }
     return words;
 }
@@ -179,6 +181,9 @@ void addEveryPolicy()
     QStringList rows{"policy=example", "max_steps=0", "max_steps=7", "max_steps=auto latency_target_ms=900"};
     for (const PolicyKind& policy : builtInPolicies()) {
         rows.append(QString::fromStdString("policy=" + policy.name));
+    }
+    for (const char* script : {"padding.lua", "ebatch.lua", "ebatch.lua max_steps=7", "ebatch.lua max_steps=auto"}) {
+        rows.append(QString("policy=script script=") + script);
     }
     for (const QString& row : rows) {
         QTest::newRow(qPrintable(row)) << row + " timeline_spans=1000000";
