@@ -6,9 +6,9 @@
 #include "core/io/yaml.h"
 #include "core/model/bytes.h"
 #include "core/study/study_file.h"
+#include "database/format/case_axes.h"
 #include "database/format/compression.h"
 #include "database/history.h"
-#include "database/format/case_axes.h"
 
 #include <fmt/core.h>
 

@@ -6,8 +6,8 @@
 #include "core/study/study_file.h"
 #include "database/experiment_reader.h"
 #include "database/file/owner.h"
-#include "database/format/compression.h"
 #include "database/format/case_axes.h"
+#include "database/format/compression.h"
 
 #include <algorithm>
 #include <limits>

@@ -5,9 +5,9 @@
 #include "core/io/yaml.h"
 #include "core/run/shared_values.h"
 #include "core/run/worker_pool.h"
+#include "core/study/file_parameters.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
-#include "core/study/file_parameters.h"
 
 #include <fmt/core.h>
 

@@ -8,6 +8,7 @@
 #include "views/browse/history_list.h"
 #include "views/browse/page_stack.h"
 #include "views/browse/title_bar.h"
+#include "views/editor/file_editor.h"
 #include "views/figures/figure_board.h"
 #include "views/figures/figure_editor.h"
 #include "views/form/study_form.h"
@@ -18,6 +19,7 @@
 #include "views/text.h"
 
 #include <QBoxLayout>
+#include <QCloseEvent>
 #include <QLabel>
 #include <QMessageBox>
 #include <QProgressBar>
@@ -52,6 +54,7 @@ MainWindow::MainWindow(const Catalog& catalog, std::string databasePath)
     connectDrawer();
     connectGallery();
     connectSession();
+    connectFileEditor();
 
     const QSettings settings;
     resize(QSize(1600, 950).boundedTo(screen()->availableSize() - QSize(8, 36)) /* its frame */);
@@ -189,7 +192,10 @@ void MainWindow::makeStatusBar()
     connect(delay, &QTimer::timeout, this, showProgress);
     for (WorkQueue* queue : m_queues) {
         connect(queue, &WorkQueue::failed, this, [this, queue](const QString& message, const QString& parameter) {
-            showError(message, parameter);
+            const bool isAtLine =
+                queue == &m_session.queue() && m_fileEditor->showError(message) && m_fileEditor->isVisible();
+            isAtLine ? report("That did not work. The figures show the last script that did.")
+                     : showError(message, parameter);
             if (queue == &m_session.queue() && isStudyShown() && m_workspace->showFailure(message)) {
                 m_banner->hide(); // it is said in place of the results
                 report({});
@@ -254,6 +260,7 @@ void MainWindow::showPage(QWidget* page)
     findChild<QAction*>("backToStudy")->setEnabled(!isStudyShown() && m_session.study() != Study());
     if (!isStudyShown()) {
         m_drawer->setOpen(m_workspace->editor(), false);
+        m_drawer->setOpen(m_fileEditor, false);
         m_history.list()->setCurrent(0);
         m_banner->hide();
     }
@@ -310,8 +317,12 @@ void MainWindow::resume()
     }
 }
 
-void MainWindow::closeEvent(QCloseEvent* /*event*/)
+void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (!m_fileEditor->mayClose(m_session.experiment() != 0 ? m_session.comparison()->experiment().study : Study())) {
+        event->ignore();
+        return;
+    }
     for (WorkQueue* queue : m_queues) {
         queue->cancel();
     }

@@ -13,6 +13,7 @@ class QStackedWidget;
 namespace accelscope {
 
 class Drawer;
+class FileEditor;
 class FilePage;
 class Gallery;
 class StudyForm;
@@ -75,6 +76,12 @@ private:
     /// Shows what the file holds, and the simulators that can run it.
     void offerFile(const QString& path);
 
+    void connectFileEditor();
+    /// In a new study.
+    void startWriting(const Parameter& parameter);
+    void writeInOpenStudy();
+    void openFileEditor();
+
     void saveStudy();
     void importTable(const QString& path);
     void mergeBundle(const QString& path);
@@ -101,6 +108,7 @@ private:
     Drawer* m_drawer;
     WorkQueue m_files;
     std::vector<WorkQueue*> m_queues;
+    FileEditor* m_fileEditor = nullptr;
     QSplitter* m_panes = nullptr;
     QStackedWidget* m_pages = nullptr;
     TitleBar* m_toolBar = nullptr;

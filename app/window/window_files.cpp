@@ -114,8 +114,12 @@ bool MainWindow::giveToOpenStudy(const QString& path)
         isStudyShown() ? m_form->descriptors() : std::vector<const Descriptor*>();
     for (const Parameter& parameter : open.empty() ? std::vector<Parameter>() : open.front()->parameters) {
         if (takesFile(parameter, path.toStdString())) {
-            menu->addAction("Use as " + buttonText(parameter.label), this,
-                            [this, name = parameter.name, text] { m_form->setParameter(name, text); });
+            menu->addAction("Use as " + buttonText(parameter.label), this, [this, parameter, text] {
+                m_form->setParameter(parameter.name, text);
+                if (!parameter.invitation.empty()) {
+                    writeInOpenStudy();
+                }
+            });
         }
     }
     const QList<QAction*> takers = menu->actions();

@@ -4,9 +4,9 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/terms.h"
+#include "core/study/file_parameters.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
-#include "core/study/file_parameters.h"
 
 #include <fmt/core.h>
 
@@ -57,9 +57,12 @@ bool keepFirstSeeds(Study& study, const Catalog& catalog)
 
 } // namespace
 
-Drafter::Drafter(const Catalog& catalog, std::shared_ptr<const Comparison> basis, InputFiles knownInputs, std::optional<double> patienceSeconds)
+Drafter::Drafter(const Catalog& catalog, std::shared_ptr<const Comparison> basis, InputFiles knownInputs,
+                 std::optional<double> patienceSeconds)
     : m_catalog(catalog), m_basis(std::move(basis)), m_inputs(std::move(knownInputs)),
-      m_patienceSeconds(patienceSeconds.value_or(frameSeconds)), m_isSlow(areSlow(m_basis->runs(), m_patienceSeconds) || m_basis->experiment().summary.state != ExperimentState::Complete ||
+      m_patienceSeconds(patienceSeconds.value_or(frameSeconds)),
+      m_isSlow(areSlow(m_basis->runs(), m_patienceSeconds) ||
+               m_basis->experiment().summary.state != ExperimentState::Complete ||
                std::ranges::count(m_basis->runs(), Status::Infeasible, &Run::status) == std::ssize(m_basis->runs()))
 {
     for (std::size_t index = 0; !m_isSlow && index < m_basis->runs().size(); ++index) {
@@ -170,7 +173,8 @@ void Drafter::cutShort(SweepPoint& point, const CaseSummary& itsCase, std::vecto
     for (const char* metric : {"max_load_settings", "best_settings"}) {
         for (const Term& found : parseTerms(nearest->metrics[metric].toString())) {
             if (point.spec.is(found.name, "best") && !contains(itsCase.axes, found.name)) {
-                const Parameter& parameter = declaredParameter(point.simulator->descriptor(), itsCase.members, found.name);
+                const Parameter& parameter =
+                    declaredParameter(point.simulator->descriptor(), itsCase.members, found.name);
                 parameters.set(found.name, parseValue(parameter, found.name, found.value));
                 addUnique(shortcuts, std::string("settings as last tuned"));
             }

@@ -1,9 +1,9 @@
 #include "core/study/effective_settings.h"
 
 #include "core/study/design_editor.h"
+#include "core/study/file_parameters.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
-#include "core/study/file_parameters.h"
 
 #include <algorithm>
 
@@ -67,8 +67,8 @@ std::vector<EffectiveSettings> effectiveSettings(const Study& study, const Catal
         Record first;
         std::vector<std::pair<std::string, Value>> others;
         for (const Assignment& assignment : one.parameters) {
-            const std::vector<Value> values =
-                parseValueSet(declaredParameter(descriptor, members[all.size()], assignment.name), assignment.name, assignment.text);
+            const std::vector<Value> values = parseValueSet(
+                declaredParameter(descriptor, members[all.size()], assignment.name), assignment.name, assignment.text);
             first.set(assignment.name, values.front());
             for (std::size_t index = 1; index < values.size(); ++index) {
                 if (index < mostTried || index + 1 == values.size()) {

@@ -67,7 +67,9 @@ std::vector<std::vector<Parameter>> membersOf(const std::vector<Case>& cases, co
     for (std::size_t index = 0; index < cases.size(); ++index) {
         const Descriptor& descriptor = catalog.at(cases[index].simulator).descriptor();
         for (const Parameter& file : descriptor.parameters) {
-            const auto isItsMember = [&](const Assignment& given) { return declarerOf(descriptor, given.name) == &file; };
+            const auto isItsMember = [&](const Assignment& given) {
+                return declarerOf(descriptor, given.name) == &file;
+            };
             if (!file.fileParameters || std::ranges::none_of(cases[index].parameters, isItsMember)) {
                 continue;
             }

@@ -4,8 +4,8 @@
 #include "core/base/error.h"
 #include "core/base/quantity.h"
 #include "core/base/text.h"
-#include "core/study/value_set.h"
 #include "core/study/file_parameters.h"
+#include "core/study/value_set.h"
 
 #include <fmt/core.h>
 
@@ -253,7 +253,8 @@ const std::vector<Resolver::Implied>& Resolver::impliedBy(std::size_t index, con
 }
 
 /// A parameter whose files declare nothing leaves the `earlier` ones.
-const std::vector<Parameter>& Resolver::broughtBy(std::size_t index, const Value& value, const std::vector<Parameter>& earlier)
+const std::vector<Parameter>& Resolver::broughtBy(std::size_t index, const Value& value,
+                                                  const std::vector<Parameter>& earlier)
 {
     if (!m_descriptor.parameters[index].fileParameters) {
         return earlier;

@@ -24,7 +24,8 @@ private:
                         const std::vector<const Value*>& values) const;
     [[nodiscard]] bool applies(std::size_t index, const std::vector<const Value*>& values, const RunSpec& spec) const;
     [[nodiscard]] const std::vector<Implied>& impliedBy(std::size_t index, const Value& value, const InputFile* file);
-    [[nodiscard]] const std::vector<Parameter>& broughtBy(std::size_t index, const Value& value, const std::vector<Parameter>& earlier);
+    [[nodiscard]] const std::vector<Parameter>& broughtBy(std::size_t index, const Value& value,
+                                                          const std::vector<Parameter>& earlier);
     [[nodiscard]] std::size_t indexOf(std::string_view name) const;
 
     const Descriptor& m_descriptor;

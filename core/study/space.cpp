@@ -4,8 +4,8 @@
 #include "core/base/text.h"
 #include "core/model/designer.h"
 #include "core/study/design_editor.h"
-#include "core/study/value_set.h"
 #include "core/study/file_parameters.h"
+#include "core/study/value_set.h"
 
 #include <fmt/core.h>
 
@@ -33,10 +33,10 @@ std::vector<std::string> parameterNames(const std::vector<Case>& cases, const Ca
 
 } // namespace
 
-Space::Space(const Case& one, const Simulator& simulator, std::vector<Parameter> members, std::vector<Expression> constraints, InputLibrary& inputs,
-             std::size_t& valueCount)
-    : m_name(one.name), m_simulator(simulator), m_members(std::move(members)), m_resolver(simulator.descriptor(), inputs),
-      m_constraints(std::move(constraints))
+Space::Space(const Case& one, const Simulator& simulator, std::vector<Parameter> members,
+             std::vector<Expression> constraints, InputLibrary& inputs, std::size_t& valueCount)
+    : m_name(one.name), m_simulator(simulator), m_members(std::move(members)),
+      m_resolver(simulator.descriptor(), inputs), m_constraints(std::move(constraints))
 {
     for (const Assignment& assignment : one.parameters) {
         const Parameter& parameter = declaredParameter(simulator.descriptor(), m_members, assignment.name);
@@ -155,7 +155,8 @@ std::vector<std::unique_ptr<Space>> spacesOf(const Study& study, const Catalog& 
     spaces.reserve(cases.size());
     const std::vector<std::vector<Parameter>> members = membersOf(cases, catalog, inputs);
     for (const Case& one : cases) {
-        spaces.push_back(std::make_unique<Space>(one, catalog.at(one.simulator), members[spaces.size()], constraints, inputs, valueCount));
+        spaces.push_back(std::make_unique<Space>(one, catalog.at(one.simulator), members[spaces.size()], constraints,
+                                                 inputs, valueCount));
     }
     return spaces;
 }

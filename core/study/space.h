@@ -21,8 +21,8 @@ public:
     using Position = std::vector<std::size_t>;
 
     /// Checks every value and reads every file. `valueCount` is as in countValues, and `members` as in membersOf.
-    Space(const Case& one, const Simulator& simulator, std::vector<Parameter> members, std::vector<Expression> constraints, InputLibrary& inputs,
-          std::size_t& valueCount);
+    Space(const Case& one, const Simulator& simulator, std::vector<Parameter> members,
+          std::vector<Expression> constraints, InputLibrary& inputs, std::size_t& valueCount);
 
     [[nodiscard]] const Simulator& simulator() const { return m_simulator; }
     /// Every parameter that the case gives, even with one value.

@@ -43,7 +43,8 @@ public:
         if (context.wantsDetails() && config.timelineSpans > 0) {
             timeline.emplace(config.costs, config.timelineSpans);
         }
-        const Outcome outcome = serve({config, script ? script->policy() : listed, tuned.spec, context}, requests, timeline ? &*timeline : nullptr);
+        const Outcome outcome = serve({config, script ? script->policy() : listed, tuned.spec, context}, requests,
+                                      timeline ? &*timeline : nullptr);
         Result result = report({config, requests, outcome, exceededCapacityRps(system, requests, outcome),
                                 tuned.settings, maxLoad, atMaxLoad.settings});
         if (context.wantsDetails()) {

@@ -1,8 +1,8 @@
 #include "core/io/table_reader.h"
 #include "core/run/local_context.h"
 #include "simulators/batching/batching_simulator.h"
-#include "tests/support/simulate.h"
 #include "tests/support/reference.h"
+#include "tests/support/simulate.h"
 
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
@@ -31,8 +31,9 @@ void script(benchmark::State& state, const std::string& name, testing::Arguments
 {
     constexpr std::int64_t requests = 300'000;
     const auto simulator = batching::makeSimulator();
-    arguments.insert(arguments.end(), {"policy=script", "requests=" + std::to_string(requests),
-                                       "script=" + (name.empty() ? "example" : testing::sourcePath("docs/examples/" + name))});
+    arguments.insert(arguments.end(),
+                     {"policy=script", "requests=" + std::to_string(requests),
+                      "script=" + (name.empty() ? "example" : testing::sourcePath("docs/examples/" + name))});
     const RunSpec spec = testing::makeSpec(*simulator, arguments);
     while (state.KeepRunning()) {
         LocalContext context;

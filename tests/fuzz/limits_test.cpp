@@ -188,14 +188,17 @@ private slots:
         add("an endless loop", "while true do end", stopped);
         add("one that calls C", "while true do math.random() end", stopped);
         add("one of slow instructions", "local s = ('\\0'):rep(1e5) while s <= s do end", stopped);
-        add("one of long lists of arguments", "local function f(...) while true do select(1, ...) end end f(table.unpack({}, 1, 3e5))", stopped);
+        add("one of long lists of arguments",
+            "local function f(...) while true do select(1, ...) end end f(table.unpack({}, 1, 3e5))", stopped);
         add("one that would catch its error", "while true do pcall(form) end", "'pcall' is not available");
-        add("one that runs as it is stopped", "local t <close> = setmetatable({}, {__close = form})", "a metatable may");
+        add("one that runs as it is stopped", "local t <close> = setmetatable({}, {__close = form})",
+            "a metatable may");
         add("a hog of small tables", "local t while true do t = {t} end", stopped);
         add("a hog of one table", "local t = {} for i = 1, 1e12 do t[i] = i end", stopped);
         add("a hog of strings", "local t = {} for i = 1, 1e12 do t[i] = ('x'):rep(1e5) end", stopped);
         add("a hog of one string", "local s = 'x' while true do s = s .. s end", "a string passes the limit");
-        add("garbage at the limit", "local t = {} for i = 1, 1e12 do t[i] = {} for j = 1, 9 do local u = {} end end", stopped);
+        add("garbage at the limit", "local t = {} for i = 1, 1e12 do t[i] = {} for j = 1, 9 do local u = {} end end",
+            stopped);
         add("keys that collide", "local t = {} for i = 1, 1e6 do t[i * 262143] = 1 end", "a table that is no list");
         add("endless recursion", "form()", "");
         add("a syntax error", "if then", "unexpected symbol");

@@ -1,6 +1,8 @@
 // The part of StudyForm that makes its widgets and puts them in order.
 
 #include "core/base/collections.h"
+#include "core/study/input_library.h"
+#include "views/editor/own_files.h"
 #include "views/form/case_list.h"
 #include "views/form/parameter_field.h"
 #include "views/form/study_edits.h"
@@ -132,6 +134,40 @@ void StudyForm::addField(const Parameter& parameter, std::size_t section, const 
     });
 }
 
+/// It stands under the setting that makes the file apply, so that it is in view before there is a file.
+void StudyForm::addInvitation()
+{
+    m_invitation = nullptr;
+    const Parameter* written = m_built.size() == 1 ? writtenParameter(*m_built.front()) : nullptr;
+    if (written == nullptr) {
+        return;
+    }
+    const std::string& above = written->appliesWhen.empty() ? written->name : written->appliesWhen.front().parameter;
+    const Entry* entry = findBy(m_entries, above, [](const Entry& one) { return one.field->parameter().name; });
+    m_invitation = makeFlatButton({}, "invitation", toQt(written->help));
+    m_invitation->setIcon(icon("pencil", Role::Accent));
+    m_invitation->setIconSize({18, 12});
+    m_invitation->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    setRole(m_invitation, "link");
+    QVBoxLayout* rows = m_sections[entry->section].rows;
+    rows->insertWidget(rows->indexOf(entry->field) + 1, m_invitation, 0, Qt::AlignLeft);
+    connect(m_invitation, &QToolButton::clicked, this, &StudyForm::writingWanted);
+}
+
+void StudyForm::refreshInvitation(bool isSearching)
+{
+    if (m_invitation == nullptr) {
+        return;
+    }
+    const Parameter& written = *writtenParameter(*m_built.front());
+    const std::vector<std::string> files = filesOf(m_model.study(), written);
+    const QString name = files.size() == 1
+                             ? fontMetrics().elidedText(toQt(inputName(files[0])), Qt::ElideMiddle, minimumWidth() / 2)
+                             : "my " + toQt(written.name) + "s";
+    m_invitation->setText(buttonText(files.empty() ? written.invitation : "Edit " + name.toStdString()));
+    m_invitation->setVisible(!isSearching);
+}
+
 /// A field keeps its place until another study is opened, so that none moves under the pointer.
 void StudyForm::rebuild()
 {
@@ -159,6 +195,7 @@ void StudyForm::rebuild()
                  leads ? static_cast<std::size_t>(parameter.topic) : addSection(*column, parameter.group, true),
                  nullptr);
     }
+    addInvitation();
     for (const StudyField& part : studyFields()) {
         addField(part.declaration, addSection(*column, "Study", true), &part);
     }

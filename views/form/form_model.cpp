@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/quantity.h"
 #include "core/base/text.h"
+#include "core/study/file_parameters.h"
 #include "views/form/controls/value_text.h"
 #include "views/form/study_edits.h"
 
@@ -65,6 +66,24 @@ std::vector<const Descriptor*> FormModel::descriptors() const
     return found;
 }
 
+std::vector<Parameter> FormModel::members() const
+{
+    static const EffectiveSettings noSettings;
+    std::vector<Parameter> found;
+    for (const std::size_t index : casesInScope()) {
+        std::map<std::size_t, const Parameter*> inOrder;
+        for (const auto& [name, setting] : index < m_settings.size() ? m_settings[index] : noSettings) {
+            if (setting.member && findBy(found, name, &Parameter::name) == nullptr) {
+                inOrder[setting.place] = &*setting.member;
+            }
+        }
+        for (const auto& member : inOrder) {
+            found.push_back(*member.second);
+        }
+    }
+    return found;
+}
+
 std::vector<Parameter> FormModel::parameters() const
 {
     const std::vector<const Descriptor*> all = descriptors();
@@ -74,6 +93,12 @@ std::vector<Parameter> FormModel::parameters() const
             return findBy(one->parameters, parameter.name, &Parameter::name) == nullptr;
         });
     });
+    const auto family = std::ranges::find_if(
+        shared, [&](const Parameter& one) { return declarerOf(*all.front(), one.name) != nullptr; });
+    if (family != shared.end()) {
+        const std::vector<Parameter> declared = members();
+        shared.insert(shared.erase(family), declared.begin(), declared.end());
+    }
     return shared;
 }
 

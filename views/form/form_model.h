@@ -49,7 +49,9 @@ public:
     [[nodiscard]] std::optional<std::size_t> scope() const { return m_scope; }
     /// The simulators of the cases in scope.
     [[nodiscard]] std::vector<const Descriptor*> descriptors() const;
-    /// Those that all of these simulators declare.
+    /// Those that the files of the cases in scope declare.
+    [[nodiscard]] std::vector<Parameter> members() const;
+    /// Those that all of these simulators declare, with the members in place of their family.
     [[nodiscard]] std::vector<Parameter> parameters() const;
 
     [[nodiscard]] FieldState stateOf(const Parameter& parameter) const;

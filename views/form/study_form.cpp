@@ -4,6 +4,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/plot/styles.h"
+#include "core/study/value_set.h"
+#include "views/editor/own_files.h"
 #include "views/form/case_list.h"
 #include "views/form/parameter_field.h"
 #include "views/form/study_edits.h"
@@ -30,6 +32,15 @@ bool matchesSearch(const Parameter& parameter, const QStringList& words)
     }
     return std::ranges::all_of(
         words, [all = toQt(text)](const QString& word) { return all.contains(word, Qt::CaseInsensitive); });
+}
+
+std::string signatureOf(const std::vector<Parameter>& parameters)
+{
+    std::string text;
+    for (const Parameter& one : parameters) {
+        text += joined({one.name, one.label, one.help, one.fallback.toString(), allowedValues(one)}, "\n");
+    }
+    return text;
 }
 
 QString editOf(const Parameter& parameter, const std::string& text)
@@ -198,8 +209,10 @@ FieldState StudyForm::stateOf(const Entry& entry) const
         if (parameter.name == m_colouredAxis) {
             state.styles = m_colours;
         }
+        if (parameter.designer || !parameter.invitation.empty()) {
+            state.designs = ownFilesFor(m_model.study(), parameter, m_model.catalog());
+        }
         if (parameter.designer) {
-            state.designs = mapped<std::string>(m_model.study().designs, &Assignment::name);
             std::ranges::for_each(m_savedDesigns, [&](const std::string& name) { addUnique(state.designs, name); });
         }
         if (const auto width = m_wordWidths.find(parameter.name); width != m_wordWidths.end()) {
@@ -218,7 +231,8 @@ FieldState StudyForm::stateOf(const Entry& entry) const
 
 void StudyForm::refresh()
 {
-    if (m_model.descriptors() != m_built) {
+    const std::string members = signatureOf(m_model.members());
+    if (std::exchange(m_builtMembers, members) != members || m_model.descriptors() != m_built) {
         rebuild();
     }
     const QStringList words = m_search->text().split(' ', Qt::SkipEmptyParts);
@@ -243,6 +257,7 @@ void StudyForm::refresh()
     for (std::size_t index = 0; index < m_sections.size(); ++index) {
         refreshSection(m_sections[index], tallies[index]);
     }
+    refreshInvitation(!words.empty());
     m_cases->refresh();
     m_cases->setVisible(words.empty());
     m_moreCaption->setVisible(words.empty());

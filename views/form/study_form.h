@@ -53,6 +53,8 @@ signals:
     void edited(const accelscope::Study& study, const QString& what);
     /// While a slider moves. `edited` follows, even if the slider came back to where it was.
     void previewed(const accelscope::Study& study);
+    /// The user wants to write the study's files: see Parameter::invitation.
+    void writingWanted();
 
 private:
     struct Section {
@@ -81,6 +83,8 @@ private:
     void rebuild();
     std::size_t addSection(QVBoxLayout& page, const std::string& title, bool folds);
     void addField(const Parameter& parameter, std::size_t section, const StudyField* part);
+    void addInvitation();
+    void refreshInvitation(bool isSearching);
     void orderTabs();
 
     void setScope(std::optional<std::size_t> caseIndex);
@@ -92,6 +96,7 @@ private:
 
     FormModel m_model;
     std::vector<const Descriptor*> m_built;
+    std::string m_builtMembers; ///< all that their fields show of their declarations
     std::vector<Section> m_sections;
     std::vector<Entry> m_entries;
     std::set<std::string> m_open;
@@ -102,6 +107,7 @@ private:
     std::vector<std::string> m_savedDesigns;
     ParameterField* m_marked = nullptr;
     CaseList* m_cases = nullptr;
+    QToolButton* m_invitation = nullptr;
     QLabel* m_moreCaption = nullptr;
     QLabel* m_noMatch = nullptr;
     QLabel* m_scopeName = nullptr;

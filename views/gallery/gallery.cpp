@@ -3,6 +3,7 @@
 #include "core/base/collections.h"
 #include "views/browse/buttons.h"
 #include "views/browse/history_list.h"
+#include "views/editor/own_files.h"
 #include "views/gallery/thumbnail.h"
 #include "views/gallery/tile.h"
 #include "views/look.h"
@@ -53,7 +54,7 @@ Gallery::Gallery(const Catalog& catalog, QWidget* parent)
     column->setContentsMargins(space::wide + space::small, space::wide, space::wide + space::small, space::wide);
     column->setSpacing(space::small);
     column->addLayout(header);
-    column->addWidget(m_waysIn = makeWaysIn());
+    column->addWidget(m_waysIn = makeWaysIn(catalog));
     addSection(m_experiments, "Recent experiments", *column);
     addSection(m_questions, "Questions", *column);
     addSection(m_simulators, "Start from a simulator's defaults", *column);
@@ -123,7 +124,7 @@ void Gallery::addToSideBar(QAction* action)
     connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
 }
 
-QWidget* Gallery::makeWaysIn()
+QWidget* Gallery::makeWaysIn(const Catalog& catalog)
 {
     auto* ways = new QWidget;
     auto* grid = new TileGrid(tileWidth() * 3 / 4, true);
@@ -140,6 +141,12 @@ QWidget* Gallery::makeWaysIn()
     Tile* design = add("designAccelerator", "cpu", "Design an accelerator", "From a preset, or from a Timeloop file");
     connect(design, &Tile::clicked, this,
             [this, design] { m_designs->popup(design->mapToGlobal(QPoint(0, design->height() + space::tight))); });
+    for (const auto& simulator : catalog.simulators()) {
+        if (const Parameter* written = writtenParameter(simulator->descriptor())) {
+            connect(add("writeOwn", "pencil", written->invitation.c_str(), "From an example, beside the built-in ones"),
+                    &Tile::clicked, this, [this, written] { emit writingWanted(*written); });
+        }
+    }
     connect(add("reproduceFigure", "file-earmark-bar-graph", "Reproduce a figure", "From a bundle or an exported PDF"),
             &Tile::clicked, this, &Gallery::figureWanted);
     return ways;

@@ -16,7 +16,7 @@ namespace accelscope {
 class Tile;
 class TileGrid;
 
-/// The first page: three ways in, the recent experiments, and the bundled studies, each titled with the question that
+/// The first page: the ways in, the recent experiments, and the bundled studies, each titled with the question that
 /// it answers.
 class Gallery final : public QWidget {
     Q_OBJECT
@@ -38,6 +38,7 @@ public:
 
 signals:
     void chosen(const accelscope::Study& study);
+    void writingWanted(const accelscope::Parameter& parameter);
     void opened(std::int64_t experiment);
     void modelWanted();
     void figureWanted();
@@ -57,7 +58,7 @@ private:
     void showEvent(QShowEvent* event) override;
 
     [[nodiscard]] QWidget* makeSideBar(const Catalog& catalog);
-    [[nodiscard]] QWidget* makeWaysIn();
+    [[nodiscard]] QWidget* makeWaysIn(const Catalog& catalog);
     void addSection(Section& section, const QString& caption, QVBoxLayout& column);
     void addStudies(const Catalog& catalog);
     void addRecent();

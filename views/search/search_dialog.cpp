@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/compare/designs.h"
 #include "core/compare/phrases.h"
+#include "core/study/file_parameters.h"
 #include "core/study/resolver.h"
 #include "core/study/search_settings.h"
 #include "core/study/value_set.h"
@@ -27,7 +28,8 @@ namespace accelscope {
 namespace {
 
 /// The study's fields and axes, and the number of its points, without reading a file. Throws InputError.
-std::pair<Comparison, double> outlineOf(const Study& study, const Catalog& catalog)
+std::pair<Comparison, double> outlineOf(const Study& study, const Catalog& catalog,
+                                        const std::vector<Parameter>& members = {})
 {
     auto experiment = std::make_shared<Experiment>(Experiment{.study = study});
     experiment->study.baseline = "none";
@@ -37,7 +39,7 @@ std::pair<Comparison, double> outlineOf(const Study& study, const Catalog& catal
         CaseSummary& summary = experiment->cases.emplace_back(CaseSummary{one.name, one.simulator});
         double own = 1;
         for (const Assignment& given : study.search ? one.parameters : Assignments()) {
-            const Parameter& parameter = declaredParameter(catalog.at(one.simulator).descriptor(), given.name);
+            const Parameter& parameter = declaredParameter(catalog.at(one.simulator).descriptor(), members, given.name);
             const std::size_t count = parseValueSet(parameter, given.name, given.text).size();
             own *= parameter.isReplicate || contains(settings.over, given.name) ? 1 : static_cast<double>(count);
             if (count > 1) {
@@ -96,6 +98,11 @@ SearchDialog::SearchDialog(const Study& study, const Catalog& catalog, const std
     EffectiveSettings merged;
     for (const EffectiveSettings& ofCase : settings) {
         merged.insert(ofCase.begin(), ofCase.end());
+    }
+    for (const auto& setting : merged) {
+        if (setting.second.member) {
+            m_members.push_back(*setting.second.member);
+        }
     }
     m_space = new SpaceTable(study, m_fields.descriptors(), std::move(merged));
     auto* scroll = new QScrollArea;
@@ -280,7 +287,7 @@ void SearchDialog::check()
     std::string verdict;
     bool isSound = false;
     try {
-        const double designs = outlineOf(study(), m_catalog).second;
+        const double designs = outlineOf(study(), m_catalog, m_members).second;
         isSound = designs > 1;
         verdict = isSound ? "The search chooses among " + spokenQuantity(designs, "") + " designs."
                           : "Give a setting several values to choose the best of.";

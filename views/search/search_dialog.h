@@ -44,7 +44,8 @@ private:
 
     Study m_study;
     const Catalog& m_catalog;
-    Comparison m_fields; ///< without runs
+    Comparison m_fields;              ///< without runs
+    std::vector<Parameter> m_members; ///< as the study's files declare them
     std::vector<Aim> m_aims;
     QLineEdit* m_limits;
     SpaceTable* m_space = nullptr;

@@ -27,8 +27,12 @@ std::vector<Value> valuesIfSound(const Parameter& parameter, const Assignment& a
     }
 }
 
-const Parameter* parameterAmong(const std::vector<const Descriptor*>& descriptors, const std::string& name)
+const Parameter* parameterAmong(const std::vector<const Descriptor*>& descriptors, const EffectiveSettings& settings,
+                                const std::string& name)
 {
+    if (const auto found = settings.find(name); found != settings.end() && found->second.member) {
+        return &*found->second.member;
+    }
     for (const Descriptor* descriptor : descriptors) {
         if (const Parameter* parameter = descriptor->findParameter(name)) {
             return parameter;
@@ -85,7 +89,7 @@ SpaceTable::SpaceTable(const Study& study, const std::vector<const Descriptor*>&
         given = concatenated({given, one.parameters});
     }
     for (const Assignment& assignment : given) {
-        const Parameter* parameter = parameterAmong(descriptors, assignment.name);
+        const Parameter* parameter = parameterAmong(descriptors, m_settings, assignment.name);
         if (parameter != nullptr && valuesIfSound(*parameter, assignment).size() > 1 &&
             findBy(m_rows, assignment.name, &Row::name) == nullptr) {
             addRow(*parameter, assignment.name, true);
@@ -104,6 +108,11 @@ SpaceTable::SpaceTable(const Study& study, const std::vector<const Descriptor*>&
             } else {
                 offer(parameter);
             }
+        }
+    }
+    for (const auto& [name, setting] : m_settings) {
+        if (setting.member && findBy(m_rows, name, &Row::name) == nullptr) {
+            offer(*setting.member);
         }
     }
 }

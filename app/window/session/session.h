@@ -47,7 +47,9 @@ public:
     void editWithDraft(const Study& study, const QString& what);
 
     /// Shows drafts of these studies, and stores none, until the next edit. That may be of the study as it is.
-    void preview(const Study& study);
+    void preview(const Study& study) { previewWithin(study, std::nullopt); }
+    /// The same, but only a study that takes longer than this is cut short.
+    void previewWithin(const Study& study, std::optional<double> seconds);
     /// Says that comparison() has been drawn, so that the next draft may start.
     void acknowledgeDrawing();
 
@@ -62,6 +64,7 @@ signals:
     void comparisonChanged();
     /// How the figures fall short of the study's; empty if they do not.
     void draftNoted(const QString& note);
+    void draftFailed(const QString& message);
     void progressed(double done, qint64 total);
     /// The history has changed too.
     void finished(const QString& summary);

@@ -18,13 +18,14 @@ constexpr const char* refiningNote = "Draft, being refined…";
 
 } // namespace
 
-void Session::preview(const Study& study)
+void Session::previewWithin(const Study& study, std::optional<double> seconds)
 {
     if (m_lineageInView != m_state.lineage || study.search) {
         return; // its first results are still to come, or it has no sweep to draft
     }
     if (!m_drafter) {
-        m_drafter = std::make_shared<Drafter>(m_catalog, m_stored ? m_stored : m_comparison, m_state.storedInputs);
+        m_drafter =
+            std::make_shared<Drafter>(m_catalog, m_stored ? m_stored : m_comparison, m_state.storedInputs, seconds);
     }
     m_nextDraft = study;
     if (m_draftStage == DraftStage::None) {
@@ -59,6 +60,7 @@ void Session::draftNext()
         } catch (const InputError& error) {
             task.post([this, error] {
                 noteDraft(QString("Not drawn: ") + error.what());
+                emit draftFailed(error.what());
                 draftNext();
             });
         }

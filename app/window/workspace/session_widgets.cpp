@@ -39,7 +39,10 @@ QWidget* makeDraftBadge(Session& session)
     badge->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     badge->hide();
     QObject::connect(&session, &Session::draftNoted, badge, [badge](const QString& note) {
-        badge->setText(badge->fontMetrics().elidedText(note, Qt::ElideRight, badge->window()->width() / 3));
+        const int room =
+            std::min(badge->window()->width() / 3, badge->parentWidget()->width() - 30 * badge->fontInfo().pixelSize());
+        badge->setText(
+            badge->fontMetrics().elidedText(note, Qt::ElideRight, std::max(room, 7 * badge->fontInfo().pixelSize())));
         badge->setVisible(!note.isEmpty());
     });
     return badge;

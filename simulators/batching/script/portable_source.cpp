@@ -48,10 +48,12 @@ std::size_t luaTokenLength(std::string_view text)
 std::string portableSource(const InputFile& script)
 {
     if (script.content.size() > maxScriptBytes) {
-        throw InputError::inFile(script.name, 0, fmt::format("is larger than the limit of {} KiB", maxScriptBytes >> 10));
+        throw InputError::inFile(script.name, 0,
+                                 fmt::format("is larger than the limit of {} KiB", maxScriptBytes >> 10));
     }
     if (script.content.starts_with('\x1b')) {
-        throw InputError::inFile(script.name, 1, "is a compiled chunk, which cannot be checked. Give the script's text");
+        throw InputError::inFile(script.name, 1,
+                                 "is a compiled chunk, which cannot be checked. Give the script's text");
     }
     const std::string text = decodeText(script.name, script.content);
     std::string source = fmt::format("local {}, {} = ...; ", powerName, lengthName);

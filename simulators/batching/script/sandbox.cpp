@@ -382,7 +382,8 @@ void Sandbox::fail(int status, int line)
         }
     }
     if (status == LUA_ERRMEM) {
-        throw errorAt(line, fmt::format("the script was stopped here, at its limit of {} MiB of memory", m_mostBytes >> 20));
+        throw errorAt(line,
+                      fmt::format("the script was stopped here, at its limit of {} MiB of memory", m_mostBytes >> 20));
     }
     const Value thrown = valueAt(m_thread, -1);
     const std::string text = thrown.isText() ? thrown.text() : inLuaWords(thrown);

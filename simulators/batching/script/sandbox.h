@@ -13,9 +13,9 @@ struct lua_Debug;
 
 namespace accelscope::batching {
 
-/// Runs one Lua script that may be a stranger's. The script reaches only library.cpp and what is defined here, gives the
-/// same results on every machine, and is stopped at its limits. Every failure is an InputError with the script's line,
-/// after which the sandbox may only be destroyed.
+/// Runs one Lua script that may be a stranger's. The script reaches only library.cpp and what is defined here, gives
+/// the same results on every machine, and is stopped at its limits. Every failure is an InputError with the script's
+/// line, after which the sandbox may only be destroyed.
 class Sandbox {
 public:
     /// A script starts with this many instructions, and can never save up more.

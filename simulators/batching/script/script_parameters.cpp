@@ -97,8 +97,8 @@ Parameter ownParameter(DeclaredFields fields)
     } else if (contains(declaredNames(parameter.choices), parameter.fallback.toString())) {
         parameter.kind = ParameterKind::Choice;
     } else {
-        throw InputError(fmt::format("the parameter '{}' needs a default: a number, true, false, or one of its choices",
-                                     name));
+        throw InputError(
+            fmt::format("the parameter '{}' needs a default: a number, true, false, or one of its choices", name));
     }
     return parameter;
 }
@@ -137,7 +137,8 @@ Value ScriptParameters::share(const std::string& name)
         const std::string nearest = nearestWord(name, declaredNames(concatenated({shared.ofPolicies, shared.others})));
         throw InputError(fmt::format("{} is not latency_target_ms, or a parameter of the hardware or of a built-in "
                                      "policy.{} Declare one of your own as parameter{{name = \"slice\", default = 16}}",
-                                     inQuotes(tamedText(name)), nearest.empty() ? "" : " Did you mean '" + nearest + "'?"));
+                                     inQuotes(tamedText(name)),
+                                     nearest.empty() ? "" : " Did you mean '" + nearest + "'?"));
     }
     return m_spec != nullptr ? m_spec->parameters[name] : parameter->fallback;
 }

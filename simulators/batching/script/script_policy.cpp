@@ -5,9 +5,9 @@
 #include "simulators/batching/script/script_parameters.h"
 #include "simulators/shared/requests/nanoseconds.h"
 
-#include <fmt/core.h>
-
 #include <queue>
+
+#include <fmt/core.h>
 
 namespace accelscope::batching {
 namespace {
@@ -142,14 +142,17 @@ private:
 
     void defineRequests()
     {
-        define("requests.arrival_ns",
-               [this](const LuaArguments& given, const char* name) { return m_book->arrivalNs(request(given[0], name)); });
+        define("requests.arrival_ns", [this](const LuaArguments& given, const char* name) {
+            return m_book->arrivalNs(request(given[0], name));
+        });
         define("requests.length",
                [this](const LuaArguments& given, const char* name) { return m_book->length(request(given[0], name)); });
-        define("requests.remaining",
-               [this](const LuaArguments& given, const char* name) { return m_book->remaining(request(given[0], name)); });
-        define("requests.is_waiting",
-               [this](const LuaArguments& given, const char* name) { return m_book->isWaiting(request(given[0], name)); });
+        define("requests.remaining", [this](const LuaArguments& given, const char* name) {
+            return m_book->remaining(request(given[0], name));
+        });
+        define("requests.is_waiting", [this](const LuaArguments& given, const char* name) {
+            return m_book->isWaiting(request(given[0], name));
+        });
         define("requests.waiting", [this](const LuaArguments&, const char*) { return m_book->waitingCount(); });
     }
 
@@ -198,8 +201,9 @@ private:
         });
         define("batch.shortest_lane",
                [this](const LuaArguments&, const char* name) { return batch(name).shortestLane() + 1; });
-        define("batch.lane_steps",
-               [this](const LuaArguments& given, const char* name) { return batch(name).laneSteps(lane(given[0], name)); });
+        define("batch.lane_steps", [this](const LuaArguments& given, const char* name) {
+            return batch(name).laneSteps(lane(given[0], name));
+        });
         define("batch.steps", [this](const LuaArguments&, const char* name) { return batch(name).steps(); });
         m_sandbox.refuseOtherFields("batch");
     }
@@ -364,7 +368,8 @@ ScriptedRun::ScriptedRun(const RunSpec& spec, RunContext& context)
     const auto kind = [&](std::vector<std::string>* printed) {
         const auto make = [this, &context, printed](const PolicySetup& setup) {
             // The requests are drawn from the first streams. An encoder and its decoder have a policy each.
-            const Random random(static_cast<std::uint64_t>(setup.spec.integer("seed")), setup.requests.knowsLengths() ? 16 : 17);
+            const Random random(static_cast<std::uint64_t>(setup.spec.integer("seed")),
+                                setup.requests.knowsLengths() ? 16 : 17);
             return std::make_unique<ScriptPolicy>(m_script, &setup, Sandbox::Options{random, &context, printed});
         };
         return PolicyKind{.name = scriptParameter, .parameters = *parameters, .make = make};

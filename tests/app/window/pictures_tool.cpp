@@ -81,6 +81,8 @@ int main(int argc, char** argv)
     const WindowDriver user(builtInCatalog(), database);
     if (arguments[0] == "screenshots") {
         photograph(user, folder.filePath("gallery"), {""});
+        user.click("writeOwn");
+        photograph(user, folder.filePath("script"), {"Overview"});
     }
     std::vector<FigureKind> kinds;
     for (const auto& [name, study] : bundledStudies(builtInCatalog())) {

@@ -1,5 +1,5 @@
-// Is a policy in Lua the equal of one in C++, and can a stranger's do no harm? batching_policies_test holds the examples
-// to the contract, and limits_test stops runaway scripts in the real program.
+// Is a policy in Lua the equal of one in C++, and can a stranger's do no harm? batching_policies_test holds the
+// examples to the contract, and limits_test stops runaway scripts in the real program.
 
 #include "core/base/portable_math.h"
 #include "core/base/text.h"
@@ -8,9 +8,9 @@
 #include "core/study/sweep.h"
 #include "simulators/simulators.h"
 #include "tests/simulators/batching/toy_machine.h"
-#include "tests/support/scratch_folder.h"
 #include "tests/support/expectations.h"
 #include "tests/support/reference.h"
+#include "tests/support/scratch_folder.h"
 
 #include <QProcess>
 #include <QTest>
@@ -98,8 +98,8 @@ private slots:
         for (const char* settings : {"queue_delay_ms=0", "queue_delay_ms=2.3456789", "queue_delay_ms=best"}) {
             add("padding", settings);
         }
-        for (const char* settings : {"max_steps=512", "max_steps=0", "max_steps=17 wait_ms=0.3",
-                                     "max_steps=auto latency_target_ms=400"}) {
+        for (const char* settings :
+             {"max_steps=512", "max_steps=0", "max_steps=17 wait_ms=0.3", "max_steps=auto latency_target_ms=400"}) {
             add("ebatch", settings);
         }
     }
@@ -108,14 +108,14 @@ private slots:
         QFETCH(QByteArray, policy);
         QFETCH(QByteArray, settings);
         const std::string name = policy.toStdString();
-        for (const char* load :
-             {"network=deepspeech2 load_rps=150", "network=gnmt load_rps=2500 arrivals=bursty",
-              "network=gnmt arrivals=saturated accelerator=tpu", "network=deepspeech2-bidirectional load_rps=200", "network=gnmt-full load_rps=400"}) {
+        for (const char* load : {"network=deepspeech2 load_rps=150", "network=gnmt load_rps=2500 arrivals=bursty",
+                                 "network=gnmt arrivals=saturated accelerator=tpu",
+                                 "network=deepspeech2-bidirectional load_rps=200", "network=gnmt-full load_rps=400"}) {
             const Arguments shared = overridden(wordsOf(settings.toStdString() + " requests=1000"), wordsOf(load));
             const Result builtIn = simulate(batchingSimulator(), overridden(shared, {"policy=" + name}));
-            const Result scripted =
-                simulate(batchingSimulator(),
-                         overridden(shared, {"policy=script", "script=" + sourcePath("docs/examples/" + name + ".lua")}));
+            const Result scripted = simulate(
+                batchingSimulator(),
+                overridden(shared, {"policy=script", "script=" + sourcePath("docs/examples/" + name + ".lua")}));
             QVERIFY2(scripted.metrics == builtIn.metrics, load);
             QVERIFY2(scripted.warnings == builtIn.warnings, load);
         }
@@ -128,7 +128,8 @@ private slots:
                                    {"script", "a.lua,b.lua"},
                                    {"script.size", "1..3:2"},
                                    {"wait_ms", "0,7"}}};
-        QCOMPARE(runsOf(study), "padding; script a.lua 1 true; script a.lua 3 true; script b.lua old 0; script b.lua old 7");
+        QCOMPARE(runsOf(study),
+                 "padding; script a.lua 1 true; script a.lua 3 true; script b.lua old 0; script b.lua old 7");
 
         InputLibrary inputs = twoScripts();
         const EffectiveSettings settings = effectiveSettings(study, builtInCatalog(), inputs).at(0);
@@ -157,7 +158,9 @@ private slots:
     {
         const auto run = [](const std::string& slice) {
             return simulate(batchingSimulator(), wordsOf("policy=script network=gnmt requests=1000 load_rps=1500 "
-                                                         "script.slice_steps=" + slice)).metrics;
+                                                         "script.slice_steps=" +
+                                                         slice))
+                .metrics;
         };
         const Record best = run("best");
         VERIFY_CONTAINS(best["best_settings"].text(), "script.slice_steps=");
@@ -169,7 +172,8 @@ private slots:
         QTest::addColumn<QByteArray>("script");
         QTest::addColumn<QByteArray>("message");
         const auto add = [](const std::string& script, const char* message) {
-            QTest::newRow(QByteArray::fromStdString(script).simplified()) << QByteArray::fromStdString("-- line 1\n" + script) << QByteArray(message);
+            QTest::newRow(QByteArray::fromStdString(script).simplified())
+                << QByteArray::fromStdString("-- line 1\n" + script) << QByteArray(message);
         };
         const auto inForm = [&](const std::string& body, const char* message) {
             add("function form(now)\n" + body + "\nend", message);
@@ -215,7 +219,8 @@ private slots:
         atTop("string.format('%5p', {})", "s.lua:2: string.format has no %p");
         atTop("local _ENV <const> = 0", "s.lua:2: the name _ENV is reserved");
         atTop("string.rep('x', 1e12)", "s.lua:2: a string passes the limit of 100 KiB");
-        atTop("local t = {} for i = 1, 70000 do t[-i] = i end", "s.lua:2: a table that is no list passes the limit of 65,536");
+        atTop("local t = {} for i = 1, 70000 do t[-i] = i end",
+              "s.lua:2: a table that is no list passes the limit of 65,536");
         atTop("table.move({}, 1, 1e15, 2)", "s.lua:2: the script was stopped here, at its limit of 50 million");
         atTop("local function deep() return 1 + deep() end deep()", "s.lua:2: ");
     }
@@ -226,10 +231,7 @@ private slots:
         VERIFY_REFUSED(runScript(script.toStdString()), message.toStdString());
     }
 
-    void aCompiledChunkIsRefused()
-    {
-        VERIFY_REFUSED(runScript("\x1bLuaT"), "s.lua:1: is a compiled chunk");
-    }
+    void aCompiledChunkIsRefused() { VERIFY_REFUSED(runScript("\x1bLuaT"), "s.lua:1: is a compiled chunk"); }
 
     void whatLuaLeavesToChanceIsFixed_data()
     {
@@ -238,7 +240,8 @@ private slots:
         const auto add = [](const char* name, const char* script, const std::string& printed) {
             QTest::newRow(name) << QByteArray(script) << QByteArray::fromStdString(printed);
         };
-        add("pairs", "for k in pairs{b = 1, [true] = 1, [10] = 1, a = 1, [2.5] = 1, B = 1, [false] = 1} do print(k) end",
+        add("pairs",
+            "for k in pairs{b = 1, [true] = 1, [10] = 1, a = 1, [2.5] = 1, B = 1, [false] = 1} do print(k) end",
             "2.5|10|B|a|b|false|true");
         add("next", "local t = {z = 1, y = 2, 3} print(next(t)) print(next(t, 1)) print(next(t, 'z'))", "1 3|y 2|nil");
         add("removing during pairs", "local t = {1, 2, 3} for k in pairs(t) do t[2] = nil print(k) end", "1|3");
@@ -280,7 +283,8 @@ private slots:
     void theUsersLocaleChangesNothing()
     {
         const ScratchFolder folder;
-        QProcess::execute("localedef", {"-i", "de_DE", "-f", "ISO-8859-1", QString::fromStdString(folder.at("commas"))});
+        QProcess::execute("localedef",
+                          {"-i", "de_DE", "-f", "ISO-8859-1", QString::fromStdString(folder.at("commas"))});
         qputenv("LOCPATH", folder.at("").c_str());
         QVERIFY(std::setlocale(LC_ALL, "commas") != nullptr);
         const std::string printed = printedBy("print(0.5 .. '', 'B' < 'a')");
@@ -294,7 +298,10 @@ private slots:
         const std::string script = "local kept = {} function observe(request)\n"
                                    "  kept[-request] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}\n"
                                    "  for i = 1, 400 do end end";
-        QCOMPARE(runScript(script + oneByOne, {"requests=200000", "load_rps=1", "timeline_spans=0"}).metrics["completed"].integer(), 200'000);
+        QCOMPARE(runScript(script + oneByOne, {"requests=200000", "load_rps=1", "timeline_spans=0"})
+                     .metrics["completed"]
+                     .integer(),
+                 200'000);
     }
 
     void aScriptIsCancelledWithinACall()
