@@ -72,7 +72,7 @@ Drafter::Drafter(const Catalog& catalog, std::shared_ptr<const Comparison> basis
     }
 }
 
-std::optional<DraftRuns> Drafter::draft(const Study& study, const RunnerOptions& options)
+std::optional<DraftRuns> Drafter::draft(const Study& study, const RunnerOptions& options, bool wantsDetails)
 {
     Study cut = study;
     DraftRuns draft;
@@ -94,7 +94,7 @@ std::optional<DraftRuns> Drafter::draft(const Study& study, const RunnerOptions&
             cutShort(*point, cases[point->caseIndex], draft.shortcuts);
         }
         // Details cannot be worked out later from a design that is not stored.
-        Job job(*point->simulator, std::move(point->spec), point->wantsDetails && !study.designs.empty());
+        Job job(*point->simulator, std::move(point->spec), point->wantsDetails && (wantsDetails || !study.designs.empty()));
         if (const auto known = m_lastRuns.find(job.run.reuseKey); known != m_lastRuns.end()) {
             job = Job(known->second);
         }

@@ -11,6 +11,7 @@
 #include <QEvent>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QTimer>
 
 #include <filesystem>
 
@@ -76,7 +77,7 @@ void MachineEditing::open(const Hit& hit, PlotView* view)
     view->installEventFilter(this);
     m_editor->open({hit.block, hit.parameters, run.caseIndex, run.parameters}, m_session.storedInputs());
     showFault();
-    m_bottom = m_editor->geometry().bottom();
+    QTimer::singleShot(0, this, [this] { m_bottom = m_editor->geometry().bottom(); }); // its fields are laid out by then
 }
 
 void MachineEditing::close()

@@ -1,8 +1,10 @@
 // Can a machine be changed on its picture, with the mouse?
 
+#include "app/workbench/replay.h"
 #include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/plot/machine/machine_panel.h"
+#include "database/database.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/block_clicks.h"
 #include "tests/support/expectations.h"
@@ -15,6 +17,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QTimer>
 
 using namespace accelscope;
@@ -143,7 +146,7 @@ private slots:
         QVERIFY(pictured.status == Status::Ok && user.comparison().runs().at(0).metrics == pictured.metrics);
     }
 
-    void aDesignIsUndoneStoredAndSavedWithItsStudy()
+    void aDesignIsUndoneReplayedAndSavedWithItsStudy()
     {
         WindowDriver user(builtInCatalog());
         user.start(spatialStudy("arch: eyeriss, pe_rows: 6"));
@@ -160,6 +163,8 @@ private slots:
 
         user.restart();
         QVERIFY(studyOf(user) == designed);
+        Database database(user.path("window.db").toStdString());
+        QCOMPARE(replay(database, builtInCatalog(), user.window().session().experiment(), {}).identical, 1);
         clickBlock(user, "Buffer");
         press(user, "saveDesign");
         user.start(spatialStudy("arch: simba"));
@@ -171,6 +176,11 @@ private slots:
         }
         user.settle();
         QVERIFY(studyOf(user).designs.size() == 1 && levelsOf(machineOf(user)) == levels);
+
+        user.start(spatialStudy("arch: simba"));
+        emit user.find<QMenu>("designs").aboutToShow();
+        user.trigger("savedDesign");
+        QCOMPARE(levelsOf(machineOf(user)), levels);
     }
 
     void aDesignThatCannotRunSaysWhyAtItsBlockAndIsMendedThroughADraft()
