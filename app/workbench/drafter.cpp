@@ -94,7 +94,8 @@ std::optional<DraftRuns> Drafter::draft(const Study& study, const RunnerOptions&
             cutShort(*point, cases[point->caseIndex], draft.shortcuts);
         }
         // Details cannot be worked out later from a design that is not stored.
-        Job job(*point->simulator, std::move(point->spec), point->wantsDetails && (wantsDetails || !study.designs.empty()));
+        Job job(*point->simulator, std::move(point->spec),
+                point->wantsDetails && (wantsDetails || !study.designs.empty()));
         if (const auto known = m_lastRuns.find(job.run.reuseKey); known != m_lastRuns.end()) {
             job = Job(known->second);
         }

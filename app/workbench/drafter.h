@@ -23,7 +23,8 @@ public:
             std::optional<double> patienceSeconds = {});
 
     /// Empty if it is cancelled. Throws InputError if the study is wrong, or has too many runs for a draft.
-    [[nodiscard]] std::optional<DraftRuns> draft(const Study& study, const RunnerOptions& options, bool wantsDetails = false);
+    [[nodiscard]] std::optional<DraftRuns> draft(const Study& study, const RunnerOptions& options,
+                                                 bool wantsDetails = false);
     /// Whether a draft would come much sooner than the study's own results. Throws InputError if the study is wrong.
     [[nodiscard]] bool canCutShort(const Study& study);
     /// Files are read once, for all drafts.

@@ -83,8 +83,9 @@ std::shared_ptr<Drafter> Session::firstDrafter() const
 
 void Session::draftFirst(const WorkQueue::Task& task, const Study& study, Drafter& drafter)
 {
-    std::optional<DraftRuns> draft =
-        drafter.canCutShort(study) ? drafter.draft(study, {.cancel = task.cancel(), .shared = m_shared}, true) : std::nullopt;
+    std::optional<DraftRuns> draft = drafter.canCutShort(study)
+                                         ? drafter.draft(study, {.cancel = task.cancel(), .shared = m_shared}, true)
+                                         : std::nullopt;
     if (draft) {
         const auto experiment = std::make_shared<const Experiment>(std::move(draft->experiment));
         task.post([this, comparison = std::make_shared<const Comparison>(experiment, m_catalog)] {

@@ -77,7 +77,8 @@ void MachineEditing::open(const Hit& hit, PlotView* view)
     view->installEventFilter(this);
     m_editor->open({hit.block, hit.parameters, run.caseIndex, run.parameters}, m_session.storedInputs());
     showFault();
-    QTimer::singleShot(0, this, [this] { m_bottom = m_editor->geometry().bottom(); }); // its fields are laid out by then
+    QTimer::singleShot(0, this,
+                       [this] { m_bottom = m_editor->geometry().bottom(); }); // its fields are laid out by then
 }
 
 void MachineEditing::close()

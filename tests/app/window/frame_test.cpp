@@ -271,9 +271,10 @@ private slots:
     void anInfeasibleDesignWithoutAPictureGivesItsReasonAndAWayBack()
     {
         const WindowDriver user(builtInCatalog());
-        user.start("simulator: memory\nparameters: {bytes: 1024}");
+        user.start("simulator: ipu\nparameters: {workload: resnet50, ipus: 4}\n"
+                   "figures: [{name: layers, kind: network}]");
         QCOMPARE(notice(user), "");
-        user.type("field:bytes", "1");
+        user.type("field:workload", "llama3-8b-prefill");
         QVERIFY(notice(user).startsWith("This design cannot run"));
         QVERIFY(notice(user).contains(toQt(user.comparison().runs().at(0).reason).mid(1)));
         user.click("step:Undo");
