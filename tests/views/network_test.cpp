@@ -141,6 +141,15 @@ private slots:
         }
     }
 
+    void aMuchShorterRunKeepsAStripThatCanBeRead()
+    {
+        const Drawn drawn("systolic", "workload: resnet18, batch: [1, 32, 64]");
+        const auto panel = [&](std::size_t index) { return drawn.plot.panels.at(index).as<NetworkPanel>(); };
+        QCOMPARE(panel(0).longestTotal, panel(0).total());
+        QCOMPARE(panel(1).longestTotal, panel(2).total());
+        VERIFY_CONTAINS(drawn.plot.footnote(), "a scale of its own");
+    }
+
     void aResidualNetworkFoldsIntoItsStagesWithTheirShortcuts()
     {
         const Drawn drawn("systolic", "workload: resnet50");

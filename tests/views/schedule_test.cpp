@@ -283,7 +283,7 @@ private slots:
         VERIFY_CONTAINS(shown.drag(shown.lane(0).chips[2], end).toStdString(), "Move 2 of C 8 to GlobalBuffer");
         QCOMPARE(loopsAt(shown.edited().panel(), 1), "K 2|P 2|Q 28|C 2");
         VERIFY_CONTAINS(shown.drag(shown.lane(0).chips[2], shown.lane(3).rect.center()).toStdString(),
-                        "WeightSpad would need 1536 words, and has 224");
+                        "WeightSpad would need 1,536 words, and has 224");
         VERIFY_CONTAINS(shown.drag(shown.lane(1).chips[2], shown.lane(1, LoopWay::AlongX).rect.center()).toStdString(),
                         "too few units");
         shown.drag(shown.lane(0).chips[0], shown.sheet.maps[0].title.center());

@@ -108,8 +108,13 @@ void outlineNetworks(Plot& plot)
                 first.largestRow = std::max(first.largestRow, network->amountOf(row.nodes));
             }
         }
+        const double longest = first.longestTotal;
         for (NetworkPanel* network : family) {
-            network->longestTotal = first.longestTotal;
+            const bool isSliver = 8 * network->total() < longest; // Its layers could be neither seen nor clicked.
+            network->longestTotal = isSliver ? network->total() : longest;
+            if (isSliver) {
+                addUnique<std::string>(plot.notes, "A strip under an eighth of the longest has a scale of its own.");
+            }
             network->largestNode = first.largestNode;
             network->largestRow = first.largestRow;
         }

@@ -1,6 +1,7 @@
 #include "simulators/spatial/report/loop_nest.h"
 
 #include "core/base/collections.h"
+#include "core/base/text.h"
 #include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/timeloop/writer.h"
 
@@ -205,8 +206,9 @@ private:
         const Violation& violation = cost.violation;
         if (violation.cause == Violation::Cause::Capacity) {
             return fmt::format("{} would need {} words, and has {}",
-                               m_architecture.levels[violation.level.value_or(0)].name, violation.needed,
-                               violation.limit);
+                               m_architecture.levels[violation.level.value_or(0)].name,
+                               readableNumber(static_cast<double>(violation.needed), 12),
+                               readableNumber(static_cast<double>(violation.limit), 12));
         }
         return "there are too few units";
     }
