@@ -1,6 +1,7 @@
 #include "simulators/shared/array/chip.h"
 
 #include "core/base/units.h"
+#include "simulators/shared/machine/vector_unit.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +10,6 @@ namespace accelscope::systolic {
 namespace {
 
 constexpr double um2PerMm2 = 1e6;
-/// Estimated: a lane is a 16-bit floating-point MAC unit, with registers for its three operands.
-constexpr Mac laneUnit{16, 16, 16, NumberFormat::Float};
 
 /// A given energy or area grows with the product of the operands' widths.
 double multiplierScale(const Mac& mac)
@@ -85,7 +84,7 @@ Chip::Chip(const Accelerator& accelerator, const std::vector<ArrayJob>& jobs)
         m_widestCell.areaUm2 + m_process.registers(design.overlapsLoading ? widest.filterBits : 0).areaUm2;
     const double placedCellUm2 =
         given.cellUm2 ? *given.cellUm2 * multiplierScale(m_widest) : cellUm2 + Process::wiringUm2(cellUm2);
-    const LogicCost lane = m_process.mac(laneUnit) + m_process.registers(3 * laneUnit.sumBits);
+    const LogicCost lane = vectorLaneCost(m_process);
     const auto cells = static_cast<double>(design.shape.rows * design.shape.columns);
     const auto lanes = static_cast<double>(accelerator.vectorLanes);
     m_vectorPj = given.vectorPj.value_or(lane.energyPj);

@@ -2,6 +2,7 @@
 
 #include "core/base/checked.h"
 #include "simulators/shared/machine/footprint.h"
+#include "simulators/shared/machine/vector_unit.h"
 
 #include <algorithm>
 #include <limits>
@@ -141,35 +142,6 @@ private:
     std::vector<Buffer> m_buffers;
     std::vector<std::size_t> m_bufferOfLayer;
 };
-
-/// These counts are estimated. A function of one value is one table look-up.
-std::int64_t vectorOperations(const Layer& layer)
-{
-    const std::int64_t values = layer.outputElements();
-    switch (layer.kind) {
-    case LayerKind::Lstm: // five functions, three products and a sum for each hidden value
-        return checkedMultiply(values, 9);
-    case LayerKind::Gru: // three functions, three products and two sums
-        return checkedMultiply(values, 8);
-    case LayerKind::Rnn: // one function
-        return values;
-    case LayerKind::Pool:
-        return checkedMultiply(values, layer.conv.kernelSize());
-    case LayerKind::Norm: // a scale and a shift, after a mean, a difference and a variance unless those are stored
-        return checkedMultiply(values, layer.op == "BatchNormalization" ? 2 : 5);
-    case LayerKind::Softmax: // a maximum, a difference, an exponential, a sum and a quotient
-        return checkedMultiply(values, 5);
-    case LayerKind::Elementwise:
-        return checkedMultiply(values, std::max<std::int64_t>(std::ssize(layer.inputs) - 1, 1));
-    case LayerKind::Reduce:
-        return layer.inputElements();
-    case LayerKind::Activation:
-    case LayerKind::Move:
-        return values;
-    default:
-        return 0;
-    }
-}
 
 void addTransfers(VectorStep& step, const Layer& layer, std::size_t index, const ActivationBuffers& buffers)
 {
