@@ -27,6 +27,10 @@ double rowPitch(const Theme& theme)
 struct StripCell {
     QRectF rect;
     std::vector<int> nodes;
+    int block = -1; ///< of a row that stands for several repeats
+    int repeats = 1;
+
+    [[nodiscard]] OutlineRow asRow() const { return {.nodes = nodes, .block = block, .repeats = repeats}; }
 };
 
 /// Places and paints one panel.
@@ -61,6 +65,7 @@ public:
         paintSkips(painter);
         paintStrip(painter);
         paintBlocks(painter);
+        paintGroups(painter);
         paintEdges(painter);
         for (int row = 0; row < std::ssize(m_rows); ++row) {
             paintRow(painter, row);
@@ -77,7 +82,7 @@ public:
         }
         for (int row = 1; row < std::ssize(m_rows); ++row) {
             if (rowRect(row).contains(at)) {
-                return StripCell{rowRect(row), m_rows[row].nodes};
+                return StripCell{rowRect(row), m_rows[row].nodes, m_rows[row].block, m_rows[row].repeats};
             }
         }
         return std::nullopt;
@@ -103,10 +108,22 @@ public:
         };
         add("Time", &NetworkNode::ns, "ns");
         add("Energy", &NetworkNode::energyPj, "pJ");
-        return text + (leader.limit.empty() ? "" : "\nLimited by: " + leader.limit);
+        return text + (leader.limit.empty() ? "" : "\nLimited by: " + leader.limit) +
+               describeGroup(m_network.leaderOf(nodes));
     }
 
 private:
+    [[nodiscard]] std::string describeGroup(int node) const
+    {
+        const NetworkGroup* group = m_network.groupOf(node);
+        const std::string note = group != nullptr ? "\n" + group->note : "";
+        if (m_network.graph->markParameter.empty()) {
+            return note;
+        }
+        return note + (group != nullptr && !group->mark.empty() ? "\nDrag over the whole group to part it."
+                                                                : "\nDrag to another layer to fuse them.");
+    }
+
     [[nodiscard]] static double shareOf(double part, double whole) { return whole > 0 ? part / whole : 0; }
     [[nodiscard]] static QString repeatsOf(const OutlineRow& row)
     {
@@ -193,7 +210,10 @@ private:
         text = m_metrics.elidedText(text, Qt::ElideLeft, m_room.width());
         const double width = m_metrics.horizontalAdvance(text);
         const double left = std::max(m_room.left(), std::min(middle - width / 2, m_room.right() - width));
-        write(painter, {left, m_strip.bottom() + 0.15 * m_em, width, m_theme.lineHeight}, text);
+        write(painter,
+              {left, m_strip.bottom() + (m_network.graph->groups.empty() ? 0.15 : 0.35) * m_em, width,
+               m_theme.lineHeight},
+              text);
     }
 
     /// A repeated block lies on a plate, with its number of repeats at the side.
@@ -211,6 +231,26 @@ private:
                 painter.setPen(m_theme.ink);
                 write(painter, plate.adjusted(0.35 * m_em, 0, 0, 0), repeatsOf(m_rows[first]));
             }
+        }
+    }
+
+    /// A group has an outline round its rows, and a bracket under its part of the strip.
+    void paintGroups(QPainter& painter) const
+    {
+        painter.setPen(plainPen(m_theme.faded(m_theme.ink, 0.25), 0.6 * m_theme.unit));
+        painter.setBrush(Qt::NoBrush);
+        for (const NetworkGroup& group : m_network.graph->groups) {
+            const double left = m_ends[group.first] + 0.6 * m_theme.unit;
+            const double right = m_ends[group.last + 1] - 0.6 * m_theme.unit;
+            if (const double y = m_strip.bottom() + 0.25 * m_em; right - left > m_theme.unit) {
+                painter.drawPolyline(
+                    QPolygonF({{left, m_strip.bottom()}, {left, y}, {right, y}, {right, m_strip.bottom()}}));
+            }
+        }
+        for (const auto& [first, last] : m_network.groupedRows()) {
+            const QRectF rect = (rowRect(first) | rowRect(last))
+                                    .adjusted(m_repeatsWidth + 0.1 * m_em, 0.08 * m_em, -0.1 * m_em, -0.08 * m_em);
+            painter.drawRoundedRect(rect, 0.35 * m_em, 0.35 * m_em);
         }
     }
 
@@ -342,6 +382,50 @@ public:
         const bool isNew = node != network.selected && !network.graph->nodes[node].isJoin();
         return {.subject = isNew ? network.graph->nodes[node].name : wholeRun};
     }
+
+    Response drag(const PanelView& view, const Pointer& pointer) override
+    {
+        const auto cells = draggedCells(view, pointer);
+        m_marking = cells ? cells->first.rect | cells->second.rect : QRectF();
+        return {};
+    }
+
+    /// A drag over layers marks them as a group, if the simulator takes marks.
+    Response drop(const PanelView& view, const Pointer& pointer) override
+    {
+        m_marking = {};
+        const auto cells = draggedCells(view, pointer);
+        const DiagramEdit edit =
+            cells ? view.panel.as<NetworkPanel>().marking(cells->first.asRow(), cells->second.asRow())
+                  : DiagramEdit();
+        return {.edit = edit.assignments.empty() ? std::nullopt : std::optional(edit)};
+    }
+
+    void paintFeedback(QPainter& painter, const PlotLayout& /*layout*/, const Theme& /*theme*/,
+                       const std::optional<Pointer>& /*pointer*/) const override
+    {
+        if (!m_marking.isNull()) {
+            painter.drawRect(m_marking);
+        }
+    }
+
+private:
+    [[nodiscard]] static std::optional<std::pair<StripCell, StripCell>> draggedCells(const PanelView& view,
+                                                                                     const Pointer& pointer)
+    {
+        if (view.panel.as<NetworkPanel>().graph->markParameter.empty() || pointer.button != Qt::LeftButton ||
+            !pointer.isDragging) {
+            return std::nullopt;
+        }
+        const NetworkSheet sheet(view);
+        const std::optional<StripCell> from = sheet.cellAt(pointer.pressed);
+        const std::optional<StripCell> to = sheet.cellAt(pointer.at);
+        // A click that slips must not change the study.
+        const bool isMeant = from && to && (from->rect != to->rect || (pointer.at - pointer.pressed).manhattanLength() > 4 * view.theme.em());
+        return isMeant ? std::optional(std::pair(*from, *to)) : std::nullopt;
+    }
+
+    QRectF m_marking; ///< what a drag covers
 };
 
 } // namespace

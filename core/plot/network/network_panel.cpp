@@ -1,10 +1,30 @@
 #include "core/plot/network/network_panel.h"
 
 #include "core/base/collections.h"
+#include "core/base/text.h"
+#include "core/io/yaml.h"
 #include "core/model/machine_details.h"
 #include "core/plot/kinds/run_panels.h"
 
 namespace accelscope {
+namespace {
+
+/// Each is a first and a last node. One layer that repeats at once is taken as a whole.
+std::vector<std::pair<int, int>> stretchesBetween(const OutlineRow& one, const OutlineRow& other)
+{
+    const bool isOneLayer = one.nodes.back() - one.nodes.front() < one.repeats;
+    const std::size_t repeats = one.block >= 0 && one.block == other.block && !isOneLayer ? one.repeats : 1;
+    const std::size_t ones = one.nodes.size() / repeats;
+    const std::size_t others = other.nodes.size() / repeats;
+    std::vector<std::pair<int, int>> stretches;
+    for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+        stretches.emplace_back(std::min(one.nodes[repeat * ones], other.nodes[repeat * others]),
+                               std::max(one.nodes[(repeat + 1) * ones - 1], other.nodes[(repeat + 1) * others - 1]));
+    }
+    return stretches;
+}
+
+} // namespace
 
 double NetworkPanel::total() const
 {
@@ -24,6 +44,67 @@ int NetworkPanel::leaderOf(const std::vector<int>& nodes) const
     }
     return std::ranges::max(nodes, {},
                             [&](int node) { return std::pair(byLimit[graph->nodes[node].limit], amounts[node]); });
+}
+
+const NetworkGroup* NetworkPanel::groupOf(int node) const
+{
+    const auto group = std::ranges::lower_bound(graph->groups, node, {}, &NetworkGroup::last);
+    return group != graph->groups.end() && group->first <= node ? &*group : nullptr;
+}
+
+std::vector<std::pair<int, int>> NetworkPanel::groupedRows() const
+{
+    std::vector<int> rowOf(graph->nodes.size());
+    for (int row = 0; row < std::ssize(outline.rows); ++row) {
+        for (const int node : outline.rows[row].nodes) {
+            rowOf[node] = row;
+        }
+    }
+    auto ofGroups = mapped<std::pair<int, int>>(graph->groups, [&](const NetworkGroup& group) {
+        return std::pair(rowOf[group.first], std::max(rowOf[group.first], rowOf[group.last]));
+    });
+    std::ranges::sort(ofGroups);
+    std::vector<std::pair<int, int>> joinedRows;
+    for (const auto& [first, last] : ofGroups) {
+        if (!joinedRows.empty() && first <= joinedRows.back().second) {
+            joinedRows.back().second = std::max(joinedRows.back().second, last);
+        } else if (!outline.rows.empty()) {
+            joinedRows.emplace_back(first, last);
+        }
+    }
+    return joinedRows;
+}
+
+DiagramEdit NetworkPanel::marking(const OutlineRow& one, const OutlineRow& other) const
+{
+    const std::vector<std::pair<int, int>> stretches = stretchesBetween(one, other);
+    const auto nameOf = [this](int first, int last) {
+        return graph->nodes[first].name + ".." + graph->nodes[last].name;
+    };
+    const bool parts = std::ranges::all_of(stretches, [this](const std::pair<int, int>& stretch) {
+        const NetworkGroup* group = groupOf(stretch.first);
+        return group != nullptr && !group->mark.empty() &&
+               (stretch.first == stretch.second || stretch == std::pair(group->first, group->last));
+    });
+    std::vector<std::string> marks = graph->marks;
+    for (const auto& [first, last] : stretches) {
+        for (const NetworkGroup& group : graph->groups) {
+            if (group.first <= last && first <= group.last) {
+                std::erase(marks, group.mark);
+            }
+        }
+    }
+    for (const auto& [first, last] : stretches) {
+        if (!parts && first < last) {
+            marks.push_back(yamlScalar(nameOf(first, last)));
+        }
+    }
+    if (marks == graph->marks) {
+        return {};
+    }
+    const auto [first, last] = stretches.front();
+    return {parts ? "Part " + nameOf(groupOf(first)->first, groupOf(first)->last) : "Fuse " + nameOf(first, last),
+            {{graph->markParameter, "[" + joined(marks, ", ") + "]"}}};
 }
 
 namespace plot {
@@ -92,16 +173,21 @@ void outlineNetworks(Plot& plot)
                                       &NetworkNode::name);
         });
         if (family != families.end()) {
-            network.outline = family->front()->outline;
             family->push_back(&network);
         } else {
-            network.outline = mostRows > 0 ? outlineOf(*network.graph, network.amounts, mostRows) : NetworkOutline();
             families.push_back({&network});
         }
     }
     for (const std::vector<NetworkPanel*>& family : families) {
         NetworkPanel& first = *family.front();
+        std::vector<NetworkGroup> groups;
         for (const NetworkPanel* network : family) {
+            groups.insert(groups.end(), network->graph->groups.begin(), network->graph->groups.end());
+        }
+        const NetworkOutline outline =
+            mostRows > 0 ? outlineOf(*first.graph, first.amounts, mostRows, groups) : NetworkOutline();
+        for (NetworkPanel* network : family) {
+            network->outline = outline;
             first.longestTotal = std::max(first.longestTotal, network->total());
             first.largestNode = std::max(first.largestNode, std::ranges::max(network->amounts));
             for (const OutlineRow& row : network->outline.rows) {
@@ -156,6 +242,12 @@ void explainNetworks(Plot& plot, Colouring colouring)
         plot.scope.emplace_back("A name with + n also stands for the next n layers.");
     }
     for (const Panel& panel : plot.panels) {
+        if (!panel.as<NetworkPanel>().graph->groups.empty()) {
+            addUnique(plot.scope,
+                      std::string("Outlined layers are fused; one alone has an input or output that stays on chip."));
+        }
+    }
+    for (const Panel& panel : plot.panels) {
         if (const std::string& remark = panel.as<NetworkPanel>().graph->remark; !remark.empty()) {
             addUnique(plot.scope, remark);
         }
@@ -190,19 +282,22 @@ void buildNetworks(const PlotInput& input, Plot& plot)
     explainNetworks(plot, colouring);
 }
 
-/// A row is a node, and `reads` names its inputs.
+/// A row is a node, `reads` names its inputs, and `group` the first node of its group.
 Table networkRows(const Plot& plot)
 {
-    Table table("network", {"panel", "layer", "kind", "reads", "time_ns", "energy_pj", "limited_by"});
+    Table table("network", {"panel", "layer", "kind", "reads", "time_ns", "energy_pj", "limited_by", "group"});
     const auto known = [](double number) { return number < 0 ? Value() : Value(number); };
     for (const Panel& panel : plot.panels) {
-        const std::vector<NetworkNode>& nodes = panel.as<NetworkPanel>().graph->nodes;
-        for (const NetworkNode& node : nodes) {
+        const auto& network = panel.as<NetworkPanel>();
+        const std::vector<NetworkNode>& nodes = network.graph->nodes;
+        for (int index = 0; const NetworkNode& node : nodes) {
+            const NetworkGroup* group = network.groupOf(index++);
             std::string reads;
             for (const int input : node.inputs) {
                 reads += (reads.empty() ? "" : " ") + (input < 0 ? "input" : nodes[input].name);
             }
-            table.addRow({panel.title, node.name, node.kind, reads, known(node.ns), known(node.energyPj), node.limit});
+            table.addRow({panel.title, node.name, node.kind, reads, known(node.ns), known(node.energyPj), node.limit,
+                          group != nullptr ? Value(nodes[group->first].name) : Value()});
         }
     }
     return table;
@@ -210,8 +305,11 @@ Table networkRows(const Plot& plot)
 
 } // namespace
 
-const KindTraits networkTraits{
-    .build = buildNetworks, .rows = networkRows, .optionalKeys = "colour columns top", .needsDetails = true};
+const KindTraits networkTraits{.build = buildNetworks,
+                               .rows = networkRows,
+                               .optionalKeys = "colour columns top",
+                               .needsDetails = true,
+                               .offersEdits = true};
 
 } // namespace plot
 } // namespace accelscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/details.h"
 #include "core/plot/network/outline.h"
 #include "core/plot/plot.h"
 
@@ -26,6 +27,14 @@ struct NetworkPanel {
     [[nodiscard]] double amountOf(const std::vector<int>& nodes) const;
     /// Gives the node with the greatest amount, among those of the limit that has the most. There must be a node.
     [[nodiscard]] int leaderOf(const std::vector<int>& nodes) const;
+    /// Null if the node is in no group.
+    [[nodiscard]] const NetworkGroup* groupOf(int node) const;
+    /// Gives the first and last row of each group. Groups that share a row count as one.
+    [[nodiscard]] std::vector<std::pair<int, int>> groupedRows() const;
+    /// Gives the change that marks the layers from one row to another as a group, in place of the marked groups that
+    /// they touch: in each repeat, if both rows are of one block. If they are a marked group already, or one layer of
+    /// it, the change takes that mark away. It has no assignment if nothing would change.
+    [[nodiscard]] DiagramEdit marking(const OutlineRow& one, const OutlineRow& other) const;
 };
 
 } // namespace accelscope

@@ -13,9 +13,31 @@ namespace {
 
 using NetworkNodes = std::vector<NetworkNode>;
 
+/// How many groups start at a node, and how many go on or end just before it.
+struct GroupBorder {
+    int starting = 0;
+    int crossing = 0;
+    int ended = 0;
+};
+
+using GroupBorders = std::vector<GroupBorder>; ///< before each node, and after the last
+
+GroupBorders bordersOf(const std::vector<NetworkGroup>& groups, std::size_t nodes)
+{
+    GroupBorders borders(nodes + 1);
+    for (const NetworkGroup& group : groups) {
+        ++borders.at(group.first).starting;
+        ++borders.at(group.last + 1).ended;
+        for (int node = group.first + 1; node <= group.last; ++node) {
+            ++borders[node].crossing;
+        }
+    }
+    return borders;
+}
+
 /// Whether the block of `length` nodes at `start` comes again at once, and feeds its copy. Both may also read one
 /// earlier node, as decoder blocks read an encoder.
-bool comesAgain(const NetworkNodes& nodes, int start, int length)
+bool comesAgain(const NetworkNodes& nodes, const GroupBorders& borders, int start, int length)
 {
     bool isFed = false;
     for (int index = start; index < start + length; ++index) {
@@ -25,22 +47,25 @@ bool comesAgain(const NetworkNodes& nodes, int start, int length)
             isFed = isFed || copied == start + length - 1;
             return copied == input || (copied == input + length && input >= start - 1);
         };
-        if (node.form != copy.form || !std::ranges::equal(node.inputs, copy.inputs, isAlike)) {
+        const bool isGroupedAlike = borders[index].starting == borders[index + length].starting &&
+                                    borders[index + 1].ended == borders[index + length + 1].ended;
+        if (node.form != copy.form || !isGroupedAlike || !std::ranges::equal(node.inputs, copy.inputs, isAlike)) {
             return false;
         }
     }
-    return isFed;
+    return isFed && borders[start].crossing == 0 && borders[start + length].crossing == 0;
 }
 
 /// Gives the length and the number of the blocks from `start` that save the most rows.
-std::pair<int, int> repeatAt(const NetworkNodes& nodes, int start)
+std::pair<int, int> repeatAt(const NetworkNodes& nodes, const GroupBorders& borders, int start)
 {
     constexpr int longestBlock = 256;
     const auto count = static_cast<int>(nodes.size());
     std::pair best(1, 1);
     for (int length = 1; length <= longestBlock && start + 2 * length <= count; ++length) {
         int repeats = 1;
-        while (start + (repeats + 1) * length <= count && comesAgain(nodes, start + (repeats - 1) * length, length)) {
+        while (start + (repeats + 1) * length <= count &&
+               comesAgain(nodes, borders, start + (repeats - 1) * length, length)) {
             ++repeats;
         }
         if (length * (repeats - 1) > best.first * (best.second - 1)) {
@@ -65,11 +90,11 @@ std::string nameOfRange(const std::string& first, const std::string& last)
     return first.substr(0, firstEnd) + "–" + last.substr(start);
 }
 
-std::vector<OutlineRow> foldedRows(const NetworkNodes& nodes)
+std::vector<OutlineRow> foldedRows(const NetworkNodes& nodes, const GroupBorders& borders)
 {
     std::vector<OutlineRow> rows;
     for (int start = 0; start < std::ssize(nodes);) {
-        const auto [length, repeats] = repeatAt(nodes, start);
+        const auto [length, repeats] = repeatAt(nodes, borders, start);
         for (int first = start; first < start + length; ++first) {
             OutlineRow row{.block = repeats > 1 ? start : -1, .repeats = repeats};
             for (int copy = 0; copy < repeats; ++copy) {
@@ -96,7 +121,7 @@ void absorbRow(OutlineRow& row, const OutlineRow& next)
 
 /// Many rows are first joined evenly, since the search for the least pair is quadratic.
 std::vector<OutlineRow> summarisedRows(std::vector<OutlineRow> all, const std::vector<double>& amounts,
-                                       std::size_t most)
+                                       const GroupBorders& borders, std::size_t most)
 {
     constexpr std::size_t mostSearched = 1000;
     const std::size_t chunk = 1 + all.size() / std::max(most, mostSearched);
@@ -110,10 +135,14 @@ std::vector<OutlineRow> summarisedRows(std::vector<OutlineRow> all, const std::v
     }
     auto sums = mapped<double>(
         rows, [&](const OutlineRow& row) { return sumOf<double>(row.nodes, [&](int node) { return amounts[node]; }); });
+    const auto costOfJoining = [&](std::ptrdiff_t index) {
+        const GroupBorder& border = borders[rows[index + 1].nodes.front()];
+        return std::pair(border.starting + border.ended > 0, sums[index] + sums[index + 1]);
+    };
     while (rows.size() > most) {
         std::ptrdiff_t least = 0;
         for (std::ptrdiff_t index = 1; index + 1 < std::ssize(rows); ++index) {
-            least = sums[index] + sums[index + 1] < sums[least] + sums[least + 1] ? index : least;
+            least = costOfJoining(index) < costOfJoining(least) ? index : least;
         }
         absorbRow(rows[least], rows[least + 1]);
         sums[least] += sums[least + 1];
@@ -233,9 +262,12 @@ private:
 
 } // namespace
 
-NetworkOutline outlineOf(const NetworkGraph& graph, const std::vector<double>& amounts, std::size_t mostRows)
+NetworkOutline outlineOf(const NetworkGraph& graph, const std::vector<double>& amounts, std::size_t mostRows,
+                         const std::vector<NetworkGroup>& groups)
 {
-    NetworkOutline outline{summarisedRows(foldedRows(graph.nodes), amounts, std::max<std::size_t>(mostRows, 1))};
+    const GroupBorders borders = bordersOf(groups, graph.nodes.size());
+    NetworkOutline outline{
+        summarisedRows(foldedRows(graph.nodes, borders), amounts, borders, std::max<std::size_t>(mostRows, 1))};
     for (OutlineRow& row : outline.rows) {
         if (row.isSummary) {
             nameSummary(row, graph.nodes);

@@ -29,8 +29,9 @@ struct NetworkOutline {
 };
 
 /// Folds blocks that repeat. If more than `mostRows` are left, it joins the neighbours that have the least `amounts`,
-/// of which there is one for each node.
+/// of which there is one for each node. Rows and repeats keep to the borders of `groups`, which may come from several
+/// runs, as far as they can.
 [[nodiscard]] NetworkOutline outlineOf(const NetworkGraph& graph, const std::vector<double>& amounts,
-                                       std::size_t mostRows);
+                                       std::size_t mostRows, const std::vector<NetworkGroup>& groups = {});
 
 } // namespace accelscope
