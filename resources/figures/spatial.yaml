@@ -12,7 +12,7 @@
 - {name: totals, title: Latency and energy, kind: bar, y: [latency_ms, energy_pj]}
 - {name: layer-strip, title: "Layers: click one to see it in the machine", tab: Machine, kind: network, top: 0}
 - {name: machine, title: The machine, tab: Machine, kind: machine}
-- {name: network, title: The network, tab: Network, kind: network}
+- {name: network, title: "The network: drag over layers to fuse them", tab: Network, kind: network}
 - {name: loops, title: The schedule, tab: Schedule, kind: schedule}
 - {name: hierarchy, title: Buffer traffic, tab: Hardware, kind: diagram, table: hierarchy}
 - {name: array, title: The array in use, tab: Hardware, kind: diagram, table: array}
@@ -80,3 +80,15 @@
   panels: seed
   values: true
 - {name: episode, title: "The last epoch's best episode: each factor, among those allowed", tab: Learning, kind: diagram, table: episode}
+- name: least-traffic
+  title: Least DRAM traffic against buffer size
+  tab: Network
+  kind: line
+  table: least_traffic
+  x: buffer_bytes
+  y: fused_bytes
+  log_x: true
+  y_min: 0
+  overlays:
+    - {mark: dashed, label: Least without fusion, table: least_traffic, y: unfused_bytes}
+    - {mark: points, label: As scheduled, table: least_traffic, y: run_bytes}

@@ -2,6 +2,7 @@
 #include "core/model/parameter_builder.h"
 #include "core/workload/workload_parameters.h"
 #include "simulators/spatial/design/designer.h"
+#include "simulators/spatial/fusion/settings.h"
 #include "simulators/spatial/search/scheduler.h"
 #include "simulators/spatial/setup/hardware.h"
 #include "simulators/spatial/setup/layers.h"
@@ -43,6 +44,11 @@ std::vector<Parameter> networkParameters()
     workload.includedPaths = [](const InputFile& file) {
         return concatenated({timeloopIncludes(file), listedProblemFiles(file)});
     };
+    for (Choice& network : workload.choices) {
+        if (network.name == "gpt2" || network.name.starts_with("llama")) {
+            network.settings.push_back({.parameter = "causal_mask", .value = true});
+        }
+    }
     workload.reduce = [other = workload.reduce](const InputFile& file) {
         return isTimeloopInput(file) ? file.content : other(file);
     };
@@ -253,8 +259,11 @@ std::vector<Parameter> hardwareParameters()
 
 std::vector<Parameter> declareParameters()
 {
-    std::vector<Parameter> parameters = concatenated<Parameter>(
-        {{architectureParameter()}, networkParameters(), searchParameters(), hardwareParameters()});
+    std::vector<Parameter> parameters = concatenated<Parameter>({{architectureParameter()},
+                                                                 networkParameters(),
+                                                                 searchParameters(),
+                                                                 fusion::declareParameters(),
+                                                                 hardwareParameters()});
     for (Parameter& parameter : parameters) {
         if (parameter.kind == ParameterKind::File && !parameter.includedPaths) {
             parameter.includedPaths = timeloopIncludes;

@@ -3,6 +3,8 @@
 #include "core/base/resources.h"
 #include "core/model/declarations.h"
 #include "simulators/spatial/design/designer.h"
+#include "simulators/spatial/fusion/fused_report.h"
+#include "simulators/spatial/fusion/fused_run.h"
 #include "simulators/spatial/report/machine.h"
 #include "simulators/spatial/report/report.h"
 #include "simulators/spatial/report/tables.h"
@@ -32,7 +34,8 @@ public:
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
         const Config config = configOf(spec, context);
-        Result result = simulateNetwork(config, context);
+        const fusion::Settings settings = fusion::settingsOf(spec);
+        Result result = simulateNetwork(config, context, &settings);
         if (result.status == Status::Infeasible) {
             idleLedger(config).addIdleTablesTo(result);
         } else if (context.wantsDetails() && hasOwnDesign(spec)) {
@@ -48,15 +51,15 @@ private:
         .question = "How should each layer's loops be tiled, ordered and spread over the array, and at what cost?",
         .modelVersion = 2,
         .parameters = declareParameters(),
-        .metrics = declaredMetrics(resultSchema().metrics),
-        .tables = resultSchema().tables(),
+        .metrics = concatenated({declaredMetrics(resultSchema().metrics), fusion::declareMetrics()}),
+        .tables = concatenated({resultSchema().tables(), fusion::declareTables()}),
         .figures = std::string(resource("figures/spatial.yaml")),
         .additive = {{"latency_ms", CostKind::Time}, {"cycles", CostKind::Time}}};
 };
 
 } // namespace
 
-Result simulateNetwork(const Config& config, RunContext& context)
+Result simulateNetwork(const Config& config, RunContext& context, const fusion::Settings* settings)
 {
     if (!config.obstacle.empty()) {
         return Result::infeasible(config.obstacle);
@@ -66,11 +69,15 @@ Result simulateNetwork(const Config& config, RunContext& context)
         return Result::infeasible(obstacle);
     }
     const bool wasCut = context.isCancelled();
-    Result result = report(plan, context.wantsDetails());
-    if (config.isSearched() && result.status == Status::Ok) {
+    const bool goesOn = settings != nullptr && (settings->fuses() || settings->vectorUnit) && !wasCut;
+    Result result = report(plan, context.wantsDetails() && !goesOn);
+    if (goesOn && result.status == Status::Ok) {
+        result = fusion::runFused(plan, result, *settings, context);
+    }
+    if ((config.isSearched() || (settings != nullptr && settings->vectorUnit)) && result.status == Status::Ok) {
         if (wasCut) {
             result.status = Status::Partial;
-        } else if (config.search.scheduler->measureSpace) {
+        } else if (config.isSearched() && config.search.scheduler->measureSpace) {
             addSpaceSizes(plan, context, result);
         }
     }

@@ -250,6 +250,53 @@ private slots:
                         "does not change with time");
     }
 
+    void aDragOverLayersFusesThemInEveryRepeatAndAnotherPartsThem()
+    {
+        const auto dragged = [](const Drawn& drawn, const std::string& from, const std::string& to) {
+            PlotView view;
+            view.resize(700, 900);
+            view.setPlot(std::make_shared<const Plot>(drawn.plot));
+            view.show();
+            view.grab();
+            const auto pointOf = [&](const std::string& layer) {
+                QPoint at(view.width() / 2, view.height());
+                while (at.y() > 0 && view.renderer().hit(view.canvas().view(0), at).value_or(Hit()).text.find(layer) ==
+                                         std::string::npos) {
+                    --at.ry();
+                }
+                return at;
+            };
+            std::string marks = "no edit";
+            connect(&view, &PlotView::editChosen,
+                    [&](const DiagramEdit& edit) { marks = edit.assignments.at(0).second; });
+            QTest::mousePress(&view, Qt::LeftButton, {}, pointOf(from));
+            QTest::mouseMove(&view, pointOf(to));
+            QTest::mouseRelease(&view, Qt::LeftButton, {}, pointOf(to));
+            return marks;
+        };
+        const std::string network = "workload: transformer, depth: 2, sequence_length: 64";
+        const std::string marks = dragged(Drawn("spatial", network + ", scheduler: greedy"), "ffn.up", "ffn.down");
+        QCOMPARE(marks, "[block0.ffn.up..block0.ffn.down, block1.ffn.up..block1.ffn.down]");
+        const Drawn fused("spatial", network + ", scheduler: greedy, fusion_groups: '" + marks + "'");
+        const NetworkGraph& graph = *fused.panel().graph;
+        QCOMPARE(graph.groups.size(), 2U);
+        QCOMPARE(graph.nodes[graph.groups[1].first].name, "block1.ffn.up");
+        QCOMPARE(graph.groups[1].last, graph.groups[1].first + 1);
+        QCOMPARE(dragged(fused, "ffn.down", "ffn.up"), "[]");
+        QCOMPARE(dragged(Drawn("systolic", network), "ffn.up", "ffn.down"), "no edit");
+    }
+
+    void repeatsThatAreGroupedDifferentlyKeepTheirOwnRows()
+    {
+        const NetworkGraph graph = chainOf(6, 2);
+        const auto rowsWith = [&](const std::vector<NetworkGroup>& groups) {
+            return outlineOf(graph, std::vector<double>(6, 1), 44, groups).rows.size() - 1;
+        };
+        QCOMPARE(rowsWith({{0, 1}, {2, 3}, {4, 5}}), 2U);
+        QCOMPARE(rowsWith({{0, 1}, {2, 3}}), 4U);
+        QCOMPARE(rowsWith({{0, 5}}), 6U);
+    }
+
     void aMachineHasAThumbnailWithoutWords()
     {
         const std::string svg = thumbnailOf(Drawn("systolic", "workload: alexnet", {.kind = FigureKind::Machine}).plot);

@@ -396,8 +396,7 @@ public:
         m_marking = {};
         const auto cells = draggedCells(view, pointer);
         const DiagramEdit edit =
-            cells ? view.panel.as<NetworkPanel>().marking(cells->first.asRow(), cells->second.asRow())
-                  : DiagramEdit();
+            cells ? view.panel.as<NetworkPanel>().marking(cells->first.asRow(), cells->second.asRow()) : DiagramEdit();
         return {.edit = edit.assignments.empty() ? std::nullopt : std::optional(edit)};
     }
 
@@ -421,7 +420,9 @@ private:
         const std::optional<StripCell> from = sheet.cellAt(pointer.pressed);
         const std::optional<StripCell> to = sheet.cellAt(pointer.at);
         // A click that slips must not change the study.
-        const bool isMeant = from && to && (from->rect != to->rect || (pointer.at - pointer.pressed).manhattanLength() > 4 * view.theme.em());
+        const bool isMeant =
+            from && to &&
+            (from->rect != to->rect || (pointer.at - pointer.pressed).manhattanLength() > 4 * view.theme.em());
         return isMeant ? std::optional(std::pair(*from, *to)) : std::nullopt;
     }
 

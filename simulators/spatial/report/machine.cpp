@@ -30,10 +30,14 @@ struct Exchange {
     double cycles = 0; ///< that they take of the level's bandwidth, over all its instances
 };
 
+/// From and to, each 0 for the arithmetic or a level counted from 1, and whether that arithmetic is the vector unit.
+using Ends = std::tuple<std::size_t, std::size_t, bool>;
+
 class Accountant {
 public:
-    explicit Accountant(const Config& config)
-        : m_config(config), m_architecture(config.hardware.architecture), m_work(m_architecture.levels.size())
+    explicit Accountant(const Config& config, std::optional<Units> vectorUnit = {})
+        : m_config(config), m_architecture(m_config.hardware.architecture), m_vectorUnit(std::move(vectorUnit)),
+          m_work(m_architecture.levels.size())
     {
     }
 
@@ -41,7 +45,8 @@ public:
     {
         const auto repeats = static_cast<double>(times);
         m_cycles += static_cast<double>(cost.cycles) * repeats;
-        m_macs += static_cast<double>(task.problem().macs()) * repeats;
+        m_macs += static_cast<double>(task.macs()) * repeats;
+        m_vectorOperations += task.execution != nullptr ? task.execution->vectorOperations * repeats : 0;
         for (std::size_t level = 0; level < m_work.size(); ++level) {
             addWork(task, cost, level, repeats);
         }
@@ -51,9 +56,12 @@ public:
     {
         addBlocks();
         for (const auto& [ends, exchange] : m_exchanges) {
-            const Level& level = m_architecture.levels[std::max(ends.first, ends.second) - 1];
-            const double busy = exchange.cycles / (m_cycles * static_cast<double>(level.instances));
-            m_account.ledger.move(m_blocks[ends.first], m_blocks[ends.second],
+            const auto [from, to, isVector] = ends;
+            const Level& level = m_architecture.levels[std::max(from, to) - 1];
+            // In a group, one layer's transfers may go on during the others.
+            const double busy = std::min(1.0, exchange.cycles / (m_cycles * static_cast<double>(level.instances)));
+            m_account.ledger.move(from == 0 && isVector ? m_vectorBlock : m_blocks[from],
+                                  to == 0 && isVector ? m_vectorBlock : m_blocks[to],
                                   exchange.words * static_cast<double>(level.wordBits) / 8,
                                   level.hasBandwidthLimit() ? std::optional(busy) : std::nullopt);
         }
@@ -114,15 +122,16 @@ private:
             }
             const auto down = static_cast<double>(own.tensors[tensor].reads);
             const auto up = static_cast<double>(own.tensors[tensor].updates);
-            exchange(index + 1, child, {down * uses, level.transferCycles(down, 0) * stretch * uses});
-            exchange(child, index + 1, {up * uses, level.transferCycles(0, up) * stretch * uses});
+            const bool isVector = child == 0 && task.macs() == 0;
+            exchange({index + 1, child, isVector}, {down * uses, level.transferCycles(down, 0) * stretch * uses});
+            exchange({child, index + 1, isVector}, {up * uses, level.transferCycles(0, up) * stretch * uses});
         }
     }
 
-    void exchange(std::size_t from, std::size_t to, Exchange more)
+    void exchange(const Ends& ends, Exchange more)
     {
         if (more.words > 0) {
-            Exchange& total = m_exchanges[{from, to}];
+            Exchange& total = m_exchanges[ends];
             total = {total.words + more.words, total.cycles + more.cycles};
         }
     }
@@ -240,6 +249,16 @@ private:
             }
         }
         m_blocks[0] = place(macBlock(), m_architecture.arithmetic);
+        if (m_vectorUnit) {
+            m_vectorBlock =
+                ledger.add({.name = freeName(m_vectorUnit->name),
+                            .kind = BlockKind::Vector,
+                            .parent = m_chip,
+                            .instances = m_vectorUnit->instances,
+                            .busy = m_vectorOperations / (m_cycles * static_cast<double>(m_vectorUnit->instances)),
+                            .areaMm2 = areaMm2(*m_vectorUnit, true),
+                            .parameters = m_vectorUnit->parameters});
+        }
         for (const Units& other : m_config.hardware.others) {
             ledger.add({.name = freeName(other.name),
                         .parent = m_chip,
@@ -269,6 +288,13 @@ private:
         };
         charge(0, "Arithmetic", m_macs * m_architecture.arithmetic.energyPj);
         charge(0, "Leakage", leakagePj(m_architecture.arithmetic));
+        if (m_vectorUnit) {
+            for (const auto& [what, energyPj] : {std::pair("Arithmetic", m_vectorOperations * m_vectorUnit->energyPj),
+                                                 std::pair("Leakage", leakagePj(*m_vectorUnit))}) {
+                m_account.ledger.charge(m_vectorBlock, 1, energyPj);
+                m_account.energy.push_back({m_vectorUnit->name, what, energyPj, true});
+            }
+        }
         for (std::size_t index = 0; index < m_work.size(); ++index) {
             const Level& level = m_architecture.levels[index];
             for (const Tensor tensor : allTensors) {
@@ -282,10 +308,15 @@ private:
     {
         double clockPj = 0;
         double wiringUm2 = 0;
-        for (std::size_t part = 0; part <= m_work.size(); ++part) {
-            const Units& units = m_architecture.childOf(part);
+        const auto include = [&](const Units& units) {
             clockPj += units.clockPj * static_cast<double>(units.instances) * m_cycles;
             wiringUm2 += units.wiringUm2 * static_cast<double>(units.instances);
+        };
+        for (std::size_t part = 0; part <= m_work.size(); ++part) {
+            include(m_architecture.childOf(part));
+        }
+        if (m_vectorUnit) {
+            include(*m_vectorUnit);
         }
         const auto add = [&](Block block, double energyPj) {
             block.name = freeName(block.name);
@@ -308,12 +339,14 @@ private:
 
     const Config& m_config;
     const Architecture& m_architecture;
+    std::optional<Units> m_vectorUnit;
     double m_cycles = 0;
     double m_macs = 0;
+    double m_vectorOperations = 0;
     std::vector<LevelWork> m_work;
-    /// By their two ends, each of which is 0 for the MAC units, or a level counted from 1. The outermost come first.
-    std::map<std::pair<std::size_t, std::size_t>, Exchange, std::greater<>> m_exchanges;
-    std::vector<Ledger::Id> m_blocks; ///< of the parts, counted likewise
+    std::map<Ends, Exchange, std::greater<>> m_exchanges; ///< the outermost come first
+    std::vector<Ledger::Id> m_blocks;                     ///< of the parts, counted as in Ends
+    Ledger::Id m_vectorBlock = 0;
     std::set<std::string> m_names;
     std::string m_chip;
     MachineAccount m_account;
@@ -323,7 +356,7 @@ private:
 
 MachineAccount accountFor(const NetworkPlan& plan, std::span<const Cost> costs)
 {
-    Accountant accountant(plan.config);
+    Accountant accountant(plan.config, plan.vectorUnit);
     for (std::size_t index = 0; index < costs.size(); ++index) {
         plan.checkpoint();
         accountant.add(plan.tasks[index], costs[index], plan.tasks[index].repeats);
@@ -338,7 +371,7 @@ Ledger idleLedger(const Config& config)
 
 MachineAccount accountFor(const NetworkPlan& plan, const Task& task, const Cost& cost, std::int64_t repeats)
 {
-    Accountant accountant(plan.config);
+    Accountant accountant(plan.config, plan.vectorUnit);
     accountant.add(task, cost, repeats);
     return accountant.make();
 }

@@ -30,7 +30,8 @@ void addUnitsInUse(const Architecture& architecture, const Schedule& schedule, c
         const int index = report.indexOf(block.name);
         const std::int64_t parents = instances[block.parent];
         instances[block.name] = block.instances;
-        if (index < 0 || block.instances == 1 || (block.kind == BlockKind::Group && block.parameters == "art")) {
+        if (index < 0 || block.instances == 1 || block.kind == BlockKind::Vector ||
+            (block.kind == BlockKind::Group && block.parameters == "art")) {
             continue;
         }
         BlockUse& use = work.blocks[static_cast<std::size_t>(index)];
@@ -55,9 +56,11 @@ MachineWork workOfTask(const NetworkPlan& plan, const Task& task, const Cost& co
     MachineWork work = report.workOf(ledger);
     work.shares = sharesOf(plan, task, cost, repeats, energy, report);
     work.durationNs = static_cast<double>(cost.cycles) * static_cast<double>(repeats) * nsPerUs / plan.config.clockMhz;
-    work.limit = report.indexOf(cost.limitingLevel ? architecture.levels[*cost.limitingLevel].name
-                                                   : architecture.arithmetic.name);
+    work.limit = report.indexOf(plan.limitOf(task, cost).name);
     addUnitsInUse(architecture, schedule, ledger, report, work);
+    for (BlockUse& use : work.blocks) {
+        use = task.macs() == 0 && use.inUse > 0 ? BlockUse{use.busy, use.energyPj, 0} : use;
+    }
     for (std::size_t index = 0; index < schedule.size(); ++index) {
         const Level& level = architecture.levels[index];
         const int block = report.indexOf(level.name);
@@ -67,7 +70,7 @@ MachineWork workOfTask(const NetworkPlan& plan, const Task& task, const Cost& co
                 words += level.wordsOf(tensor, cost.levels[index].tensors[tensor].tile);
             }
             work.blocks[static_cast<std::size_t>(block)].fill =
-                static_cast<double>(words) / static_cast<double>(level.capacity());
+                std::min(1.0, static_cast<double>(words) / static_cast<double>(level.capacity()));
         }
     }
     return work;
@@ -126,6 +129,11 @@ void addMachineDetails(const NetworkPlan& plan, std::span<const Cost> costs, Res
     }
     report.averageUse();
     report.connectLayers(config.network->workload.get(), blocks);
+    report.network.markParameter = config.network->workload ? "fusion_groups" : "";
+    if (const std::int64_t count = plan.layersLeftOut(); count > 0) {
+        report.network.remark =
+            std::to_string(count) + (count > 1 ? " layers without MACs are" : " layer without MACs is") + " left out.";
+    }
     nameLimit(blocks, report);
     report.addTo(result);
 }

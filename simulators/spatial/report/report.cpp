@@ -123,8 +123,11 @@ public:
     {
         for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
             m_plan.checkpoint();
-            CostModel model(m_architecture, plan.tasks[index].problem(), plan.config.hasLinks());
-            m_costs.push_back(model.evaluate(schedule(index)));
+            const Task& task = plan.tasks[index];
+            m_costs.push_back(
+                task.execution != nullptr
+                    ? task.execution->cost
+                    : CostModel(m_architecture, task.problem(), plan.config.hasLinks()).evaluate(schedule(index)));
         }
     }
 
@@ -181,12 +184,13 @@ private:
     {
         NetworkRow row;
         row.areaMm2 = areaMm2;
+        row.layersLeftOut = m_plan.layersLeftOut();
         double value = 0;
         double bound = 0;
         for (std::size_t index = 0; index < m_costs.size(); ++index) {
             const Task& task = m_plan.tasks[index];
             row.cycles = checkedAdd(row.cycles, checkedMultiply(m_costs[index].cycles, task.repeats));
-            row.macs = checkedAdd(row.macs, checkedMultiply(task.problem().macs(), task.repeats));
+            row.macs = checkedAdd(row.macs, checkedMultiply(task.macs(), task.repeats));
             row.dramWords = checkedAdd(row.dramWords, checkedMultiply(outermostWords(m_costs[index]), task.repeats));
             row.evaluations += task.isGiven ? 1 : task.outcome.steps;
             value += objectiveOf(task) * static_cast<double>(task.repeats);
@@ -221,22 +225,22 @@ private:
             const Task& task = m_plan.tasks[at];
             const Cost& cost = m_costs[at];
             const bool isDistinct = task.layers.front() == &layer;
-            if (isDistinct) {
+            if (isDistinct && task.macs() > 0) {
                 loopNests[at] = shortForm(m_architecture, task.names(), schedule(at));
             }
-            const std::int64_t macs = layer.shape.problem.macs();
+            const std::int64_t macs = task.macs();
             Totals totals{.macs = macs * layer.repeats,
                           .cycles = cost.cycles * layer.repeats,
                           .energyPj = cost.energyPj * static_cast<double>(layer.repeats),
                           .utilization = utilization(macs, cost.cycles)};
-            if (!task.isGiven) {
+            if (!task.isGiven && macs > 0) {
                 totals.gap = gapOf(objectiveOf(task), task.outcome.bound);
                 totals.mapspace = m_mapspace;
             }
-            const RooflinePoint point{static_cast<double>(macs) / static_cast<double>(outermostWords(cost)),
+            const auto words = static_cast<double>(outermostWords(cost));
+            const RooflinePoint point{words > 0 ? static_cast<double>(macs) / words : 0,
                                       static_cast<double>(macs) / static_cast<double>(cost.cycles)};
-            const Units& limit =
-                cost.limitingLevel ? m_architecture.levels[*cost.limitingLevel] : m_architecture.arithmetic;
+            const Units& limit = m_plan.limitOf(task, cost);
             resultSchema().layers.addRow(table, {totals, layer.name, limit.name, point, isDistinct, loopNests[at]});
         }
         return table;
@@ -286,7 +290,12 @@ private:
         const auto peak = static_cast<double>(m_architecture.arithmetic.instances);
         std::set<double> intensities;
         for (std::size_t row = 0; row < layers.rowCount(); ++row) {
-            intensities.insert(layers.at(row, "intensity").number());
+            if (const Value& intensity = layers.at(row, "intensity"); intensity.isNumber()) {
+                intensities.insert(intensity.number());
+            }
+        }
+        if (intensities.empty()) {
+            return resultSchema().roof.empty();
         }
         const double ridge = bandwidth > 0 ? peak / bandwidth : *intensities.begin();
         std::vector<RooflinePoint> points;
@@ -297,22 +306,41 @@ private:
         return resultSchema().roof.of(points);
     }
 
+    /// A tile offers no edits, since a given schedule is that of a whole layer.
+    [[nodiscard]] LoopNest picturedNest(std::size_t index) const
+    {
+        const Task& task = m_plan.tasks[index];
+        if (task.isTile()) {
+            LoopNest nest = loopNestOf(subject(index));
+            nest.remark = "The loops of one fused tile, with the costs of all";
+            return nest;
+        }
+        CostModel model(m_architecture, task.problem(), m_plan.config.hasLinks());
+        const ScheduledProblem own{m_architecture, task.problem(), task.names(), schedule(index),
+                                   task.execution != nullptr ? model.evaluate(schedule(index)) : m_costs[index]};
+        LoopNest nest = loopNestOf(own);
+        if (index < maxDrawnTasks) {
+            offerEdits(nest, own, m_plan.spaceOf(task), m_plan.config.hasLinks());
+        }
+        if (!task.isGiven && gapOf(objectiveOf(task), task.outcome.bound) == 0) {
+            nest.remark = "Proved best with " + m_mapspace.text();
+        }
+        return nest;
+    }
+
     void addSchedules(Details& details) const
     {
         ScheduleDetails schedules{.cycleNs = 1e3 / m_plan.config.clockMhz, .parameter = "schedule."};
+        std::vector<int> nestOfTask(m_costs.size(), -1);
         for (std::size_t index = 0; index < std::min(m_costs.size(), maxPicturedNests); ++index) {
-            const Task& task = m_plan.tasks[index];
-            LoopNest& nest = schedules.nests.emplace_back(loopNestOf(subject(index)));
-            if (index < maxDrawnTasks) {
-                offerEdits(nest, subject(index), m_plan.spaceOf(task), m_plan.config.hasLinks());
-            }
-            if (!task.isGiven && gapOf(objectiveOf(task), task.outcome.bound) == 0) {
-                nest.remark = "Proved best with " + m_mapspace.text();
+            if (m_plan.tasks[index].macs() > 0) {
+                nestOfTask[index] = static_cast<int>(schedules.nests.size());
+                schedules.nests.push_back(picturedNest(index));
             }
         }
         for (std::size_t index = 0; index < m_layers.size(); ++index) {
-            if (const std::size_t task = m_plan.taskOfLayer[index]; task < schedules.nests.size()) {
-                schedules.layers.push_back({m_layers[index].name, static_cast<int>(task), m_layers[index].repeats});
+            if (const int nest = nestOfTask[m_plan.taskOfLayer[index]]; nest >= 0) {
+                schedules.layers.push_back({m_layers[index].name, nest, m_layers[index].repeats});
             }
         }
         details.schedules = std::make_shared<const ScheduleDetails>(std::move(schedules));
@@ -322,6 +350,9 @@ private:
     {
         for (std::size_t task = 0; task < std::min(m_costs.size(), maxDrawnTasks); ++task) {
             const std::string& name = m_plan.tasks[task].name();
+            if (m_plan.tasks[task].macs() == 0) {
+                continue;
+            }
             details.diagrams.push_back(hierarchyDiagram(name, subject(task)));
             details.diagrams.push_back(arrayDiagram(name, subject(task)));
         }
@@ -334,7 +365,8 @@ private:
             m_plan.checkpoint();
             const NetworkLayer& layer = m_layers[index];
             const std::size_t task = m_plan.taskOfLayer[index];
-            if (index >= maxExportedLayers && m_plan.tasks[task].layers.front() != &layer) {
+            if (m_plan.tasks[task].macs() == 0 ||
+                (index >= maxExportedLayers && m_plan.tasks[task].layers.front() != &layer)) {
                 continue;
             }
             if (details.files.size() == maxExportedFiles) {
@@ -356,6 +388,11 @@ private:
             if (std::ranges::any_of(m_architecture.levels, &Level::packsValues)) {
                 comments.emplace_back(
                     "That is with weight_bits or activation_bits. Timeloop gives each value one word.");
+            }
+            if (m_plan.tasks[task].isTile()) {
+                comments.emplace_back("That is for all its tiles in a fused group. This nest is one of them.");
+            } else if (m_plan.vectorUnit) {
+                comments.emplace_back("That is with a vector unit, which Timeloop lacks.");
             }
             if (layer.repeats > 1) {
                 comments.push_back(fmt::format("The layer runs this nest {} times.", layer.repeats));

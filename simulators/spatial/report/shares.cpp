@@ -27,16 +27,21 @@ std::vector<CostShare> sharesOf(const NetworkPlan& plan, const Task& task, const
     const double cycleNs = static_cast<double>(repeats) * nsPerUs / plan.config.clockMhz;
     const auto cycles = static_cast<double>(cost.cycles);
     const auto computing = static_cast<double>(cost.computeCycles);
-    const double useful = std::min(
-        static_cast<double>(task.problem().macs()) / static_cast<double>(architecture.arithmetic.instances), computing);
+    const double useful =
+        std::min(static_cast<double>(task.macs()) / static_cast<double>(architecture.arithmetic.instances), computing);
     const auto inMacs = [&](const char* cause, double own) {
         return CostShare{cause,
                          report.indexOf(architecture.arithmetic.name),
                          {},
                          own * cycleNs,
-                         std::min(own, cycles - slowestTransfer(cost, std::nullopt)) * cycleNs};
+                         std::clamp(cycles - slowestTransfer(cost, std::nullopt), 0.0, own) * cycleNs};
     };
     std::vector<CostShare> shares{inMacs("Compute", useful), inMacs("Unused units", computing - useful)};
+    const auto onVectors = static_cast<double>(task.execution != nullptr ? task.execution->vectorCycles : 0);
+    if (plan.vectorUnit) {
+        shares.push_back(inMacs("Vector unit", onVectors));
+        shares.back().block = report.indexOf(plan.vectorUnit->name);
+    }
     if (const std::optional<std::size_t> level = cost.limitingLevel) {
         const std::string& name = architecture.levels[*level].name;
         const auto wordsOf = [&](Tensor tensor) {
@@ -47,8 +52,8 @@ std::vector<CostShare> sharesOf(const NetworkPlan& plan, const Task& task, const
                     {name + " bandwidth",
                      report.indexOf(name),
                      {},
-                     (cycles - computing) * cycleNs,
-                     (cycles - std::max(computing, slowestTransfer(cost, level))) * cycleNs},
+                     (cycles - computing - onVectors) * cycleNs,
+                     std::max(cycles - std::max(computing + onVectors, slowestTransfer(cost, level)), 0.0) * cycleNs},
                     {wordsOf(allTensors[0]), wordsOf(allTensors[1]), wordsOf(allTensors[2])});
     }
     const Level& top = architecture.levels.back();

@@ -21,6 +21,7 @@ struct NetworkRow : Totals {
     double areaMm2 = 0;
     std::int64_t dramWords = 0;
     std::int64_t evaluations = 0;
+    std::int64_t layersLeftOut = 0;
 };
 
 struct RooflinePoint {

@@ -61,6 +61,25 @@ SearchSpace NetworkPlan::spaceOf(const Task& task) const
             bindConstraints(hardware.constraints, hardware.architecture, task.problem(), task.names()), task.names()};
 }
 
+const Units& NetworkPlan::limitOf(const Task& task, const Cost& cost) const
+{
+    const Architecture& architecture = config.hardware.architecture;
+    if (vectorUnit && task.execution->isVectorLimited) {
+        return *vectorUnit;
+    }
+    return cost.limitingLevel ? architecture.levels[*cost.limitingLevel] : architecture.arithmetic;
+}
+
+std::int64_t NetworkPlan::layersLeftOut() const
+{
+    if (vectorUnit || !config.network->workload) {
+        return 0;
+    }
+    return std::ranges::count_if(config.network->workload->layers, [](const Layer& layer) {
+        return !layer.isCompute() && layer.kind != LayerKind::View;
+    });
+}
+
 void NetworkPlan::checkpoint() const
 {
     constexpr std::size_t manyTasks = 200;
