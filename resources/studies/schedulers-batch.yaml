@@ -1,25 +1,25 @@
-title: Schedulers at larger batches
-question: Do the schedulers keep up as the batch grows from 1 to 64?
-description: Four searches get 300 steps for each layer of ResNet-18 at batches of 1 to 64, against the optimum, proved with the preset's fixed bypasses.
-answer: {form: change, metric: edp, relative: true, compare: batch, for: scheduler}
+title: Ceiba at larger batches
+question: Do Ceiba, CoSA and GAMMA keep up as the batch grows from 1 to 64?
+description: The second experiment of Ceiba's paper, on its four networks, at batches of 1 to 64. Ceiba and GAMMA get 480 samples a layer. Beside them and CoSA are the best schedules found within Ceiba's bounds, and the proved optimum.
+answer:
+  form: change
+  metric: cycles
+  compare: batch
+  for: scheduler
+  filter: arch=ceiba-simba workload=resnet50 scheduler!=exact
+  against: scheduler=exact
+  relative: true
 simulator: spatial
 parameters:
-  arch: [simba, eyeriss]
-  workload: resnet18
-  objective: edp
-  batch: 1..64:x8
-cases:
-  - name: 300 steps
-    parameters: {scheduler: [random, genetic, annealing, ceiba], steps: 300}
-  - name: to its proof
-    parameters: {scheduler: exact}
-baseline: scheduler=exact
-derived: {pj_per_mac: energy_pj / macs}
+  arch: [ceiba-simba, ceiba-eyeriss]
+  workload: [resnet50, resnext50-folded, vgg16, deepbench]
+  batch: 1..64:x4
+  scheduler: [cosa, gamma, ceiba, ceiba-best, exact]
+baseline: scheduler=cosa
 figures:
-  - {name: edp, title: EDP over the optimum's, kind: line, table: layers, x: batch, y: edp, series: scheduler,
-     panels: arch, normalize: true, aggregate: geomean, log_x: true}
-  - {name: cycles, title: Cycles over those of the best EDP, kind: line, table: layers, x: batch, y: cycles,
-     series: scheduler, panels: arch, normalize: true, aggregate: geomean, log_x: true}
-  - {name: optimum, title: The optimum, kind: line, case: to its proof, x: batch, y: [utilization, pj_per_mac],
-     series: arch,
-     log_x: true}
+  - {name: speedup, title: Speed-up over CoSA, kind: line, x: batch, y: cycles, series: scheduler, panels: arch,
+     over: workload, aggregate: geomean, normalize: speedup, log_y: true}
+  - {name: cycles, title: Cycles for each sample, kind: line, x: batch, y: cycles / batch, y_label: Cycles a sample, series: scheduler,
+     panels: arch, over: workload, aggregate: geomean, log_y: true}
+  - {name: networks, title: Speed-up over CoSA on Simba, tab: Networks, kind: line, filter: arch=ceiba-simba, x: batch,
+     y: cycles, series: scheduler, panels: workload, columns: 2, normalize: speedup, log_y: true}

@@ -1,24 +1,25 @@
-title: Schedulers on larger arrays
-question: Do the schedulers keep up as the hardware grows 64-fold?
-description: Four searches get 300 steps for each layer of ResNet-18 on 1 to 64 times the hardware, against the optimum, proved with the preset's fixed bypasses.
-answer: {form: change, metric: edp, relative: true, compare: scale, for: scheduler}
+title: Ceiba on larger arrays
+question: Do Ceiba, CoSA and GAMMA keep up as the array grows 64-fold?
+description: The third experiment of Ceiba's paper, on its four networks, with 1 to 64 times the processing elements and the same global buffer and bandwidths. Ceiba and GAMMA get 480 samples a layer. Beside them and CoSA are the best schedules found within Ceiba's bounds, and the proved optimum.
+answer:
+  form: change
+  metric: cycles
+  compare: scale
+  for: scheduler
+  filter: arch=ceiba-simba workload=resnet50 scheduler!=exact
+  against: scheduler=exact
+  relative: true
 simulator: spatial
 parameters:
-  arch: [simba, eyeriss]
-  workload: resnet18
-  objective: edp
+  arch: [ceiba-simba, ceiba-eyeriss]
+  workload: [resnet50, resnext50-folded, vgg16, deepbench]
   scale: 1..64:x4
-cases:
-  - name: 300 steps
-    parameters: {scheduler: [random, genetic, annealing, ceiba], steps: 300}
-  - name: to its proof
-    parameters: {scheduler: exact}
-baseline: scheduler=exact
-derived: {pj_per_mac: energy_pj / macs}
+  scheduler: [cosa, gamma, ceiba, ceiba-best, exact]
+baseline: scheduler=cosa
 figures:
-  - {name: edp, title: EDP over the optimum's, kind: line, table: layers, x: scale, y: edp, series: scheduler,
-     panels: arch, normalize: true, aggregate: geomean}
-  - {name: cycles, title: Cycles over those of the best EDP, kind: line, table: layers, x: scale, y: cycles,
-     series: scheduler, panels: arch, normalize: true, aggregate: geomean}
-  - {name: optimum, title: The optimum, kind: line, case: to its proof, x: scale, y: [latency_ms, energy_pj],
-     series: arch, log_y: true}
+  - {name: speedup, title: Speed-up over CoSA, kind: line, x: scale, y: cycles, series: scheduler, panels: arch,
+     over: workload, aggregate: geomean, normalize: speedup, log_y: true}
+  - {name: cycles, title: Cycles, kind: line, x: scale, y: cycles, series: scheduler,
+     panels: arch, over: workload, aggregate: geomean, log_y: true}
+  - {name: networks, title: Speed-up over CoSA on Simba, tab: Networks, kind: line, filter: arch=ceiba-simba, x: scale,
+     y: cycles, series: scheduler, panels: workload, columns: 2, normalize: speedup, log_y: true}

@@ -139,6 +139,9 @@ private slots:
         if (study.search) {
             study.search->runs /= 6;
         }
+        if (name == "schedulers-batch" || name == "schedulers-scale" || name == "ceiba-ablation") {
+            std::ranges::find(study.parameters, "workload", &Assignment::name)->text = "alexnet";
+        }
         const std::int64_t id = execute(database, builtInCatalog(), {.study = study}).experiment;
         const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(database).load(id)),
                                     builtInCatalog());
