@@ -1,5 +1,6 @@
 #include "simulators/spatial/schedulers/cosa/solver.h"
 
+#include "core/base/collections.h"
 #include "simulators/spatial/schedulers/exact/tile_lattice.h"
 
 #include <algorithm>
@@ -53,31 +54,14 @@ Problem tractablePart(const Program& program)
     }
 }
 
-/// A row of scores for each tile that has a possible one, with a column for each occupancy.
-class Rows {
-public:
-    Rows(std::size_t tiles, std::size_t width) : m_width(width), m_starts(tiles, none) {}
-
-    [[nodiscard]] std::span<const Score> at(Index tile) const
-    {
-        return m_starts[tile] == none ? std::span<const Score>() : std::span(m_scores).subspan(m_starts[tile], m_width);
-    }
-    void set(Index tile, std::span<const Score> row)
-    {
-        if (m_starts[tile] == none) {
-            m_starts[tile] = static_cast<Index>(m_scores.size());
-            m_scores.resize(m_scores.size() + m_width);
-        }
-        std::ranges::copy(row, m_scores.begin() + m_starts[tile]);
-    }
-    void erase(Index tile) { m_starts[tile] = none; }
-
-private:
+/// A row of scores for each of some tiles, with a column for each occupancy.
+struct Rows {
     static constexpr Index none = ~Index{0};
 
-    std::size_t m_width;
-    std::vector<Index> m_starts;
-    Scores m_scores;
+    std::size_t width = 1;
+    std::vector<Index> tiles;  ///< ascending
+    std::vector<Index> starts; ///< in `scores`, for every tile
+    Scores scores;
 };
 
 class Solver {
@@ -90,6 +74,10 @@ public:
         for (const Dimension dimension : allDimensions) {
             for (const TileLattice::Divisor& divisor : m_lattice.divisors(dimension)) {
                 m_factors[dimension].push_back(Factor::of(divisor.value));
+                std::vector<std::int64_t> primes = primeFactors(divisor.value);
+                primes.erase(std::unique(primes.begin(), primes.end()), primes.end());
+                m_primes[dimension].push_back(mapped<Index>(
+                    primes, [&](std::int64_t prime) { return m_lattice.divisor(dimension, prime).index; }));
             }
             const std::size_t count = m_factors[dimension].size();
             for (std::size_t tile = 0; tile < m_digits.size() && count > 1; ++tile) {
@@ -157,11 +145,7 @@ private:
             if (!stage.slot.isSpatial) {
                 addTileScores(stage.slot.level, filter, scores);
             }
-            Scores inside(scores.size(), impossible);
-            for (const Pricing& pricing : stage.pricings) {
-                crossStage(stage, pricing, scores, inside);
-            }
-            m_outside[left - 1] = std::exchange(scores, std::move(inside));
+            m_outside[left - 1] = std::exchange(scores, crossStage(stage, scores));
         }
         return scores.front();
     }
@@ -201,61 +185,85 @@ private:
         return moves;
     }
 
-    /// Lowers each score `inside` the stage to the best that its factors and the scores `outside` it give.
-    void crossStage(const Stage& stage, const Pricing& pricing, const Scores& outside, Scores& inside) const
+    /// Has the tiles whose score is possible, with that score in the first column, and all tiles that divide them.
+    [[nodiscard]] Rows rowsOf(const Scores& scores, std::size_t width) const
     {
-        const std::vector<std::int64_t> columns = occupancies(m_part, stage);
-        Rows rows(outside.size(), columns.size());
-        Scores row(columns.size(), impossible);
-        for (Index tile = 0; tile < outside.size(); ++tile) {
-            if (isPossible(outside[tile])) {
-                row.front() = outside[tile];
-                rows.set(tile, row);
+        Rows rows{.width = width, .starts = std::vector(scores.size(), Rows::none)};
+        for (auto above = static_cast<Index>(scores.size()); above > 0; --above) {
+            const Index tile = above - 1;
+            if (rows.starts[tile] == Rows::none && !isPossible(scores[tile])) {
+                continue;
+            }
+            rows.tiles.push_back(tile);
+            for (const Dimension dimension : allDimensions) {
+                for (const Index prime : m_primes[dimension][m_digits[tile][dimension]]) {
+                    rows.starts[tile - prime] = 0;
+                }
             }
         }
-        for (const Dimension dimension : allDimensions) {
-            const std::vector<Move> moves = movesOf(stage, pricing, dimension, columns);
-            if ((moves.size() != 1 || moves.front().value > 1) && m_keepGoing()) {
-                crossDimension(dimension, moves, row, rows);
-            }
+        std::ranges::reverse(rows.tiles);
+        rows.scores.assign(rows.tiles.size() * width, impossible);
+        for (std::size_t row = 0; row < rows.tiles.size(); ++row) {
+            rows.starts[rows.tiles[row]] = static_cast<Index>(row * width);
+            rows.scores[row * width] = std::min(impossible, scores[rows.tiles[row]]);
         }
-        for (Index tile = 0; tile < inside.size(); ++tile) {
-            for (const Score score : rows.at(tile)) {
-                inside[tile] = std::min(inside[tile], score);
-            }
-        }
+        return rows;
     }
 
-    /// It works in place, since a tile comes before its multiples. `row` is working memory.
-    void crossDimension(Dimension dimension, const std::vector<Move>& moves, Scores& row, Rows& rows) const
+    /// For each tile just inside the stage, the best that its factors and the scores outside it give.
+    [[nodiscard]] Scores crossStage(const Stage& stage, const Scores& outside) const
     {
+        const std::vector<std::int64_t> columns = occupancies(m_part, stage);
+        Rows rows = rowsOf(outside, columns.size());
+        const Scores start = stage.pricings.size() > 1 ? rows.scores : Scores();
+        Scores inside(outside.size(), impossible);
+        for (const Pricing& pricing : stage.pricings) {
+            if (!start.empty()) {
+                rows.scores = start;
+            }
+            for (const Dimension dimension : allDimensions) {
+                if (m_keepGoing()) {
+                    crossDimension(dimension, movesOf(stage, pricing, dimension, columns), rows);
+                }
+            }
+            for (const Index tile : rows.tiles) {
+                for (const Score score : std::span(rows.scores).subspan(rows.starts[tile], rows.width)) {
+                    inside[tile] = std::min(inside[tile], score);
+                }
+            }
+        }
+        return inside;
+    }
+
+    /// It works in place, since a tile comes before its multiples.
+    void crossDimension(Dimension dimension, const std::vector<Move>& moves, Rows& rows) const
+    {
+        const bool mayStay = !moves.empty() && moves.front().value == 1;
+        if (mayStay && moves.size() == 1) {
+            return;
+        }
         std::vector<std::vector<const Move*>> movesFrom;
         for (const TileLattice::Divisor& divisor : m_lattice.divisors(dimension)) {
             movesFrom.emplace_back();
             for (const Move& move : moves) {
-                if (divisor.rest % move.value == 0) {
+                if (move.value > 1 && divisor.rest % move.value == 0) {
                     movesFrom.back().push_back(&move);
                 }
             }
         }
-        for (Index tile = 0; tile < m_digits.size(); ++tile) {
-            bool isReached = false;
-            for (const Move* move : movesFrom[m_digits[tile][dimension]]) {
-                const std::span<const Score> larger = rows.at(tile + move->offset);
-                if (larger.empty()) {
-                    continue;
-                }
-                if (!std::exchange(isReached, true)) {
-                    std::ranges::fill(row, impossible);
-                }
-                for (const auto& [from, to] : move->columns) {
-                    row[to] = std::min(row[to], larger[from] + move->score);
-                }
+        for (const Index tile : rows.tiles) {
+            Score* const own = &rows.scores[rows.starts[tile]];
+            if (!mayStay) {
+                std::fill_n(own, rows.width, impossible);
             }
-            if (isReached) {
-                rows.set(tile, row);
-            } else {
-                rows.erase(tile);
+            for (const Move* move : movesFrom[m_digits[tile][dimension]]) {
+                if (const Index start = rows.starts[tile + move->offset]; start != Rows::none) {
+                    const Score* const larger = &rows.scores[start];
+                    const Score score = move->score;
+                    for (const auto& [from, to] : move->columns) {
+                        own[to] = std::min(own[to], larger[from] + score);
+                    }
+                }
             }
         }
     }
@@ -327,6 +335,7 @@ private:
     Problem m_part;
     TileLattice m_lattice;
     std::array<std::vector<Factor>, dimensionCount> m_factors;       ///< as the lattice's divisors
+    std::array<std::vector<std::vector<Index>>, dimensionCount> m_primes; ///< of each factor, as tiles
     std::vector<std::array<std::uint16_t, dimensionCount>> m_digits; ///< of each tile: its places in m_factors
     std::vector<Scores> m_outside;                                   ///< of each stage but the last
 };
