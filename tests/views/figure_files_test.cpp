@@ -139,8 +139,9 @@ private slots:
         if (study.search) {
             study.search->runs /= 6;
         }
-        if (name == "schedulers-batch" || name == "schedulers-scale" || name == "ceiba-ablation") {
-            std::ranges::find(study.parameters, "workload", &Assignment::name)->text = "alexnet";
+        if (name == "schedulers-batch" || name == "schedulers-scale") {
+            std::ranges::find(study.parameters, "workload", &Assignment::name)->text = "resnet50";
+            study.parameters.push_back({"layer", "layer4.1.conv2"});
         }
         const std::int64_t id = execute(database, builtInCatalog(), {.study = study}).experiment;
         const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(database).load(id)),

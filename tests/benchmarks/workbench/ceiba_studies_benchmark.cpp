@@ -51,8 +51,8 @@ void wholeStudy(benchmark::State& state, const char* name)
         const auto start = std::chrono::steady_clock::now();
         const auto note = [&](const std::vector<Run>& runs) {
             if (!runs.empty()) {
-                state.counters.try_emplace("first_s",
-                                           std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+                state.counters.try_emplace(
+                    "first_s", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
             }
         };
         std::vector<Run> finished;
@@ -74,10 +74,10 @@ void cosaLayers(benchmark::State& state, const std::string& architecture)
     while (state.KeepRunning()) {
         for (const std::string workload : {"resnet50", "resnext50-folded", "vgg16", "deepbench"}) {
             LocalContext context;
-            const RunSpec spec = testing::makeSpec(builtInCatalog().at("spatial"),
-                                                   {"arch=" + architecture, "workload=" + workload, "scheduler=cosa",
-                                                    fmt::format("batch={}", state.range(0)),
-                                                    fmt::format("scale={}", state.range(1))});
+            const RunSpec spec =
+                testing::makeSpec(builtInCatalog().at("spatial"),
+                                  {"arch=" + architecture, "workload=" + workload, "scheduler=cosa",
+                                   fmt::format("batch={}", state.range(0)), fmt::format("scale={}", state.range(1))});
             const spatial::Config config = spatial::configOf(spec, context);
             const spatial::NetworkPlan plan(config, context);
             for (const spatial::Task& task : plan.tasks) {

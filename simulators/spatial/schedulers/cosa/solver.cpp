@@ -334,10 +334,10 @@ private:
     const std::function<bool()>& m_keepGoing;
     Problem m_part;
     TileLattice m_lattice;
-    std::array<std::vector<Factor>, dimensionCount> m_factors;       ///< as the lattice's divisors
+    std::array<std::vector<Factor>, dimensionCount> m_factors;            ///< as the lattice's divisors
     std::array<std::vector<std::vector<Index>>, dimensionCount> m_primes; ///< of each factor, as tiles
-    std::vector<std::array<std::uint16_t, dimensionCount>> m_digits; ///< of each tile: its places in m_factors
-    std::vector<Scores> m_outside;                                   ///< of each stage but the last
+    std::vector<std::array<std::uint16_t, dimensionCount>> m_digits;      ///< of each tile: its places in m_factors
+    std::vector<Scores> m_outside;                                        ///< of each stage but the last
 };
 
 } // namespace
