@@ -9,6 +9,7 @@
 #include "core/compare/explain/trials.h"
 #include "core/compare/phrases.h"
 #include "core/model/declarations.h"
+#include "core/study/file_parameters.h"
 #include "core/study/resolver.h"
 #include "core/study/value_set.h"
 
@@ -130,7 +131,7 @@ public:
         std::size_t count = 0;
         for (std::size_t index = 0; index < numbers.size(); ++index) {
             const std::string& setting = numbers.nameAt(index);
-            const Parameter& parameter = declaredParameter(m_descriptor, setting);
+            const Parameter parameter = declarationOf(setting);
             const Value& value = numbers.valueAt(index);
             if (!isNumeric(parameter) || !value.isNumber() || value.number() <= 0 || steersTheSimulation(parameter)) {
                 continue;
@@ -156,6 +157,18 @@ private:
             throw InputError(fmt::format("run {} was imported, so it cannot be run with other settings", run + 1));
         }
         return catalog.at(m_run.simulator).descriptor();
+    }
+
+    /// It may be a file's own.
+    [[nodiscard]] Parameter declarationOf(const std::string& name) const
+    {
+        const Parameter* file = declarerOf(m_descriptor, name);
+        if (file == nullptr) {
+            return declaredParameter(m_descriptor, name);
+        }
+        InputLibrary library(m_files);
+        return declaredParameter(m_descriptor, parametersBroughtBy(*file, m_run.parameters[file->name].text(), library),
+                                 name);
     }
 
     [[nodiscard]] Assignment asInRun(const std::string& name) const

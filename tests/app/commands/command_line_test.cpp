@@ -62,6 +62,7 @@ function form() for lane = 1, math.min(queue.size(), share * machine.lanes) do b
         QCOMPARE(call("replay --all --db sent.db").status, 0);
         QCOMPARE(call("run --from 1 script.share=0.125,0.25 --db sent.db").status, 0);
         VERIFY_CONTAINS(call("show 1 --db sent.db").out, "Raising the lanes used from 0.25 to 1");
+        VERIFY_CONTAINS(call("explain 1 --effects --runs 2 --db sent.db").out, "script.share");
         QCOMPARE(call("export 1 --files out --db sent.db").status, 0);
         QCOMPARE(readFile(at("out/run-1-script.share-0.25/lottery.lua")), text);
     }
