@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/compare/alternatives.h"
 #include "core/compare/phrases.h"
+#include "core/study/question.h"
 
 #include <fmt/core.h>
 
@@ -33,6 +34,32 @@ std::optional<std::size_t> firstFeasible(const Comparison& comparison, std::opti
     return std::nullopt;
 }
 
+/// An answer may come from one case, and name another in which to look at its alternatives, such as at saturation.
+std::size_t asShownInColumns(const Comparison& comparison, std::size_t winner)
+{
+    const Question question = readQuestion(comparison.experiment().study.answer);
+    if (question.columns.empty() || question.caseName.empty() || question.compare.empty()) {
+        return winner;
+    }
+    std::optional<Expression> filter;
+    try {
+        filter.emplace(question.columns, comparison.fieldNames());
+    } catch (const InputError&) {
+        return winner; // An edit of the study may have taken away a field that it names.
+    }
+    const auto isShown = [&](std::size_t run) {
+        return comparison.runs()[run].status != Status::Infeasible &&
+               filter->holds([&](const std::string& name) { return comparison.field(run, name); }) &&
+               comparison.fields(run, question.compare) == comparison.fields(winner, question.compare);
+    };
+    for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
+        if (comparison.runs()[run].caseIndex != comparison.runs()[winner].caseIndex && isShown(run)) {
+            return run;
+        }
+    }
+    return winner;
+}
+
 /// Of the runs that the answer names. One that names no winner still has a best by its metric.
 std::optional<std::size_t> bestNamed(const Comparison& comparison, const Answer& answer)
 {
@@ -40,7 +67,10 @@ std::optional<std::size_t> bestNamed(const Comparison& comparison, const Answer&
     if (named.empty()) {
         return firstFeasible(comparison, std::nullopt);
     }
-    if (!answer.ranking.empty() || answer.metrics.empty() || comparison.designs() != nullptr) {
+    if (!answer.ranking.empty() && comparison.designs() == nullptr && answer.problem.empty()) {
+        return asShownInColumns(comparison, named.front());
+    }
+    if (answer.metrics.empty() || comparison.designs() != nullptr) {
         return named.front();
     }
     const double sign = comparison.info(answer.metrics.front()).better == Better::Higher ? -1 : 1;
@@ -111,8 +141,10 @@ RunNames namesOf(const Comparison& comparison, const std::vector<std::size_t>& r
     constexpr std::size_t longestName = 48;
     std::vector<std::vector<std::string>> own(runs.size());
     std::vector<std::string> shared;
-    // A case that sweeps has its author's own name for it, which tells a reader nothing.
-    const bool isWholeCase = comparison.experiment().cases[comparison.runs()[runs.front()].caseIndex].axes.empty();
+    // A case that sweeps has its author's own name for it, which is worth saying only if the answer is of another.
+    const std::size_t firstCase = comparison.runs()[runs.front()].caseIndex;
+    const CaseSummary& itsCase = comparison.experiment().cases[firstCase];
+    const bool isWholeCase = itsCase.axes.empty();
     for (const std::string& axis : comparison.axes()) {
         const Value first = comparison.field(runs.front(), axis);
         const bool isShared =
@@ -133,6 +165,11 @@ RunNames namesOf(const Comparison& comparison, const std::vector<std::size_t>& r
         return settings.empty() || settings.size() > mostSettings ||
                (settings.size() > 1 && spokenList(settings).size() > longestName);
     });
+    const std::string answered = readQuestion(comparison.experiment().study.answer).caseName;
+    const auto isOfFirstCase = [&](std::size_t run) { return comparison.runs()[run].caseIndex == firstCase; };
+    if (!isWholeCase && !answered.empty() && answered != itsCase.name && std::ranges::all_of(runs, isOfFirstCase)) {
+        shared.insert(shared.begin(), "the case “" + itsCase.name + "”");
+    }
     RunNames named{.conditions = shared.size() <= mostSettings ? spokenList(shared) : ""};
     for (std::size_t index = 0; index < runs.size(); ++index) {
         named.names.push_back(areNumbered ? fmt::format("run {}", runs[index] + 1) : spokenList(own[index]));

@@ -137,8 +137,9 @@ void buildLimits(const PlotInput& input, Plot& plot)
     drawLimits(rows, isByLayer, plot);
     plot.scope.push_back(explaining::spokenBound(input.comparison, run, *bounds, layer));
     if (!isByLayer) {
-        plot.scope.push_back(fmt::format("After each bar is the time saved{}.",
-                                         bounds->layers.empty() ? "" : ", and how many layers it bounds"));
+        const bool boundsLayers = std::ranges::max(mapped<std::size_t>(bounds->causes, &explaining::Cause::layers)) > 0;
+        plot.scope.push_back(
+            fmt::format("After each bar is the time saved{}.", boundsLayers ? ", and how many layers it bounds" : ""));
     }
 }
 

@@ -291,6 +291,17 @@ private slots:
         QVERIFY(pairIn(best + "size=5", {0, 1, 3}) == RunPair({3, 0}));
     }
 
+    void theWinnerIsExplainedInTheCaseThatTheStudyShows()
+    {
+        const Comparison comparison =
+            runInMemory("{simulator: toy, parameters: {kind: [plain, fancy]}, cases: [{name: small}, {name: large, "
+                        "parameters: {size: 9}}], "
+                        "answer: {form: best, metric: speed, compare: kind, case: small, columns: case=large}}");
+        const RunPair pair = pairToExplain(comparison, answerTo(comparison)).value();
+        QVERIFY(pair == RunPair({2, 3}));
+        QCOMPARE(namesOf(comparison, {pair.from, pair.to}).conditions, "the case “large”");
+    }
+
     void stepsGiveEachParameterItsShareAndSkipWhatIsInfeasible()
     {
         // The speed is size x gain, and the preset fancy has a gain of 2.
