@@ -7,6 +7,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <atomic>
 #include <chrono>
 
 using namespace accelscope;
@@ -37,25 +38,33 @@ void firstResult(benchmark::State& state, const Arguments& arguments)
     for ([[maybe_unused]] const auto iteration : state) {
         const auto start = std::chrono::steady_clock::now();
         std::atomic<bool> hasResult = false;
-        LocalContext context(
-            {.cancel = &hasResult, .onPartial = [&](double /*progress*/, const Result& result) {
-                 if (result.metrics.has("cycles") && !hasResult.exchange(true)) {
-                     state.SetIterationTime(
-                         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-                 }
-             }});
-        benchmark::DoNotOptimize(simulator->run(spec, context));
+        const auto noteResult = [&] {
+            if (!hasResult.exchange(true)) {
+                state.SetIterationTime(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+            }
+        };
+        LocalContext context({.onPartial = [&](double /*progress*/, const Result& result) {
+            if (result.metrics.has("cycles")) {
+                noteResult();
+            }
+        }});
+        static_cast<void>(simulator->run(spec, context));
+        noteResult();
     }
 }
 
-#define ONCE ->Iterations(1)->Unit(benchmark::kMillisecond)
-BENCHMARK_CAPTURE(wholeCommand, resnet50, resNet, "objective=latency") ONCE->UseRealTime();
-BENCHMARK_CAPTURE(wholeCommand, resnet50_edp, resNet, "objective=edp") ONCE->UseRealTime();
-BENCHMARK_CAPTURE(wholeCommand, resnet50_1MiB, resNet, "global_buffer_words=1MiB") ONCE->UseRealTime();
-BENCHMARK_CAPTURE(wholeCommand, llama_block, llamaBlock, "objective=latency") ONCE->UseRealTime();
-BENCHMARK_CAPTURE(wholeCommand, llama_block_16MiB, llamaBlock, "global_buffer_words=16MiB") ONCE->UseRealTime();
-BENCHMARK_CAPTURE(firstResult, resnet50, resNet) ONCE->UseManualTime();
-BENCHMARK_CAPTURE(firstResult, llama_block, llamaBlock) ONCE->UseManualTime();
+void once(benchmark::internal::Benchmark* benchmark)
+{
+    benchmark->Iterations(1)->Unit(benchmark::kMillisecond);
+}
+
+BENCHMARK_CAPTURE(wholeCommand, resnet50, resNet, "objective=latency")->Apply(once)->UseRealTime();
+BENCHMARK_CAPTURE(wholeCommand, resnet50_edp, resNet, "objective=edp")->Apply(once)->UseRealTime();
+BENCHMARK_CAPTURE(wholeCommand, resnet50_1MiB, resNet, "global_buffer_words=1MiB")->Apply(once)->UseRealTime();
+BENCHMARK_CAPTURE(wholeCommand, llama_block, llamaBlock, "objective=latency")->Apply(once)->UseRealTime();
+BENCHMARK_CAPTURE(wholeCommand, llama_block_16MiB, llamaBlock, "global_buffer_words=16MiB")->Apply(once)->UseRealTime();
+BENCHMARK_CAPTURE(firstResult, resnet50, resNet)->Apply(once)->UseManualTime();
+BENCHMARK_CAPTURE(firstResult, llama_block, llamaBlock)->Apply(once)->UseManualTime();
 
 } // namespace
 

@@ -49,7 +49,12 @@ std::string tileInWords(const Group& group, const Tiling& tiling)
     add(tiling.sides[Columns], group.box().sides[Columns], "columns");
     if (tiling.slicing != nullptr) {
         constexpr std::array words{"output channels", "channels", "keys", "heads"};
-        add(tiling.slice, tiling.slicing->extent, words.at(static_cast<std::size_t>(tiling.slicing->kind)));
+        // A grouped convolution is sliced by whole groups.
+        const Slicing& slicing = *tiling.slicing;
+        const std::int64_t channels =
+            slicing.adder >= 0 ? group.members[slicing.adder].form->problem.sizes[C] : group.box().depth;
+        const std::int64_t unit = slicing.kind == Slicing::Kind::Heads ? 1 : channels / slicing.extent;
+        add(tiling.slice * unit, slicing.extent * unit, words.at(static_cast<std::size_t>(slicing.kind)));
     }
     return parts.empty() ? "whole" : joined(parts, ", ");
 }
@@ -202,6 +207,9 @@ std::string spaceInWords(const FusedNetwork& fused)
     const int longest = fused.cuts.rules().longestGroup;
     if (longest == 0) {
         return "the marked groups";
+    }
+    if (longest == 1 && fused.search.hasCostedAll()) {
+        return "all outputs that can stay";
     }
     return fused.search.hasCostedAll() ? fmt::format("all groups of up to {} layers", longest)
                                        : fmt::format("the {} groups costed", fused.search.costedGroups());

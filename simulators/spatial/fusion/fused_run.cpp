@@ -143,12 +143,13 @@ Result runFused(const NetworkPlan& plan, const Result& unfused, const Settings& 
             return Result::infeasible(fault);
         }
     }
-    context.publish(0, [&] {
-        Result soFar = unfused;
-        soFar.status = Status::Partial;
-        return soFar;
+    const Cuts cuts(graph, std::move(rules), context, [&] {
+        context.publish(0, [&] {
+            Result soFar = unfused;
+            soFar.status = Status::Partial;
+            return soFar;
+        });
     });
-    const Cuts cuts(graph, std::move(rules), context);
     GroupSearch search(site, cuts, settings.slack, context);
     const FusedNetwork fused{site, graph, cuts, search, settings, unfused, warnings};
     const auto publish = [&](double progress) {

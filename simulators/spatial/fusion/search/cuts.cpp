@@ -7,7 +7,7 @@
 
 namespace accelscope::spatial::fusion {
 
-Cuts::Cuts(const StepGraph& graph, CutRules rules, RunContext& context)
+Cuts::Cuts(const StepGraph& graph, CutRules rules, RunContext& context, const std::function<void()>& onWork)
     : m_graph(graph), m_rules(std::move(rules)), m_markOfStep(graph.steps.size(), -1), m_places(graph.steps.size() + 1)
 {
     for (int index = 0; const MarkedGroup& mark : m_rules.marks) {
@@ -22,6 +22,7 @@ Cuts::Cuts(const StepGraph& graph, CutRules rules, RunContext& context)
     }
     context.parallelFor(m_spaces.size(), [&](std::size_t index) {
         context.throwIfCancelled();
+        onWork();
         const TilingSpace& space = m_spaces[index];
         auto& stages = m_stages.at(&space);
         if (std::ranges::all_of(stages, [](const auto& entry) { return entry.second.isAlone; })) {

@@ -51,8 +51,8 @@ using Price = std::array<double, 2>; ///< the second breaks ties
 /// Every sequence of stages that runs the network, as the paths through a graph.
 class Cuts {
 public:
-    /// The steps must outlive this.
-    Cuts(const StepGraph& graph, CutRules rules, RunContext& context);
+    /// The steps must outlive this. `onWork` is called now and then, on any thread.
+    Cuts(const StepGraph& graph, CutRules rules, RunContext& context, const std::function<void()>& onWork);
 
     [[nodiscard]] const StepGraph& graph() const { return m_graph; }
     [[nodiscard]] const CutRules& rules() const { return m_rules; }

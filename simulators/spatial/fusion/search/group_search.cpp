@@ -189,9 +189,14 @@ void GroupSearch::run(const std::function<void(double)>& onProgress)
         }
     }
     if (nests.size() <= budget) {
-        cost(open);
+        constexpr std::ptrdiff_t batch = 16;
+        for (std::ptrdiff_t first = 0; first < std::ssize(open) && !m_context.isCancelled(); first += batch) {
+            onProgress(static_cast<double>(first) / static_cast<double>(open.size()));
+            cost({open.begin() + first, open.begin() + std::min(first + batch, std::ssize(open))});
+        }
         return;
     }
+    onProgress(0);
     estimate();
     refine(0, budget, onProgress);
     for (std::size_t index = 0; m_slack > 0 && index < leans.size(); ++index) {
