@@ -15,9 +15,11 @@ constexpr double maxSize = 1e9;
 Parameter networkParameter(const std::string& defaultNetwork)
 {
     Parameter parameter =
-        declare::file("workload", "Workload",
-                      "A built-in network, or a file: ONNX, a SCALE-Sim topology, or a list of layers in YAML.",
-                      {".onnx", ".csv", ".tsv", ".yaml", ".yml"})
+        declare::file(
+            "workload", "Workload",
+            "A built-in network, or a file: ONNX, a Hugging Face config.json, a SCALE-Sim topology, or a list of "
+            "layers in YAML.",
+            {".onnx", ".json", ".csv", ".tsv", ".yaml", ".yml"})
             .byDefault(defaultNetwork.empty() ? Value() : Value(defaultNetwork))
             .reducedBy(reduceWorkloadFile);
     for (const BuiltInNetwork& network : builtInNetworks()) {

@@ -126,10 +126,12 @@ std::vector<std::string> layersToCost()
 
 std::vector<Target> workloadTargets()
 {
-    return {{"onnx", Form::Exact, readOnnx, onnxSeeds},
-            {"topology", Form::Table, [](std::string_view bytes) { return report("net.csv", std::string(bytes)); }},
-            {"layer-list", Form::Text, [](std::string_view bytes) { return report("net.yaml", std::string(bytes)); }},
-            {"costed-layers", Form::Exact, costLayers, layersToCost}};
+    return {
+        {"onnx", Form::Exact, readOnnx, onnxSeeds},
+        {"topology", Form::Table, [](std::string_view bytes) { return report("net.csv", std::string(bytes)); }},
+        {"layer-list", Form::Text, [](std::string_view bytes) { return report("net.yaml", std::string(bytes)); }},
+        {"model-config", Form::Text, [](std::string_view bytes) { return report("config.json", std::string(bytes)); }},
+        {"costed-layers", Form::Exact, costLayers, layersToCost}};
 }
 
 } // namespace accelscope::fuzz

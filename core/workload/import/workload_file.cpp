@@ -5,6 +5,7 @@
 #include "core/io/files.h"
 #include "core/io/text_decoding.h"
 #include "core/workload/import/layer_list.h"
+#include "core/workload/import/model_config.h"
 #include "core/workload/import/onnx/onnx_import.h"
 #include "core/workload/import/onnx/onnx_inputs.h"
 #include "core/workload/import/topology_table.h"
@@ -12,7 +13,7 @@
 namespace accelscope {
 namespace {
 
-enum class Form { Onnx, LayerList, Topology };
+enum class Form { Onnx, LayerList, ModelConfig, Topology };
 
 Form formOf(const InputFile& file)
 {
@@ -32,6 +33,9 @@ Form formOf(const InputFile& file)
     }
     const std::string text = lowerCase(decodeText(file.name, file.content));
     const bool hasLayers = text.find("layers:") != std::string::npos || text.find("\"layers\"") != std::string::npos;
+    if (isModelConfig(text)) {
+        return Form::ModelConfig;
+    }
     return hasLayers ? Form::LayerList : Form::Topology;
 }
 
@@ -42,6 +46,9 @@ Workload importWorkload(const InputFile& file, const ImportOptions& options)
     const Form form = formOf(file);
     if (form == Form::Onnx) {
         return importOnnx(file, options);
+    }
+    if (form == Form::ModelConfig) {
+        return importModelConfig(file, options);
     }
     return form == Form::LayerList ? importLayerList(file, options) : importTopology(file, options);
 }

@@ -6,8 +6,8 @@
 
 namespace accelscope {
 
-/// Reads ONNX, a SCALE-Sim topology or our YAML. Layers' precisions stay 0 unless the file gives them. Throws
-/// InputError, naming the line or node, for a file that cannot be read in full.
+/// Reads ONNX, a config.json, a SCALE-Sim topology or our YAML. Layers' precisions stay 0 unless the file gives them.
+/// Throws InputError, naming the line or node, for a file that cannot be read in full.
 [[nodiscard]] Workload importWorkload(const InputFile& file, const ImportOptions& options = {});
 
 /// For Parameter::reduce: an ONNX file without its weights, and any other file as it is.

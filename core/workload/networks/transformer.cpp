@@ -10,63 +10,6 @@
 namespace accelscope::networks {
 namespace {
 
-const char* normOf(const TransformerBlock& block)
-{
-    return block.isLlamaStyle ? "RMSNormalization" : "LayerNormalization";
-}
-
-/// Projects to batch, heads, tokens, head size.
-Operand projectHeads(NetworkBuilder& net, const std::string& name, const Operand& x, const TransformerBlock& block,
-                     std::int64_t heads, bool isRotated)
-{
-    const std::int64_t headSize = block.width / block.heads;
-    Operand y = net.dense(name, x, heads * headSize, !block.isLlamaStyle);
-    if (isRotated) {
-        y = net.activation(y, "RotaryEmbedding");
-    }
-    return net.transpose(net.reshape(y, {x.shape[0], x.shape[1], heads, headSize}), {0, 2, 1, 3});
-}
-
-Operand attention(NetworkBuilder& net, const std::string& name, const Operand& x, const TransformerBlock& block)
-{
-    const std::int64_t batch = x.shape[0];
-    const std::int64_t tokens = x.shape[1];
-    const std::int64_t kvHeads = block.kvHeads > 0 ? block.kvHeads : block.heads;
-    const std::int64_t headSize = block.width / block.heads;
-
-    Operand query = projectHeads(net, name + ".query", x, block, block.heads, block.isLlamaStyle);
-    Operand key = projectHeads(net, name + ".key", x, block, kvHeads, block.isLlamaStyle);
-    Operand value = projectHeads(net, name + ".value", x, block, kvHeads, false);
-    if (block.kvLength > 0) {
-        key = net.cache(key, {batch, kvHeads, headSize, block.kvLength});
-        value = net.cache(value, {batch, kvHeads, block.kvLength, headSize});
-    } else {
-        key = net.transpose(key, {0, 1, 3, 2});
-    }
-    if (kvHeads != block.heads) {
-        // The heads that share keys and values are rows of one product, so those are read once.
-        query = net.reshape(query, {batch, kvHeads, -1, headSize});
-    }
-    const Operand scores = net.softmax(name + ".softmax", net.matMul(name + ".scores", query, key));
-    Operand context = net.matMul(name + ".context", scores, value);
-    if (kvHeads != block.heads) {
-        context = net.reshape(context, {batch, block.heads, tokens, headSize});
-    }
-    context = net.reshape(net.transpose(context, {0, 2, 1, 3}), x.shape);
-    return net.dense(name + ".output", context, block.width, !block.isLlamaStyle);
-}
-
-Operand feedForward(NetworkBuilder& net, const std::string& name, const Operand& x, const TransformerBlock& block)
-{
-    const std::int64_t inner = block.ffnWidth > 0 ? block.ffnWidth : checkedMultiply(4, block.width);
-    if (!block.isLlamaStyle) {
-        return net.dense(name + ".down", net.activation(net.dense(name + ".up", x, inner), "Gelu"), block.width);
-    }
-    const Operand gate = net.activation(net.dense(name + ".gate", x, inner, false), "Silu");
-    const Operand up = net.dense(name + ".up", x, inner, false);
-    return net.dense(name + ".down", net.elementwise(name + ".mul", "Mul", gate, up), block.width, false);
-}
-
 Operand addBlocks(NetworkBuilder& net, Operand x, std::int64_t depth, const TransformerBlock& block)
 {
     for (std::int64_t index = 0; index < depth; ++index) {
@@ -103,18 +46,55 @@ Workload finishPass(NetworkBuilder& net, const TokenPass& pass)
 
 } // namespace
 
-Operand addTransformerBlock(NetworkBuilder& net, const std::string& name, const Operand& x,
-                            const TransformerBlock& block)
+Workload LanguageModel::pass(const TokenPass& pass) const
 {
-    Operand stream = x;
-    for (const bool isAttention : {true, false}) {
-        const std::string part = name + (isAttention ? ".attention" : ".ffn");
-        Operand y = block.normsFirst ? net.norm(part + ".norm", stream, normOf(block)) : stream;
-        y = isAttention ? attention(net, part, y, block) : feedForward(net, part, y, block);
-        y = net.add(part + ".add", y, stream);
-        stream = block.normsFirst ? y : net.norm(part + ".norm", y, normOf(block));
+    const TransformerBlock& first = blocks.front();
+    NetworkBuilder net(name, pass.batch);
+    Operand x = net.embedding("embedding", net.input({pass.tokens}), vocabulary, first.width);
+    if (tiesEmbeddings && !isEncoder) {
+        net.layerOf(x).otherParameters = 0; // the table is the head's weights
     }
-    return stream;
+    if (!first.isLlamaStyle) {
+        x = addPositions(net, x, checkedAdd(longestSequence, tokenTypes));
+    }
+    if (isEncoder) {
+        x = net.norm("embedding.norm", x, first.norm());
+    }
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+        TransformerBlock block = blocks[index];
+        block.kvLength = isEncoder ? 0 : std::max(pass.kvLength, pass.tokens);
+        x = addTransformerBlock(net, fmt::format("block{}", index), x, block);
+    }
+    if (pass.tokens > 1) {
+        x = net.move(x, "Slice", {pass.batch, 1, first.width});
+    }
+    if (isEncoder) {
+        net.activation(net.dense("pooler", x, first.width), "Tanh");
+    } else {
+        net.dense("head", net.norm("norm", x, first.norm()), vocabulary, false);
+    }
+    Workload workload = finishPass(net, pass);
+    workload.warnings.insert(workload.warnings.end(), warnings.begin(), warnings.end());
+    return workload;
+}
+
+std::int64_t LanguageModel::activeParameters() const
+{
+    const Workload oneToken = pass({});
+    std::int64_t active = oneToken.parameters();
+    for (const Layer& layer : oneToken.layers) {
+        active -= layer.kind == LayerKind::Reduce ? layer.otherParameters : 0; // it stands for the idle experts
+    }
+    return active;
+}
+
+std::int64_t LanguageModel::cachedValues() const
+{
+    std::int64_t values = 0;
+    for (const TransformerBlock& block : blocks) {
+        values = checkedAdd(values, isEncoder ? 0 : block.cachedValues());
+    }
+    return values;
 }
 
 /// Devlin et al., NAACL 2019: the encoder, without a task's head.
@@ -159,21 +139,8 @@ Workload gpt2(const TokenPass& pass)
 /// Grattafiori et al., 2024: the model of 8 billion parameters.
 Workload llama3(std::string name, const TokenPass& pass)
 {
-    constexpr std::int64_t vocabulary = 128256;
-    const TransformerBlock block{.width = 4096,
-                                 .heads = 32,
-                                 .kvHeads = 8,
-                                 .ffnWidth = 14336,
-                                 .isLlamaStyle = true,
-                                 .kvLength = std::max(pass.kvLength, pass.tokens)};
-    NetworkBuilder net(std::move(name), pass.batch);
-    Operand x =
-        addBlocks(net, net.embedding("embedding", net.input({pass.tokens}), vocabulary, block.width), 32, block);
-    if (pass.tokens > 1) {
-        x = net.move(x, "Slice", {pass.batch, 1, block.width});
-    }
-    net.dense("head", net.norm("norm", x, normOf(block)), vocabulary, false);
-    return finishPass(net, pass);
+    const TransformerBlock block{.width = 4096, .heads = 32, .kvHeads = 8, .ffnWidth = 14336, .isLlamaStyle = true};
+    return LanguageModel{.name = std::move(name), .blocks = std::vector(32, block), .vocabulary = 128256}.pass(pass);
 }
 
 Workload transformer(const TokenPass& pass, std::int64_t depth, TransformerBlock block, std::int64_t vocabulary)
@@ -194,7 +161,7 @@ Workload transformer(const TokenPass& pass, std::int64_t depth, TransformerBlock
     }
     const Operand x =
         addBlocks(net, net.embedding("embedding", net.input({pass.tokens}), vocabulary, block.width), depth, block);
-    net.dense("head", net.norm("norm", x, normOf(block)), vocabulary, false);
+    net.dense("head", net.norm("norm", x, block.norm()), vocabulary, false);
     return finishPass(net, pass);
 }
 

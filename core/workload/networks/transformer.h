@@ -1,24 +1,8 @@
 #pragma once
 
-#include "core/workload/network_builder.h"
+#include "core/workload/networks/transformer_block.h"
 
 namespace accelscope::networks {
-
-/// One block of attention and feed-forward layers.
-struct TransformerBlock {
-    std::int64_t width = 768;
-    std::int64_t heads = 12;
-    std::int64_t kvHeads = 0;  ///< as `heads` if 0
-    std::int64_t ffnWidth = 0; ///< four times the width if 0
-    bool normsFirst = true;    ///< false for BERT, which normalises after each residual sum
-    bool isLlamaStyle = false; ///< RMS norms, rotary positions, a gated feed-forward part, and no biases
-    std::int64_t kvLength =
-        0; ///< above 0, attention reads this many keys and values from a cache, the new ones included
-};
-
-/// `x` is batch, tokens, width. Attention is costed in full, also where a causal mask hides half of it.
-Operand addTransformerBlock(NetworkBuilder& net, const std::string& name, const Operand& x,
-                            const TransformerBlock& block);
 
 /// A pass over `tokens` new tokens of each sample.
 struct TokenPass {
@@ -27,10 +11,30 @@ struct TokenPass {
     std::int64_t kvLength = 0; ///< positions attended to, the new ones included; as `tokens` if 0
 };
 
+/// A stack of blocks with its embeddings and head, which may be run for any number of tokens.
+struct LanguageModel {
+    std::string name;
+    std::vector<TransformerBlock> blocks; ///< at least one
+    std::int64_t vocabulary = 1;
+    std::int64_t longestSequence = 0; ///< 0 if it is not known. Unless positions are rotary, each has a learned row
+    std::int64_t tokenTypes = 0;
+    bool isEncoder = false; ///< it has BERT's pooler in place of a head, and no cache
+    bool tiesEmbeddings = false;
+    std::string quantisation; ///< the method that its weights were published in, if any
+    std::vector<std::string> warnings;
+
+    /// Only the last token of each sample gets logits, as in serving.
+    [[nodiscard]] Workload pass(const TokenPass& pass) const;
+    [[nodiscard]] std::int64_t parameters() const { return pass({}).parameters(); }
+    /// Leaves out the experts that one token does not pass.
+    [[nodiscard]] std::int64_t activeParameters() const;
+    /// What one token adds to the caches of all blocks.
+    [[nodiscard]] std::int64_t cachedValues() const;
+};
+
 [[nodiscard]] Workload bert(std::string name, const TokenPass& pass, std::int64_t depth, std::int64_t width);
 [[nodiscard]] Workload vitBase(std::int64_t batch);
 [[nodiscard]] Workload gpt2(const TokenPass& pass);
-/// Only the last token of each sample gets logits, as in serving.
 [[nodiscard]] Workload llama3(std::string name, const TokenPass& pass);
 /// The blocks alone; with a vocabulary, also an embedding and logits for every token.
 [[nodiscard]] Workload transformer(const TokenPass& pass, std::int64_t depth, TransformerBlock block,
