@@ -114,6 +114,12 @@ struct MatrixProduct {
     friend auto operator<=>(const MatrixProduct&, const MatrixProduct&) = default;
 };
 
+/// Of each block of consecutive weights along a product's k, at most `kept` are not zero.
+struct StructuredSparsity {
+    std::int64_t kept = 1;
+    std::int64_t block = 1;
+};
+
 /// Shapes and counts include the batch.
 struct Layer {
     std::string name; ///< unique in its workload
@@ -135,6 +141,7 @@ struct Layer {
     std::int64_t otherParameters = 0; ///< biases, scales and embedding tables
     int weightBits = 0;               ///< loadWorkload fills in both, unless the layer has its own
     int activationBits = 0;
+    StructuredSparsity sparsity; ///< as a topology gives it
 
     [[nodiscard]] bool isCompute() const { return kind <= LayerKind::Rnn; }
     [[nodiscard]] bool isRecurrent() const { return kind >= LayerKind::Lstm && kind <= LayerKind::Rnn; }

@@ -5,6 +5,8 @@
 namespace accelscope {
 
 constexpr std::size_t maxWorkloadLayers = 200'000;
+/// The warning that starts so is left out by a simulator that uses Layer::sparsity.
+constexpr std::string_view sparsityWarning = "N:M sparsity";
 
 /// A network as a graph of layers. Every simulator that takes a network takes this type.
 struct Workload {

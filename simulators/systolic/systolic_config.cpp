@@ -41,7 +41,33 @@ std::vector<Parameter> arrayParameters()
         choice("convention", "Convention", "How cycles and accesses are counted.",
                {{"physical", "Physical", "Elapsed cycles with drain, and true counts."},
                 {"scalesim", "SCALE-Sim", "SCALE-Sim's figures, its oddities included."}})
-            .group("Timing")};
+            .group("Timing"),
+        integer("arrays", "Arrays", "Of that size. They share the SRAMs and DRAM, and divide each layer between them.")
+            .range(1, 1024)
+            .byDefault(1)
+            .when(isPhysical())
+            .about(Topic::Hardware)};
+}
+
+Parameter sparsityParameter()
+{
+    std::vector<Choice> choices{{"dense", "Dense", "Every weight is multiplied."},
+                                {"workload", "As in the workload", "Each layer has the N:M of its row in a topology."}};
+    for (const char* ratio : {"1:2", "1:4", "2:4", "3:4", "1:8", "2:8", "4:8"}) {
+        choices.push_back({ratio, ratio, "In every layer with weights."});
+    }
+    return choice("weight_sparsity", "N:M sparsity",
+                  "Of each M weights along a dot product, only N are stored and multiplied.", choices)
+        .group("Timing");
+}
+
+std::optional<StructuredSparsity> sparsityOf(const RunSpec& spec)
+{
+    const std::string& name = spec.text("weight_sparsity");
+    if (name == "workload") {
+        return std::nullopt;
+    }
+    return name == "dense" ? StructuredSparsity() : StructuredSparsity{name[0] - '0', name[2] - '0'};
 }
 
 std::vector<Parameter> channelParameters()
@@ -129,6 +155,7 @@ Accelerator acceleratorOf(const RunSpec& spec)
     const auto given = [&spec](std::string_view name) {
         return spec.has(name) ? std::optional(spec.number(name)) : std::nullopt;
     };
+    const std::int64_t arrays = spec.has("arrays") ? spec.integer("arrays") : 1;
     Accelerator accelerator{
         .design = {.shape = {.rows = spec.integer("rows"), .columns = spec.integer("cols")},
                    .ifmapBytes = spec.integer("ifmap_kib") * bytesPerKib,
@@ -139,9 +166,10 @@ Accelerator acceleratorOf(const RunSpec& spec)
                    .overlapsLoading = isOn("overlap_weights"),
                    .maxStream = spec.parameters["max_stream"].isNumber() ? spec.integer("max_stream") : 0,
                    .searchesStream = spec.is("max_stream", "auto"),
-                   .convention = spec.is("convention", "scalesim") ? Convention::ScaleSim : Convention::Physical},
+                   .convention = spec.is("convention", "scalesim") ? Convention::ScaleSim : Convention::Physical,
+                   .arrays = arrays},
         .clockMhz = spec.number("clock_mhz"),
-        .vectorLanes = spec.integer(spec.has("vector_lanes") ? "vector_lanes" : "cols"),
+        .vectorLanes = spec.has("vector_lanes") ? spec.integer("vector_lanes") : spec.integer("cols") * arrays,
         .memory = dramOf(spec),
         .layout = spec.is("dram_layout", "tiled") ? Layout::Tiled : Layout::RowMajor,
         .nodeNm = spec.number("node_nm"),
@@ -186,6 +214,7 @@ std::vector<Parameter> declareParameters()
          channelParameters(),
          group("Memory", memoryParameters()),
          group("Timing", timingParameters()),
+         {sparsityParameter()},
          group("Energy and area", concatenated({technologyParameters(), costFactorParameters()}))});
 }
 
@@ -193,11 +222,15 @@ Config configOf(const RunSpec& spec, RunContext& context)
 {
     Config config{acceleratorOf(spec), loadWorkload(spec, context)};
     context.throwIfCancelled();
-    config.plan = context.shared<NetworkPlan>(spec.text("convention") + workloadKey(spec), [&] {
-        return planNetwork(*config.workload, config.accelerator.design.convention);
-    });
+    config.plan =
+        context.shared<NetworkPlan>(spec.text("convention") + spec.text("weight_sparsity") + workloadKey(spec), [&] {
+            return planNetwork(*config.workload, config.accelerator.design.convention, sparsityOf(spec));
+        });
     checkTracedLayer(config.accelerator.memory, config.plan->arraySteps.size());
     config.warnings = config.workload->warnings;
+    if (!spec.is("weight_sparsity", "dense")) {
+        std::erase_if(config.warnings, [](const std::string& warning) { return warning.starts_with(sparsityWarning); });
+    }
     if (const InputFile* file = spec.file("config")) {
         const auto read = context.shared<ConfigFile>(file->digest, [file] { return readConfigFile(*file); });
         config.warnings.insert(config.warnings.end(), read->warnings.begin(), read->warnings.end());

@@ -277,8 +277,9 @@ public:
                 fmt::format("{} more bad rows were skipped", m_badLines.size() - m_skipped.size()));
         }
         if (!m_sparseLines.empty()) {
-            workload.warnings.push_back(fmt::format(
-                "N:M sparsity ({}) is not modelled: those layers are costed as dense", linesInWords(m_sparseLines)));
+            workload.warnings.push_back(fmt::format("{} ({}) is not used: those layers are costed as dense. Only "
+                                                    "systolic uses it, with weight_sparsity=workload",
+                                                    sparsityWarning, linesInWords(m_sparseLines)));
         }
         if (!m_convLikeLines.empty()) {
             workload.warnings.push_back(
@@ -309,7 +310,9 @@ private:
             const std::optional<Layout> own = ownLayout(m_table, row, m_layout);
             const Layout& layout = own ? *own : m_layout;
             const std::int64_t batch = optionalSize(m_table, row, m_layout.batch, 1) / m_commonBatch;
+            const StructuredSparsity sparsity = sparsityOf(row, layout);
             m_last = appendRow(m_net, m_table, row, layout, checkedMultiply(batch, m_options.batch));
+            m_net.layerOf(*m_last).sparsity = sparsity;
             noteFurtherCells(row, layout);
         } catch (const InputError& error) {
             if (m_badLines.empty()) {
@@ -350,12 +353,24 @@ private:
         } else if (!layout.uses(next) && m_table.isNumber(row, next)) {
             m_surplusLines.push_back(m_table.line(row));
         }
+    }
+
+    StructuredSparsity sparsityOf(std::size_t row, const Layout& layout)
+    {
         for (std::size_t column = 0; column < m_table.cellCount(row); ++column) {
             if (!layout.uses(column) && isSparsity(m_table.cell(row, column))) {
-                m_sparseLines.push_back(m_table.line(row));
-                break;
+                const std::vector<std::string_view> parts = split(m_table.cell(row, column), ':');
+                const StructuredSparsity sparsity{*parseInteger(trimmed(parts[0])), *parseInteger(trimmed(parts[1]))};
+                if (sparsity.kept < 1 || sparsity.kept > sparsity.block) {
+                    throw m_table.error(row, column, "must be N:M, with N from 1 to M");
+                }
+                if (sparsity.kept < sparsity.block) {
+                    m_sparseLines.push_back(m_table.line(row));
+                }
+                return sparsity;
             }
         }
+        return {};
     }
 
     void refuseBadRows() const

@@ -24,6 +24,28 @@ tpu-v1:
     dram_kind: {value: ddr4, published: "DDR3; Jouppi et al., ISCA 2017"}
     dram_gib: {value: 8, published: *tpu}
 
+tpu-v4:
+  label: TPU v4
+  help: Eight 128 x 128 arrays beside HBM2. Its two cores are taken as one, and its memories as the three SRAMs.
+  values:
+    rows: {value: 128, published: &v4 "Jouppi et al., ISCA 2023"}
+    cols: {value: 128, published: *v4}
+    arrays: {value: 8, published: *v4}
+    dataflow: ws
+    bandwidth: {value: 1142.857, published: "1,200 GB/s at 1,050 MHz; Jouppi et al., ISCA 2023"}
+    ifmap_kib: {value: 131072, published: "The common memory; Jouppi et al., ISCA 2023"}
+    filter_kib: {value: 16384, estimated: &vmem "Half of the 32 MiB of vector memory"}
+    ofmap_kib: {value: 16384, estimated: *vmem}
+    accumulator_bits: {value: 32, published: *v4}
+    keep_activations: {value: true, estimated: "Its compiler places tensors in the common memory"}
+    clock_mhz: {value: 1050, published: *v4}
+    overlap_weights: {value: true, estimated: "As in TPU v1"}
+    max_stream: {value: auto, estimated: "Its compiler chooses the tiles"}
+    vector_lanes: {value: 4096, published: "128 lanes of 16 ALUs in each core; Jouppi et al., ISCA 2023"}
+    node_nm: {value: 7, published: *v4}
+    dram_kind: {value: hbm2, published: *v4}
+    dram_gib: {value: 32, published: *v4}
+
 datacenter:
   label: Data centre
   help: One 128 x 128 array with high-bandwidth memory, in the style of later TPUs.

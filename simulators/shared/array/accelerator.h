@@ -42,7 +42,8 @@ struct Accelerator {
     {
         return static_cast<double>(cycles) / (clockMhz * 1e3);
     }
-    /// Without a dataflow, it takes the one with the fewest total cycles, and then the least DRAM traffic.
+    /// Without a dataflow, it takes the one with the fewest total cycles, and then the least DRAM traffic. Several
+    /// arrays share the job in the cheapest way by the same rule; the cycles and the tiling are then the first array's.
     [[nodiscard]] ArrayCost cost(const ArrayJob& job, OnChip onChip) const;
 };
 

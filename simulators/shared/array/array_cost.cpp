@@ -64,7 +64,8 @@ class ProductTiles {
 public:
     ProductTiles(const ArrayJob& job, const ArrayDesign& design, Dataflow dataflow, OnChip onChip)
         : m_job(job), m_design(design), m_dataflow(dataflow),
-          m_tiling(tile(job.gemm, design.shape, dataflow, design.convention, design.overlapsLoading)), m_onChip(onChip)
+          m_tiling(tile(job.gemm, design.shape, dataflow, design.convention, design.overlapsLoading, design.gang)),
+          m_onChip(onChip)
     {
     }
 
@@ -72,10 +73,11 @@ public:
 
     [[nodiscard]] TileSequence sequence() const
     {
-        return overFolds(m_design.shape.columns, m_tiling.alongColumns, [this](const Fold& column) {
-            return overFolds(m_design.shape.rows, m_tiling.alongRows,
-                             [&](const Fold& row) { return TileSequence(m_design.channel, tileAt(row, column)); });
-        });
+        return overFolds(
+            m_design.shape.columns * m_design.gang.columns, m_tiling.alongColumns, [this](const Fold& column) {
+                return overFolds(m_design.shape.rows * m_design.gang.rows, m_tiling.alongRows,
+                                 [&](const Fold& row) { return TileSequence(m_design.channel, tileAt(row, column)); });
+            });
     }
 
 private:
@@ -104,7 +106,7 @@ private:
 
     [[nodiscard]] std::int64_t filterReads(const Fold& row, const Fold& column) const
     {
-        const std::int64_t kept = keptWords(m_design.filterBytes, m_job.filterBits);
+        const std::int64_t kept = keptWords(m_design.filterBytes, m_job.storedFilterBits());
         if (m_dataflow == Dataflow::InputStationary) {
             return wordsAlongRows(m_job.gemm.k * m_job.gemm.n, kept, row, column);
         }
@@ -138,7 +140,7 @@ private:
                               .ofmapWrites = results + sumsOut,
                               .ofmapReads = sumsIn}};
         tile.fetchBits = checkedAdd(checkedMultiply(tile.traffic.ifmapReads, m_job.inputBits),
-                                    checkedMultiply(tile.traffic.filterReads, m_job.filterBits));
+                                    checkedMultiply(tile.traffic.filterReads, m_job.storedFilterBits()));
         // A spilled sum is read back as the tile's own part is written, and the two are added on the way.
         const std::int64_t writeBackBits = checkedAdd(checkedMultiply(results, m_job.outputBits),
                                                       checkedMultiply(checkedAdd(sumsOut, sumsIn), sumBits));
@@ -163,7 +165,7 @@ std::int64_t pieceLength(const ArrayDesign& design, const ArrayCost& cost)
 
 bool filtersFit(const ArrayJob& job, const ArrayDesign& design)
 {
-    return job.gemm.k * job.gemm.n <= keptWords(design.filterBytes, job.filterBits);
+    return job.gemm.k * job.gemm.n <= keptWords(design.filterBytes, job.storedFilterBits());
 }
 
 struct ProductRun {
@@ -216,7 +218,7 @@ SramTraffic sramTraffic(const ArrayJob& job, const ArrayDesign& design, const Ar
     // None of these products exceeds the MACs, which are known to fit.
     const Gemm& gemm = job.gemm;
     const Tiling& tiling = cost.tiling;
-    const std::int64_t inputs = job.products() * gemm.m * gemm.k;
+    const std::int64_t inputs = job.products() * gemm.m * (gemm.k + job.prunedDepth);
     const std::int64_t filters = job.products() * gemm.k * gemm.n;
     const std::int64_t outputs = job.products() * gemm.m * gemm.n;
     const bool isScaleSim = design.convention == Convention::ScaleSim;
@@ -237,8 +239,10 @@ SramTraffic sramTraffic(const ArrayJob& job, const ArrayDesign& design, const Ar
 ArrayCost costAtMaxStream(const ArrayJob& job, const ArrayDesign& design, Dataflow dataflow, OnChip onChip)
 {
     ArrayCost cost{.dataflow = dataflow,
-                   .tiling = tile(job.gemm, design.shape, dataflow, design.convention, design.overlapsLoading),
-                   .macs = checkedProduct({job.products(), job.gemm.m, job.gemm.n, job.gemm.k})};
+                   .tiling =
+                       tile(job.gemm, design.shape, dataflow, design.convention, design.overlapsLoading, design.gang),
+                   .macs = checkedProduct({job.products(), job.gemm.m, job.gemm.n, job.gemm.k}),
+                   .products = job.products()};
     cost.streamLength = pieceLength(design, cost);
     const TileSequence tiles = layerTiles(job, design, cost, onChip);
     // SCALE-Sim prints the number of a layer's last cycle, counted from 0, and each product is a layer to it.
@@ -252,6 +256,16 @@ ArrayCost costAtMaxStream(const ArrayJob& job, const ArrayDesign& design, Datafl
 }
 
 } // namespace
+
+void ArrayCost::addCounts(const ArrayCost& other)
+{
+    macs = checkedAdd(macs, other.macs);
+    for (const auto count :
+         {&SramTraffic::ifmapReads, &SramTraffic::filterReads, &SramTraffic::ofmapWrites, &SramTraffic::ofmapReads}) {
+        sram.*count = checkedAdd(sram.*count, other.sram.*count);
+    }
+    dram.add(other.dram);
+}
 
 bool isCheaper(const ArrayCost& a, const ArrayCost& b)
 {
@@ -267,7 +281,7 @@ DramBytes dramBytes(const ArrayJob& job, const ArrayDesign& design, const DramTr
 {
     // Each is a part of traffic.bits, so it fits.
     const std::int64_t inputs = traffic.ifmapReads * job.inputBits;
-    const std::int64_t filters = traffic.filterReads * job.filterBits;
+    const std::int64_t filters = traffic.filterReads * job.storedFilterBits();
     const std::int64_t sums = traffic.ofmapReads * partialSumBits(job, design);
     const auto bytes = [](std::int64_t bits) { return static_cast<double>(bits) / 8; };
     return {bytes(inputs), bytes(filters), bytes(sums), bytes(traffic.bits - inputs - filters - sums)};

@@ -17,6 +17,10 @@ struct ArrayDesign {
     std::int64_t maxStream = 0;  ///< longer ws and is streams are cut into pieces, each with all the tiles; 0 for none
     bool searchesStream = false; ///< each job takes the fastest of its stream's halvings as maxStream
     Convention convention = Convention::Physical;
+    std::int64_t arrays = 1; ///< of that shape, which share the SRAMs and the channel
+    ArrayShape gang;         ///< those of them that costJob runs in lockstep
+
+    [[nodiscard]] std::int64_t cells() const { return arrays * shape.rows * shape.columns; }
 };
 
 /// Which of a layer's tensors stay on chip between layers, and so are neither fetched nor written back.
@@ -47,7 +51,10 @@ struct ArrayCost {
     std::int64_t transferCycles = 0; ///< in which DRAM is busy
     SramTraffic sram;
     DramTraffic dram;
+    std::int64_t products = 1; ///< that one array runs
 
+    /// Adds the MACs and the traffic, but no cycles.
+    void addCounts(const ArrayCost& other);
     [[nodiscard]] std::int64_t totalCycles() const { return checkedAdd(computeCycles, stallCycles); }
 };
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace accelscope::systolic {
@@ -50,6 +51,16 @@ std::int64_t coveredPositions(const WindowAxis& axis)
         return coveredWithDilation(axis);
     }
     return coveredBefore(axis, axis.padBefore + axis.input) - coveredBefore(axis, axis.padBefore);
+}
+
+ArrayJob pruned(ArrayJob job, StructuredSparsity sparsity)
+{
+    const std::int64_t depth = job.gemm.k;
+    job.gemm.k = depth / sparsity.block * sparsity.kept + std::min(depth % sparsity.block, sparsity.kept);
+    job.prunedDepth = depth - job.gemm.k;
+    job.indexBits =
+        job.prunedDepth > 0 ? static_cast<int>(std::bit_width(static_cast<std::uint64_t>(sparsity.block - 1))) : 0;
+    return job;
 }
 
 ArrayJob lowerLayer(const Layer& layer, Convention convention)

@@ -18,7 +18,11 @@ struct ArrayJob {
     int inputBits = 8;
     int filterBits = 8;
     int outputBits = 8;
+    // With N:M weights, gemm.k counts only those that are kept.
+    std::int64_t prunedDepth = 0; ///< the rest of k, whose inputs are still fed to the array
+    int indexBits = 0;            ///< of each weight's place in its block
 
+    [[nodiscard]] int storedFilterBits() const { return filterBits + indexBits; }
     [[nodiscard]] std::int64_t products() const { return checkedMultiply(groups, steps); }
 
     friend auto operator<=>(const ArrayJob&, const ArrayJob&) = default;
@@ -26,6 +30,9 @@ struct ArrayJob {
 
 /// Under SCALE-Sim's convention, a convolution's output size rounds up.
 [[nodiscard]] ArrayJob lowerLayer(const Layer& layer, Convention convention);
+
+/// Leaves out the zero weights. A last, short block keeps as many as a whole one, if it has them.
+[[nodiscard]] ArrayJob pruned(ArrayJob job, StructuredSparsity sparsity);
 
 /// How many of the input's positions along the axis lie under some tap of some window.
 [[nodiscard]] std::int64_t coveredPositions(const WindowAxis& axis);

@@ -10,7 +10,8 @@ std::string_view dataflowName(Dataflow dataflow)
     return std::array{"ws", "os", "is"}.at(static_cast<std::size_t>(dataflow));
 }
 
-Tiling tile(const Gemm& gemm, ArrayShape array, Dataflow dataflow, Convention convention, bool overlapsLoading)
+Tiling tile(const Gemm& gemm, ArrayShape array, Dataflow dataflow, Convention convention, bool overlapsLoading,
+            ArrayShape gang)
 {
     const bool holdsOutputs = dataflow == Dataflow::OutputStationary;
     Tiling tiling{.alongRows = gemm.k, .alongColumns = gemm.n, .inTime = gemm.m};
@@ -19,8 +20,8 @@ Tiling tile(const Gemm& gemm, ArrayShape array, Dataflow dataflow, Convention co
     } else if (dataflow == Dataflow::InputStationary) {
         std::swap(tiling.alongColumns, tiling.inTime);
     }
-    tiling.rowFolds = ceilDiv(tiling.alongRows, array.rows);
-    tiling.columnFolds = ceilDiv(tiling.alongColumns, array.columns);
+    tiling.rowFolds = ceilDiv(tiling.alongRows, array.rows * gang.rows);
+    tiling.columnFolds = ceilDiv(tiling.alongColumns, array.columns * gang.columns);
 
     // Shifting the stationary operand in, or the outputs out, takes a cycle a row. SCALE-Sim leaves out the latter.
     const std::int64_t shift = holdsOutputs && convention == Convention::ScaleSim ? 0 : array.rows;

@@ -48,7 +48,8 @@ struct Tiling {
 
 /// With `overlapsLoading`, cells have a second register, into which the next tile's stationary operand shifts while
 /// this tile streams. An output-stationary array loads nothing, so it does not change.
+/// A `gang` is a grid of such arrays in lockstep, which share each tile between them.
 [[nodiscard]] Tiling tile(const Gemm& gemm, ArrayShape array, Dataflow dataflow, Convention convention,
-                          bool overlapsLoading);
+                          bool overlapsLoading, ArrayShape gang = {});
 
 } // namespace accelscope::systolic

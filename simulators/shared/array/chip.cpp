@@ -55,7 +55,7 @@ Traffic trafficOf(const ArrayJob& job, const ArrayDesign& design, const ArrayCos
 {
     const int sumBits = partialSumBits(job, design);
     return {.inputsToArray = bytesIn(cost.sram.ifmapReads, job.inputBits),
-            .filtersToArray = bytesIn(cost.sram.filterReads, job.filterBits),
+            .filtersToArray = bytesIn(cost.sram.filterReads, job.storedFilterBits()),
             .sumsToArray = bytesIn(cost.sram.ofmapReads, sumBits),
             .sumsFromArray = bytesIn(cost.sram.ofmapWrites, sumBits),
             .keptOutputs =
@@ -73,9 +73,10 @@ Chip::Chip(const Accelerator& accelerator, const std::vector<ArrayJob>& jobs)
         widest.filterBits = std::max(widest.filterBits, job.filterBits);
         widest.outputBits = std::max(widest.outputBits, job.outputBits);
     }
-    buildBuffer(Component::IfmapSram, design.ifmapBytes, design.shape.rows * widest.inputBits);
-    buildBuffer(Component::FilterSram, design.filterBytes, design.shape.columns * widest.filterBits);
-    buildBuffer(Component::OfmapSram, design.ofmapBytes, design.shape.columns * partialSumBits(widest, design));
+    buildBuffer(Component::IfmapSram, design.ifmapBytes, design.arrays * design.shape.rows * widest.inputBits);
+    buildBuffer(Component::FilterSram, design.filterBytes, design.arrays * design.shape.columns * widest.filterBits);
+    buildBuffer(Component::OfmapSram, design.ofmapBytes,
+                design.arrays * design.shape.columns * partialSumBits(widest, design));
 
     const GivenCosts& given = accelerator.given;
     m_widest = macOf(widest);
@@ -85,7 +86,7 @@ Chip::Chip(const Accelerator& accelerator, const std::vector<ArrayJob>& jobs)
     const double placedCellUm2 =
         given.cellUm2 ? *given.cellUm2 * multiplierScale(m_widest) : cellUm2 + Process::wiringUm2(cellUm2);
     const LogicCost lane = vectorLaneCost(m_process);
-    const auto cells = static_cast<double>(design.shape.rows * design.shape.columns);
+    const auto cells = static_cast<double>(design.cells());
     const auto lanes = static_cast<double>(accelerator.vectorLanes);
     m_vectorPj = given.vectorPj.value_or(lane.energyPj);
     m_areaMm2[Component::Array] = cells * placedCellUm2 / um2PerMm2;

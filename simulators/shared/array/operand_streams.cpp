@@ -44,7 +44,7 @@ std::array<dram::Stream, 5> operandStreams(const ArrayJob& job, const Accelerato
     const auto [m, n, k] = job.gemm;
     const std::int64_t piece = cost.streamLength;
     TiledMatrix inputs{job.inputWords, job.inputRowWords, piece, rows, job.inputBits};
-    TiledMatrix filters{k * n, k, columns, rows, job.filterBits};
+    TiledMatrix filters{k * n, k, columns, rows, job.storedFilterBits()};
     TiledMatrix outputs{job.outputWords, job.outputRowWords, piece, columns, job.outputBits};
     if (cost.dataflow == Dataflow::OutputStationary) {
         inputs.tileRows = rows;

@@ -12,16 +12,11 @@ void addTo(std::int64_t& total, std::int64_t amount)
 
 void addTo(ArrayCost& total, const ArrayCost& cost)
 {
-    addTo(total.macs, cost.macs);
     addTo(total.computeCycles, cost.computeCycles);
     addTo(total.streamCycles, cost.streamCycles);
     addTo(total.stallCycles, cost.stallCycles);
     addTo(total.transferCycles, cost.transferCycles);
-    addTo(total.sram.ifmapReads, cost.sram.ifmapReads);
-    addTo(total.sram.filterReads, cost.sram.filterReads);
-    addTo(total.sram.ofmapWrites, cost.sram.ofmapWrites);
-    addTo(total.sram.ofmapReads, cost.sram.ofmapReads);
-    total.dram.add(cost.dram);
+    total.addCounts(cost);
 }
 
 std::vector<Cost> costArraySteps(const NetworkPlan& plan, const Accelerator& accelerator, const Chip& chip,

@@ -175,7 +175,7 @@ std::size_t indexIn(std::vector<Key>& list, std::map<Key, std::size_t>& indices,
 
 } // namespace
 
-NetworkPlan planNetwork(const Workload& workload, Convention convention)
+NetworkPlan planNetwork(const Workload& workload, Convention convention, std::optional<StructuredSparsity> sparsity)
 {
     const ActivationBuffers buffers(workload);
     NetworkPlan plan{.footprintBytes = footprintBytes(workload)};
@@ -186,8 +186,11 @@ NetworkPlan planNetwork(const Workload& workload, Convention convention)
         plan.hasConnections =
             plan.hasConnections || std::ranges::any_of(layer.inputs, [](const Operand& x) { return x.producer >= 0; });
         if (layer.isCompute()) {
+            const ArrayJob job =
+                pruned(lowerLayer(layer, convention),
+                       layer.inputs[1].isConstant() ? sparsity.value_or(layer.sparsity) : StructuredSparsity());
             plan.arraySteps.push_back({.layer = index,
-                                       .job = indexIn(plan.jobs, jobs, lowerLayer(layer, convention)),
+                                       .job = indexIn(plan.jobs, jobs, job),
                                        .inputRoomBits = buffers.roomToRead(layer.inputs[0]),
                                        .filterRoomBits = buffers.roomToRead(layer.inputs[1]),
                                        .outputRoomBits = buffers.roomToWrite(index)});

@@ -3,6 +3,8 @@
 #include "core/workload/workload.h"
 #include "simulators/shared/array/array_job.h"
 
+#include <optional>
+
 namespace accelscope::systolic {
 
 /// A tensor that a layer reads from DRAM or writes to it, unless it stays on chip.
@@ -38,6 +40,8 @@ struct NetworkPlan {
     double footprintBytes = 0;
 };
 
-[[nodiscard]] NetworkPlan planNetwork(const Workload& workload, Convention convention);
+/// `sparsity` is that of all constant weights. Without it, each layer has its own.
+[[nodiscard]] NetworkPlan planNetwork(const Workload& workload, Convention convention,
+                                      std::optional<StructuredSparsity> sparsity = StructuredSparsity());
 
 } // namespace accelscope::systolic

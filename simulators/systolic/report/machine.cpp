@@ -15,7 +15,7 @@ Ledger ledgerOf(const Accelerator& accelerator, const Chip& chip, const Cost& to
     Ledger ledger;
     ledger.add({.name = "Chip", .parameters = "config node_nm clock_mhz leakage_mw_per_mm2"});
     const auto addPart = [&](Component component, Block block) {
-        block.parent = "Chip";
+        block.parent = block.parent.empty() ? "Chip" : block.parent;
         block.energyPj = total.energyPj[component];
         if (component <= Component::VectorUnit) {
             block.areaMm2 = chip.areaMm2()[component];
@@ -33,19 +33,25 @@ Ledger ledgerOf(const Accelerator& accelerator, const Chip& chip, const Cost& to
                               .busy = std::min(8 * bytes / static_cast<double>(buffer.widthBits) / cycles, 1.0),
                               .parameters = parameters});
     };
-    const auto [rows, columns] = accelerator.design.shape;
+    const ArrayDesign& design = accelerator.design;
     const auto inputs = addSram(Component::IfmapSram, "Input SRAM", traffic.inputsToArray,
                                 "ifmap_kib keep_activations sram_pj_per_byte sram_mm2_per_mib");
     const auto filters = addSram(Component::FilterSram, "Filter SRAM", traffic.filtersToArray,
                                  "filter_kib overlap_weights sram_pj_per_byte sram_mm2_per_mib");
-    const auto array =
-        addPart(Component::Array,
-                {.name = "Array",
-                 .kind = BlockKind::Compute,
-                 .instances = rows * columns,
-                 .rows = rows,
-                 .busy = static_cast<double>(total.array.macs) / static_cast<double>(rows * columns) / cycles,
-                 .parameters = "rows cols dataflow number_format weight_bits activation_bits mac_pj cell_um2"});
+    const std::string unit = design.arrays > 1 ? "Matrix unit" : "";
+    if (!unit.empty()) {
+        ledger.add({.name = unit, .parent = "Chip", .instances = design.arrays, .parameters = "arrays"});
+    }
+    const auto array = addPart(
+        Component::Array,
+        {.name = "Array",
+         .kind = BlockKind::Compute,
+         .parent = unit,
+         .instances = design.cells(),
+         .rows = design.shape.rows,
+         .busy = static_cast<double>(total.array.macs) / static_cast<double>(design.cells()) / cycles,
+         .parameters =
+             "rows cols arrays dataflow weight_sparsity number_format weight_bits activation_bits mac_pj cell_um2"});
     const auto outputs = addSram(Component::OfmapSram, "Output SRAM", traffic.sumsFromArray,
                                  "ofmap_kib accumulator_bits max_stream sram_pj_per_byte sram_mm2_per_mib");
     const auto lanes = static_cast<double>(accelerator.vectorLanes);

@@ -22,8 +22,7 @@ std::vector<CostShare> sharesOfLayer(const MachineReport& report, const Accelera
     const auto nsOf = [&](std::int64_t cycles) { return static_cast<double>(cycles) * cycleNs; };
     const int cells = report.indexOf("Array");
     const int dram = report.indexOf("DRAM");
-    const double usefulNs =
-        nsOf(array.macs) / static_cast<double>(accelerator.design.shape.rows * accelerator.design.shape.columns);
+    const double usefulNs = nsOf(array.macs) / static_cast<double>(accelerator.design.cells());
     const double slackNs = std::max(nsOf(array.totalCycles() - array.transferCycles), 0.0);
     const auto inArray = [&](const char* cause, double ns) {
         return CostShare{cause, cells, {}, ns, std::min(ns, slackNs)};
@@ -58,11 +57,11 @@ std::vector<CostShare> sharesOfLayer(const MachineReport& report, const Accelera
 }
 
 /// The limit is what takes the most of the time. Transfers that outlast computing are the limit in any case.
-void nameLimit(const MachineReport& report, const Cost& cost, ArrayShape shape, MachineWork& work)
+void nameLimit(const MachineReport& report, const Cost& cost, std::int64_t cells, MachineWork& work)
 {
     const ArrayCost& array = cost.array;
     const auto real = [](std::int64_t count) { return static_cast<double>(count); };
-    const double useful = real(array.macs) / real(shape.rows * shape.columns);
+    const double useful = real(array.macs) / real(cells);
     struct Cause {
         const char* block;
         const char* words;
@@ -93,7 +92,7 @@ MachineWork workOfLayer(const MachineReport& report, const Accelerator& accelera
     const auto [rows, columns] = design.shape;
     const Tiling& tiling = cost.array.tiling;
     MachineWork work = report.workOf(ledgerOf(accelerator, chip, cost));
-    nameLimit(report, cost, design.shape, work);
+    nameLimit(report, cost, design.cells(), work);
     work.shares = sharesOfLayer(report, accelerator, cost);
     work.durationNs = accelerator.milliseconds(cost.elapsedCycles()) * nsPerMs;
 
@@ -111,7 +110,7 @@ MachineWork workOfLayer(const MachineReport& report, const Accelerator& accelera
                   .alongColumns = tiling.alongColumns,
                   .stream = tiling.inTime,
                   .pieceLength = cost.array.streamLength,
-                  .products = job.products(),
+                  .products = cost.array.products,
                   .loadCycles = holdsOutputs ? 0 : shift,
                   .drainCycles = holdsOutputs ? shift : 0,
                   .stallCycles = cost.array.stallCycles,
@@ -130,7 +129,7 @@ void addMachineDetails(const Config& config, const NetworkCost& cost, bool isAbr
     report.isAbridged = isAbridged;
     report.noteChip("Chip", accelerator.nodeNm, accelerator.clockMhz);
     report.noteDram("DRAM", accelerator.memory, accelerator.bytesPerCycle.value_or(0) * accelerator.clockMhz / 1e3);
-    nameLimit(report, cost.total, accelerator.design.shape, report.whole);
+    nameLimit(report, cost.total, accelerator.design.cells(), report.whole);
     for (const Cost& layer : cost.layers) {
         report.addShares(sharesOfLayer(report, accelerator, layer));
     }

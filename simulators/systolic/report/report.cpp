@@ -39,9 +39,8 @@ struct CycleSplit {
 CycleSplit sharesOf(const Measured& m)
 {
     const ArrayCost& array = m.cost.array;
-    const ArrayShape shape = m.accelerator.design.shape;
     const double total = real(array.totalCycles());
-    const double useful = real(array.macs) / real(shape.rows * shape.columns);
+    const double useful = real(array.macs) / real(m.accelerator.design.cells());
     return {useful / total, std::max(real(array.streamCycles) - useful, 0.0) / total,
             real(array.computeCycles - array.streamCycles) / total, real(array.stallCycles) / total};
 }
@@ -204,7 +203,7 @@ std::vector<ComponentRow> componentsUpTo(Component last, const ByComponent& amou
 /// The roofline is that of Williams et al., CACM 2009. It runs a little past the layers, and past the ridge.
 std::vector<RoofPoint> roofOver(const std::vector<Measured>& layers, const Accelerator& accelerator)
 {
-    const auto cells = static_cast<double>(accelerator.design.shape.rows * accelerator.design.shape.columns);
+    const auto cells = static_cast<double>(accelerator.design.cells());
     const double ridge = accelerator.bytesPerCycle ? cells / *accelerator.bytesPerCycle : 0;
     std::vector<double> intensities(ridge > 0 ? 1 : 0, ridge);
     for (const Measured& layer : layers) {

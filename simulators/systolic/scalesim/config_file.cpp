@@ -14,12 +14,12 @@ namespace {
 const std::vector<std::string> knownKeys{
     "ArrayHeight", "ArrayWidth", "IfmapSramSzkB", "FilterSramSzkB", "OfmapSramSzkB", "Dataflow", "Bandwidth",
     "InterfaceBandwidth", "IfmapSRAMBankBandwidth", "FilterSRAMBankBandwidth", "IfmapCustomLayout",
-    "FilterCustomLayout", "SparsitySupport", "UseRamulatorTrace",
+    "FilterCustomLayout", "SparsitySupport", "SparseRep", "OptimizedMapping", "UseRamulatorTrace",
     // Names, addresses, and settings of features that we do not model.
     "run_name", "TopologyCsvLoc", "LayoutCsvLoc", "IfmapOffset", "FilterOffset", "OfmapOffset", "MemoryBanks",
     "OnChipMemoryBanks", "OnChipMemoryBankPorts", "NonZeroElems", "ReadRequestBuffer", "WriteRequestBuffer",
-    "IfmapSRAMBankNum", "IfmapSRAMBankPort", "FilterSRAMBankNum", "FilterSRAMBankPort", "SparseRep", "OptimizedMapping",
-    "BlockSize", "RandomNumberGeneratorSeed", "TimeLinearModel"};
+    "IfmapSRAMBankNum", "IfmapSRAMBankPort", "FilterSRAMBankNum", "FilterSRAMBankPort", "BlockSize",
+    "RandomNumberGeneratorSeed", "TimeLinearModel"};
 
 struct Entry {
     std::string value;
@@ -144,8 +144,22 @@ ConfigFile readConfigFile(const InputFile& file)
         config.settings.push_back({"bandwidth", entries.number("Bandwidth", 0.001, false)});
         config.warnings.push_back(bandwidthWarning(entries));
     }
-    for (const std::string key : {"SparsitySupport", "IfmapCustomLayout", "FilterCustomLayout", "UseRamulatorTrace"}) {
-        if (entries.has(key) && entries.word(key, {"true", "false"}) == "true") {
+    const auto isOn = [&](const std::string& key) {
+        return entries.has(key) && entries.word(key, {"true", "false"}) == "true";
+    };
+    if (isOn("SparsitySupport")) {
+        if (isOn("OptimizedMapping")) {
+            config.warnings.emplace_back("OptimizedMapping, which draws each filter's sparsity at random, is not "
+                                         "modelled: each layer has its row's N:M");
+        }
+        config.settings.push_back({"weight_sparsity", "workload"});
+        if (entries.has("SparseRep") && entries.word("SparseRep", {"ellpack_block", "csr", "csc"}) != "ellpack_block") {
+            config.warnings.emplace_back(
+                "SparseRep is not modelled: weights are stored as ellpack_block, each with its place in its block");
+        }
+    }
+    for (const std::string key : {"IfmapCustomLayout", "FilterCustomLayout", "UseRamulatorTrace"}) {
+        if (isOn(key)) {
             config.warnings.push_back(key + " is on in the config file, but is not modelled: it is costed as if off");
         }
     }

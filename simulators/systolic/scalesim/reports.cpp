@@ -16,7 +16,7 @@ double ratio(double part, double whole)
 std::string computeCells(const ArrayJob& job, const ArrayCost& cost, const ArrayDesign& design)
 {
     const Tiling& tiling = cost.tiling;
-    const auto cells = static_cast<double>(design.shape.rows * design.shape.columns);
+    const auto cells = static_cast<double>(design.cells());
     const auto macs = static_cast<double>(cost.macs);
     const auto tiles = static_cast<double>(tiling.tiles());
     auto busyCycles = static_cast<double>(cost.computeCycles);
@@ -28,7 +28,8 @@ std::string computeCells(const ArrayJob& job, const ArrayCost& cost, const Array
     }
     return fmt::format(" {0}, {0}, {1}, {2}, {3}, {4},", cost.totalCycles(), cost.stallCycles,
                        ratio(100 * macs, cells * static_cast<double>(cost.totalCycles())),
-                       ratio(100 * static_cast<double>(tiling.alongRows * tiling.alongColumns), tiles * cells),
+                       ratio(100 * static_cast<double>(tiling.alongRows * tiling.alongColumns),
+                             tiles * cells / static_cast<double>(design.arrays)),
                        ratio(100 * macs, cells * busyCycles));
 }
 

@@ -214,12 +214,68 @@ private slots:
     void aConfigFileYieldsToTheUserAndWarnsOfWhatIsNotModelled()
     {
         const Result result =
-            runFile("config", "a.cfg", smallConfig + "Bandwidth: 2\nInterfaceBandwidth: USER\nSparsitySupport: True",
+            runFile("config", "a.cfg", smallConfig + "Bandwidth: 2\nInterfaceBandwidth: USER\nUseRamulatorTrace: True",
                     {"rows=8"});
         QVERIFY(result.metrics ==
                 run({"rows=8", "cols=6", "ifmap_kib=1", "filter_kib=2", "ofmap_kib=3", "dataflow=os", "bandwidth=2"})
                     .metrics);
         QCOMPARE(result.warnings.size(), 2U);
+    }
+
+    void sparseWeightsCostAsAShallowerProduct()
+    {
+        const InputFile config = InputFile::fromBytes("a.cfg", smallConfig + "SparsitySupport: true");
+        const auto runRow = [&](const std::string& row, Arguments arguments) {
+            arguments.insert(arguments.end(), {"config=a.cfg", "workload=net.csv", "filter_kib=64"});
+            return simulate(simulator(), arguments,
+                            {config, InputFile::fromBytes("net.csv", "Layer,M,N,K,Sparsity\n" + row)});
+        };
+        for (const char* dataflow : {"dataflow=ws", "dataflow=os", "dataflow=is"}) {
+            const Result sparse = runRow("a,30,20,67,2:4", {dataflow}); // 16 blocks keep 2 each, and so do the last 3
+            const Result shallow = runRow("a,30,20,34,1:1", {dataflow});
+            const Result dense = runRow("a,30,20,67,2:4", {dataflow, "weight_sparsity=dense"});
+            for (const char* metric : {"macs", "compute_cycles", "sram_filter_reads", "dram_filter_reads"}) {
+                QCOMPARE(count(sparse, metric), count(shallow, metric));
+            }
+            QCOMPARE(count(sparse, "sram_ifmap_reads") * 34, count(shallow, "sram_ifmap_reads") * 67);
+            QCOMPARE(flowBytes(sparse, "DRAM", "Filter SRAM"), 34 * 20 * (8 + 2) / 8.0);
+            QCOMPARE(count(dense, "macs"), 30 * 20 * 67);
+            QVERIFY(sparse.warnings.empty() && dense.warnings.size() == 1);
+            QVERIFY(runRow("a,30,20,67,1:1", {dataflow, "weight_sparsity=2:4"}).metrics == sparse.metrics);
+        }
+        // Attention multiplies activations, which have no such pattern.
+        QCOMPARE(count(run({"workload=bert-base", "weight_sparsity=2:4"}), "macs"),
+                 12LL * 512 * (12 * 768 * 768 / 2 + 2 * 512 * 768));
+    }
+
+    void severalArraysDivideALayer()
+    {
+        // Four arrays side by side each take a quarter of the filters, and one with a single tile takes a quarter of
+        // the rows.
+        for (const auto& [whole, quarter] : {std::pair("m: 8, n: 512, k: 32", "m: 8, n: 128, k: 32"),
+                                             {"m: 8, n: 32, k: 512", "m: 8, n: 32, k: 128"},
+                                             {"m: 4000, n: 32, k: 32", "m: 1000, n: 32, k: 32"},
+                                             {"m: 8, n: 32, k: 32, count: 12", "m: 8, n: 32, k: 32, count: 3"}}) {
+            const auto cost = [](const std::string& sizes, const char* arrays) {
+                return runYaml("layers: [{type: gemm, " + sizes + "}]", {arrays});
+            };
+            const Result four = cost(whole, "arrays=4");
+            QCOMPARE(count(four, "total_cycles"), count(cost(quarter, "arrays=1"), "total_cycles"));
+            QCOMPARE(count(four, "macs"), count(cost(whole, "arrays=1"), "macs"));
+        }
+        for (const char* workload :
+             {"workload=resnet18", "workload=mobilenetv2", "workload=gnmt", "workload=llama3-8b-decode"}) {
+            for (const char* memory : {"bandwidth=8", "dram=hbm2"}) {
+                const Result one = run({workload, memory, "dataflow=best"});
+                const Result six = run({workload, memory, "dataflow=best", "arrays=6"});
+                QCOMPARE(count(six, "macs"), count(one, "macs"));
+                QVERIFY(count(six, "total_cycles") < count(one, "total_cycles"));
+                QVERIFY(6 * count(six, "compute_cycles") >= count(six, "macs") / 32 / 32);
+            }
+        }
+        const Result tpu = runYaml("layers: [{type: gemm, m: 65536, n: 8192, k: 8192}]", {"config=tpu-v4"});
+        QVERIFY(tpu.metrics["tops"].number() > 250 &&
+                tpu.metrics["tops"].number() < 275.3); // its published peak is 275
     }
 
     void theWarningOnBandwidthIsTrueOfTheFilesVersion()
