@@ -2,7 +2,8 @@
 include(GNUInstallDirs)
 set(data "${CMAKE_INSTALL_DATADIR}")
 
-install(TARGETS accelscope accelscope-measure)
+install(TARGETS accelscope)
+install(TARGETS accelscope-measure OPTIONAL) # scripts/run builds neither this nor the manual pages
 
 # The pages are written by running the programs, which a cross build cannot do.
 if(NOT CMAKE_CROSSCOMPILING)
@@ -16,7 +17,7 @@ if(NOT CMAKE_CROSSCOMPILING)
         list(APPEND pages "${CMAKE_CURRENT_BINARY_DIR}/${program}.1")
     endforeach()
     add_custom_target(accelscope_manual_pages ALL DEPENDS ${pages})
-    install(FILES ${pages} DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+    install(FILES ${pages} DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" OPTIONAL)
 endif()
 
 install(FILES completion/accelscope.bash DESTINATION "${data}/bash-completion/completions" RENAME accelscope)

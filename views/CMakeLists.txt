@@ -1,5 +1,10 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Svg)
-find_package(QCustomPlotQt6 REQUIRED)
+find_package(QCustomPlotQt6 QUIET)
+if(NOT QCustomPlotQt6_FOUND) # Fedora has only this
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(QCUSTOMPLOT REQUIRED IMPORTED_TARGET GLOBAL qcustomplot-qt6)
+    add_library(QCustomPlotQt6::QCustomPlotQt6 ALIAS PkgConfig::QCUSTOMPLOT)
+endif()
 find_package(GIF 5.1 REQUIRED)
 
 accelscope_precompile(widgets LIBRARIES Qt6::Widgets
