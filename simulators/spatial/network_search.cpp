@@ -22,7 +22,7 @@ std::string namedConstraints(const SearchSpace& space)
 SearchOutcome fallbackOutcome(const SearchSpace& space, Objective objective)
 {
     constexpr int attempts = 200;
-    CostModel model(space.architecture(), space.problem());
+    SparseModel model(space.architecture(), space.problem(), space.sparsity());
     Draft draft(space);
     Random random(1);
     SearchOutcome outcome{.bound = valueOf(objective, simpleBound(space))};
@@ -85,6 +85,9 @@ private:
         std::string key = m_config.cacheKey + (problem.hasWeights ? "" : " pooling");
         for (const Dimension dimension : allDimensions) {
             key += fmt::format(" {}/{}", problem.sizes[dimension], problem.pitch[dimension]);
+        }
+        for (const Density& density : m_plan.tasks[index].densities) {
+            key += fmt::format(" {}/{}", density.share, static_cast<int>(density.distribution));
         }
         SearchOutcome outcome;
         try {

@@ -7,6 +7,7 @@
 #include "simulators/spatial/setup/hardware.h"
 #include "simulators/spatial/setup/layers.h"
 #include "simulators/spatial/setup/presets.h"
+#include "simulators/spatial/setup/sparsity_config.h"
 #include "simulators/spatial/spatial_simulator.h"
 #include "simulators/spatial/timeloop/parsing/project.h"
 #include "simulators/spatial/timeloop/problem_list.h"
@@ -263,6 +264,7 @@ std::vector<Parameter> declareParameters()
                                                                  networkParameters(),
                                                                  searchParameters(),
                                                                  fusion::declareParameters(),
+                                                                 sparsityParameters(),
                                                                  hardwareParameters()});
     for (Parameter& parameter : parameters) {
         if (parameter.kind == ParameterKind::File && !parameter.includedPaths) {

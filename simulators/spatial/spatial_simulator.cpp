@@ -10,6 +10,8 @@
 #include "simulators/spatial/report/tables.h"
 #include "simulators/spatial/setup/hardware.h"
 
+#include <algorithm>
+
 namespace accelscope::spatial {
 namespace {
 
@@ -65,11 +67,17 @@ Result simulateNetwork(const Config& config, RunContext& context, const fusion::
         return Result::infeasible(config.obstacle);
     }
     NetworkPlan plan(config, context);
+    const bool wantsMore = settings != nullptr && (settings->fuses() || settings->vectorUnit);
+    if (wantsMore &&
+        std::ranges::any_of(plan.tasks, [&](const Task& task) { return plan.sparsityOf(task) != nullptr; })) {
+        return Result::infeasible(
+            "sparsity is not modelled together with fusion, fusion_groups or vector_lanes. Use one of them");
+    }
     if (const std::string obstacle = config.isSearched() ? searchNetwork(plan, context) : ""; !obstacle.empty()) {
         return Result::infeasible(obstacle);
     }
     const bool wasCut = context.isCancelled();
-    const bool goesOn = settings != nullptr && (settings->fuses() || settings->vectorUnit) && !wasCut;
+    const bool goesOn = wantsMore && !wasCut;
     Result result = report(plan, context.wantsDetails() && !goesOn);
     if (goesOn && result.status == Status::Ok) {
         result = fusion::runFused(plan, result, *settings, context);

@@ -3,6 +3,7 @@
 #include "core/run/local_context.h"
 #include "simulators/spatial/search/draft.h"
 #include "simulators/spatial/setup/network_plan.h"
+#include "simulators/spatial/sparsity/sparse_model.h"
 #include "simulators/spatial/spatial_simulator.h"
 #include "tests/support/simulate.h"
 
@@ -37,12 +38,14 @@ namespace accelscope::spatial {
 namespace {
 
 /// There are enough different schedules that the processor cannot learn their branches.
-void costSchedules(benchmark::State& state, const std::string& architecture, const std::string& problem)
+void costSchedules(benchmark::State& state, const std::string& architecture, const std::string& problem,
+                   testing::Arguments arguments = {})
 {
+    arguments.insert(arguments.end(), {"arch=" + architecture, "workload=layer.yaml"});
     LocalContext context;
-    const Config config = configOf(testing::makeSpec(*makeSimulator(), {"arch=" + architecture, "workload=layer.yaml"},
-                                                     {InputFile::fromBytes("layer.yaml", "problem: " + problem)}),
-                                   context);
+    const Config config = configOf(
+        testing::makeSpec(*makeSimulator(), arguments, {InputFile::fromBytes("layer.yaml", "problem: " + problem)}),
+        context);
     const NetworkPlan plan(config, context);
     const SearchSpace space = plan.spaceOf(plan.tasks.front());
     Random random(1);
@@ -51,7 +54,7 @@ void costSchedules(benchmark::State& state, const std::string& architecture, con
     for (Schedule& schedule : schedules) {
         schedule = randomSchedule(space, draft, random);
     }
-    CostModel model(space.architecture(), space.problem());
+    SparseModel model(space.architecture(), space.problem(), space.sparsity());
     std::size_t count = 0;
     std::size_t valid = 0;
     std::size_t allocated = 0;
@@ -68,6 +71,8 @@ BENCHMARK_CAPTURE(costSchedules, simbaSmall, "simba", "{R: 3, S: 3, P: 14, Q: 14
 BENCHMARK_CAPTURE(costSchedules, simbaResnet, "simba", "{R: 3, S: 3, P: 56, Q: 56, C: 64, K: 64}");
 BENCHMARK_CAPTURE(costSchedules, simbaHuge, "simba", "{R: 3, S: 3, P: 896, Q: 896, C: 1024, K: 1024, N: 64}");
 BENCHMARK_CAPTURE(costSchedules, eyerissResnet, "eyeriss", "{R: 3, S: 3, P: 56, Q: 56, C: 64, K: 64}");
+BENCHMARK_CAPTURE(costSchedules, simbaSkipping, "simba", "{R: 3, S: 3, P: 56, Q: 56, C: 64, K: 64}",
+                  testing::Arguments{"sparsity=skipping", "weight_density=0.3", "input_density=0.5"});
 
 } // namespace
 } // namespace accelscope::spatial

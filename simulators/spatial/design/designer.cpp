@@ -146,6 +146,10 @@ public:
     {
         const InputFile* file = spec.file("arch");
         Design design(file != nullptr ? designOf(spec) : withChipSettings(spec, unscaledDesign(spec)));
+        if (!design.hardware().sparse.targets.empty()) {
+            throw InputError::inParameter("arch", "a design cannot hold this file's sparse optimisations. Edit the "
+                                                  "file, or set level.NAME.words and the like");
+        }
         DesignChange change{.block = block, .absorbed = presetParameters(design)};
         change.absorbed.insert(change.absorbed.end(), {{"ert", ""}, {"art", ""}});
         if (control.empty()) {
@@ -161,7 +165,10 @@ public:
     {
         Design design(withChipSettings(spec, resized(spec, designOf(spec))));
         design.nameGroups();
-        const std::vector<std::string> settings = settingsLeftOut(spec, design.levels().back());
+        std::vector<std::string> settings = settingsLeftOut(spec, design.levels().back());
+        if (!design.hardware().sparse.targets.empty()) {
+            settings.emplace_back("sparse_optimizations, which this file lacks");
+        }
         return designText(design.hardware(), spec.boolean("links"),
                           settings.empty() ? settings : std::vector{"It ran with " + joined(settings, " ")});
     }

@@ -133,6 +133,7 @@ Architecture scaled(Architecture architecture, std::int64_t factor)
             for (double* pj : {&level.energyPj, &level.fillPj, &level.updatePj}) {
                 *pj *= energyGrowth(ratio);
             }
+            level.sparse.metadataBits = checkedMultiply(level.sparse.metadataBits, factor);
             level.gatedLeakPj *= ratio;
             level.areaUm2 *= ratio;
             level.construction.banks *= level.construction.banks > 1 ? factor : 1;

@@ -60,6 +60,19 @@ struct AccessPrices {
     double updatePj = 0;
 };
 
+/// What a Sparseloop file and its ERT say of a level. Sizes are those of one instance.
+struct SparseParts {
+    std::int64_t metadataWidth = 0; ///< the bits of one access; 0 if it is not given
+    std::int64_t metadataBits = 0;  ///< that its storage for metadata holds; 0 for no limit
+    std::optional<std::int64_t> metadataEntryBits;
+    std::optional<AccessPrices> metadata; ///< without them, a bit of metadata costs what one of data does
+    AccessPrices gatedMetadata;
+    AccessPrices gated;
+    AccessPrices skipped;
+    double compressionPj = 0; ///< for a value
+    double decompressionPj = 0;
+};
+
 /// Sizes and bandwidths are those of one instance.
 struct Level : Units {
     std::string alias;                     ///< another name by which files may call it
@@ -77,6 +90,7 @@ struct Level : Units {
     double gatedLeakPj = 0; ///< in each cycle, of an instance that is in use: the `leak` of an ERT
     /// The bits that a value of each tensor takes here. If they are all 0, a value takes one word.
     std::array<std::int64_t, tensorCount> valueBits{};
+    SparseParts sparse;
 
     void setAccessPj(double pj) { energyPj = fillPj = updatePj = pj; }
     [[nodiscard]] AccessPrices ownPrices() const { return {energyPj, fillPj, updatePj}; }
@@ -142,6 +156,8 @@ struct Architecture {
     Units arithmetic;
     std::vector<Level> levels;      ///< innermost first
     std::optional<DramDevice> dram; ///< then the outermost level's shared bandwidth is its peak rate
+    double gatedMacPj = 0;
+    double skippedMacPj = 0;
 
     /// The next level down, or the MAC units.
     [[nodiscard]] const Units& childOf(std::size_t level) const { return level == 0 ? arithmetic : levels[level - 1]; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulators/spatial/model/problem.h"
+#include "simulators/spatial/model/sparse_cost.h"
 
 #include <optional>
 #include <vector>
@@ -23,7 +24,7 @@ struct LevelCost {
 
 /// The first reason why a schedule is invalid, in the order in which Timeloop checks.
 struct Violation {
-    enum class Cause { None, Factors, Capacity, Instances, MeshX, MeshY };
+    enum class Cause { None, Factors, Capacity, Instances, MeshX, MeshY, Metadata };
 
     Cause cause = Cause::None;
     Dimension dimension = R;          ///< for Factors
@@ -41,11 +42,18 @@ struct Cost {
     double energyPj = 0;                      ///< with the wires, leakage and clock
     std::int64_t macUnits = 0;                ///< in use
     std::vector<LevelCost> levels;
+    std::optional<SparseCost> sparse; ///< if the hardware makes use of zeros
 
     // Timeloop accepts these two, but no hardware would give its figures.
     std::optional<std::size_t> overrunLevel;    ///< spreads work over more children than it is wired to
     std::optional<std::size_t> falseReuseLevel; ///< is filled with fewer inputs than it really needs
 
+    /// It is all zero for a dense layer.
+    [[nodiscard]] const SparseTensorCost& sparseAt(std::size_t level, Tensor tensor) const
+    {
+        static const SparseTensorCost none;
+        return sparse ? sparse->levels[level][tensor] : none;
+    }
     [[nodiscard]] bool isValid() const { return violation.cause == Violation::Cause::None; }
     [[nodiscard]] bool isBuildable() const { return isValid() && !overrunLevel && !falseReuseLevel; }
 };

@@ -58,6 +58,15 @@ std::string explainCapacity(const ScheduledProblem& subject)
                        joined(tiles, ", "), violation.limit, buffering, remedy);
 }
 
+std::string explainMetadata(const ScheduledProblem& subject)
+{
+    const Violation& violation = subject.cost.violation;
+    return fmt::format(
+        "{} needs {} bits of metadata, but has room for {}. Move a factor from this level or a lower one "
+        "to a higher one, or raise its metadata_storage_depth",
+        subject.architecture.levels[violation.level.value_or(0)].name, violation.needed, violation.limit);
+}
+
 std::string explainMesh(const ScheduledProblem& subject)
 {
     const Violation& violation = subject.cost.violation;
@@ -83,6 +92,8 @@ std::string explainViolation(const ScheduledProblem& subject)
         return explainFactors(subject);
     case Cause::Capacity:
         return explainCapacity(subject);
+    case Cause::Metadata:
+        return explainMetadata(subject);
     default:
         return explainMesh(subject);
     }

@@ -2,7 +2,7 @@
 
 #include "core/base/collections.h"
 #include "core/base/text.h"
-#include "simulators/spatial/model/cost_model.h"
+#include "simulators/spatial/sparsity/sparse_model.h"
 #include "simulators/spatial/timeloop/writer.h"
 
 #include <fmt/core.h>
@@ -76,7 +76,7 @@ class EditFinder {
 public:
     EditFinder(LoopNest& nest, const ScheduledProblem& subject, const SearchSpace& space, bool hasLinks)
         : m_nest(nest), m_subject(subject), m_space(space), m_architecture(subject.architecture),
-          m_model(subject.architecture, subject.problem, hasLinks)
+          m_model(subject.architecture, subject.problem, space.sparsity(), hasLinks)
     {
         for (std::size_t level = 0; level < subject.schedule.size(); ++level) {
             m_unchanged.push_back(phraseOf(level, subject.schedule[level]));
@@ -210,7 +210,7 @@ private:
                                readableNumber(static_cast<double>(violation.needed), 12),
                                readableNumber(static_cast<double>(violation.limit), 12));
         }
-        return "there are too few units";
+        return violation.cause == Violation::Cause::Metadata ? "the metadata would not fit" : "there are too few units";
     }
 
     /// An edit is refused unless the schedule stays valid and within its fan-outs.
@@ -245,7 +245,7 @@ private:
     const ScheduledProblem& m_subject;
     const SearchSpace& m_space;
     const Architecture& m_architecture;
-    CostModel m_model;
+    SparseModel m_model;
     Schedule m_edited;
     std::map<std::string, int> m_phrases;
     std::vector<int> m_unchanged; ///< each level's phrase

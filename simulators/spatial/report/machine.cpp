@@ -45,7 +45,8 @@ public:
     {
         const auto repeats = static_cast<double>(times);
         m_cycles += static_cast<double>(cost.cycles) * repeats;
-        m_macs += static_cast<double>(task.macs()) * repeats;
+        (cost.sparse ? m_sparseMacs : m_macs) += static_cast<double>(task.timedMacs(cost)) * repeats;
+        m_sparseMacsPj += cost.sparse ? cost.sparse->macEnergyPj * repeats : 0;
         m_vectorOperations += task.execution != nullptr ? task.execution->vectorOperations * repeats : 0;
         for (std::size_t level = 0; level < m_work.size(); ++level) {
             addWork(task, cost, level, repeats);
@@ -101,10 +102,11 @@ private:
         double reads = 0;
         double writes = 0;
         for (const Tensor tensor : tensorsIn(kept)) {
-            work.accessPj[tensor] += accessEnergyPj(level, own, tensor, level.ownPrices()) * repeats;
-            work.wiresPj += accessEnergyPj(level, own, tensor, level.wires) * repeats;
-            reads += static_cast<double>(own.tensors[tensor].reads);
-            writes += static_cast<double>(own.tensors[tensor].fills + own.tensors[tensor].updates);
+            const SparseTensorCost& sparse = cost.sparseAt(index, tensor);
+            work.accessPj[tensor] += (accessEnergyPj(level, own, tensor, level.ownPrices()) + sparse.extraPj) * repeats;
+            work.wiresPj += (accessEnergyPj(level, own, tensor, level.wires) + sparse.extraWiresPj) * repeats;
+            reads += static_cast<double>(own.tensors[tensor].reads) + sparse.metadataDown;
+            writes += static_cast<double>(own.tensors[tensor].fills + own.tensors[tensor].updates) + sparse.metadataUp;
         }
         work.gatedCycles += kept != 0 ? static_cast<double>(cost.cycles) * uses : 0;
         // Without a stated bandwidth, a level is busy in the cycles in which it is accessed.
@@ -120,8 +122,9 @@ private:
             while (child > 0 && !contains(schedule[child - 1].kept, tensor)) {
                 --child;
             }
-            const auto down = static_cast<double>(own.tensors[tensor].reads);
-            const auto up = static_cast<double>(own.tensors[tensor].updates);
+            const SparseTensorCost& sparse = cost.sparseAt(index, tensor);
+            const double down = static_cast<double>(own.tensors[tensor].reads) + sparse.metadataDown;
+            const double up = static_cast<double>(own.tensors[tensor].updates) + sparse.metadataUp;
             const bool isVector = child == 0 && task.macs() == 0;
             exchange({index + 1, child, isVector}, {down * uses, level.transferCycles(down, 0) * stretch * uses});
             exchange({child, index + 1, isVector}, {up * uses, level.transferCycles(0, up) * stretch * uses});
@@ -195,7 +198,7 @@ private:
         return {.name = macs.name,
                 .kind = BlockKind::Compute,
                 .instances = macs.instances,
-                .busy = m_macs / (m_cycles * static_cast<double>(macs.instances)),
+                .busy = (m_macs + m_sparseMacs) / (m_cycles * static_cast<double>(macs.instances)),
                 .areaMm2 = areaMm2(macs, true),
                 .parameters =
                     parametersOf(macs, {"instances", "word_bits"}) + " weight_bits activation_bits number_format"};
@@ -286,7 +289,7 @@ private:
         const auto leakagePj = [&](const Units& units) {
             return units.leakPj * static_cast<double>(units.instances) * m_cycles;
         };
-        charge(0, "Arithmetic", m_macs * m_architecture.arithmetic.energyPj);
+        charge(0, "Arithmetic", m_macs * m_architecture.arithmetic.energyPj + m_sparseMacsPj);
         charge(0, "Leakage", leakagePj(m_architecture.arithmetic));
         if (m_vectorUnit) {
             for (const auto& [what, energyPj] : {std::pair("Arithmetic", m_vectorOperations * m_vectorUnit->energyPj),
@@ -341,7 +344,9 @@ private:
     const Architecture& m_architecture;
     std::optional<Units> m_vectorUnit;
     double m_cycles = 0;
-    double m_macs = 0;
+    double m_macs = 0;       ///< of dense layers
+    double m_sparseMacs = 0; ///< of the others, that take a cycle
+    double m_sparseMacsPj = 0;
     double m_vectorOperations = 0;
     std::vector<LevelWork> m_work;
     std::map<Ends, Exchange, std::greater<>> m_exchanges; ///< the outermost come first

@@ -7,8 +7,10 @@
 #include "simulators/spatial/report/diagrams.h"
 #include "simulators/spatial/report/loop_nest.h"
 #include "simulators/spatial/report/machine.h"
+#include "simulators/spatial/report/sparse_report.h"
 #include "simulators/spatial/report/tables.h"
 #include "simulators/spatial/report/training_report.h"
+#include "simulators/spatial/sparsity/sparse_model.h"
 #include "simulators/spatial/timeloop/writer.h"
 
 #include <fmt/core.h>
@@ -27,8 +29,11 @@ constexpr std::size_t maxExportedFiles = 10'000;
 
 std::int64_t outermostWords(const Cost& cost)
 {
-    return sumOf<std::int64_t>(cost.levels.back().tensors, [&](const TensorCost& tensor) {
-        return (tensor.reads + tensor.updates) * cost.levels.back().instances;
+    return sumOf<std::int64_t>(allTensors, [&](Tensor tensor) {
+        const TensorCost& words = cost.levels.back().tensors[tensor];
+        const SparseTensorCost& sparse = cost.sparseAt(cost.levels.size() - 1, tensor);
+        return (words.reads + words.updates + countAbove(sparse.metadataDown + sparse.metadataUp)) *
+               cost.levels.back().instances;
     });
 }
 
@@ -124,10 +129,10 @@ public:
         for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
             m_plan.checkpoint();
             const Task& task = plan.tasks[index];
-            m_costs.push_back(
-                task.execution != nullptr
-                    ? task.execution->cost
-                    : CostModel(m_architecture, task.problem(), plan.config.hasLinks()).evaluate(schedule(index)));
+            m_costs.push_back(task.execution != nullptr ? task.execution->cost
+                                                        : SparseModel(m_architecture, task.problem(),
+                                                                      plan.sparsityOf(task), plan.config.hasLinks())
+                                                              .evaluate(schedule(index)));
         }
     }
 
@@ -151,6 +156,7 @@ public:
         result.tables.push_back(resultSchema().energy.of(account.energy));
         result.tables.push_back(roofTable(result.tables.front()));
         account.ledger.addTablesTo(result);
+        addSparsity(m_plan, m_costs, result);
         if (m_plan.config.isSearched()) {
             addProgress(m_plan, result);
             addTraining(m_plan, wantsDetails, result);
@@ -185,12 +191,14 @@ private:
         NetworkRow row;
         row.areaMm2 = areaMm2;
         row.layersLeftOut = m_plan.layersLeftOut();
+        std::int64_t timedMacs = 0;
         double value = 0;
         double bound = 0;
         for (std::size_t index = 0; index < m_costs.size(); ++index) {
             const Task& task = m_plan.tasks[index];
             row.cycles = checkedAdd(row.cycles, checkedMultiply(m_costs[index].cycles, task.repeats));
             row.macs = checkedAdd(row.macs, checkedMultiply(task.macs(), task.repeats));
+            timedMacs += task.timedMacs(m_costs[index]) * task.repeats;
             row.dramWords = checkedAdd(row.dramWords, checkedMultiply(outermostWords(m_costs[index]), task.repeats));
             row.evaluations += task.isGiven ? 1 : task.outcome.steps;
             value += objectiveOf(task) * static_cast<double>(task.repeats);
@@ -201,7 +209,7 @@ private:
         for (std::size_t index = 0; index < m_layers.size(); ++index) {
             row.energyPj += m_costs[m_plan.taskOfLayer[index]].energyPj * static_cast<double>(m_layers[index].repeats);
         }
-        row.utilization = utilization(row.macs, row.cycles);
+        row.utilization = utilization(timedMacs, row.cycles);
         if (std::ranges::none_of(m_plan.tasks, &Task::isGiven)) {
             row.gap = gapOf(value, bound);
             row.mapspace = m_mapspace;
@@ -228,8 +236,8 @@ private:
             if (isDistinct && task.macs() > 0) {
                 loopNests[at] = shortForm(m_architecture, task.names(), schedule(at));
             }
-            const std::int64_t macs = task.macs();
-            Totals totals{.macs = macs * layer.repeats,
+            const std::int64_t macs = task.timedMacs(cost);
+            Totals totals{.macs = task.macs() * layer.repeats,
                           .cycles = cost.cycles * layer.repeats,
                           .energyPj = cost.energyPj * static_cast<double>(layer.repeats),
                           .utilization = utilization(macs, cost.cycles)};
@@ -267,7 +275,8 @@ private:
                 const LevelCost& cost = m_costs[task].levels[level];
                 for (const Tensor tensor : tensorsIn(subject(task).kept(level))) {
                     const Level& hardware = m_architecture.levels[level];
-                    const double energyPj = accessEnergyPj(hardware, cost, tensor, hardware.ownPrices()) *
+                    const double energyPj = (accessEnergyPj(hardware, cost, tensor, hardware.ownPrices()) +
+                                             m_costs[task].sparseAt(level, tensor).extraPj) *
                                             static_cast<double>(m_layers[index].repeats);
                     resultSchema().levels.addRow(table,
                                                  {layer, levels[level], tensors[tensor], cost.instances,
@@ -389,7 +398,9 @@ private:
                 comments.emplace_back(
                     "That is with weight_bits or activation_bits. Timeloop gives each value one word.");
             }
-            if (m_plan.tasks[task].isTile()) {
+            if (m_costs[task].sparse) {
+                comments.emplace_back("That is with sparsity. This file has the same schedule for the dense layer.");
+            } else if (m_plan.tasks[task].isTile()) {
                 comments.emplace_back("That is for all its tiles in a fused group. This nest is one of them.");
             } else if (m_plan.vectorUnit) {
                 comments.emplace_back("That is with a vector unit, which Timeloop lacks.");

@@ -27,8 +27,8 @@ std::vector<CostShare> sharesOf(const NetworkPlan& plan, const Task& task, const
     const double cycleNs = static_cast<double>(repeats) * nsPerUs / plan.config.clockMhz;
     const auto cycles = static_cast<double>(cost.cycles);
     const auto computing = static_cast<double>(cost.computeCycles);
-    const double useful =
-        std::min(static_cast<double>(task.macs()) / static_cast<double>(architecture.arithmetic.instances), computing);
+    const double useful = std::min(
+        static_cast<double>(task.timedMacs(cost)) / static_cast<double>(architecture.arithmetic.instances), computing);
     const auto inMacs = [&](const char* cause, double own) {
         return CostShare{cause,
                          report.indexOf(architecture.arithmetic.name),

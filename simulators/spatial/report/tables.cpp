@@ -2,6 +2,7 @@
 
 #include "core/model/declarations.h"
 #include "simulators/shared/machine/ledger.h"
+#include "simulators/spatial/report/sparse_report.h"
 #include "simulators/spatial/report/training_report.h"
 
 namespace accelscope::spatial {
@@ -19,9 +20,9 @@ struct TotalColumns {
                        [](const Totals& row) { return row.energyPj; }};
     Column<Row> edp{{"edp", "Energy-delay product", "pJ x cycles", "Energy times cycles.", Better::Lower},
                     [](const Totals& row) { return row.energyPj * static_cast<double>(row.cycles); }};
-    Column<Row> utilization{
-        {"utilization", "Utilisation", "share", "MACs over all MAC units times cycles.", Better::Higher, true},
-        [](const Totals& row) { return row.utilization; }};
+    Column<Row> utilization{{"utilization", "Utilisation", "share",
+                             "MACs, other than skipped ones, over all MAC units times cycles.", Better::Higher, true},
+                            [](const Totals& row) { return row.utilization; }};
     Column<Row> gap{{"optimality_gap", "Optimality gap", "share",
                      "How far the objective lies above a proved lower bound, as a share of that bound: 0 when it is "
                      "proved best within `proof_space`. A given schedule has none.",
@@ -152,7 +153,8 @@ std::vector<TableDeclaration> ResultSchema::tables() const
         {{layers.declaration(), levels.declaration(), energy.declaration(), roof.declaration()},
          Ledger::declaredTables(),
          {space, progress.declaration(), progressTime.declaration()},
-         trainingTables()});
+         trainingTables(),
+         sparseTables()});
 }
 
 const ResultSchema& resultSchema()

@@ -1,6 +1,6 @@
 #include "simulators/spatial/search/draft.h"
 
-#include "simulators/spatial/model/cost_model.h"
+#include "simulators/spatial/sparsity/sparse_model.h"
 
 #include <algorithm>
 #include <span>
@@ -208,7 +208,7 @@ Schedule greedySchedule(const SearchSpace& space)
             fillInTurns(space, draft, {level, true}, bit(dimension));
         }
     }
-    CostModel model(space.architecture(), space.problem());
+    SparseModel model(space.architecture(), space.problem(), space.sparsity());
     Schedule best;
     double bestEdp = 0;
     for (const std::optional<Tensor> stationary : {std::optional<Tensor>(), {Weights}, {Inputs}, {Outputs}}) {

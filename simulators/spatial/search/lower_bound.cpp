@@ -38,6 +38,35 @@ std::vector<std::int64_t> productsDividing(const std::vector<std::int64_t>& left
     return products;
 }
 
+/// As trafficBound, with each count cut to the least share that zeros can leave of it.
+Performance sparseBound(const SearchSpace& space, const Sparsity& sparsity)
+{
+    const Problem& problem = space.problem();
+    const Architecture& architecture = space.architecture();
+    const auto macs = static_cast<double>(problem.macs());
+    double cycles = macs * sparsity.leastTimedMacs() / static_cast<double>(possibleParallelisms(space, 0).back());
+    double energyPj = macs * sparsity.leastActualMacs() * architecture.arithmetic.energyPj;
+    std::array<std::optional<std::size_t>, tensorCount> keptBelow;
+    for (std::size_t index = 0; index < space.levelCount(); ++index) {
+        const Level& level = architecture.levels[index];
+        const bool isTop = index == architecture.top();
+        Traffic traffic;
+        for (const Tensor tensor : tensorsIn(space.rules(index).mustKeep)) {
+            const double values = static_cast<double>(compulsoryWords(problem, tensor)) *
+                                  sparsity.leastAccesses(index, tensor, keptBelow[tensor]);
+            const AccessPrices prices = level.leastPrices(tensor);
+            energyPj += values * (tensor == Outputs ? prices.updatePj : prices.readPj + (isTop ? 0 : prices.fillPj));
+            traffic.reads += tensor == Outputs ? 0 : values * level.wordsInValue(tensor);
+            traffic.writes += tensor == Outputs || !isTop ? values * level.wordsInValue(tensor) : 0;
+            keptBelow[tensor] = index;
+        }
+        cycles = std::max(cycles,
+                          level.transferCycles(traffic.reads, traffic.writes) / static_cast<double>(level.instances));
+    }
+    cycles = std::max(1.0, std::ceil(cycles * (1 - 2 * proofTolerance)));
+    return {cycles, energyPj + architecture.standbyPj() * cycles};
+}
+
 } // namespace
 
 std::int64_t compulsoryWords(const Problem& problem, Tensor tensor)
@@ -112,6 +141,9 @@ StandbyBound::StandbyBound(const SearchSpace& space) : m_cyclePj(space.architect
 
 Performance simpleBound(const SearchSpace& space)
 {
+    if (space.sparsity()) {
+        return sparseBound(space, *space.sparsity());
+    }
     Performance bound = trafficBound(space, 0);
     bound.energyPj += StandbyBound(space).at(bound.cycles);
     return bound;

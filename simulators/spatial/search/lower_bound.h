@@ -38,7 +38,7 @@ private:
     double m_fixedPj = 0;
 };
 
-/// Both bounds together, for the whole chip.
+/// Both bounds together, for the whole chip. Of these functions, it alone holds for a layer with sparsity.
 [[nodiscard]] Performance simpleBound(const SearchSpace& space);
 
 } // namespace accelscope::spatial

@@ -22,9 +22,24 @@ std::uint64_t streamOf(const Problem& problem)
 
 Search::Search(const SearchSpace& space, Budget& budget, Options options)
     : m_space(space), m_budget(budget), m_options(std::move(options)),
-      m_random(m_options.seed, streamOf(space.problem())), m_model(space.architecture(), space.problem())
+      m_random(m_options.seed, streamOf(space.problem())),
+      m_model(space.architecture(), space.problem(), space.sparsity())
 {
     m_outcome.bound = valueOf(objective(), simpleBound(space));
+}
+
+Search Search::scoutIn(const SearchSpace& other)
+{
+    Options options = m_options;
+    options.onProgress = [this, offered = Schedule()](const SearchOutcome& outcome) mutable {
+        if (outcome.best && *outcome.best != offered) {
+            offered = *outcome.best;
+            evaluate(offered);
+        } else {
+            report();
+        }
+    };
+    return {other, m_budget, std::move(options)};
 }
 
 std::optional<Performance> Search::evaluate(const Schedule& schedule)

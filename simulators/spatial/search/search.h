@@ -2,9 +2,9 @@
 
 #include "core/base/random.h"
 #include "core/model/run_context.h"
-#include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/search/objective.h"
 #include "simulators/spatial/search/search_space.h"
+#include "simulators/spatial/sparsity/sparse_model.h"
 
 #include <any>
 #include <limits>
@@ -48,6 +48,9 @@ public:
 
     /// The space has no obstacle. It and the budget must outlive the search.
     Search(const SearchSpace& space, Budget& budget, Options options);
+
+    /// A search of another space that draws on this one's budget, and offers it each schedule that it improves to.
+    [[nodiscard]] Search scoutIn(const SearchSpace& other);
 
     [[nodiscard]] const SearchSpace& space() const { return m_space; }
     [[nodiscard]] Objective objective() const { return m_options.objective; }
@@ -103,7 +106,7 @@ private:
     Budget& m_budget;
     Options m_options;
     Random m_random;
-    CostModel m_model;
+    SparseModel m_model;
     SearchOutcome m_outcome;
     bool m_isOver = false;
 };

@@ -42,13 +42,14 @@ std::vector<std::int64_t> divisorsUpTo(const std::vector<std::int64_t>& primes, 
 }
 
 SearchSpace::SearchSpace(const Architecture& architecture, const Problem& problem, Constraints constraints,
-                         ProblemNames names)
+                         ProblemNames names, std::shared_ptr<const Sparsity> sparsity)
     : m_architecture(architecture), m_problem(problem), m_constraints(std::move(constraints)),
-      m_names(std::move(names)), m_start(architecture.levels.size()), m_obstacle(m_constraints.contradiction)
+      m_names(std::move(names)), m_sparsity(std::move(sparsity)), m_start(architecture.levels.size()),
+      m_obstacle(m_constraints.contradiction)
 {
     for (std::size_t level = 0; level < m_start.size(); ++level) {
         m_capacities.push_back(architecture.levels[level].capacity());
-        m_fanOuts.push_back(architecture.fanOut(level));
+        m_fanOuts.push_back((m_sparsity ? m_sparsity->roomier() : architecture).fanOut(level));
         m_start[level].kept = rules(level).mustKeep;
         m_start[level].order = orderStartingWith(rules(level).innermost);
     }

@@ -3,7 +3,9 @@
 #include "simulators/spatial/model/architecture.h"
 #include "simulators/spatial/model/constraints.h"
 #include "simulators/spatial/model/schedule.h"
+#include "simulators/spatial/sparsity/sparsity.h"
 
+#include <memory>
 #include <optional>
 
 namespace accelscope::spatial {
@@ -43,18 +45,21 @@ class SearchSpace {
 public:
     /// The architecture must outlive the space.
     SearchSpace(const Architecture& architecture, const Problem& problem, Constraints constraints,
-                ProblemNames names = {});
+                ProblemNames names = {}, std::shared_ptr<const Sparsity> sparsity = nullptr);
 
     [[nodiscard]] const Architecture& architecture() const { return m_architecture; }
     [[nodiscard]] const Problem& problem() const { return m_problem; }
     [[nodiscard]] const ProblemNames& names() const { return m_names; }
     [[nodiscard]] const Constraints& constraints() const { return m_constraints; }
+    /// Null unless the hardware makes use of the layer's zeros.
+    [[nodiscard]] const std::shared_ptr<const Sparsity>& sparsity() const { return m_sparsity; }
     [[nodiscard]] std::size_t levelCount() const { return m_capacities.size(); }
     [[nodiscard]] std::int64_t capacity(std::size_t level) const { return m_capacities[level]; }
     /// The words that the tiles of these tensors take at the level.
     [[nodiscard]] std::int64_t keptWords(std::size_t level, Mask kept, const Extents& tile) const
     {
-        return m_architecture.levels[level].keptWords(m_problem, kept, tile);
+        return m_sparsity ? m_sparsity->keptWords(level, kept, tile)
+                          : m_architecture.levels[level].keptWords(m_problem, kept, tile);
     }
     [[nodiscard]] FanOut fanOut(std::size_t level) const { return m_fanOuts[level]; }
     [[nodiscard]] const LevelConstraints& rules(std::size_t level) const { return m_constraints.levels[level]; }
@@ -106,6 +111,7 @@ private:
     Problem m_problem;
     Constraints m_constraints;
     ProblemNames m_names;
+    std::shared_ptr<const Sparsity> m_sparsity;
     std::vector<std::int64_t> m_capacities;
     std::vector<FanOut> m_fanOuts;
     std::array<std::vector<Slot>, dimensionCount> m_freeSlots;

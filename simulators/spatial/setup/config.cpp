@@ -198,6 +198,7 @@ Config configOf(const RunSpec& spec, RunContext& context)
     const RunSpec precise = withPrecision(spec, top);
     config.network = context.shared<Network>(workloadKey(precise) + spec.key({"layer"}),
                                              [&] { return networkOf(precise, context); });
+    config.sparsity = SparsityConfig(spec, *config.network, config.hardware);
     checkTracedLayer(memory, config.network->layers.size());
     if (top.isDram()) {
         warnOfCapacity(config.hardware.warnings, memory, config.network->footprintBytes);

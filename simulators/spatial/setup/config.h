@@ -3,6 +3,7 @@
 #include "simulators/shared/machine/hardware_parameters.h"
 #include "simulators/spatial/search/scheduler.h"
 #include "simulators/spatial/setup/given_mappings.h"
+#include "simulators/spatial/setup/sparsity_config.h"
 #include "simulators/spatial/timeloop/architecture_reader.h"
 
 namespace accelscope::spatial {
@@ -26,6 +27,7 @@ struct Config {
     std::shared_ptr<const Network> network;
     GivenMappings mappings;
     SearchConfig search;
+    SparsityConfig sparsity;
     std::string obstacle; ///< why the parameters cannot go together; if there is a reason, the rest may be unset
 
     [[nodiscard]] bool isSearched() const { return search.scheduler != nullptr; }

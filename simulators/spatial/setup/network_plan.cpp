@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <tuple>
 
 namespace accelscope::spatial {
 
@@ -24,12 +25,13 @@ NetworkPlan::NetworkPlan(const Config& configuration, const RunContext& context)
             "the template 'ruby' lets Timeloop's mapper use factors with remainders. This search, and its "
             "proof, cover only factors that divide their dimensions");
     }
-    std::map<std::pair<Problem, const Mapping*>, std::size_t> known;
+    std::map<std::tuple<Problem, const Mapping*, Densities>, std::size_t> known;
     for (const NetworkLayer& layer : config.network->layers) {
         const Mapping* mapping = config.mappings.find(layer, config.hardware.architecture, warnings);
-        const auto [entry, isNew] = known.try_emplace({layer.shape.problem, mapping}, tasks.size());
+        const Densities densities = config.sparsity.densitiesOf(layer);
+        const auto [entry, isNew] = known.try_emplace({layer.shape.problem, mapping, densities}, tasks.size());
         if (isNew) {
-            tasks.push_back({.isGiven = mapping != nullptr});
+            tasks.push_back({.isGiven = mapping != nullptr, .densities = densities});
         }
         checkpoint();
         Task& task = tasks[entry->second];
@@ -58,7 +60,13 @@ SearchSpace NetworkPlan::spaceOf(const Task& task) const
 {
     const Hardware& hardware = config.hardware;
     return {hardware.architecture, task.problem(),
-            bindConstraints(hardware.constraints, hardware.architecture, task.problem(), task.names()), task.names()};
+            bindConstraints(hardware.constraints, hardware.architecture, task.problem(), task.names()), task.names(),
+            sparsityOf(task)};
+}
+
+std::shared_ptr<const Sparsity> NetworkPlan::sparsityOf(const Task& task) const
+{
+    return config.sparsity.bind(config.hardware, task.layers.front()->shape, task.densities);
 }
 
 const Units& NetworkPlan::limitOf(const Task& task, const Cost& cost) const

@@ -14,16 +14,22 @@ struct Execution {
     bool isTile = false; ///< the nest is that of one tile
 };
 
-/// A task is the layers of one shape that share a schedule, so that it is searched and costed once.
+/// A task is the layers of one shape and density that share a schedule, so that it is searched and costed once.
 struct Task {
     std::vector<const NetworkLayer*> layers;
     std::int64_t repeats = 0; ///< how often the nest runs in all of them
     bool isGiven = false;
     SearchOutcome outcome; ///< a given schedule stands here as the best
     const Execution* execution = nullptr;
+    Densities densities{};
 
     /// Without any, the vector unit runs it, and its schedule only names the levels in use.
     [[nodiscard]] std::int64_t macs() const { return execution != nullptr ? execution->macs : problem().macs(); }
+    /// Those that occupy a MAC unit for a cycle.
+    [[nodiscard]] std::int64_t timedMacs(const Cost& cost) const
+    {
+        return cost.sparse ? cost.sparse->timedMacs : macs();
+    }
     [[nodiscard]] bool isTile() const { return execution != nullptr && execution->isTile; }
     [[nodiscard]] const std::string& name() const { return layers.front()->name; }
     [[nodiscard]] const Problem& problem() const { return layers.front()->shape.problem; }
@@ -36,6 +42,8 @@ struct NetworkPlan {
 
     /// A space takes several KiB, so it is made when it is needed and not kept.
     [[nodiscard]] SearchSpace spaceOf(const Task& task) const;
+    /// Null if the dense model holds.
+    [[nodiscard]] std::shared_ptr<const Sparsity> sparsityOf(const Task& task) const;
     /// Returns "layer 'NAME': " for a message, or nothing if there is only one layer.
     [[nodiscard]] std::string prefix(const Task& task) const;
     /// The part that sets a task's cycles.

@@ -91,6 +91,22 @@ double actionPj(const TableEntry& entry, Keys names)
     return *energyPj;
 }
 
+/// As in Sparseloop, an action that the entry lacks is free, and a skipped access may cost what a gated one does.
+void readSparseActions(const TableEntry& entry, SparseParts& parts)
+{
+    const auto pricesOf = [&](const std::string& prefix, const AccessPrices& fallback) {
+        return AccessPrices{findActionPj(entry, {prefix + "read"}).value_or(fallback.readPj),
+                            findActionPj(entry, {prefix + "write"}).value_or(fallback.fillPj),
+                            findActionPj(entry, {prefix + "update", prefix + "write"}).value_or(fallback.updatePj)};
+    };
+    parts.gated = pricesOf("gated_", {});
+    parts.skipped = pricesOf("skipped_", parts.gated);
+    parts.metadata = pricesOf("metadata_", {});
+    parts.gatedMetadata = pricesOf("gated_metadata_", {});
+    parts.compressionPj = findActionPj(entry, {"compression_count"}).value_or(0);
+    parts.decompressionPj = findActionPj(entry, {"decompression_count"}).value_or(0);
+}
+
 /// The instances of a component that only the table knows: the product of the ranges along its path.
 std::int64_t instancesOnPath(const YamlNode& path)
 {
@@ -120,11 +136,16 @@ void readEnergyTable(const YamlNode& table, Hardware& hardware)
         }
         if (entry.level == nullptr) { // Timeloop counts no leakage of MAC units
             entry.units->energyPj = actionPj(entry, {"mac_random", "mult_random", "mac", "mult", "compute"});
+            hardware.architecture.gatedMacPj =
+                findActionPj(entry, {"mac_gated", "mult_gated", "gated_compute"}).value_or(0);
+            hardware.architecture.skippedMacPj =
+                findActionPj(entry, {"mac_skipped", "mult_skipped", "skipped_compute"}).value_or(0);
         } else if (entry.level->entries > 0) {
             entry.level->energyPj = actionPj(entry, {"random_read", "read"});
             entry.level->fillPj = actionPj(entry, {"random_fill", "write"});
             entry.level->updatePj = actionPj(entry, {"random_update", "update", "write"});
             entry.level->gatedLeakPj = findActionPj(entry, {"leak"}).value_or(0);
+            readSparseActions(entry, entry.level->sparse);
         }
         entry.units->isEnergyEstimated = false;
     }

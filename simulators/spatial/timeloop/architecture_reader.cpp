@@ -295,8 +295,10 @@ private:
 
     void readLeaf(const YamlNode& node)
     {
-        checkKeys(node, {"name", "class", "subclass", "attributes", "spatial", "constraints", "enabled"},
-                  accelergyKeys);
+        checkKeys(
+            node,
+            {"name", "class", "subclass", "attributes", "spatial", "constraints", "enabled", "sparse_optimizations"},
+            accelergyKeys);
         if (!isEnabled(node)) {
             return;
         }
@@ -315,6 +317,7 @@ private:
             units.instances = m_mesh.total();
             units.meshX = m_mesh.x;
         }
+        m_hardware.sparse.addOwn(name, entryOrNothing(node, "sparse_optimizations"));
         for (const YamlNode& entry : entryOrNothing(node, "constraints").entries()) {
             if (checkFeature(entry)) {
                 continue;
@@ -400,6 +403,11 @@ Hardware readHardware(const YamlNode& root)
     if (const YamlNode* table = findSection(root, {"ART"})) {
         readAreaTable(*table, hardware);
     }
+    if (const YamlNode* sparse = findSection(root, {"sparse_optimizations"})) {
+        hardware.sparse.addSection(*sparse);
+    }
+    hardware.sparse.isVersion3 =
+        section->find("nodes") == nullptr && !entryOrNothing(*section, "version").scalar.starts_with("0.4");
     const std::vector<Level>& levels = hardware.architecture.levels;
     if (const std::string fault = findStructuralFault(hardware.architecture); !fault.empty()) {
         throw section->error(fault);

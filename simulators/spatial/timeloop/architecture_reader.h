@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulators/spatial/timeloop/directives.h"
+#include "simulators/spatial/timeloop/sparse_reader.h"
 
 #include <optional>
 
@@ -14,6 +15,7 @@ struct Hardware {
     std::vector<std::string> warnings;
     std::vector<Units> others;      ///< components that have only an area
     bool asksForRemainders = false; ///< its mapspace is Ruby's, which only a search needs to know
+    SparseDirectives sparse;
 
     /// The node of the outermost part that states one, or 0.
     [[nodiscard]] double nodeNm() const;

@@ -233,6 +233,19 @@ std::int64_t readEntries(const Attributes& attributes, const Level& level, std::
     return unlimitedWords;
 }
 
+void readMetadataStorage(const Attributes& attributes, SparseParts& parts)
+{
+    const auto read = [&](std::string_view key, std::int64_t most) {
+        const YamlNode* found = attributes.find({key});
+        return found != nullptr ? std::optional(integerFrom(*found, 0, most)) : std::nullopt;
+    };
+    parts.metadataEntryBits = read("metadata_datawidth", maxBits);
+    parts.metadataWidth =
+        read("metadata_storage_width", maxBits)
+            .value_or(parts.metadataEntryBits.value_or(0) * read("metadata_block_size", 1024).value_or(1));
+    parts.metadataBits = parts.metadataWidth * read("metadata_storage_depth", std::int64_t{1} << 32).value_or(0);
+}
+
 } // namespace
 
 Level readStorage(const Component& component)
@@ -243,6 +256,7 @@ Level readStorage(const Component& component)
     Level level;
     level.name = component.name;
     readWords(given, level);
+    readMetadataStorage(given, level.sparse);
     level.entries = readEntries(given, level, level.blockSize);
     if (const YamlNode* buffering = given.find({"multiple-buffering"})) {
         level.multipleBuffering = numberFrom(*buffering, 1, 1e6);

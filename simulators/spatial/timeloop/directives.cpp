@@ -58,27 +58,6 @@ std::vector<std::string> wordsOf(const YamlNode* node)
     return words;
 }
 
-Dimension dimensionNamed(const YamlNode& place, std::string_view word, const ProblemNames& names)
-{
-    if (const std::optional<Dimension> dimension = findDimension(word, names)) {
-        return *dimension;
-    }
-    throw place.error(fmt::format("unknown dimension {}. Allowed: {}", inQuotes(word),
-                                  joined({names.dimensions.begin(), names.dimensions.end()}, ", ")));
-}
-
-Tensor tensorNamed(const YamlNode& place, std::string_view word, const ProblemNames& names)
-{
-    std::optional<std::size_t> index = findName(names.tensors, word);
-    if (!index) {
-        index = findName(ProblemNames().tensors, word);
-    }
-    if (!index) {
-        throw place.error(unknownWord("tensor", word, {names.tensors.begin(), names.tensors.end()}));
-    }
-    return static_cast<Tensor>(*index);
-}
-
 Mask readTensors(const YamlNode* node, const ProblemNames& names)
 {
     Mask tensors = 0;
@@ -142,6 +121,27 @@ std::vector<Dimension> writtenOrder(const YamlNode* node, const ProblemNames& na
 
 } // namespace
 
+Dimension dimensionNamed(const YamlNode& place, std::string_view word, const ProblemNames& names)
+{
+    if (const std::optional<Dimension> dimension = findDimension(word, names)) {
+        return *dimension;
+    }
+    throw place.error(fmt::format("unknown dimension {}. Allowed: {}", inQuotes(word),
+                                  joined({names.dimensions.begin(), names.dimensions.end()}, ", ")));
+}
+
+Tensor tensorNamed(const YamlNode& place, std::string_view word, const ProblemNames& names)
+{
+    std::optional<std::size_t> index = findName(names.tensors, word);
+    if (!index) {
+        index = findName(ProblemNames().tensors, word);
+    }
+    if (!index) {
+        throw place.error(unknownWord("tensor", word, {names.tensors.begin(), names.tensors.end()}));
+    }
+    return static_cast<Tensor>(*index);
+}
+
 Directive makeDirective(const YamlNode& place, std::string_view type, YamlNode target, YamlNode body)
 {
     Directive directive{.target = std::move(target), .body = std::move(body)};
@@ -153,7 +153,7 @@ Directive makeDirective(const YamlNode& place, std::string_view type, YamlNode t
         checkKeys(directive.body, {"factors", "factors_only", "permutation", "split", "default_max_factor"}, common);
     } else if (isOneOf(type, {"datatype", "bypass", "bypassing", "dataspace"})) {
         directive.kind = Directive::Kind::Datatype;
-        checkKeys(directive.body, {"keep", "bypass", "keep_only", "bypass_only"}, common);
+        checkKeys(directive.body, {"keep", "bypass", "keep_only", "bypass_only", "stream"}, common);
     } else if (isOneOf(type, {"utilization", "parallelism", "skew", "max_overbooked_proportion"})) {
         throw notModelled(place, fmt::format("the type {}", inQuotes(type)));
     } else {
@@ -246,8 +246,12 @@ std::optional<std::size_t> readSplit(const YamlNode& body, const ProblemNames& n
     return split;
 }
 
-KeepAndBypass readKeepAndBypass(const YamlNode& body, const ProblemNames& names)
+KeepAndBypass readKeepAndBypass(const YamlNode& body, const ProblemNames& names, bool isOutermost)
 {
+    // Sparseloop's mapper lists every tensor as streamed by the outermost level, which is never filled anyway.
+    if (const YamlNode* stream = findKey(body, {"stream"}); readTensors(stream, names) != 0 && !isOutermost) {
+        throw notModelled(*stream, "'stream' below the outermost level");
+    }
     KeepAndBypass result{.keep = readTensors(findKey(body, {"keep"}), names),
                          .bypass = readTensors(findKey(body, {"bypass"}), names)};
     if (const YamlNode* only = findValue(body, {"keep_only"})) {

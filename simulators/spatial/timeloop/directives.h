@@ -34,6 +34,8 @@ struct FactorTerm {
 
 /// Throws InputError at `place` for an unknown name, with a suggestion.
 [[nodiscard]] std::size_t levelNamed(const YamlNode& place, std::string_view word, const Architecture& architecture);
+[[nodiscard]] Dimension dimensionNamed(const YamlNode& place, std::string_view word, const ProblemNames& names);
+[[nodiscard]] Tensor tensorNamed(const YamlNode& place, std::string_view word, const ProblemNames& names);
 
 // A null node gives nothing.
 [[nodiscard]] std::vector<FactorTerm> readFactors(const YamlNode* node, const ProblemNames& names);
@@ -46,6 +48,7 @@ struct KeepAndBypass {
     Mask bypass = 0;
 };
 
-[[nodiscard]] KeepAndBypass readKeepAndBypass(const YamlNode& body, const ProblemNames& names);
+[[nodiscard]] KeepAndBypass readKeepAndBypass(const YamlNode& body, const ProblemNames& names,
+                                              bool isOutermost = false);
 
 } // namespace accelscope::spatial

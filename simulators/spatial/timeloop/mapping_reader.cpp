@@ -252,7 +252,7 @@ Schedule bindMapping(const Mapping& mapping, const Architecture& architecture, c
         const std::size_t level = levelNamed(directive.target, directive.target.text(), architecture);
         const std::string& name = architecture.levels[level].name;
         if (directive.kind == Directive::Kind::Datatype) {
-            const KeepAndBypass given = readKeepAndBypass(directive.body, names);
+            const KeepAndBypass given = readKeepAndBypass(directive.body, names, level == architecture.top());
             if (level == architecture.top() && given.bypass != 0) {
                 throw directive.body.error(
                     fmt::format("{} is the outermost level, so it must keep every tensor", name));

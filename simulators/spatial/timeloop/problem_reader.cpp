@@ -5,6 +5,7 @@
 #include "core/model/declarations.h"
 #include "simulators/spatial/model/schedule.h"
 #include "simulators/spatial/timeloop/parsing/document.h"
+#include "simulators/spatial/timeloop/sparse_reader.h"
 
 #include <fmt/core.h>
 
@@ -66,17 +67,8 @@ struct Shape {
     std::vector<FileDimension> dimensions;
     std::map<std::string, std::int64_t> coefficients;
     std::vector<DataSpace> spaces;
+    std::vector<YamlNode> densities; ///< later ones win
 };
-
-/// The node holds the densities of all tensors, or those of one.
-bool isDense(const YamlNode& node)
-{
-    if (node.isScalar()) {
-        return parseNumber(node.scalar) == 1;
-    }
-    const YamlNode* density = node.isMap() ? findKey(node, {"density"}) : nullptr;
-    return density != nullptr ? isDense(*density) : std::ranges::all_of(node.children, isDense);
-}
 
 void readInstance(const YamlNode& instance, Shape& shape)
 {
@@ -98,10 +90,7 @@ void readInstance(const YamlNode& instance, Shape& shape)
         } else if (match != known.end()) {
             shape.coefficients[*match] = integerFrom(entry, 1, maxDimensionSize);
         } else if (isOneOf(entry.key, {"densities", "density", "commonDensity"})) {
-            if (!isDense(entry)) {
-                throw notModelled(entry, fmt::format("sparsity ({})", inQuotes(entry.key)),
-                                  "With every density 1, the figures are those of the dense layer");
-            }
+            shape.densities.push_back(entry);
         } else if (!isOneOf(entry.key, {"shape", "version", "H", "W", "Hpad", "Wpad"})) { // P and Q already say these
             throw entry.error(unknownWord("dimension or coefficient", entry.key, known));
         }
@@ -385,7 +374,10 @@ NamedProblem readProblem(const YamlNode& section)
         if (read[inputs] == nullptr) {
             continue;
         }
-        if (const std::optional<NamedProblem> named = matchShape(shape, read[1 - inputs], *read[inputs], *written)) {
+        if (std::optional<NamedProblem> named = matchShape(shape, read[1 - inputs], *read[inputs], *written)) {
+            for (const YamlNode& entry : shape.densities) {
+                readDensities(entry, named->names, named->densities);
+            }
             return *named;
         }
     }

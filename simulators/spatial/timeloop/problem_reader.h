@@ -2,6 +2,7 @@
 
 #include "core/io/yaml.h"
 #include "simulators/spatial/model/problem.h"
+#include "simulators/spatial/sparsity/density.h"
 
 namespace accelscope::spatial {
 
@@ -10,6 +11,7 @@ struct NamedProblem {
     ProblemNames names;
     std::int64_t depth = 1;  ///< the outputs along a third axis, which are part of N
     bool isUnrolled = false; ///< a window along a third axis became part of C, so its overlap is lost
+    Densities densities{};
 
     [[nodiscard]] std::int64_t batch() const { return problem.sizes[N] / depth; }
 };

@@ -139,9 +139,6 @@ private slots:
 
     void whatIsNotModelledIsRefusedByName()
     {
-        VERIFY_SAYS(errorOf(tiny + "sparse_optimizations: {targets: [{name: DRAM}]}"),
-                    "'sparse_optimizations' is not modelled");
-        VERIFY_SAYS(errorOf(replacedAll(tiny, "K: 4}", "K: 4, densities: {Weights: 0.5}}")), "'densities'");
         VERIFY_SAYS(errorOf(replacedAll(tiny, "entries: 64", "entries: 64, addr-gen-energy: 0.1")),
                     "'addr-gen-energy' other than 0");
         VERIFY_SAYS(errorOf(replacedAll(tiny, "K4}", "K4, no_link_transfer: [Inputs]}")),

@@ -99,10 +99,18 @@ struct ChipLayer {
     }
 };
 
-ChipLayer runOnEyeriss(const std::string& scope, const std::string& problem)
+std::string alexNetProblem(const std::string& scope)
 {
-    const Result result = runSpatial({"arch=eyeriss", "constraints=row-stationary", "workload=layer.yaml"},
-                                     {InputFile::fromBytes("layer.yaml", problem)});
+    const auto size = [&](std::string_view quantity) { return std::lround(ofEyeriss(scope, quantity)); };
+    return fmt::format("problem: {{R: {0}, S: {0}, P: {1}, Q: {1}, C: {2}, K: {3}, N: 4, Wstride: {4}, Hstride: {4}}}",
+                       size("filter_side"), size("output_side"), size("input_channels"), size("output_channels"),
+                       size("stride"));
+}
+
+ChipLayer runOnEyeriss(const std::string& scope, const std::string& problem, Arguments arguments = {})
+{
+    arguments.insert(arguments.end(), {"arch=eyeriss", "constraints=row-stationary", "workload=layer.yaml"});
+    const Result result = runSpatial(arguments, {InputFile::fromBytes("layer.yaml", problem)});
     if (std::abs(result.metrics["macs"].number() / 1e9 - ofEyeriss(scope, "macs")) > 0.006) {
         throw std::logic_error(scope + " is not the chip's layer");
     }
@@ -197,13 +205,7 @@ private slots:
         ChipLayer total;
         for (int index = 1; index <= 5; ++index) {
             const std::string scope = fmt::format("alexnet/conv{}", index);
-            const auto size = [&](std::string_view quantity) { return std::lround(ofEyeriss(scope, quantity)); };
-            const ChipLayer layer = runOnEyeriss(
-                scope,
-                fmt::format(
-                    "problem: {{R: {0}, S: {0}, P: {1}, Q: {1}, C: {2}, K: {3}, N: 4, Wstride: {4}, Hstride: {4}}}",
-                    size("filter_side"), size("output_side"), size("input_channels"), size("output_channels"),
-                    size("stride")));
+            const ChipLayer layer = runOnEyeriss(scope, alexNetProblem(scope));
             QVERIFY(std::abs(errorOf(layer.ours, layer.measured)) < 0.3);
             total.add(layer);
         }
@@ -215,6 +217,24 @@ private slots:
         const double refit = 1 + (total.measured - total.atMeasuredLatency) / total.clockAtMeasuredLatency;
         QVERIFY2(std::abs(refit - 1) < 0.02,
                  fmt::format("the fit asks for {} times the clock's energy", refit).c_str());
+    }
+
+    void eyerissWithGatingIsNearTheChipOnAlexNet()
+    {
+        REQUIRE_REFERENCE_DATA();
+        ChipLayer total;
+        double worst = 0;
+        for (int index = 1; index <= 5; ++index) {
+            const std::string scope = fmt::format("alexnet/conv{}", index);
+            const ChipLayer layer = runOnEyeriss(
+                scope, alexNetProblem(scope),
+                {"sparsity=gating", fmt::format("input_density={}", 1 - ofEyeriss(scope, "input_zeros") / 100)});
+            worst = std::max(worst, std::abs(errorOf(layer.ours, layer.measured)));
+            total.add(layer);
+        }
+        total.show("AlexNet with gating");
+        QVERIFY(worst < 0.3);
+        QVERIFY(std::abs(errorOf(total.ours, total.measured)) < 0.2);
     }
 
     /// The fit has not seen these layers.

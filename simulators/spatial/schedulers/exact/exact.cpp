@@ -13,6 +13,7 @@ namespace {
 constexpr double mostTiles = 1 << 20;
 constexpr std::int64_t warmUpSteps = 4000;
 constexpr std::int64_t fallbackSteps = 300'000; ///< for a layer too large to prove; annealing gains little beyond them
+constexpr std::int64_t sparseSteps = 50'000;
 
 /// A branch chooses one level's temporal or spatial loops, and the bypass of the level that begins below them, if any.
 struct Branch {
@@ -267,7 +268,7 @@ bool exhaust(StepBudget& budget, const TileLattice& lattice, InnerTables& tables
     return false;
 }
 
-void searchExactly(Search& search, const RunSpec& spec)
+void searchDenseLayer(Search& search, const RunSpec& spec)
 {
     // Annealing mostly meets the simple bound on latency. And a budget that the user has set may end before the proof.
     Annealer annealer(search);
@@ -281,6 +282,26 @@ void searchExactly(Search& search, const RunSpec& spec)
     if (!proveOptimum(budget)) {
         annealer.run(fallbackSteps);
     }
+}
+
+/// The tables' bounds do not hold with zeros. The dense optimum is a good start, and annealing goes on from there.
+void searchExactly(Search& search, const RunSpec& spec)
+{
+    const SearchSpace& space = search.space();
+    if (!space.sparsity()) {
+        searchDenseLayer(search, spec);
+        return;
+    }
+    Annealer annealer(search);
+    annealer.run(1);
+    if (const SearchSpace dense(space.architecture(), space.problem(), space.constraints()); dense.obstacle().empty()) {
+        Search scout = search.scoutIn(dense);
+        searchDenseLayer(scout, spec);
+        if (search.objective() == Objective::Latency && space.sparsity()->keepsDenseCycles()) {
+            search.raiseBound(scout.outcome().bound);
+        }
+    }
+    annealer.run(sparseSteps);
 }
 
 } // namespace

@@ -182,7 +182,7 @@ void resolveSections(YamlNode& root)
             checkKey(
                 section,
                 {"arch", "architecture", "problem", "mapping", "constraints", "mapspace", "variables", "ERT", "ART"},
-                {"mapper", "model", "version", "dumped_by_timeloop_front_end"});
+                {"mapper", "model", "version", "dumped_by_timeloop_front_end", "sparse_optimizations"});
         }
     }
     if (const YamlNode* table = findKey(root, {"ERT", "ART"});
@@ -190,6 +190,12 @@ void resolveSections(YamlNode& root)
         throw table->error(fmt::format(
             "the table '{}' is read only in the architecture's file. Move it there, or give its file as {}=",
             table->key, lowerCase(table->key)));
+    }
+    if (const YamlNode* sparse = findKey(root, {"sparse_optimizations"});
+        sparse != nullptr && !asksForNothing(*sparse) && findKey(root, {"arch", "architecture"}) == nullptr) {
+        throw sparse->error(
+            fmt::format("{} is read only with the architecture. Move it to that file, or give their folder as arch=",
+                        inQuotes(sparse->key)));
     }
     evaluateExpressions(root);
 }
