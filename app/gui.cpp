@@ -49,14 +49,14 @@ bool canOpenWindow()
 #endif
 }
 
-std::string draw(const Plot& plot, const PageSize& size, const std::string& extension,
+std::string draw(const Composition& figure, const PageSize& size, const std::string& extension,
                  const std::string& experimentDigest, const std::function<void(const std::string&)>& warn)
 {
     if (!canDraw()) {
         throw InputError(obstacle() + ", so it cannot draw " + extension +
                          " files. Export .csv, .tex or .py, or open the database with a full build");
     }
-    return provided.draw(plot, size, extension, experimentDigest, warn);
+    return provided.draw(figure, size, extension, experimentDigest, warn);
 }
 
 int runWindow(const std::string& databasePath, const std::string& file)

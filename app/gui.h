@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/figure/page_size.h"
-#include "core/plot/plot.h"
+#include "core/plot/paper/composition.h"
 
 #include <functional>
 
@@ -12,9 +12,9 @@ namespace accelscope::gui {
 [[nodiscard]] bool canDraw();
 [[nodiscard]] bool canOpenWindow();
 
-/// The bytes of a file with this extension: ".pdf", ".svg", ".png" or ".gif". It needs no display. Call it from the
-/// main thread.
-[[nodiscard]] std::string draw(const Plot& plot, const PageSize& size, const std::string& extension,
+/// The bytes of a file with this extension: ".pdf", ".svg", ".png", or for one part ".gif". It needs no display. Call
+/// it from the main thread.
+[[nodiscard]] std::string draw(const Composition& figure, const PageSize& size, const std::string& extension,
                                const std::string& experimentDigest,
                                const std::function<void(const std::string&)>& warn);
 

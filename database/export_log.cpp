@@ -33,6 +33,18 @@ bool ExportLog::hasPath(const std::string& folder, const std::string& file)
     return m_database.connection().scalar("SELECT 1 FROM export WHERE folder = ? AND file = ?", {folder, file}) != 0;
 }
 
+std::optional<ExportRecord> ExportLog::latestAt(const std::string& folder, const std::string& file)
+{
+    sql::Query row = m_database.connection().query("SELECT id, experiment, kind, request, digest, program_version FROM "
+                                                   "export WHERE folder = ? AND file = ? ORDER BY id DESC LIMIT 1",
+                                                   {folder, file});
+    if (!row.next()) {
+        return std::nullopt;
+    }
+    return ExportRecord{row.integer(0), row.integer(1), folder,      file,
+                        row.text(2),    row.text(3),    row.text(4), row.text(5)};
+}
+
 void ExportLog::copyFrom(Database& source, std::int64_t there, std::int64_t here)
 {
     sql::Query rows = source.connection().query(

@@ -2,6 +2,8 @@
 
 #include "database/database.h"
 
+#include <optional>
+
 namespace accelscope {
 
 /// One export of an experiment, with all that it takes to write it again. A record may come from someone else's
@@ -29,6 +31,8 @@ public:
     [[nodiscard]] std::vector<ExportRecord> of(std::int64_t experiment);
     /// Whether any experiment was exported to this path.
     [[nodiscard]] bool hasPath(const std::string& folder, const std::string& file);
+    /// The last export to this path, of any experiment.
+    [[nodiscard]] std::optional<ExportRecord> latestAt(const std::string& folder, const std::string& file);
     /// Gives an experiment here those records of one there that it lacks.
     void copyFrom(Database& source, std::int64_t there, std::int64_t here);
 

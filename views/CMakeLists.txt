@@ -10,16 +10,16 @@ find_package(GIF 5.1 REQUIRED)
 accelscope_precompile(widgets LIBRARIES Qt6::Widgets
     HEADERS <QAbstractTableModel> <QApplication> <QBoxLayout> <QComboBox> <QFileDialog> <QLabel> <QLineEdit> <QMenu>
             <QMouseEvent> <QPainter> <QScrollArea> <QSettings> <QTableView> <QToolButton>)
-accelscope_layer(views USES core PRECOMPILED widgets COLD "browse|design|editor|export|figures|form|gallery|look|search" JOIN ".")
+accelscope_layer(views USES core PRECOMPILED widgets COLD "browse|design|editor|export|figures|form|gallery|look|paper|search" JOIN ".")
 set_target_properties(accelscope_views PROPERTIES AUTOMOC ON)
 target_link_libraries(accelscope_views PUBLIC Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport
                       QCustomPlotQt6::QCustomPlotQt6 GIF::GIF)
 
 # The font is compiled in, because Qt silently substitutes one that is missing, and figures would then change.
-foreach(face Regular Bold)
-    find_file(ACCELSCOPE_FONT_${face} LiberationSans-${face}.ttf REQUIRED
+foreach(face Sans-Regular Sans-Bold Serif-Regular Serif-Bold)
+    find_file(ACCELSCOPE_FONT_${face} Liberation${face}.ttf REQUIRED
               PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts
-              PATH_SUFFIXES truetype/liberation2 truetype/liberation liberation-sans liberation)
+              PATH_SUFFIXES truetype/liberation2 truetype/liberation liberation-sans liberation-serif liberation)
     set_source_files_properties("${ACCELSCOPE_FONT_${face}}" PROPERTIES QT_RESOURCE_ALIAS ${face}.ttf)
     list(APPEND assets "${ACCELSCOPE_FONT_${face}}")
 endforeach()

@@ -96,6 +96,7 @@ void warnOfIdleParameters(const Descriptor& descriptor, const Record& given, con
 [[nodiscard]] Command explainCommand();
 [[nodiscard]] Command replayCommand();
 [[nodiscard]] Command exportCommand();
+[[nodiscard]] Command paperCommand();
 [[nodiscard]] Command annotateCommand();
 [[nodiscard]] Command deleteCommand();
 [[nodiscard]] Command bundleCommand();

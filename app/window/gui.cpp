@@ -5,6 +5,7 @@
 #include "simulators/simulators.h"
 #include "views/export/animation.h"
 #include "views/export/figure_files.h"
+#include "views/export/page.h"
 #include "views/look.h"
 
 #include <QApplication>
@@ -25,7 +26,7 @@ std::unique_ptr<QApplication> startQt()
     return std::make_unique<QApplication>(count, arguments.data());
 }
 
-std::string drawWithQt(const Plot& plot, const PageSize& size, const std::string& extension,
+std::string drawWithQt(const Composition& figure, const PageSize& size, const std::string& extension,
                        const std::string& experimentDigest, const std::function<void(const std::string&)>& warn)
 {
     if (QCoreApplication::instance() == nullptr) {
@@ -34,16 +35,20 @@ std::string drawWithQt(const Plot& plot, const PageSize& size, const std::string
         static QApplication* const application = startQt().release(); // Qt may not be torn down during exit
         static_cast<void>(application);
     }
-    if (const std::string letters = missingLetters(plot); !letters.empty()) {
-        warn("no installed font has the letters " + letters + ". Install one that does, or rename them in the figure");
-    }
-    if (extension == ".pdf") {
-        return figureAsPdf(plot, size, experimentDigest);
+    for (const Plot& plot : figure.parts) {
+        if (const std::string letters = missingLetters(plot); !letters.empty()) {
+            warn("no installed font has the letters " + letters +
+                 ". Install one that does, or rename them in the figure");
+        }
     }
     if (extension == ".gif") {
-        return figureAsGif(plot, size, experimentDigest);
+        return figureAsGif(figure.parts.front(), size, experimentDigest);
     }
-    return extension == ".svg" ? figureAsSvg(plot, size, experimentDigest) : figureAsPng(plot, size, experimentDigest);
+    const Page page = pageOf(figure, size);
+    if (extension == ".pdf") {
+        return pageAsPdf(page, experimentDigest);
+    }
+    return extension == ".svg" ? pageAsSvg(page, experimentDigest) : pageAsPng(page, experimentDigest);
 }
 
 int runWithQt(const std::string& databasePath, const std::string& file)

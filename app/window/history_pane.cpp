@@ -1,6 +1,7 @@
 #include "app/window/history_pane.h"
 
 #include "app/workbench/exporting.h"
+#include "app/workbench/paper/paper_sources.h"
 #include "app/workbench/replay.h"
 #include "core/base/collections.h"
 #include "database/history.h"
@@ -206,7 +207,7 @@ void HistoryPane::bundle()
     const QString path = QFileDialog::getSaveFileName(m_list, "Bundle", "experiments.db", "Databases (*.db)");
     if (!path.isEmpty()) {
         change([ids = chosenIds(), path](Database& database) {
-            Transfer(database).bundle(ids, path.toStdString());
+            Transfer(database).bundle(withSourcesOfExports(database, ids), path.toStdString());
             return "Wrote " + path;
         });
     }

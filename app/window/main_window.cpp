@@ -36,12 +36,12 @@ MainWindow::MainWindow(const Catalog& catalog, std::string databasePath)
     : m_catalog(catalog), m_databasePath(std::move(databasePath)), m_session(catalog, m_databasePath),
       m_history(m_session, catalog, m_databasePath), m_workspace(new Workspace(m_session, catalog, m_databasePath)),
       m_form(new StudyForm(catalog)), m_gallery(new Gallery(catalog)), m_filePage(new FilePage), m_drawer(new Drawer),
-      m_files(m_databasePath), m_queues(m_history.queues())
+      m_files(m_databasePath), m_paper(m_databasePath), m_queues(m_history.queues())
 {
     for (WorkQueue* queue : m_workspace->queues()) {
         m_queues.push_back(queue);
     }
-    m_queues.insert(m_queues.end(), {&m_files, &m_session.queue()});
+    m_queues.insert(m_queues.end(), {&m_files, &m_paper, &m_session.queue()});
     setWindowTitle("accelscope");
     setWindowIcon(QIcon(":/accelscope/icon.svg"));
     setAcceptDrops(true);

@@ -107,6 +107,7 @@ private:
     FilePage* m_filePage;
     Drawer* m_drawer;
     WorkQueue m_files;
+    WorkQueue m_paper;
     std::vector<WorkQueue*> m_queues;
     FileEditor* m_fileEditor = nullptr;
     QSplitter* m_panes = nullptr;

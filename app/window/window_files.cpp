@@ -71,7 +71,7 @@ void MainWindow::openFile(const QString& path)
     try {
         if (!QFileInfo::exists(path) || isStudyFile(path)) {
             m_session.start(findStudy(path.toStdString(), m_catalog));
-        } else if (QStringList{"pdf", "svg", "png", "gif", "tex", "py"}.contains(suffix)) {
+        } else if (QStringList{"pdf", "svg", "png", "gif", "tex", "md", "py"}.contains(suffix)) {
             m_session.open(path.toStdString());
         } else if (suffix == "db" || suffix == "sqlite") {
             mergeBundle(path);

@@ -1,4 +1,5 @@
 #include "app/window/main_window.h"
+#include "app/window/paper_feed.h"
 #include "app/window/workspace/workspace.h"
 #include "app/workbench/exporting.h"
 #include "core/base/build_info.h"
@@ -114,6 +115,10 @@ void MainWindow::makeFileMenu()
             };
             exportWith(write, Replace::Nothing);
         });
+    });
+    add(file, "&Paper…", "openPaperDialog", Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] {
+        auto* feed = findChild<PaperFeed*>();
+        (feed != nullptr ? feed : new PaperFeed(m_session, m_paper, m_catalog, m_databasePath, this))->show();
     });
     file.addSeparator();
     add(file, "&Quit", "quit", Qt::CTRL | Qt::Key_Q, [this] { close(); });

@@ -10,6 +10,7 @@
 #include "core/plot/kind_traits.h"
 #include "core/plot/output/plot_formats.h"
 #include "core/plot/output/stamp.h"
+#include "core/plot/output/table_formats.h"
 #include "database/history.h"
 
 #include <fmt/core.h>
@@ -103,13 +104,17 @@ std::string figureBytes(const Plot& plot, const std::string& experimentDigest, c
 {
     const std::string extension = extensionOf(path);
     if (isPicture(path)) {
-        return gui::draw(plot, size, extension, experimentDigest, warn);
+        return gui::draw({.parts = {plot}}, size, extension, experimentDigest, warn);
     }
     if (extension == ".csv") {
         return toCsv(plottedNumbers(plot));
     }
     if (extension == ".tex") {
-        return "% " + stampFor(experimentDigest) + "\n" + plotAsLatex(plot);
+        return "% " + stampFor(experimentDigest) + "\n" +
+               (plot.figure.kind == FigureKind::Table ? tableAsLatex(plot, size) : plotAsLatex(plot));
+    }
+    if (extension == ".md") {
+        return "<!-- " + stampFor(experimentDigest) + " -->\n\n" + plotAsMarkdown(plot);
     }
     if (extension == ".py") {
         return matplotlibScript(plot, size.width / 72.0, size.height / 72.0, stampFor(experimentDigest));
@@ -118,7 +123,8 @@ std::string figureBytes(const Plot& plot, const std::string& experimentDigest, c
         return traceOf(plot);
     }
     throw InputError::inFile(
-        path, 0, unknownWord("extension", extension, {".pdf", ".svg", ".png", ".gif", ".csv", ".tex", ".py", ".json"}));
+        path, 0,
+        unknownWord("extension", extension, {".pdf", ".svg", ".png", ".gif", ".csv", ".tex", ".md", ".py", ".json"}));
 }
 
 std::string runTableBytes(const Comparison& comparison, const std::string& path)

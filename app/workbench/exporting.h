@@ -21,7 +21,7 @@ using Warn = std::function<void(const std::string&)>;
 /// Whether the extension is .pdf, .svg, .png or .gif. Those are drawn by Qt, on the main thread.
 [[nodiscard]] bool isPicture(const std::string& path);
 
-/// The path's extension picks the form: a picture, .csv, .tex, .py, or for a timeline .json.
+/// The path's extension picks the form: a picture, .csv, .tex, .md, .py, or for a timeline .json.
 [[nodiscard]] std::string figureBytes(const Plot& plot, const std::string& experimentDigest, const PageSize& size,
                                       const std::string& path, const Warn& warn);
 

@@ -108,24 +108,9 @@ std::string written(const ReferenceLine& line)
                        line.label.empty() ? "" : ", label: " + yamlScalar(line.label));
 }
 
-Figure readFigure(const YamlNode& node)
+std::string written(const Arrow& arrow)
 {
-    Words names{"overlays", "lines"};
-    Figure figure;
-    for (const FigureKey& key : figureKeys()) {
-        names.push_back(key.name);
-        if (const YamlNode* entry = node.find(key.name); entry != nullptr && !entry->isNull()) {
-            std::visit([&](auto member) { read(*entry, key, figure.*member); }, key.member);
-        }
-    }
-    node.allowOnly(names);
-    if (const YamlNode* overlays = node.find("overlays")) {
-        figure.overlays = mapped<Overlay>(overlays->items(), readOverlay);
-    }
-    if (const YamlNode* lines = node.find("lines")) {
-        figure.lines = mapped<ReferenceLine>(lines->items(), readLine);
-    }
-    return figure;
+    return writeArrow(arrow);
 }
 
 template <typename Item>
@@ -214,14 +199,71 @@ const std::vector<FigureKey>& figureKeys()
         {"y_range", "Range from, to", &Figure::yRange, Field},
         {"range_label", "The range means", &Figure::rangeLabel},
         {"y_unit", "Y unit", &Figure::yUnit},
-        {"share_y", "Panels share the Y axis", &Figure::shareY},
+        {"share_y", "Panels share the Y axis", &Figure::shareY, Plain, switches},
         {"bars", "Bars", &Figure::bars, Plain, {"auto", "horizontal", "vertical"}},
         {"z_label", "Colour label", &Figure::zLabel},
         {"z_centre", "Colours part at", &Figure::zCentre},
         {"split", "Split by", &Figure::split, Plain, {"auto", "block", "tensor", "layer", "cause", "parameter"}},
         {"runs", "Runs, by number", &Figure::runs},
+        {"rows", "Rows", &Figure::rows, Field},
+        {"sort", "Sort by", &Figure::sort, Field},
+        {"units", "Units", &Figure::units},
+        {"digits", "Significant digits", &Figure::digits},
+        {"bold", "Best value in bold", &Figure::bold},
+        {"serif", "Serif font on paper", &Figure::serif},
     };
     return keys;
+}
+
+Arrow readArrow(const YamlNode& node)
+{
+    constexpr std::int64_t mostPanels = 12;
+    node.allowOnly({"text", "x", "y", "series", "panel"});
+    Arrow arrow{.text = node.at("text").text(), .x = node.at("x").text()};
+    if (const YamlNode* y = node.find("y")) {
+        arrow.y = y->number();
+    }
+    if (const YamlNode* series = node.find("series")) {
+        arrow.series = series->text();
+    }
+    if (const YamlNode* panel = node.find("panel")) {
+        if (panel->integer() < 1 || panel->integer() > mostPanels) {
+            throw panel->error(fmt::format("panel takes a number from 1 to {}", mostPanels));
+        }
+        arrow.panel = static_cast<int>(panel->integer());
+    }
+    return arrow;
+}
+
+std::string writeArrow(const Arrow& arrow)
+{
+    return fmt::format("{{text: {}, x: {}{}{}{}}}", yamlScalar(arrow.text), yamlScalar(arrow.x),
+                       arrow.y ? ", y: " + Value(arrow.y).toString() : "",
+                       arrow.series.empty() ? "" : ", series: " + yamlScalar(arrow.series),
+                       arrow.panel == 1 ? "" : fmt::format(", panel: {}", arrow.panel));
+}
+
+Figure readFigure(const YamlNode& node)
+{
+    Words names{"overlays", "lines", "arrows"};
+    Figure figure;
+    for (const FigureKey& key : figureKeys()) {
+        names.push_back(key.name);
+        if (const YamlNode* entry = node.find(key.name); entry != nullptr && !entry->isNull()) {
+            std::visit([&](auto member) { read(*entry, key, figure.*member); }, key.member);
+        }
+    }
+    node.allowOnly(names);
+    if (const YamlNode* overlays = node.find("overlays")) {
+        figure.overlays = mapped<Overlay>(overlays->items(), readOverlay);
+    }
+    if (const YamlNode* lines = node.find("lines")) {
+        figure.lines = mapped<ReferenceLine>(lines->items(), readLine);
+    }
+    if (const YamlNode* arrows = node.find("arrows")) {
+        figure.arrows = mapped<Arrow>(arrows->items(), readArrow);
+    }
+    return figure;
 }
 
 std::vector<Figure> readFigures(const YamlNode& list)
@@ -258,6 +300,7 @@ std::string writeFigures(const std::vector<Figure>& figures, const std::string& 
         }
         appendList(lines, "overlays", figure.overlays);
         appendList(lines, "lines", figure.lines);
+        appendList(lines, "arrows", figure.arrows);
         text += indent + "- " + joined(lines, "\n" + indent + "  ") + "\n";
     }
     return text;

@@ -21,6 +21,7 @@ enum class BarDirection { Auto, Horizontal, Vertical };
 enum class LayerGroup { None, Block, Kind };
 enum class Colouring { Auto, Energy, Busy, Area, Change, Time, Limit };
 enum class SplitBy { Auto, Block, Tensor, Layer, Cause, Parameter };
+enum class Sharing { Auto, Shared, Own };
 enum class OverlayShape { Line, Dashed, Points };
 
 /// An overlay draws more data on a figure's axes. An empty `x` or `y` is the figure's own.
@@ -43,6 +44,17 @@ struct ReferenceLine {
     std::string label;
 
     friend bool operator==(const ReferenceLine&, const ReferenceLine&) = default;
+};
+
+/// A note with an arrow to a place in a panel.
+struct Arrow {
+    std::string text;
+    std::string x;           ///< a number in the field's own unit, or a category's name
+    std::optional<double> y; ///< without it, the arrow follows the mark that is nearest to x
+    std::string series;      ///< if set, only its marks count
+    int panel = 1;
+
+    friend bool operator==(const Arrow&, const Arrow&) = default;
 };
 
 /// A description of what to draw from an experiment's runs. figureKeys() and docs/figures.md explain the members.
@@ -90,13 +102,20 @@ struct Figure {
     std::vector<std::string> yRange;
     std::string rangeLabel;
     std::vector<std::string> yUnit;
-    bool shareY = true;
+    Sharing shareY = Sharing::Auto;
     BarDirection bars = BarDirection::Auto;
     std::string zLabel;
     std::optional<double> zCentre;
     Colouring colour = Colouring::Auto;
     SplitBy split = SplitBy::Auto;
     std::vector<std::string> runs;
+    std::vector<std::string> rows;
+    std::string sort;
+    std::vector<std::string> units;
+    std::vector<std::string> digits;
+    bool bold = true;
+    bool serif = false;
+    std::vector<Arrow> arrows;
     std::vector<Overlay> overlays;
     std::vector<ReferenceLine> lines;
 
@@ -112,7 +131,7 @@ struct FigureKey {
     std::variant<std::string Figure::*, std::vector<std::string> Figure::*, bool Figure::*,
                  std::optional<double> Figure::*, FigureKind Figure::*, Aggregate Figure::*, Normalize Figure::*,
                  AxisScale Figure::*, ErrorStyle Figure::*, LegendPlace Figure::*, BarDirection Figure::*,
-                 LayerGroup Figure::*, Colouring Figure::*, SplitBy Figure::*>
+                 LayerGroup Figure::*, Colouring Figure::*, SplitBy Figure::*, Sharing Figure::*>
         member;
     Role role = Role::Plain;
     std::vector<std::string> words; ///< for an enumeration, the word of each enumerator
@@ -123,6 +142,9 @@ struct FigureKey {
 
 [[nodiscard]] const std::vector<FigureKey>& figureKeys();
 
+[[nodiscard]] Figure readFigure(const YamlNode& node);
+[[nodiscard]] Arrow readArrow(const YamlNode& node);
+[[nodiscard]] std::string writeArrow(const Arrow& arrow);
 /// Figures without a name get one, and no two share a name.
 [[nodiscard]] std::vector<Figure> readFigures(const YamlNode& list);
 /// Writes a YAML list, each line of it after `indent`. Keys at their default are left out.

@@ -12,6 +12,7 @@
     ENTRY(Scatter, scatter) \
     ENTRY(Distribution, distribution) \
     ENTRY(HeatMap, heatmap) \
+    ENTRY(Table, table) \
     ENTRY(Front, front) \
     ENTRY(Parallel, parallel) \
     ENTRY(Waterfall, waterfall) \

@@ -76,8 +76,9 @@ template <typename... Content>
 using PointerVariant = std::variant<std::shared_ptr<Content>...>;
 
 /// This is what a panel shows. Each type is defined with its kind of figure, in core/plot/kinds.
-using PanelContent = PointerVariant<struct Chart, struct TimelinePanel, struct DiagramPanel, struct MachinePanel,
-                                    struct NetworkPanel, struct BarRows, struct ParallelPanel, struct SchedulePanel>;
+using PanelContent =
+    PointerVariant<struct Chart, struct TimelinePanel, struct DiagramPanel, struct MachinePanel, struct NetworkPanel,
+                   struct BarRows, struct ParallelPanel, struct SchedulePanel, struct TablePanel>;
 
 /// Copies of a panel share its content, so only the builder of a plot may change that.
 struct Panel {

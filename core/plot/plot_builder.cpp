@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
+#include "core/plot/chart/arrows.h"
 #include "core/plot/notes.h"
 #include "core/plot/selection.h"
 
@@ -66,7 +67,7 @@ void renameLabels(Plot& plot)
 bool KindTraits::takes(std::string_view key) const
 {
     const std::string keys =
-        "name title tab kind table case filter rename legend notes " + requiredKeys + " " + optionalKeys;
+        "name title tab kind table case filter rename legend notes serif " + requiredKeys + " " + optionalKeys;
     return contains(split(keys, ' '), key);
 }
 
@@ -153,7 +154,8 @@ void checkFigure(const Comparison& comparison, const Figure& figure)
         checkRequiredKeys(figure);
         checkSource(comparison, traitsOf(figure.kind).needsDetails ? "" : figure.table, figure.caseName,
                     concatenated({{figure.x, figure.z, figure.panels, figure.filter, figure.along, figure.hollow,
-                                   figure.pointLabels},
+                                   figure.pointLabels, figure.sort},
+                                  figure.rows,
                                   figure.y,
                                   figure.yRange,
                                   figure.series,
@@ -188,6 +190,7 @@ Plot buildPlot(const Comparison& comparison, const Figure& figure, ResultSource&
         plot::noteSelection(comparison, ofRuns, input.runs, plot);
         traitsOf(figure.kind).build(input, plot);
         renameLabels(plot);
+        plot::noteLostArrows(plot);
         applyZoom(plot, focus.zoom);
     } catch (const plot::NothingToDraw& reason) {
         return {.figure = figure,

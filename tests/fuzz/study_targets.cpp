@@ -1,5 +1,6 @@
 // Studies, and the small languages inside them.
 
+#include "core/figure/paper.h"
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
 #include "simulators/simulators.h"
@@ -42,6 +43,14 @@ std::string readFiguresOfStudy(std::string_view bytes)
     return accountOf({std::make_shared<const Experiment>(std::move(experiment)), testing::toyCatalog()}, results);
 }
 
+std::string readPaper(std::string_view bytes)
+{
+    const std::string written = writePaper(parsePaper("paper.yaml", bytes));
+    expect(orRefused([&] { return writePaper(parsePaper("stored", written)); }) == written,
+           "a paper reads back as it was stored");
+    return written;
+}
+
 std::string readValueSet(std::string_view bytes)
 {
     using enum ParameterKind;
@@ -80,6 +89,7 @@ std::vector<Target> studyTargets()
 {
     return {{"study", Form::Text, readStudy},
             {"figures", Form::Text, readFiguresOfStudy},
+            {"paper", Form::Text, readPaper},
             {"value-set", Form::Exact, readValueSet},
             {"expression", Form::Exact, readExpression}};
 }

@@ -25,9 +25,9 @@
 
 namespace accelscope {
 
-ExportDialog::ExportDialog(std::shared_ptr<const Plot> plot, Writer write, QWidget* parent)
-    : QDialog(parent), m_plot(std::move(plot)), m_write(std::move(write)), m_size(new QComboBox),
-      m_format(new QComboBox), m_path(new QLineEdit), m_preview(new QLabel), m_caption(makeLabel({}))
+ExportDialog::ExportDialog(const std::vector<std::shared_ptr<const Plot>>& plots, Writer write, QWidget* parent)
+    : QDialog(parent), m_write(std::move(write)), m_size(new QComboBox), m_format(new QComboBox), m_path(new QLineEdit),
+      m_preview(new QLabel), m_caption(makeLabel({}))
 {
     setWindowTitle("Export figure");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -40,29 +40,20 @@ ExportDialog::ExportDialog(std::shared_ptr<const Plot> plot, Writer write, QWidg
     }
     m_size->setCurrentText(settings.value("export/size", m_size->itemText(0)).toString());
     m_format->setObjectName("format");
-    for (const auto& [label, extension] : {std::pair("PDF", "pdf"),
-                                           {"SVG", "svg"},
-                                           {"PNG", "png"},
-                                           {"Numbers (CSV)", "csv"},
-                                           {"LaTeX table", "tex"},
-                                           {"matplotlib script", "py"}}) {
-        m_format->addItem(label, extension);
-    }
-    if (m_plot->durationNs > 0) {
-        m_format->addItem("Animation (GIF)", "gif");
-    }
-    if (traitsOf(m_plot->figure.kind).trace != nullptr) {
-        m_format->addItem("Trace for Perfetto", "json");
+    auto* figures = new QComboBox;
+    figures->setObjectName("figure");
+    for (const auto& plot : plots) {
+        figures->addItem(toQt(plot->figure.title.empty() ? plot->figure.name : plot->figure.title));
     }
     m_path->setObjectName("path");
     m_path->setAccessibleName("File");
-    m_path->setText(QDir(settings.value("export/folder", QDir::currentPath()).toString())
-                        .filePath(toQt(safeFileName(m_plot->figure.name)) + ".pdf"));
+    m_path->setText(QDir(settings.value("export/folder", QDir::currentPath()).toString()).filePath("figure.pdf"));
     auto* browseButton = new QPushButton("Browse…");
     auto* pathRow = new QHBoxLayout;
     pathRow->addWidget(m_path);
     pathRow->addWidget(browseButton);
     auto* form = new QFormLayout;
+    form->addRow("Fi&gure", figures);
     form->addRow("&Size", m_size);
     form->addRow("&Format", m_format);
     form->addRow("File", pathRow);
@@ -95,6 +86,36 @@ ExportDialog::ExportDialog(std::shared_ptr<const Plot> plot, Writer write, QWidg
     connect(copyButton, &QPushButton::clicked, this, &ExportDialog::copy);
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::save);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(figures, &QComboBox::currentIndexChanged, this,
+            [this, plots](int index) { choose(plots.at(static_cast<std::size_t>(index))); });
+    choose(plots.front());
+}
+
+void ExportDialog::choose(std::shared_ptr<const Plot> plot)
+{
+    m_plot = std::move(plot);
+    const QSignalBlocker quiet(m_format);
+    m_format->clear();
+    for (const auto& [label, extension] : {std::pair("PDF", "pdf"),
+                                           {"SVG", "svg"},
+                                           {"PNG", "png"},
+                                           {"Numbers (CSV)", "csv"},
+                                           {"LaTeX table", "tex"},
+                                           {"Markdown table", "md"},
+                                           {"matplotlib script", "py"}}) {
+        m_format->addItem(label, extension);
+    }
+    if (m_plot->durationNs > 0) {
+        m_format->addItem("Animation (GIF)", "gif");
+    }
+    if (traitsOf(m_plot->figure.kind).trace != nullptr) {
+        m_format->addItem("Trace for Perfetto", "json");
+    }
+    m_format->setCurrentIndex(m_format->findData(m_plot->figure.kind == FigureKind::Table ? "tex" : "pdf"));
+    m_path->setText(QFileInfo(m_path->text())
+                        .dir()
+                        .filePath(toQt(safeFileName(m_plot->figure.name)) + "." + m_format->currentData().toString()));
+    m_preview->clear();
     updatePreview();
 }
 
@@ -155,7 +176,7 @@ void ExportDialog::save()
         return;
     }
     try {
-        m_write(*size, m_path->text().toStdString());
+        m_write(*m_plot, *size, m_path->text().toStdString());
     } catch (const std::runtime_error& error) {
         m_caption->setText(error.what());
         return;

@@ -19,12 +19,14 @@ class ExportDialog final : public QDialog {
 
 public:
     /// Writes the file, or throws with a message for the user.
-    using Writer = std::function<void(const PageSize&, const std::string& path)>;
+    using Writer = std::function<void(const Plot&, const PageSize&, const std::string& path)>;
 
-    ExportDialog(std::shared_ptr<const Plot> plot, Writer write, QWidget* parent);
+    /// The user can choose among the plots, and starts with the first.
+    ExportDialog(const std::vector<std::shared_ptr<const Plot>>& plots, Writer write, QWidget* parent);
 
 private:
     [[nodiscard]] std::optional<PageSize> pageSize();
+    void choose(std::shared_ptr<const Plot> plot);
     void updatePreview();
     void browse();
     void copy();

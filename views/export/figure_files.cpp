@@ -1,9 +1,8 @@
 #include "views/export/figure_files.h"
 
-#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/plot/output/stamp.h"
-#include "views/plot/plot_canvas.h"
+#include "views/export/page.h"
 #include "views/text.h"
 
 #include <QBuffer>
@@ -18,29 +17,11 @@
 namespace accelscope {
 namespace {
 
-// Qt sizes fonts in whole pixels, and its point sizes follow the screen. Laid out at ten pixels a point, an 8-point
-// label is exactly 8 points.
-constexpr int pixelsPerPoint = 10;
 constexpr int layoutDpi = 72 * pixelsPerPoint;
 
-Theme themeFor(const PageSize& size)
+void printPage(QPaintDevice& device, const Page& page, double dotsPerInch)
 {
-    return Theme::forPaper(qRound(size.fontSize * pixelsPerPoint));
-}
-
-PlotLayout pageLayout(const Plot& plot, const PageSize& size)
-{
-    PlotLayout layout =
-        layOut(plot, wholeViews(plot), QSizeF(size.width, size.height) * pixelsPerPoint, themeFor(size));
-    if (constexpr int tallestPoints = 660; size.height == 0 && layout.size.height() > tallestPoints * pixelsPerPoint) {
-        return pageLayout(plot, {size.width, tallestPoints, size.fontSize}); // a page's text is no taller
-    }
-    if (!layout.fits) {
-        throw InputError("the figure '" + plot.figure.name +
-                         "' does not fit that size. Choose a larger one, filter out some panels, or set notes: false");
-    }
-    layout.size.setHeight(std::ceil(layout.size.height() / pixelsPerPoint) * pixelsPerPoint);
-    return layout;
+    PlotCanvas::paintOn(device, page.plots, page.theme, dotsPerInch / layoutDpi);
 }
 
 /// Cuts the date out of the document's first object, and mends the offsets of all that follows.
@@ -72,6 +53,9 @@ std::string missingLetters(const Plot& plot)
 {
     const std::unique_ptr<PanelRenderer> renderer = makeRenderer(plot.figure.kind);
     std::string text = (plot.colour ? plot.colour->title() : "") + (plot.figure.notes ? plot.footnote() : "");
+    for (const Arrow& arrow : plot.figure.arrows) {
+        text += arrow.text;
+    }
     for (const LegendEntry& entry : plot.legend) {
         text += entry.label;
     }
@@ -82,7 +66,7 @@ std::string missingLetters(const Plot& plot)
         }
     }
     const QList<uint> letters = toQt(text).toUcs4();
-    const QFontMetricsF metrics(themeFor({}).font);
+    const QFontMetricsF metrics(Theme::forPaper(8 * pixelsPerPoint, plot.figure.serif).font);
     std::u32string missing;
     for (const char32_t letter : std::set(letters.begin(), letters.end())) {
         if (letter > U'~' && !metrics.inFontUcs4(letter)) {
@@ -94,18 +78,15 @@ std::string missingLetters(const Plot& plot)
 
 QSize printedSize(const Plot& plot, const PageSize& size)
 {
-    return (pageLayout(plot, size).size / pixelsPerPoint).toSize();
+    return pageOf(plot, size).points;
 }
 
 void printFigure(QPaintDevice& device, const Plot& plot, const PageSize& size, double dotsPerInch)
 {
-    PlotCanvas canvas;
-    canvas.editScene() = {
-        .plot = {std::shared_ptr<void>(), &plot}, .renderer = makeRenderer(plot.figure.kind), .theme = themeFor(size)};
-    canvas.paintOn(device, pageLayout(plot, size), dotsPerInch / layoutDpi);
+    printPage(device, pageOf(plot, size), dotsPerInch);
 }
 
-std::string figureAsPdf(const Plot& plot, const PageSize& size, const std::string& digest)
+std::string pageAsPdf(const Page& page, const std::string& digest)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
@@ -115,26 +96,26 @@ std::string figureAsPdf(const Plot& plot, const PageSize& size, const std::strin
         const auto reseed = qScopeGuard(QHashSeed::resetRandomGlobalSeed);
         QPdfWriter writer(&buffer);
         writer.setResolution(layoutDpi);
-        writer.setPageSize(QPageSize(printedSize(plot, size), {}, QPageSize::ExactMatch));
+        writer.setPageSize(QPageSize(page.points, {}, QPageSize::ExactMatch));
         writer.setPageMargins({});
         writer.setCreator(toQt(stampFor(digest)));
-        writer.setTitle(toQt(plot.figure.title.empty() ? plot.figure.name : plot.figure.title));
-        printFigure(writer, plot, size, layoutDpi);
+        writer.setTitle(toQt(page.title));
+        printPage(writer, page, layoutDpi);
     }
     return withoutDate(buffer.data()).toStdString();
 }
 
-std::string figureAsSvg(const Plot& plot, const PageSize& size, const std::string& digest)
+std::string pageAsSvg(const Page& page, const std::string& digest)
 {
-    const QSize points = printedSize(plot, size);
+    const QSize points = page.points;
     QBuffer buffer;
     QSvgGenerator generator;
     generator.setOutputDevice(&buffer);
     generator.setSize(points);
     generator.setViewBox(QRect({}, points * pixelsPerPoint));
-    generator.setTitle(toQt(plot.figure.title).toHtmlEscaped()); // Qt writes it as it is
+    generator.setTitle(toQt(page.title).toHtmlEscaped()); // Qt writes it as it is
     generator.setDescription(toQt(stampFor(digest)));
-    printFigure(generator, plot, size, layoutDpi);
+    printPage(generator, page, layoutDpi);
 
     QString svg = QString::fromUtf8(buffer.data());
     svg.replace(QRegularExpression(R"(<svg width="[^"]*" height="[^"]*")"),
@@ -145,27 +126,49 @@ std::string figureAsSvg(const Plot& plot, const PageSize& size, const std::strin
                     R"((<g [^>]*?)font-family="[^"]*" font-size="[^"]*" font-weight="[^"]*" font-style="[^"]*")"),
                 "\\1");
     svg.replace(R"(font-family="Liberation Sans")", R"(font-family="Liberation Sans, Arial, Helvetica, sans-serif")");
+    svg.replace(R"(font-family="Liberation Serif")",
+                R"(font-family="Liberation Serif, Times New Roman, Times, serif")");
     return svg.toStdString();
 }
 
-QImage figureAsImage(const Plot& plot, const PageSize& size, double dotsPerInch)
+QImage pageAsImage(const Page& page, double dotsPerInch)
 {
-    QImage image((QSizeF(printedSize(plot, size)) * dotsPerInch / 72).toSize(), QImage::Format_RGB32);
+    QImage image((QSizeF(page.points) * dotsPerInch / 72).toSize(), QImage::Format_RGB32);
     image.fill(Qt::white);
-    printFigure(image, plot, size, dotsPerInch);
+    printPage(image, page, dotsPerInch);
     image.setDotsPerMeterX(qRound(dotsPerInch / 0.0254));
     image.setDotsPerMeterY(image.dotsPerMeterX());
     return image;
 }
 
-std::string figureAsPng(const Plot& plot, const PageSize& size, const std::string& digest)
+std::string pageAsPng(const Page& page, const std::string& digest)
 {
-    QImage image = figureAsImage(plot, size, 300);
+    QImage image = pageAsImage(page, 300);
     image.setText(stampKey, toQt(digest));
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     image.save(&buffer, "PNG");
     return buffer.data().toStdString();
+}
+
+std::string figureAsPdf(const Plot& plot, const PageSize& size, const std::string& digest)
+{
+    return pageAsPdf(pageOf(plot, size), digest);
+}
+
+std::string figureAsSvg(const Plot& plot, const PageSize& size, const std::string& digest)
+{
+    return pageAsSvg(pageOf(plot, size), digest);
+}
+
+std::string figureAsPng(const Plot& plot, const PageSize& size, const std::string& digest)
+{
+    return pageAsPng(pageOf(plot, size), digest);
+}
+
+QImage figureAsImage(const Plot& plot, const PageSize& size, double dotsPerInch)
+{
+    return pageAsImage(pageOf(plot, size), dotsPerInch);
 }
 
 } // namespace accelscope

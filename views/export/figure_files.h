@@ -15,6 +15,13 @@ namespace accelscope {
 [[nodiscard]] std::string figureAsPng(const Plot& plot, const PageSize& size, const std::string& digest);
 [[nodiscard]] QImage figureAsImage(const Plot& plot, const PageSize& size, double dotsPerInch);
 
+/// The same for a figure that is laid out already, such as a composed one.
+struct Page;
+[[nodiscard]] std::string pageAsPdf(const Page& page, const std::string& digest);
+[[nodiscard]] std::string pageAsSvg(const Page& page, const std::string& digest);
+[[nodiscard]] std::string pageAsPng(const Page& page, const std::string& digest);
+[[nodiscard]] QImage pageAsImage(const Page& page, double dotsPerInch);
+
 /// The letters in its labels that no installed font has, and that are drawn as boxes.
 [[nodiscard]] std::string missingLetters(const Plot& plot);
 

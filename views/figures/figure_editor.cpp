@@ -48,6 +48,17 @@ QString choiceLabel(const FigureKey& key, const std::string& word)
     return found != labels.end() ? found->second : toQt(capitalised(word));
 }
 
+/// A table has other words for the keys that it shares with charts.
+QString keyLabel(const FigureKey& key, FigureKind kind)
+{
+    static const std::map<std::string, QString> ofTables{{"y", "Columns"},
+                                                         {"series", "A column for each"},
+                                                         {"panels", "Group rows by"},
+                                                         {"top", "Keep the best"},
+                                                         {"summary", "Row of means"}};
+    return kind == FigureKind::Table && ofTables.contains(key.name) ? ofTables.at(key.name) : toQt(key.label);
+}
+
 /// Commas inside brackets belong to a formula.
 Words listItems(const std::string& text)
 {
@@ -88,7 +99,7 @@ Words suggestions(const FigureKey& key, const Figure& figure, const Comparison& 
 {
     Words offered = comparison.tableNames();
     if (key.role == FigureKey::Role::Field) {
-        const bool wantsMetric = key.name == "y" || key.name == "z";
+        const bool wantsMetric = key.name == "y" || key.name == "z" || key.name == "sort";
         offered = concatenated({wantsMetric ? Words() : comparison.axes(), fieldsOffered(comparison, figure.table)});
     } else if (key.role == FigureKey::Role::Case) {
         offered = declaredNames(comparison.experiment().cases);
@@ -139,15 +150,16 @@ FigureEditor::FigureEditor(QWidget* parent)
     sections->setContentsMargins(space::medium, 0, space::medium, 0);
     sections->setSpacing(space::tight);
     addSection("What it shows",
-               {"title", "kind", "y", "x", "z", "series", "panels", "normalize", "table", "case", "filter"}, true,
-               *sections);
+               {"title", "kind", "y", "rows", "x", "z", "series", "panels", "sort", "top", "normalize", "table", "case",
+                "filter"},
+               true, *sections);
     addSection(
         "Axes",
         {"y_label", "y_min", "y_max", "log_y", "x_label", "x_min", "x_max", "log_x", "z_label", "z_centre", "share_y"},
         true, *sections);
     addSection("Style",
-               {"legend", "bars", "errors", "order", "columns", "point_labels", "rename", "values", "summary", "pareto",
-                "steps", "notes"},
+               {"legend", "bars", "errors", "order", "units", "digits", "bold", "columns", "point_labels", "rename",
+                "values", "summary", "pareto", "steps", "notes", "serif"},
                true, *sections);
     Words others;
     for (const FigureKey& key : figureKeys()) {
@@ -271,6 +283,8 @@ void FigureEditor::setFigure(const Figure& figure, const Comparison& comparison)
                              key->role == FigureKey::Role::Plain ? Words() : suggestions(*key, figure, comparison));
         }
         form->setRowVisible(editor, isTaken(key->name));
+        QWidget* label = form->labelForField(editor);
+        (label != nullptr ? label : editor)->setProperty("text", keyLabel(*key, figure.kind));
     }
     for (const auto& [section, keys] : m_sections) {
         section->setVisible(std::ranges::any_of(keys, isTaken));

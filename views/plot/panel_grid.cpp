@@ -108,7 +108,7 @@ private:
 
     [[nodiscard]] QString letter(std::size_t index) const
     {
-        const bool hasOne = m_theme.isPaper && m_plot.panels.size() > 1;
+        const bool hasOne = m_theme.lettersPanels && m_plot.panels.size() > 1;
         return hasOne ? QString("(%1) ").arg(QChar('a' + static_cast<int>(index))) : QString();
     }
 

@@ -91,6 +91,11 @@ public:
     {
         return std::nullopt;
     }
+    /// Says whether a panel of that size shows all that it must.
+    [[nodiscard]] virtual bool fits(const Plot& /*plot*/, QSizeF /*size*/, const Theme& /*theme*/) const
+    {
+        return true;
+    }
     /// Says how far the window may squeeze a figure whose height would suitably be `suitable`.
     [[nodiscard]] virtual int leastHeight(const Plot& /*plot*/, int suitable) const { return suitable * 8 / 10; }
     /// Says whether the figure needs the window's whole width.

@@ -1,5 +1,6 @@
 #include "views/plot/plot_canvas.h"
 
+#include "views/plot/arrow_painter.h"
 #include "views/plot/primitives.h"
 
 #include <QScopedValueRollback>
@@ -173,6 +174,7 @@ private:
         const PlotLayout& layout = m_canvas.layout();
         for (std::size_t index = 0; index < layout.panels.size(); ++index) {
             scene.renderer->paint(painter, m_canvas.view(index));
+            paintArrows(painter, m_canvas.view(index), index);
         }
         if (!layout.colourBar.isEmpty()) {
             paintColourBar(painter, *scene.plot, layout, scene.theme);
@@ -261,15 +263,21 @@ void PlotCanvas::paintMoment(QPainter& painter) const
     }
 }
 
-void PlotCanvas::paintOn(QPaintDevice& device, PlotLayout layout, double scale)
+void PlotCanvas::paintOn(QPaintDevice& device, const std::vector<PlacedPlot>& plots, const Theme& theme, double scale)
 {
-    m_layout = std::move(layout);
     QCPPainter painter(&device);
     painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching);
     painter.scale(scale, scale);
-    m_engine->setAntialiasedElements(QCP::aeAll);
-    m_engine->paint(painter);
-    paintMoment(painter);
+    for (const PlacedPlot& placed : plots) {
+        PlotCanvas canvas;
+        canvas.m_scene = {.plot = placed.plot, .renderer = makeRenderer(placed.plot->figure.kind), .theme = theme};
+        canvas.m_layout = placed.layout;
+        canvas.m_engine->setAntialiasedElements(QCP::aeAll);
+        painter.translate(placed.corner);
+        canvas.m_engine->paint(painter);
+        canvas.paintMoment(painter);
+        painter.translate(-placed.corner);
+    }
 }
 
 } // namespace accelscope

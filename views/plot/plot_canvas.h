@@ -6,6 +6,12 @@
 
 namespace accelscope {
 
+struct PlacedPlot {
+    std::shared_ptr<const Plot> plot;
+    PlotLayout layout;
+    QPointF corner; ///< on the page
+};
+
 /// The one painter of figures, on screen and on paper. QCustomPlot supplies the axes, grids and layers, behind this
 /// class because its header is slow to compile. Its widget is never shown: that blends translucent buffers at each
 /// repaint, which takes longer than drawing a million spans.
@@ -40,8 +46,8 @@ public:
     [[nodiscard]] const QImage& picture(double pixelRatio);
     /// Paints the moment, if there is one, over the picture.
     void paintMoment(QPainter& painter) const;
-    /// `layout` is in the theme's pixels, of which the device has `scale` to each. The moment is painted too.
-    void paintOn(QPaintDevice& device, PlotLayout layout, double scale);
+    /// Paints each plot with its moment. The device has `scale` pixels to each of the theme's.
+    static void paintOn(QPaintDevice& device, const std::vector<PlacedPlot>& plots, const Theme& theme, double scale);
 
 private:
     class Engine;

@@ -2,6 +2,7 @@
 
 #include "views/plot/legend_layout.h"
 #include "views/plot/panel_grid.h"
+#include "views/plot/panel_renderer.h"
 #include "views/text.h"
 
 #include <algorithm>
@@ -26,8 +27,10 @@ PlotLayout layOutPanels(const Plot& plot, const std::vector<Frame>& views, QSize
     if (lineNames > 0) {
         placeLineNames(plot, theme, layout);
     }
+    layout.fits = makeRenderer(plot.figure.kind)->fits(plot, layout.panels.back().frame.rect.size(), theme);
     if (!choosesHeight) {
-        layout.fits = panels <= area.height() + 1 && layout.panels.back().frame.rect.right() <= size.width() &&
+        layout.fits = layout.fits && panels <= area.height() + 1 &&
+                      layout.panels.back().frame.rect.right() <= size.width() &&
                       layout.panels.back().frame.rect.width() > 9 * theme.unit;
         return layout;
     }

@@ -11,17 +11,20 @@
 namespace accelscope {
 namespace {
 
-QString bundledFamily()
+QString loadFamily(const QString& style)
 {
-    static const QString family = [] {
-        // The font that Qt learns of last wins, so the installed ones are listed first. Otherwise the command line
-        // would draw with an installed copy, and its PDFs would differ from the window's.
-        QFontDatabase::families();
-        QFontDatabase::addApplicationFont(":/accelscope/Bold.ttf");
-        return QFontDatabase::applicationFontFamilies(QFontDatabase::addApplicationFont(":/accelscope/Regular.ttf"))
-            .value(0);
-    }();
-    return family;
+    // The font that Qt learns of last wins, so the installed ones are listed first. Otherwise the command line would
+    // draw with an installed copy, and its PDFs would differ from the window's.
+    QFontDatabase::families();
+    QFontDatabase::addApplicationFont(":/accelscope/" + style + "-Bold.ttf");
+    const int regular = QFontDatabase::addApplicationFont(":/accelscope/" + style + "-Regular.ttf");
+    return QFontDatabase::applicationFontFamilies(regular).value(0);
+}
+
+QString bundledFamily(bool isSerif)
+{
+    static const QStringList families{loadFamily("Sans"), loadFamily("Serif")};
+    return families[isSerif ? 1 : 0];
 }
 
 Theme sized(const QString& family, int fontPixels, QFont::HintingPreference hinting)
@@ -49,14 +52,15 @@ Theme Theme::forScreen(const QPalette& palette, int fontPixels)
     return theme;
 }
 
-Theme Theme::forPaper(int fontPixels)
+Theme Theme::forPaper(int fontPixels, bool isSerif)
 {
-    Theme theme = sized(bundledFamily(), fontPixels, QFont::PreferNoHinting);
+    Theme theme = sized(bundledFamily(isSerif), fontPixels, QFont::PreferNoHinting);
     theme.background = Qt::white;
     theme.ink = Qt::black;
     theme.quiet = QColor(0x55, 0x55, 0x55);
     theme.grid = QColor(0xE0, 0xE0, 0xE0);
     theme.isPaper = true;
+    theme.lettersPanels = true;
     return theme;
 }
 

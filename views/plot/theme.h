@@ -24,12 +24,13 @@ struct Theme {
     QColor quiet;
     QColor grid;
     bool isPaper = false;
+    bool lettersPanels = false; ///< several panels are headed (a), (b) and so on
     /// This caches widths in `font`. Shaping text is most of a layout's time, and each repaint asks about the same
     /// labels.
     mutable QHash<QString, double> knownWidths;
 
     [[nodiscard]] static Theme forScreen(const QPalette& palette, int fontPixels);
-    [[nodiscard]] static Theme forPaper(int fontPixels);
+    [[nodiscard]] static Theme forPaper(int fontPixels, bool isSerif = false);
 
     [[nodiscard]] double em() const { return 8 * unit; }
     [[nodiscard]] QColor colour(Style style) const;

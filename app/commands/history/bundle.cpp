@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 #include "app/workbench/exporting.h"
+#include "app/workbench/paper/paper_sources.h"
 #include "core/base/error.h"
 #include "database/transfer.h"
 
@@ -19,6 +20,7 @@ int bundle(const Invocation& invocation)
     for (const std::string& argument : invocation.arguments) {
         ids.push_back(findExperimentOrFigure(database, argument));
     }
+    ids = withSourcesOfExports(database, ids);
     if (const std::int64_t leftOut = Transfer(database).bundle(ids, output, invocation.has("--force")); leftOut > 0) {
         warn(fmt::format("{} held {} more of the experiments of {}. To keep them in it, name them too", output, leftOut,
                          database.path()));

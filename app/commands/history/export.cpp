@@ -75,7 +75,7 @@ Command exportCommand()
             "Write a figure, a table, or files for other tools",
             {1, 1},
             {{"-o,--output", "FILE",
-              "Ends in .pdf, .svg, .png, .csv, .tex or .py; also .gif if it plays, and .json for a timeline"},
+              "Ends in .pdf, .svg, .png, .csv, .tex, .md or .py; also .gif if it plays, and .json for a timeline"},
              {"--figure", "NAME", "Which figure; the first that has data by default", 0, {}, "--output"},
              {"--runs", "", "The table of runs instead of a figure, as .tex or .csv", 0, {}, "--output"},
              {"--figures", "DIR", "Write every figure there"},

@@ -420,15 +420,20 @@ void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
                                                     : "There is no figure to export.");
         return;
     }
-    plot = m_whyFeed.holds(plot) ? plot : m_board->asZoomed(*plot);
-    const auto write = [this, plot, experiment](const PageSize& size, const std::string& path) {
+    std::vector plots{m_whyFeed.holds(plot) ? plot : m_board->asZoomed(*plot)};
+    for (const std::shared_ptr<const Plot>& other : m_feed.plots()) {
+        if (other && other != plot && other->problem.empty()) {
+            plots.push_back(m_board->asZoomed(*other));
+        }
+    }
+    const auto write = [this, experiment](const Plot& chosen, const PageSize& size, const std::string& path) {
         Database database(m_databasePath);
         QString remarks;
         const Warn warn = [&](const std::string& remark) { remarks += ", but " + toQt(remark); };
-        Exporter(database, experiment, Replace::Anything, warn).figure(*plot, size, path); // the dialog has asked
+        Exporter(database, experiment, Replace::Anything, warn).figure(chosen, size, path); // the dialog has asked
         emit reported("Wrote " + toQt(path) + remarks);
     };
-    (new ExportDialog(plot, write, this))->open();
+    (new ExportDialog(plots, write, this))->open();
 }
 
 } // namespace accelscope

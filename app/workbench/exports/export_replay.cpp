@@ -2,6 +2,7 @@
 
 #include "app/gui.h"
 #include "app/workbench/exports/exporter.h"
+#include "app/workbench/paper/paper_sources.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
@@ -42,7 +43,7 @@ public:
     ReplayedExport replay(const ExportRecord& record)
     {
         ReplayedExport again{.record = record};
-        if (record.kind == export_kind::figure && isPicture(record.file) && !gui::canDraw()) {
+        if (record.kind != export_kind::files && isPicture(record.file) && !gui::canDraw()) {
             return {record, ReplayedExport::Verdict::NotDrawn, {}, "this build has no Qt"};
         }
         try {
@@ -85,6 +86,11 @@ private:
     {
         if (record.kind == export_kind::runs) {
             return runTableBytes(*m_comparison, record.file);
+        }
+        if (record.kind == export_kind::paper) {
+            return PaperSources(m_database, m_catalog, PaperSources::Mode::Stored)
+                .prepare(decodePaperRecord(record).request, 0)
+                .bytes([](const std::string& /*remark*/) {});
         }
         if (record.kind != export_kind::figure) {
             throw InputError("this accelscope knows no export of the kind " + inQuotes(record.kind));

@@ -39,6 +39,11 @@ void Exporter::runTable(const Comparison& comparison, const std::string& path)
     write(path, runTableBytes(comparison, path), FileGuard::Name::Users, export_kind::runs, "{}");
 }
 
+void Exporter::ofPaper(const std::string& path, const std::string& bytes, const std::string& request)
+{
+    write(path, bytes, FileGuard::Name::Ours, export_kind::paper, request);
+}
+
 std::vector<std::string> Exporter::figures(const std::vector<Plot>& plots, const PageSize& size,
                                            const std::string& folder)
 {

@@ -5,9 +5,10 @@
 
 namespace accelscope {
 
-/// The kinds of ExportRecord. The request of a figure is a FigureRequest; the others need none.
+/// The kinds of ExportRecord. The request of a figure is a FigureRequest.
 namespace export_kind {
 constexpr const char* figure = "figure";
+constexpr const char* paper = "paper"; ///< its request is a PreparedExport's
 constexpr const char* runs = "runs";
 constexpr const char* files = "files"; ///< the record names their folder, and its digest covers them all
 } // namespace export_kind
@@ -25,6 +26,8 @@ public:
 
     void figure(const Plot& plot, const PageSize& size, const std::string& path);
     void runTable(const Comparison& comparison, const std::string& path);
+    /// A file of a paper, whose first source is this experiment.
+    void ofPaper(const std::string& path, const std::string& bytes, const std::string& request);
     /// Both return the paths.
     std::vector<std::string> figures(const std::vector<Plot>& plots, const PageSize& size, const std::string& folder);
     std::vector<std::string> files(const Comparison& comparison, ResultSource& source, const std::string& folder);

@@ -139,6 +139,19 @@ void finishAxis(const std::vector<Panel*>& panels, PlotAxis Panel::* member, con
     }
 }
 
+/// Says whether, on one linear axis, some panel's marks would all lie in the lowest tenth.
+bool scalesDiffer(const std::vector<Panel*>& panels)
+{
+    constexpr double mostRatio = 10;
+    Extent peaks;
+    for (const Panel* panel : panels) {
+        Extent own;
+        own.add(*panel, false, false);
+        peaks.add(own.low <= own.high ? std::max(own.high, -own.low) : noNumber);
+    }
+    return peaks.high > mostRatio * peaks.leastPositive;
+}
+
 } // namespace
 
 void finishAxes(Plot& plot)
@@ -150,10 +163,19 @@ void finishAxes(Plot& plot)
     std::map<std::string, std::vector<Panel*>> byQuantity;
     for (Panel& panel : plot.panels) {
         all.push_back(&panel);
-        byQuantity[figure.shareY || isHeat ? panel.y.title() : std::to_string(all.size())].push_back(&panel);
+        byQuantity[panel.y.title()].push_back(&panel);
     }
-    for (const auto& quantity : byQuantity) {
-        finishAxis(quantity.second, &Panel::y,
+    std::vector<std::vector<Panel*>> sharing;
+    for (const auto& [quantity, panels] : byQuantity) {
+        const bool mayPart = figure.shareY == Sharing::Auto && figure.logY != AxisScale::Logarithmic && !figure.yMax;
+        if (!isHeat && (figure.shareY == Sharing::Own || (mayPart && scalesDiffer(panels)))) {
+            std::ranges::transform(panels, std::back_inserter(sharing), [](Panel* one) { return std::vector{one}; });
+        } else {
+            sharing.push_back(panels);
+        }
+    }
+    for (const std::vector<Panel*>& panels : sharing) {
+        finishAxis(panels, &Panel::y,
                    {figure.yMin, figure.yMax, isBars, figure.logY == AxisScale::Auto && !isBars, isHeat,
                     !figure.yRange.empty() || figure.errors == ErrorStyle::Spread},
                    !(isHeat ? figure.zLabel : figure.yLabel).empty());

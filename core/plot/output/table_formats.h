@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/figure/page_size.h"
+#include "core/plot/plot.h"
+
+namespace accelscope {
+
+/// Writes a figure of the kind `table` for booktabs, with the gaps and the type that fit the width. Throws InputError
+/// if none do.
+[[nodiscard]] std::string tableAsLatex(const Plot& plot, const PageSize& size);
+
+/// Writes a table, or the numbers of any other plot, as a table of GitHub's Markdown.
+[[nodiscard]] std::string plotAsMarkdown(const Plot& plot);
+
+/// Escapes text so that Markdown shows it as typed.
+[[nodiscard]] std::string markdownText(std::string_view text);
+
+} // namespace accelscope

@@ -1,0 +1,179 @@
+// Can a sweep become a paper's figure, table and numbers in the window alone?
+
+#include "core/io/files.h"
+#include "core/plot/paper/table.h"
+#include "simulators/simulators.h"
+#include "tests/app/window/window_driver.h"
+#include "tests/support/expectations.h"
+#include "tests/support/toy.h"
+#include "tests/views/text_recorder.h"
+#include "views/paper/page_view.h"
+#include "views/paper/paper_dialog.h"
+
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QTableWidget>
+#include <QTest>
+
+using namespace accelscope;
+using namespace accelscope::testing;
+using namespace std::string_literals;
+
+namespace {
+
+void pick(const WindowDriver& user, const QString& name, const QString& text)
+{
+    auto& box = user.find<QComboBox>(name);
+    QVERIFY2(box.findText(text) >= 0, qPrintable(text));
+    box.showPopup();
+    box.view()->setCurrentIndex(box.model()->index(box.findText(text), 0));
+    QTest::keyClick(box.view(), Qt::Key_Return);
+    user.settle();
+}
+
+void addFigure(const WindowDriver& user, const QString& kind, const std::vector<std::pair<QString, QString>>& keys)
+{
+    user.click("addFigure");
+    pick(user, "key:kind", kind);
+    for (const auto& [key, text] : keys) {
+        user.type("key:" + key, text);
+    }
+}
+
+void openPaper(const WindowDriver& user)
+{
+    user.trigger("openPaperDialog");
+    user.type("paperPath", user.path("paper.yaml"));
+}
+
+void addToPaper(const WindowDriver& user, const QString& title, const QString& button)
+{
+    pick(user, "paperFigures", title);
+    user.click(button);
+}
+
+QRectF axesOf(const Page& page, std::size_t part)
+{
+    return page.part(part).layout.panels.at(0).frame.rect.translated(page.part(part).corner);
+}
+
+QString textFault(const Page& page)
+{
+    TextRecorder recorder(page.points * pixelsPerPoint);
+    PlotCanvas::paintOn(recorder, page.plots, page.theme, 1);
+    return recorder.fault();
+}
+
+} // namespace
+
+class PaperWindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aSweepBecomesATwoPanelFigureAndATableOfTheFiveBest()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("{simulator: spatial, parameters: {arch: eyeriss, scheduler: random, steps: 5}}");
+        user.type("field:workload", "mobilenetv2,bert-base");
+        user.type("field:pe_columns", "16,32,64");
+        user.type("field:pe_rows", "16,32,64");
+        user.type("field:global_buffer_words", "131072..1048576:x2");
+        QCOMPARE(user.comparison().runs().size(), 72U);
+        addFigure(user, "Scatter",
+                  {{"title", "BERT"},
+                   {"x", "area_mm2"},
+                   {"y", "latency_ms"},
+                   {"series", "pe_rows"},
+                   {"filter", "workload=bert-base"}});
+        addFigure(user, "Scatter",
+                  {{"title", "MobileNet"},
+                   {"x", "area_mm2"},
+                   {"y", "latency_ms"},
+                   {"series", "pe_rows"},
+                   {"filter", "workload=mobilenetv2"}});
+        addFigure(user, "Table",
+                  {{"title", "Best"},
+                   {"y", "latency_ms, energy_pj, area_mm2"},
+                   {"filter", "workload=bert-base"},
+                   {"top", "5"}});
+        const auto table = user.figure("figure-3").canvas().scene().plot->panels.at(0).as<TablePanel>();
+        std::vector<double> latencies;
+        for (std::size_t run = 36; run < 72; ++run) {
+            latencies.push_back(user.comparison().field(run, "latency_ms").number());
+        }
+        std::ranges::sort(latencies);
+        QCOMPARE(table.rows.size(), 5U);
+        for (std::size_t row = 0; row < table.rows.size(); ++row) {
+            QCOMPARE(user.comparison().field(table.rows[row].run, "latency_ms").number(), latencies[row]);
+        }
+
+        openPaper(user);
+        addToPaper(user, "BERT", "addExport");
+        addToPaper(user, "MobileNet", "addPart");
+        user.type("paperFile", "sweep.pdf");
+        pick(user, "paperSize", "ieee-page");
+        auto& view = user.find<PageView>("paperPage");
+        user.drag(view, view.cell(1).center().toPoint(), view.cell(0).center().toPoint());
+        QCOMPARE(view.page().part(0).plot->figure.title, "MobileNet"s);
+        const QPoint gap = ((view.cell(0).bottomRight() + view.cell(1).topLeft()) / 2).toPoint();
+        user.drag(view, gap, gap - QPoint(80, 0));
+        QVERIFY(view.cell(1).width() - view.cell(0).width() > 140);
+        QTest::mouseDClick(&view, Qt::LeftButton, {}, view.cell(1).center().toPoint());
+        user.type("paperNote", "The knee");
+        QCOMPARE(view.page().part(1).plot->figure.arrows.size(), 1U);
+        QCOMPARE(view.page().plots.front().plot->legend.empty(), false);
+        QVERIFY(std::abs(axesOf(view.page(), 0).top() - axesOf(view.page(), 1).top()) <= 1);
+        QVERIFY(std::abs(axesOf(view.page(), 0).bottom() - axesOf(view.page(), 1).bottom()) <= 2);
+        QCOMPARE(textFault(view.page()), QString());
+
+        user.type("paperSize", "1x1in");
+        VERIFY_CONTAINS(user.find<QLabel>("paperProblem").text().toStdString(), "does not fit");
+        user.type("paperSize", "ieee-column");
+        QVERIFY(std::abs(axesOf(view.page(), 0).left() - axesOf(view.page(), 1).left()) <= 1);
+        QCOMPARE(textFault(view.page()), QString());
+        addToPaper(user, "Best", "addExport");
+        user.type("paperFile", "best.tex");
+        user.click("writePaper");
+        VERIFY_CONTAINS(user.find<QPlainTextEdit>("paperReport").toPlainText().toStdString(), "Wrote 2 files.");
+        QVERIFY(readFile(user.path("sweep.pdf").toStdString()).starts_with("%PDF"));
+        VERIFY_CONTAINS(readFile(user.path("best.tex").toStdString()), "Shows 5 of 36 rows");
+    }
+
+    void aNumberIsEditedInPlaceAndThePaperOutlastsTheWindow()
+    {
+        WindowDriver user(toyCatalog());
+        user.start("{simulator: toy, parameters: {size: [2, 4]}}");
+        openPaper(user);
+        user.click("addValue");
+        auto& values = user.find<QTableWidget>("paperValues");
+        values.item(0, 1)->setText("two words");
+        VERIFY_CONTAINS(user.find<QLabel>("paperProblem").text().toStdString(), "cannot name a LaTeX macro");
+        values.item(0, 1)->setText("leastCost");
+        values.item(0, 2)->setText("cost");
+        user.settle();
+        QCOMPARE(values.item(0, 0)->text(), "4 pJ");
+        user.restart();
+        user.trigger("openPaperDialog");
+        user.click("writePaper");
+        VERIFY_CONTAINS(readFile(user.path("numbers.tex").toStdString()), "\\newcommand{\\leastCost}{4~pJ}");
+    }
+
+    void exportLetsTheUserChooseTheFigure()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start(
+            "{simulator: toy, parameters: {size: [2, 4]}, figures: [{y: speed}, {name: t, kind: table, y: cost}]}");
+        user.trigger("export");
+        pick(user, "figure", "t");
+        QVERIFY(user.find<QLineEdit>("path").text().endsWith("/t.tex"));
+        user.find<QLineEdit>("path").setText(user.path("t.md"));
+        user.click("save");
+        VERIFY_CONTAINS(readFile(user.path("t.md").toStdString()), "| 4 | 16 |");
+    }
+};
+
+QTEST_MAIN(PaperWindowTest)
+#include "paper_window_test.moc"
