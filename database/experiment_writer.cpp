@@ -8,6 +8,7 @@
 #include "database/file/owner.h"
 #include "database/format/case_axes.h"
 #include "database/format/compression.h"
+#include "database/format/derived_metrics.h"
 
 #include <algorithm>
 #include <limits>
@@ -165,7 +166,7 @@ void ExperimentWriter::addRuns(std::int64_t experiment, std::vector<Run>& runs, 
     FieldSpans spans;
     for (Run& run : runs) {
         addResult(run, inputs);
-        connection.run("INSERT INTO experiment_run VALUES (?, ?, ?, ?, ?)",
+        connection.run("INSERT INTO experiment_run VALUES (?, ?, ?, ?, ?, '{}')",
                        {experiment, ++count, run.caseIndex, run.resultId, toJson(run.parameters)});
         chain = digestOf(chain + run.digest);
         spans.add(run.parameters, 16);
@@ -175,6 +176,7 @@ void ExperimentWriter::addRuns(std::int64_t experiment, std::vector<Run>& runs, 
         spans.add(runs[index].metrics, 0);
     }
     spans.store(connection, experiment);
+    storeDerivedMetrics(connection, experiment, count - std::ssize(runs));
     connection.run("UPDATE experiment SET run_count = ?, runs_digest = ? WHERE id = ?", {count, chain, experiment});
     updateDigest(connection, experiment);
     transaction.commit();
@@ -233,7 +235,7 @@ std::int64_t ExperimentWriter::replaceStudy(std::int64_t experiment, const Study
         Experiment header = ExperimentReader(m_database).loadHeader(experiment);
         header.summary.created.clear();
         id = begin(header);
-        connection.run("INSERT INTO experiment_run SELECT ?, number, case_number, result, parameters "
+        connection.run("INSERT INTO experiment_run SELECT ?, number, case_number, result, parameters, derived "
                        "FROM experiment_run WHERE experiment = ? ORDER BY number",
                        {id, experiment});
         connection.run("INSERT INTO experiment_field SELECT ?, name, word, low, high FROM experiment_field "
@@ -243,7 +245,12 @@ std::int64_t ExperimentWriter::replaceStudy(std::int64_t experiment, const Study
                        "runs_digest FROM experiment WHERE id = ?2) WHERE id = ?1",
                        {id, experiment});
     }
+    const bool derivesAlike = ExperimentReader(m_database).loadHeader(id).study.derived == study.derived;
     connection.run("UPDATE experiment_study SET study = ? WHERE experiment = ?", {writeStudy(study), id});
+    if (!derivesAlike) {
+        connection.run("UPDATE experiment_run SET derived = '{}' WHERE experiment = ? AND derived != '{}'", {id});
+        storeDerivedMetrics(connection, id);
+    }
     connection.run("UPDATE experiment SET title = coalesce(nullif(?, ''), title) WHERE id = ?", {study.title, id});
     updateDigest(connection, id);
     transaction.commit();

@@ -4,6 +4,7 @@
 #include "core/model/bytes.h"
 #include "database/experiment_reader.h"
 #include "database/experiment_writer.h"
+#include "database/format/derived_metrics.h"
 #include "database/history.h"
 #include "database/transfer.h"
 
@@ -191,6 +192,7 @@ private:
             throw std::runtime_error("the shards do not add up to one sweep: one of them was altered or damaged");
         }
         putInOrder();
+        storeDerivedMetrics(m_connection, m_target); // a formula may use the run's number
         ExperimentWriter(m_database).finish(m_target, isWhole ? ExperimentState::Complete : ExperimentState::Partial);
         if (isWhole) {
             giveWayToTwin(own);

@@ -97,6 +97,7 @@ void warnOfIdleParameters(const Descriptor& descriptor, const Record& given, con
 [[nodiscard]] Command replayCommand();
 [[nodiscard]] Command exportCommand();
 [[nodiscard]] Command paperCommand();
+[[nodiscard]] Command tablesCommand();
 [[nodiscard]] Command annotateCommand();
 [[nodiscard]] Command deleteCommand();
 [[nodiscard]] Command bundleCommand();

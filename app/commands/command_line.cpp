@@ -196,9 +196,9 @@ int dispatch(const std::vector<std::string>& words)
 const std::vector<Command>& allCommands()
 {
     static const std::vector commands{
-        openCommand(),  runCommand(),      evaluateCommand(), importCommand(),  describeCommand(), workloadCommand(),
-        listCommand(),  showCommand(),     diffCommand(),     explainCommand(), replayCommand(),   exportCommand(),
-        paperCommand(), annotateCommand(), deleteCommand(),   bundleCommand(),  mergeCommand()};
+        openCommand(),   runCommand(),   evaluateCommand(), importCommand(), describeCommand(), workloadCommand(),
+        listCommand(),   showCommand(),  tablesCommand(),   diffCommand(),   explainCommand(),  replayCommand(),
+        exportCommand(), paperCommand(), annotateCommand(), deleteCommand(), bundleCommand(),   mergeCommand()};
     return commands;
 }
 

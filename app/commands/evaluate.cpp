@@ -20,7 +20,8 @@ namespace {
 class Evaluator {
 public:
     explicit Evaluator(const Invocation& invocation)
-        : m_simulator(invocation.catalog->at(invocation.arguments[0])), m_resolver(m_simulator.descriptor(), m_inputs)
+        : m_simulator(invocation.catalog->at(invocation.arguments[0])), m_resolver(m_simulator.descriptor(), m_inputs),
+          m_hasTables(!invocation.has("--no-tables"))
     {
         for (auto argument = invocation.arguments.begin() + 1; argument != invocation.arguments.end(); ++argument) {
             const Assignment assignment = parseAssignment(*argument);
@@ -50,7 +51,8 @@ public:
             warnOfIdleParameters(m_simulator.descriptor(), given, spec);
         }
         const Run run = runJob(Job(m_simulator, std::move(spec), false), {.pool = &m_pool, .shared = m_shared});
-        return runJson(run, run.metrics, *run.whole, {});
+        const Result none;
+        return runJson(run, run.metrics, m_hasTables ? *run.whole : none, {});
     }
 
 private:
@@ -79,6 +81,7 @@ private:
     const Simulator& m_simulator;
     InputLibrary m_inputs;
     Resolver m_resolver;
+    bool m_hasTables;
     Record m_fixed;
     bool m_isFirst = true;
     InputFiles m_fixedFiles;
@@ -123,7 +126,7 @@ Command evaluateCommand()
             "SIMULATOR [key=value ...]",
             "Read JSON Lines of parameters and write results, storing nothing",
             {1, anyNumber},
-            {},
+            {{"--no-tables", "", "Leave out the runs' tables, which are most of an answer"}},
             evaluate};
 }
 

@@ -66,12 +66,26 @@ std::vector<std::string> commonAxes(const Comparison& a, const Comparison& b)
     return axes;
 }
 
-void addDifferences(Table& table, const std::string& label, const char* kind, const Record& a, const Record& b)
+/// Two runs that are compared. The number of one that has no match is missing.
+struct ComparedRuns {
+    std::string label;
+    Value numberInA;
+    Value numberInB;
+
+    void addRow(Table& table, const char* kind, const std::string& name, const Value& a, const Value& b) const
+    {
+        const Value ratio = a.isNumber() && b.isNumber() ? b.number() / a.number() : Value();
+        std::vector<Value> cells{label, kind, name, a, b, ratio, numberInA, numberInB};
+        cells.resize(table.columns().size());
+        table.addRow(std::move(cells));
+    }
+};
+
+void addDifferences(Table& table, const ComparedRuns& runs, const char* kind, const Record& a, const Record& b)
 {
     const auto add = [&](const std::string& name, const Value& left, const Value& right) {
         if (left != right) {
-            const bool hasRatio = left.isNumber() && right.isNumber();
-            table.addRow({label, kind, name, left, right, hasRatio ? right.number() / left.number() : Value()});
+            runs.addRow(table, kind, name, left, right);
         }
     };
     // The names mostly agree, and a search for each would be slow in an imported table of thousands of columns.
@@ -150,20 +164,24 @@ Table summaryTable(const Comparison& comparison, const std::vector<std::string>&
     return table;
 }
 
-Table differences(const Comparison& a, const Comparison& b)
+Table differences(const Comparison& a, const Comparison& b, bool isNumbered)
 {
     const std::vector<std::string> axes = commonAxes(a, b);
     std::map<std::vector<Value>, std::pair<std::vector<std::size_t>, std::size_t>> candidates;
     for (std::size_t run = 0; run < a.runs().size(); ++run) {
         candidates[a.fields(run, axes)].first.push_back(run);
     }
-    Table table("differences", {"run", "kind", "name", "a", "b", "ratio"});
+    std::vector<std::string> columns{"run", "kind", "name", "a", "b", "ratio"};
+    if (isNumbered) {
+        columns.insert(columns.end(), {"run_number_a", "run_number_b"});
+    }
+    Table table("differences", std::move(columns));
     std::vector<bool> isMatched(a.runs().size());
     for (std::size_t run = 0; run < b.runs().size(); ++run) {
-        const std::string label = b.runLabel(run);
+        ComparedRuns pair{.label = b.runLabel(run), .numberInB = run + 1};
         const auto found = candidates.find(b.fields(run, axes));
         if (found == candidates.end()) {
-            table.addRow({label, "run", "present", false, true, {}});
+            pair.addRow(table, "run", "present", false, true);
             continue;
         }
         // A twin is the best match. Failing that, runs pair off in their order, and a lone one serves for all.
@@ -172,16 +190,17 @@ Table differences(const Comparison& a, const Comparison& b)
             runs, [&](std::size_t other) { return a.runs()[other].parameters == b.runs()[run].parameters; });
         const std::size_t match = twin != runs.end() ? *twin : runs[found->second.second++ % runs.size()];
         isMatched[match] = true;
+        pair.numberInA = match + 1;
         const Run& left = a.runs()[match];
         const Run& right = b.runs()[run];
-        addDifferences(table, label, "run", about(left), about(right));
-        addDifferences(table, label, "parameter", left.parameters, right.parameters);
-        addDifferences(table, label, "file", left.inputs, right.inputs);
-        addDifferences(table, label, "metric", left.metrics, right.metrics);
+        addDifferences(table, pair, "run", about(left), about(right));
+        addDifferences(table, pair, "parameter", left.parameters, right.parameters);
+        addDifferences(table, pair, "file", left.inputs, right.inputs);
+        addDifferences(table, pair, "metric", left.metrics, right.metrics);
     }
     for (std::size_t run = 0; run < a.runs().size(); ++run) {
         if (!isMatched[run]) {
-            table.addRow({a.runLabel(run), "run", "present", true, false, {}});
+            ComparedRuns{.label = a.runLabel(run), .numberInA = run + 1}.addRow(table, "run", "present", true, false);
         }
     }
     return table;
@@ -246,7 +265,8 @@ Table LineUp::finish() &&
     return table;
 }
 
-Table stacked(const TableDeclaration& declared, const std::vector<std::pair<std::string, const Table*>>& runs)
+Table stacked(const TableDeclaration& declared, const std::vector<std::pair<std::string, const Table*>>& runs,
+              const std::vector<std::size_t>* numbers)
 {
     std::vector<std::string> names(runs.size() > 1 ? 1 : 0, "run");
     for (const Metric& column : declared.columns) {
@@ -255,13 +275,21 @@ Table stacked(const TableDeclaration& declared, const std::vector<std::pair<std:
             names.push_back(column.name);
         }
     }
-    Table all(declared.name, names);
-    for (const auto& [label, table] : runs) {
+    std::vector<std::string> headings = names;
+    if (numbers != nullptr) {
+        headings.emplace_back("run_number");
+    }
+    Table all(declared.name, std::move(headings));
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        const auto& [label, table] = runs[index];
         for (std::size_t row = 0; row < table->rowCount(); ++row) {
             std::vector<Value> cells(runs.size() > 1 ? 1 : 0, label);
             while (cells.size() < names.size()) {
                 const std::optional<std::size_t> column = table->findColumn(names[cells.size()]);
                 cells.push_back(column ? table->at(row, *column) : Value());
+            }
+            if (numbers != nullptr) {
+                cells.emplace_back((*numbers)[index]);
             }
             all.addRow(std::move(cells));
         }

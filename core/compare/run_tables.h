@@ -17,8 +17,9 @@ enum class Headings { Names, Labels };
                                  Headings headings);
 
 /// The columns run, kind, name, a, b and ratio: one row for each parameter or metric that differs between two runs that
-/// match on their axes, and one for each run that has no match.
-[[nodiscard]] Table differences(const Comparison& a, const Comparison& b);
+/// match on their axes, and one for each run that has no match. If it is numbered, run_number_a and run_number_b
+/// follow.
+[[nodiscard]] Table differences(const Comparison& a, const Comparison& b, bool isNumbered = false);
 
 /// Lines one column of a table up across runs, by the table's key columns. It keeps only that column of each run.
 class LineUp {
@@ -39,9 +40,11 @@ private:
     std::map<std::pair<std::vector<Value>, std::size_t>, std::size_t> m_rowOf;
 };
 
-/// The rows of several runs' tables under one another, with the run's label first if there is more than one.
+/// The rows of several runs' tables under one another, with the run's label first if there is more than one. Given a
+/// number for each run, it ends with the column run_number.
 [[nodiscard]] Table stacked(const TableDeclaration& declared,
-                            const std::vector<std::pair<std::string, const Table*>>& runs);
+                            const std::vector<std::pair<std::string, const Table*>>& runs,
+                            const std::vector<std::size_t>* numbers = nullptr);
 
 /// One row for each metric of a run, with its unit and label.
 [[nodiscard]] Table metricsOfRun(const Comparison& comparison, std::size_t run);

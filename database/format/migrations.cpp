@@ -129,6 +129,19 @@ constexpr const char* format2 = R"sql(
 -- The experiment that has all the runs of one that the program hid, or 0.
 ALTER TABLE experiment ADD COLUMN superseded_by INTEGER NOT NULL DEFAULT 0;
 
+-- The study's derived metrics, which SQL cannot work out. Only the view reads them.
+ALTER TABLE experiment_run ADD COLUMN derived TEXT NOT NULL DEFAULT '{}';
+
+DROP VIEW IF EXISTS runs;
+CREATE VIEW runs AS
+SELECT r.experiment, r.number AS run, c.name AS case_name, s.simulator, s.model_version, s.status, s.reason, s.digest,
+       r.parameters, iif(r.derived = '{}', s.metrics, json_patch(s.metrics, r.derived)) AS metrics, s.warnings,
+       s.seconds, s.program_version, s.program_commit
+FROM experiment_run r
+JOIN experiment e ON e.id = r.experiment AND NOT e.deleted
+JOIN experiment_case c ON c.experiment = r.experiment AND c.number = r.case_number
+JOIN result s ON s.id = r.result;
+
 -- The columns are those of ExportRecord, in database/export_log.h.
 CREATE TABLE export (
     id              INTEGER PRIMARY KEY AUTOINCREMENT,

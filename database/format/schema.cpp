@@ -4,6 +4,7 @@
 #include "core/io/draft.h"
 #include "core/io/files.h"
 #include "database/file/journal.h"
+#include "database/format/derived_metrics.h"
 
 #include <fmt/core.h>
 
@@ -179,6 +180,9 @@ void migrate(sql::Connection& connection, std::span<const char* const> scripts)
     }
     for (const char* script : scripts.subspan(format)) {
         connection.runScript(script);
+    }
+    if (format == 1) {
+        storeAllDerivedMetrics(connection);
     }
     connection.runScript(
         fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId, scripts.size()).c_str());

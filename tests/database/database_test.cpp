@@ -217,6 +217,22 @@ private slots:
         QVERIFY(ExperimentReader(*m_database).matchesDigest(2));
     }
 
+    void theViewsDerivedMetricsFollowEachEdit()
+    {
+        Study study = ExperimentReader(*m_database).loadHeader(store("parameters: {size: 1..2}").experiment).study;
+        const auto afterEdit = [&](const Assignments& derived) {
+            study.derived = derived;
+            return m_database->connection().text(
+                "SELECT derived FROM experiment_run WHERE experiment = ? AND number = 2",
+                {ExperimentWriter(*m_database).replaceStudy(1, study)});
+        };
+        QCOMPARE(afterEdit({{"big", "size > 1"}}), R"({"big":true})"s);
+        QCOMPARE(afterEdit({}), "{}"s);
+        QCOMPARE(afterEdit({{"big", "size > 2"}}), R"({"big":false})"s);
+        ExperimentWriter(*m_database).freeze(1);
+        QCOMPARE(afterEdit(study.derived), R"({"big":false})"s);
+    }
+
     void searchWantsOneRunToMeetEveryCondition()
     {
         store("title: 100% Small\nparameters: {size: [1, 9]}");

@@ -13,7 +13,7 @@ int diff(const Invocation& invocation)
         invocation.compare(ExperimentReader(database).load(findExperimentOrFigure(database, invocation.arguments[0])));
     const Comparison b =
         invocation.compare(ExperimentReader(database).load(findExperimentOrFigure(database, invocation.arguments[1])));
-    const Table table = differences(a, b);
+    const Table table = differences(a, b, invocation.format == Format::Csv);
     if (table.rowCount() == 0 && invocation.format == Format::Table) {
         writeStdout("The two have the same parameters and metrics.\n");
     }

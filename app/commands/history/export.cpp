@@ -22,8 +22,29 @@ PlotFocus focusToExport(const Invocation& invocation)
     return focus;
 }
 
+/// A picture that is only looked at neither freezes its experiment nor joins the exports that a replay writes.
+int exportPreview(const Invocation& invocation)
+{
+    if (invocation.has("--runs") || invocation.has("--figures") || invocation.has("--files")) {
+        throw InputError("--preview is for one figure, so leave out --runs, --figures and --files");
+    }
+    Database database(invocation.databasePath(), Database::Open::Existing);
+    const std::int64_t id = findExperimentOrFigure(database, invocation.arguments[0]);
+    const Comparison comparison = invocation.compare(ExperimentReader(database).load(id));
+    StoredResults results(database, *invocation.catalog, id);
+    const Plot plot = plotToExport(comparison, results, invocation.value("--figure"), focusToExport(invocation));
+    const std::string output = invocation.value("--output");
+    FileGuard(database, id, invocation.replace())
+        .write(output, figureBytes(plot, comparison.experiment().summary.digest, invocation.pageSize(), output, warn),
+               FileGuard::Name::Users);
+    return 0;
+}
+
 int exportExperiment(const Invocation& invocation)
 {
+    if (invocation.has("--preview")) {
+        return exportPreview(invocation);
+    }
     const std::string output = invocation.value("--output");
     if (output.empty() && !invocation.has("--files") && !invocation.has("--figures")) {
         throw InputError("say where to write: -o FILE for one figure, --figures DIR for all, or --files DIR");
@@ -82,6 +103,7 @@ Command exportCommand()
              {"--files", "DIR", "Write the runs' files for other tools, and their traces, there"},
              {"--layer", "NAME", "The layer that a machine, a schedule or a diagram shows"},
              {"--at", "MS", "The moment that a machine or a timeline shows, from the start of the run or the layer"},
+             {"--preview", "", "Only to look at: the export is not recorded", 0, {}, "--output"},
              sizeOption(),
              forceOption()},
             exportExperiment};

@@ -97,10 +97,11 @@ void printChosen(const Invocation& invocation, Database& database, const Compari
     writeStderr(fmt::format("{} of {} runs.", runs.size(), comparison.runs().size()));
 }
 
-/// The runs' rows of one table; or with a column, that column lined up across the runs.
-Table tableOf(const Comparison& comparison, const RunNumbers& runs, ResultSource& source, const std::string& name,
-              const std::string& column)
+/// The runs' rows of one table; or with --column, that column lined up across the runs.
+Table tableOf(const Invocation& invocation, const Comparison& comparison, ResultSource& source)
 {
+    const std::string name = invocation.value("--table");
+    const std::string column = invocation.value("--column");
     std::vector<std::string> names;
     for (const Descriptor* descriptor : comparison.descriptors()) {
         names = concatenated({names, declaredNames(descriptor->tables)});
@@ -116,7 +117,8 @@ Table tableOf(const Comparison& comparison, const RunNumbers& runs, ResultSource
     LineUp lined(declared, column);
     std::vector<std::shared_ptr<const Result>> results;
     std::vector<std::pair<std::string, const Table*>> tables;
-    for (const std::size_t run : runs) {
+    RunNumbers numbers;
+    for (const std::size_t run : chosenRuns(invocation, comparison)) {
         const std::shared_ptr<const Result> result = source.withTables(comparison.runs()[run]);
         const Table* table = result->findTable(name);
         if (table != nullptr && !column.empty()) {
@@ -124,9 +126,13 @@ Table tableOf(const Comparison& comparison, const RunNumbers& runs, ResultSource
         } else if (table != nullptr) {
             results.push_back(result);
             tables.emplace_back(comparison.runLabel(run), table);
+            numbers.push_back(run + 1);
         }
     }
-    return column.empty() ? stacked(declared, tables) : std::move(lined).finish();
+    if (!column.empty()) {
+        return std::move(lined).finish();
+    }
+    return stacked(declared, tables, invocation.format == Format::Csv ? &numbers : nullptr);
 }
 
 int show(const Invocation& invocation)
@@ -143,8 +149,7 @@ int show(const Invocation& invocation)
     } else if (!invocation.value("--table").empty()) {
         StoredResults results(database, *invocation.catalog, id);
         const Comparison comparison = invocation.compare(ExperimentReader(database).load(id));
-        invocation.print({tableOf(comparison, chosenRuns(invocation, comparison), results, invocation.value("--table"),
-                                  invocation.value("--column"))});
+        invocation.print({tableOf(invocation, comparison, results)});
     } else if (invocation.has("--where") || invocation.has("--sort") || invocation.has("--top")) {
         printChosen(invocation, database, invocation.compare(ExperimentReader(database).load(id)));
     } else {
