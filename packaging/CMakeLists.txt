@@ -24,6 +24,9 @@ install(FILES completion/accelscope.bash DESTINATION "${data}/bash-completion/co
 install(FILES completion/accelscope.zsh DESTINATION "${data}/zsh/site-functions" RENAME _accelscope)
 install(FILES completion/accelscope.fish DESTINATION "${data}/fish/vendor_completions.d")
 
+# Debian's Python looks here under /usr. Under another prefix, PYTHONPATH must name it.
+install(DIRECTORY ../app/python/accelscope DESTINATION lib/python3/dist-packages PATTERN __pycache__ EXCLUDE)
+
 install(FILES ../README.md ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC PATTERN make-paper
         PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
@@ -51,14 +54,16 @@ set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_SOURCE_DIR}/DebianLayout.cmake")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${CMAKE_CURRENT_SOURCE_DIR}/prerm")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 # What is loaded at run time. Qt's plugins for X11, for drawing without a display and for SVG icons come with its
 # libraries, which dpkg-shlibdeps finds. Debian 12 has no ONNX Runtime.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-pandas)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, sqlite3")
 if(ACCELSCOPE_GUI)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, hicolor-icon-theme")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qt6-wayland)
+    string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", qt6-wayland")
     set(CPACK_ACCELSCOPE_COMPILED_IN bootstrap-icons fonts-liberation2)
 endif()
 list(APPEND CPACK_ACCELSCOPE_COMPILED_IN libcli11-dev libeigen3-dev libhowardhinnant-date-dev nlohmann-json3-dev)

@@ -126,10 +126,20 @@ add_test(NAME sram_fit_test COMMAND "${PROJECT_SOURCE_DIR}/scripts/fit-sram" --c
 set_tests_properties(sram_fit_test PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME layers_test COMMAND "${here}/layers/layers_test.py")
 
-# These two use the built programs as a user would. Under a sanitizer they would take long, and show nothing new.
+# The system's Python has the packages that scripts/install-packages adds, and one earlier on the path may not.
+find_program(ACCELSCOPE_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with pandas, IPython and pip, for tests")
+function(accelscope_python_test name)
+    add_test(NAME python_${name} COMMAND "${ACCELSCOPE_PYTHON}" "${here}/python/${name}.py" "${PROJECT_BINARY_DIR}")
+    set_tests_properties(python_${name} PROPERTIES TIMEOUT ${most_seconds})
+endfunction()
+accelscope_python_test(tidy_data_test)
+
+# These use the built programs as a user would. Under a sanitizer they would take long, and show nothing new.
 if(NOT ACCELSCOPE_SANITIZE)
     add_test(NAME install_test COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packaging/install_test.py" "${PROJECT_BINARY_DIR}")
+    accelscope_python_test(package_test)
     if(ACCELSCOPE_GUI)
+        accelscope_python_test(notebook_test)
         add_test(NAME docs_test COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/docs/docs_test.py" "${PROJECT_BINARY_DIR}")
     endif()
 endif()

@@ -148,6 +148,10 @@ class Installed(unittest.TestCase):
             self.assertNotRegex(run("readelf", "--dynamic", path), r"R(UN)?PATH.*[\[:](?!\$ORIGIN)[^ ]")
             self.assertIsNone(re.search(rb"/libonnxruntime", path.read_bytes()))
         self.check_study_runs(HOME / "root/usr/bin/accelscope")
+        self.assertIn("python3-pandas", run("dpkg-deb", "--field", package, "Recommends"))
+        modules = "PYTHONPATH=root/usr/lib/python3/dist-packages"
+        script = "import accelscope; print(accelscope.Evaluator('batching')(requests=7)['completed'])"
+        self.assertEqual(run("env", modules, sys.executable, "-c", script), "7\n")
 
 
 if __name__ == "__main__":
