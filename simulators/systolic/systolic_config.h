@@ -3,7 +3,7 @@
 #include "core/model/descriptor.h"
 #include "core/model/run_context.h"
 #include "simulators/shared/array/accelerator.h"
-#include "simulators/systolic/network/network_plan.h"
+#include "simulators/shared/array/network/network_plan.h"
 
 namespace accelscope::systolic {
 

@@ -52,7 +52,8 @@ struct SplitText {
 [[nodiscard]] SplitText splitDelimitedText(std::string_view fileName, std::string_view text);
 
 [[nodiscard]] bool looksLikeJson(std::string_view text);
-/// Takes one object to a line, or an array of objects. Nested keys are joined by points; arrays are left blank.
+/// Takes one object to a line, or an array of objects. Nested keys are joined by points. Of an array, only the
+/// whole numbers are kept, as in "[1 2]".
 [[nodiscard]] SplitText splitJson(std::string_view fileName, std::string_view text);
 
 struct TableHeader {

@@ -65,7 +65,13 @@ public:
     bool null() override { return store({}); }
     bool boolean(bool flag) override { return store(flag ? "true" : "false"); }
     bool number_integer(number_integer_t number) override { return store(std::to_string(number)); }
-    bool number_unsigned(number_unsigned_t number) override { return store(std::to_string(number)); }
+    bool number_unsigned(number_unsigned_t number) override
+    {
+        if (m_arrayDepth == 1) {
+            m_counts += (m_counts.empty() ? "[" : " ") + std::to_string(number);
+        }
+        return store(std::to_string(number));
+    }
     bool number_float(number_float_t /*number*/, const string_t& spelling) override
     {
         return store(replacedAll(spelling, ",", ".")); // the parser spells it with the C locale's decimal mark
@@ -101,14 +107,18 @@ public:
     }
     bool start_array(std::size_t /*size*/) override
     {
-        store({});
-        ++m_arrayDepth;
+        if (m_arrayDepth++ == 0) {
+            m_arrayKey = m_key;
+            m_counts.clear();
+        }
         return true;
     }
     bool end_array() override
     {
-        --m_arrayDepth;
-        return true;
+        if (--m_arrayDepth == 0) {
+            m_key = m_arrayKey;
+        }
+        return store(m_counts.empty() ? "" : m_counts + ']');
     }
     bool parse_error(std::size_t /*position*/, const std::string& token,
                      const nlohmann::json::exception& /*exception*/) override
@@ -186,6 +196,8 @@ private:
     std::string m_key;
     std::vector<std::size_t> m_prefixSizes;
     std::size_t m_arrayDepth = 0;
+    std::string m_arrayKey;
+    std::string m_counts; ///< the open array's whole numbers
 };
 
 } // namespace

@@ -54,9 +54,10 @@ std::size_t chooseColumn(const TextTable& table, const TraceColumn& wanted, bool
                                   fmt::format("say which column of {} to use: {}", table.fileName(), allowed));
 }
 
-std::int32_t lengthAt(const TextTable& table, std::size_t row, std::size_t column, double scale)
+std::int32_t lengthAt(const TextTable& table, std::size_t row, std::size_t column, const TraceFormat& format)
 {
-    if (scale == 1 && table.cell(row, column).find_first_of(".,") != std::string_view::npos) {
+    const double scale = format.lengthScale;
+    if (!format.countsTokens && scale == 1 && table.cell(row, column).find_first_of(".,") != std::string_view::npos) {
         try {
             (void)table.integer(row, column);
         } catch (const InputError& error) {
@@ -68,8 +69,8 @@ std::int32_t lengthAt(const TextTable& table, std::size_t row, std::size_t colum
                                     : std::ceil(table.number(row, column) * scale * (1 - 1e-12));
     if (steps < 1 || steps > maxLength) {
         throw table.error(row, column,
-                          fmt::format("is not a length from 1 to {} steps; skip_bad_rows=true leaves such rows out",
-                                      readableNumber(maxLength, 9)));
+                          fmt::format("is not a length from 1 to {} {}; skip_bad_rows=true leaves such rows out",
+                                      readableNumber(maxLength, 9), format.countsTokens ? "tokens" : "steps"));
     }
     return static_cast<std::int32_t>(steps);
 }
@@ -123,13 +124,14 @@ RequestTrace readTrace(const InputFile& file, const TraceFormat& format)
 
     std::vector<std::int32_t> lengths(columns.size());
     std::optional<std::string> firstFault;
+    std::vector<std::size_t> keptRows;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         try {
-            std::ranges::transform(columns, lengths.begin(), [&](std::size_t column) {
-                return lengthAt(table, row, column, format.lengthScale);
-            });
+            std::ranges::transform(columns, lengths.begin(),
+                                   [&](std::size_t column) { return lengthAt(table, row, column, format); });
         } catch (const InputError& error) {
-            if (!format.skipsBadRows) {
+            const auto isZero = [&](std::size_t column) { return parseNumber(table.cell(row, column)) == 0.0; };
+            if (!format.skipsBadRows && !(format.countsTokens && std::ranges::any_of(columns, isZero))) {
                 throw;
             }
             firstFault = firstFault.value_or(error.what());
@@ -138,6 +140,7 @@ RequestTrace readTrace(const InputFile& file, const TraceFormat& format)
         for (std::size_t index = 0; index < columns.size(); ++index) {
             trace.lengths[index].push_back(lengths[index]);
         }
+        keptRows.push_back(row);
         if (format.arrivals) {
             trace.arrivalNs.push_back(arrivals[row]);
         }
@@ -148,6 +151,9 @@ RequestTrace readTrace(const InputFile& file, const TraceFormat& format)
     if (firstFault) {
         trace.warnings.push_back(fmt::format("{} of {} rows have no usable length, and were left out",
                                              table.rowCount() - trace.rowCount(), table.rowCount()));
+    }
+    if (format.readRest) {
+        format.readRest(table, keptRows, trace);
     }
     return trace;
 }

@@ -2,9 +2,13 @@
 
 #include "core/model/input_file.h"
 
+#include <functional>
 #include <optional>
 
 namespace accelscope {
+
+class TextTable;
+struct RequestTrace;
 
 constexpr std::int64_t maxLength = 1'000'000;
 
@@ -21,6 +25,9 @@ struct TraceFormat {
     std::string timeUnit; ///< of arrivals that are numbers: "s", "ms", "us" or "ns"; or empty to work it out
     double lengthScale = 1;
     bool skipsBadRows = false;
+    bool countsTokens = false; ///< then a length of 0 is a request that failed, and is left out
+    /// If set, it reads what else the table holds. `rows` are those that the trace has kept.
+    std::function<void(const TextTable&, const std::vector<std::size_t>& rows, const RequestTrace&)> readRest;
 };
 
 /// A trace has at least one row, and keeps the file's order.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulators/systolic/network/network_cost.h"
+#include "simulators/shared/array/network/network_cost.h"
 #include "simulators/systolic/systolic_config.h"
 
 namespace accelscope::systolic {

@@ -1,4 +1,4 @@
-#include "simulators/systolic/network/network_cost.h"
+#include "simulators/shared/array/network/network_cost.h"
 
 #include <algorithm>
 

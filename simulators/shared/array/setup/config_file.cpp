@@ -1,7 +1,8 @@
+#include "simulators/shared/array/setup/config_file.h"
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/text_decoding.h"
-#include "simulators/systolic/scalesim/scalesim_files.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "simulators/systolic/network/network_plan.h"
+#include "simulators/shared/array/network/network_plan.h"
 
 #include "core/base/checked.h"
 #include "simulators/shared/machine/footprint.h"

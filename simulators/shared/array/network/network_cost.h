@@ -2,7 +2,7 @@
 
 #include "core/model/run_context.h"
 #include "simulators/shared/array/chip.h"
-#include "simulators/systolic/network/network_plan.h"
+#include "simulators/shared/array/network/network_plan.h"
 
 namespace accelscope::systolic {
 

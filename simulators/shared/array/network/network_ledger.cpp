@@ -1,4 +1,4 @@
-#include "simulators/systolic/report/machine.h"
+#include "simulators/shared/array/network/network_ledger.h"
 
 #include "core/base/units.h"
 
