@@ -2,7 +2,7 @@
 
 # Each of ours is compiled as one unit. A new simulator, policy or scheduler is compiled file by file, so that its names
 # cannot clash with others, and so are the lists that it joins.
-set(ours batching systolic spatial mobile_gpu edge ipu memory)
+set(ours batching serving systolic spatial mobile_gpu edge ipu memory)
 set(extensions "(policies|schedulers)/[^/]*$|search/scheduler.cpp")
 
 accelscope_layer(shared FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/shared" USES core JOIN ".")

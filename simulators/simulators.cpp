@@ -6,6 +6,7 @@
 // clang-format off
 #define SIMULATORS(ENTRY) \
     ENTRY(batching) \
+    ENTRY(serving) \
     ENTRY(systolic) \
     ENTRY(spatial) \
     ENTRY(mobile_gpu) \

@@ -5,6 +5,8 @@
 #include "simulators/ipu/calibration/measured_runs.h"
 #include "simulators/ipu/ipu_config.h"
 #include "simulators/mobile_gpu/calibration/sweep.h"
+#include "simulators/serving/analysis/calibration.h"
+#include "simulators/serving/policies/policies.h"
 #include "simulators/simulators.h"
 #include "tests/fuzz/accounts.h"
 #include "tests/fuzz/targets.h"
@@ -101,6 +103,35 @@ std::string readIpuRuns(std::string_view bytes)
     return account;
 }
 
+std::string readTokenTrace(std::string_view bytes)
+{
+    const serving::TokenTrace trace =
+        serving::readTokenTrace(testing::makeSpec(builtInCatalog().at("serving"), {"trace=trace.csv", "arrivals=trace"},
+                                                  {InputFile::fromBytes("trace.csv", std::string(bytes))}));
+    std::string account;
+    for (std::size_t row = 0; row < trace.rowCount(); ++row) {
+        const std::int32_t shared = trace.prefixes ? trace.prefixes->byRow.at(row).tokens : 0;
+        expect(shared >= 0 && shared <= trace.lengths[0][row], "a shared start lies within its prompt");
+        account += fmt::format("{} {} {} at {}; ", trace.lengths[0][row], trace.lengths[1][row], shared,
+                               trace.firstArrivalNs + trace.arrivalNs.at(row));
+    }
+    return account;
+}
+
+std::string readServingRuns(std::string_view bytes)
+{
+    LocalContext context;
+    const RunSpec spec = testing::makeSpec(builtInCatalog().at("serving"), {"calibration=runs.csv"},
+                                           {InputFile::fromBytes("runs.csv", std::string(bytes))});
+    const serving::Deployment deployment = serving::deploymentOf(spec, serving::continuousPolicy(), context);
+    std::string account;
+    for (const serving::Measurement& run : serving::readMeasurements(spec, deployment, {}, context).runs) {
+        account += fmt::format("{} {} {} {} {}\n", run.deployment.chips(), run.requests.size(), run.measured[0],
+                               run.measured[1], run.measured[2]);
+    }
+    return account;
+}
+
 } // namespace
 
 std::vector<Target> simulatorTargets()
@@ -109,6 +140,9 @@ std::vector<Target> simulatorTargets()
     const auto edgeLog = running("edge", "runs.log", {"measurements=runs.log", "workload=EMO_1M"});
     return {
         {"trace", Form::Table, readTrace},
+        {"token-trace", Form::Table, readTokenTrace},
+        {"mooncake-trace", Form::Text, readTokenTrace},
+        {"serving-calibration", Form::Table, readServingRuns},
         {"recurrent-network", Form::Text,
          running("batching", "net.yaml", {"network=net.yaml", "lengths=wmt", "requests=2", "arrivals=saturated"})},
         {"policy-script", Form::Text,

@@ -72,6 +72,7 @@ std::vector<LongJob> longJobs(double scale)
     std::vector<LongJob> jobs{
         {"batching/bursty", "batching", {requests, "arrivals=bursty"}},
         {"batching/highest-load", "batching", {requests, "find_max_load=true"}},
+        {"serving", "serving", {fmt::format("requests={:.0f}", 2e6 * scale), "load_rps=30", "find_max_load=true"}},
         {"systolic", "systolic", {"workload=layers.csv", "dataflow=best", "bandwidth=3", "max_stream=16"}, {layers}},
         {"ipu/deep", "ipu", {"workload=transformer", "depth=2048", "ipus=256", "accumulation=65536"}},
         {"ipu/too-large",
