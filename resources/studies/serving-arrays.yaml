@@ -5,7 +5,7 @@ answer:
   form: best
   metric: tokens_per_joule
   limit: tpot_mean_ms<=50
-  compare: [arrays, dram_kind]
+  compare: [arrays, case]
   name: "{arrays} arrays with {dram_kind}"
   says: "Within {limit} a token, {name} make the most of their energy, {tokens_per_joule}"
   given: [workload, weight_bits, rows, cols, clients]
@@ -26,9 +26,9 @@ cases:
   - {name: GDDR6, parameters: {dram_kind: gddr6, bandwidth: 427}}
   - {name: HBM2, parameters: {dram_kind: hbm2, bandwidth: 1143}}
 figures:
-  - {name: rate, title: Output rate, kind: line, x: arrays, y: tokens_per_s, series: dram_kind, log_x: true}
+  - {name: rate, title: Output rate, kind: line, x: arrays, y: tokens_per_s, series: case, log_x: true}
   - {name: front, title: Energy efficiency against time per token, kind: line, x: tpot_mean_ms, y: tokens_per_joule,
-     along: arrays, point_labels: arrays, series: dram_kind, log_x: true, lines: [{x: 50, label: Limit}]}
+     along: arrays, point_labels: arrays, series: case, log_x: true, lines: [{x: 50, label: Limit}]}
   - {name: time, title: Where the time goes with GDDR6, kind: stacked, case: GDDR6, table: time, x: arrays,
      series: activity, y: time_share}
   - {name: machine, title: The machine, tab: Machine, kind: machine, case: HBM2, filter: arrays=8}

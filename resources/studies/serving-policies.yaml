@@ -28,7 +28,7 @@ figures:
   - {name: tails, title: Tails at 50 requests/s, kind: bar, case: chat, x: policy, y: [ttft_p99_ms, itl_p99_ms],
      values: true}
   - {name: later-tokens, title: Time for each later token at 50 requests/s, kind: distribution, case: chat,
-     table: latency, x: tpot_ms, y: quantile}
+     table: latency, x: tpot_ms, y: quantile, log_x: true}
   - {name: timeline, title: 32 requests on two GPUs with a small cache, tab: Timeline, kind: timeline, case: close-up,
      table: slots}
   - {name: machine, title: The machine, tab: Machine, kind: machine, case: close-up}

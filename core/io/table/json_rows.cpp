@@ -65,13 +65,7 @@ public:
     bool null() override { return store({}); }
     bool boolean(bool flag) override { return store(flag ? "true" : "false"); }
     bool number_integer(number_integer_t number) override { return store(std::to_string(number)); }
-    bool number_unsigned(number_unsigned_t number) override
-    {
-        if (m_arrayDepth == 1) {
-            m_counts += (m_counts.empty() ? "[" : " ") + std::to_string(number);
-        }
-        return store(std::to_string(number));
-    }
+    bool number_unsigned(number_unsigned_t number) override { return store(std::to_string(number)); }
     bool number_float(number_float_t /*number*/, const string_t& spelling) override
     {
         return store(replacedAll(spelling, ",", ".")); // the parser spells it with the C locale's decimal mark
@@ -115,9 +109,10 @@ public:
     }
     bool end_array() override
     {
-        if (--m_arrayDepth == 0) {
-            m_key = m_arrayKey;
+        if (--m_arrayDepth > 0) {
+            return true;
         }
+        m_key = m_arrayKey;
         return store(m_counts.empty() ? "" : m_counts + ']');
     }
     bool parse_error(std::size_t /*position*/, const std::string& token,
@@ -171,6 +166,10 @@ private:
     bool store(std::string_view text)
     {
         if (m_arrayDepth > 0) {
+            const bool isItem = m_arrayDepth == 1 && m_key == m_arrayKey;
+            if (const auto count = isItem ? parseInteger(text) : std::nullopt) {
+                m_counts += (m_counts.empty() ? "[" : " ") + std::to_string(*count);
+            }
             return true;
         }
         const auto [entry, isNew] = m_columns.try_emplace(m_key, m_columns.size());

@@ -1,7 +1,7 @@
 # serving_refit_benchmark prints the fitted lines. A constant without a line has its usual value, as an estimate.
 a100-sxm-40:
-  label: A100 40 GB
-  help: NVIDIA A100 SXM4 40GB, with NVLink 3.
+  label: A100 40 GB (2024)
+  help: NVIDIA A100 SXM4 40GB, with NVLink 3, under the vLLM of 2024.
   values:
     memory_gib: {value: 40, published: &a100_sxm_40 "Its datasheet, as recalled"}
     memory_gb_per_s: {value: 1555, published: *a100_sxm_40}
@@ -127,8 +127,8 @@ rtx-pro-6000:
     request_ms: {value: 13, fitted: *rtx-pro-6000-fit}
     prompt_token_us: {value: 1.97, fitted: *rtx-pro-6000-fit}
 mi300x:
-  label: MI300X
-  help: AMD Instinct MI300X, with Infinity Fabric.
+  label: MI300X (2024)
+  help: AMD Instinct MI300X, with Infinity Fabric, under the vLLM of 2024.
   values:
     memory_gib: {value: 192, published: &mi300x "Its datasheet, as recalled"}
     memory_gb_per_s: {value: 5300, published: *mi300x}

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/base/units.h"
 #include "core/io/table_reader.h"
 #include "simulators/serving/load/load.h"
@@ -68,7 +69,8 @@ public:
 private:
     void addPiece(std::string_view name)
     {
-        const std::int32_t piece = m_numbers.try_emplace(name, static_cast<std::int32_t>(m_uses.size())).first->second;
+        const std::int32_t piece =
+            m_numbers.try_emplace(lowerCase(name), static_cast<std::int32_t>(m_uses.size())).first->second;
         m_uses.resize(m_numbers.size());
         ++m_uses[piece];
         m_prefixes.pieces.push_back(piece);
@@ -78,7 +80,7 @@ private:
     const std::vector<std::size_t>& m_rows;
     const std::vector<std::int32_t>& m_prompts;
     Prefixes m_prefixes;
-    std::unordered_map<std::string_view, std::int32_t> m_numbers;
+    std::unordered_map<std::string, std::int32_t> m_numbers;
     std::vector<std::int32_t> m_uses;
 };
 

@@ -92,7 +92,7 @@ const Columns<Summary>& rateMetrics()
          }},
         {{"throughput_rps", "Throughput", "requests/s", "Over the whole run.", Higher},
          [](auto& run) { return run.perSecond(std::ssize(run.outcome.requests)); }},
-        {{"max_load_rps", "Highest load", "requests/s", "That meets both targets, to 1%; 0 if none does.", Higher,
+        {{"max_load_rps", "Load within targets", "requests/s", "The highest that meets both, to 1%; or 0.", Higher,
           true},
          [](auto& run) { return run.highest ? Value(run.highest->requestsPerS) : Value(); }},
         {{"max_users", "Users at once", "", "The mean number of requests in progress at the highest load.", Higher},

@@ -105,7 +105,7 @@ private slots:
         const std::string mooncake =
             R"({"timestamp": 0, "input_length": 1500, "output_length": 2, "hash_ids": [0, 1, 2]}
 {"timestamp": 9, "input_length": 1100, "output_length": 2, "hash_ids": [0, 1, 3]}
-{"timestamp": 20, "input_length": 600, "output_length": 2, "hash_ids": [0, 4]})";
+{"timestamp": 20, "input_length": 600, "output_length": 2, "hash_ids": [0.0, "4"]})";
         QCOMPARE(played(mooncake).metrics["cache_hit_rate"].number(), (1024 + 512) / 3200.0);
         QCOMPARE(played(mooncake, {"prefix_caching=false"}).metrics["cache_hit_rate"].number(), 0.0);
         VERIFY_REFUSED(played("arrival_ms,prompt,output\n0,-3,4\n"), "file.csv:2");
