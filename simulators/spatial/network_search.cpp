@@ -2,6 +2,7 @@
 #include "simulators/spatial/report/report.h"
 #include "simulators/spatial/search/draft.h"
 #include "simulators/spatial/search/lower_bound.h"
+#include "simulators/spatial/search/uneven/uneven_search.h"
 #include "simulators/spatial/spatial_simulator.h"
 
 #include <fmt/core.h>
@@ -104,6 +105,24 @@ private:
 
     SearchOutcome search(std::size_t index, std::any& lesson)
     {
+        SearchOutcome even = searchDivisors(index, lesson);
+        if (!m_plan.config.wantsRemainders) {
+            return even;
+        }
+        const Task& task = m_plan.tasks[index];
+        return searchUnevenTiles(m_plan.spaceOf(task), std::move(even),
+                                 {.context = m_context,
+                                  .name = task.name(),
+                                  .objective = m_config.objective,
+                                  .seed = m_config.seed,
+                                  .steps = m_config.steps,
+                                  .seconds = m_config.seconds,
+                                  .spaceOf = [&](const Problem& problem) { return m_plan.spaceOf(task, problem); },
+                                  .schedule = [&](Search& search) { m_config.scheduler->run(search, m_config.spec); }});
+    }
+
+    SearchOutcome searchDivisors(std::size_t index, std::any& lesson)
+    {
         m_plan.checkpoint();
         const Task& task = m_plan.tasks[index];
         Budget budget(m_context, task.name(), m_config.steps, m_config.seconds);
@@ -149,6 +168,9 @@ private:
             }
             if (!task.outcome.best) {
                 return {.status = Status::Partial};
+            }
+            if (m_plan.config.wantsRemainders) {
+                widenBound(task.outcome, m_plan.spaceOf(task), m_config.objective);
             }
         }
         Result result = report(soFar, false);

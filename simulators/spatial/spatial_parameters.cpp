@@ -128,6 +128,9 @@ std::vector<Parameter> searchParameters()
                       {"row-stationary", "Row-stationary",
                        "Eyeriss's dataflow: a filter row stays in each processing element, filter rows go down the "
                        "array, and output rows across it."}}),
+        declare::flag("remainders", "Uneven tiles",
+                      "Whether searches and dragged loops may use factors that do not divide, with a shorter last "
+                      "tile, as in Timeloop's P=4,3. A given schedule may always have them."),
         declare::integer("steps", "Steps",
                          "The most cost evaluations for each layer. Without either limit: " + defaults + ".")
             .range(1, 1e15)

@@ -67,6 +67,9 @@ Result simulateNetwork(const Config& config, RunContext& context, const fusion::
         return Result::infeasible(config.obstacle);
     }
     NetworkPlan plan(config, context);
+    if (!plan.obstacle.empty()) {
+        return Result::infeasible(plan.obstacle);
+    }
     const bool wantsMore = settings != nullptr && (settings->fuses() || settings->vectorUnit);
     if (wantsMore &&
         std::ranges::any_of(plan.tasks, [&](const Task& task) { return plan.sparsityOf(task) != nullptr; })) {

@@ -257,7 +257,9 @@ Result reportFused(const FusedNetwork& fused, const RunContext& context, bool wa
     result.metrics.set("fused_groups", static_cast<std::int64_t>(std::ranges::count_if(
                                            rows, [](const GroupRow& row) { return row.last() > row.first(); })));
     if (const Value space = result.metrics["proof_space"]; !space.isMissing()) {
-        result.metrics.set("proof_space", space.text() + "; " + spaceInWords(fused));
+        result.metrics.set("proof_space",
+                           space.text() + "; " + spaceInWords(fused) +
+                               (fused.site.plan.config.wantsRemainders ? ", with divisors in them" : ""));
         const double gap = result.metrics["optimality_gap"].number();
         result.metrics.set("optimality_gap", gap + (1 + gap) * fused.search.concession());
     }

@@ -8,7 +8,7 @@
 
 namespace accelscope::spatial {
 
-/// Words are those of one instance.
+/// Words are those of one instance. Under uneven tiles, they are the mean over those in use, rounded up.
 struct TensorCost {
     std::int64_t tile = 0;
     std::int64_t reads = 0;

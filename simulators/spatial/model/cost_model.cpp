@@ -1,9 +1,11 @@
 #include "simulators/spatial/model/cost_model.h"
 
 #include "core/base/checked.h"
+#include "simulators/spatial/model/uneven/remainders.h"
 
 #include <bit>
 #include <cmath>
+#include <tuple>
 
 namespace accelscope::spatial {
 namespace {
@@ -80,14 +82,18 @@ const Cost& CostModel::evaluate(const Schedule& schedule)
         packValues();
         return m_cost;
     }
-    listLoops(schedule);
-    for (const Tensor tensor : allTensors) {
-        if (tensor == Weights && !m_problem.hasWeights) {
-            continue;
-        }
-        countWords(schedule, tensor);
-        if (m_hasLinks) {
-            countWordsWithLinks(schedule, tensor);
+    if (isUneven(schedule)) {
+        countUnevenWords(schedule);
+    } else {
+        listLoops(schedule);
+        for (const Tensor tensor : allTensors) {
+            if (tensor == Weights && !m_problem.hasWeights) {
+                continue;
+            }
+            countWords(schedule, tensor);
+            if (m_hasLinks) {
+                countWordsWithLinks(schedule, tensor);
+            }
         }
     }
     if (m_packsValues) {
@@ -106,10 +112,16 @@ bool CostModel::findTiles(const Schedule& schedule)
             extent = saturatingProduct(extent, schedule[level].temporal[dimension]);
             m_levels[level].tile[dimension] = extent;
         }
-        if (extent != m_problem.sizes[dimension]) {
-            m_cost.violation = {
-                .cause = Cause::Factors, .dimension = dimension, .needed = extent, .limit = m_problem.sizes[dimension]};
+        const std::int64_t size = m_problem.sizes[dimension];
+        if (extent == size) {
+            continue;
+        }
+        if (!contains(schedule.back().uneven, dimension) || extent < size || extent >= 2 * size) {
+            m_cost.violation = {.cause = Cause::Factors, .dimension = dimension, .needed = extent, .limit = size};
             return false;
+        }
+        for (LevelState& state : m_levels) {
+            state.tile[dimension] = std::min(state.tile[dimension], size);
         }
     }
     return true;
@@ -246,6 +258,36 @@ void CostModel::countWordsWithLinks(const Schedule& schedule, Tensor tensor)
     }
 }
 
+void CostModel::countUnevenWords(const Schedule& schedule)
+{
+    m_uneven.load(m_problem, schedule);
+    m_cost.computeCycles = m_uneven.steps();
+    std::int64_t instances = 1;
+    for (std::size_t level = m_levels.size(); level-- > 0;) {
+        m_cost.levels[level].instances = instances;
+        for (const Tensor tensor : tensorsIn(schedule[level].kept & m_problem.tensors())) {
+            const TensorCost all = m_uneven.count(level, tensor, UnevenCounter::Among::AllInstances);
+            m_cost.levels[level].tensors[tensor] = {all.tile, ceilDiv(all.reads, instances),
+                                                    ceilDiv(all.fills, instances), ceilDiv(all.updates, instances)};
+        }
+        instances = m_levels[level].children > 1 ? m_uneven.instancesBelow(level) : instances;
+    }
+    m_cost.macUnits = instances;
+}
+
+std::pair<std::int64_t, std::int64_t> CostModel::busiestReadsAndWrites(std::size_t level, Mask kept)
+{
+    const Level& hardware = m_architecture.levels[level];
+    std::int64_t reads = 0;
+    std::int64_t writes = 0;
+    for (const Tensor tensor : tensorsIn(kept & m_problem.tensors())) {
+        const TensorCost values = m_uneven.count(level, tensor, UnevenCounter::Among::FirstInstance);
+        reads += hardware.wordsOf(tensor, values.reads);
+        writes += hardware.wordsOf(tensor, values.fills) + hardware.wordsOf(tensor, values.updates);
+    }
+    return {reads, writes};
+}
+
 void CostModel::packValues()
 {
     for (std::size_t level = 0; m_packsValues && level < m_levels.size(); ++level) {
@@ -263,7 +305,7 @@ void CostModel::addUp(const Schedule& schedule)
     double standbyPj = m_standbyPj;
     m_cost.cycles = m_cost.computeCycles;
     m_cost.limitingLevel.reset();
-    m_cost.energyPj = static_cast<double>(m_cost.computeCycles * m_cost.macUnits) * m_architecture.arithmetic.energyPj;
+    m_cost.energyPj = static_cast<double>(m_problem.macs()) * m_architecture.arithmetic.energyPj;
     for (std::size_t level = 0; level < m_levels.size(); ++level) {
         const Level& hardware = m_architecture.levels[level];
         LevelCost& cost = m_cost.levels[level];
@@ -287,6 +329,9 @@ void CostModel::addUp(const Schedule& schedule)
             reads += words.reads;
             writes += words.fills + words.updates;
         }
+        if (isUneven(schedule) && cost.instances > 1 && hardware.hasBandwidthLimit()) {
+            std::tie(reads, writes) = busiestReadsAndWrites(level, schedule[level].kept);
+        }
         cost.transferCycles =
             roundedUp(m_dram && level + 1 == m_levels.size()
                           ? deviceCycles(schedule)
@@ -304,7 +349,9 @@ double CostModel::deviceCycles(const Schedule& schedule)
     double words = 0;
     for (const Tensor tensor : tensorsIn(m_problem.tensors())) {
         const TensorCost& cost = m_cost.levels.back().tensors[tensor];
-        const Slowdown slowdown = m_dram->slowdown(tensor, loopsFrom(levelsBelowFetch(schedule, tensor)));
+        const Slowdown slowdown = isUneven(schedule)
+                                      ? m_dram->slowdownOfFetch(tensor, m_dram->fetchOf(schedule, tensor))
+                                      : m_dram->slowdown(tensor, loopsFrom(levelsBelowFetch(schedule, tensor)));
         words +=
             static_cast<double>(cost.reads) * slowdown.ofReads + static_cast<double>(cost.updates) * slowdown.ofWrites;
     }

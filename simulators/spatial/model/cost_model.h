@@ -4,6 +4,7 @@
 #include "simulators/spatial/model/cost.h"
 #include "simulators/spatial/model/dram_traffic.h"
 #include "simulators/spatial/model/links.h"
+#include "simulators/spatial/model/uneven/uneven_counter.h"
 
 namespace accelscope::spatial {
 
@@ -16,7 +17,7 @@ public:
     CostModel(const Architecture& architecture, const Problem& problem, bool hasLinks = false);
 
     /// The schedule has an entry for each level, with factors of 1 or more, and its outermost level keeps every
-    /// tensor. The answer holds until the next call.
+    /// tensor. The answer holds until the next call. An uneven schedule is costed with links off, and more slowly.
     const Cost& evaluate(const Schedule& schedule);
 
 private:
@@ -38,6 +39,8 @@ private:
     void listLoops(const Schedule& schedule);
     void countWords(const Schedule& schedule, Tensor tensor);
     void countWordsWithLinks(const Schedule& schedule, Tensor tensor);
+    void countUnevenWords(const Schedule& schedule);
+    [[nodiscard]] std::pair<std::int64_t, std::int64_t> busiestReadsAndWrites(std::size_t level, Mask kept);
     void packValues();
     void addUp(const Schedule& schedule);
     [[nodiscard]] double deviceCycles(const Schedule& schedule);
@@ -62,6 +65,7 @@ private:
     std::vector<Loop> m_loops;
     std::size_t m_loopCount = 0;
     LinkCounter m_links;
+    UnevenCounter m_uneven;
     std::optional<DramTraffic> m_dram;
     Cost m_cost;
 };

@@ -31,6 +31,9 @@ std::string explainFactors(const ScheduledProblem& subject)
         remedy = fmt::format("Take a factor of {} out of them", violation.needed / violation.limit);
     }
     const std::string& name = subject.names.dimensions[dimension];
+    if (violation.needed > violation.limit && violation.needed / 2 < violation.limit) {
+        remedy += fmt::format(", or give a loop a shorter last turn, as in {}=4,3", name);
+    }
     return fmt::format("the factors of {} ({}) multiply to {}, but the layer has {} = {}. {}", name,
                        factors.empty() ? "all 1" : joined(factors, ", "), violation.needed, name, violation.limit,
                        remedy);
@@ -130,13 +133,21 @@ std::string tensorList(Mask tensors, const ProblemNames& names)
     return joined(parts, ", ");
 }
 
-std::string loopList(const Extents& factors, const LoopOrder& order, const ProblemNames& names, Mask dimensions)
+std::string boundsText(std::int64_t factor, std::int64_t lastBound)
+{
+    return lastBound == factor ? std::to_string(factor) : fmt::format("{},{}", factor, lastBound);
+}
+
+std::string loopList(const Extents& factors, const LoopOrder& order, const ProblemNames& names, Mask dimensions,
+                     const Extents* lastBounds)
 {
     std::vector<std::string> parts;
     for (const Dimension dimension : order) {
         if (factors[dimension] > 1 && contains(dimensions, dimension)) {
             const std::string& name = names.dimensions[dimension];
-            parts.push_back(fmt::format("{}{}{}", name, name.size() > 1 ? "=" : "", factors[dimension]));
+            parts.push_back(fmt::format(
+                "{}{}{}", name, name.size() > 1 ? "=" : "",
+                boundsText(factors[dimension], (lastBounds != nullptr ? *lastBounds : factors)[dimension])));
         }
     }
     return joined(parts, " ");

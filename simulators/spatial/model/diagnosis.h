@@ -26,8 +26,12 @@ struct ScheduledProblem {
 /// The list reads as "Weights, Inputs".
 [[nodiscard]] std::string tensorList(Mask tensors, const ProblemNames& names = {});
 
-/// Lists the loops of factor 2 or more among `dimensions`, in that order, as in "P8 K2".
+/// Lists the loops of factor 2 or more among `dimensions`, in that order, as in "P8 K2". A last bound that
+/// differs follows its factor, as in "P8,5".
 [[nodiscard]] std::string loopList(const Extents& factors, const LoopOrder& order, const ProblemNames& names,
-                                   Mask dimensions = everyDimension);
+                                   Mask dimensions = everyDimension, const Extents* lastBounds = nullptr);
+
+/// Writes "8", or with a shorter last turn "8,5".
+[[nodiscard]] std::string boundsText(std::int64_t factor, std::int64_t lastBound);
 
 } // namespace accelscope::spatial

@@ -1,5 +1,6 @@
 #include "simulators/spatial/model/dram_traffic.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace accelscope::spatial {
@@ -71,6 +72,24 @@ Slowdown DramTraffic::slowdown(Tensor tensor, Loops above)
     for (const Loop& loop : above) {
         fetched[loop.dimension] /= loop.factor;
     }
+    return slowdownOfFetch(tensor, fetched);
+}
+
+Extents DramTraffic::fetchOf(const Schedule& schedule, Tensor tensor) const
+{
+    Extents fetched = unitExtents;
+    for (std::size_t level = 0; level < schedule.size(); ++level) {
+        multiplyBy(fetched, schedule[level].spatial);
+        multiplyBy(fetched, level < levelsBelowFetch(schedule, tensor) ? schedule[level].temporal : unitExtents);
+    }
+    for (const Dimension dimension : allDimensions) {
+        fetched[dimension] = std::min(fetched[dimension], m_problem.sizes[dimension]);
+    }
+    return fetched;
+}
+
+Slowdown DramTraffic::slowdownOfFetch(Tensor tensor, const Extents& fetched)
+{
     dram::Stream stream = streamOf(tensor, fetched);
     const auto [entry, isNew] = m_known.try_emplace({tensor, stream.runBytes, stream.strideBytes, stream.tileRows});
     if (isNew) {
@@ -88,12 +107,7 @@ std::vector<dram::Stream> DramTraffic::streams(const Schedule& schedule, const C
     const double bytesInWord = static_cast<double>(m_level.wordBits * top.instances) / 8;
     std::vector<dram::Stream> all;
     for (const Tensor tensor : tensorsIn(m_problem.tensors())) {
-        Extents fetched = unitExtents;
-        for (std::size_t level = 0; level < schedule.size(); ++level) {
-            multiplyBy(fetched, schedule[level].spatial);
-            multiplyBy(fetched, level < levelsBelowFetch(schedule, tensor) ? schedule[level].temporal : unitExtents);
-        }
-        dram::Stream stream = streamOf(tensor, fetched);
+        dram::Stream stream = streamOf(tensor, fetchOf(schedule, tensor));
         for (const std::int64_t words : {top.tensors[tensor].reads, top.tensors[tensor].updates}) {
             stream.bytes = static_cast<double>(words) * bytesInWord;
             if (words > 0) {

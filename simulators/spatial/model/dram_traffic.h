@@ -24,6 +24,9 @@ public:
     DramTraffic(const Architecture& architecture, const Problem& problem);
 
     [[nodiscard]] Slowdown slowdown(Tensor tensor, Loops above);
+    [[nodiscard]] Slowdown slowdownOfFetch(Tensor tensor, const Extents& fetched);
+    /// Under uneven tiles, it is the full fetch.
+    [[nodiscard]] Extents fetchOf(const Schedule& schedule, Tensor tensor) const;
     /// No loops give less.
     [[nodiscard]] Slowdown leastSlowdown(Tensor tensor) const { return tensor == Weights ? m_ofWeights : Slowdown(); }
     /// The reads and writes of a valid schedule.

@@ -19,6 +19,9 @@ struct LevelSchedule {
     LoopOrder spatialOrder = allDimensions; ///< it numbers the children, and so matters only to links
     Mask alongY = 0;                        ///< the other spatial loops lie along X
     Mask kept = everyTensor;                ///< the other tensors bypass the level
+    /// In the outermost level only: the dimensions whose factors, over all levels, multiply to more than their size, so
+    /// that their last tiles are shorter. cutToSize() sets it.
+    Mask uneven = 0;
 
     [[nodiscard]] std::int64_t spatialX() const { return spatialProduct(~alongY); }
     [[nodiscard]] std::int64_t spatialY() const { return spatialProduct(alongY); }

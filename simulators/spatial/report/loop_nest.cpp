@@ -1,7 +1,9 @@
 #include "simulators/spatial/report/loop_nest.h"
 
+#include "core/base/checked.h"
 #include "core/base/collections.h"
 #include "core/base/text.h"
+#include "simulators/spatial/model/uneven/remainders.h"
 #include "simulators/spatial/sparsity/sparse_model.h"
 #include "simulators/spatial/timeloop/writer.h"
 
@@ -74,12 +76,13 @@ NestLevel nestLevelOf(const ScheduledProblem& subject, std::size_t index)
 
 class EditFinder {
 public:
-    EditFinder(LoopNest& nest, const ScheduledProblem& subject, const SearchSpace& space, bool hasLinks)
+    EditFinder(LoopNest& nest, const ScheduledProblem& subject, const SearchSpace& space, EditRules rules)
         : m_nest(nest), m_subject(subject), m_space(space), m_architecture(subject.architecture),
-          m_model(subject.architecture, subject.problem, space.sparsity(), hasLinks)
+          m_model(subject.architecture, subject.problem, space.sparsity(), rules.hasLinks),
+          m_hasRemainders(rules.hasRemainders), m_lastBounds(lastBoundsOf(subject.schedule, subject.problem))
     {
         for (std::size_t level = 0; level < subject.schedule.size(); ++level) {
-            m_unchanged.push_back(phraseOf(level, subject.schedule[level]));
+            m_unchanged.push_back(phraseOf(level, subject.schedule[level], m_lastBounds[level]));
         }
     }
 
@@ -118,10 +121,11 @@ private:
     }
 
     /// Gives a level's part of the short form.
-    int phraseOf(std::size_t level, const LevelSchedule& loops)
+    int phraseOf(std::size_t level, const LevelSchedule& loops, const LevelSchedule& lastBounds)
     {
         return phrase((level == m_architecture.top() ? "{" : ", ") +
-                      shortFormOfLevel(m_architecture, m_subject.names, loops, level) + (level == 0 ? "}" : ""));
+                      shortFormOfLevel(m_architecture, m_subject.names, loops, lastBounds, level) +
+                      (level == 0 ? "}" : ""));
     }
 
     void offerMoves(NestLoop& loop, std::size_t level)
@@ -180,6 +184,28 @@ private:
             }
             isLargest = isLargest && !isAllowed;
         }
+        if (m_hasRemainders && !isTurned) {
+            offerUnevenMove(loop, from, to, own);
+        }
+    }
+
+    /// Fills what is free of a side of the array, or else halves the loop, where that factor does not divide it.
+    void offerUnevenMove(NestLoop& loop, Row from, Row to, std::size_t place)
+    {
+        const LevelSchedule& level = m_subject.schedule[to.level];
+        const FanOut fanOut = m_architecture.fanOut(to.level);
+        std::int64_t most = 2;
+        if (to.way != LoopWay::InTime) {
+            most = to.way == LoopWay::AlongX ? fanOut.x / level.spatialX() : fanOut.y / level.spatialY();
+        }
+        const std::int64_t factor = most > 1 ? ceilDiv(loop.count, ceilDiv(loop.count, most)) : 1;
+        if (loop.count % factor == 0) {
+            return;
+        }
+        if (LoopMove move = costMove(static_cast<Dimension>(loop.dimension), factor, from, to, place);
+            move.effect.isAllowed()) {
+            loop.moves.push_back(std::move(move));
+        }
     }
 
     [[nodiscard]] int shownLevel(Row row) const { return static_cast<int>(m_architecture.top() - row.level); }
@@ -194,7 +220,10 @@ private:
         std::ranges::reverse(loops);
         LoopOrder& order = to.way == LoopWay::InTime ? level.order : level.spatialOrder;
         order = orderStartingWith(loops, order);
-        moveFactor(m_edited, dimension, factor, from.slot(), to.slot());
+        std::int64_t& source = factorsAt(m_edited, from.slot())[dimension];
+        source = ceilDiv(source, factor);
+        factorsAt(m_edited, to.slot())[dimension] *= factor;
+        cutToSize(m_edited, m_subject.problem, bit(dimension));
         if (to.way != LoopWay::InTime) {
             level.alongY = (level.alongY & ~bit(dimension)) | (to.way == LoopWay::AlongY ? bit(dimension) : 0);
         }
@@ -234,9 +263,11 @@ private:
         // More digits would never be shown, and do not compress.
         const auto changePj = static_cast<float>(cost.energyPj - m_subject.cost.energyPj);
         NestEffect effect{cost.cycles, changePj, caveat.empty() ? -1 : phrase(caveat)};
+        const Schedule lastBounds = lastBoundsOf(m_edited, m_subject.problem);
         for (const std::size_t level : std::views::iota(std::size_t{0}, m_edited.size()) | std::views::reverse) {
-            const bool isSame = m_edited[level] == m_subject.schedule[level];
-            effect.value.push_back(isSame ? m_unchanged[level] : phraseOf(level, m_edited[level]));
+            const bool isSame =
+                m_edited[level] == m_subject.schedule[level] && lastBounds[level] == m_lastBounds[level];
+            effect.value.push_back(isSame ? m_unchanged[level] : phraseOf(level, m_edited[level], lastBounds[level]));
         }
         return effect;
     }
@@ -246,6 +277,8 @@ private:
     const SearchSpace& m_space;
     const Architecture& m_architecture;
     SparseModel m_model;
+    bool m_hasRemainders;
+    Schedule m_lastBounds; ///< of the subject
     Schedule m_edited;
     std::map<std::string, int> m_phrases;
     std::vector<int> m_unchanged; ///< each level's phrase
@@ -273,9 +306,9 @@ LoopNest loopNestOf(const ScheduledProblem& subject)
     return nest;
 }
 
-void offerEdits(LoopNest& nest, const ScheduledProblem& subject, const SearchSpace& space, bool hasLinks)
+void offerEdits(LoopNest& nest, const ScheduledProblem& subject, const SearchSpace& space, EditRules rules)
 {
-    EditFinder(nest, subject, space, hasLinks).offerAll();
+    EditFinder(nest, subject, space, rules).offerAll();
 }
 
 } // namespace accelscope::spatial

@@ -4,6 +4,7 @@
 #include "core/base/collections.h"
 #include "core/io/files.h"
 #include "simulators/spatial/model/cost_model.h"
+#include "simulators/spatial/model/uneven/remainders.h"
 #include "simulators/spatial/report/diagrams.h"
 #include "simulators/spatial/report/loop_nest.h"
 #include "simulators/spatial/report/machine.h"
@@ -124,7 +125,8 @@ class Reporter {
 public:
     explicit Reporter(const NetworkPlan& plan)
         : m_plan(plan), m_architecture(plan.config.hardware.architecture), m_layers(plan.config.network->layers),
-          m_mapspace(mapspaceInWords(plan.config.hardware.constraints))
+          m_mapspace(mapspaceInWords(plan.config.hardware.constraints) +
+                     std::string(plan.config.wantsRemainders ? ", uneven tiles" : ""))
     {
         for (std::size_t index = 0; index < plan.tasks.size(); ++index) {
             m_plan.checkpoint();
@@ -234,7 +236,7 @@ private:
             const Cost& cost = m_costs[at];
             const bool isDistinct = task.layers.front() == &layer;
             if (isDistinct && task.macs() > 0) {
-                loopNests[at] = shortForm(m_architecture, task.names(), schedule(at));
+                loopNests[at] = shortForm(m_architecture, task.names(), task.problem(), schedule(at));
             }
             const std::int64_t macs = task.timedMacs(cost);
             Totals totals{.macs = task.macs() * layer.repeats,
@@ -329,7 +331,7 @@ private:
                                    task.execution != nullptr ? model.evaluate(schedule(index)) : m_costs[index]};
         LoopNest nest = loopNestOf(own);
         if (index < maxDrawnTasks) {
-            offerEdits(nest, own, m_plan.spaceOf(task), m_plan.config.hasLinks());
+            offerEdits(nest, own, m_plan.spaceOf(task), {m_plan.config.hasLinks(), m_plan.config.wantsRemainders});
         }
         if (!task.isGiven && gapOf(objectiveOf(task), task.outcome.bound) == 0) {
             nest.remark = "Proved best with " + m_mapspace.text();
@@ -387,7 +389,7 @@ private:
             }
             std::vector<std::string> comments{fmt::format("Layer {}: {} cycles and {:.2f} pJ by accelscope.",
                                                           layer.name, m_costs[task].cycles, m_costs[task].energyPj)};
-            if (!m_plan.config.hasLinks()) {
+            if (!m_plan.config.hasLinks() || isUneven(schedule(task))) {
                 comments.emplace_back("That is with links off. Timeloop has them on, and so may count less traffic.");
             }
             if (m_architecture.dram) {

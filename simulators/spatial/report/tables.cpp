@@ -99,7 +99,8 @@ ResultSchema declareResults()
     schema.levels = {
         "levels",
         "Levels",
-        "Timeloop's counts, for one instance. A tensor that bypasses a level has no row.",
+        "Timeloop's counts, for one instance: under uneven tiles the mean one, rounded up. A tensor that bypasses a "
+        "level has no row.",
         {{layer, [](auto& row) { return row.layer; }},
          {level, [](auto& row) { return row.level; }},
          {tensor, [](auto& row) { return row.tensor; }},

@@ -1,5 +1,6 @@
 #include "simulators/spatial/search/lower_bound.h"
 
+#include "core/base/checked.h"
 #include "simulators/spatial/model/reuse.h"
 
 #include <algorithm>
@@ -98,11 +99,25 @@ Traffic compulsoryTraffic(const SearchSpace& space, std::size_t level)
     return traffic;
 }
 
-Performance trafficBound(const SearchSpace& space, std::size_t firstLevel)
+namespace {
+
+/// No spatial factors of these dimensions multiply to more, whether they divide or not.
+std::int64_t mostUnitsAlong(const SearchSpace& space, std::size_t level, Mask dimensions, std::int64_t side)
+{
+    const FactorRule& rule = space.rules(level).spatial;
+    std::int64_t units = 1;
+    for (const Dimension dimension : dimensionsIn(dimensions)) {
+        const std::int64_t most = rule.fixed[dimension] > 0 ? rule.fixed[dimension] : rule.most[dimension];
+        units = std::min(side, units * std::min(most, space.problem().sizes[dimension]));
+    }
+    return units;
+}
+
+Performance boundWithUnits(const SearchSpace& space, std::size_t firstLevel, std::int64_t units)
 {
     const Problem& problem = space.problem();
     const Architecture& architecture = space.architecture();
-    const std::int64_t computeCycles = problem.macs() / possibleParallelisms(space, 0).back();
+    const std::int64_t computeCycles = ceilDiv(problem.macs(), units);
     Performance bound{.cycles = static_cast<double>(computeCycles),
                       .energyPj = static_cast<double>(problem.macs()) * architecture.arithmetic.energyPj};
     for (std::size_t index = 0; index < space.levelCount(); ++index) {
@@ -119,6 +134,13 @@ Performance trafficBound(const SearchSpace& space, std::size_t firstLevel)
         bound.cycles = std::max(bound.cycles, std::ceil(cycles * (1 - proofTolerance)));
     }
     return bound;
+}
+
+} // namespace
+
+Performance trafficBound(const SearchSpace& space, std::size_t firstLevel)
+{
+    return boundWithUnits(space, firstLevel, possibleParallelisms(space, 0).back());
 }
 
 StandbyBound::StandbyBound(const SearchSpace& space) : m_cyclePj(space.architecture().standbyPj())
@@ -145,6 +167,18 @@ Performance simpleBound(const SearchSpace& space)
         return sparseBound(space, *space.sparsity());
     }
     Performance bound = trafficBound(space, 0);
+    bound.energyPj += StandbyBound(space).at(bound.cycles);
+    return bound;
+}
+
+Performance unevenBound(const SearchSpace& space)
+{
+    std::int64_t units = 1;
+    for (std::size_t level = 0; level < space.levelCount(); ++level) {
+        units *= mostUnitsAlong(space, level, space.rules(level).mayLieAlongX, space.fanOut(level).x) *
+                 mostUnitsAlong(space, level, space.rules(level).mayLieAlongY, space.fanOut(level).y);
+    }
+    Performance bound = boundWithUnits(space, 0, units);
     bound.energyPj += StandbyBound(space).at(bound.cycles);
     return bound;
 }

@@ -41,4 +41,8 @@ private:
 /// Both bounds together, for the whole chip. Of these functions, it alone holds for a layer with sparsity.
 [[nodiscard]] Performance simpleBound(const SearchSpace& space);
 
+/// As simpleBound, for uneven schedules too: they might occupy every unit along the sides that the constraints leave
+/// open.
+[[nodiscard]] Performance unevenBound(const SearchSpace& space);
+
 } // namespace accelscope::spatial

@@ -193,6 +193,7 @@ Config configOf(const RunSpec& spec, RunContext& context)
                   .dram = memory,
                   .clockMhz = spec.number("clock_mhz"),
                   .wantsLinks = spec.boolean("links"),
+                  .wantsRemainders = spec.boolean("remainders"),
                   .search = searchOf(spec)};
     const Level& top = config.hardware.architecture.levels.back();
     const RunSpec precise = withPrecision(spec, top);

@@ -24,6 +24,7 @@ struct Config {
     Dram dram;
     double clockMhz = 1000;
     bool wantsLinks = false;
+    bool wantsRemainders = false; ///< in searches and edits; a given schedule may always have them
     std::shared_ptr<const Network> network;
     GivenMappings mappings;
     SearchConfig search;

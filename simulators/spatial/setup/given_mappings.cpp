@@ -29,7 +29,9 @@ bool hasFactorsOf(const Mapping& mapping, const NamedProblem& shape, const Archi
 {
     const Constraints none{.levels = std::vector<LevelConstraints>(architecture.levels.size())};
     CostModel model(architecture, shape.problem);
-    return model.evaluate(bindMapping(mapping, architecture, shape, none)).violation.cause != Violation::Cause::Factors;
+    std::string misfit;
+    const Schedule schedule = bindMapping(mapping, architecture, shape, none, misfit);
+    return misfit.empty() && model.evaluate(schedule).violation.cause != Violation::Cause::Factors;
 }
 
 const Mapping& findInFolder(const MappingFolder& folder, const NetworkLayer& layer, const Architecture& architecture,

@@ -3,6 +3,7 @@
 #include "core/base/checked.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
+#include "simulators/spatial/model/uneven/remainders.h"
 #include "simulators/spatial/timeloop/constraints_reader.h"
 
 #include <fmt/core.h>
@@ -20,10 +21,10 @@ NetworkPlan::NetworkPlan(const Config& configuration, const RunContext& context)
         warnings.emplace_back("the search, its proof and these figures take links as off. To cost the schedule with "
                               "links, export it and give it as the mapping");
     }
-    if (config.hardware.asksForRemainders && config.isSearched()) {
+    if (config.hardware.asksForRemainders && config.isSearched() && !config.wantsRemainders) {
         warnings.emplace_back(
             "the template 'ruby' lets Timeloop's mapper use factors with remainders. This search, and its "
-            "proof, cover only factors that divide their dimensions");
+            "proof, cover only factors that divide their dimensions, unless you set remainders=true");
     }
     std::map<std::tuple<Problem, const Mapping*, Densities>, std::size_t> known;
     for (const NetworkLayer& layer : config.network->layers) {
@@ -41,13 +42,27 @@ NetworkPlan::NetworkPlan(const Config& configuration, const RunContext& context)
         if (isNew && mapping != nullptr) {
             bind(*mapping, task);
         }
+        if (isNew && (config.wantsRemainders || (task.isGiven && isUneven(task.outcome.best.value()))) &&
+            sparsityOf(task) != nullptr) {
+            obstacle = "sparsity is not modelled together with remainders=true or a schedule with uneven tiles. Use "
+                       "one of them";
+        }
     }
 }
 
 void NetworkPlan::bind(const Mapping& mapping, Task& task)
 {
     const SearchSpace space = spaceOf(task);
-    task.outcome.best = bindMapping(mapping, space.architecture(), task.layers.front()->shape, space.constraints());
+    std::string misfit;
+    task.outcome.best =
+        bindMapping(mapping, space.architecture(), task.layers.front()->shape, space.constraints(), misfit);
+    if (!misfit.empty() && obstacle.empty()) {
+        obstacle = prefix(task) + misfit;
+    }
+    if (config.hasLinks() && isUneven(*task.outcome.best)) {
+        warnings.push_back(prefix(task) +
+                           "links are not modelled under uneven tiles, so these figures take them as off");
+    }
     if (const std::string breach = space.findBreach(*task.outcome.best); !breach.empty()) {
         warnings.push_back(
             fmt::format("{}the given schedule breaks the constraints on {}. Schedulers search only within "
@@ -58,9 +73,14 @@ void NetworkPlan::bind(const Mapping& mapping, Task& task)
 
 SearchSpace NetworkPlan::spaceOf(const Task& task) const
 {
+    return spaceOf(task, task.problem());
+}
+
+SearchSpace NetworkPlan::spaceOf(const Task& task, const Problem& problem) const
+{
     const Hardware& hardware = config.hardware;
-    return {hardware.architecture, task.problem(),
-            bindConstraints(hardware.constraints, hardware.architecture, task.problem(), task.names()), task.names(),
+    return {hardware.architecture, problem,
+            bindConstraints(hardware.constraints, hardware.architecture, problem, task.names()), task.names(),
             sparsityOf(task)};
 }
 

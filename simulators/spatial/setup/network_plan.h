@@ -42,6 +42,8 @@ struct NetworkPlan {
 
     /// A space takes several KiB, so it is made when it is needed and not kept.
     [[nodiscard]] SearchSpace spaceOf(const Task& task) const;
+    /// The same for a layer that is rounded up from the task's.
+    [[nodiscard]] SearchSpace spaceOf(const Task& task, const Problem& problem) const;
     /// Null if the dense model holds.
     [[nodiscard]] std::shared_ptr<const Sparsity> sparsityOf(const Task& task) const;
     /// Returns "layer 'NAME': " for a message, or nothing if there is only one layer.
@@ -58,6 +60,7 @@ struct NetworkPlan {
     std::vector<Task> tasks;
     std::vector<std::size_t> taskOfLayer;
     std::vector<std::string> warnings;
+    std::string obstacle;            ///< why the tasks cannot be costed, if the cost model would not tell
     std::optional<Units> vectorUnit; ///< with one, every task has an execution
 
 private:

@@ -119,6 +119,9 @@ private:
         Mask named = 0;
         for (const YamlNode* node : {findKey(body, {"factors"}), only}) {
             for (const FactorTerm& term : readFactors(node, m_names)) {
+                if (term.lastBound != 0) {
+                    throw notModelled(*node, "a constraint on a last bound", "Give it in a mapping");
+                }
                 named |= bit(term.dimension);
                 if (term.isLimit) {
                     rule.most[term.dimension] = std::min(rule.most[term.dimension], term.value);

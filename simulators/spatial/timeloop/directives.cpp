@@ -78,13 +78,9 @@ FactorTerm readFactor(const YamlNode& node, std::string_view word, const Problem
         nameEnd = std::min(word.find_first_of("-0123456789"), word.size());
         valueStart = nameEnd;
     }
-    if (nameEnd == 0) {
-        throw notModelled(node, fmt::format("a factor with a remainder, or without a dimension ({}),", inQuotes(word)),
-                          remainderRemedy);
-    }
     const std::optional<std::int64_t> value = parseInteger(word.substr(valueStart));
     const bool isLimit = nameEnd < word.size() && word[nameEnd] == '<';
-    if (!value || *value < (isLimit ? 1 : -1) || *value > maxDimensionSize) {
+    if (nameEnd == 0 || !value || *value < (isLimit ? 1 : -1) || *value > maxDimensionSize) {
         throw node.error(
             fmt::format("{} is not a factor. Write a dimension and a whole number up to {}, as in C16 or C=16",
                         inQuotes(word), maxDimensionSize));
@@ -92,6 +88,21 @@ FactorTerm readFactor(const YamlNode& node, std::string_view word, const Problem
     return {.dimension = dimensionNamed(node, word.substr(0, nameEnd), names),
             .value = std::max<std::int64_t>(*value, 0),
             .isLimit = isLimit};
+}
+
+void setLastBound(const YamlNode& node, std::int64_t bound, FactorTerm& term, const ProblemNames& names)
+{
+    const std::string& name = names.dimensions[term.dimension];
+    if (term.isLimit || bound < 1 || bound > term.value) {
+        throw node.error(fmt::format("{} cannot be the last bound of the loop of {}. Give one, from 1 up to the "
+                                     "factor before it, as in {}=4,3",
+                                     bound, name, name));
+    }
+    if (bound < term.value &&
+        std::ranges::find(names.merged, term.dimension, &MergedDimension::into) != names.merged.end()) {
+        throw notModelled(node, fmt::format("a remainder of {}, whose loop several dimensions share,", name));
+    }
+    term.lastBound = bound < term.value ? bound : 0;
 }
 
 /// Returns false for a dimension whose loop another of the file's dimensions has already named.
@@ -206,8 +217,16 @@ std::vector<FactorTerm> readFactors(const YamlNode* node, const ProblemNames& na
 {
     std::vector<FactorTerm> terms;
     Mask seen = 0;
+    std::optional<Dimension> previous;
     for (const std::string& word : wordsOf(node)) {
+        // A comma parts words, and in a YAML list it parts items, so a last bound comes as a word of its own.
+        if (const std::optional<std::int64_t> bound = parseInteger(word); bound && previous) {
+            setLastBound(*node, *bound, *std::ranges::find(terms, *previous, &FactorTerm::dimension), names);
+            previous.reset();
+            continue;
+        }
         const FactorTerm term = readFactor(*node, word, names);
+        previous = term.dimension;
         if (checkOnce(*node, term.dimension, seen, names)) {
             terms.push_back(term);
             continue;

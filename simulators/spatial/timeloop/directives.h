@@ -8,9 +8,6 @@
 // The entries of which Timeloop's mappings and constraints both consist.
 namespace accelscope::spatial {
 
-constexpr const char* remainderRemedy =
-    "Pad the layer to the product of the whole factors, or let a scheduler find factors that divide it";
-
 struct Directive {
     enum class Kind { Temporal, Spatial, Datatype };
 
@@ -25,11 +22,12 @@ struct Directive {
 /// Reads a list of entries that each have a `target` and a `type`.
 [[nodiscard]] std::vector<Directive> readDirectives(const YamlNode& list);
 
-/// As in "C=16", "C16" or "C<=16".
+/// As in "C=16", "C16", "C<=16", or with a last bound "C=16,9".
 struct FactorTerm {
     Dimension dimension = R;
     std::int64_t value = 1; ///< 0 stands for all that the other factors leave
     bool isLimit = false;
+    std::int64_t lastBound = 0; ///< 0 if none is written
 };
 
 /// Throws InputError at `place` for an unknown name, with a suggestion.

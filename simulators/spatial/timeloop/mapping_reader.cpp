@@ -1,7 +1,10 @@
 #include "simulators/spatial/timeloop/mapping_reader.h"
 
+#include "core/base/checked.h"
 #include "core/base/text.h"
 #include "core/io/text_decoding.h"
+#include "simulators/spatial/model/diagnosis.h"
+#include "simulators/spatial/model/uneven/remainders.h"
 #include "simulators/spatial/timeloop/parsing/document.h"
 #include "simulators/spatial/timeloop/parsing/project.h"
 
@@ -47,10 +50,30 @@ void addLevel(const LevelText& level, std::vector<Directive>& directives)
     }
 }
 
+/// Between braces, YAML takes the comma of an unquoted "x: P6,4 K2" to begin a key "4 K2" without a value.
+YamlNode withLastBoundsJoined(YamlNode level)
+{
+    if (!level.isMap()) {
+        return level;
+    }
+    std::vector<YamlNode> entries;
+    for (YamlNode& entry : level.children) {
+        const bool isBound = entry.isNull() && entry.key.find_first_of("0123456789") == 0;
+        if (isBound && !entries.empty() && entries.back().isScalar()) {
+            entries.back().scalar += "," + entry.key;
+        } else {
+            entries.push_back(std::move(entry));
+        }
+    }
+    level.children = std::move(entries);
+    return level;
+}
+
 std::vector<Directive> readShortForm(const YamlNode& map)
 {
     std::vector<Directive> directives;
-    for (const YamlNode& entry : map.entries()) {
+    for (const YamlNode& written : map.entries()) {
+        const YamlNode entry = withLastBoundsJoined(written);
         entry.allowOnly({"temporal", "x", "y", "keep"});
         const auto words = [&](std::string_view key) {
             const YamlNode* node = entry.find(key);
@@ -66,7 +89,7 @@ std::vector<Directive> readShortForm(const YamlNode& map)
     return directives;
 }
 
-/// "for Q in [0:7) (Spatial-X)", which lies inside the loops before it.
+/// "for Q in [0:7) (Spatial-X)" or "for Q in [0:7,5)", which lies inside the loops before it.
 void readPrintedLoop(const YamlNode& place, std::string_view row, LevelText& level)
 {
     constexpr std::string_view opening = " in [0:";
@@ -76,9 +99,6 @@ void readPrintedLoop(const YamlNode& place, std::string_view row, LevelText& lev
         throw place.error(fmt::format("{} is not a loop such as 'for Q in [0:7)'", inQuotes(row)));
     }
     const std::string_view count = row.substr(range + opening.size(), end - range - opening.size());
-    if (count.find(',') != std::string_view::npos) {
-        throw notModelled(place, "a loop with a remainder", remainderRemedy);
-    }
     if (count == "1") {
         return;
     }
@@ -141,7 +161,8 @@ bool isPrintedNest(std::string_view text)
 }
 
 /// Returns the dimensions in the order in which they are written.
-std::vector<Dimension> bindFactors(const YamlNode* node, const ProblemNames& names, Extents& factors)
+std::vector<Dimension> bindFactors(const YamlNode* node, const ProblemNames& names, Extents& factors,
+                                   Extents& lastBounds)
 {
     std::vector<Dimension> written;
     for (const FactorTerm& term : readFactors(node, names)) {
@@ -149,19 +170,20 @@ std::vector<Dimension> bindFactors(const YamlNode* node, const ProblemNames& nam
             throw node->error("a mapping gives each factor exactly, so '<=' belongs in the constraints");
         }
         factors[term.dimension] = term.value;
+        lastBounds[term.dimension] = term.lastBound;
         written.push_back(term.dimension);
     }
     return written;
 }
 
-void bindLoops(const Directive& directive, const ProblemNames& names, LevelSchedule& level)
+void bindLoops(const Directive& directive, const ProblemNames& names, LevelSchedule& level, LevelSchedule& lastBounds)
 {
     const YamlNode& body = directive.body;
     const bool isSpatial = directive.kind == Directive::Kind::Spatial;
     const YamlNode* loops = body.find("loops");
     const std::vector<Dimension> written =
         bindFactors(loops != nullptr ? loops : findKey(body, {"factors", "factors_only"}), names,
-                    isSpatial ? level.spatial : level.temporal);
+                    isSpatial ? level.spatial : level.temporal, isSpatial ? lastBounds.spatial : lastBounds.temporal);
     LoopOrder& order = isSpatial ? level.spatialOrder : level.order;
     order =
         orderStartingWith(loops != nullptr ? written : readPermutation(body.find("permutation"), names), names.order);
@@ -173,14 +195,52 @@ void bindLoops(const Directive& directive, const ProblemNames& names, LevelSched
     }
 }
 
-/// A factor of 0 takes what the others leave.
-void fillRemainders(Schedule& schedule, const Problem& problem)
+/// Returns the dimensions for which a last bound is written.
+Mask shortenedIn(const Schedule& lastBounds)
+{
+    Mask shortened = 0;
+    for (const LevelSchedule& level : lastBounds) {
+        for (const Dimension dimension : allDimensions) {
+            shortened |= level.temporal[dimension] + level.spatial[dimension] > 0 ? bit(dimension) : 0;
+        }
+    }
+    return shortened;
+}
+
+/// Says what is wrong with the last bounds of a dimension, if anything is. Those that are 0 are not written.
+std::string findMisfit(const Schedule& schedule, Schedule lastBounds, Dimension dimension, const NamedProblem& layer)
+{
+    std::vector<std::string> loops;
+    for (std::size_t level = schedule.size(); level-- > 0;) {
+        for (const auto kind : {&LevelSchedule::temporal, &LevelSchedule::spatial}) {
+            const std::int64_t factor = (schedule[level].*kind)[dimension];
+            std::int64_t& last = (lastBounds[level].*kind)[dimension];
+            last = last == 0 ? factor : last;
+            if (factor > 1) {
+                loops.push_back(boundsText(factor, last));
+            }
+        }
+    }
+    const std::int64_t covered = coveredSize(schedule, lastBounds, dimension);
+    if (covered == layer.problem.sizes[dimension]) {
+        return {};
+    }
+    const std::string& name = layer.names.dimensions[dimension];
+    return fmt::format("the loops of {} ({}, from the outermost) cover {}, but the layer has {} = {}. A loop takes its "
+                       "last bound only when all outer loops of its dimension are in their last turn",
+                       name, joined(loops, " x "), covered, name, layer.problem.sizes[dimension]);
+}
+
+/// A factor of 0 takes what the others leave, with a short tile if the dimension is among `shortened`.
+void fillOpenFactors(Schedule& schedule, const Problem& problem, Mask shortened)
 {
     for (const Dimension dimension : allDimensions) {
         std::int64_t left = problem.sizes[dimension];
         for (const LevelSchedule& level : schedule) {
-            left = left / std::max<std::int64_t>(level.temporal[dimension], 1) /
-                   std::max<std::int64_t>(level.spatial[dimension], 1);
+            for (const std::int64_t written : {level.temporal[dimension], level.spatial[dimension]}) {
+                const std::int64_t factor = std::max<std::int64_t>(written, 1);
+                left = contains(shortened, dimension) ? ceilDiv(left, factor) : left / factor;
+            }
         }
         for (LevelSchedule& level : schedule) {
             for (std::int64_t* factor : {&level.spatial[dimension], &level.temporal[dimension]}) {
@@ -240,13 +300,14 @@ Mapping readMapping(const InputFile& file, const InputFile& input)
 }
 
 Schedule bindMapping(const Mapping& mapping, const Architecture& architecture, const NamedProblem& layer,
-                     const Constraints& constraints)
+                     const Constraints& constraints, std::string& misfit)
 {
     const ProblemNames& names = mapping.problem ? mapping.problem->names : layer.names;
     Schedule schedule(architecture.levels.size());
     for (std::size_t level = 0; level < architecture.top(); ++level) {
         schedule[level].kept = everyTensor & ~constraints.levels[level].mustBypass;
     }
+    Schedule lastBounds(schedule.size(), {.temporal = {}, .spatial = {}});
     std::vector<Mask> seen(schedule.size());
     for (const Directive& directive : mapping.directives) {
         const std::size_t level = levelNamed(directive.target, directive.target.text(), architecture);
@@ -265,12 +326,18 @@ Schedule bindMapping(const Mapping& mapping, const Architecture& architecture, c
             throw directive.body.error(fmt::format("{} already has loops of this type. Merge the two entries", name));
         }
         seen[level] |= bit(kind);
-        bindLoops(directive, names, schedule[level]);
+        bindLoops(directive, names, schedule[level], lastBounds[level]);
     }
     for (std::size_t level = 0; level < architecture.top(); ++level) {
         schedule[level].kept &= layer.problem.tensors();
     }
-    fillRemainders(schedule, layer.problem);
+    const Mask shortened = shortenedIn(lastBounds);
+    fillOpenFactors(schedule, layer.problem, shortened);
+    misfit.clear();
+    for (const Dimension dimension : dimensionsIn(shortened)) {
+        misfit = misfit.empty() ? findMisfit(schedule, lastBounds, dimension, layer) : misfit;
+    }
+    cutToSize(schedule, layer.problem, shortened);
     return schedule;
 }
 

@@ -23,8 +23,9 @@ struct Mapping {
 [[nodiscard]] Mapping readMapping(const InputFile& file, const InputFile& input);
 
 /// Factors that the mapping leaves out are 1, and tensors that it does not mention are kept unless the constraints
-/// bypass them. The result need not be valid.
+/// bypass them. The result need not be valid. Last bounds that do not add up to the layer's size are a fault that
+/// a schedule cannot show, so they are put into words in `misfit`.
 [[nodiscard]] Schedule bindMapping(const Mapping& mapping, const Architecture& architecture, const NamedProblem& layer,
-                                   const Constraints& constraints);
+                                   const Constraints& constraints, std::string& misfit);
 
 } // namespace accelscope::spatial

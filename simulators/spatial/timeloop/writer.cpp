@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/io/yaml.h"
 #include "simulators/spatial/model/diagnosis.h"
+#include "simulators/spatial/model/uneven/remainders.h"
 
 #include <fmt/core.h>
 
@@ -123,17 +124,27 @@ std::string letters(const LoopOrder& order, Mask dimensions)
     return text;
 }
 
-std::string factorText(const Extents& factors, Mask dimensions)
+/// The comma of a last bound would end a plain scalar between braces.
+std::string quotedIfUneven(const std::string& loops)
+{
+    return loops.find(',') == std::string::npos ? loops : "'" + replacedAll(loops, "'", "''") + "'";
+}
+
+std::string factorText(const Extents& factors, const Extents& lastBounds, Mask dimensions)
 {
     std::vector<std::string> parts;
     for (const Dimension dimension : dimensionsIn(dimensions)) {
-        parts.push_back(fmt::format("{}{}", ProblemNames().dimensions[dimension], factors[dimension]));
+        parts.push_back(fmt::format("{}{}{}", ProblemNames().dimensions[dimension], factors == lastBounds ? "" : "=",
+                                    boundsText(factors[dimension], lastBounds[dimension])));
     }
-    return joined(parts, " ");
+    return quotedIfUneven(joined(parts, " "));
 }
 
-std::string mappingText(const Architecture& architecture, const Schedule& schedule, Mask dimensions, Mask tensors)
+std::string mappingText(const Architecture& architecture, const Problem& problem, const Schedule& schedule,
+                        Mask dimensions)
 {
+    const Mask tensors = problem.tensors();
+    const Schedule lastBounds = lastBoundsOf(schedule, problem);
     std::string text = "mapping:\n";
     for (std::size_t index = 0; index < schedule.size(); ++index) {
         const LevelSchedule& level = schedule[index];
@@ -143,11 +154,12 @@ std::string mappingText(const Architecture& architecture, const Schedule& schedu
         if (architecture.fanOut(index).total() > 1 || volume(level.spatial) > 1) {
             const std::string alongX = letters(level.spatialOrder, dimensions & ~level.alongY);
             text += fmt::format("{}spatial, factors: {}, permutation: {}{}, split: {}}}\n", start,
-                                factorText(level.spatial, dimensions), alongX,
+                                factorText(level.spatial, lastBounds[index].spatial, dimensions), alongX,
                                 letters(level.spatialOrder, dimensions & level.alongY), alongX.size());
         }
         text += fmt::format("{}temporal, factors: {}, permutation: {}}}\n", start,
-                            factorText(level.temporal, dimensions), letters(level.order, dimensions));
+                            factorText(level.temporal, lastBounds[index].temporal, dimensions),
+                            letters(level.order, dimensions));
     }
     return text;
 }
@@ -174,12 +186,11 @@ std::string timeloopInput(const Architecture& architecture, const Problem& probl
 {
     const bool hasGroups = problem.sizes[G] > 1;
     return commentLines(comments) + architectureText(architecture) + problemText(problem, hasGroups) +
-           mappingText(architecture, schedule, hasGroups ? everyDimension : everyDimension & ~bit(G),
-                       problem.tensors());
+           mappingText(architecture, problem, schedule, hasGroups ? everyDimension : everyDimension & ~bit(G));
 }
 
 std::string shortFormOfLevel(const Architecture& architecture, const ProblemNames& names, const LevelSchedule& level,
-                             std::size_t index)
+                             const LevelSchedule& lastBounds, std::size_t index)
 {
     std::vector<std::string> parts;
     if (index != architecture.top()) {
@@ -187,20 +198,22 @@ std::string shortFormOfLevel(const Architecture& architecture, const ProblemName
     }
     const auto add = [&](const std::string& key, const std::string& loops) {
         if (!loops.empty()) {
-            parts.push_back(key + loops);
+            parts.push_back(key + quotedIfUneven(loops));
         }
     };
-    add("temporal: ", loopList(level.temporal, level.order, names));
-    add("x: ", loopList(level.spatial, level.spatialOrder, names, ~level.alongY));
-    add("y: ", loopList(level.spatial, level.spatialOrder, names, level.alongY));
+    add("temporal: ", loopList(level.temporal, level.order, names, everyDimension, &lastBounds.temporal));
+    add("x: ", loopList(level.spatial, level.spatialOrder, names, ~level.alongY, &lastBounds.spatial));
+    add("y: ", loopList(level.spatial, level.spatialOrder, names, level.alongY, &lastBounds.spatial));
     return yamlScalar(architecture.levels[index].name) + ": {" + joined(parts, ", ") + "}";
 }
 
-std::string shortForm(const Architecture& architecture, const ProblemNames& names, const Schedule& schedule)
+std::string shortForm(const Architecture& architecture, const ProblemNames& names, const Problem& problem,
+                      const Schedule& schedule)
 {
+    const Schedule lastBounds = lastBoundsOf(schedule, problem);
     std::vector<std::string> levels;
     for (std::size_t index = schedule.size(); index-- > 0;) {
-        levels.push_back(shortFormOfLevel(architecture, names, schedule[index], index));
+        levels.push_back(shortFormOfLevel(architecture, names, schedule[index], lastBounds[index], index));
     }
     return "{" + joined(levels, ", ") + "}";
 }

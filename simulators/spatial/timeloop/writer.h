@@ -15,11 +15,12 @@ namespace accelscope::spatial {
                                         const Schedule& schedule, const std::vector<std::string>& comments = {});
 
 /// The schedule on one line, outermost level first and each level's loops innermost first:
-/// {DRAM: {temporal: Q14}, GlobalBuffer: {keep: [Inputs, Outputs], x: P2 C8}, ...}
-[[nodiscard]] std::string shortForm(const Architecture& architecture, const ProblemNames& names,
+/// {DRAM: {temporal: Q14}, GlobalBuffer: {keep: [Inputs, Outputs], x: P2 C8, y: 'Q6,4'}, ...}
+[[nodiscard]] std::string shortForm(const Architecture& architecture, const ProblemNames& names, const Problem& problem,
                                     const Schedule& schedule);
 /// Gives one level's entry in the short form.
 [[nodiscard]] std::string shortFormOfLevel(const Architecture& architecture, const ProblemNames& names,
-                                           const LevelSchedule& level, std::size_t index);
+                                           const LevelSchedule& level, const LevelSchedule& lastBounds,
+                                           std::size_t index);
 
 } // namespace accelscope::spatial

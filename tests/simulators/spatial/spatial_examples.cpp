@@ -74,6 +74,16 @@ Hardware timeloopHardware(const std::string& name)
     return readHardware(parseYaml(name, readFile(referencePath("timeloop/arch/" + name))));
 }
 
+Architecture roomyArchitecture(std::size_t levels)
+{
+    Architecture architecture{.levels = std::vector<Level>(levels)};
+    for (Level& level : architecture.levels) {
+        level.instances = level.meshX = maxInstances;
+    }
+    architecture.arithmetic = architecture.levels.front();
+    return architecture;
+}
+
 Architecture smallArchitecture(Random& random, std::size_t mostLevels)
 {
     Architecture architecture;

@@ -30,6 +30,9 @@ struct TimeloopCase {
 /// One of the reference's architectures, such as "simba.yaml".
 [[nodiscard]] spatial::Hardware timeloopHardware(const std::string& name);
 
+/// Any schedule is valid on it.
+[[nodiscard]] spatial::Architecture roomyArchitecture(std::size_t levels);
+
 /// Two to `mostLevels` levels, with fan-outs, bandwidths, block sizes and small buffers.
 [[nodiscard]] spatial::Architecture smallArchitecture(Random& random, std::size_t mostLevels);
 

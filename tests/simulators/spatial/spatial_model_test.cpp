@@ -69,27 +69,17 @@ std::string violationOf(const TimeloopCase& example)
     const Mapping mapping = readMapping(example.file, example.file);
     const NamedProblem layer = mapping.problem.value();
     CostModel model(architecture, layer.problem);
+    std::string misfit;
     const Violation violation =
         model
             .evaluate(bindMapping(mapping, architecture, layer,
-                                  bindConstraints({}, architecture, layer.problem, layer.names)))
+                                  bindConstraints({}, architecture, layer.problem, layer.names), misfit))
             .violation;
     const std::array<std::string, 6> causes{"none", "factors", "capacity", "instances", "mesh_x", "mesh_y"};
     std::string where = violation.level ? architecture.levels[*violation.level].name : "MAC";
     where = violation.cause == Violation::Cause::Factors ? layer.names.dimensions[violation.dimension] : where;
     return causes.at(static_cast<std::size_t>(violation.cause)) + " " + where + " " + std::to_string(violation.needed) +
            " " + std::to_string(violation.limit);
-}
-
-/// Any schedule is valid on it.
-Architecture roomyArchitecture(std::size_t levels)
-{
-    Architecture architecture{.levels = std::vector<Level>(levels)};
-    for (Level& level : architecture.levels) {
-        level.instances = level.meshX = maxInstances;
-    }
-    architecture.arithmetic = architecture.levels.front();
-    return architecture;
 }
 
 struct WalkerTally {

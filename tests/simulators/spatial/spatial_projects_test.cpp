@@ -348,7 +348,6 @@ private slots:
     {
         const std::vector<std::pair<std::string, std::string>> cases{
             {dumped + "ERT: {tables: [{name: top.DRAM, actions: []}]}", "Add it, with its 'energy'"},
-            {replacedAll(dumped, "factors: K=4", "factors: 'K=3,1'"), "Pad the layer"},
             {replacedAll(dumped, "K: 4}", "K: 4, densities: {Inputs: {distribution: banded}}}"), "Modelled are"},
             {"arch:\n  nodes:\n    - !Memory {name: Main, size: inf}\n    - !Compute {name: MAC}",
              "AccelForge's form"}};

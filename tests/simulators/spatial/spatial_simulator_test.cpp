@@ -143,7 +143,6 @@ private slots:
                     "'addr-gen-energy' other than 0");
         VERIFY_SAYS(errorOf(replacedAll(tiny, "K4}", "K4, no_link_transfer: [Inputs]}")),
                     "'no_link_transfer' is not modelled");
-        VERIFY_SAYS(errorOf(replacedAll(tiny, "factors: P8", "factors: 'P=3,2'")), "a factor with a remainder");
         VERIFY_SAYS(errorOf(replacedAll(tiny, "type: spatial", "type: skew")), "'skew' is not modelled");
     }
 

@@ -71,9 +71,18 @@ Extents pointAt(const Nest& nest, const Indices& indices, Extents point = {})
     return point;
 }
 
+bool liesWithin(const Extents& point, const Problem& problem)
+{
+    return std::ranges::equal(point, problem.sizes, std::less());
+}
+
 class Walker {
 public:
-    Walker(const Problem& problem, Tensor tensor) : m_problem(problem), m_tensor(tensor) {}
+    /// The instance's own loops count from `origin`.
+    Walker(const Problem& problem, Tensor tensor, const Extents& origin = {})
+        : m_problem(problem), m_tensor(tensor), m_origin(origin)
+    {
+    }
 
     [[nodiscard]] Element elementAt(const Extents& at) const
     {
@@ -90,7 +99,9 @@ public:
     {
         Elements touched;
         for (const Indices& indices : iterationsOf(inner)) {
-            touched.insert(elementAt(pointAt(inner, indices, origin)));
+            if (const Extents point = pointAt(inner, indices, origin); liesWithin(point, m_problem)) {
+                touched.insert(elementAt(point));
+            }
         }
         Elements box;
         for (Element element : touched) {
@@ -108,35 +119,47 @@ public:
         Elements held;
         bool hasMoved = false;
         for (const Indices& indices : iterationsOf(outer)) {
-            const Elements tile = tileAt(inner, pointAt(outer, indices));
+            const Elements tile = tileAt(inner, pointAt(outer, indices, m_origin));
+            if (tile.empty()) {
+                continue;
+            }
             const auto fresh =
                 std::ranges::count_if(tile, [&](const Element& element) { return !held.contains(element); });
-            walked.tile = static_cast<std::int64_t>(tile.size());
+            walked.tile = std::max<std::int64_t>(walked.tile, std::ssize(tile));
+            walked.instances = 1;
             walked.fills += fresh;
             hasMoved = hasMoved || (!held.empty() && tile != held);
-            walked.keepsWordsAcrossAnOuterLoop |= hasMoved && indices[0] == 0 && fresh < walked.tile;
+            walked.keepsWordsAcrossAnOuterLoop |= hasMoved && indices[0] == 0 && fresh < std::ssize(tile);
             held = tile;
             everHeld.insert(tile.begin(), tile.end());
         }
     }
 
     /// The words that the children newly need, each once in a time step. MAC units hold nothing from step to step.
-    [[nodiscard]] std::int64_t countDemand(const Nest& inner, const Nest& spread, const Nest& outer,
-                                           bool childrenHold) const
+    void countDemand(const Nest& inner, const Nest& spread, const Nest& outer, bool childrenHold, Walked& walked) const
     {
         const std::vector<Indices> children = iterationsOf(spread);
         std::vector<Elements> held(children.size());
-        std::int64_t demand = 0;
         for (const Indices& time : iterationsOf(outer)) {
             Elements sent;
+            std::set<Elements> tiles;
             for (std::size_t child = 0; child < children.size(); ++child) {
-                Elements tile = tileAt(inner, pointAt(spread, children[child], pointAt(outer, time)));
+                Elements tile = tileAt(inner, pointAt(spread, children[child], pointAt(outer, time, m_origin)));
+                if (tile.empty()) {
+                    continue;
+                }
+                tiles.insert(tile);
                 std::ranges::set_difference(tile, held[child], std::inserter(sent, sent.end()));
                 held[child] = childrenHold ? std::move(tile) : Elements();
             }
-            demand += static_cast<std::int64_t>(sent.size());
+            walked.reads += std::ssize(sent);
+            Elements all;
+            for (const Elements& tile : tiles) {
+                const std::size_t before = all.size();
+                all.insert(tile.begin(), tile.end());
+                walked.childrenShareAHalo |= all.size() < before + tile.size();
+            }
         }
-        return demand;
     }
 
     /// Whether two children hold the same element, though some fan-out between them sends them different tiles.
@@ -166,6 +189,7 @@ public:
 private:
     const Problem& m_problem;
     Tensor m_tensor;
+    Extents m_origin;
 };
 
 } // namespace
@@ -187,10 +211,13 @@ std::vector<TileCorners> walkTiles(const Problem& problem, const Schedule& sched
     return tiles;
 }
 
-Walked walk(const Problem& problem, const Schedule& schedule, std::size_t level, Tensor tensor)
+namespace {
+
+Walked walkFrom(const Extents& origin, const Problem& problem, const Schedule& schedule, std::size_t level,
+                Tensor tensor)
 {
     const Nest nest = nestOf(schedule);
-    const Walker walker(problem, tensor);
+    const Walker walker(problem, tensor, origin);
     const auto below = [&](std::size_t end) {
         return select(nest, [&](const NestLoop& loop) { return loop.level < end; });
     };
@@ -207,8 +234,8 @@ Walked walk(const Problem& problem, const Schedule& schedule, std::size_t level,
     }
     const Nest spread = select(
         nest, [&](const NestLoop& loop) { return loop.isSpatial && loop.level >= childLevels && loop.level <= level; });
-    walked.reads = walker.countDemand(below(childLevels), spread, inTimeFrom(childLevels), childLevels > 0);
-    walked.childrenShareAHalo = walker.hasHalo(below(childLevels), spread, schedule.size());
+    walker.countDemand(below(childLevels), spread, inTimeFrom(childLevels), childLevels > 0, walked);
+    walked.childrenShareAHalo |= walker.hasHalo(below(childLevels), spread, schedule.size());
     if (tensor == Outputs) {
         walked.updates = walked.reads;
         walked.reads -= static_cast<std::int64_t>(everHeld.size());
@@ -216,6 +243,38 @@ Walked walk(const Problem& problem, const Schedule& schedule, std::size_t level,
     }
     walked.fills = level + 1 == schedule.size() ? 0 : walked.fills;
     return walked;
+}
+
+} // namespace
+
+Walked walk(const Problem& problem, const Schedule& schedule, std::size_t level, Tensor tensor)
+{
+    return walkFrom({}, problem, schedule, level, tensor);
+}
+
+Walked walkAllInstances(const Problem& problem, const Schedule& schedule, std::size_t level, Tensor tensor)
+{
+    const Nest spread =
+        select(nestOf(schedule), [&](const NestLoop& loop) { return loop.level > level && loop.isSpatial; });
+    Walked all;
+    for (const Indices& instance : iterationsOf(spread)) {
+        const Walked own = walkFrom(pointAt(spread, instance), problem, schedule, level, tensor);
+        all.tile = std::max(all.tile, own.tile);
+        all.reads += own.reads;
+        all.fills += own.fills;
+        all.updates += own.updates;
+        all.instances += own.instances;
+        all.keepsWordsAcrossAnOuterLoop |= own.keepsWordsAcrossAnOuterLoop;
+        all.childrenShareAHalo |= own.childrenShareAHalo;
+    }
+    return all;
+}
+
+std::int64_t walkSteps(const Problem& problem, const Schedule& schedule)
+{
+    const Nest inTime = select(nestOf(schedule), [](const NestLoop& loop) { return !loop.isSpatial; });
+    return std::ranges::count_if(iterationsOf(inTime),
+                                 [&](const Indices& time) { return liesWithin(pointAt(inTime, time), problem); });
 }
 
 } // namespace accelscope::testing
