@@ -3,18 +3,21 @@ serif: true
 exports:
   - file: dataflows.pdf
     size: ieee-page
+    notes: false
     figures:
       - from: systolic-dataflows
         figure: speedup
+        title: Speed
         width: 1.3
       - from: systolic-dataflows
         figure: energy
+        title: Energy
         width: 1.3
       - from: systolic-bandwidth
         figure: {kind: line, case: sweep, filter: workload=resnet50, x: bandwidth, y: lost_stalls}
-        title: Stalls of a TPU's array
+        title: Stalls in ResNet-50
         arrows:
-          - {text: "Just above TPU v1's bandwidth", x: 64}
+          - {text: Still stalls here, x: 128}
   - file: speedups.tex
     figures:
       - from: systolic-dataflows

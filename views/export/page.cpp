@@ -111,7 +111,7 @@ private:
 
     [[nodiscard]] double heightOf(const Row& row) const
     {
-        return most(row, above) + row.data + most(row, below) + 3 * m_theme.unit +
+        return most(row, above) + row.data + most(row, below) + 5 * m_theme.unit +
                most(row, [&](const Part& part) { return m_theme.heightOf(part.caption); });
     }
 
@@ -186,7 +186,11 @@ private:
             page.plots.push_back({part.plot, part.layout,
                                   QPointF(part.left + part.indent, std::max(top, dataTop - above(part))).toPoint()});
             page.cells.emplace_back(part.left, top, part.width, bottom - top);
-            m_frame.texts.push_back({{part.left, captionTop + m_theme.unit, part.width, m_theme.heightOf(part.caption)},
+            // The caption is centred on the panels, as far as the part's room allows.
+            const double width = m_theme.widthOf(part.caption);
+            const double centred = part.indent + dataRect(part.layout).center().x() - width / 2;
+            m_frame.texts.push_back({{part.left + std::max(0.0, std::min(centred, part.width - width)),
+                                      captionTop + m_theme.unit, width, m_theme.heightOf(part.caption)},
                                      part.caption,
                                      Qt::AlignHCenter | Qt::AlignTop});
         }

@@ -108,6 +108,7 @@ QLayout* PaperDialog::makeHead()
 QLayout* PaperDialog::makeSide()
 {
     auto* side = new QVBoxLayout;
+    side->setSpacing(space::tight);
     addPaperField(*side, "Exports", "paperExports", m_exports, 1);
     addPaperField(*side, "File name", "paperFile", m_file);
     addPaperButton(*side, "Remove the Export", "removeExport",
@@ -197,6 +198,7 @@ QWidget* PaperDialog::makeValuePage()
     m_values->setColumnCount(static_cast<int>(headings.size()));
     m_values->setHorizontalHeaderLabels(headings);
     m_values->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_values->horizontalHeader()->setMinimumSectionSize(6 * fontInfo().pixelSize());
     m_values->verticalHeader()->hide();
     auto* foot = new QHBoxLayout;
     foot->addWidget(makeLabel("Each is a LaTeX macro of that name. Normalize is true or speedup. Aggregate is mean, "

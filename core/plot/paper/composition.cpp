@@ -75,6 +75,25 @@ void joinLegend(Plot& part, std::vector<LegendEntry>& shared)
     part.legend.clear();
 }
 
+/// A chart without a legend would be read by the shared one, so it may use a colour only for what that names.
+void agreeWithLegend(Plot& part, std::vector<LegendEntry> taken)
+{
+    std::vector<std::pair<Style, Style>> changes;
+    for (const Panel& panel : part.panels) {
+        for (const Series& series : panel.as<Chart>().series) {
+            if (findBy(changes, series.style, &std::pair<Style, Style>::first) != nullptr) {
+                continue;
+            }
+            const bool isOneCategory = series.points.size() == 1 && !panel.x.categories.empty();
+            const std::string& name = isOneCategory ? panel.x.categoryAt(series.points[0].x) : series.label;
+            const LegendEntry* known = name.empty() ? nullptr : findBy(taken, name, &LegendEntry::label);
+            changes.emplace_back(series.style, known != nullptr ? known->style : freeStyle(taken, series.style));
+            taken.push_back({name, changes.back().second});
+        }
+    }
+    restyle(part, changes);
+}
+
 } // namespace
 
 std::string partLetter(std::size_t part)
@@ -124,12 +143,9 @@ void shareLegend(Composition& composition)
         std::ranges::for_each(composition.parts, [](Plot& part) { part.legend.clear(); });
         return;
     }
-    // A lone series without a legend must not pass for one that the shared legend names.
     for (Plot& part : composition.parts) {
-        if (!contains(joining, &part) && part.legend.empty() && isChartOfSeries(part) &&
-            part.panels.front().as<Chart>().series.size() == 1) {
-            const Style own = part.panels.front().as<Chart>().series.front().style;
-            restyle(part, {{own, freeStyle(composition.legend, own)}});
+        if (!joining.empty() && !contains(joining, &part) && part.legend.empty() && isChartOfSeries(part)) {
+            agreeWithLegend(part, composition.legend);
         }
     }
 }

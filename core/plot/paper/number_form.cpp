@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
+#include "core/compare/phrases.h"
 #include "core/plot/wording.h"
 
 #include <fmt/core.h>
@@ -69,6 +70,8 @@ NumberForm numberForm(const Comparison& comparison, const Figure& figure, std::s
     FieldInfo about = describeField(comparison, figure.table, figure.y[column]);
     if (figure.normalize != Normalize::None) {
         about.unit = "×";
+        const std::string speedup = figure.y.size() == 1 ? "Speed-up" : "Speed-up in " + midSentence(about.label);
+        about.label = figure.normalize == Normalize::Speedup ? speedup : "Relative " + midSentence(about.label);
     }
     if (figure.normalize == Normalize::Speedup && about.better != Better::Neither) {
         about.better = about.better == Better::Lower ? Better::Higher : Better::Lower;

@@ -3,6 +3,7 @@
 #include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/compare/phrases.h"
 #include "core/model/declarations.h"
 #include "core/plot/chart/combining.h"
 #include "core/plot/notes.h"
@@ -82,9 +83,14 @@ void markBest(const std::vector<TableCell*>& rivals, Better better)
         low = std::fmin(low, cell->number);
         high = std::fmax(high, cell->number);
     }
+    if (better == Better::Neither || !(low < high)) {
+        return;
+    }
+    // A reader cannot tell apart numbers that are printed alike, so they are equally good.
+    const double best = better == Better::Lower ? low : high;
+    const std::string text = (*std::ranges::find(rivals, best, &TableCell::number))->text;
     for (TableCell* cell : rivals) {
-        cell->isBest =
-            better != Better::Neither && low < high && cell->number == (better == Better::Lower ? low : high);
+        cell->isBest = cell->text == text;
     }
 }
 
@@ -359,7 +365,7 @@ private:
             const bool isByValue = how.ends_with("scending");
             m_plot.notes.push_back(fmt::format("Shows {} of {} rows{}{}.", shown, all,
                                                isByValue ? ", by " + how + " " : "",
-                                               isByValue ? lowerCase(sortForm().label) : ""));
+                                               isByValue ? midSentence(sortForm().label) : ""));
         }
     }
 

@@ -139,6 +139,14 @@ private slots:
         }
     }
 
+    void aChartWithoutALegendTakesNoColourOfTheSharedOne()
+    {
+        Composition all{.parts = {plotOf("{y: speed}"), plotOf("{y: cost}"), plotOf("{y: cost, over: kind}")}};
+        shareLegend(all);
+        const Style own = all.parts[2].panels[0].as<Chart>().series.at(0).style;
+        QVERIFY(own.hue != all.legend.at(0).style.hue && own.hue != all.legend.at(1).style.hue);
+    }
+
     void aPaperRefusesWhatItCouldNotWrite()
     {
         const auto paper = [](const std::string& one) { return parsePaper("p.yaml", "exports:\n  - " + one); };

@@ -5,6 +5,7 @@
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/expectations.h"
+#include "tests/support/program.h"
 #include "tests/support/toy.h"
 #include "tests/views/text_recorder.h"
 #include "views/paper/page_view.h"
@@ -140,6 +141,11 @@ private slots:
         VERIFY_CONTAINS(user.find<QPlainTextEdit>("paperReport").toPlainText().toStdString(), "Wrote 2 files.");
         QVERIFY(readFile(user.path("sweep.pdf").toStdString()).starts_with("%PDF"));
         VERIFY_CONTAINS(readFile(user.path("best.tex").toStdString()), "Shows 5 of 36 rows");
+        const Finished replayed =
+            runProgram(QString::fromStdString(builtPath("accelscope")),
+                       {"replay", "sweep.pdf", "--figures", "again", "--db", "window.db"}, user.path("."));
+        QVERIFY2(replayed.status == 0, replayed.err.c_str());
+        QVERIFY(readFile(user.path("again/sweep.pdf").toStdString()) == readFile(user.path("sweep.pdf").toStdString()));
     }
 
     void aNumberIsEditedInPlaceAndThePaperOutlastsTheWindow()
