@@ -175,8 +175,14 @@ void ExperimentWriter::addRuns(std::int64_t experiment, std::vector<Run>& runs, 
         runs[index].metrics.shareNamesWith(runs[index > 0 ? index - 1 : 0].metrics);
         spans.add(runs[index].metrics, 0);
     }
+    const auto fieldCount = [&] {
+        return connection.scalar("SELECT count(DISTINCT name) FROM experiment_field WHERE experiment = ?",
+                                 {experiment});
+    };
+    const std::int64_t earlierFields = fieldCount();
     spans.store(connection, experiment);
-    storeDerivedMetrics(connection, experiment, count - std::ssize(runs));
+    // A comparison with a field that only these runs have is false in the earlier ones, which could not know it.
+    storeDerivedMetrics(connection, experiment, fieldCount() > earlierFields ? 0 : count - std::ssize(runs));
     connection.run("UPDATE experiment SET run_count = ?, runs_digest = ? WHERE id = ?", {count, chain, experiment});
     updateDigest(connection, experiment);
     transaction.commit();

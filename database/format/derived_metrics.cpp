@@ -10,7 +10,7 @@ namespace {
 
 using Formulas = std::vector<std::pair<std::string, Expression>>;
 
-/// Leaves out a formula that names a field which none of the stored runs has, since it has no value in them.
+/// Leaves out a formula that names a field which none of the stored runs has.
 Formulas formulasOf(sql::Connection& connection, std::int64_t experiment)
 {
     const std::string study = connection.text(

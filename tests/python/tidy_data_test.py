@@ -58,6 +58,12 @@ class TidyData(InAFolder):
         for experiment, db in (1, "a.db"), (2, "a.db"), (1, "bundle.db"):
             self.check_views(experiment, db)
 
+    def test_a_derived_metric_may_name_a_parameter_of_later_runs(self):
+        self.call("run", "batching", "requests=1", "policy=padding,cellular", "seed=1..300", "--derive",
+                  "long=cell_steps>1")
+        self.call("bundle", "1", "-o", "bundle.db")  # which copies 256 runs at a time
+        self.check_views(1, "bundle.db")
+
     def test_derived_metrics_follow_shards_into_their_order(self):
         for shard in "12":
             self.call(*SWEEP, "--derive", "place=10*run", "--shard", f"{shard}/2", db=shard)

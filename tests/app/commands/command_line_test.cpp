@@ -204,7 +204,7 @@ function form() for lane = 1, math.min(queue.size(), share * machine.lanes) do b
     {
         call("run batching lanes=8 requests=200");
         call("run batching lanes=16 requests=200");
-        VERIFY_CONTAINS(call("diff 1 2 --format csv").out, "parameter,lanes,8,16,2\n");
+        VERIFY_CONTAINS(call("diff 1 2 --format csv").out, "parameter,lanes,8,16,2,1,1\n");
         call("annotate 1 --name thesis");
         QCOMPARE(call("list thesis lanes<10 --format json").json()["experiments"].toArray().size(), 1);
         call("delete 1");
