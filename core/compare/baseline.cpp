@@ -1,8 +1,12 @@
 #include "core/compare/baseline.h"
 
+#include "core/base/collections.h"
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/compare/alternatives.h"
 #include "core/compare/field_reader.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <numeric>
@@ -173,6 +177,31 @@ std::string firstDesign(const Comparison& comparison)
 }
 
 } // namespace
+
+Baselines selectBaselines(const Comparison& comparison, const std::string& selector)
+{
+    if (selector.empty() || selector == "none") {
+        return {};
+    }
+    const std::vector<Term> terms = parseTerms(selector);
+    for (const Term& term : terms) {
+        if (term.relation != "=") {
+            throw InputError::inParameter(
+                "baseline", fmt::format("{} is not a selector such as policy=padding, or none", inQuotes(selector)));
+        }
+        if (!contains(comparison.fieldNames(), term.name)) {
+            throw InputError::inParameter("baseline", unknownWord("parameter", term.name, comparison.parameterNames()));
+        }
+    }
+    Baselines baselines{.ofRun = matchBaselines(comparison, terms)};
+    const auto matched = std::ranges::find_if(baselines.ofRun, [](auto run) { return run.has_value(); });
+    std::vector<std::string> words;
+    for (std::size_t index = 0; matched != baselines.ofRun.end() && index < terms.size(); ++index) {
+        words.push_back(comparison.standaloneLabel(terms[index].name, comparison.field(**matched, terms[index].name)));
+    }
+    baselines.label = joined(words, ", ");
+    return baselines;
+}
 
 std::string defaultBaseline(const Comparison& comparison)
 {

@@ -163,27 +163,9 @@ void Comparison::chooseBaseline()
     // The designs of a search rarely match on all axes but one, so they have no default baseline.
     const std::string& given = m_experiment->study.baseline;
     m_baselineSelector = given.empty() && !m_designs ? defaultBaseline(*this) : given;
-    if (m_baselineSelector.empty() || m_baselineSelector == "none") {
-        return;
-    }
-    const std::vector<Term> terms = parseTerms(m_baselineSelector);
-    for (const Term& term : terms) {
-        if (term.relation != "=") {
-            throw InputError::inParameter(
-                "baseline",
-                fmt::format("{} is not a selector such as policy=padding, or none", inQuotes(m_baselineSelector)));
-        }
-        if (!contains(m_fieldNames, term.name)) {
-            throw InputError::inParameter("baseline", unknownWord("parameter", term.name, m_parameterNames));
-        }
-    }
-    m_baselines = matchBaselines(*this, terms);
-    const auto matched = std::ranges::find_if(m_baselines, [](auto run) { return run.has_value(); });
-    std::vector<std::string> words;
-    for (std::size_t index = 0; matched != m_baselines.end() && index < terms.size(); ++index) {
-        words.push_back(standaloneLabel(terms[index].name, field(**matched, terms[index].name)));
-    }
-    m_baselineLabel = joined(words, ", ");
+    Baselines chosen = selectBaselines(*this, m_baselineSelector);
+    m_baselines = std::move(chosen.ofRun);
+    m_baselineLabel = std::move(chosen.label);
 }
 
 const std::vector<Figure>& Comparison::figures() const

@@ -173,6 +173,7 @@ const std::vector<FigureKey>& figureKeys()
         {"aggregate", "Aggregate by", &Figure::aggregate, Plain, {"mean", "geomean", "median", "min", "max", "sum"}},
         {"along", "Join points along", &Figure::along, Field},
         {"normalize", "Relative to baseline", &Figure::normalize, Plain, {"false", "true", "speedup"}},
+        {"baseline", "Its own baseline", &Figure::baseline},
         {"summary", "Geometric mean group", &Figure::summary},
         {"hollow", "Draw open when", &Figure::hollow},
         {"hollow_label", "Open means", &Figure::hollowLabel},

@@ -76,6 +76,7 @@ struct Figure {
     Aggregate aggregate = Aggregate::Mean;
     std::string along;
     Normalize normalize = Normalize::None;
+    std::string baseline;
     bool summary = false;
     std::string hollow;
     std::string hollowLabel;

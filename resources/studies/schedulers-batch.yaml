@@ -19,6 +19,9 @@ baseline: scheduler=cosa
 figures:
   - {name: speedup, title: Speed-up over CoSA, kind: line, x: batch, y: cycles, series: scheduler, panels: arch,
      over: workload, aggregate: geomean, normalize: speedup, log_y: true}
+  - {name: distance, title: Distance from the proved optimum, y: cycles, series: scheduler, panels: arch, filter: scheduler!=exact,
+     normalize: true, baseline: scheduler=exact, y_label: Cycles over the optimum,
+     kind: line, x: batch, over: workload, aggregate: geomean, log_y: true}
   - {name: cycles, title: Cycles for each sample, kind: line, x: batch, y: cycles / batch, y_label: Cycles a sample, series: scheduler,
      panels: arch, over: workload, aggregate: geomean, log_y: true}
   - {name: networks, title: Speed-up over CoSA on Simba, tab: Networks, kind: line, filter: arch=ceiba-simba, x: batch,

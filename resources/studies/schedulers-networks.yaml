@@ -17,6 +17,9 @@ baseline: scheduler=cosa
 figures:
   - {name: speedup, title: Speed-up over CoSA, kind: bar, x: workload, y: cycles, series: scheduler, panels: arch,
      columns: 1, share_y: false, normalize: speedup, summary: true, values: true}
+  - {name: distance, title: Distance from the proved optimum, y: cycles, series: scheduler, panels: arch, filter: scheduler!=exact,
+     normalize: true, baseline: scheduler=exact, y_label: Cycles over the optimum,
+     kind: bar, x: workload, columns: 1, share_y: false, summary: true, values: true}
   - {name: utilization, title: How busy the MAC units are, kind: bar, x: workload, y: utilization, series: scheduler,
      panels: arch, columns: 1}
   - {name: layers, title: "Speed-up over CoSA in DeepBench's layers", tab: Layers, kind: bar, table: layers,

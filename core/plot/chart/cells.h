@@ -34,6 +34,7 @@ struct Cells {
     std::vector<std::size_t> runs;     ///< those of which the filter left anything
     std::vector<std::size_t> drawn;    ///< those that gave a cell, sorted
     std::vector<KeyColumn> keyColumns; ///< of the table, if the figure has a filter
+    std::string baselineLabel;
     bool mixesRuns = false;            ///< runs with different numbers fell on one point
 };
 

@@ -58,7 +58,7 @@ public:
     void build()
     {
         if (m_cells.all.empty()) {
-            throw NothingToDraw(m_figure.normalize != Normalize::None && m_comparison.baselineLabel().empty()
+            throw NothingToDraw(m_figure.normalize != Normalize::None && m_cells.baselineLabel.empty()
                                     ? "it needs a baseline, and no run is one"
                                     : "no run has the fields that it plots");
         }
@@ -275,7 +275,7 @@ private:
                       .isLogarithmic = m_figure.logY == AxisScale::Logarithmic};
         if (m_figure.normalize != Normalize::None) {
             axis.unit.clear();
-            const std::string& baseline = m_comparison.baselineLabel();
+            const std::string& baseline = m_cells.baselineLabel;
             const bool isSpeed = about.unit.ends_with('s') || axis.label.empty() || axis.label.ends_with("ycles");
             axis.label = m_figure.normalize == Normalize::Speedup
                              ? (isSpeed ? "Speed-up" : axis.label + " gain") + " over " + baseline

@@ -187,6 +187,9 @@ private slots:
     {
         QCOMPARE(numbersOf(plotOf(grid, "y: speed")), "Plain: 2 4; Fancy: 4 8"s);
         QCOMPARE(numbersOf(plotOf(grid, "kind: bar, y: speed, normalize: true")), "Plain: 1 1; Fancy: 2 2"s);
+        const Plot own = plotOf(grid, "kind: bar, y: speed, normalize: true, baseline: kind=fancy");
+        QCOMPARE(numbersOf(own), "Plain: 0.5 0.5; Fancy: 1 1"s);
+        QVERIFY(own.panels[0].y.label.ends_with("relative to Fancy"));
         QCOMPARE(numbersOf(plotOf(grid + "\nderived: {worth: speed/cost}", "y: worth*2, filter: kind=fancy")),
                  ": 2 1"s);
     }
