@@ -123,7 +123,8 @@ struct TableDeclaration {
 enum class CostKind { Time, Energy, Area };
 
 /// A metric that is in proportion to all of a run's time, energy or area, or a rate that is in inverse proportion. A
-/// difference in it can be split into parts. `latency_ms`, `energy_pj` and `area_mm2` need no declaring.
+/// difference in it can be split into parts. `latency_ms`, `energy_pj` and `area_mm2` need no declaring,
+/// but `latency_ms` must be listed if another time is.
 struct AdditiveMetric {
     std::string metric;
     CostKind kind = CostKind::Time;

@@ -13,6 +13,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QToolButton>
+#include <QScrollArea>
 
 namespace accelscope {
 

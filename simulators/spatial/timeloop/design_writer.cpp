@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 namespace accelscope::spatial {
 namespace {

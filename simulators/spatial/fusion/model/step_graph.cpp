@@ -5,6 +5,7 @@
 #include "simulators/shared/machine/vector_unit.h"
 
 #include <map>
+#include <optional>
 
 namespace accelscope::spatial::fusion {
 namespace {
