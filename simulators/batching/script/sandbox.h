@@ -9,7 +9,7 @@
 #include <deque>
 #include <exception>
 
-struct lua_Debug;
+struct lua_Debug; // NOLINT(readability-identifier-naming): Lua names it
 
 namespace accelscope::batching {
 

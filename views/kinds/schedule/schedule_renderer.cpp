@@ -117,9 +117,11 @@ public:
             return Hit{describeLoop(panel, chip->place, view.momentNs), run, chip->rect, false,
                        editsOfLoop(panel, chip->place)};
         }
-        if (const auto [card, unit] = cardAt(sheet, at); unit != nullptr) {
+        const auto [card, unit] = cardAt(sheet, at);
+        if (unit != nullptr) {
             return Hit{describeUnit(panel, card->level, unit->column, unit->row, view.momentNs), run, unit->rect};
-        } else if (card != nullptr) {
+        }
+        if (card != nullptr) {
             return Hit{describeLevel(panel, card->level, view.momentNs), run, card->rect, false,
                        editsOfLevel(panel, card->level)};
         }
