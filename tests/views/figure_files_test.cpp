@@ -193,6 +193,7 @@ private slots:
         QTest::newRow("spatial") << "spatial"
                                  << QStringList{
                                         "workload: resnet18, arch: [simba, eyeriss], scheduler: greedy",
+                                        "workload: alexnet, fusion: auto",
                                         "workload: alexnet, objective: edp, scheduler: [random, ceiba], steps: 64"};
         QTest::newRow("mobile-gpu") << "mobile-gpu"
                                     << QStringList{"engine: [tflite, acl]", "period: 1..16:x2",

@@ -217,21 +217,21 @@ std::vector<FactorTerm> readFactors(const YamlNode* node, const ProblemNames& na
 {
     std::vector<FactorTerm> terms;
     Mask seen = 0;
-    std::optional<Dimension> previous;
+    FactorTerm* previous = nullptr;
     for (const std::string& word : wordsOf(node)) {
         // A comma parts words, and in a YAML list it parts items, so a last bound comes as a word of its own.
-        if (const std::optional<std::int64_t> bound = parseInteger(word); bound && previous) {
-            setLastBound(*node, *bound, *std::ranges::find(terms, *previous, &FactorTerm::dimension), names);
-            previous.reset();
+        if (const std::optional<std::int64_t> bound = parseInteger(word); bound && previous != nullptr) {
+            setLastBound(*node, *bound, *previous, names);
+            previous = nullptr;
             continue;
         }
         const FactorTerm term = readFactor(*node, word, names);
-        previous = term.dimension;
         if (checkOnce(*node, term.dimension, seen, names)) {
-            terms.push_back(term);
+            previous = &terms.emplace_back(term);
             continue;
         }
         FactorTerm& shared = *std::ranges::find(terms, term.dimension, &FactorTerm::dimension);
+        previous = &shared;
         shared.value = std::min(shared.value * term.value, maxDimensionSize);
         shared.isLimit = shared.value > 0 && (shared.isLimit || term.isLimit);
     }
