@@ -135,8 +135,9 @@ class Docs(unittest.TestCase):
 
     def test_simulators_pages_are_alike(self) -> None:
         wanted = ["## Examples", "## Model", "## Assumptions", "## Limits", "## Parameters", "## Metrics"]
+        topics = "schedulers.md", "ceiba.md", "fusion.md", "sparsity.md"  # of spatial, whose own page has these
         for page in PAGES:
-            if page.parent.name == "simulators" and page.name not in ("schedulers.md", "ceiba.md"):
+            if page.parent.name == "simulators" and page.name not in topics:
                 with self.subTest(page=page.name):
                     self.assertEqual([one for one in headings_of(page.read_text("utf-8")) if one in wanted], wanted)
 

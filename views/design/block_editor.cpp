@@ -12,8 +12,8 @@
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
-#include <QToolButton>
 #include <QScrollArea>
+#include <QToolButton>
 
 namespace accelscope {
 

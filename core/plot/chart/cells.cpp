@@ -1,8 +1,8 @@
 #include "core/plot/chart/cells.h"
 
 #include "core/base/collections.h"
-#include "core/compare/field_reader.h"
 #include "core/compare/baseline.h"
+#include "core/compare/field_reader.h"
 #include "core/plot/chart/combining.h"
 #include "core/plot/chart/layer_groups.h"
 
@@ -34,7 +34,7 @@ public:
           m_values(compile(roles.values)), m_series(compile(roles.series)), m_panels(compile(roles.panels)),
           m_along(compile({figure.along})), m_filter(compile({figure.filter})), m_hollow(compile({figure.hollow})),
           m_label(compile({figure.pointLabels})), m_range(compile(figure.yRange)),
- m_baselines(selectBaselines(comparison, figure.baseline))
+          m_baselines(selectBaselines(comparison, figure.baseline))
     {
         cells.baselineLabel = figure.baseline.empty() ? comparison.baselineLabel() : m_baselines.label;
         if (const TableDeclaration* table = comparison.findTable(figure.table); table != nullptr && !m_filter.empty()) {
@@ -55,7 +55,8 @@ public:
         if (m_figure.normalize == Normalize::None) {
             return own;
         }
-        const std::optional<std::size_t> baseline = m_baselines.ofRun.empty() ? m_comparison.baselineOf(run) : m_baselines.ofRun[run];
+        const std::optional<std::size_t> baseline =
+            m_baselines.ofRun.empty() ? m_comparison.baselineOf(run) : m_baselines.ofRun[run];
         // A stack is divided by the baseline's whole stack, so that its parts still add up.
         const auto matching = [&](const Cell& cell) {
             return m_figure.kind == FigureKind::Stacked
@@ -257,7 +258,7 @@ private:
     std::vector<Expression> m_hollow;
     std::vector<Expression> m_label;
     std::vector<Expression> m_range;
-    Baselines m_baselines; ///< the figure's own
+    Baselines m_baselines;                            ///< the figure's own
     std::map<std::string, std::string> m_layerGroups; ///< of the present table
     KeyList m_groups;
     std::size_t m_rowsRead = 0; ///< of the present run

@@ -35,7 +35,7 @@ struct Cells {
     std::vector<std::size_t> drawn;    ///< those that gave a cell, sorted
     std::vector<KeyColumn> keyColumns; ///< of the table, if the figure has a filter
     std::string baselineLabel;
-    bool mixesRuns = false;            ///< runs with different numbers fell on one point
+    bool mixesRuns = false; ///< runs with different numbers fell on one point
 };
 
 /// Rows combine in three steps: within a run, then over seeds, which gives the confidence interval, then over the other

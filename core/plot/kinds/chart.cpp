@@ -171,7 +171,8 @@ KindTraits chartTraits(const std::string& requiredKeys, const std::string& ownKe
             .paperHeading = quantityHeading,
             .addToScript = addChartsToScript,
             .requiredKeys = requiredKeys,
-            .optionalKeys = "x panels over aggregate normalize baseline log_y x_label y_label y_unit columns " + ownKeys};
+            .optionalKeys =
+                "x panels over aggregate normalize baseline log_y x_label y_label y_unit columns " + ownKeys};
 }
 
 KindTraits seriesTraits(const std::string& ownKeys)
