@@ -116,7 +116,7 @@ bool InnerTables::reachesTop() const
                                            : top == 0 || m_afterTemporal[top - 1].size() > 0;
 }
 
-bool InnerTables::admits(Performance bound)
+[[gnu::always_inline]] inline bool InnerTables::admits(Performance bound)
 {
     if (!m_threshold->admits(bound)) {
         return false;
@@ -135,7 +135,7 @@ void InnerTables::raiseBound()
     }
 }
 
-bool InnerTables::proceed(std::size_t pending)
+[[gnu::always_inline]] inline bool InnerTables::proceed(std::size_t pending)
 {
     if (m_stored + pending + m_leftOut.size() / boundsInPartial > maxPartials) {
         m_isTooLarge = true;

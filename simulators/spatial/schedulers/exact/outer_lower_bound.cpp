@@ -118,8 +118,8 @@ OuterLowerBound::TileLimits OuterLowerBound::limitsOf(const TileLattice::Tile& t
     return limits;
 }
 
-inline OuterLowerBound::Excess OuterLowerBound::excessOf(Tensor tensor, const InnerPartial& partial,
-                                                         const TileLimits& limits, bool isStationary) const
+[[gnu::always_inline]] inline OuterLowerBound::Excess
+OuterLowerBound::excessOf(Tensor tensor, const InnerPartial& partial, const TileLimits& limits, bool isStationary) const
 {
     const DominanceRange& range = limits.range;
     const double multicast = limits.leastMulticastShare[tensor];

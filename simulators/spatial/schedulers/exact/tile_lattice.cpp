@@ -5,8 +5,8 @@
 namespace accelscope::spatial {
 namespace {
 
-// Division by multiplication is exact here, since a dimension has fewer than 2^11 divisors.
-constexpr unsigned reciprocalBits = 40;
+// Division by multiplication is exact here, since there are at most 2^20 tiles.
+constexpr unsigned reciprocalBits = 41;
 
 void addUnrollings(const SearchSpace& space, const TileLattice& lattice, std::size_t level, const Unrolling& partial,
                    std::size_t next, std::vector<Unrolling>& all)
@@ -65,20 +65,21 @@ TileLattice::TileLattice(const Problem& problem)
             }
             ++nextBit;
         }
-        m_reciprocals[dimension] = (std::uint64_t{1} << reciprocalBits) / divisors.size() + 1;
         m_size *= static_cast<Index>(divisors.size());
+        m_reciprocals[dimension] = (std::uint64_t{1} << reciprocalBits) / m_size + 1;
     }
 }
 
 TileLattice::Tile TileLattice::tileAt(Index index) const
 {
     Tile tile;
+    Index rest = index;
     for (const Dimension dimension : allDimensions) {
         const std::vector<Divisor>& divisors = m_divisors[dimension];
         const auto count = static_cast<Index>(divisors.size());
         const auto higher = static_cast<Index>(index * m_reciprocals[dimension] >> reciprocalBits);
-        const Index digit = index - higher * count;
-        index = higher;
+        const Index digit = rest - higher * count;
+        rest = higher;
         tile.extents[dimension] = divisors[digit].value;
         tile.rest[dimension] = divisors[digit].rest;
         tile.bits |= divisors[digit].bits;

@@ -27,7 +27,7 @@ public:
 
     [[nodiscard]] static double sizeFor(const Problem& problem);
 
-    /// The problem must have fewer than 2^23 tiles.
+    /// The problem must have at most 2^20 tiles.
     explicit TileLattice(const Problem& problem);
 
     [[nodiscard]] Index size() const { return m_size; }
@@ -38,7 +38,7 @@ public:
 
 private:
     std::array<std::vector<Divisor>, dimensionCount> m_divisors;
-    std::array<std::uint64_t, dimensionCount> m_reciprocals{}; ///< of the numbers of divisors
+    std::array<std::uint64_t, dimensionCount> m_reciprocals{}; ///< of the number of tiles up to each dimension
     Index m_size = 1;
 };
 
