@@ -74,7 +74,8 @@ def add_licences(root: Path, packages: set[str]) -> None:
     shutil.copytree("/usr/share/common-licenses", folder / "common-licenses")
     for package in packages:
         copy(Path("/usr/share/doc") / package / "copyright", folder / package)
-    sources = output("dpkg-query", "--show", "--showformat=${Package}: ${source:Package} ${source:Version}\n", *packages)
+    row = "${Package}: ${source:Package} ${source:Version}\n"
+    sources = output("dpkg-query", "--show", f"--showformat={row}", *packages)
     (folder / "SOURCES").write_text("Each package's source is at snapshot.debian.org, under this name and version.\n\n"
                                     + sources, "utf-8")
 

@@ -10,7 +10,8 @@ ROOT: Path = Path(__file__).resolve().parents[2]
 # Inside each of these folders, a subfolder includes only those before it. The folder's own files come last, or at ".".
 ORDERS: dict[str, list[str]] = {
     "core": ["base", "io", "model", "formats", "workload", "figure", "study", "run", "compare", "search", "plot"],
-    "simulators/spatial": ["model", "sparsity", "search", "schedulers", "timeloop", "setup", "design", "report", "fusion"],
+    "simulators/spatial": ["model", "sparsity", "search", "schedulers", "timeloop", "setup", "design", "report",
+                           "fusion"],
 }
 USES: dict[str, list[str]] = {
     "core": [],
