@@ -191,8 +191,8 @@ std::string traceText(std::span<const Request> requests)
 {
     std::string text;
     for (const Request& request : requests) {
-        fmt::format_to(std::back_inserter(text), "0x{:X} {} {}\n", request.address, request.isWrite ? "WRITE" : "READ",
-                       request.earliest);
+        // Clang 18 and later cannot link format_to with the fmt 9 that GCC built.
+        text += fmt::format("0x{:X} {} {}\n", request.address, request.isWrite ? "WRITE" : "READ", request.earliest);
     }
     return text;
 }
