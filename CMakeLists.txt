@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(accelscope VERSION 0.1.0 DESCRIPTION "A workbench for studying ML accelerators" LANGUAGES C CXX)
 
+if(POLICY CMP0174)
+    cmake_policy(SET CMP0174 NEW) # our functions pass empty arguments on
+endif()
+
 option(ACCELSCOPE_GUI "Build the window and drawn figures, which need Qt" ON)
 option(ACCELSCOPE_TESTS "Build the tests and benchmarks" OFF)
 set(ACCELSCOPE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")

@@ -48,8 +48,9 @@ function(accelscope_compile_quickly target)
         string(REGEX REPLACE "[^a-z]+" "_" unit "${regex}")
         set_source_files_properties(${members} PROPERTIES UNITY_GROUP "${unit}")
         if(regex STREQUAL arg_COLD AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-            set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${unit}_cxx.cxx"
-                                        PROPERTIES COMPILE_OPTIONS -O1)
+            set(joined "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${unit}_cxx.cxx")
+            file(APPEND "${joined}" "") # CMake 3.31's AUTOMOC fails on a file that has properties, but is yet to be written
+            set_source_files_properties("${joined}" PROPERTIES COMPILE_OPTIONS -O1)
         endif()
         set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     endforeach()
