@@ -19,42 +19,6 @@ namespace {
 
 using testing::Arguments;
 
-/// A reader that runs the simulator with the bytes as the file `name`.
-auto running(const std::string& simulator, const std::string& name, const Arguments& arguments)
-{
-    return [=](std::string_view bytes) {
-        const InputFile machine = InputFile::fromBytes("machine.yaml", R"(
-arch:
-  arithmetic: {instances: 4}
-  storage: [{name: Buffer, entries: 64}, {name: DRAM, technology: DRAM}]
-problem: {P: 8, C: 2, K: 4})");
-        return accountOf(testing::simulate(builtInCatalog().at(simulator), arguments,
-                                           {InputFile::fromBytes(name, std::string(bytes)), machine,
-                                            InputFile::fromBytes("small.csv", "a,16,8,4\nb,8,8,8\n")}));
-    };
-}
-
-/// The bytes are one file of a folder, beside which lie the files that it may include.
-std::string readTimeloopFolder(std::string_view bytes)
-{
-    const InputFile folder = InputFile::fromMembers(
-        "design",
-        {InputFile::fromBytes("net/layer.yaml", std::string(bytes)), InputFile::fromBytes("size.yaml", "4\n"),
-         InputFile::fromBytes("machine.yaml", "arch: {arithmetic: {instances: 4}, storage: [{entries: 64}, {}]}")});
-    return accountOf(testing::simulate(builtInCatalog().at("spatial"),
-                                       {"arch=design", "workload=design", "scheduler=greedy"}, {folder}));
-}
-
-std::string readLayerNames(std::string_view bytes)
-{
-    const InputFile folder = InputFile::fromMembers(
-        "network", {InputFile::fromBytes("layers.yaml", std::string(bytes)),
-                    InputFile::fromBytes("conv.yaml", "problem: {R: 3, P: 4, C: 2, shape: cnn-layer}"),
-                    InputFile::fromBytes("fc.yaml", "problem: {C: 8, K: 4}")});
-    return accountOf(
-        testing::simulate(builtInCatalog().at("spatial"), {"workload=network", "scheduler=greedy"}, {folder}));
-}
-
 std::string readTrace(std::string_view bytes)
 {
     const auto read = [&](const Arguments& arguments) {
@@ -132,43 +96,43 @@ std::string readServingRuns(std::string_view bytes)
     return account;
 }
 
+std::vector<std::string> decoderConfigs()
+{
+    std::vector<std::string> seeds = targetNamed("model-config").seeds();
+    std::erase_if(seeds, [](const std::string& seed) { return seed.find("bert") != std::string::npos; });
+    return seeds;
+}
+
 } // namespace
 
 std::vector<Target> simulatorTargets()
 {
     const auto gpuProfile = running("mobile-gpu", "profile.txt", {"profile=profile.txt"});
     const auto edgeLog = running("edge", "runs.log", {"measurements=runs.log", "workload=EMO_1M"});
+    const auto addressTrace = running("memory", "dram.trace", {"kind=dram", "trace=dram.trace"});
     return {
         {"trace", Form::Table, readTrace},
         {"token-trace", Form::Table, readTokenTrace},
         {"mooncake-trace", Form::Text, readTokenTrace},
         {"serving-calibration", Form::Table, readServingRuns},
+        {"served-model", Form::Text,
+         running("serving", "config.json",
+                 {"workload=config.json", "requests=2", "input_tokens=20", "output_tokens=3"}),
+         decoderConfigs},
         {"recurrent-network", Form::Text,
          running("batching", "net.yaml", {"network=net.yaml", "lengths=wmt", "requests=2", "arrivals=saturated"})},
         {"policy-script", Form::Text,
          running("batching", "s.lua",
                  {"policy=script", "script=s.lua", "network=gnmt", "requests=9", "arrivals=saturated"})},
         {"scalesim-config", Form::Text, running("systolic", "array.cfg", {"config=array.cfg", "workload=small.csv"})},
-        {"timeloop", Form::Text,
-         running("spatial", "all.yaml", {"arch=all.yaml", "workload=all.yaml", "mapping=all.yaml"})},
-        {"timeloop-includes", Form::Text, readTimeloopFolder},
-        {"timeloop-layers", Form::Text, readLayerNames},
-        {"timeloop-nest", Form::Text,
-         running("spatial", "map.txt", {"arch=machine.yaml", "workload=machine.yaml", "mapping=map.txt"})},
-        {"timeloop-constraints", Form::Text,
-         running("spatial", "limits.yaml",
-                 {"arch=machine.yaml", "workload=machine.yaml", "constraints=limits.yaml", "scheduler=greedy"})},
-        {"accelergy-tables", Form::Text,
-         running(
-             "spatial", "tables.yaml",
-             {"arch=machine.yaml", "workload=machine.yaml", "ert=tables.yaml", "art=tables.yaml", "scheduler=greedy"})},
         {"gpu-report", Form::Text, gpuProfile},
         {"gpu-table", Form::Table, gpuProfile},
         {"gpu-calibration", Form::Table, readGpuSweep},
         {"edge-table", Form::Table, running("edge", "runs.csv", {"measurements=runs.csv", "workload=EMO_1M"})},
         {"edge-log", Form::Text, edgeLog},
         {"edge-power", Form::Text, edgeLog},
-        {"address-trace", Form::Text, running("memory", "dram.trace", {"kind=dram", "trace=dram.trace"})},
+        {"address-trace", Form::Text, addressTrace},
+        {"address-table", Form::Table, addressTrace},
         {"ipu-calibration", Form::Table, readIpuRuns}};
 }
 

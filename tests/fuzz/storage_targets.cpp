@@ -2,6 +2,7 @@
 
 #include "app/workbench/exporting.h"
 #include "app/workbench/importing.h"
+#include "app/workbench/paper/paper_sources.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/text.h"
 #include "core/formats/json.h"
@@ -167,6 +168,15 @@ std::string readSearch(std::string_view bytes)
                               .size());
 }
 
+/// The record by which a paper's export is replayed. Its figures and values are taken from the sound bundle.
+std::string readExportedPaper(std::string_view bytes)
+{
+    const Paper paper = decodePaperRecord({.request = std::string(bytes)}).request;
+    const ScratchFolder folder;
+    Database database(folder.write("own.db", soundBundle()));
+    return PaperSources(database, testing::toyCatalog(), PaperSources::Mode::Stored).prepare(paper, 0).encoded();
+}
+
 std::string readImport(std::string_view bytes)
 {
     const ScratchFolder folder;
@@ -195,6 +205,7 @@ std::vector<Target> storageTargets()
             {"bundle", Form::Exact, readBundle, [] { return std::vector{soundBundle()}; }},
             {"bundle-cell", Form::Exact, readBundleWithCell, cellSeeds},
             {"search", Form::Exact, readSearch},
+            {"exported-paper", Form::Exact, readExportedPaper},
             {"import", Form::Table, readImport}};
 }
 

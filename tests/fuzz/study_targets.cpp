@@ -1,6 +1,7 @@
 // Studies, and the small languages inside them.
 
 #include "core/figure/paper.h"
+#include "core/plot/figure_request.h"
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
 #include "simulators/simulators.h"
@@ -31,16 +32,58 @@ std::string readStudy(std::string_view bytes)
     return written + std::to_string(points);
 }
 
-/// A study's baseline, derived metrics and figures, over fixed runs.
-std::string readFiguresOfStudy(std::string_view bytes)
+/// A study's answer, baseline, derived metrics and figures, over fixed runs.
+std::string showOver(const Comparison& runs, const Catalog& catalog, std::string_view bytes)
 {
-    static const Experiment runs =
-        testing::runInMemory("{simulator: toy, parameters: {kind: [plain, fancy], size: [2, 4, 13], seed: 1..2}}")
-            .experiment();
-    Experiment experiment = runs;
+    Experiment experiment = runs.experiment();
     experiment.study = parseStudy("study.yaml", bytes);
     testing::WholeResults results;
-    return accountOf({std::make_shared<const Experiment>(std::move(experiment)), testing::toyCatalog()}, results);
+    return accountOf({std::make_shared<const Experiment>(std::move(experiment)), catalog}, results);
+}
+
+std::string readFiguresOfStudy(std::string_view bytes)
+{
+    static const Comparison runs =
+        testing::runInMemory("{simulator: toy, parameters: {kind: [plain, fancy], size: [2, 4, 13], seed: 1..2}}");
+    return showOver(runs, testing::toyCatalog(), bytes);
+}
+
+/// They have a machine, a network and schedules to show.
+const Comparison& picturedRuns()
+{
+    static const Comparison runs = testing::runInMemory(
+        "{simulator: spatial, parameters: {arch: eyeriss, workload: alexnet, scheduler: greedy, scale: [1, 2]}}",
+        builtInCatalog());
+    return runs;
+}
+
+std::string readPictures(std::string_view bytes)
+{
+    return showOver(picturedRuns(), builtInCatalog(), bytes);
+}
+
+/// The record by which an exported figure is opened again, and replayed.
+std::string readExportedFigure(std::string_view bytes)
+{
+    const FigureRequest request = decodeRequest(bytes);
+    testing::WholeResults results;
+    return accountOf(buildPlot(picturedRuns(), request.figure, results, request.focus));
+}
+
+/// A study's search, over a fixed space.
+std::string readSearchedStudy(std::string_view bytes)
+{
+    static const Study space =
+        parseStudy("space.yaml", "{simulator: toy, parameters: {kind: [plain, fancy], size: 1..16, seed: 1..2}}");
+    Study study = parseStudy("study.yaml", bytes);
+    study.simulator = space.simulator;
+    study.parameters = space.parameters;
+    study.cases.clear();
+    if (study.search) {
+        study.search->runs = std::min<std::int64_t>(study.search->runs, 12);
+    }
+    testing::WholeResults results;
+    return accountOf(testing::runInMemory(study, testing::toyCatalog()), results);
 }
 
 std::string readPaper(std::string_view bytes)
@@ -89,6 +132,9 @@ std::vector<Target> studyTargets()
 {
     return {{"study", Form::Text, readStudy},
             {"figures", Form::Text, readFiguresOfStudy},
+            {"pictures", Form::Exact, readPictures},
+            {"exported-figure", Form::Exact, readExportedFigure},
+            {"searched-study", Form::Exact, readSearchedStudy},
             {"paper", Form::Text, readPaper},
             {"value-set", Form::Exact, readValueSet},
             {"expression", Form::Exact, readExpression}};

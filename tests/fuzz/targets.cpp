@@ -38,7 +38,8 @@ const std::vector<Target>& allTargets()
 {
     static const std::vector<Target> all = [] {
         std::vector<Target> targets;
-        for (const auto group : {textTargets, studyTargets, workloadTargets, simulatorTargets, storageTargets}) {
+        for (const auto group :
+             {textTargets, studyTargets, workloadTargets, simulatorTargets, spatialTargets, storageTargets}) {
             const std::vector<Target> more = group();
             targets.insert(targets.end(), more.begin(), more.end());
         }

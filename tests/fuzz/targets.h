@@ -38,6 +38,7 @@ struct Target {
 [[nodiscard]] std::vector<Target> studyTargets();
 [[nodiscard]] std::vector<Target> workloadTargets();
 [[nodiscard]] std::vector<Target> simulatorTargets();
+[[nodiscard]] std::vector<Target> spatialTargets();
 [[nodiscard]] std::vector<Target> storageTargets();
 
 /// Throws std::logic_error unless the promise holds.

@@ -83,6 +83,9 @@ std::vector<std::string> onnxSeeds()
             node("ConstantOfShape", {"two"}, {"c"}) + node("Where", {"c", "v", "two"}, {"w"}) +
             node("Expand", {"w", "two"}, {"e"}) + node("Cast", {"e"}, {"f"}, integer("to", 9)) +
             node("TopK", {"x", "two"}, {"top", "at"}) + node("OneHot", {"at", "two"}, {"y"}),
+        tokens + indices("at", {0, 1}) + node("NonZero", {"at"}, {"found"}) + node("GatherND", {"x", "at"}, {"g"}) +
+            node("GatherElements", {"at", "zero"}, {"e"}) + node("ScatterND", {"x", "at", "g"}, {"s"}) +
+            node("ScatterElements", {"at", "zero", "two"}, {"y"}, text("reduction", "add")),
         tokens + weights("w", {1, 8, 4}) + weights("r", {1, 8, 2}) +
             node("If", {"zero"}, {"i"}, branch("then_branch", "Relu") + branch("else_branch", "Tanh")) +
             node("Twice", {"i", "i"}, {"t"}) + node("LSTM", {"t", "w", "r"}, {"y", "h"}, integer("layout", 1))};

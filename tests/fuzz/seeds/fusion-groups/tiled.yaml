@@ -1,0 +1,2 @@
+- {layers: a..b, samples: 1, rows: 2, columns: 4, slice: 2, halos: recompute, inputs: retain, weights: keep}
+- c..d

@@ -1,0 +1,10 @@
+name: translator
+cell: lstm
+depth: 3
+width: 128
+projection: 64
+bidirectional: first
+merge: sum
+decoder: attention
+decoder_depth: 2
+vocabulary: 500
