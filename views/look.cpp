@@ -194,16 +194,6 @@ QColor between(const QColor& a, const QColor& b, double share)
     return {mix(a.red(), b.red()), mix(a.green(), b.green()), mix(a.blue(), b.blue())};
 }
 
-QColor goodColour(const QPalette& palette)
-{
-    return roleColour(Role::Good, isDark(palette));
-}
-
-QColor badColour(const QPalette& palette)
-{
-    return roleColour(Role::Bad, isDark(palette));
-}
-
 QColor quietColour(const QPalette& palette)
 {
     return roleColour(Role::Quiet, isDark(palette));

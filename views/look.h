@@ -59,8 +59,6 @@ enum class Type { Caption, Small, Body, Strong, Heading, Title, Number, Display 
 
 /// A share of 0 gives `a`, and 1 gives `b`.
 [[nodiscard]] QColor between(const QColor& a, const QColor& b, double share);
-[[nodiscard]] QColor goodColour(const QPalette& palette);
-[[nodiscard]] QColor badColour(const QPalette& palette);
 [[nodiscard]] QColor quietColour(const QPalette& palette);
 
 /// Styles a widget, or styles it again, by its property "role". views/look.qss defines the roles:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <type_traits>
 #include <vector>
 
 // The range algorithms of C++23 that the code needs most. `read` is a function of an item, or a pointer to its member.
@@ -44,7 +45,7 @@ template <typename Items, typename Wanted>
 }
 
 template <typename T>
-void addUnique(std::vector<T>& items, const T& item)
+void addUnique(std::vector<T>& items, const std::type_identity_t<T>& item)
 {
     if (!contains(items, item)) {
         items.push_back(item);

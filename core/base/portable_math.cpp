@@ -169,6 +169,13 @@ double log(double x)
     return twos * ln2High + (f - (s * (f - atanhTail(s)) - twos * ln2Low));
 }
 
+double log2(double x)
+{
+    int exponent = 0;
+    const double fraction = std::frexp(x, &exponent) * 2;
+    return exponent - 1 + log(fraction) / log(2);
+}
+
 double tanh(double x)
 {
     const double size = std::abs(x);

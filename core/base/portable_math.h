@@ -9,6 +9,9 @@ namespace accelscope::portable {
 [[nodiscard]] double exp(double x);
 /// Within 2 ulp.
 [[nodiscard]] double log(double x);
+/// Exact at powers of two, so that ceil(log2(1024)) is 10.
+[[nodiscard]] double log2(double x);
+
 /// Within 4 ulp.
 [[nodiscard]] double tanh(double x);
 /// Within 4 ulp for results between 1e-30 and 1e30, and 32 beyond. Whole powers of whole numbers are exact up to 2^53.

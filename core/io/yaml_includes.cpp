@@ -1,5 +1,6 @@
 #include "core/io/yaml_includes.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/io/text_decoding.h"
 
@@ -112,7 +113,7 @@ private:
                 inQuotes(tag.text)));
         }
         const std::string name = includedName(includer, *tag.path);
-        if (std::ranges::find(m_open, name) != m_open.end()) {
+        if (contains(m_open, name)) {
             throw refusal(fmt::format("the includes form a loop: {} includes {}", joined(m_open, " includes "), name));
         }
         if (++m_count > maxIncludes || m_open.size() >= maxYamlDepth) {

@@ -12,13 +12,6 @@
 namespace accelscope::plot {
 namespace {
 
-/// Lowers a label's first letter, unless its first word is an acronym or a name such as "ResNet".
-std::string withinSentence(const std::string& label)
-{
-    const std::string rest = label.substr(std::min<std::size_t>(label.size(), 1), label.find(' ') - 1);
-    return rest.empty() || lowerCase(rest) != rest ? label : lowerCase(label.substr(0, 1)) + label.substr(1);
-}
-
 /// Walks an expression's tree.
 class Teller {
 public:
@@ -142,7 +135,7 @@ private:
         }
         // After "=", a word may be the name of a field too.
         const bool isWord = other.operation == Constant || (other.constant.isText() && quantity(subject).unit.empty());
-        return isWord ? m_comparison.valueLabel(subject.name, other.constant) : withinSentence(quantity(other).label);
+        return isWord ? m_comparison.valueLabel(subject.name, other.constant) : midSentence(quantity(other).label);
     }
 
     [[nodiscard]] std::string comparison(const Node& node, bool isDenied) const
@@ -161,7 +154,7 @@ private:
         const auto& [plain, denied] = relations.at(node.name);
         const std::string label = quantity(subject).label;
         const bool isPhrase = subject.operation == Field && std::ranges::count(label, ' ') > 2;
-        return "with " + (isPhrase ? "“" + label + "”" : withinSentence(label)) + " " + (isDenied ? denied : plain) +
+        return "with " + (isPhrase ? "“" + label + "”" : midSentence(label)) + " " + (isDenied ? denied : plain) +
                joined(others, " or ");
     }
 
@@ -275,13 +268,13 @@ std::string valueInWords(const Comparison& comparison, const std::string& table,
         if (!isColumn && comparison.findParameter(field) != nullptr) {
             return comparison.standaloneLabel(field, value);
         }
-        return value.boolean() ? about.label : "Not " + withinSentence(about.label);
+        return value.boolean() ? about.label : "Not " + midSentence(about.label);
     }
     if (!value.isNumber()) {
         const bool saysAll = isColumn || comparison.standaloneLabel(field, value) == words;
-        return saysAll ? words : about.label + ": " + withinSentence(words);
+        return saysAll ? words : about.label + ": " + midSentence(words);
     }
-    const std::string noun = withinSentence(about.label);
+    const std::string noun = midSentence(about.label);
     if (about.unit.empty() && value.isInteger() && noun.ends_with('s') && !noun.ends_with("ss") &&
         noun.find(' ') == std::string::npos) {
         return words + " " + noun.substr(0, noun.size() - (value.number() == 1 ? 1 : 0));

@@ -1,5 +1,6 @@
 #include "core/study/expression.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/portable_math.h"
 #include "core/base/text.h"
@@ -44,13 +45,6 @@ double power(double base, double exponent)
     return exponent < 0 ? 1 / product : product;
 }
 
-double binaryLogarithm(double x)
-{
-    int exponent = 0;
-    const double fraction = std::frexp(x, &exponent) * 2;
-    return x > 0 ? exponent - 1 + portable::log(fraction) / portable::log(2) : NAN;
-}
-
 double applyFunction(const std::string& name, const std::vector<double>& x)
 {
     if (name == "min" || name == "max") {
@@ -60,7 +54,7 @@ double applyFunction(const std::string& name, const std::vector<double>& x)
         return name == "ceil" ? std::ceil(x[0]) : std::floor(x[0]);
     }
     if (name == "log2") {
-        return binaryLogarithm(x[0]);
+        return x[0] > 0 ? portable::log2(x[0]) : NAN;
     }
     return name == "abs" ? std::abs(x[0]) : std::sqrt(x[0]);
 }
@@ -117,7 +111,7 @@ private:
 
     [[nodiscard]] bool isKnown(std::string_view name) const
     {
-        return std::find(m_known.begin(), m_known.end(), name) != m_known.end();
+        return contains(m_known, name);
     }
 
     std::size_t add(Operation operation, std::string name, std::vector<std::size_t> operands, Value constant = {})
@@ -301,7 +295,7 @@ private:
     std::size_t call(std::string name)
     {
         const std::vector<std::string> functions{"min", "max", "abs", "sqrt", "log2", "ceil", "floor"};
-        if (std::find(functions.begin(), functions.end(), name) == functions.end()) {
+        if (!contains(functions, name)) {
             fail(unknownWord("function", name, functions));
         }
         take(1);

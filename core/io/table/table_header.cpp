@@ -1,3 +1,4 @@
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/io/table/cell_grid.h"
 #include "core/io/table/cell_numbers.h"
@@ -26,7 +27,7 @@ bool isValue(std::string_view cell)
 {
     static const std::vector<std::string_view> failures = split("nan inf infinity n/a null #n/a", ' ');
     const bool isFailure = (cell.starts_with('#') && cell.ends_with('!')) ||
-                           std::ranges::find(failures, lowerCase(cell)) != failures.end();
+                           contains(failures, lowerCase(cell));
     return isFailure || readNumberCell(cell).isNumber() || parseDateTimeNs(cell, DateOrder::DayFirst) ||
            parseDateTimeNs(cell, DateOrder::MonthFirst);
 }
@@ -50,7 +51,7 @@ RowShape shapeOf(const std::vector<std::string>& cells, const std::vector<std::s
         ++shape.filled;
         if (isValue(cell)) {
             ++shape.values;
-        } else if (std::ranges::find(expectedKeys, columnKey(cell)) != expectedKeys.end()) {
+        } else if (contains(expectedKeys, columnKey(cell))) {
             ++shape.expected;
         }
     }
@@ -79,7 +80,7 @@ bool isUnit(std::string_view cell)
               "uj nj pj kg m mm mm2 cycles steps tokens frames words count unit units",
               ' ');
     return cell.empty() || (cell.starts_with('[') && cell.ends_with(']')) ||
-           (cell.starts_with('(') && cell.ends_with(')')) || std::ranges::find(units, lowerCase(cell)) != units.end();
+           (cell.starts_with('(') && cell.ends_with(')')) || contains(units, lowerCase(cell));
 }
 
 bool isUnitsRow(const CellGrid& grid, const Row& row)

@@ -8,8 +8,6 @@
 namespace accelscope::batching {
 namespace {
 
-constexpr double um2PerMm2 = 1e6;
-
 /// All instances of one SRAM.
 struct Buffer {
     Ledger::Id id = 0;

@@ -3,6 +3,7 @@
 #include "core/base/collections.h"
 #include "core/base/statistics.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "core/model/columns.h"
 #include "core/model/declarations.h"
 #include "simulators/batching/analysis/energy.h"
@@ -13,9 +14,6 @@
 
 namespace accelscope::batching {
 namespace {
-
-constexpr double pjPerMj = 1e9;
-constexpr double pjPerJoule = 1e12;
 
 double real(std::int64_t count)
 {

@@ -1,5 +1,6 @@
 #include "simulators/edge/analysis/dataset.h"
 
+#include "core/base/collections.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
@@ -125,7 +126,7 @@ LatencyFit readFit(const TextTable& table, std::size_t row)
     }
     const std::vector<std::string_view> unmeasured = split(table.cell(row, table.column("unmeasured")), ' ');
     for (const Model& model : suiteModels()) {
-        if (std::ranges::find(unmeasured, model.name) == unmeasured.end()) {
+        if (!contains(unmeasured, model.name)) {
             fit.range.include(*model.counts);
         }
     }

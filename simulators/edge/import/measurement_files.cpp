@@ -1,5 +1,6 @@
 #include "simulators/edge/import/measurement_files.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/io/text_decoding.h"
 #include "core/workload/import/workload_file.h"
@@ -17,7 +18,7 @@ using Topic = Collector::Topic;
 
 bool hasExtension(const InputFile& file, std::initializer_list<std::string_view> extensions)
 {
-    return std::ranges::find(extensions, file.extension()) != extensions.end();
+    return contains(extensions, file.extension());
 }
 
 bool isOnnx(const InputFile& file)

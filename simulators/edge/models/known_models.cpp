@@ -94,7 +94,7 @@ std::string_view withoutFormatSuffix(std::string_view name)
                                                       "int4", "qdq",  "quant", "quantized"};
     const std::size_t cut = name.find_last_of("._-");
     const bool hasSuffix = cut != std::string_view::npos && cut > 0 &&
-                           std::ranges::find(formats, lowerCase(name.substr(cut + 1))) != formats.end();
+                           contains(formats, lowerCase(name.substr(cut + 1)));
     return hasSuffix ? name.substr(0, cut) : name;
 }
 

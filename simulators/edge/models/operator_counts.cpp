@@ -1,6 +1,7 @@
 #include "simulators/edge/models/operator_counts.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 
 #include <algorithm>
 #include <numeric>
@@ -10,7 +11,7 @@ namespace {
 
 bool isAmong(std::string_view op, std::initializer_list<std::string_view> names)
 {
-    return std::ranges::find(names, op) != names.end();
+    return contains(names, op);
 }
 
 void add(std::int64_t& total, std::int64_t count)

@@ -1,6 +1,7 @@
 #include "simulators/ipu/calibration/measured_runs.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/base/resources.h"
 #include "core/base/text.h"
 #include "core/io/table_reader.h"
@@ -125,7 +126,7 @@ private:
     [[nodiscard]] std::string word(std::string_view name, const std::vector<std::string>& words) const
     {
         std::string given = lowerCase(text(name));
-        if (!given.empty() && std::ranges::find(words, given) == words.end()) {
+        if (!given.empty() && !contains(words, given)) {
             throw m_table.error(m_row, unknownWord(name, text(name), words));
         }
         return given;
@@ -225,13 +226,6 @@ int similarity(const MeasuredRun& run, const Target& target)
                                         : (isModelLikely ? 4 : 0) + chip;
 }
 
-void addOnce(std::vector<std::string>& list, const std::string& item)
-{
-    if (std::ranges::find(list, item) == list.end()) {
-        list.push_back(item);
-    }
-}
-
 std::vector<MeasuredRun> runsOfSeries(const MeasuredRuns& all, const std::string& series)
 {
     std::vector<MeasuredRun> runs;
@@ -240,7 +234,7 @@ std::vector<MeasuredRun> runsOfSeries(const MeasuredRuns& all, const std::string
         if (equalIgnoringCase(run.series, series)) {
             runs.push_back(run);
         } else if (!run.series.empty() && names.size() < maxFittedRuns) {
-            addOnce(names, run.series);
+            addUnique(names, run.series);
         }
     }
     if (runs.empty()) {
@@ -302,7 +296,7 @@ MeasuredRuns selectRuns(const MeasuredRuns& all, const std::string& series, cons
     }
     for (const MeasuredRun& run : chosen.runs) {
         if (!hasTargetsModel(run, target)) {
-            addOnce(chosen.warnings,
+            addUnique(chosen.warnings,
                     run.workload.empty()
                         ? fmt::format("The calibration's model {} is not built in, so it is taken to be {}",
                                       inQuotes(run.model), target.network.name)
@@ -310,7 +304,7 @@ MeasuredRuns selectRuns(const MeasuredRuns& all, const std::string& series, cons
                                       target.network.name));
         }
         if (!hasTargetsChip(run, target)) {
-            addOnce(chosen.warnings, fmt::format("The calibration was measured on chip={}, and is carried over to {}",
+            addUnique(chosen.warnings, fmt::format("The calibration was measured on chip={}, and is carried over to {}",
                                                  run.chip, target.chip));
         }
     }

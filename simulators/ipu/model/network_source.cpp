@@ -1,5 +1,7 @@
 #include "simulators/ipu/model/network_source.h"
 
+#include "core/base/collections.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,7 +13,7 @@ namespace {
 bool hasFoldedNorms(const NetworkSource& source)
 {
     constexpr std::array names{"resnet18", "resnet50", "resnext50", "resnext101", "mobilenetv1", "mobilenetv2"};
-    return !source.isFile && std::ranges::find(names, source.name) != names.end();
+    return !source.isFile && contains(names, source.name);
 }
 
 /// Puts a normalisation after each convolution, in place of its bias.

@@ -1,6 +1,7 @@
 #include "simulators/mobile_gpu/kernels/lowering.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -26,7 +27,7 @@ TensorShape withoutOnes(TensorShape shape)
 
 bool isOneOf(const std::string& op, std::initializer_list<std::string_view> ops)
 {
-    return std::find(ops.begin(), ops.end(), op) != ops.end();
+    return contains(ops, op);
 }
 
 /// Goes through the layers in order, and gives each its kernels or fuses it into an earlier one.

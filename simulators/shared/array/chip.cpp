@@ -9,8 +9,6 @@
 namespace accelscope::systolic {
 namespace {
 
-constexpr double um2PerMm2 = 1e6;
-
 /// A given energy or area grows with the product of the operands' widths.
 double multiplierScale(const Mac& mac)
 {

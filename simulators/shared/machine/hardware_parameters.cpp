@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/readable_units.h"
+#include "core/base/units.h"
 #include "core/model/declarations.h"
 
 #include <fmt/core.h>
@@ -12,7 +13,6 @@
 namespace accelscope {
 namespace {
 
-constexpr double bytesPerGib = 1 << 30;
 /// Estimated: a buffer that is read in a known order takes a new access each cycle, with this many under way.
 constexpr double deepestBufferPipeline = 16;
 

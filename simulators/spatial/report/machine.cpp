@@ -3,6 +3,7 @@
 #include "core/base/checked.h"
 #include "core/base/collections.h"
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "simulators/spatial/model/cost_model.h"
 #include "simulators/spatial/timeloop/design_writer.h"
 
@@ -13,8 +14,6 @@
 
 namespace accelscope::spatial {
 namespace {
-
-constexpr double um2InMm2 = 1e6;
 
 /// What one level does over the whole network, in all its instances.
 struct LevelWork {
@@ -151,7 +150,7 @@ private:
     [[nodiscard]] static std::optional<double> areaMm2(const Units& units, bool isModelled)
     {
         return isModelled || units.isAreaGiven
-                   ? std::optional(units.areaUm2 * static_cast<double>(units.instances) / um2InMm2)
+                   ? std::optional(units.areaUm2 * static_cast<double>(units.instances) / um2PerMm2)
                    : std::nullopt;
     }
 
@@ -334,7 +333,7 @@ private:
         };
         add({.name = "Wires",
              .kind = BlockKind::Wires,
-             .areaMm2 = wiringUm2 > 0 ? std::optional(wiringUm2 / um2InMm2) : std::nullopt,
+             .areaMm2 = wiringUm2 > 0 ? std::optional(wiringUm2 / um2PerMm2) : std::nullopt,
              .parameters = "node_nm"},
             sumOf<double>(m_work, [](const LevelWork& work) { return work.wiresPj; }));
         add({.name = "Clock", .kind = BlockKind::Clock, .parameters = "clock_mhz node_nm"}, clockPj);

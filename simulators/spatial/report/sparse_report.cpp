@@ -1,6 +1,7 @@
 #include "simulators/spatial/report/sparse_report.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/model/columns.h"
 
 #include <fmt/core.h>
@@ -124,23 +125,16 @@ void addSparseLevelRows(const Architecture& architecture, const NetworkLayer& la
     }
 }
 
-void warnOnce(std::vector<std::string>& warnings, const std::string& warning)
-{
-    if (std::ranges::find(warnings, warning) == warnings.end()) {
-        warnings.push_back(warning);
-    }
-}
-
 void warnOfLevelOddities(const Level& level, const SparseTensorCost& cost, bool isVersion3,
                          std::vector<std::string>& warnings)
 {
     if (isVersion3 && std::ranges::any_of(cost.ranks, [](const RankCost& rank) {
             return rank.entryBits > 0 && rank.accesses.reads.skipped > 0;
         })) {
-        warnOnce(warnings, "as in Sparseloop v0.3, skipped metadata costs as much as if it were read");
+        addUnique(warnings, "as in Sparseloop v0.3, skipped metadata costs as much as if it were read");
     }
     if (!cost.ranks.empty() && level.sparse.metadata && level.sparse.metadata->readPj == 0) {
-        warnOnce(warnings, fmt::format("as in Sparseloop, the metadata of {} takes no energy, since the ERT has no "
+        addUnique(warnings, fmt::format("as in Sparseloop, the metadata of {} takes no energy, since the ERT has no "
                                        "metadata_read for it",
                                        level.name));
     }
@@ -150,24 +144,24 @@ void warnOfOddities(const Architecture& architecture, const SparseFeatures& feat
                     const SparseCost& cost, std::vector<std::string>& warnings)
 {
     if (cost.timedMacs < cost.macs.actual + cost.macs.gated) {
-        warnOnce(warnings, "as in Sparseloop, MACs that a level's rule gates take no time, but real gating saves no "
+        addUnique(warnings, "as in Sparseloop, MACs that a level's rule gates take no time, but real gating saves no "
                            "cycles. For the cycles of real hardware, set sparsity=gating");
     }
     for (const SparseRule& rule : features.rules) {
         if (!contains(schedule[rule.level].kept, rule.target)) {
-            warnOnce(warnings, fmt::format("as in Sparseloop, the rule for {} at {}, which they bypass, {}",
+            addUnique(warnings, fmt::format("as in Sparseloop, the rule for {} at {}, which they bypass, {}",
                                            tensorNames[rule.target], architecture.levels[rule.level].name,
                                            rule.target == Outputs ? "saves no access" : "acts on the level above"));
         }
     }
     if (features.spatial) {
-        warnOnce(warnings, "as in Sparseloop, spatial skipping fits more work on the array, but saves no access to "
+        addUnique(warnings, "as in Sparseloop, spatial skipping fits more work on the array, but saves no access to "
                            "the tensors that it targets");
     }
     const bool isVersion3 = features.convention == SparseFeatures::Convention::Sparseloop3;
     for (std::size_t level = 0; level < schedule.size(); ++level) {
         if (isVersion3 && level != architecture.top() && contains(schedule[level].kept, Outputs)) {
-            warnOnce(warnings, "as in Sparseloop v0.3, a buffer pays for a fill at each output's first use");
+            addUnique(warnings, "as in Sparseloop v0.3, a buffer pays for a fill at each output's first use");
         }
         for (const SparseTensorCost& own : cost.levels[level]) {
             warnOfLevelOddities(architecture.levels[level], own, isVersion3, warnings);

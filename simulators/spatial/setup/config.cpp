@@ -1,6 +1,7 @@
 #include "simulators/spatial/setup/config.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "core/workload/workload_parameters.h"
@@ -34,7 +35,7 @@ std::vector<Directive> constraintsOf(const RunSpec& spec)
 std::string findRowStationaryMismatch(const Architecture& architecture)
 {
     for (const char* name : {"PsumSpad", "WeightSpad", "InputSpad", "GlobalBuffer"}) {
-        if (std::ranges::find(architecture.levels, name, &Level::name) == architecture.levels.end()) {
+        if (findBy(architecture.levels, name, &Level::name) == nullptr) {
             return fmt::format("the constraints 'row-stationary' are for the levels of arch=eyeriss, and this "
                                "architecture has no {}. Give a file of constraints for its own levels",
                                name);
@@ -134,7 +135,7 @@ GivenMappings mappingsOf(const RunSpec& spec, RunContext& context, const Network
     const Record overrides = spec.family("schedule.");
     for (std::size_t index = 0; index < overrides.size(); ++index) {
         const std::string& name = overrides.nameAt(index);
-        if (std::ranges::find(network.layers, name, &NetworkLayer::name) == network.layers.end()) {
+        if (findBy(network.layers, name, &NetworkLayer::name) == nullptr) {
             throw InputError::inParameter("schedule." + name,
                                           unknownWord("layer", name, declaredNames(network.layers)));
         }

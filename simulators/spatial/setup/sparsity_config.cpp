@@ -1,5 +1,6 @@
 #include "simulators/spatial/setup/sparsity_config.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "core/model/parameter_builder.h"
@@ -29,7 +30,7 @@ SparsityConfig::SparsityConfig(const RunSpec& spec, const Network& network, Hard
         const Record own = spec.family(family);
         for (std::size_t index = 0; index < own.size(); ++index) {
             const std::string& layer = own.nameAt(index);
-            if (std::ranges::find(network.layers, layer, &NetworkLayer::name) == network.layers.end()) {
+            if (findBy(network.layers, layer, &NetworkLayer::name) == nullptr) {
                 throw InputError::inParameter(family + layer,
                                               unknownWord("layer", layer, declaredNames(network.layers)));
             }

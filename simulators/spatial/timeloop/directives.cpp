@@ -1,5 +1,6 @@
 #include "simulators/spatial/timeloop/directives.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "simulators/spatial/model/schedule.h"
@@ -99,7 +100,7 @@ void setLastBound(const YamlNode& node, std::int64_t bound, FactorTerm& term, co
                                      bound, name, name));
     }
     if (bound < term.value &&
-        std::ranges::find(names.merged, term.dimension, &MergedDimension::into) != names.merged.end()) {
+        findBy(names.merged, term.dimension, &MergedDimension::into) != nullptr) {
         throw notModelled(node, fmt::format("a remainder of {}, whose loop several dimensions share,", name));
     }
     term.lastBound = bound < term.value ? bound : 0;
@@ -109,7 +110,7 @@ void setLastBound(const YamlNode& node, std::int64_t bound, FactorTerm& term, co
 bool checkOnce(const YamlNode& node, Dimension dimension, Mask& seen, const ProblemNames& names)
 {
     const bool isNew = !contains(seen, dimension);
-    if (!isNew && std::ranges::find(names.merged, dimension, &MergedDimension::into) == names.merged.end()) {
+    if (!isNew && findBy(names.merged, dimension, &MergedDimension::into) == nullptr) {
         throw node.error(
             fmt::format("{} names {} twice; name it once", inQuotes(node.key), names.dimensions[dimension]));
     }

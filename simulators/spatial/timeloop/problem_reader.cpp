@@ -1,6 +1,7 @@
 #include "simulators/spatial/timeloop/problem_reader.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "simulators/spatial/model/schedule.h"
@@ -56,7 +57,7 @@ struct DataSpace {
     [[nodiscard]] bool has(std::size_t dimension) const
     {
         return std::ranges::any_of(coordinates, [&](const Coordinate& terms) {
-            return std::ranges::find(terms, dimension, &Term::dimension) != terms.end();
+            return findBy(terms, dimension, &Term::dimension) != nullptr;
         });
     }
     /// Only inputs may have windows and strides.
@@ -277,9 +278,9 @@ private:
         }
         for (const Dimension dimension : allDimensions) {
             std::string& name = m_result.names.dimensions[dimension];
-            const bool isOurs = std::ranges::find(m_ours, std::optional(dimension)) == m_ours.end();
+            const bool isOurs = !accelscope::contains(m_ours, std::optional(dimension));
             if (isOurs &&
-                std::ranges::find(m_shape.dimensions, name, &FileDimension::name) != m_shape.dimensions.end()) {
+                findBy(m_shape.dimensions, name, &FileDimension::name) != nullptr) {
                 name += "_";
             }
         }

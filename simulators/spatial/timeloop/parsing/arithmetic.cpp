@@ -14,14 +14,6 @@
 namespace accelscope::spatial {
 namespace {
 
-/// It is exact at powers of two, so that ceil(log2(1024)) is 10.
-double exactLog2(double x)
-{
-    int exponent = 0;
-    const double fraction = std::frexp(x, &exponent) * 2;
-    return exponent - 1 + portable::log(fraction) / portable::log(2);
-}
-
 struct BinaryOperator {
     std::string_view sign;
     int precedence = 0;
@@ -62,7 +54,7 @@ double callFunction(const std::string& name, const std::vector<double>& x)
                                                                  {"round", [](double a) { return std::nearbyint(a); }},
                                                                  {"sqrt", [](double a) { return std::sqrt(a); }},
                                                                  {"log", portable::log},
-                                                                 {"log2", exactLog2}};
+                                                                 {"log2", portable::log2}};
     if (const auto found = unary.find(name); found != unary.end() && x.size() == 1) {
         return found->second(x[0]);
     }
@@ -70,7 +62,7 @@ double callFunction(const std::string& name, const std::vector<double>& x)
         return name == "min" ? std::ranges::min(x) : std::ranges::max(x);
     }
     if ((name == "pow" || name == "log") && x.size() == 2) {
-        return name == "pow" ? portable::pow(x[0], x[1]) : exactLog2(x[0]) / exactLog2(x[1]);
+        return name == "pow" ? portable::pow(x[0], x[1]) : portable::log2(x[0]) / portable::log2(x[1]);
     }
     throw InputError(
         fmt::format("the function {} of {} argument{} is not known. Known are abs, ceil, floor, float, int, round, "
