@@ -109,10 +109,7 @@ private:
         throw InputError(fmt::format("in {}: {}", inQuotes(m_text), why));
     }
 
-    [[nodiscard]] bool isKnown(std::string_view name) const
-    {
-        return contains(m_known, name);
-    }
+    [[nodiscard]] bool isKnown(std::string_view name) const { return contains(m_known, name); }
 
     std::size_t add(Operation operation, std::string name, std::vector<std::size_t> operands, Value constant = {})
     {

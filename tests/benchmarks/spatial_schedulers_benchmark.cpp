@@ -6,7 +6,6 @@
 // pair and seed, with the objective over the best known and over Timeloop's mapper, and then their geometric means.
 
 #include "core/base/text.h"
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "core/run/local_context.h"
 #include "simulators/spatial/spatial_simulator.h"
@@ -33,7 +32,7 @@ struct Pair {
 
 std::vector<Pair> readPairs()
 {
-    const TextTable table = readTable("mapper.csv", readFile(referencePath("timeloop/mapper.csv")));
+    const TextTable table = referenceTable("timeloop/mapper.csv");
     std::vector<Pair> pairs;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         const auto text = [&](const char* column) { return std::string(table.cell(row, table.column(column))); };

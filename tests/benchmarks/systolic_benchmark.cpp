@@ -1,6 +1,5 @@
 // The systolic simulator as users meet it: the whole command in a child process, with a new database each time.
 
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "core/run/local_context.h"
 #include "simulators/systolic/systolic_simulator.h"
@@ -36,7 +35,7 @@ void againstScaleSim(benchmark::State& state, std::string_view network)
         state.SkipWithError("the reference data is not beside this checkout");
         return;
     }
-    const TextTable timing = readTable("timing.csv", readFile(referencePath("scalesim/timing.csv")));
+    const TextTable timing = referenceTable("scalesim/timing.csv");
     std::size_t row = 0;
     const auto cell = [&](std::string_view column) { return std::string(timing.cell(row, timing.column(column))); };
     while (cell("network") != network || cell("layer") != "TOTAL") {

@@ -42,11 +42,7 @@ class FaultsTest : public QObject {
 
     [[nodiscard]] std::string at(const std::string& name) const { return m_folder->path().toStdString() + "/" + name; }
 
-    Finished call(const QString& line)
-    {
-        return runProgram(QString::fromStdString(builtPath("accelscope")), QProcess::splitCommand(line),
-                          m_folder->path());
-    }
+    Finished call(const QString& line) { return callIn(m_folder->path(), line); }
 
     Finished callWithRoom(rlim_t bytes, const QString& line)
     {

@@ -31,11 +31,7 @@ QString fixture(qint64 format)
 class FixtureTest : public QObject {
     Q_OBJECT
 
-    Finished call(const QString& line)
-    {
-        return runProgram(QString::fromStdString(builtPath("accelscope")),
-                          QProcess::splitCommand(line + " --db old.db"), m_folder->path());
-    }
+    Finished call(const QString& line) { return callIn(m_folder->path(), line + " --db old.db"); }
 
     std::string sql(const QString& statement)
     {

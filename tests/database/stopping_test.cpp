@@ -36,11 +36,6 @@ using Clock = std::chrono::steady_clock;
 constexpr std::int64_t sweepSize = 1200;
 constexpr int killCount = isUnderTsan ? 20 : 100;
 
-QString program()
-{
-    return QString::fromStdString(builtPath("accelscope"));
-}
-
 /// One call of the same sweep, in a folder.
 class Sweeper {
 public:
@@ -48,8 +43,8 @@ public:
     {
         m_process.setWorkingDirectory(folder.path());
         m_process.setStandardOutputFile(folder.filePath("out.csv"));
-        m_process.start(program(), {"run", "batching", "requests=20", QString("seed=1..%1").arg(sweepSize), "--jobs",
-                                    "2", "--format", "csv", "--db", "a.db"});
+        m_process.start(builtProgram(), {"run", "batching", "requests=20", QString("seed=1..%1").arg(sweepSize),
+                                         "--jobs", "2", "--format", "csv", "--db", "a.db"});
         m_process.waitForStarted(-1);
     }
 
@@ -252,7 +247,7 @@ private slots:
         const QByteArray pipe = folder.filePath("lengths.csv").toLocal8Bit();
         QCOMPARE(mkfifo(pipe, 0600), 0);
         QProcess process;
-        process.start(program(), {"run", "batching", "lengths=" + pipe, "--db", folder.filePath("a.db")});
+        process.start(builtProgram(), {"run", "batching", "lengths=" + pipe, "--db", folder.filePath("a.db")});
         int writer = -1;
         while (writer < 0 && process.state() != QProcess::NotRunning && !process.waitForFinished(5)) {
             writer = open(pipe, O_WRONLY | O_NONBLOCK); // succeeds once the program has the other end

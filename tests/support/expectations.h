@@ -2,7 +2,15 @@
 
 #include "tests/support/simulate.h"
 
+#include <cmath>
+
 namespace accelscope::testing {
+
+/// Whether the value differs from the expected one by less than that share of it.
+inline bool isNear(double value, double expected, double share)
+{
+    return std::abs(value / expected - 1) < share;
+}
 
 inline std::string asText(std::string_view text)
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/support/reference.h"
+#include "tests/support/scratch_folder.h"
 
 #include <QJsonDocument>
 #include <QProcess>
@@ -34,6 +35,22 @@ inline Finished runProgram(const QString& program, const QStringList& arguments,
     const bool hasExited = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
     return {hasExited ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
             process.readAllStandardError().toStdString()};
+}
+
+inline QString builtProgram()
+{
+    return QString::fromStdString(builtPath("accelscope"));
+}
+
+/// Runs accelscope with the words of `line`.
+inline Finished callIn(const QString& folder, const QString& line, const QByteArray& input = {})
+{
+    return runProgram(builtProgram(), QProcess::splitCommand(line), folder, input);
+}
+
+inline Finished callIn(const ScratchFolder& folder, const QString& line)
+{
+    return callIn(QString::fromStdString(folder.at("")), line);
 }
 
 } // namespace accelscope::testing

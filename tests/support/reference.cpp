@@ -1,5 +1,7 @@
 #include "tests/support/reference.h"
 
+#include "core/io/files.h"
+
 #include <cstdlib>
 #include <filesystem>
 
@@ -8,6 +10,11 @@ namespace accelscope::testing {
 std::string referencePath(std::string_view relative)
 {
     return (std::filesystem::path(ACCELSCOPE_SOURCE_DIR).parent_path() / "shared/reference" / relative).string();
+}
+
+TextTable referenceTable(const std::string& relative)
+{
+    return readTable(relative, readFile(referencePath(relative)));
 }
 
 bool hasReferenceData()

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/io/table_reader.h"
+
 #include <string>
 #include <string_view>
 
@@ -7,6 +9,7 @@ namespace accelscope::testing {
 
 /// A path under the reference data, which lies in ../shared/reference beside the checkout.
 [[nodiscard]] std::string referencePath(std::string_view relative);
+[[nodiscard]] TextTable referenceTable(const std::string& relative);
 [[nodiscard]] bool hasReferenceData();
 [[nodiscard]] bool isUnderCi();
 

@@ -4,6 +4,11 @@
 
 namespace accelscope::testing {
 
+double metric(const Result& result, std::string_view name)
+{
+    return result.metrics[name].number();
+}
+
 double columnSum(const Result& result, std::string_view table, std::string_view column)
 {
     const Table& rows = *result.findTable(table);

@@ -4,6 +4,8 @@
 
 namespace accelscope::testing {
 
+[[nodiscard]] double metric(const Result& result, std::string_view name);
+
 /// Blank cells count as 0.
 [[nodiscard]] double columnSum(const Result& result, std::string_view table, std::string_view column);
 

@@ -26,8 +26,7 @@ struct RowShape {
 bool isValue(std::string_view cell)
 {
     static const std::vector<std::string_view> failures = split("nan inf infinity n/a null #n/a", ' ');
-    const bool isFailure = (cell.starts_with('#') && cell.ends_with('!')) ||
-                           contains(failures, lowerCase(cell));
+    const bool isFailure = (cell.starts_with('#') && cell.ends_with('!')) || contains(failures, lowerCase(cell));
     return isFailure || readNumberCell(cell).isNumber() || parseDateTimeNs(cell, DateOrder::DayFirst) ||
            parseDateTimeNs(cell, DateOrder::MonthFirst);
 }

@@ -93,8 +93,8 @@ std::string_view withoutFormatSuffix(std::string_view name)
     constexpr std::array<std::string_view, 9> formats{"fp32", "fp16", "bf16",  "int8",     "uint8",
                                                       "int4", "qdq",  "quant", "quantized"};
     const std::size_t cut = name.find_last_of("._-");
-    const bool hasSuffix = cut != std::string_view::npos && cut > 0 &&
-                           contains(formats, lowerCase(name.substr(cut + 1)));
+    const bool hasSuffix =
+        cut != std::string_view::npos && cut > 0 && contains(formats, lowerCase(name.substr(cut + 1)));
     return hasSuffix ? name.substr(0, cut) : name;
 }
 

@@ -297,15 +297,15 @@ MeasuredRuns selectRuns(const MeasuredRuns& all, const std::string& series, cons
     for (const MeasuredRun& run : chosen.runs) {
         if (!hasTargetsModel(run, target)) {
             addUnique(chosen.warnings,
-                    run.workload.empty()
-                        ? fmt::format("The calibration's model {} is not built in, so it is taken to be {}",
-                                      inQuotes(run.model), target.network.name)
-                        : fmt::format("The calibration was measured on {}, and is carried over to {}", run.workload,
-                                      target.network.name));
+                      run.workload.empty()
+                          ? fmt::format("The calibration's model {} is not built in, so it is taken to be {}",
+                                        inQuotes(run.model), target.network.name)
+                          : fmt::format("The calibration was measured on {}, and is carried over to {}", run.workload,
+                                        target.network.name));
         }
         if (!hasTargetsChip(run, target)) {
             addUnique(chosen.warnings, fmt::format("The calibration was measured on chip={}, and is carried over to {}",
-                                                 run.chip, target.chip));
+                                                   run.chip, target.chip));
         }
     }
     return chosen;

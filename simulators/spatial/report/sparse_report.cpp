@@ -135,8 +135,8 @@ void warnOfLevelOddities(const Level& level, const SparseTensorCost& cost, bool 
     }
     if (!cost.ranks.empty() && level.sparse.metadata && level.sparse.metadata->readPj == 0) {
         addUnique(warnings, fmt::format("as in Sparseloop, the metadata of {} takes no energy, since the ERT has no "
-                                       "metadata_read for it",
-                                       level.name));
+                                        "metadata_read for it",
+                                        level.name));
     }
 }
 
@@ -145,18 +145,18 @@ void warnOfOddities(const Architecture& architecture, const SparseFeatures& feat
 {
     if (cost.timedMacs < cost.macs.actual + cost.macs.gated) {
         addUnique(warnings, "as in Sparseloop, MACs that a level's rule gates take no time, but real gating saves no "
-                           "cycles. For the cycles of real hardware, set sparsity=gating");
+                            "cycles. For the cycles of real hardware, set sparsity=gating");
     }
     for (const SparseRule& rule : features.rules) {
         if (!contains(schedule[rule.level].kept, rule.target)) {
             addUnique(warnings, fmt::format("as in Sparseloop, the rule for {} at {}, which they bypass, {}",
-                                           tensorNames[rule.target], architecture.levels[rule.level].name,
-                                           rule.target == Outputs ? "saves no access" : "acts on the level above"));
+                                            tensorNames[rule.target], architecture.levels[rule.level].name,
+                                            rule.target == Outputs ? "saves no access" : "acts on the level above"));
         }
     }
     if (features.spatial) {
         addUnique(warnings, "as in Sparseloop, spatial skipping fits more work on the array, but saves no access to "
-                           "the tensors that it targets");
+                            "the tensors that it targets");
     }
     const bool isVersion3 = features.convention == SparseFeatures::Convention::Sparseloop3;
     for (std::size_t level = 0; level < schedule.size(); ++level) {

@@ -99,8 +99,7 @@ void setLastBound(const YamlNode& node, std::int64_t bound, FactorTerm& term, co
                                      "factor before it, as in {}=4,3",
                                      bound, name, name));
     }
-    if (bound < term.value &&
-        findBy(names.merged, term.dimension, &MergedDimension::into) != nullptr) {
+    if (bound < term.value && findBy(names.merged, term.dimension, &MergedDimension::into) != nullptr) {
         throw notModelled(node, fmt::format("a remainder of {}, whose loop several dimensions share,", name));
     }
     term.lastBound = bound < term.value ? bound : 0;

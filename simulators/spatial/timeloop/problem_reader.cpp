@@ -279,8 +279,7 @@ private:
         for (const Dimension dimension : allDimensions) {
             std::string& name = m_result.names.dimensions[dimension];
             const bool isOurs = !accelscope::contains(m_ours, std::optional(dimension));
-            if (isOurs &&
-                findBy(m_shape.dimensions, name, &FileDimension::name) != nullptr) {
+            if (isOurs && findBy(m_shape.dimensions, name, &FileDimension::name) != nullptr) {
                 name += "_";
             }
         }

@@ -19,11 +19,7 @@ class CommandLineTest : public QObject {
 
     [[nodiscard]] std::string at(const char* name) const { return m_folder->filePath(name).toStdString(); }
 
-    Finished call(const QString& line, const QByteArray& input = {})
-    {
-        return runProgram(QString::fromStdString(builtPath("accelscope")), QProcess::splitCommand(line),
-                          m_folder->path(), input);
-    }
+    Finished call(const QString& line, const QByteArray& input = {}) { return callIn(m_folder->path(), line, input); }
 
     std::string sql(const QString& statement)
     {
@@ -34,8 +30,8 @@ class CommandLineTest : public QObject {
     std::unique_ptr<QProcess> startSweep(const QString& line)
     {
         auto process = std::make_unique<QProcess>();
-        process->start(QString::fromStdString(builtPath("accelscope")),
-                       QProcess::splitCommand(line) << "--format" << "csv" << "--db" << m_folder->filePath("long.db"));
+        process->start(builtProgram(), QProcess::splitCommand(line)
+                                           << "--format" << "csv" << "--db" << m_folder->filePath("long.db"));
         process->waitForReadyRead(-1);
         return process;
     }

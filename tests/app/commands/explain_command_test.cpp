@@ -12,12 +12,6 @@ using namespace accelscope::testing;
 
 namespace {
 
-Finished callIn(const ScratchFolder& folder, const QString& line)
-{
-    return runProgram(QString::fromStdString(builtPath("accelscope")), QProcess::splitCommand(line),
-                      QString::fromStdString(folder.at("")));
-}
-
 double sumOfParts(const QJsonDocument& explanation)
 {
     double sum = 0;

@@ -25,8 +25,7 @@ class ExportsTest : public QObject {
 
     Finished call(const QString& line, const QString& database = "a.db")
     {
-        return runProgram(QString::fromStdString(builtPath("accelscope")),
-                          QProcess::splitCommand(line) << "--db" << database, m_folder->path());
+        return callIn(m_folder->path(), line + " --db " + database);
     }
 
     std::string sql(const QString& database, const QString& statement)
@@ -144,7 +143,7 @@ private slots:
         QProcess bundle;
         bundle.setWorkingDirectory(m_folder->path());
         bundle.setChildProcessModifier([] { std::signal(SIGINT, SIG_DFL); });
-        bundle.start(QString::fromStdString(builtPath("accelscope")), {"bundle", "2", "-o", "b.db", "--db", "a.db"});
+        bundle.start(builtProgram(), {"bundle", "2", "-o", "b.db", "--db", "a.db"});
         while (filesIn(".", "*.part").isEmpty() && !bundle.waitForFinished(0)) {
         }
         if (bundle.state() == QProcess::Running) {

@@ -48,8 +48,7 @@ class PaperTest : public QObject {
 
     Finished call(const QString& line, const QString& database = "a.db")
     {
-        return runProgram(QString::fromStdString(builtPath("accelscope")),
-                          QProcess::splitCommand(line) << "--db" << database, m_folder->path());
+        return callIn(m_folder->path(), line + " --db " + database);
     }
 
     /// Gives pdflatex's log, or its complaint.

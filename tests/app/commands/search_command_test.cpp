@@ -32,12 +32,6 @@ std::vector<std::string> digestsIn(Database& database, std::int64_t experiment)
     return mapped<std::string>(ExperimentReader(database).load(experiment).runs, &Run::digest);
 }
 
-Finished callIn(const ScratchFolder& folder, const QString& line)
-{
-    return runProgram(QString::fromStdString(builtPath("accelscope")), QProcess::splitCommand(line),
-                      QString::fromStdString(folder.at("")));
-}
-
 constexpr const char* arrays =
     "run systolic workload=alexnet rows=8..128:8 cols=8..128:8 dataflow=ws,os,is --minimize latency_ms ";
 

@@ -30,11 +30,7 @@ class ShardTest : public QObject {
 
     [[nodiscard]] std::string at(const std::string& name) const { return m_folder->path().toStdString() + "/" + name; }
 
-    Finished call(const QString& line)
-    {
-        return runProgram(QString::fromStdString(builtPath("accelscope")), QProcess::splitCommand(line),
-                          m_folder->path());
-    }
+    Finished call(const QString& line) { return callIn(m_folder->path(), line); }
 
     ExecutionOutcome run(const std::string& file, const std::string& yaml, std::optional<Shard> shard = {})
     {

@@ -1,6 +1,7 @@
 #include "app/cluster/job_array.h"
 #include "tests/app/commands/local_slurm.h"
 #include "tests/support/expectations.h"
+#include "tests/support/program.h"
 #include "tests/support/sanitizer.h"
 
 #include <QDirIterator>
@@ -21,12 +22,11 @@ class SlurmTest : public QObject {
 
     static constexpr int patienceMs = 120'000;
 
-    static QString program() { return QString::fromStdString(builtPath("accelscope")); }
     [[nodiscard]] QString at(const QString& name) const { return m_folder->filePath(name); }
 
     Finished call(const QString& line, const QStringList& more = {})
     {
-        return runProgram(program(), QProcess::splitCommand(line) + more, m_folder->path());
+        return runProgram(builtProgram(), QProcess::splitCommand(line) + more, m_folder->path());
     }
 
     std::string sql(const QString& file, const QString& statement)
@@ -43,7 +43,7 @@ class SlurmTest : public QObject {
     /// A program for the tasks, which does this before it becomes accelscope. $2 is the work folder and $3 the task.
     void writeWrapper(const std::string& commands)
     {
-        qputenv("ACCELSCOPE_UNDER_TEST", program().toUtf8());
+        qputenv("ACCELSCOPE_UNDER_TEST", builtProgram().toUtf8());
         writeFile(at("wrapper").toStdString(), "#!/bin/sh\n" + commands + "\nexec \"$ACCELSCOPE_UNDER_TEST\" \"$@\"\n");
         QFile::setPermissions(at("wrapper"), QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
     }
@@ -53,7 +53,7 @@ class SlurmTest : public QObject {
     {
         auto process = std::make_unique<QProcess>();
         process->setWorkingDirectory(m_folder->path());
-        process->start(program(), QProcess::splitCommand(line));
+        process->start(builtProgram(), QProcess::splitCommand(line));
         process->setReadChannel(QProcess::StandardError);
         m_said.clear();
         while (m_said.find(phrase) == std::string::npos && process->waitForReadyRead(patienceMs)) {
@@ -102,8 +102,8 @@ private slots:
 
     void withoutSbatchItSaysSo()
     {
-        const Finished ran =
-            runProgram("env", {"PATH=" + m_folder->path(), program(), "run", "batching", "--slurm"}, m_folder->path());
+        const Finished ran = runProgram(
+            "env", {"PATH=" + m_folder->path(), builtProgram(), "run", "batching", "--slurm"}, m_folder->path());
         QCOMPARE(ran.status, 2);
         VERIFY_CONTAINS(ran.err, "sbatch is not on the PATH");
         VERIFY_CONTAINS(call("run batching --tasks 3").err, "--tasks needs --slurm");
@@ -229,8 +229,8 @@ PATH=${PATH#*:} exec squeue "$@"
         QFile::setPermissions(at("bin/squeue"), QFile::ReadOwner | QFile::ExeOwner);
         const Finished ran =
             runProgram("env",
-                       {"PATH=" + at("bin") + ":" + qEnvironmentVariable("PATH"), "SQUEUE_PARTITION=other", program(),
-                        "run", "batching", "--slurm", "--db", "a.db"},
+                       {"PATH=" + at("bin") + ":" + qEnvironmentVariable("PATH"), "SQUEUE_PARTITION=other",
+                        builtProgram(), "run", "batching", "--slurm", "--db", "a.db"},
                        m_folder->path());
         QCOMPARE(ran.status, 0);
         QCOMPARE(QString::fromStdString(ran.err).count("Unable to contact slurm controller. Trying again"), 1);

@@ -51,7 +51,7 @@ private slots:
     void sizesAreThoseOfTheReference()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable models = readTable("models.csv", readFile(referencePath("serving/models.csv")));
+        const TextTable models = referenceTable("serving/models.csv");
         QVERIFY(models.rowCount() >= 12);
         for (std::size_t row = 0; row < models.rowCount(); ++row) {
             const auto number = [&](const char* column) { return models.number(row, models.column(column)); };

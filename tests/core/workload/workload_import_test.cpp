@@ -46,11 +46,6 @@ InputFile referenceFile(const std::string& path)
     return InputFile::fromBytes(path.substr(path.rfind('/') + 1), readFile(referencePath(path)));
 }
 
-TextTable referenceTable(const std::string& path)
-{
-    return readTable(path, readFile(referencePath(path)));
-}
-
 std::string cell(const TextTable& table, std::size_t row, std::string_view column)
 {
     return std::string(table.cell(row, table.column(column)));

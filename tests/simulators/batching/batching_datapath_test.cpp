@@ -134,11 +134,6 @@ Result runEqual(std::int64_t count, std::int64_t length, const Arguments& change
                     {InputFile::fromBytes("l.csv", std::to_string(length) + "\n")});
 }
 
-double metric(const Result& result, const char* name)
-{
-    return result.metrics[name].number();
-}
-
 } // namespace
 
 class BatchingDatapathTest : public QObject {

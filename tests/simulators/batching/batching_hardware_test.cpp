@@ -32,11 +32,6 @@ Result run(const Arguments& changes = {})
                     overridden({"network=gnmt", "arrivals=saturated", "requests=300", "timeline_spans=0"}, changes));
 }
 
-double metric(const Result& result, const char* name)
-{
-    return result.metrics[name].number();
-}
-
 double energyOf(const Result& result, const char* block)
 {
     return ofBlock(result, block, "energy_pj").number();
@@ -54,11 +49,6 @@ std::string warningsOf(const Arguments& changes)
         all += warning + "\n";
     }
     return all;
-}
-
-bool isNear(double value, double expected, double tolerance)
-{
-    return std::abs(value / expected - 1) < tolerance;
 }
 
 std::vector<dram::Request> requestsIn(const std::string& trace)

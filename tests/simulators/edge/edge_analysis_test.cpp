@@ -22,11 +22,6 @@ using namespace std::string_literals;
 
 namespace {
 
-bool isNear(double value, double expected, double share)
-{
-    return std::abs(value - expected) <= share * std::abs(expected);
-}
-
 /// A CSV of the suite's first models, each with the cells that `cells` gives it.
 template <typename Cells>
 std::string suiteCsv(const std::string& columns, std::size_t count, const Cells& cells)
@@ -244,7 +239,7 @@ private slots:
         QVERIFY(result.metrics["family_out_error"].number() <= 0.12);
 
         // fit.csv has each series' errors from another solver, in percent to one decimal.
-        const TextTable peer = readTable("fit.csv", readFile(referencePath("etbench/fit.csv")));
+        const TextTable peer = referenceTable("etbench/fit.csv");
         const Table& series = *result.findTable("series");
         for (std::size_t row = 0; row < series.rowCount(); ++row) {
             const std::size_t eight = 4 * row + 3;

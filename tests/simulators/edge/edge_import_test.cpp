@@ -1,7 +1,6 @@
 // Do logs and tables become the measurements that they hold, and does each fault get a clear message?
 
 #include "core/base/text.h"
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "tests/simulators/edge/edge_runs.h"
 #include "tests/support/reference.h"
@@ -52,7 +51,7 @@ private slots:
     void everyReferenceLogGivesTheRowsThatCiteIt()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable results = readTable("results.csv", readFile(referencePath("etbench/results.csv")));
+        const TextTable results = referenceTable("etbench/results.csv");
         std::map<std::string, std::vector<std::size_t>> rowsOfLog;
         for (std::size_t row = 0; row < results.rowCount(); ++row) {
             if (const std::string source(results.cell(row, results.column("source"))); source.starts_with("logs/")) {

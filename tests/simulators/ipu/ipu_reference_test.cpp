@@ -1,7 +1,6 @@
 // Do the predictions, the presets and the two models agree with the reference data?
 
 #include "core/base/resources.h"
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "core/workload/networks/definitions.h"
 #include "simulators/ipu/ipu_simulator.h"
@@ -19,7 +18,7 @@ namespace {
 std::string firstDifference(const Workload& workload, const std::string& file, const std::string& network,
                             const std::string& prefix, std::int64_t passes)
 {
-    const TextTable table = readTable(file, readFile(referencePath("ipu/" + file)));
+    const TextTable table = referenceTable("ipu/" + file);
     int blocks = 0;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         if (table.cell(row, table.column("network")) != network) {

@@ -43,11 +43,6 @@ double sumOf(const Result& result, const char* table, const char* column)
     return sum;
 }
 
-bool isNear(double value, double expected, double tolerance)
-{
-    return std::abs(value / expected - 1) < tolerance;
-}
-
 const std::string header = "series,model,chip,ipus,ipus_per_replica,micro_batch,accumulation,samples_per_s\n";
 
 /// A row of ResNet-18 as the simulator itself gives it under known costs.

@@ -1,6 +1,5 @@
 #include "tests/simulators/memory/dram_cases.h"
 
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "simulators/shared/dram/access_pattern.h"
 #include "tests/support/reference.h"
@@ -23,7 +22,7 @@ std::function<std::uint64_t()> splitMix(std::uint64_t state)
 
 void forEachDramCase(const std::function<void(const DramCase&)>& visit)
 {
-    const TextTable table = readTable("dram_timing.csv", readFile(referencePath("technology/dram_timing.csv")));
+    const TextTable table = referenceTable("technology/dram_timing.csv");
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         const auto text = [&](const char* name) { return table.cell(row, table.column(name)); };
         const auto count = [&](const char* name) { return table.integer(row, table.column(name)); };

@@ -1,6 +1,5 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "simulators/simulators.h"
 #include "tests/simulators/memory/dram_cases.h"
@@ -61,7 +60,7 @@ private slots:
         QFETCH(QString, file);
         QFETCH(double, median);
         QFETCH(double, tail);
-        const TextTable table = readTable("sram", readFile(referencePath("technology/" + file.toStdString())));
+        const TextTable table = referenceTable("technology/" + file.toStdString());
         std::map<std::string, std::vector<double>> errors;
         for (std::size_t row = 0; row < table.rowCount(); ++row) {
             Arguments arguments;

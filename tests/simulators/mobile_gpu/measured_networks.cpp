@@ -1,6 +1,5 @@
 #include "tests/simulators/mobile_gpu/measured_networks.h"
 
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "core/workload/layer_rules.h"
 #include "tests/support/reference.h"
@@ -13,7 +12,7 @@ namespace {
 
 TextTable readTrace(const std::string& name)
 {
-    return readTable(name, readFile(referencePath("mobile-gpu/traces/" + name)));
+    return referenceTable("mobile-gpu/traces/" + name);
 }
 
 /// For a mean, `out_size` holds the channels; for a concatenation, `filters` holds those of the output.

@@ -21,11 +21,6 @@ Result run(const Arguments& arguments, const std::string& profile = {})
     return simulate(*simulator, arguments, {InputFile::fromBytes("p.csv", profile)});
 }
 
-double metric(const Result& result, std::string_view name)
-{
-    return result.metrics[name].number();
-}
-
 double smallest(const Table& table, std::string_view column)
 {
     double least = table.at(0, column).number();

@@ -1,6 +1,5 @@
 #include "tests/simulators/serving/measured_serving.h"
 
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "core/run/local_context.h"
 #include "simulators/serving/policies/policies.h"
@@ -20,11 +19,6 @@ RunSpec servingSpec(const Arguments& arguments, const std::vector<InputFile>& fi
 {
     static const std::unique_ptr<Simulator> simulator = serving::makeSimulator();
     return makeSpec(*simulator, arguments, files);
-}
-
-TextTable servingTable(const std::string& name)
-{
-    return readTable(name, readFile(referencePath("serving/" + name)));
 }
 
 /// In our own form. A prompt that shares its start with an earlier one joins the group of that one.
@@ -64,7 +58,7 @@ ServingRuns publishedRuns(const std::string& table, const std::string& device, c
 
 ServingRuns replayedRuns(const std::string& device)
 {
-    const TextTable replays = servingTable("replays.csv");
+    const TextTable replays = referenceTable("serving/replays.csv");
     ServingRuns runs;
     for (std::size_t row = 0; row < replays.rowCount(); ++row) {
         const auto cell = [&](const char* name) { return std::string(replays.cell(row, replays.column(name))); };
@@ -84,8 +78,8 @@ ServingRuns replayedRuns(const std::string& device)
             arguments.push_back("kv_blocks=" + cell("blocks"));
         }
         LocalContext context;
-        const RunSpec spec =
-            servingSpec(arguments, {InputFile::fromBytes("replay.csv", replayAsTrace(servingTable(cell("file"))))});
+        const RunSpec spec = servingSpec(
+            arguments, {InputFile::fromBytes("replay.csv", replayAsTrace(referenceTable("serving/" + cell("file"))))});
         serving::Measurement& run = runs.emplace_back(
             serving::Measurement{.deployment = serving::deploymentOf(spec, serving::continuousPolicy(), context),
                                  .requests = serving::requestsOf(serving::loadOf(spec, context), context),

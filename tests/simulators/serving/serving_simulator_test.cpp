@@ -1,5 +1,4 @@
 #include "core/base/statistics.h"
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "core/model/machine_details.h"
 #include "simulators/simulators.h"
@@ -45,11 +44,6 @@ std::string timesOf(const Result& result)
         times += fmt::format("{}-{} ", table.at(row, "first_token_ms").number(), table.at(row, "finish_ms").number());
     }
     return times;
-}
-
-bool isNear(double value, double wanted, double share)
-{
-    return std::abs(value / wanted - 1) <= share;
 }
 
 bool isWithin(const std::vector<double>& errors, double median, double tail = 1e9)
@@ -138,7 +132,7 @@ private slots:
     void modelsHaveTheirPublishedSizes()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable models = readTable("models.csv", readFile(referencePath("serving/models.csv")));
+        const TextTable models = referenceTable("serving/models.csv");
         const Parameter& workload = *builtInCatalog().at("serving").descriptor().findParameter("workload");
         for (std::size_t row = 0; row < models.rowCount(); ++row) {
             const std::string name(models.cell(row, 0));

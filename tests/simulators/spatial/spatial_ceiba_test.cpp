@@ -59,7 +59,7 @@ struct AuthorsMachine {
 /// The bounds ignore meshes, so every fan-out lies along X.
 std::map<std::string, AuthorsMachine> authorsMachines()
 {
-    const TextTable table = readTable("architectures.csv", readFile(referencePath("ceiba/architectures.csv")));
+    const TextTable table = referenceTable("ceiba/architectures.csv");
     std::map<std::string, AuthorsMachine> machines;
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         const auto text = [&](const char* column) { return std::string(table.cell(row, table.column(column))); };

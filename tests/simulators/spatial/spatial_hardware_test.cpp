@@ -57,11 +57,6 @@ double energyOf(const Result& result, std::string_view level, std::string_view t
     return 0;
 }
 
-double metricOf(const Result& result, std::string_view name)
-{
-    return result.metrics[name].number();
-}
-
 } // namespace
 
 class SpatialHardwareTest : public QObject {
@@ -81,9 +76,9 @@ private slots:
         QCOMPARE(energyOf(result, "DRAM", "Inputs"), 8192.0 * 8 * 70);
         const double logicUm2 = 4 * (process.mac({8, 8, 16}).areaUm2 + process.registerFile(16, 8).areaUm2);
         QCOMPARE(ofBlock(result, "Clock", "energy_pj").number(), 8192 * process.clockPjPerCycle(logicUm2));
-        QCOMPARE(metricOf(result, "area_mm2"), (sram.areaUm2 + logicUm2 + Process::wiringUm2(logicUm2)) / 1e6);
+        QCOMPARE(metric(result, "area_mm2"), (sram.areaUm2 + logicUm2 + Process::wiringUm2(logicUm2)) / 1e6);
         QVERIFY(ofBlock(result, "Wires", "energy_pj").number() > 0);
-        QCOMPARE(columnSum(result, "energy", "energy_pj"), metricOf(result, "energy_pj"));
+        QCOMPARE(columnSum(result, "energy", "energy_pj"), metric(result, "energy_pj"));
         QVERIFY(hasWarning(result, "by our model at 32 nm"));
     }
 
@@ -106,7 +101,7 @@ private slots:
         QCOMPARE(ofBlock(simba, "AccumulationBuffer", "bytes").integer(), 64 * 3);
         QVERIFY(ofBlock(simba, "DRAM", "parent").isMissing() && ofBlock(simba, "DRAM", "area_mm2").isMissing());
         VERIFY_CONTAINS(ofBlock(simba, "InputBuffer", "parameters").text(), "input_buffer_words");
-        QCOMPARE(ofBlock(simba, "MAC", "busy").number(), metricOf(simba, "utilization"));
+        QCOMPARE(ofBlock(simba, "MAC", "busy").number(), metric(simba, "utilization"));
         QCOMPARE(ofBlock(runPreset({"arch=eyeriss"}), "PE", "instance_rows").integer(), 12);
 
         const Result file = runGiven();
@@ -126,7 +121,7 @@ private slots:
             for (int words = 4096; words <= 1 << 24; words *= 4) {
                 Result after = runGiven({"level." + level + ".words=" + std::to_string(words)});
                 QVERIFY(energyOf(after, level, "Weights") > energyOf(before, level, "Weights"));
-                QVERIFY(metricOf(after, "area_mm2") > metricOf(before, "area_mm2"));
+                QVERIFY(metric(after, "area_mm2") > metric(before, "area_mm2"));
                 before = std::move(after);
             }
         }
@@ -135,12 +130,12 @@ private slots:
     void aGivenEnergyIsAllThatItsPartCosts()
     {
         const Result some = runPreset({"arch=eyeriss", "mac_pj=2"});
-        QCOMPARE(ofBlock(some, "MAC", "energy_pj").number(), 2 * metricOf(some, "macs"));
+        QCOMPARE(ofBlock(some, "MAC", "energy_pj").number(), 2 * metric(some, "macs"));
         QVERIFY(ofBlock(some, "Clock", "energy_pj").number() <
                 ofBlock(runPreset({"arch=eyeriss"}), "Clock", "energy_pj").number());
         const Result all = runPreset({"arch=eyeriss", "mac_pj=2", "input_buffer_pj=0", "weight_buffer_pj=0",
                                       "output_buffer_pj=0", "global_buffer_pj=0", "dram_pj=0"});
-        QCOMPARE(metricOf(all, "energy_pj"), 2 * metricOf(all, "macs"));
+        QCOMPARE(metric(all, "energy_pj"), 2 * metric(all, "macs"));
         QCOMPARE(all.metrics["area_mm2"], some.metrics["area_mm2"]);
     }
 
@@ -237,7 +232,7 @@ ART:
 
     void shortStridedRunsAreSlowerThanAStream()
     {
-        const auto latency = [](const Arguments& arguments) { return metricOf(runGiven(arguments), "latency_ms"); };
+        const auto latency = [](const Arguments& arguments) { return metric(runGiven(arguments), "latency_ms"); };
         // With channels innermost, a tile is 64 runs of 8 bytes. With the width innermost, it is one run.
         const double strided = latency({"dram=ddr4", "clock_mhz=100000"});
         QVERIFY(strided > 4 * latency({"dram=ddr4", "clock_mhz=100000", "dram_layout=nchw"}));

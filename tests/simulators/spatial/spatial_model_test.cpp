@@ -207,8 +207,7 @@ private slots:
             result = runSpatial({"arch=then.yaml", rest[0], rest[1]}, {InputFile::fromBytes("then.yaml", text)});
         }
 
-        const TextTable published =
-            readTable("published.csv", readFile(referencePath("timeloop/public/published.csv")));
+        const TextTable published = referenceTable("timeloop/public/published.csv");
         std::size_t compared = 0;
         for (std::size_t row = 0; row < published.rowCount(); ++row) {
             const auto cell = [&](const char* column) {

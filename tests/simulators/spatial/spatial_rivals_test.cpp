@@ -1,6 +1,5 @@
 // Is the set-up of Ceiba's paper the authors' own, does `cosa` solve CoSA's program, and does `gamma` evolve?
 
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "core/run/local_context.h"
 #include "simulators/spatial/schedulers/cosa/solver.h"
@@ -40,11 +39,6 @@ SearchSpace spaceOf(const Config& config, const Problem& problem)
 std::optional<cosa::Solution> solveOnce(const SearchSpace& space)
 {
     return cosa::solve(cosa::Program(space), [] { return true; });
-}
-
-TextTable referenceTable(const std::string& name)
-{
-    return readTable(name, readFile(referencePath("ceiba/" + name)));
 }
 
 std::vector<std::string> layerNames(const Config& config)
@@ -328,7 +322,7 @@ private slots:
     void thePresetsAreTheAuthorsArchitecturesAtEveryScale()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable table = referenceTable("architectures.csv");
+        const TextTable table = referenceTable("ceiba/architectures.csv");
         int compared = 0;
         for (std::size_t first = 0; first < table.rowCount(); first += 7) {
             const auto text = [&](std::size_t level, const char* column) {
@@ -370,7 +364,7 @@ private slots:
     void theWorkloadsAreTheAuthorsLayers()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable table = referenceTable("layers.csv");
+        const TextTable table = referenceTable("ceiba/layers.csv");
         const std::map<std::string, std::string> ours{{"resnet50", "resnet50"},
                                                       {"resnext50_32x4d", "resnext50-folded"},
                                                       {"vgg16", "vgg16"},

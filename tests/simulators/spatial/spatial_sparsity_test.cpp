@@ -79,16 +79,6 @@ double sparseCell(const Result& result, std::string_view level, std::string_view
     return -1;
 }
 
-double sumOfColumn(const Result& result, std::string_view name, std::string_view column)
-{
-    const Table& table = *result.findTable(name);
-    double sum = 0;
-    for (std::size_t row = 0; row < table.rowCount(); ++row) {
-        sum += table.at(row, column).isMissing() ? 0 : table.at(row, column).number();
-    }
-    return sum;
-}
-
 /// Lists the counts of a run that differ from Sparseloop's by more than 1.
 std::string countsThatDiffer(const Result& result, const std::string& run, const ProblemNames& names)
 {
@@ -164,11 +154,6 @@ Result runConvolution(Arguments arguments)
     return runSpatial(arguments, {InputFile::fromBytes("w.yaml", "problem: {R: 3, S: 3, P: 8, Q: 8, C: 16, K: 32}")});
 }
 
-double metric(const Result& result, std::string_view name)
-{
-    return result.metrics[name].number();
-}
-
 SparseFeatures anyFeatures(Random& random, const Architecture& architecture, const Densities& densities)
 {
     const std::size_t levels = architecture.levels.size();
@@ -212,10 +197,10 @@ private slots:
             const double tolerance = run == "v0.3/01.2.2-SUDU-dot-product-gating" ? 0.015 : 0.001;
             std::string own = std::abs(error) > tolerance ? "energy\n" : "";
             own += std::abs(metric(result, "cycles") - numberIn(row, "cycles")) > 1 ? "cycles\n" : "";
-            own += isNear(sumOfColumn(result, "blocks", "energy_pj"), metric(result, "energy_pj")) ? "" : "blocks\n";
+            own += isNear(columnSum(result, "blocks", "energy_pj"), metric(result, "energy_pj")) ? "" : "blocks\n";
             if (row.at("macs_actual") != row.at("macs_dense")) {
                 for (const char* column : {"macs_actual", "macs_gated", "macs_skipped"}) {
-                    own += sumOfColumn(result, "sparse_layers", column) != numberIn(row, column) ? column : "";
+                    own += columnSum(result, "sparse_layers", column) != numberIn(row, column) ? column : "";
                 }
                 const YamlNode root = parseTimeloop(InputFile::fromBytes("input.yaml", readFile(input)));
                 own += countsThatDiffer(result, run, readProblem(root.at("problem")).names);
@@ -298,8 +283,8 @@ mapping: {Buffer: {temporal: C16}}
         QCOMPARE(sparseCell(result, "DRAM", "Weights", "rank 1 (B)", "reads_actual"), 4 * placements);
         QCOMPARE(sparseCell(result, "DRAM", "Weights", "rank 0 (B)", "reads_actual"), 4 * fibres);
         // The zeros within those fibres reach the MAC unit, which idles for them.
-        QCOMPARE(sumOfColumn(result, "sparse_layers", "macs_actual"), 4 * placements);
-        QCOMPARE(sumOfColumn(result, "sparse_layers", "macs_gated"), 4 * fibres - 4 * placements);
+        QCOMPARE(columnSum(result, "sparse_layers", "macs_actual"), 4 * placements);
+        QCOMPARE(columnSum(result, "sparse_layers", "macs_gated"), 4 * fibres - 4 * placements);
         QCOMPARE(metric(result, "cycles"), 4 * fibres);
     }
 
@@ -404,8 +389,8 @@ mapping: {Buffer: {temporal: C16}}
             arguments.insert(arguments.end(), {"sparsity=skipping", "input_density=0.4"});
             const Result result = runConvolution(arguments);
             QVERIFY2(result.status == Status::Ok, result.reason.c_str());
-            QVERIFY(isNear(sumOfColumn(result, "blocks", "energy_pj"), metric(result, "energy_pj")));
-            QVERIFY(isNear(sumOfColumn(result, "energy", "energy_pj"), metric(result, "energy_pj")));
+            QVERIFY(isNear(columnSum(result, "blocks", "energy_pj"), metric(result, "energy_pj")));
+            QVERIFY(isNear(columnSum(result, "energy", "energy_pj"), metric(result, "energy_pj")));
             QVERIFY(metric(result, "utilization") <= 1);
         }
     }

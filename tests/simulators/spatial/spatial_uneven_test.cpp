@@ -1,7 +1,6 @@
 // Are uneven tiles read, counted, searched and written as Timeloop's rule of remainders says?
 
 #include "core/base/text.h"
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "core/model/schedule_details.h"
 #include "simulators/spatial/model/cost_model.h"
@@ -179,7 +178,7 @@ private slots:
     void everyWorkedCaseHolds()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable cases = readTable("uneven.csv", readFile(referencePath("fusion/uneven.csv")));
+        const TextTable cases = referenceTable("fusion/uneven.csv");
         QCOMPARE(cases.rowCount(), 10U);
         for (std::size_t row = 0; row < cases.rowCount(); ++row) {
             const auto cell = [&](const char* column) { return std::string(cases.cell(row, cases.column(column))); };

@@ -67,7 +67,7 @@ double numberBetween(std::string_view text, std::string_view before, std::string
 
 double ofEyeriss(const std::string& scope, std::string_view quantity)
 {
-    static const TextTable chips = readTable("chips.csv", readFile(referencePath("technology/chips.csv")));
+    static const TextTable chips = referenceTable("technology/chips.csv");
     for (std::size_t row = 0; row < chips.rowCount(); ++row) {
         if (chips.cell(row, 0) == "eyeriss" && chips.cell(row, chips.column("scope")) == scope &&
             chips.cell(row, chips.column("quantity")) == quantity) {

@@ -57,11 +57,6 @@ struct Row {
     }
 };
 
-TextTable referenceTable(const std::string& name)
-{
-    return readTable(name, readFile(referencePath("scalesim/" + name)));
-}
-
 Result runReferenceCase(const Row& row)
 {
     std::string topology = "layer";
@@ -93,7 +88,7 @@ private slots:
     void theScaleSimConventionIsExactOnEveryReferenceCase()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable cases = referenceTable("cases.csv");
+        const TextTable cases = referenceTable("scalesim/cases.csv");
         QCOMPARE(cases.rowCount(), 258U);
         std::map<std::string, int> ruled;
         for (Row row{cases}; row.index < cases.rowCount(); ++row.index) {
@@ -128,7 +123,7 @@ private slots:
     void stallsDifferFromScaleSimsAsTheManualSays()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable cases = referenceTable("cases.csv");
+        const TextTable cases = referenceTable("scalesim/cases.csv");
         std::map<bool, std::vector<double>> ratios; // by whether SCALE-Sim stalls
         for (Row row{cases}; row.index < cases.rowCount(); ++row.index) {
             if (row["bw_mode"] == "USER") {
@@ -148,7 +143,7 @@ private slots:
     void theExportedReportsHoldScaleSimsFigures()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable cases = referenceTable("cases.csv");
+        const TextTable cases = referenceTable("scalesim/cases.csv");
         for (Row row{cases}; row.index < cases.rowCount(); ++row.index) {
             const std::vector<OutputFile> files = runReferenceCase(row).details.files;
             const TextTable compute = readTable(files.front().name, files.front().content);
@@ -166,7 +161,7 @@ private slots:
     void wholeNetworksTakeScaleSimsCyclesLayerByLayer()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable timing = referenceTable("timing.csv");
+        const TextTable timing = referenceTable("scalesim/timing.csv");
         std::size_t layer = 0;
         for (Row row{timing}; row.index < timing.rowCount(); ++row.index) {
             const Result result =
@@ -183,7 +178,7 @@ private slots:
     void publicTopologiesHaveEachConventionsMacs()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable files = referenceTable("public/expected.csv");
+        const TextTable files = referenceTable("scalesim/public/expected.csv");
         for (Row row{files}; row.index < files.rowCount(); ++row.index) {
             if (row.integer("layers") > 0) {
                 const std::string workload = "workload=" + publicFile(row["file"]);

@@ -1,7 +1,6 @@
 // Fused runs of the simulator: against worked cases, brute force, AccelForge, and the same runs without fusion.
 
 #include "core/base/collections.h"
-#include "core/io/files.h"
 #include "core/io/table_reader.h"
 #include "core/model/machine_details.h"
 #include "core/model/schedule_details.h"
@@ -72,11 +71,6 @@ std::array<double, 2> dramFlows(const Result& result, double bytesInWord = 1)
         words[1] += flows.at(row, "to").text() == "DRAM" ? flows.at(row, "bytes").number() / bytesInWord : 0;
     }
     return words;
-}
-
-TextTable referenceTable(const std::string& name)
-{
-    return readTable(name, readFile(referencePath("fusion/" + name)));
 }
 
 /// Tries every way to cut a network, with every choice of the outputs that stay.
@@ -189,7 +183,7 @@ private slots:
             {"attention-rows", "rows: 8, slice: 128, weights: keep"},
             {"attention-flash", "rows: 32, slice: 16, weights: reread"},
             {"attention-flash-causal", "rows: 32, slice: 16, weights: reread"}};
-        const TextTable cases = referenceTable("cases.csv");
+        const TextTable cases = referenceTable("fusion/cases.csv");
         std::size_t checked = 0;
         for (std::size_t row = 0; row < cases.rowCount(); ++row) {
             const std::string name(cases.cell(row, 0));
@@ -223,7 +217,7 @@ private slots:
                                                         {"attention-unfused", "[]"},
                                                         {"residual-unfused", "[a, b]"},
                                                         {"residual-add-folded", "[a, b..z]"}};
-        const TextTable cases = referenceTable("cases.csv");
+        const TextTable cases = referenceTable("fusion/cases.csv");
         std::size_t checked = 0;
         for (std::size_t row = 0; row < cases.rowCount(); ++row) {
             if (const std::string name(cases.cell(row, 0)); groups.contains(name)) {
@@ -365,7 +359,7 @@ private slots:
     void matrixChainsMoveWhatAccelForgesDo()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable runs = referenceTable("accelforge.csv");
+        const TextTable runs = referenceTable("fusion/accelforge.csv");
         int checked = 0;
         for (std::size_t row = 0; row < runs.rowCount(); ++row) {
             const std::string_view workload = runs.cell(row, runs.column("workload"));
@@ -395,7 +389,7 @@ private slots:
     void aPrefillOfGpt3MovesNoMoreThanAccelForges()
     {
         REQUIRE_REFERENCE_DATA();
-        const TextTable runs = referenceTable("accelforge.csv");
+        const TextTable runs = referenceTable("fusion/accelforge.csv");
         std::size_t row = 0;
         while (runs.cell(row, runs.column("workload")) != "gpt3_175B") {
             ++row;
