@@ -6,6 +6,15 @@ set(ACCELSCOPE_STANDARD_HEADERS
     <algorithm> <array> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional>
     <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/core.h>)
 
+# From version 13, GCC's -O2 turns two flags on for x86, and a header precompiled with them serves no file without them.
+# Should another GCC refuse the header, it only compiles more slowly.
+include(CheckCompilerFlag)
+check_compiler_flag(CXX -munroll-only-small-loops ACCELSCOPE_UNROLLS_SMALL_LOOPS)
+set(ACCELSCOPE_COLD_OPTIONS -O1 -Wno-error=invalid-pch)
+if(ACCELSCOPE_UNROLLS_SMALL_LOOPS)
+    list(APPEND ACCELSCOPE_COLD_OPTIONS -munroll-only-small-loops -mvzeroupper)
+endif()
+
 # accelscope_precompile(SET HEADERS header... [LIBRARIES target...] [OPTIONS option...])
 #
 # Precompiles the standard headers and these, for targets that have the same options and at least these libraries.
@@ -50,7 +59,7 @@ function(accelscope_compile_quickly target)
         if(regex STREQUAL arg_COLD AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
             set(joined "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${unit}_cxx.cxx")
             file(APPEND "${joined}" "") # CMake 3.31's AUTOMOC fails on a file that has properties, but is yet to be written
-            set_source_files_properties("${joined}" PROPERTIES COMPILE_OPTIONS -O1)
+            set_source_files_properties("${joined}" PROPERTIES COMPILE_OPTIONS "${ACCELSCOPE_COLD_OPTIONS}")
         endif()
         set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     endforeach()
