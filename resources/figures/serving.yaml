@@ -1,3 +1,4 @@
+- {name: chips, title: Chips needed within both targets, kind: bar, y: chips_needed, values: true}
 - {name: latency-load, title: Tail latency against load, kind: line, x: load_rps, y: [ttft_p99_ms, tpot_p99_ms],
    log_y: true}
 - {name: clients, title: Output rate against time per token, kind: line, x: tpot_mean_ms, y: tokens_per_s,

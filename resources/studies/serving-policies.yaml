@@ -5,30 +5,27 @@ answer:
   form: best
   metric: max_load_rps
   compare: policy
-  case: chat
   says: "{name} serves the most within both targets, {max_load_rps}"
-  given: [device, replicas, ttft_target_ms, tpot_target_ms]
-  columns: requests=32
+  given: [workload, device, replicas, ttft_target_ms, tpot_target_ms]
   picture: timeline
 simulator: serving
 parameters:
   trace: azure-chat
   policy: [static, prefill-first, continuous, disaggregated]
   token_budget: 2048
-cases:
-  - name: chat
-    parameters: {replicas: 4, prefill_replicas: 2, requests: 4000, load_rps: 50, ttft_target_ms: 500, tpot_target_ms: 15,
-                 find_max_load: true}
-  - name: close-up
-    parameters: {replicas: 2, requests: 32, load_rps: 20, kv_blocks: 800}
+  replicas: 4
+  prefill_replicas: 2
+  requests: 4000
+  load_rps: 50
+  ttft_target_ms: 500
+  tpot_target_ms: 15
+  find_max_load: true
+  timeline_from: 2000    # the servers have filled by then
 baseline: policy=continuous
 figures:
-  - {name: max-load, title: Highest load within both targets, kind: bar, case: chat, x: policy, y: max_load_rps,
-     values: true}
-  - {name: tails, title: Tails at 50 requests/s, kind: bar, case: chat, x: policy, y: [ttft_p99_ms, itl_p99_ms],
-     values: true}
-  - {name: later-tokens, title: Time for each later token at 50 requests/s, kind: distribution, case: chat,
-     table: latency, x: tpot_ms, y: quantile, log_x: true}
-  - {name: timeline, title: 32 requests on two GPUs with a small cache, tab: Timeline, kind: timeline, case: close-up,
-     table: slots}
-  - {name: machine, title: The machine, tab: Machine, kind: machine, case: close-up}
+  - {name: max-load, title: Highest load within both targets, kind: bar, x: policy, y: max_load_rps, values: true}
+  - {name: tails, title: Tails at the given load, kind: bar, x: policy, y: [ttft_p99_ms, itl_p99_ms], values: true}
+  - {name: later-tokens, title: Time for each later token at the given load, kind: distribution, table: latency,
+     x: tpot_ms, y: quantile, log_x: true, lines: [{x: tpot_target_ms, label: Target}]}
+  - {name: timeline, title: Requests and the cache in the middle of the run, tab: Timeline, kind: timeline, table: slots}
+  - {name: machine, title: The machine, tab: Machine, kind: machine}

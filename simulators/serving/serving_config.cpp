@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace accelscope::serving {
 namespace {
@@ -90,6 +91,15 @@ std::vector<Parameter> schedulerParameters()
                 .range(1e-6, 1e6)};
 }
 
+Parameter replicasParameter()
+{
+    return declare::integer("replicas", "Replicas", "Copies of the model, behind a router.")
+        .range(1, mostReplicas)
+        .orWords({{"fewest", "fewest", "As few as serve the load within both targets."}})
+        .byDefault(1)
+        .about(Topic::Hardware);
+}
+
 std::vector<Parameter> clusterParameters(const std::vector<PolicyKind>& policies)
 {
     using namespace declare;
@@ -102,9 +112,8 @@ std::vector<Parameter> clusterParameters(const std::vector<PolicyKind>& policies
     return {integer("pipeline_stages", "Pipeline stages", "Each has the tensor-parallel chips, and a batch in flight.")
                 .range(1, 64)
                 .byDefault(1),
-            integer("replicas", "Replicas", "Copies of the model, behind a router.").range(1, 256).byDefault(1),
             integer("prefill_replicas", "Prefill replicas", "Of the replicas, those that only run prompts.")
-                .range(1, 256)
+                .range(1, mostReplicas)
                 .byDefault(1)
                 .when(isSplit),
             number("link_gb_per_s", "Link", "Between the chips of a replica, in one direction of one chip.")
@@ -131,13 +140,14 @@ std::vector<Parameter> resultParameters()
         return number(name, label, "For the 99th percentile of the requests.")
             .unit("ms")
             .range(1e-6, 1e9)
-            .byDefault(ms);
+            .byDefault(ms)
+            .about(Topic::Workload);
     };
     return concatenated<Parameter>(
-        {group("Targets", {target("ttft_target_ms", "Target for the first token", 1000),
-                           target("tpot_target_ms", "Target for each later token", 50),
-                           flag("find_max_load", "Find the highest load",
-                                "Searches for the highest rate of arrivals that meets both targets.")}),
+        {{target("ttft_target_ms", "Target for the first token", 1000),
+          target("tpot_target_ms", "Target for each later token", 50),
+          flag("find_max_load", "Find the highest load",
+               "Searches for the highest rate of arrivals that meets both targets.").about(Topic::Workload)},
          group("Timeline",
                {integer("timeline_requests", "Requests shown", "Each has a row; 0 for no timeline.")
                     .range(0, 2000)
@@ -175,7 +185,7 @@ std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies
 {
     using namespace declare;
     return concatenated<Parameter>(
-        {placementParameters(), when({"device", {"array"}}, arrayParameters()), policyParameters(policies),
+        {placementParameters(), when({"device", {"array"}}, arrayParameters()), policyParameters(policies), {replicasParameter()},
          loadParameters(), group("Scheduler", schedulerParameters()), group("Cluster", clusterParameters(policies)),
          resultParameters(),
          when({"device", {"array"}, true}, concatenated({gpuParameters(), calibrationParameters()}))});
@@ -192,6 +202,7 @@ Deployment deploymentOf(const RunSpec& spec, const PolicyKind& policy, RunContex
         throw InputError::inParameter("pipeline_stages", fmt::format("{} is more than the model's {} layers",
                                                                      placement.stages, placement.model->layers()));
     }
+    const std::int64_t replicas = spec.is("replicas", "fewest") ? mostReplicas : spec.integer("replicas");
     Cluster cluster{.limits = {.tokenBudget = spec.integer("token_budget"),
                                .maxSequences = spec.integer("max_sequences"),
                                .blockSize = spec.integer("block_size"),
@@ -199,7 +210,7 @@ Deployment deploymentOf(const RunSpec& spec, const PolicyKind& policy, RunContex
                                .cachesPrefixes = spec.boolean("prefix_caching")},
                     .policy = policy.make(spec),
                     .isSteady = policy.isSteady,
-                    .servers = static_cast<std::size_t>(spec.integer("replicas") * placement.stages),
+                    .servers = static_cast<std::size_t>(replicas * placement.stages),
                     .router = routerOf(spec),
                     .window = placement.model->window};
     if (policy.splitsPhases) {
@@ -224,11 +235,12 @@ std::optional<std::string> fitIntoMemory(Deployment& deployment, double chipByte
     const double weights = placement.weightBytes();
     const auto cacheBytes = [&] { return blockBytes * static_cast<double>(limits.blocks); };
     if (weights + cacheBytes() > usable) {
-        return fmt::format("the weights take {}{}, and {} {} {} for them, of {}. Give more gpus or memory, or fewer "
-                           "weight_bits{}",
+        const double needed = std::ceil((weights + cacheBytes()) / usable * static_cast<double>(placement.tensorChips));
+        return fmt::format("the weights take {}{}, and {} {} {} for them, of {}. Give at least {} tensor-parallel chips "
+                           "(gpus), more memory, or a lower weight precision (weight_bits){}",
                            inBytes(weights), isGiven ? " and the cache " + inBytes(cacheBytes()) : "", chips,
-                           chips > 1 ? "chips have" : "chip has", inBytes(usable), inBytes(memory),
-                           isGiven ? " or kv_blocks" : "");
+                           chips > 1 ? "chips have" : "chip has", inBytes(usable), inBytes(memory), readableNumber(needed, 9),
+                           isGiven ? ", or fewer cache blocks (kv_blocks)" : "");
     }
     if (!isGiven) {
         limits.blocks = static_cast<std::int64_t>(std::min((usable - weights) / blockBytes, 1e12));
@@ -242,7 +254,8 @@ std::optional<std::string> fitIntoMemory(Deployment& deployment, double chipByte
                            "Give {}, or shorter requests",
                            readableNumber(static_cast<double>(longest), 9),
                            inBytes(blockBytes * static_cast<double>(needed)), inBytes(weights), inBytes(cacheBytes()),
-                           isGiven ? "more kv_blocks" : "more gpus or memory, fewer kv_bits");
+                           isGiven ? "more cache blocks (kv_blocks)"
+ : "more tensor-parallel chips (gpus), more memory, a lower cache precision (kv_bits)");
     }
     return std::nullopt;
 }

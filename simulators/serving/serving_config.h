@@ -7,8 +7,10 @@
 namespace accelscope::serving {
 
 constexpr double usualMemoryShare = 0.9;
+constexpr int mostReplicas = 256;
 
-/// A model on servers. The cluster's blocks are 0 until it is fitted into a device's memory.
+/// A model on servers. The cluster's blocks are 0 until it is fitted into a device's memory. With `replicas=fewest`, it
+/// has the most replicas until it is sized.
 struct Deployment {
     Placement placement;
     Cluster cluster;

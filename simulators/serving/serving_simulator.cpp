@@ -1,6 +1,7 @@
 #include "simulators/serving/serving_simulator.h"
 
 #include "core/base/collections.h"
+#include "core/base/error.h"
 #include "core/base/resources.h"
 #include "core/base/units.h"
 #include "core/model/declarations.h"
@@ -34,6 +35,13 @@ Calibration calibrate(const std::vector<Measurement>& runs, GpuSheet sheet, RunC
             })};
 }
 
+/// Only a load that is meant to last can be cut short.
+bool isTooShortToSize(const Arrivals& arrivals, const Requests& requests, double meanLatencyMs)
+{
+    const bool lasts = arrivals.process == ArrivalProcess::Poisson || arrivals.process == ArrivalProcess::Bursty;
+    return lasts && static_cast<double>(requests.arrivalNs.back() - requests.arrivalNs.front()) < 10 * meanLatencyMs * nsPerMs;
+}
+
 class ServingSimulator final : public Simulator {
 public:
     explicit ServingSimulator(std::vector<PolicyKind> policies) : m_policies(std::move(policies)) {}
@@ -46,7 +54,7 @@ public:
             deploymentOf(spec, *findBy(m_policies, spec.text("policy"), &PolicyKind::name), context);
         if (deployment.cluster.servers == 0) {
             return Result::infeasible("every replica runs prompts, so none decodes. Give more replicas than "
-                                      "prefill_replicas");
+                                      "prefill replicas");
         }
         const Load load = loadOf(spec, context);
         const Requests requests = requestsOf(load, context);
@@ -61,6 +69,10 @@ public:
         std::shared_ptr<const Calibration> calibration;
         if (spec.file("calibration") != nullptr) {
             const Measurements measurements = readMeasurements(spec, deployment, requests, context);
+            if (spec.is("replicas", "fewest") && std::ranges::any_of(measurements.runs, &Measurement::isThisRun)) {
+                throw InputError::inParameter("replicas", "a measurement without a load is of this very run, so give "
+                                                          "the number of replicas that it had");
+            }
             warnings.insert(warnings.end(), measurements.warnings.begin(), measurements.warnings.end());
             GpuSheet sheet = gpuSheetOf(spec);
             calibration = context.shared<Calibration>(fitKey(spec, measurements),
@@ -69,20 +81,29 @@ public:
             device = makeGpu(sheet, deployment.placement);
         }
         Result result = serveAndReport(spec, deployment, load.arrivals, requests, *device, context);
-        result.warnings = std::move(warnings);
-        if (calibration) {
+        result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
+        if (calibration && result.status != Status::Infeasible) {
             addCalibration(*calibration, result);
         }
         return result;
     }
 
 private:
-    static Result serveAndReport(const RunSpec& spec, const Deployment& deployment, const Arrivals& arrivals,
+    static Result serveAndReport(const RunSpec& spec, Deployment& deployment, const Arrivals& arrivals,
                                  const Requests& requests, Device& device, const RunContext& context)
     {
         const bool isFixed = spec.has("step_ms");
         FixedSteps fixed(isFixed ? spec.number("step_ms") * nsPerMs : 0);
         StepCosts& costs = isFixed ? static_cast<StepCosts&>(fixed) : device;
+        const Targets targets{spec.number("ttft_target_ms"), spec.number("tpot_target_ms")};
+        const bool isSized = spec.is("replicas", "fewest");
+        if (isSized) {
+            const auto stages = static_cast<std::size_t>(deployment.placement.stages);
+            if (const std::optional<std::string> reason = sizeForTargets(
+                    deployment.cluster, stages, deployment.cluster.servers / stages, requests, costs, targets, context)) {
+                return Result::infeasible(*reason);
+            }
+        }
         Watching watching{.countsWork = true};
         std::optional<TimelineRecorder> timeline;
         if (context.wantsDetails() && spec.integer("timeline_requests") > 0) {
@@ -95,12 +116,17 @@ private:
                           .requests = requests,
                           .playsTrace = arrivals.process == ArrivalProcess::Trace,
                           .outcome = outcome,
-                          .targets = {spec.number("ttft_target_ms"), spec.number("tpot_target_ms")},
-                          .usesDevice = !isFixed};
+                          .targets = targets,
+                          .usesDevice = !isFixed,
+                          .isSized = isSized};
         if (spec.boolean("find_max_load")) {
             findings.highest = highestLoad(deployment.cluster, requests, costs, findings.targets, arrivals, context);
         }
         Result result = report(findings, device);
+        if (isSized && isTooShortToSize(arrivals, requests, result.metrics["latency_mean_ms"].number())) {
+            result.warnings.emplace_back("the requests arrive within less than ten mean latencies, so the servers may "
+                                         "not have filled, and a lasting load may need more replicas. Give more requests");
+        }
         if (context.wantsDetails()) {
             addMachineDetails(findings, device, timeline ? &*timeline : nullptr, result);
         }

@@ -1,6 +1,6 @@
 # serving_refit_benchmark prints the fitted lines. A constant without a line has its usual value, as an estimate.
 a100-sxm-40:
-  label: A100 40 GB (2024)
+  label: A100 40 GB (old vLLM)
   help: NVIDIA A100 SXM4 40GB, with NVLink 3, under the vLLM of 2024.
   values:
     memory_gib: {value: 40, published: &a100_sxm_40 "Its datasheet, as recalled"}
@@ -18,7 +18,7 @@ a100-sxm-40:
     request_ms: {value: 0, fitted: *a100-sxm-40-fit}
     prompt_token_us: {value: 1.98, fitted: *a100-sxm-40-fit}
 a100-sxm-80:
-  label: A100 80 GB (not fitted)
+  label: A100 80 GB (estimated)
   help: NVIDIA A100 SXM4 80GB, with NVLink 3.
   values:
     memory_gib: {value: 80, published: &a100_sxm_80 "Its datasheet, as in aiconfigurator"}
@@ -82,7 +82,7 @@ b200-sxm:
     request_ms: {value: 21.3, fitted: *b200-sxm-fit}
     prompt_token_us: {value: 0, fitted: *b200-sxm-fit}
 l40s:
-  label: L40S (not fitted)
+  label: L40S (estimated)
   help: NVIDIA L40S, with PCIe 4.
   values:
     memory_gib: {value: 48, published: &l40s "Its datasheet, as in aiconfigurator"}
@@ -127,7 +127,7 @@ rtx-pro-6000:
     request_ms: {value: 13, fitted: *rtx-pro-6000-fit}
     prompt_token_us: {value: 1.97, fitted: *rtx-pro-6000-fit}
 mi300x:
-  label: MI300X (2024)
+  label: MI300X (old vLLM)
   help: AMD Instinct MI300X, with Infinity Fabric, under the vLLM of 2024.
   values:
     memory_gib: {value: 192, published: &mi300x "Its datasheet, as recalled"}

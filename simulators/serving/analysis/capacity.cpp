@@ -1,6 +1,11 @@
 #include "simulators/serving/analysis/capacity.h"
 
+#include "core/base/readable_units.h"
 #include "core/base/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
 
 namespace accelscope::serving {
 
@@ -33,6 +38,40 @@ HighestLoad highestLoad(const Cluster& cluster, Requests requests, StepCosts& co
         return isMet;
     });
     return highest;
+}
+
+std::optional<std::string> sizeForTargets(Cluster& cluster, std::size_t groupSize, std::size_t mostGroups,
+                                          const Requests& requests, StepCosts& costs, const Targets& targets,
+                                          const RunContext& context)
+{
+    Latencies latencies;
+    const auto areEnough = [&](std::size_t groups) {
+        cluster.servers = groups * groupSize;
+        latencies = latenciesOf(requests, serve(cluster, requests, costs, context));
+        return targets.areMetBy(latencies);
+    };
+    std::size_t missed = 0;
+    std::size_t met = 1;
+    for (; !areEnough(met); met = std::min(2 * met, mostGroups)) {
+        missed = met;
+        if (met == mostGroups) {
+            const double firstMs = percentileMs(latencies.firstTokenNs, 990);
+            const bool isFirstLate = firstMs > targets.firstTokenMs;
+            return fmt::format(
+                "even with {} replicas, {} takes {} at the 99th percentile, and the target is {}. Give {}, a faster "
+                "device or a looser target",
+                cluster.allServers() / groupSize, isFirstLate ? "the first token" : "each later token",
+                readableQuantity(isFirstLate ? firstMs : percentileMs(latencies.laterTokenNs, 990), "ms", 3),
+                readableQuantity(isFirstLate ? targets.firstTokenMs : targets.laterTokenMs, "ms", 3),
+                isFirstLate && cluster.prefillServers > 0 ? "more prefill replicas" : "more tensor-parallel chips");
+        }
+    }
+    while (met - missed > 1) {
+        const std::size_t middle = (missed + met) / 2;
+        (areEnough(middle) ? met : missed) = middle;
+    }
+    cluster.servers = met * groupSize;
+    return std::nullopt;
 }
 
 } // namespace accelscope::serving

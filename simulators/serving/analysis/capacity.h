@@ -28,4 +28,10 @@ struct HighestLoad {
 [[nodiscard]] HighestLoad highestLoad(const Cluster& cluster, Requests requests, StepCosts& costs,
                                       const Targets& targets, const Arrivals& arrivals, const RunContext& context);
 
+/// Gives the cluster the fewest servers that meet the targets, in groups of `groupSize` and at most `mostGroups` of
+/// them, on the assumption that more never do worse. Its prefill servers stay. If no number will do, it returns why.
+[[nodiscard]] std::optional<std::string> sizeForTargets(Cluster& cluster, std::size_t groupSize, std::size_t mostGroups,
+                                                        const Requests& requests, StepCosts& costs,
+                                                        const Targets& targets, const RunContext& context);
+
 } // namespace accelscope::serving

@@ -58,14 +58,14 @@ const Columns<Summary>& latencyMetrics()
          [](auto& run) { return meanMs(run.latencies.firstTokenNs); }},
         {{"ttft_p50_ms", "Median time to first token", "ms", "From a request's sending.", Lower},
          [](auto& run) { return percentileMs(run.latencies.firstTokenNs, 500); }},
-        {{"ttft_p99_ms", "Time to first token, p99", "ms", "99% of requests wait no longer.", Lower, true},
+        {{"ttft_p99_ms", "P99 time to first token", "ms", "99% of requests wait no longer.", Lower, true},
          [](auto& run) { return percentileMs(run.latencies.firstTokenNs, 990); }},
         {{"tpot_mean_ms", "Mean time per token", "ms", "After the first; the mean of each request's mean.", Lower,
           true},
          [](auto& run) { return meanMs(run.latencies.laterTokenNs); }},
-        {{"tpot_p99_ms", "Time per token, p99", "ms", "Of the requests' means.", Lower},
+        {{"tpot_p99_ms", "P99 time per token", "ms", "Of the requests' means.", Lower},
          [](auto& run) { return percentileMs(run.latencies.laterTokenNs, 990); }},
-        {{"itl_p99_ms", "Gap between tokens, p99", "ms", "Of all single gaps, to 1%. It shows stalls.", Lower},
+        {{"itl_p99_ms", "P99 gap between tokens", "ms", "Of all single gaps, to 1%. It shows stalls.", Lower},
          [](auto& run) {
              return run.outcome.tokenGaps.empty() ? Value() : Value(inMs(run.outcome.tokenGaps.quantileNs(0.99)));
          }},
@@ -82,6 +82,13 @@ const Columns<Summary>& rateMetrics()
 {
     using enum Better;
     static const Columns<Summary> metrics{
+        {{"chips_needed", "Chips needed", "", "With replicas=fewest: those of all replicas.", Lower, true},
+         [](auto& run) { return run.isSized ? Value(run.deployment.chips()) : Value(); }},
+        {{"replicas_needed", "Replicas needed", "", "With replicas=fewest: the fewest that meet both targets.", Lower},
+         [](auto& run) {
+             const auto servers = static_cast<std::int64_t>(run.deployment.cluster.allServers());
+             return run.isSized ? Value(servers / run.deployment.placement.stages) : Value();
+         }},
         {{"tokens_per_s", "Output rate", "tokens/s", "Of all chips, over the whole run.", Higher, true},
          [](auto& run) { return run.perSecond(run.outcome.madeTokens); }},
         {{"tokens_per_joule", "Energy efficiency", "tokens/J", "Output tokens over all energy, idling included.",

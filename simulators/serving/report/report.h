@@ -14,6 +14,7 @@ struct Findings {
     Targets targets;
     std::optional<HighestLoad> highest;
     bool usesDevice = true; ///< false if steps have a fixed time
+    bool isSized = false;   ///< whether it has the fewest replicas that meet the targets
 };
 
 struct Calibration {

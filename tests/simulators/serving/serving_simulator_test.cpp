@@ -158,6 +158,8 @@ private slots:
         QCOMPARE(large.status, Status::Infeasible);
         VERIFY_CONTAINS(large.reason, "131 GiB");
         VERIFY_CONTAINS(large.reason, "72 GiB");
+        VERIFY_CONTAINS(large.reason, "at least 2 tensor-parallel chips");
+        VERIFY_CONTAINS(served({"workload=llama-3.1-405b", "pipeline_stages=2"}).reason, "at least 6 tensor-parallel");
         QCOMPARE(served({"workload=llama-3.1-70b", "pipeline_stages=2", "requests=5"}).status, Status::Ok);
         VERIFY_CONTAINS(served({"kv_blocks=79"}).reason, "1,279 tokens");
         QCOMPARE(served({"kv_blocks=80", "requests=5"}).status, Status::Ok);
@@ -213,6 +215,38 @@ private slots:
         QCOMPARE(metric({"find_max_load=true", "tpot_target_ms=1", "requests=50"}, "max_load_rps"), 0.0);
     }
 
+    void theFewestReplicasMeetBothTargetsAndOneLessDoesNot()
+    {
+        // Eleven requests come at once, each for one step, and a server that takes one at a time ends two in time.
+        std::string trace = "arrival_ms,prompt,output\n";
+        for (int request = 0; request < 11; ++request) {
+            trace += "0,4,1\n";
+        }
+        const auto sized = [&](Arguments arguments) {
+            arguments.insert(arguments.end(), {"replicas=fewest", "max_sequences=1"});
+            return played(trace, arguments);
+        };
+        const Result six = sized({"ttft_target_ms=2", "gpus=2"});
+        QCOMPARE(six.metrics["replicas_needed"].integer(), 6);
+        QCOMPARE(six.metrics["chips_needed"].integer(), 12);
+        QVERIFY(six.warnings.empty());
+        QCOMPARE(sized({"ttft_target_ms=11"}).metrics["replicas_needed"].integer(), 1);
+        QCOMPARE(sized({"ttft_target_ms=2", "pipeline_stages=2"}).metrics["replicas_needed"].integer(), 3);
+        VERIFY_CONTAINS(sized({"ttft_target_ms=0.5"}).reason, "even with 256 replicas, the first token takes 1 ms");
+        VERIFY_CONTAINS(sized({"ttft_target_ms=2", "policy=disaggregated"}).reason, "more prefill replicas");
+        QCOMPARE(sized({"ttft_target_ms=2", "policy=disaggregated", "prefill_replicas=6"}).metrics["replicas_needed"].integer(), 7);
+
+        const auto chat = [](const std::string& replicas) {
+            return served({"trace=azure-chat", "load_rps=60", "tpot_target_ms=20", "requests=500", "replicas=" + replicas});
+        };
+        const Result fewest = chat("fewest");
+        const std::int64_t replicas = fewest.metrics["replicas_needed"].integer();
+        QCOMPARE(fewest.metrics["energy_pj"], chat(std::to_string(replicas)).metrics["energy_pj"]);
+        QVERIFY(fewest.metrics["meets_targets"].boolean());
+        QVERIFY(!chat(std::to_string(replicas - 1)).metrics["meets_targets"].boolean());
+        VERIFY_CONTAINS(fewest.warnings.at(0), "Give more requests");
+    }
+
     void theTimelineShowsEachRequestAboveTheCache()
     {
         const Result result = played(twoRequests, {"policy=static", "block_size=1", "kv_blocks=8"});
@@ -255,6 +289,7 @@ private slots:
         QVERIFY(isNear(timesAt(8, 1000, {"calibration=file.csv"}, "tpot_ms\n70\n").metrics["tpot_mean_ms"].number(), 70,
                        0.02));
         VERIFY_REFUSED(timesAt(8, 1000, {"calibration=file.csv"}, "clients,tpot_ms\n4,70\n"), "needs input_tokens");
+        VERIFY_REFUSED(timesAt(8, 1000, {"calibration=file.csv", "replicas=fewest"}, "tpot_ms\n70\n"), "number of replicas");
         VERIFY_REFUSED(timesAt(8, 1000, {"calibration=file.csv"}, "device,tpot_ms\nh100-sxm,70\n"), "no row");
     }
 
