@@ -9,7 +9,7 @@ answer:
   given: [accelerator, network, lanes, requests]
   says: "{name} sustains {max_load_rps} within {latency_target_ms}"
   opens_on: Side by side
-  columns: case=saturated policy=padding,ebatch
+  columns: case=saturated not policy=bucketing,cellular    # so that a policy that is added gets one
   at_ms: 33.6
   span_ms: 60
 simulator: batching

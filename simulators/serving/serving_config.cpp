@@ -147,7 +147,8 @@ std::vector<Parameter> resultParameters()
         {{target("ttft_target_ms", "Target for the first token", 1000),
           target("tpot_target_ms", "Target for each later token", 50),
           flag("find_max_load", "Find the highest load",
-               "Searches for the highest rate of arrivals that meets both targets.").about(Topic::Workload)},
+               "Searches for the highest rate of arrivals that meets both targets.")
+              .about(Topic::Workload)},
          group("Timeline",
                {integer("timeline_requests", "Requests shown", "Each has a row; 0 for no timeline.")
                     .range(0, 2000)
@@ -185,8 +186,13 @@ std::vector<Parameter> declareParameters(const std::vector<PolicyKind>& policies
 {
     using namespace declare;
     return concatenated<Parameter>(
-        {placementParameters(), when({"device", {"array"}}, arrayParameters()), policyParameters(policies), {replicasParameter()},
-         loadParameters(), group("Scheduler", schedulerParameters()), group("Cluster", clusterParameters(policies)),
+        {placementParameters(),
+         when({"device", {"array"}}, arrayParameters()),
+         policyParameters(policies),
+         {replicasParameter()},
+         loadParameters(),
+         group("Scheduler", schedulerParameters()),
+         group("Cluster", clusterParameters(policies)),
          resultParameters(),
          when({"device", {"array"}, true}, concatenated({gpuParameters(), calibrationParameters()}))});
 }
@@ -236,11 +242,12 @@ std::optional<std::string> fitIntoMemory(Deployment& deployment, double chipByte
     const auto cacheBytes = [&] { return blockBytes * static_cast<double>(limits.blocks); };
     if (weights + cacheBytes() > usable) {
         const double needed = std::ceil((weights + cacheBytes()) / usable * static_cast<double>(placement.tensorChips));
-        return fmt::format("the weights take {}{}, and {} {} {} for them, of {}. Give at least {} tensor-parallel chips "
-                           "(gpus), more memory, or a lower weight precision (weight_bits){}",
-                           inBytes(weights), isGiven ? " and the cache " + inBytes(cacheBytes()) : "", chips,
-                           chips > 1 ? "chips have" : "chip has", inBytes(usable), inBytes(memory), readableNumber(needed, 9),
-                           isGiven ? ", or fewer cache blocks (kv_blocks)" : "");
+        return fmt::format(
+            "the weights take {}{}, and {} {} {} for them, of {}. Give at least {} tensor-parallel chips "
+            "(gpus), more memory, or a lower weight precision (weight_bits){}",
+            inBytes(weights), isGiven ? " and the cache " + inBytes(cacheBytes()) : "", chips,
+            chips > 1 ? "chips have" : "chip has", inBytes(usable), inBytes(memory), readableNumber(needed, 9),
+            isGiven ? ", or fewer cache blocks (kv_blocks)" : "");
     }
     if (!isGiven) {
         limits.blocks = static_cast<std::int64_t>(std::min((usable - weights) / blockBytes, 1e12));
@@ -254,8 +261,9 @@ std::optional<std::string> fitIntoMemory(Deployment& deployment, double chipByte
                            "Give {}, or shorter requests",
                            readableNumber(static_cast<double>(longest), 9),
                            inBytes(blockBytes * static_cast<double>(needed)), inBytes(weights), inBytes(cacheBytes()),
-                           isGiven ? "more cache blocks (kv_blocks)"
- : "more tensor-parallel chips (gpus), more memory, a lower cache precision (kv_bits)");
+                           isGiven
+                               ? "more cache blocks (kv_blocks)"
+                               : "more tensor-parallel chips (gpus), more memory, a lower cache precision (kv_bits)");
     }
     return std::nullopt;
 }

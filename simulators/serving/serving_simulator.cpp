@@ -39,7 +39,8 @@ Calibration calibrate(const std::vector<Measurement>& runs, GpuSheet sheet, RunC
 bool isTooShortToSize(const Arrivals& arrivals, const Requests& requests, double meanLatencyMs)
 {
     const bool lasts = arrivals.process == ArrivalProcess::Poisson || arrivals.process == ArrivalProcess::Bursty;
-    return lasts && static_cast<double>(requests.arrivalNs.back() - requests.arrivalNs.front()) < 10 * meanLatencyMs * nsPerMs;
+    return lasts &&
+           static_cast<double>(requests.arrivalNs.back() - requests.arrivalNs.front()) < 10 * meanLatencyMs * nsPerMs;
 }
 
 class ServingSimulator final : public Simulator {
@@ -99,8 +100,9 @@ private:
         const bool isSized = spec.is("replicas", "fewest");
         if (isSized) {
             const auto stages = static_cast<std::size_t>(deployment.placement.stages);
-            if (const std::optional<std::string> reason = sizeForTargets(
-                    deployment.cluster, stages, deployment.cluster.servers / stages, requests, costs, targets, context)) {
+            if (const std::optional<std::string> reason =
+                    sizeForTargets(deployment.cluster, stages, deployment.cluster.servers / stages, requests, costs,
+                                   targets, context)) {
                 return Result::infeasible(*reason);
             }
         }
@@ -124,8 +126,9 @@ private:
         }
         Result result = report(findings, device);
         if (isSized && isTooShortToSize(arrivals, requests, result.metrics["latency_mean_ms"].number())) {
-            result.warnings.emplace_back("the requests arrive within less than ten mean latencies, so the servers may "
-                                         "not have filled, and a lasting load may need more replicas. Give more requests");
+            result.warnings.emplace_back(
+                "the requests arrive within less than ten mean latencies, so the servers may "
+                "not have filled, and a lasting load may need more replicas. Give more requests");
         }
         if (context.wantsDetails()) {
             addMachineDetails(findings, device, timeline ? &*timeline : nullptr, result);

@@ -40,6 +40,25 @@ QString withOneLineEnd(QString text)
     return text + '\n';
 }
 
+/// Whether others run with a setting of `best`, while all the numbers that the files declare are fixed.
+bool meetsTunedRivals(const std::vector<Run>& runs, const Parameter& parameter)
+{
+    bool hasTunedRival = false;
+    bool hasNumber = false;
+    for (const Run& run : runs) {
+        for (std::size_t index = 0; index < run.parameters.size(); ++index) {
+            const Value& value = run.parameters.valueAt(index);
+            const bool isMember = run.parameters.nameAt(index).starts_with(parameter.name + ".");
+            if (isMember && value == "best") {
+                return false;
+            }
+            hasNumber = hasNumber || (isMember && value.isNumber());
+            hasTunedRival = hasTunedRival || (value == "best" && !run.parameters.has(parameter.name));
+        }
+    }
+    return hasTunedRival && hasNumber;
+}
+
 } // namespace
 
 FileEditor::FileEditor(const Catalog& catalog)
@@ -49,6 +68,7 @@ FileEditor::FileEditor(const Catalog& catalog)
 {
     setObjectName("fileEditor");
     setFocusProxy(m_code);
+    m_hint->setObjectName("codeHint");
     m_code->setObjectName("code");
     m_code->setAccessibleName("The file's text");
     m_message->setObjectName("codeMessage");
@@ -284,6 +304,7 @@ void FileEditor::showRuns(const std::vector<Run>& runs)
 {
     load(false); // running again reads a file again
     m_error.clear();
+    m_meetsTunedRivals = hasFile() && meetsTunedRivals(runs, *m_parameter);
     showMessage();
     const std::string prefix = hasFile() ? typed().name + ":" : "";
     QStringList lines;
@@ -310,8 +331,13 @@ void FileEditor::showMessage()
         text = (line > 0 ? QString("Line %1: ").arg(line) : QString()) + m_error.mid(place.capturedLength());
     }
     const bool isOwn = findAssignment(m_study.designs, m_file) != nullptr;
-    m_hint->setText(isOwn ? "Each version that runs is kept in the history, with the study."
-                          : "Your changes go into a copy that the study holds. The file stays as it is.");
+    const QString keeping = isOwn ? "Each version that runs is kept in the history, with the study."
+                                  : "Your changes go into a copy that the study holds. The file stays as it is.";
+    m_hint->setText(
+        m_meetsTunedRivals
+            ? "The others are tuned, and yours is not: set its parameters to “best” to compare like with like. " +
+                  keeping
+            : keeping);
     m_hint->setVisible(text.isEmpty());
     m_message->setText(text);
     m_message->setVisible(!text.isEmpty());

@@ -65,6 +65,7 @@ private:
     QString m_folder; ///< where a file was last saved
     bool m_isLoading = false;
     bool m_isPending = false; ///< what is typed has not been offered as an edit
+    bool m_meetsTunedRivals = false;
     bool m_isUnsaved = false;
     QTimer m_pause;
     QTimer m_longPause;

@@ -1,5 +1,5 @@
 -- Shortest first: the requests with the fewest steps left go first.
--- Change anything, and the figures follow.
+-- Change anything, and the figures follow. The language is Lua.
 
 -- A parameter appears in the settings, where it can be swept.
 local slice = parameter{

@@ -25,7 +25,8 @@ std::size_t longBracketLength(std::string_view text)
     return end == std::string_view::npos ? text.size() : end + second + 1;
 }
 
-/// Of the comment, string or word that the text starts with, or else 1.
+} // namespace
+
 std::size_t luaTokenLength(std::string_view text)
 {
     if (text.starts_with("--")) {
@@ -42,8 +43,6 @@ std::size_t luaTokenLength(std::string_view text)
     const std::size_t word = text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     return std::max({std::min(word, text.size()), longBracketLength(text), std::size_t{1}});
 }
-
-} // namespace
 
 std::string portableSource(const InputFile& script)
 {

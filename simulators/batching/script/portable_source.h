@@ -20,4 +20,7 @@ constexpr std::size_t maxScriptBytes = 100 << 10;
 /// Turns a message about that text into one about the script's own.
 [[nodiscard]] std::string inScriptsOwnWords(std::string_view message);
 
+/// The length of the comment, string or word that the text starts with, or else 1.
+[[nodiscard]] std::size_t luaTokenLength(std::string_view text);
+
 } // namespace accelscope::batching

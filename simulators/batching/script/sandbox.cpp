@@ -4,6 +4,7 @@
 #include "simulators/batching/script/sandbox.h"
 
 #include "core/base/text.h"
+#include "simulators/batching/script/advice.h"
 #include "simulators/batching/script/library.h"
 #include "simulators/batching/script/lua_values.h"
 #include "simulators/batching/script/portable_source.h"
@@ -390,7 +391,9 @@ void Sandbox::fail(int status, int line)
     std::string_view message = text;
     takePlace(message, libraryChunk);
     const int named = takePlace(message, scriptChunk.substr(1));
-    throw errorAt(named > 0 ? named : line, tamedText(inScriptsOwnWords(message)));
+    line = named > 0 ? named : line;
+    const std::string advice = status == LUA_ERRSYNTAX ? adviceOnSyntax(m_script, line) : adviceOnFault(message);
+    throw errorAt(line, tamedText(inScriptsOwnWords(message)) + advice);
 }
 
 InputError Sandbox::errorAt(int line, std::string_view message) const

@@ -1,6 +1,7 @@
 #include "simulators/batching/script/script_policy.h"
 
 #include "core/base/resources.h"
+#include "simulators/batching/script/advice.h"
 #include "simulators/batching/script/sandbox.h"
 #include "simulators/batching/script/script_parameters.h"
 #include "simulators/shared/requests/nanoseconds.h"
@@ -355,7 +356,9 @@ private:
 
 std::vector<Parameter> parametersOfScript(const InputFile& script)
 {
-    return ScriptPolicy(script, nullptr, {}).parameters();
+    std::vector<Parameter> parameters = ScriptPolicy(script, nullptr, {}).parameters();
+    refuseMissedCallbacks(script, {"init", "enqueue", "requeue", "start", "form", "refill", "observe"});
+    return parameters;
 }
 
 ScriptedRun::ScriptedRun(const RunSpec& spec, RunContext& context)

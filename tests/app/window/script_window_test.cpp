@@ -104,6 +104,18 @@ private slots:
         QVERIFY(user.find<QWidget>("field:script.piece").isVisible());
     }
 
+    void theEditorSaysWhenOnlyTheRivalsAreTuned()
+    {
+        const WindowDriver user(builtInCatalog());
+        const auto saysSo = [&] { return user.find<QLabel>("codeHint").text().contains("yours is not"); };
+        user.start("{simulator: batching, parameters: {network: gnmt, requests: 200, policy: [padding], "
+                   "queue_delay_ms: best}}");
+        user.click("invitation");
+        QVERIFY(saysSo());
+        user.type("field:script.slice_steps", "best");
+        QVERIFY(!saysSo());
+    }
+
     void aFaultIsMarkedAtItsLineAndTheWindowGoesOn_data()
     {
         QTest::addColumn<QString>("fault");

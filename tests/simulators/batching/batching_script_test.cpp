@@ -182,6 +182,15 @@ private slots:
         add("x = 1", "s.lua: a policy needs a global 'function form");
         add("x = = 1", "s.lua:2: unexpected symbol near '='");
         add("x = 1 # 2", "s.lua:2: syntax error near '^'");
+        inForm("if now != 0 then end", "s.lua:3: 'then' expected near '!'. Lua writes ~= for !=");
+        inForm("now += 1", "s.lua:3: syntax error near '+'. Lua has no +=");
+        inForm("if now > 0:\nbreak", "s.lua:3: 'then' expected near ':'. Lua's blocks are");
+        inForm("while true do if now then continue end end", "Lua has no continue");
+        inForm("# the oldest first", "A comment starts with --");
+        inForm("local steps = queue.pop().length", "s.lua:3: attempt to index a number value. Requests and lanes are");
+        atTop("function enque(request) end",
+              "s.lua:2: nothing calls 'enque'. The engine calls the global 'function enqueue'");
+        atTop("local function start() end", "s.lua:2: nothing calls the local 'start'");
         inForm("", "s.lua:2: form must add at least one request");
         inForm("batch.add(5, queue.pop())", "s.lua:3: batch.add: the lane must be a whole number from 1 to 4, not 5");
         inForm("batch.add(1, queue.pop(), 0.5)", "s.lua:3: batch.add: the steps must be a whole number from 1 to the");
@@ -229,6 +238,13 @@ private slots:
         QFETCH(QByteArray, script);
         QFETCH(QByteArray, message);
         VERIFY_REFUSED(runScript(script.toStdString()), message.toStdString());
+    }
+
+    void aHelperMayBeNamedLikeACallback()
+    {
+        QCOMPARE(printedBy("function starts() return 1 end local function init() return 2 end\n"
+                           "function unused() end print(starts(), init()) -- function enque()"),
+                 "1 2");
     }
 
     void aCompiledChunkIsRefused() { VERIFY_REFUSED(runScript("\x1bLuaT"), "s.lua:1: is a compiled chunk"); }

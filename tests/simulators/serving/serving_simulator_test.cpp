@@ -234,10 +234,14 @@ private slots:
         QCOMPARE(sized({"ttft_target_ms=2", "pipeline_stages=2"}).metrics["replicas_needed"].integer(), 3);
         VERIFY_CONTAINS(sized({"ttft_target_ms=0.5"}).reason, "even with 256 replicas, the first token takes 1 ms");
         VERIFY_CONTAINS(sized({"ttft_target_ms=2", "policy=disaggregated"}).reason, "more prefill replicas");
-        QCOMPARE(sized({"ttft_target_ms=2", "policy=disaggregated", "prefill_replicas=6"}).metrics["replicas_needed"].integer(), 7);
+        QCOMPARE(sized({"ttft_target_ms=2", "policy=disaggregated", "prefill_replicas=6"})
+                     .metrics["replicas_needed"]
+                     .integer(),
+                 7);
 
         const auto chat = [](const std::string& replicas) {
-            return served({"trace=azure-chat", "load_rps=60", "tpot_target_ms=20", "requests=500", "replicas=" + replicas});
+            return served(
+                {"trace=azure-chat", "load_rps=60", "tpot_target_ms=20", "requests=500", "replicas=" + replicas});
         };
         const Result fewest = chat("fewest");
         const std::int64_t replicas = fewest.metrics["replicas_needed"].integer();
@@ -289,7 +293,8 @@ private slots:
         QVERIFY(isNear(timesAt(8, 1000, {"calibration=file.csv"}, "tpot_ms\n70\n").metrics["tpot_mean_ms"].number(), 70,
                        0.02));
         VERIFY_REFUSED(timesAt(8, 1000, {"calibration=file.csv"}, "clients,tpot_ms\n4,70\n"), "needs input_tokens");
-        VERIFY_REFUSED(timesAt(8, 1000, {"calibration=file.csv", "replicas=fewest"}, "tpot_ms\n70\n"), "number of replicas");
+        VERIFY_REFUSED(timesAt(8, 1000, {"calibration=file.csv", "replicas=fewest"}, "tpot_ms\n70\n"),
+                       "number of replicas");
         VERIFY_REFUSED(timesAt(8, 1000, {"calibration=file.csv"}, "device,tpot_ms\nh100-sxm,70\n"), "no row");
     }
 
