@@ -134,11 +134,6 @@ Network networkOf(const NetworkSizes& sizes)
     return network;
 }
 
-Network uniformStack(const Cell& cell, std::int64_t depth, std::int64_t width)
-{
-    return networkOf({.cell = &cell, .depth = depth, .width = width});
-}
-
 Network readNetwork(const InputFile& file, const ImportOptions& options)
 {
     const std::string extension = file.extension();

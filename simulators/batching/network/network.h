@@ -61,7 +61,6 @@ struct NetworkSizes {
 };
 
 [[nodiscard]] Network networkOf(const NetworkSizes& sizes);
-[[nodiscard]] Network uniformStack(const Cell& cell, std::int64_t depth, std::int64_t width);
 
 /// The file is YAML with `cell`, `depth` and `width`, or any workload file, of which the recurrent layers are taken.
 [[nodiscard]] Network readNetwork(const InputFile& file, const ImportOptions& options);

@@ -49,7 +49,6 @@ public:
     [[nodiscard]] const std::deque<Sequence>& waiting() const { return m_waiting; }
     /// The requests that this step has preempted.
     [[nodiscard]] const std::vector<std::int32_t>& preempted() const { return m_preempted; }
-    [[nodiscard]] std::int64_t budgetLeft() const { return m_budget; }
     [[nodiscard]] std::int64_t freeBlocks() const { return m_cache.freeBlocks(); }
 
     /// Gives a running sequence its next tokens, once a step. While blocks are short, the last of the running is

@@ -164,8 +164,9 @@ private slots:
     void costsNeedNoRunSpec()
     {
         // Each layer loads 2 MB in 2 ms, and takes 1,000 cycles a step.
-        const batching::CostModel costs({.dotWidth = 2000, .weightBufferMib = 2},
-                                        batching::uniformStack(*batching::findCell("rnn"), 3, 1000));
+        const batching::CostModel costs(
+            {.dotWidth = 2000, .weightBufferMib = 2},
+            batching::networkOf({.cell = batching::findCell("rnn"), .depth = 3, .width = 1000}));
         QCOMPARE(costs.passPhases(5, 0).stallNs, 3 * 2'000'000);
         QCOMPARE(costs.passPhases(5, 0).computeNs, 3 * 5'000'000);
     }

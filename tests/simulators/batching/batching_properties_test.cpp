@@ -34,7 +34,8 @@ struct RandomMachine {
     [[nodiscard]] double weightBytes() const { return static_cast<double>(cell.gates * 2 * width * width); }
     [[nodiscard]] std::int64_t passNs(const Hardware& on) const
     {
-        const LayerPhases pass = CostModel(on, uniformStack(cell, 1, width)).passPhases(steps, 2);
+        const LayerPhases pass =
+            CostModel(on, networkOf({.cell = &cell, .depth = 1, .width = width})).passPhases(steps, 2);
         return pass.stallNs + pass.computeNs + pass.stateNs;
     }
 
