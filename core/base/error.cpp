@@ -70,13 +70,16 @@ std::string nearestWord(std::string_view word, const std::vector<std::string>& c
     return nearest;
 }
 
+std::string didYouMean(std::string_view word, const std::vector<std::string>& candidates)
+{
+    const std::string nearest = nearestWord(word, candidates);
+    return nearest.empty() ? "" : fmt::format(" Did you mean '{}'?", nearest);
+}
+
 std::string unknownWord(std::string_view what, std::string_view word, const std::vector<std::string>& allowed)
 {
     constexpr std::size_t mostListed = 60;
-    std::string message = fmt::format("unknown {} {}.", what, inQuotes(word));
-    if (const std::string nearest = nearestWord(word, allowed); !nearest.empty()) {
-        message += fmt::format(" Did you mean '{}'?", nearest);
-    }
+    std::string message = fmt::format("unknown {} {}.{}", what, inQuotes(word), didYouMean(word, allowed));
     if (!allowed.empty()) {
         const auto count = static_cast<std::ptrdiff_t>(std::min(allowed.size(), mostListed));
         message += " Allowed: " + joined({allowed.begin(), allowed.begin() + count}, ", ") +

@@ -28,6 +28,9 @@ private:
 /// The candidate that `word` is most likely a slip for, or empty if none is near.
 [[nodiscard]] std::string nearestWord(std::string_view word, const std::vector<std::string>& candidates);
 
+/// " Did you mean 'x'?", to follow a sentence; empty if no candidate is near.
+[[nodiscard]] std::string didYouMean(std::string_view word, const std::vector<std::string>& candidates);
+
 /// "unknown WHAT 'word'. Did you mean 'x'? Allowed: a, b, c"
 [[nodiscard]] std::string unknownWord(std::string_view what, std::string_view word,
                                       const std::vector<std::string>& allowed);

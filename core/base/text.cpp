@@ -108,6 +108,13 @@ std::optional<std::int64_t> parseInteger(std::string_view text)
     return std::nullopt;
 }
 
+std::string withDecimals(double value, int decimals)
+{
+std::string text = fmt::format("{:.{}f}", std::abs(value), decimals);
+for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) { text.insert(at - 3, 1, ','); }
+return value < 0 ? "-" + text : text;
+}
+
 std::string readableNumber(double value, int digits)
 {
     const double size = std::abs(value);
@@ -121,15 +128,12 @@ std::string readableNumber(double value, int digits)
     for (double scaled = size; scaled > 0 && scaled < 0.1; scaled *= 10) {
         ++decimals;
     }
-    std::string text = fmt::format("{:.{}f}", size, std::max(decimals, 0));
+    std::string text = withDecimals(value, std::max(decimals, 0));
     if (text.find('.') != std::string::npos) {
         text.erase(text.find_last_not_of('0') + 1);
         text.erase(text.find_last_not_of('.') + 1);
     }
-    for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) {
-        text.insert(at - 3, 1, ',');
-    }
-    return value < 0 ? "-" + text : text;
+    return text;
 }
 
 } // namespace accelscope

@@ -24,6 +24,9 @@ namespace accelscope {
 /// A whole number, which may be spelt as "64.0" or "1e6".
 [[nodiscard]] std::optional<std::int64_t> parseInteger(std::string_view text);
 
+/// With exactly that many decimals, and its thousands grouped.
+[[nodiscard]] std::string withDecimals(double value, int decimals);
+
 /// For people: about `digits` significant digits, thousands grouped, and an exponent only at the extremes.
 [[nodiscard]] std::string readableNumber(double value, int digits = 4);
 

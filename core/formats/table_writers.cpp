@@ -93,11 +93,7 @@ void alignDecimals(const Table& table, std::size_t column, std::vector<std::vect
     const int decimals = std::max({0, 2 - wholeDigits(smallest), 3 - wholeDigits(largest)});
     for (std::size_t row = 0; row < table.rowCount(); ++row) {
         if (const Value& cell = table.at(row, column); cell.isNumber()) {
-            std::string text = fmt::format("{:.{}f}", std::abs(cell.number()), decimals);
-            for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) {
-                text.insert(at - 3, 1, ',');
-            }
-            rows[row + 1][column] = cell.number() < 0 ? "-" + text : text;
+            rows[row + 1][column] = withDecimals(cell.number(), decimals);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/io/yaml_includes.h"
+#include "core/model/declarations.h"
 #include "core/study/value_set.h"
 
 #include <fmt/core.h>
@@ -103,13 +104,8 @@ InputFile readFolder(const Parameter& parameter, const std::string& path)
 InputFile read(const Parameter& parameter, const std::string& path)
 {
     if (!fs::exists(path)) {
-        std::vector<std::string> words;
-        for (const Choice& choice : parameter.choices) {
-            words.push_back(choice.name);
-        }
-        const std::string nearest = nearestWord(inputName(path), words);
         throw InputError(fmt::format("there is no file {}.{} Give {}", inQuotes(path),
-                                     nearest.empty() ? "" : " Did you mean '" + nearest + "'?",
+                                     didYouMean(inputName(path), declaredNames(parameter.choices)),
                                      allowedValues(parameter)));
     }
     if (!fs::is_directory(path)) {

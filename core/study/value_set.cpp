@@ -57,10 +57,10 @@ std::string unitAdvice(const Parameter& parameter, std::string_view text)
 
 InputError notAllowed(const Parameter& parameter, std::string_view name, std::string_view text)
 {
-    const std::string nearest = nearestWord(text, declaredNames(parameter.choices));
+    const std::string hint = didYouMean(text, declaredNames(parameter.choices));
     return InputError::inParameter(
         name, fmt::format("{} is not allowed.{} Give {}", inQuotes(text),
-                          nearest.empty() ? unitAdvice(parameter, text) : " Did you mean '" + nearest + "'?",
+                          hint.empty() ? unitAdvice(parameter, text) : hint,
                           allowedValues(parameter)));
 }
 

@@ -56,11 +56,7 @@ std::string NumberForm::operator()(double number) const
         size = parseNumber(rounded).value_or(size);
         decimals = std::max(0, digits - 1 - exponent);
     }
-    std::string text = fmt::format("{:.{}f}", size, decimals);
-    for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) {
-        text.insert(at - 3, 1, ',');
-    }
-    return number < 0 ? "-" + text : text;
+    return (number < 0 ? "-" : "") + withDecimals(size, decimals);
 }
 
 NumberForm numberForm(const Comparison& comparison, const Figure& figure, std::size_t column,

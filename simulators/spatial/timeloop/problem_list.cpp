@@ -56,10 +56,9 @@ const InputFile& fileOfEntry(const YamlNode& entry, const InputFile& input)
     for (const InputFile& member : input.members) {
         names.push_back(withoutYamlExtension(member.name));
     }
-    const std::string nearest = nearestWord(entry.text(), names);
     throw entry.error(fmt::format("the layer {} has no file beside this list.{} Add its Timeloop problem, or take it "
                                   "off the list",
-                                  inQuotes(entry.text()), nearest.empty() ? "" : " Did you mean '" + nearest + "'?"));
+                                  inQuotes(entry.text()), didYouMean(entry.text(), names)));
 }
 
 NamedProblem problemOfFile(const InputFile& file, const InputFile& input)
