@@ -151,8 +151,7 @@ void warnOfIdleParameters(const Descriptor& descriptor, const Record& given, con
 {
     for (std::size_t index = 0; index < given.size(); ++index) {
         if (const std::string& name = given.nameAt(index); !spec.has(name)) {
-            warn(name + " has no effect here: it applies when " +
-                 conditionsInWords(declaredParameter(descriptor, name)));
+            warn(noEffectWarning(name, declaredParameter(descriptor, name)));
         }
     }
 }

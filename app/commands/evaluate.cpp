@@ -61,7 +61,7 @@ private:
     {
         const Parameter& parameter = declaredParameter(m_simulator.descriptor(), name);
         record.set(name, parseValue(parameter, name, text));
-        return parameter.kind == ParameterKind::File && parameter.findChoice(text) == nullptr;
+        return parameter.isPath(record[name]);
     }
 
     /// The resolver leaves out a member that the run's file does not declare, which here can only be a slip.

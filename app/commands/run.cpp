@@ -40,10 +40,6 @@ void overrideAll(Study& study, const Assignments& given)
 /// Applies each `key+=values`, which lengthens the set wherever the study has one, and returns the other assignments.
 Assignments withoutAdditions(Study& study, const Assignments& given)
 {
-    std::vector<Assignments*> places{&study.parameters};
-    for (Case& one : study.cases) {
-        places.push_back(&one.parameters);
-    }
     Assignments others;
     for (const Assignment& assignment : given) {
         if (!assignment.name.ends_with('+')) {
@@ -52,7 +48,7 @@ Assignments withoutAdditions(Study& study, const Assignments& given)
         }
         const std::string name = assignment.name.substr(0, assignment.name.size() - 1);
         bool isSet = false;
-        for (Assignments* place : places) {
+        for (Assignments* place : parameterLists(study)) {
             if (const Assignment* earlier = findAssignment(*place, name)) {
                 assign(*place, {name, earlier->text + "," + assignment.text});
                 isSet = true;

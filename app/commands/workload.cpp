@@ -2,7 +2,6 @@
 #include "core/base/text.h"
 #include "core/formats/json.h"
 #include "core/study/resolver.h"
-#include "core/study/value_set.h"
 #include "core/workload/workload_report.h"
 
 #include <algorithm>
@@ -16,10 +15,7 @@ int describeWorkload(const Invocation& invocation)
     Assignments assignments{{"workload", invocation.arguments[0]}};
     std::transform(invocation.arguments.begin() + 1, invocation.arguments.end(), std::back_inserter(assignments),
                    parseAssignment);
-    Record given;
-    for (const Assignment& one : assignments) {
-        given.set(one.name, parseValue(declaredParameter(report->descriptor(), one.name), one.name, one.text));
-    }
+    const Record given = parseValues(report->descriptor(), assignments);
     InputLibrary inputs;
     const RunSpec spec = Resolver(report->descriptor(), inputs).resolve(given);
     warnOfIdleParameters(report->descriptor(), given, spec);

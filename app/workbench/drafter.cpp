@@ -33,7 +33,7 @@ bool leavesStepsOpen(const SweepPoint& point)
 {
     const Parameter* steps = point.simulator->descriptor().findParameter("steps");
     return steps != nullptr && !point.spec.has("steps") &&
-           std::ranges::all_of(steps->appliesWhen, [&](const Condition& one) { return holdsIn(point.spec, one); });
+           appliesTo(point.spec, *steps);
 }
 
 /// Returns whether any had several.
@@ -177,7 +177,7 @@ void Drafter::cutShort(SweepPoint& point, const CaseSummary& itsCase, std::vecto
                 const Parameter& parameter =
                     declaredParameter(point.simulator->descriptor(), itsCase.members, found.name);
                 parameters.set(found.name, parseValue(parameter, found.name, found.value));
-                addUnique(shortcuts, std::string("settings as last tuned"));
+                addUnique(shortcuts, "settings as last tuned");
             }
         }
     }

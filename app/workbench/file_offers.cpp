@@ -74,10 +74,7 @@ public:
 private:
     Job jobOf(const Simulator& simulator, const Assignments& assignments)
     {
-        Record given;
-        for (const auto& [name, text] : assignments) {
-            given.set(name, parseValue(declaredParameter(simulator.descriptor(), name), name, text));
-        }
+        const Record given = parseValues(simulator.descriptor(), assignments);
         return {simulator, Resolver(simulator.descriptor(), m_inputs).resolve(given), false};
     }
 

@@ -25,7 +25,7 @@ Job jobToRepeat(const Run& run, const InputFiles& inputs, const Catalog& catalog
         const std::string& name = run.parameters.nameAt(index);
         const Parameter& parameter = declaredParameter(descriptor, name);
         const Value value = parseValue(parameter, name, run.parameters.valueAt(index).toString());
-        if (parameter.kind == ParameterKind::File && parameter.findChoice(value.text()) == nullptr) {
+        if (parameter.isPath(value)) {
             files[value.text()] = run.input(inputs, name);
         }
         given.set(name, value);

@@ -52,6 +52,11 @@ const Choice* Parameter::findChoice(std::string_view word) const
     return found == choices.end() ? nullptr : &*found;
 }
 
+bool Parameter::isPath(const Value& value) const
+{
+    return kind == ParameterKind::File && findChoice(value.text()) == nullptr;
+}
+
 const Parameter* Descriptor::findParameter(std::string_view name) const
 {
     const auto found = std::find_if(parameters.begin(), parameters.end(), [&](const Parameter& parameter) {

@@ -95,8 +95,12 @@ struct Parameter {
     std::shared_ptr<const class Designer> designer;
 
     [[nodiscard]] bool isFamily() const { return name.ends_with('.'); }
+    /// As help and messages write it: a family is "bind.NAME".
+    [[nodiscard]] std::string listedName() const { return isFamily() ? name + "NAME" : name; }
     /// Letter case is ignored.
     [[nodiscard]] const Choice* findChoice(std::string_view word) const;
+    /// Whether one of its values names a file, and not one of the choices.
+    [[nodiscard]] bool isPath(const Value& value) const;
 };
 
 enum class Better { Neither, Higher, Lower };

@@ -23,7 +23,7 @@ public:
     [[nodiscard]] FieldInfo whole() const
     {
         const Node& root = m_expression.nodes().back();
-        if (isCondition(root)) {
+        if (root.isCondition()) {
             return {.label = capitalised(phrase(root, {}, false))};
         }
         return quantity(root);
@@ -38,11 +38,7 @@ private:
     using Node = Expression::Node;
     using enum Expression::Operation;
 
-    [[nodiscard]] static bool isCondition(const Node& node)
-    {
-        return node.operation == Order || node.operation == Among || node.operation == Not || node.operation == And ||
-               node.operation == Or;
-    }
+    
 
     [[nodiscard]] const Node& operand(const Node& node, std::size_t at) const
     {
@@ -52,7 +48,7 @@ private:
     [[nodiscard]] static int binding(const Node& node)
     {
         if (node.operation != Arithmetic) {
-            return isCondition(node) ? 0 : 4;
+            return node.isCondition() ? 0 : 4;
         }
         if (node.name == "^") {
             return 3;
@@ -71,7 +67,7 @@ private:
         if (node.operation == Arithmetic) {
             return arithmetic(node);
         }
-        if (isCondition(node)) {
+        if (node.isCondition()) {
             return {.label = phrase(node, {}, false)};
         }
         Names arguments;
@@ -175,11 +171,11 @@ private:
             std::erase(parts, "");
             return joined(parts, isBoth ? " and " : " or ");
         }
-        const Node& subject = isCondition(node) ? operand(node, 0) : node;
+        const Node& subject = node.isCondition() ? operand(node, 0) : node;
         if (node.operation != Order && subject.operation == Field && contains(unsaid, subject.name)) {
             return {};
         }
-        return isCondition(node) ? comparison(node, isDenied)
+        return node.isCondition() ? comparison(node, isDenied)
                                  : (isDenied ? "not marked “" : "marked “") + quantity(node).label + "”";
     }
 

@@ -155,6 +155,7 @@ std::vector<Optimizer::Candidate*> Optimizer::breed(const Trials& parents, std::
         for (std::size_t child = 0; child < broodSize; ++child) {
             Point point =
                 generation < 2 || fittest == 0 ? offspring(parents) : changed(ranked[m_random.below(fittest)]->point);
+            // Admitting is slow and may change the point, so repeats are looked for before it and after.
             if (seen.contains(point) || m_proposed.contains(point) || !m_admit(point) || m_proposed.contains(point) ||
                 !seen.insert(point).second) {
                 continue;

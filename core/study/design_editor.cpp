@@ -14,15 +14,6 @@
 namespace accelscope {
 namespace {
 
-std::vector<Assignments*> parameterLists(Study& study)
-{
-    std::vector<Assignments*> lists{&study.parameters};
-    for (Case& one : study.cases) {
-        lists.push_back(&one.parameters);
-    }
-    return lists;
-}
-
 /// Replaces a parameter's name, or a condition on one, in the figures and all else that speaks of runs.
 void replaceMentions(Study& study, const std::string& before, const std::string& after)
 {

@@ -1,5 +1,6 @@
 #include "core/study/effective_settings.h"
 
+#include "core/base/collections.h"
 #include "core/study/design_editor.h"
 #include "core/study/file_parameters.h"
 #include "core/study/resolver.h"
@@ -16,7 +17,7 @@ void addRun(const Descriptor& descriptor, Resolver& resolver, const Record& give
     const RunSpec spec = resolver.resolve(given, &origins);
     for (std::size_t index = 0; index < spec.parameters.size(); ++index) {
         EffectiveSetting& setting = settings[spec.parameters.nameAt(index)];
-        if (std::count(setting.values.begin(), setting.values.end(), spec.parameters.valueAt(index)) == 0) {
+        if (!contains(setting.values, spec.parameters.valueAt(index))) {
             setting.values.push_back(spec.parameters.valueAt(index));
             // Of several presets' marks, the weakest is the honest one.
             if (origins[index].mark > setting.provenance.mark) {
@@ -25,8 +26,7 @@ void addRun(const Descriptor& descriptor, Resolver& resolver, const Record& give
         }
     }
     for (const Parameter& parameter : descriptor.parameters) {
-        if (std::all_of(parameter.appliesWhen.begin(), parameter.appliesWhen.end(),
-                        [&](const Condition& condition) { return holdsIn(spec, condition); })) {
+        if (appliesTo(spec, parameter)) {
             settings.try_emplace(parameter.name); // optional parameters apply without having a value
         }
     }

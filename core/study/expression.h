@@ -11,6 +11,7 @@ class Expression {
 public:
     using Fields = std::function<Value(const std::string&)>;
 
+    /// Those from Order on give a flag.
     enum class Operation { Constant, Field, Arithmetic, Function, Order, Among, Not, And, Or };
 
     struct Node {
@@ -18,6 +19,8 @@ public:
         std::string name; ///< of the field, the function or the operator
         Value constant;
         std::vector<std::size_t> operands;
+
+        [[nodiscard]] bool isCondition() const { return operation >= Operation::Order; }
     };
 
     /// Text that is one of `knownFields` as a whole is that field, whatever its characters. Throws InputError for bad

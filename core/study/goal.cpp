@@ -20,18 +20,12 @@ Expression expressionUnder(const char* key, const std::string& text, const std::
     }
 }
 
-bool isCondition(const Expression& expression)
-{
-    using enum Expression::Operation;
-    return contains(std::array{Order, Among, Not, And, Or}, expression.nodes().back().operation);
-}
-
 Goal::Limit limitFrom(const std::string& text, const std::vector<std::string>& known)
 {
     using enum Expression::Operation;
     Goal::Limit limit{text, expressionUnder("subject_to", text, known)};
     const std::vector<Expression::Node>& nodes = limit.expression.nodes();
-    if (!isCondition(limit.expression) && nodes.back().operation != Field) {
+    if (!nodes.back().isCondition() && nodes.back().operation != Field) {
         throw InputError(
             fmt::format("the search's subject_to: {} is not a condition, such as area_mm2<=10", inQuotes(text)),
             "search");
@@ -115,7 +109,7 @@ Goal::Goal(const SearchSettings& settings, const std::vector<std::string>& known
                 throw InputError(fmt::format("the search has the objective {} twice", inQuotes(text)), "search");
             }
             m_objectives.push_back({text, expressionUnder(key, text, knownFields), isMaximised});
-            if (isCondition(m_objectives.back().expression)) {
+            if (m_objectives.back().expression.nodes().back().isCondition()) {
                 throw InputError(
                     fmt::format("the search's {}: {} is a condition, which goes under subject_to", key, inQuotes(text)),
                     "search");

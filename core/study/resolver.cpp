@@ -52,7 +52,7 @@ bool holds(const Condition& condition, const Value* value, const RunSpec& spec)
         return condition.negated;
     }
     const std::string word = spec.file(condition.parameter) != nullptr ? Condition::anyFile : value->toString();
-    return (std::count(condition.values.begin(), condition.values.end(), word) > 0) != condition.negated;
+    return contains(condition.values, word) != condition.negated;
 }
 
 /// If files declare its members, a run has those that its own file brought, and no others.
@@ -171,7 +171,7 @@ RunSpec Resolver::resolve(const Record& given, std::vector<Provenance>* origins)
             origins->resize(builder.size());
             origins->back() = *origin;
         }
-        if (parameter.kind == ParameterKind::File && parameter.findChoice(value->text()) == nullptr) {
+        if (parameter.isPath(*value)) {
             spec.files.emplace(parameter.name, m_inputs.load(parameter, value->text()));
         }
         for (const Implied& setting : impliedBy(index, *value, spec.file(parameter.name))) {
@@ -282,10 +282,17 @@ const Parameter& declaredParameter(const Descriptor& descriptor, std::string_vie
     if (const Parameter* parameter = descriptor.findParameter(name)) {
         return *parameter;
     }
-    const auto names = mapped<std::string>(descriptor.parameters, [](const Parameter& parameter) {
-        return parameter.isFamily() ? parameter.name + "NAME" : parameter.name;
-    });
+    const auto names = mapped<std::string>(descriptor.parameters, &Parameter::listedName);
     throw InputError(unknownWord(descriptor.id + " parameter", name, names), std::string(name));
+}
+
+Record parseValues(const Descriptor& descriptor, const Assignments& assignments)
+{
+    Record values;
+    for (const auto& [name, text] : assignments) {
+        values.set(name, parseValue(declaredParameter(descriptor, name), name, text));
+    }
+    return values;
 }
 
 std::string conditionsInWords(const Parameter& parameter)
@@ -297,9 +304,16 @@ std::string conditionsInWords(const Parameter& parameter)
     return joined(parts, " and ");
 }
 
-bool holdsIn(const RunSpec& spec, const Condition& condition)
+std::string noEffectWarning(const std::string& name, const Parameter& parameter)
 {
-    return holds(condition, spec.has(condition.parameter) ? &spec.parameters[condition.parameter] : nullptr, spec);
+    return fmt::format("{} has no effect here: it applies when {}", name, conditionsInWords(parameter));
+}
+
+bool appliesTo(const RunSpec& spec, const Parameter& parameter)
+{
+    return std::ranges::all_of(parameter.appliesWhen, [&](const Condition& condition) {
+        return holds(condition, spec.has(condition.parameter) ? &spec.parameters[condition.parameter] : nullptr, spec);
+    });
 }
 
 } // namespace accelscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/study/input_library.h"
+#include "core/study/study.h"
 
 namespace accelscope {
 
@@ -40,9 +41,16 @@ private:
 /// The declaration of a parameter that a user named. Throws InputError, with a suggestion, if there is none.
 [[nodiscard]] const Parameter& declaredParameter(const Descriptor& descriptor, std::string_view name);
 
+/// One value for each, ready for Resolver::resolve. Throws InputError for an unknown name or a bad value.
+[[nodiscard]] Record parseValues(const Descriptor& descriptor, const Assignments& assignments);
+
 /// In words, as in "policy is ebatch"; empty for a parameter that always applies.
 [[nodiscard]] std::string conditionsInWords(const Parameter& parameter);
 
-[[nodiscard]] bool holdsIn(const RunSpec& spec, const Condition& condition);
+/// `name` is the parameter's, or a family member's.
+[[nodiscard]] std::string noEffectWarning(const std::string& name, const Parameter& parameter);
+
+/// Whether the run meets all its conditions. An optional parameter may apply and have no value.
+[[nodiscard]] bool appliesTo(const RunSpec& spec, const Parameter& parameter);
 
 } // namespace accelscope

@@ -7,8 +7,6 @@
 #include "core/study/file_parameters.h"
 #include "core/study/value_set.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -44,7 +42,7 @@ Space::Space(const Case& one, const Simulator& simulator, std::vector<Parameter>
         countValues(valueCount, assignment.name, m_axes.back().values.size());
         m_size *= static_cast<double>(m_axes.back().values.size());
         for (const Value& value : m_axes.back().values) {
-            if (parameter.kind == ParameterKind::File && parameter.findChoice(value.text()) == nullptr) {
+            if (parameter.isPath(value)) {
                 static_cast<void>(inputs.load(parameter, value.text()));
             }
         }
@@ -175,7 +173,7 @@ std::vector<std::string> idleAxisWarnings(const std::vector<const Space*>& space
     for (const auto& [name, parameter] : idle) {
         if (!applied.contains(name)) {
             warnings.push_back(
-                fmt::format("{} has no effect here: it applies when {}", name, conditionsInWords(*parameter)));
+                noEffectWarning(name, *parameter));
         }
     }
     return warnings;

@@ -114,12 +114,20 @@ std::vector<Case> effectiveCases(const Study& study, const Catalog& catalog)
     return cases;
 }
 
+std::vector<Assignments*> parameterLists(Study& study)
+{
+    std::vector<Assignments*> lists{&study.parameters};
+    for (Case& one : study.cases) {
+        lists.push_back(&one.parameters);
+    }
+    return lists;
+}
+
 void overrideParameter(Study& study, const Assignment& assignment)
 {
-    for (Case& one : study.cases) {
-        unassign(one.parameters, assignment.name);
+    for (Assignments* list : parameterLists(study)) {
+        unassign(*list, assignment.name);
     }
-    unassign(study.parameters, assignment.name);
     study.parameters.push_back(assignment);
 }
 

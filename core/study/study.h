@@ -77,6 +77,9 @@ void unassign(Assignments& assignments, std::string_view name);
 /// without cases has one, without a name. Throws InputError for an unknown simulator or parameter.
 [[nodiscard]] std::vector<Case> effectiveCases(const Study& study, const Catalog& catalog);
 
+/// The shared parameters, and then each case's own.
+[[nodiscard]] std::vector<Assignments*> parameterLists(Study& study);
+
 /// Sets a parameter for all cases. It goes last, so that of those given last, the last varies fastest.
 void overrideParameter(Study& study, const Assignment& assignment);
 

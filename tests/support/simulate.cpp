@@ -1,9 +1,9 @@
 #include "tests/support/simulate.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/run/local_context.h"
 #include "core/study/resolver.h"
-#include "core/study/value_set.h"
 #include "tests/support/conformance.h"
 
 namespace accelscope::testing {
@@ -14,12 +14,7 @@ RunSpec makeSpec(const Simulator& simulator, const Arguments& arguments, const s
     for (const InputFile& file : files) {
         known[file.name] = std::make_shared<const InputFile>(file);
     }
-    Record given;
-    for (const std::string& argument : arguments) {
-        const std::size_t sign = argument.find('=');
-        const std::string name = argument.substr(0, sign);
-        given.set(name, parseValue(declaredParameter(simulator.descriptor(), name), name, argument.substr(sign + 1)));
-    }
+    const Record given = parseValues(simulator.descriptor(), mapped<Assignment>(arguments, parseAssignment));
     InputLibrary inputs(std::move(known));
     return Resolver(simulator.descriptor(), inputs).resolve(given);
 }
