@@ -154,6 +154,11 @@ Result ExperimentReader::loadResult(const Run& run)
     return result;
 }
 
+std::shared_ptr<const Result> ExperimentReader::withTables(const Run& run)
+{
+    return run.whole ? run.whole : std::make_shared<const Result>(loadResult(run));
+}
+
 std::optional<Details> ExperimentReader::loadDetails(const Run& run)
 {
     sql::Query row =

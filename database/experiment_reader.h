@@ -16,6 +16,8 @@ public:
     [[nodiscard]] Experiment load(std::int64_t experiment);
     [[nodiscard]] std::vector<Run> loadRuns(std::int64_t experiment, std::int64_t first, std::int64_t count);
     [[nodiscard]] Result loadResult(const Run& run);
+    /// The run's own whole result if it still has that, and otherwise the stored one.
+    [[nodiscard]] std::shared_ptr<const Result> withTables(const Run& run);
     [[nodiscard]] std::optional<Details> loadDetails(const Run& run);
     /// Whether its study and its runs' digests still give the digest that it was stored with.
     [[nodiscard]] bool matchesDigest(std::int64_t experiment);

@@ -1,6 +1,18 @@
 #include "database/export_log.h"
 
+#include <fmt/core.h>
+
 namespace accelscope {
+namespace {
+
+constexpr const char* recordColumns = "id, experiment, folder, file, kind, request, digest, program_version";
+
+ExportRecord recordIn(const sql::Query& row)
+{
+    return {row.integer(0), row.integer(1), row.text(2), row.text(3), row.text(4), row.text(5), row.text(6), row.text(7)};
+}
+
+} // namespace
 
 void ExportLog::add(const ExportRecord& record, const std::string& replaced)
 {
@@ -17,32 +29,18 @@ void ExportLog::add(const ExportRecord& record, const std::string& replaced)
 
 std::vector<ExportRecord> ExportLog::of(std::int64_t experiment)
 {
-    sql::Query rows = m_database.connection().query(
-        "SELECT id, folder, file, kind, request, digest, program_version FROM export WHERE experiment = ? ORDER BY id",
-        {experiment});
+    sql::Query rows = m_database.connection().query(fmt::format("SELECT {} FROM export WHERE experiment = ? ORDER BY id", recordColumns), {experiment});
     std::vector<ExportRecord> records;
     while (rows.next()) {
-        records.push_back({rows.integer(0), experiment, rows.text(1), rows.text(2), rows.text(3), rows.text(4),
-                           rows.text(5), rows.text(6)});
+        records.push_back(recordIn(rows));
     }
     return records;
 }
 
-bool ExportLog::hasPath(const std::string& folder, const std::string& file)
-{
-    return m_database.connection().scalar("SELECT 1 FROM export WHERE folder = ? AND file = ?", {folder, file}) != 0;
-}
-
 std::optional<ExportRecord> ExportLog::latestAt(const std::string& folder, const std::string& file)
 {
-    sql::Query row = m_database.connection().query("SELECT id, experiment, kind, request, digest, program_version FROM "
-                                                   "export WHERE folder = ? AND file = ? ORDER BY id DESC LIMIT 1",
-                                                   {folder, file});
-    if (!row.next()) {
-        return std::nullopt;
-    }
-    return ExportRecord{row.integer(0), row.integer(1), folder,      file,
-                        row.text(2),    row.text(3),    row.text(4), row.text(5)};
+    sql::Query row = m_database.connection().query(fmt::format("SELECT {} FROM export WHERE folder = ? AND file = ? ORDER BY id DESC LIMIT 1", recordColumns), {folder, file});
+    return row.next() ? std::optional(recordIn(row)) : std::nullopt;
 }
 
 void ExportLog::copyFrom(Database& source, std::int64_t there, std::int64_t here)

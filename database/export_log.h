@@ -13,7 +13,7 @@ struct ExportRecord {
     std::int64_t experiment = 0;
     std::string folder;  ///< absolute; it is left out of copies, since it means nothing on another machine
     std::string file;    ///< without its folder. Its extension gives the form
-    std::string kind;    ///< what was exported, which app/workbench/exporting.h defines
+    std::string kind;    ///< what was exported, which app/workbench/exports/exporter.h defines
     std::string request; ///< the JSON of all else that shaped it, as its kind needs
     std::string digest;  ///< of the bytes that were written
     std::string programVersion;
@@ -29,8 +29,6 @@ public:
     void add(const ExportRecord& record, const std::string& replaced);
     /// The oldest comes first.
     [[nodiscard]] std::vector<ExportRecord> of(std::int64_t experiment);
-    /// Whether any experiment was exported to this path.
-    [[nodiscard]] bool hasPath(const std::string& folder, const std::string& file);
     /// The last export to this path, of any experiment.
     [[nodiscard]] std::optional<ExportRecord> latestAt(const std::string& folder, const std::string& file);
     /// Gives an experiment here those records of one there that it lacks.

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <utility>
 
 namespace accelscope {
@@ -112,9 +113,9 @@ std::vector<ExperimentSummary> History::list(const HistoryQuery& query)
     sql::Query rows =
         m_database.connection().query(summaryColumns + search.clause() + " ORDER BY id DESC", search.arguments());
     std::vector<ExperimentSummary> found;
-    std::map<std::int64_t, bool> hasEntry;
+    std::set<std::int64_t> lineages;
     while (static_cast<std::int64_t>(found.size()) < query.limit && rows.next()) {
-        if (!std::exchange(hasEntry[rows.integer(1)], true) || !query.latestOnly) {
+        if (lineages.insert(rows.integer(1)).second || !query.latestOnly) {
             found.push_back(summaryIn(rows));
         }
     }

@@ -1,5 +1,6 @@
 #include "database/shards.h"
 
+#include "core/base/collections.h"
 #include "core/base/digest.h"
 #include "core/model/bytes.h"
 #include "database/experiment_reader.h"
@@ -215,7 +216,7 @@ private:
         if (twin == 0) {
             return;
         }
-        if (std::ranges::count(own, m_target) == 0) {
+        if (!contains(own, m_target)) {
             m_connection.run("DELETE FROM experiment WHERE id = ?", {m_target});
         }
         m_target = twin;

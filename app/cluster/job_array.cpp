@@ -1,10 +1,12 @@
 #include "app/cluster/job_array.h"
 
 #include "app/cluster/process.h"
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/study/shard.h"
 
+#include <array>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -49,14 +51,13 @@ std::string sbatchArgument(const std::string& option)
                                                              "--sbatch-option=--time=2:00:00");
     }
     const std::string name = text.substr(0, isLong ? text.find_first_of("= ") : 2);
-    const auto isOneOf = [&](const std::set<std::string>& names) { return names.contains(name); };
-    if (isOneOf({"-a", "--array", "-J", "--job-name", "-o", "--output", "-e", "--error", "-D", "--chdir", "-W",
-                 "--wait", "--wrap", "--test-only"})) {
+    if (contains(std::array{"-a", "--array", "-J", "--job-name", "-o", "--output", "-e", "--error", "-D", "--chdir", "-W",
+                 "--wait", "--wrap", "--test-only"}, name)) {
         throw InputError::inParameter("--sbatch-option",
                                       name + " is not allowed, since accelscope lays out and "
                                              "follows the tasks itself. See --tasks, --max-running and --work-dir");
     }
-    if (isOneOf({"-M", "--clusters", "--cluster"})) {
+    if (contains(std::array{"-M", "--clusters", "--cluster"}, name)) {
         throw InputError::inParameter("--sbatch-option", name + " would reach sbatch alone. Set SLURM_CLUSTERS, which "
                                                                 "squeue and scancel follow too");
     }

@@ -102,14 +102,15 @@ ExecutionOutcome executeOnSlurm(Database& database, const Catalog& catalog, Exec
     request.knownInputs = found.inputs;
     Plan plan = planFor(request.study, found);
     WorkFolder folder(folderFor(database, plan, request.isFresh, options.workFolder));
-    if (found.missing == 0 && !folder.exists()) {
+    const bool hasAllRuns = plan.wantedCount() == 0;
+    if (hasAllRuns && !folder.exists()) {
         return execute(database, catalog, request, observer);
     }
     JobArray array("accelscope-" + digestOf(folder.path()).substr(0, nameDigits), &cancel);
     folder.claim();
 
     std::int64_t dealt = 0;
-    if (found.missing == 0) {
+    if (hasAllRuns) {
         array.cancel(); // the runs have come some other way
     } else {
         settle(plan, array, folder, options.tasks, arrayObserver);

@@ -1,6 +1,7 @@
 #include "app/commands/command.h"
 
 #include "app/deadline.h"
+#include "app/workbench/stored_results.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/json.h"
@@ -78,9 +79,9 @@ PageSize Invocation::pageSize() const
     return has("--size") ? parsePageSize(value("--size")) : PageSize();
 }
 
-Comparison Invocation::compare(Experiment experiment) const
+Comparison Invocation::compare(Database& database, std::int64_t experiment) const
 {
-    return {std::make_shared<const Experiment>(std::move(experiment)), *catalog};
+    return loadComparison(database, *catalog, experiment);
 }
 
 void Invocation::print(const std::vector<Table>& tables) const

@@ -50,7 +50,7 @@ struct Invocation {
     [[nodiscard]] PageSize pageSize() const;
     /// From --force.
     [[nodiscard]] Replace replace() const { return has("--force") ? Replace::Anything : Replace::EarlierExports; }
-    [[nodiscard]] Comparison compare(Experiment experiment) const;
+    [[nodiscard]] Comparison compare(Database& database, std::int64_t experiment) const;
 
     /// In the chosen format. JSON is one object, with a list of rows under each table's name; CSV has the first table.
     void print(const std::vector<Table>& tables) const;

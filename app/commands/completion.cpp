@@ -1,5 +1,6 @@
 #include "app/commands/command_line.h"
 #include "app/workbench/exporting.h"
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"
 #include "core/study/study_file.h"
@@ -86,7 +87,7 @@ Words candidates(const Invocation& invocation, const std::string& before, const 
     const Catalog& catalog = *invocation.catalog;
     const Command* command = invocation.command;
     for (const Option& option : optionsOf(command)) {
-        if (!option.valueName.empty() && std::ranges::count(split(option.names, ','), before) > 0) {
+        if (!option.valueName.empty() && contains(split(option.names, ','), before)) {
             return optionValues(option, invocation);
         }
     }

@@ -206,18 +206,14 @@ int run(const Invocation& invocation)
     for (const std::string& warning : outcome.warnings) {
         warn(warning);
     }
+    reportOutcome(outcome, request.shard);
     if (!outcome.isComplete) {
-        writeStderr(fmt::format("Stopped with {} runs stored. The same command takes up the rest.", outcome.runs));
         return 1;
     }
-    const std::string what =
-        request.shard ? fmt::format("shard {}/{} ", request.shard->number, request.shard->count) : "";
-    writeStderr(fmt::format("Stored {}as experiment {}: {} computed, {} reused.", what, outcome.experiment,
-                            outcome.runs - outcome.reused, outcome.reused));
     if (invocation.has("--figures")) {
         Exporter exporter(*database, outcome.experiment, invocation.replace(), warn);
         StoredResults results(*database, *invocation.catalog, outcome.experiment);
-        const Comparison comparison = invocation.compare(ExperimentReader(*database).load(outcome.experiment));
+        const Comparison comparison = invocation.compare(*database, outcome.experiment);
         for (const std::string& path :
              exporter.figures(plotsToExport(comparison, results, warn), size, invocation.value("--figures"))) {
             writeStderr("Wrote " + path);
@@ -249,8 +245,7 @@ Command runCommand()
          forceOption(),
          jobsOption()},
         run};
-    const std::vector<Option> more = concatenated({searchOptions(), slurmOptions()});
-    command.options.insert(command.options.end(), more.begin(), more.end());
+    command.options = concatenated({command.options, searchOptions(), slurmOptions()});
     return command;
 }
 

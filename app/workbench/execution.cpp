@@ -94,7 +94,7 @@ public:
         while (std::optional<SweepPoint> point = m_sweep.next(m_request.runner.cancel)) {
             Job job(*point->simulator, std::move(point->spec), false);
             found.isMissing.push_back(m_request.isFresh || !ExperimentReader(m_database).reuse(job.run));
-            found.missing += found.isMissing.back() ? 1 : 0;
+            
         }
         found.inputs = m_inputs.files();
         return found;
@@ -247,8 +247,8 @@ private:
                 ExperimentWriter(m_database).finish(m_outcome.experiment, ExperimentState::Interrupted);
             }
         } catch (const std::runtime_error&) {
-            return; // the first error is the one to report, and an experiment whose program has ended reads as
-                    // interrupted
+            // The first error is the one to report. An experiment whose program has ended reads as interrupted.
+            return;
         }
     }
 

@@ -10,6 +10,11 @@
 
 namespace accelscope {
 
+Comparison loadComparison(Database& database, const Catalog& catalog, std::int64_t experiment)
+{
+    return {std::make_shared<const Experiment>(ExperimentReader(database).load(experiment)), catalog};
+}
+
 Job jobToRepeat(const Run& run, const InputFiles& inputs, const Catalog& catalog, bool wantsDetails)
 {
     Job job(run);
@@ -48,7 +53,7 @@ std::shared_ptr<const Result> StoredResults::withTables(const Run& run)
         return run.whole;
     }
     return std::static_pointer_cast<const Result>(m_recent->find("tables of " + std::to_string(run.resultId), [&] {
-        return std::make_shared<const Result>(ExperimentReader(m_database).loadResult(run));
+        return ExperimentReader(m_database).withTables(run);
     }));
 }
 
@@ -69,7 +74,7 @@ std::shared_ptr<const Details> StoredResults::details(const Run& run)
 
 std::shared_ptr<const Details> StoredResults::unabridged(const Run& run)
 {
-    const auto whole = m_recent->find("all details of " + std::to_string(run.resultId), [&] {
+    const auto whole = m_recent->find("all details of " + std::to_string(run.resultId) + " " + run.digest, [&] {
         std::optional<Details> found = compute(run);
         return found ? std::make_shared<const Details>(std::move(*found)) : nullptr;
     });

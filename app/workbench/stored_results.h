@@ -6,6 +6,9 @@
 
 namespace accelscope {
 
+/// Its runs come without their tables, which StoredResults gives.
+[[nodiscard]] Comparison loadComparison(Database& database, const Catalog& catalog, std::int64_t experiment);
+
 /// The job that computes a stored run again. It keeps the run's identity, so an unchanged result has the same digest.
 /// Throws InputError if this build no longer has the simulator, or no longer takes one of the values.
 [[nodiscard]] Job jobToRepeat(const Run& run, const InputFiles& inputs, const Catalog& catalog, bool wantsDetails);

@@ -2,6 +2,7 @@
 
 #include "core/base/collections.h"
 #include "core/base/text.h"
+#include "core/compare/phrases.h"
 #include "core/model/declarations.h"
 #include "core/study/input_library.h"
 #include "core/study/value_set.h"
@@ -22,12 +23,7 @@ std::string choicesInWords(const Parameter* parameter, const Assignment* given)
         const Choice* choice = parameter->findChoice(trimmed(item));
         labels.push_back(choice == nullptr ? inputName(item) : choice->label.empty() ? choice->name : choice->label);
     }
-    if (labels.size() < 2) {
-        return joined(labels, "");
-    }
-    const std::string last = labels.back();
-    labels.pop_back();
-    return joined(labels, ", ") + " and " + last;
+    return spokenList(labels);
 }
 
 void replaceWords(std::string& text, const std::string& from, const std::string& to)

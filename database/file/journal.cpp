@@ -1,5 +1,6 @@
 #include "database/file/journal.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 
 #ifdef __linux__
@@ -22,7 +23,7 @@ bool isOnLocalFileSystem([[maybe_unused]] const std::string& path)
                                                   0xCA451A4E, 0x3153464A, 0x52654973, 0x01021994, 0x858458F6,
                                                   0x794C7630, 0xF15F,     0x4D44,     0x2011BAB0, 0x7366746E};
     struct statfs about{};
-    return statfs(path.c_str(), &about) == 0 && std::ranges::count(local, static_cast<std::uint32_t>(about.f_type)) > 0;
+    return statfs(path.c_str(), &about) == 0 && contains(local, static_cast<std::uint32_t>(about.f_type));
 #else
     return false;
 #endif

@@ -1,7 +1,6 @@
 #include "app/commands/command.h"
 #include "app/workbench/exporting.h"
 #include "core/compare/run_tables.h"
-#include "database/experiment_reader.h"
 
 namespace accelscope {
 namespace {
@@ -10,9 +9,9 @@ int diff(const Invocation& invocation)
 {
     Database database(invocation.databasePath(), Database::Open::Existing);
     const Comparison a =
-        invocation.compare(ExperimentReader(database).load(findExperimentOrFigure(database, invocation.arguments[0])));
+        invocation.compare(database, findExperimentOrFigure(database, invocation.arguments[0]));
     const Comparison b =
-        invocation.compare(ExperimentReader(database).load(findExperimentOrFigure(database, invocation.arguments[1])));
+        invocation.compare(database, findExperimentOrFigure(database, invocation.arguments[1]));
     const Table table = differences(a, b, invocation.format == Format::Csv);
     if (table.rowCount() == 0 && invocation.format == Format::Table) {
         writeStdout("The two have the same parameters and metrics.\n");

@@ -1,6 +1,7 @@
 #include "app/commands/command.h"
 #include "app/commands/output/explanation_tables.h"
 #include "app/commands/output/progress_line.h"
+#include "app/commands/output/run_printer.h"
 #include "app/workbench/execution.h"
 #include "app/workbench/exports/exporter.h"
 #include "app/workbench/stored_results.h"
@@ -46,7 +47,7 @@ class Inquiry {
 public:
     Inquiry(const Invocation& invocation, Database& database, std::int64_t id)
         : m_invocation(invocation), m_database(database), m_id(id),
-          m_comparison(invocation.compare(ExperimentReader(database).load(id))),
+          m_comparison(invocation.compare(database, id)),
           m_results(database, *invocation.catalog, id),
           m_answer(answerOf(m_comparison, [this](const Run& run) { return m_results.withTables(run); })),
           m_layer(invocation.value("--layer") == wholeRun ? "" : invocation.value("--layer"))
@@ -188,10 +189,7 @@ public:
                         line.show(fmt::format("{:.0f} of {} runs", done, total));
                     }});
         line.clear();
-        writeStderr(outcome.isComplete ? fmt::format("Stored as experiment {}: {} computed, {} reused.",
-                                                     outcome.experiment, outcome.runs - outcome.reused, outcome.reused)
-                                       : fmt::format("Stopped with {} runs stored. The same command takes up the rest.",
-                                                     outcome.runs));
+        reportOutcome(outcome);
         return outcome.isComplete ? outcome.experiment : 0;
     }
 

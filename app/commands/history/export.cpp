@@ -3,7 +3,6 @@
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
 #include "core/base/units.h"
-#include "database/experiment_reader.h"
 
 namespace accelscope {
 namespace {
@@ -30,7 +29,7 @@ int exportPreview(const Invocation& invocation)
     }
     Database database(invocation.databasePath(), Database::Open::Existing);
     const std::int64_t id = findExperimentOrFigure(database, invocation.arguments[0]);
-    const Comparison comparison = invocation.compare(ExperimentReader(database).load(id));
+    const Comparison comparison = invocation.compare(database, id);
     StoredResults results(database, *invocation.catalog, id);
     const Plot plot = plotToExport(comparison, results, invocation.value("--figure"), focusToExport(invocation));
     const std::string output = invocation.value("--output");
@@ -54,7 +53,7 @@ int exportExperiment(const Invocation& invocation)
     Database database(invocation.databasePath(), Database::Open::Existing);
     const std::int64_t id = findExperimentOrFigure(database, invocation.arguments[0]);
     Exporter exporter(database, id, invocation.replace(), warn);
-    const Comparison comparison = invocation.compare(ExperimentReader(database).load(id));
+    const Comparison comparison = invocation.compare(database, id);
     StoredResults results(database, *invocation.catalog, id);
 
     Table written("files", {"file"});

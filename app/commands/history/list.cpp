@@ -1,4 +1,5 @@
 #include "app/commands/command.h"
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/terms.h"
@@ -22,7 +23,7 @@ void hintAtUnknownFields(const std::string& search, const Catalog& catalog)
     for (const Term& term : parseTerms(search)) {
         const std::size_t dot = term.name.find('.'); // a family's name ends with one
         const std::string name = dot == std::string::npos ? term.name : term.name.substr(0, dot + 1);
-        if (!name.empty() && std::ranges::count(known, name) == 0) {
+        if (!name.empty() && !contains(known, name)) {
             const std::string nearest = nearestWord(name, known);
             writeStderr("No simulator has a parameter or metric " + inQuotes(term.name) +
                         (nearest.empty() ? "" : ". Did you mean " + inQuotes(nearest) + "?"));

@@ -5,7 +5,6 @@
 #include "app/workbench/stored_results.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "database/experiment_reader.h"
 #include "database/history.h"
 
 #include <fmt/core.h>
@@ -47,7 +46,7 @@ std::set<std::string> redrawFigures(const Invocation& invocation, Database& data
     std::set<std::string> paths;
     for (const std::int64_t id : ids) {
         StoredResults results(database, *invocation.catalog, id, StoredResults::Mode::ReadOnly);
-        const Comparison comparison = invocation.compare(ExperimentReader(database).load(id));
+        const Comparison comparison = invocation.compare(database, id);
         FileGuard guard(database, id, invocation.replace());
         drawFigures(plotsToExport(comparison, results, warn), comparison.experiment().summary.digest,
                     invocation.pageSize(), warn,

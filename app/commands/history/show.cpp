@@ -1,6 +1,7 @@
 #include "app/commands/output/run_printer.h"
 #include "app/workbench/exporting.h"
 #include "app/workbench/stored_results.h"
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/compare/run_tables.h"
 #include "core/model/declarations.h"
@@ -54,9 +55,9 @@ std::vector<std::string> shownMetrics(const Invocation& invocation, const Compar
     std::vector<std::string> metrics = comparison.headlineMetrics();
     for (const std::string& text : concatenated({invocation.values("--sort"), invocation.values("--where")})) {
         for (const std::string& name : Expression(text, comparison.fieldNames()).fields()) {
-            if (std::ranges::count(comparison.metricNames(), name) > std::ranges::count(metrics, name)) {
-                metrics.push_back(name);
-            }
+            if (contains(comparison.metricNames(), name)) {
+addUnique(metrics, name);
+}
         }
     }
     return metrics;
@@ -90,8 +91,7 @@ void printChosen(const Invocation& invocation, Database& database, const Compari
         }
         invocation.print({table});
         if (all.findColumn("ratio") && !runs.empty()) {
-            writeStdout(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n",
-                                    comparison.baselineSelector()));
+            explainRatios(comparison);
         }
     }
     writeStderr(fmt::format("{} of {} runs.", runs.size(), comparison.runs().size()));
@@ -102,16 +102,11 @@ Table tableOf(const Invocation& invocation, const Comparison& comparison, Result
 {
     const std::string name = invocation.value("--table");
     const std::string column = invocation.value("--column");
-    std::vector<std::string> names;
-    for (const Descriptor* descriptor : comparison.descriptors()) {
-        names = concatenated({names, declaredNames(descriptor->tables)});
-    }
     if (comparison.findTable(name) == nullptr) {
-        throw InputError(unknownWord("table", name, names));
+        throw InputError(unknownWord("table", name, comparison.tableNames()));
     }
     const TableDeclaration& declared = *comparison.findTable(name);
-    names = declaredNames(declared.columns);
-    if (!column.empty() && std::count(names.begin(), names.end(), column) == 0) {
+    if (const std::vector<std::string> names = declaredNames(declared.columns); !column.empty() && !contains(names, column)) {
         throw InputError(unknownWord("column", column, names));
     }
     LineUp lined(declared, column);
@@ -148,10 +143,10 @@ int show(const Invocation& invocation)
         invocation.print(study);
     } else if (!invocation.value("--table").empty()) {
         StoredResults results(database, *invocation.catalog, id);
-        const Comparison comparison = invocation.compare(ExperimentReader(database).load(id));
+        const Comparison comparison = invocation.compare(database, id);
         invocation.print({tableOf(invocation, comparison, results)});
     } else if (invocation.has("--where") || invocation.has("--sort") || invocation.has("--top")) {
-        printChosen(invocation, database, invocation.compare(ExperimentReader(database).load(id)));
+        printChosen(invocation, database, invocation.compare(database, id));
     } else {
         printStored(invocation, database, id);
     }

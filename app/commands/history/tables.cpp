@@ -17,9 +17,9 @@ int writeTables(const Invocation& invocation)
     }
     Database database(invocation.databasePath(), Database::Open::Existing);
     const Comparison comparison =
-        invocation.compare(ExperimentReader(database).load(findExperimentOrFigure(database, invocation.arguments[0])));
+        invocation.compare(database, findExperimentOrFigure(database, invocation.arguments[0]));
     const TableSource source = [&](const Run& run) {
-        return std::make_shared<const Result>(ExperimentReader(database).loadResult(run));
+        return ExperimentReader(database).withTables(run);
     };
     const TidyTables tidy(comparison, source, invocation.values("--table"));
     if (output.empty()) {

@@ -73,7 +73,7 @@ void RunPrinter::add(const std::vector<Run>& runs)
 /// Only the chosen design's warnings are passed on, since a search tries many that nobody would build.
 Answer RunPrinter::printBestDesigns(const TableSource& tables, std::string& jsonFields)
 {
-    const Comparison comparison = m_invocation.compare(ExperimentReader(m_database).load(m_held.summary.id));
+    const Comparison comparison = m_invocation.compare(m_database, m_held.summary.id);
     const Table best = bestDesignsTable(comparison);
     if (m_invocation.format == Format::Json) {
         addJsonField(jsonFields, "designs", best);
@@ -93,7 +93,7 @@ Answer RunPrinter::printBestDesigns(const TableSource& tables, std::string& json
 void RunPrinter::printAnswer(bool isComplete)
 {
     const TableSource tables = [this](const Run& run) {
-        return std::make_shared<const Result>(ExperimentReader(m_database).loadResult(run));
+        return ExperimentReader(m_database).withTables(run);
     };
     std::string fields = "{}";
     Answer answer = m_held.study.search ? printBestDesigns(tables, fields)
@@ -133,7 +133,7 @@ void RunPrinter::flush(bool isWhole)
     if (!isWhole) {
         part.study.baseline = "none"; // the baseline runs may be in another part
     }
-    const Comparison comparison = m_invocation.compare(std::move(part));
+    const Comparison comparison(std::make_shared<const Experiment>(std::move(part)), *m_invocation.catalog);
     m_warnings.addDerived(comparison);
     if (m_invocation.format != Format::Csv && !m_held.study.search) {
         m_answer.add(comparison);
@@ -157,7 +157,7 @@ void RunPrinter::printJson(const Comparison& comparison)
             metrics.set(derived.name, comparison.field(index, derived.name));
         }
         const auto whole =
-            run.whole ? run.whole : std::make_shared<const Result>(ExperimentReader(m_database).loadResult(run));
+            ExperimentReader(m_database).withTables(run);
         writeStdout(m_printed + index == 0 ? "\n" : ",\n");
         writeStdout(runJson(run, metrics, *whole, m_held.cases[run.caseIndex].name));
     }
@@ -197,8 +197,7 @@ void RunPrinter::printSummary(const Comparison& comparison)
     const Table summary = summaryTable(comparison, comparison.headlineMetrics(), Headings::Names);
     writeStdout(m_layout.format(summary));
     if (summary.findColumn("ratio")) {
-        writeStdout(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n",
-                                comparison.baselineSelector()));
+        explainRatios(comparison);
     } else if (comparison.baselineLabel().empty() && !m_held.study.baseline.empty() &&
                m_held.study.baseline != "none") {
         warn(fmt::format("no run matches the baseline {}", m_held.study.baseline));
@@ -210,6 +209,11 @@ void RunPrinter::printSummary(const Comparison& comparison)
             writeStdout(fmt::format("Run {} is {}: {}\n", run + 1, statusName(one.status), one.reason));
         }
     }
+}
+
+void explainRatios(const Comparison& comparison)
+{
+writeStdout(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n", comparison.baselineSelector()));
 }
 
 void printStored(const Invocation& invocation, Database& database, std::int64_t experiment)
@@ -228,6 +232,17 @@ void printStored(const Invocation& invocation, Database& database, std::int64_t 
         warn(fmt::format("experiment {} is {}{}, so runs are missing", experiment, stateName(header.summary.state),
                          shards.numbers.empty() ? "" : held));
     }
+}
+
+void reportOutcome(const ExecutionOutcome& outcome, const std::optional<Shard>& shard)
+{
+    if (!outcome.isComplete) {
+        writeStderr(fmt::format("Stopped with {} runs stored. The same command takes up the rest.", outcome.runs));
+        return;
+    }
+    const std::string what = shard ? fmt::format("shard {}/{} ", shard->number, shard->count) : "";
+    writeStderr(fmt::format("Stored {}as experiment {}: {} computed, {} reused.", what, outcome.experiment,
+                            outcome.runs - outcome.reused, outcome.reused));
 }
 
 } // namespace accelscope

@@ -2,6 +2,7 @@
 
 #include "app/commands/command.h"
 #include "app/commands/output/run_warnings.h"
+#include "app/workbench/execution.h"
 #include "core/compare/answer/running_answer.h"
 #include "core/formats/table_writers.h"
 
@@ -39,6 +40,12 @@ private:
     RunWarnings m_warnings;
 };
 
+/// The line under a table that has ratios.
+void explainRatios(const Comparison& comparison);
+
 void printStored(const Invocation& invocation, Database& database, std::int64_t experiment);
+
+/// Says on standard error what was stored. The Python package reads the experiment's number from that line.
+void reportOutcome(const ExecutionOutcome& outcome, const std::optional<Shard>& shard = {});
 
 } // namespace accelscope

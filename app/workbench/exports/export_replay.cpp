@@ -8,7 +8,6 @@
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/plot/figure_request.h"
-#include "database/experiment_reader.h"
 
 #include <fmt/core.h>
 
@@ -64,7 +63,7 @@ private:
     {
         if (!m_comparison || m_comparison->experiment().summary.id != record.experiment) {
             m_comparison.emplace(
-                std::make_shared<const Experiment>(ExperimentReader(m_database).load(record.experiment)), m_catalog);
+                loadComparison(m_database, m_catalog, record.experiment));
             m_results.emplace(m_database, m_catalog, record.experiment, StoredResults::Mode::ReadOnly);
         }
         const std::string wanted = m_folder + "/" + plainFileName(record.file);

@@ -177,7 +177,7 @@ const Comparison& PaperSources::pin(std::string& from, PreparedExport& prepared,
         if (m_mode == Mode::Afresh) {
             ExperimentWriter(m_database).freeze(id);
         }
-        m_known.try_emplace(from, std::make_shared<const Experiment>(ExperimentReader(m_database).load(id)), m_catalog);
+        m_known.try_emplace(from, loadComparison(m_database, m_catalog, id));
     }
     const Comparison& comparison = m_known.at(from);
     from = comparison.experiment().summary.digest;
