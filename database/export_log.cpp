@@ -9,7 +9,8 @@ constexpr const char* recordColumns = "id, experiment, folder, file, kind, reque
 
 ExportRecord recordIn(const sql::Query& row)
 {
-    return {row.integer(0), row.integer(1), row.text(2), row.text(3), row.text(4), row.text(5), row.text(6), row.text(7)};
+    return {row.integer(0), row.integer(1), row.text(2), row.text(3),
+            row.text(4),    row.text(5),    row.text(6), row.text(7)};
 }
 
 } // namespace
@@ -29,7 +30,8 @@ void ExportLog::add(const ExportRecord& record, const std::string& replaced)
 
 std::vector<ExportRecord> ExportLog::of(std::int64_t experiment)
 {
-    sql::Query rows = m_database.connection().query(fmt::format("SELECT {} FROM export WHERE experiment = ? ORDER BY id", recordColumns), {experiment});
+    sql::Query rows = m_database.connection().query(
+        fmt::format("SELECT {} FROM export WHERE experiment = ? ORDER BY id", recordColumns), {experiment});
     std::vector<ExportRecord> records;
     while (rows.next()) {
         records.push_back(recordIn(rows));
@@ -39,7 +41,9 @@ std::vector<ExportRecord> ExportLog::of(std::int64_t experiment)
 
 std::optional<ExportRecord> ExportLog::latestAt(const std::string& folder, const std::string& file)
 {
-    sql::Query row = m_database.connection().query(fmt::format("SELECT {} FROM export WHERE folder = ? AND file = ? ORDER BY id DESC LIMIT 1", recordColumns), {folder, file});
+    sql::Query row = m_database.connection().query(
+        fmt::format("SELECT {} FROM export WHERE folder = ? AND file = ? ORDER BY id DESC LIMIT 1", recordColumns),
+        {folder, file});
     return row.next() ? std::optional(recordIn(row)) : std::nullopt;
 }
 

@@ -6,10 +6,10 @@
 #include "core/base/text.h"
 #include "core/study/shard.h"
 
-#include <array>
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <set>
 
 namespace accelscope::cluster {
@@ -51,8 +51,9 @@ std::string sbatchArgument(const std::string& option)
                                                              "--sbatch-option=--time=2:00:00");
     }
     const std::string name = text.substr(0, isLong ? text.find_first_of("= ") : 2);
-    if (contains(std::array{"-a", "--array", "-J", "--job-name", "-o", "--output", "-e", "--error", "-D", "--chdir", "-W",
-                 "--wait", "--wrap", "--test-only"}, name)) {
+    if (contains(std::array{"-a", "--array", "-J", "--job-name", "-o", "--output", "-e", "--error", "-D", "--chdir",
+                            "-W", "--wait", "--wrap", "--test-only"},
+                 name)) {
         throw InputError::inParameter("--sbatch-option",
                                       name + " is not allowed, since accelscope lays out and "
                                              "follows the tasks itself. See --tasks, --max-running and --work-dir");

@@ -34,10 +34,9 @@ Table parameterTable(const Descriptor& descriptor)
     Table table("parameters", {"name", "label", "kind", "default", "unit", "allowed", "applies_when", "group", "mark",
                                "source", "help"});
     for (const Parameter& one : descriptor.parameters) {
-        table.addRow({one.listedName(), one.label,
-                      kinds.at(static_cast<std::size_t>(one.kind)), one.fallback, one.unit, allowedValues(one),
-                      conditionsInWords(one), one.group, markName(one.provenance.mark), one.provenance.source,
-                      one.help});
+        table.addRow({one.listedName(), one.label, kinds.at(static_cast<std::size_t>(one.kind)), one.fallback, one.unit,
+                      allowedValues(one), conditionsInWords(one), one.group, markName(one.provenance.mark),
+                      one.provenance.source, one.help});
     }
     return table;
 }
@@ -93,8 +92,8 @@ std::string parameterText(const Descriptor& descriptor)
                                    descriptor.modelVersion, descriptor.question);
     for (const Parameter& one : descriptor.parameters) {
         const std::string when = conditionsInWords(one);
-        text += fmt::format("  {}{}\n", one.listedName(),
-                            one.fallback.isMissing() ? "" : " = " + one.fallback.toString());
+        text +=
+            fmt::format("  {}{}\n", one.listedName(), one.fallback.isMissing() ? "" : " = " + one.fallback.toString());
         text += wrapped(one.help) + wrapped(fmt::format("Takes {}.{}", allowedValues(one),
                                                         when.empty() ? "" : " Applies when " + when + "."));
     }

@@ -32,8 +32,7 @@ bool areSlow(const std::vector<Run>& runs, double patienceSeconds)
 bool leavesStepsOpen(const SweepPoint& point)
 {
     const Parameter* steps = point.simulator->descriptor().findParameter("steps");
-    return steps != nullptr && !point.spec.has("steps") &&
-           appliesTo(point.spec, *steps);
+    return steps != nullptr && !point.spec.has("steps") && appliesTo(point.spec, *steps);
 }
 
 /// Returns whether any had several.

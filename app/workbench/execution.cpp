@@ -94,7 +94,6 @@ public:
         while (std::optional<SweepPoint> point = m_sweep.next(m_request.runner.cancel)) {
             Job job(*point->simulator, std::move(point->spec), false);
             found.isMissing.push_back(m_request.isFresh || !ExperimentReader(m_database).reuse(job.run));
-            
         }
         found.inputs = m_inputs.files();
         return found;

@@ -53,7 +53,6 @@ ExecutionOutcome execute(Database& database, const Catalog& catalog, const Execu
 struct Survey {
     InputFiles inputs;           ///< every file that the study reads, as it is now
     std::vector<bool> isMissing; ///< for each of the study's own points
-    
 };
 
 /// Checks a request as execute() does, and computes nothing. Throws Cancelled if it is cancelled.

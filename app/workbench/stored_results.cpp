@@ -52,9 +52,8 @@ std::shared_ptr<const Result> StoredResults::withTables(const Run& run)
     if (run.whole) {
         return run.whole;
     }
-    return std::static_pointer_cast<const Result>(m_recent->find("tables of " + std::to_string(run.resultId), [&] {
-        return ExperimentReader(m_database).withTables(run);
-    }));
+    return std::static_pointer_cast<const Result>(m_recent->find(
+        "tables of " + std::to_string(run.resultId), [&] { return ExperimentReader(m_database).withTables(run); }));
 }
 
 std::shared_ptr<const Details> StoredResults::details(const Run& run)

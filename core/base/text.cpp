@@ -110,9 +110,11 @@ std::optional<std::int64_t> parseInteger(std::string_view text)
 
 std::string withDecimals(double value, int decimals)
 {
-std::string text = fmt::format("{:.{}f}", std::abs(value), decimals);
-for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) { text.insert(at - 3, 1, ','); }
-return value < 0 ? "-" + text : text;
+    std::string text = fmt::format("{:.{}f}", std::abs(value), decimals);
+    for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3) {
+        text.insert(at - 3, 1, ',');
+    }
+    return value < 0 ? "-" + text : text;
 }
 
 std::string readableNumber(double value, int digits)

@@ -75,7 +75,7 @@ struct PlotAxis {
 template <typename... Content>
 using PointerVariant = std::variant<std::shared_ptr<Content>...>;
 
-/// This is what a panel shows. Each type is defined with its kind of figure, in core/plot/kinds.
+/// This is what a panel shows. Each type is defined with its kind of figure.
 using PanelContent =
     PointerVariant<struct Chart, struct TimelinePanel, struct DiagramPanel, struct MachinePanel, struct NetworkPanel,
                    struct BarRows, struct ParallelPanel, struct SchedulePanel, struct TablePanel>;

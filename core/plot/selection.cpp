@@ -22,6 +22,14 @@ bool isNumeric(const Comparison& comparison, const std::vector<std::size_t>& run
     return std::ranges::any_of(runs, [&](std::size_t run) { return field(run).isNumber(); });
 }
 
+/// Empty if none of the axes holds a number.
+std::string lastNumeric(const Comparison& comparison, const std::vector<std::size_t>& runs, const Names& axes)
+{
+    const auto found = std::find_if(axes.rbegin(), axes.rend(),
+                                    [&](const std::string& axis) { return isNumeric(comparison, runs, axis); });
+    return found == axes.rend() ? "" : *found;
+}
+
 /// Whether every run sweeps this axis, and no two cases share a value of it. Then naming the case adds nothing.
 bool tellsCase(const Comparison& comparison, const std::vector<std::size_t>& runs, const std::string& axis)
 {
@@ -72,19 +80,18 @@ Names fieldsBehind(const Comparison& comparison, const Expression& formula)
 void joinLonePoints(const Comparison& comparison, const Figure& figure, const std::vector<std::size_t>& runs,
                     Names& spare)
 {
-    const auto numeric = std::find_if(spare.rbegin(), spare.rend(),
-                                      [&](const std::string& axis) { return isNumeric(comparison, runs, axis); });
-    if (numeric == spare.rend() || contains(comparison.axes(), figure.x)) {
+    const std::string numeric = lastNumeric(comparison, runs, spare);
+    if (numeric.empty() || contains(comparison.axes(), figure.x)) {
         return;
     }
     const std::vector x{Expression(figure.x, comparison.fieldNames())};
     const Names all = varyingAxes(comparison, runs);
     Names others = all;
-    std::erase(others, *numeric);
+    std::erase(others, numeric);
     const bool readsAxis = std::ranges::any_of(fieldsBehind(comparison, x[0]),
                                                [&](const std::string& name) { return contains(all, name); });
     if (!readsAxis && countPlaces(comparison, runs, x, others) == countPlaces(comparison, runs, x, all)) {
-        spare.erase(std::prev(numeric.base()));
+        std::erase(spare, numeric);
     }
 }
 
@@ -100,13 +107,12 @@ void chooseDefaultX(const Comparison& comparison, const Figure& figure, const st
         std::erase_if(spare, [&](const std::string& axis) { return contains(roles.x, axis); });
         return;
     }
-    const auto numeric = std::find_if(spare.rbegin(), spare.rend(),
-                                      [&](const std::string& axis) { return isNumeric(comparison, runs, axis); });
-    if (numeric == spare.rend()) {
+    const std::string numeric = lastNumeric(comparison, runs, spare);
+    if (numeric.empty()) {
         throw NothingToDraw("it needs an x, or a number that is swept");
     }
-    roles.x = {*numeric};
-    std::erase(spare, roles.x[0]);
+    roles.x = {numeric};
+    std::erase(spare, numeric);
 }
 
 /// Null unless the runs are a search's.

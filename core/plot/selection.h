@@ -19,6 +19,7 @@ public:
     std::size_t indexOf(const Key& key);
     [[nodiscard]] const Key& operator[](std::size_t index) const { return m_keys[index]; }
     [[nodiscard]] std::size_t size() const { return m_keys.size(); }
+    [[nodiscard]] const std::vector<Key>& all() const { return m_keys; }
 
 private:
     std::map<Key, std::size_t> m_indexes;

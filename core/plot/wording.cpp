@@ -38,8 +38,6 @@ private:
     using Node = Expression::Node;
     using enum Expression::Operation;
 
-    
-
     [[nodiscard]] const Node& operand(const Node& node, std::size_t at) const
     {
         return m_expression.nodes()[node.operands[at]];
@@ -176,7 +174,7 @@ private:
             return {};
         }
         return node.isCondition() ? comparison(node, isDenied)
-                                 : (isDenied ? "not marked “" : "marked “") + quantity(node).label + "”";
+                                  : (isDenied ? "not marked “" : "marked “") + quantity(node).label + "”";
     }
 
     const Comparison& m_comparison;

@@ -172,8 +172,7 @@ std::vector<std::string> idleAxisWarnings(const std::vector<const Space*>& space
     std::vector<std::string> warnings;
     for (const auto& [name, parameter] : idle) {
         if (!applied.contains(name)) {
-            warnings.push_back(
-                noEffectWarning(name, *parameter));
+            warnings.push_back(noEffectWarning(name, *parameter));
         }
     }
     return warnings;

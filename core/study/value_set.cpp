@@ -58,10 +58,9 @@ std::string unitAdvice(const Parameter& parameter, std::string_view text)
 InputError notAllowed(const Parameter& parameter, std::string_view name, std::string_view text)
 {
     const std::string hint = didYouMean(text, declaredNames(parameter.choices));
-    return InputError::inParameter(
-        name, fmt::format("{} is not allowed.{} Give {}", inQuotes(text),
-                          hint.empty() ? unitAdvice(parameter, text) : hint,
-                          allowedValues(parameter)));
+    return InputError::inParameter(name, fmt::format("{} is not allowed.{} Give {}", inQuotes(text),
+                                                     hint.empty() ? unitAdvice(parameter, text) : hint,
+                                                     allowedValues(parameter)));
 }
 
 Value parseBounded(const Parameter& parameter, std::string_view text)

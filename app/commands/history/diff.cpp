@@ -8,10 +8,8 @@ namespace {
 int diff(const Invocation& invocation)
 {
     Database database(invocation.databasePath(), Database::Open::Existing);
-    const Comparison a =
-        invocation.compare(database, findExperimentOrFigure(database, invocation.arguments[0]));
-    const Comparison b =
-        invocation.compare(database, findExperimentOrFigure(database, invocation.arguments[1]));
+    const Comparison a = invocation.compare(database, findExperimentOrFigure(database, invocation.arguments[0]));
+    const Comparison b = invocation.compare(database, findExperimentOrFigure(database, invocation.arguments[1]));
     const Table table = differences(a, b, invocation.format == Format::Csv);
     if (table.rowCount() == 0 && invocation.format == Format::Table) {
         writeStdout("The two have the same parameters and metrics.\n");

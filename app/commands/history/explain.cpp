@@ -46,8 +46,7 @@ struct Explanation {
 class Inquiry {
 public:
     Inquiry(const Invocation& invocation, Database& database, std::int64_t id)
-        : m_invocation(invocation), m_database(database), m_id(id),
-          m_comparison(invocation.compare(database, id)),
+        : m_invocation(invocation), m_database(database), m_id(id), m_comparison(invocation.compare(database, id)),
           m_results(database, *invocation.catalog, id),
           m_answer(answerOf(m_comparison, [this](const Run& run) { return m_results.withTables(run); })),
           m_layer(invocation.value("--layer") == wholeRun ? "" : invocation.value("--layer"))

@@ -56,8 +56,8 @@ std::vector<std::string> shownMetrics(const Invocation& invocation, const Compar
     for (const std::string& text : concatenated({invocation.values("--sort"), invocation.values("--where")})) {
         for (const std::string& name : Expression(text, comparison.fieldNames()).fields()) {
             if (contains(comparison.metricNames(), name)) {
-addUnique(metrics, name);
-}
+                addUnique(metrics, name);
+            }
         }
     }
     return metrics;
@@ -106,7 +106,8 @@ Table tableOf(const Invocation& invocation, const Comparison& comparison, Result
         throw InputError(unknownWord("table", name, comparison.tableNames()));
     }
     const TableDeclaration& declared = *comparison.findTable(name);
-    if (const std::vector<std::string> names = declaredNames(declared.columns); !column.empty() && !contains(names, column)) {
+    if (const std::vector<std::string> names = declaredNames(declared.columns);
+        !column.empty() && !contains(names, column)) {
         throw InputError(unknownWord("column", column, names));
     }
     LineUp lined(declared, column);

@@ -18,9 +18,7 @@ int writeTables(const Invocation& invocation)
     Database database(invocation.databasePath(), Database::Open::Existing);
     const Comparison comparison =
         invocation.compare(database, findExperimentOrFigure(database, invocation.arguments[0]));
-    const TableSource source = [&](const Run& run) {
-        return ExperimentReader(database).withTables(run);
-    };
+    const TableSource source = [&](const Run& run) { return ExperimentReader(database).withTables(run); };
     const TidyTables tidy(comparison, source, invocation.values("--table"));
     if (output.empty()) {
         writeStdout(columnsAsJson(tidy));

@@ -92,9 +92,7 @@ Answer RunPrinter::printBestDesigns(const TableSource& tables, std::string& json
 
 void RunPrinter::printAnswer(bool isComplete)
 {
-    const TableSource tables = [this](const Run& run) {
-        return ExperimentReader(m_database).withTables(run);
-    };
+    const TableSource tables = [this](const Run& run) { return ExperimentReader(m_database).withTables(run); };
     std::string fields = "{}";
     Answer answer = m_held.study.search ? printBestDesigns(tables, fields)
                                         : std::move(m_answer).finish(*m_invocation.catalog, tables);
@@ -156,8 +154,7 @@ void RunPrinter::printJson(const Comparison& comparison)
         for (const Assignment& derived : m_held.study.derived) {
             metrics.set(derived.name, comparison.field(index, derived.name));
         }
-        const auto whole =
-            ExperimentReader(m_database).withTables(run);
+        const auto whole = ExperimentReader(m_database).withTables(run);
         writeStdout(m_printed + index == 0 ? "\n" : ",\n");
         writeStdout(runJson(run, metrics, *whole, m_held.cases[run.caseIndex].name));
     }
@@ -213,7 +210,8 @@ void RunPrinter::printSummary(const Comparison& comparison)
 
 void explainRatios(const Comparison& comparison)
 {
-writeStdout(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n", comparison.baselineSelector()));
+    writeStdout(fmt::format("\nEach ratio is to the run with {} that matches on the other axes.\n",
+                            comparison.baselineSelector()));
 }
 
 void printStored(const Invocation& invocation, Database& database, std::int64_t experiment)

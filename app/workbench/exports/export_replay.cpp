@@ -62,8 +62,7 @@ private:
     std::string writeAgain(const ExportRecord& record, std::string& path)
     {
         if (!m_comparison || m_comparison->experiment().summary.id != record.experiment) {
-            m_comparison.emplace(
-                loadComparison(m_database, m_catalog, record.experiment));
+            m_comparison.emplace(loadComparison(m_database, m_catalog, record.experiment));
             m_results.emplace(m_database, m_catalog, record.experiment, StoredResults::Mode::ReadOnly);
         }
         const std::string wanted = m_folder + "/" + plainFileName(record.file);

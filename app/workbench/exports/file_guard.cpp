@@ -87,7 +87,8 @@ bool FileGuard::isEarlierExport(const std::string& path, const std::string& old,
 {
     if (isPicture(path)) {
         const auto [folder, file] = folderAndName(path);
-        return name == Name::Users || !digestInStamp(old).empty() || ExportLog(m_database).latestAt(folder, file).has_value();
+        return name == Name::Users || !digestInStamp(old).empty() ||
+               ExportLog(m_database).latestAt(folder, file).has_value();
     }
     if (!digestInStamp(bytes).empty()) {
         return !digestInStamp(old).empty();

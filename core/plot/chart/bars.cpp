@@ -85,7 +85,6 @@ void addSummary(Panel& panel)
             sums.erase(sum);
         }
     }
-    chart.guides.push_back({.isVertical = true, .value = place - 0.5});
 }
 
 void reorder(Panel& panel, const std::vector<std::size_t>& order)
@@ -154,7 +153,7 @@ void arrangeBars(Plot& plot, const std::string& categoriesNoun)
         if (plot.figure.summary && !isStacked && order.size() > 1 && !panel.as<Chart>().series.empty()) {
             shown.push_back(panel.x.categories.size());
             addSummary(panel);
-            panel.as<Chart>().guides.back().value = static_cast<double>(order.size()) - 0.5;
+            panel.as<Chart>().guides.push_back({.isVertical = true, .value = static_cast<double>(order.size()) - 0.5});
         }
         reorder(panel, shown);
         placeOverlays(panel);

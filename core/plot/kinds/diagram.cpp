@@ -118,15 +118,7 @@ void buildDiagrams(const PlotInput& input, Plot& plot)
                             [](const TreeNode& node) { return node.fill >= 0; })) {
         plot.notes.emplace_back("Gauges show the share in use.");
     }
-    const auto subjectOf = [](const Panel& panel) { return panel.as<DiagramPanel>().diagram->subject; };
-    if (std::ranges::any_of(plot.panels, [&](const Panel& panel) { return subjectOf(panel) != plot.subject; })) {
-        for (Panel& panel : plot.panels) {
-            panel.title += ": " + subjectOf(panel);
-        }
-    } else if (!plot.subject.empty()) {
-        const std::size_t count = plot.subjects.size();
-        plot.scope.push_back("Layer " + plot.subject + (count > 1 ? fmt::format(", one of {}.", count) : "."));
-    }
+    nameLayers(plot, [](const Panel& panel) { return panel.as<DiagramPanel>().diagram->subject; }, "one");
 }
 
 Table diagramRows(const Plot& plot)

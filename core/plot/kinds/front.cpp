@@ -118,13 +118,9 @@ private:
         m_series.push_back({"Breaks a limit", {.hue = -1, .grey = 170}, Shape::Points});
         const bool hasColours = keys.size() > 1 && keys.size() <= mostColours;
         if (hasColours) {
-            std::vector<Key> all;
+            const std::vector<Style> styles = StyleBook(m_comparison).ofKeys(axes, keys.all());
             for (std::size_t index = 0; index < keys.size(); ++index) {
-                all.push_back(keys[index]);
-            }
-            const std::vector<Style> styles = StyleBook(m_comparison).ofKeys(axes, all);
-            for (std::size_t index = 0; index < all.size(); ++index) {
-                m_series.push_back({keyLabel(m_comparison, {}, axes, all[index], true), styles[index], Shape::Points});
+                m_series.push_back({keyLabel(m_comparison, {}, axes, keys[index], true), styles[index], Shape::Points});
             }
         } else {
             m_seriesOf.clear();

@@ -1,5 +1,6 @@
 #include "core/base/collections.h"
 #include "core/model/declarations.h"
+#include "core/plot/kinds/run_panels.h"
 #include "core/plot/kinds/timeline.h"
 #include "core/plot/machine/machine_state.h"
 #include "core/plot/notes.h"
@@ -97,11 +98,7 @@ public:
         for (const std::size_t run : runs) {
             auto machine = std::make_shared<MachinePanel>(read(run, true));
             if (!machine->blocks.empty()) {
-                const auto key = mapped<Value>(axes, [&](const std::string& axis) {
-                    return m_comparison.isAxisOf(run, axis) ? m_comparison.field(run, axis) : Value();
-                });
-                m_plot.panels.push_back(
-                    {.title = keyLabel(m_comparison, {}, axes, key, true), .content = machine, .run = run});
+                m_plot.panels.push_back({.title = panelTitle(m_comparison, axes, run), .content = machine, .run = run});
             }
         }
         if (m_plot.panels.empty()) {

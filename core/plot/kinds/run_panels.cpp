@@ -3,6 +3,8 @@
 #include "core/base/collections.h"
 #include "core/plot/notes.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace accelscope::plot {
@@ -15,11 +17,7 @@ void addPanelsOf(const PlotInput& input, const std::vector<std::size_t>& runs, c
     const Names axes = varyingAxes(comparison, runs);
     for (const std::size_t run : runs) {
         if (const std::shared_ptr<const Details> details = input.source.details(comparison.runs()[run])) {
-            Key key;
-            for (const std::string& axis : axes) {
-                key.push_back(comparison.isAxisOf(run, axis) ? comparison.field(run, axis) : Value());
-            }
-            add({.title = keyLabel(comparison, {}, axes, key, true), .run = run}, details);
+            add({.title = panelTitle(comparison, axes, run), .run = run}, details);
         }
     }
 }
@@ -48,12 +46,31 @@ void addRunPanels(const PlotInput& input, Plot& plot, const AddPanel& add)
     if (plot.panels.empty()) {
         throw NothingToDraw("no run has such a " + kindName(plot.figure.kind));
     }
-    std::vector<std::size_t> drawn;
-    std::ranges::transform(plot.panels, std::back_inserter(drawn), &Panel::run);
+    auto drawn = mapped<std::size_t>(plot.panels, &Panel::run);
     std::ranges::sort(drawn);
     nameRuns(comparison, runs, plot);
     noteUndrawnRuns(comparison, runs, drawn, plot);
     std::erase_if(plot.legend, [](const LegendEntry& entry) { return entry.isHollow; });
+}
+
+std::string panelTitle(const Comparison& comparison, const Names& axes, std::size_t run)
+{
+    const auto key = mapped<Value>(axes, [&](const std::string& axis) {
+        return comparison.isAxisOf(run, axis) ? comparison.field(run, axis) : Value();
+    });
+    return keyLabel(comparison, {}, axes, key, true);
+}
+
+void nameLayers(Plot& plot, const std::function<std::string(const Panel&)>& layerOf, const std::string& which)
+{
+    if (std::ranges::any_of(plot.panels, [&](const Panel& panel) { return layerOf(panel) != plot.subject; })) {
+        for (Panel& panel : plot.panels) {
+            panel.title += ": " + layerOf(panel);
+        }
+    } else if (!plot.subject.empty()) {
+        const std::size_t count = plot.subjects.size();
+        plot.scope.push_back("Layer " + plot.subject + (count > 1 ? fmt::format(", {} of {}.", which, count) : "."));
+    }
 }
 
 Style categoryStyle(Plot& plot, const std::string& name, bool isPale, bool isUsed)

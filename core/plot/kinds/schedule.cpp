@@ -140,19 +140,6 @@ double stepThroughNest(const SchedulePanel& panel)
     return panel.durationNs() / panel.overPasses(static_cast<double>(steps));
 }
 
-void nameScheduledLayer(Plot& plot, const std::string& reason)
-{
-    const auto layerOf = [](const Panel& panel) { return panel.as<SchedulePanel>().turn.layer; };
-    if (std::ranges::any_of(plot.panels, [&](const Panel& panel) { return layerOf(panel) != plot.subject; })) {
-        for (Panel& panel : plot.panels) {
-            panel.title += ": " + layerOf(panel);
-        }
-    } else {
-        const std::size_t count = plot.subjects.size();
-        plot.scope.push_back("Layer " + plot.subject + (count > 1 ? fmt::format(", {} of {}.", reason, count) : "."));
-    }
-}
-
 /// A row is a loop, or a tensor's tile at the plot's moment.
 Table scheduleRows(const Plot& plot)
 {
@@ -230,7 +217,7 @@ void buildSchedules(const PlotInput& input, Plot& plot)
         plot.panels[index].content = std::move(panel);
     }
     plot.legend.clear(); // The tensors are named where they are drawn.
-    nameScheduledLayer(plot, reason);
+    nameLayers(plot, [](const Panel& panel) { return panel.as<SchedulePanel>().turn.layer; }, reason);
     compareWithFirst(plot);
     plot.scope.emplace_back("Outer loops are above and to the left. Darker tiles belong to inner levels. Units of one "
                             "shade add into the same outputs.");

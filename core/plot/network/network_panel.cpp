@@ -199,7 +199,7 @@ void outlineNetworks(Plot& plot)
             const bool isSliver = 8 * network->total() < longest; // Its layers could be neither seen nor clicked.
             network->longestTotal = isSliver ? network->total() : longest;
             if (isSliver) {
-                addUnique<std::string>(plot.notes, "A strip under an eighth of the longest has a scale of its own.");
+                addUnique(plot.notes, "A strip under an eighth of the longest has a scale of its own.");
             }
             network->largestNode = first.largestNode;
             network->largestRow = first.largestRow;
@@ -241,11 +241,9 @@ void explainNetworks(Plot& plot, Colouring colouring)
     if (anyRow(&OutlineRow::isSummary)) {
         plot.scope.emplace_back("A name with + n also stands for the next n layers.");
     }
-    for (const Panel& panel : plot.panels) {
-        if (!panel.as<NetworkPanel>().graph->groups.empty()) {
-            addUnique(plot.scope,
-                      std::string("Outlined layers are fused; one alone has an input or output that stays on chip."));
-        }
+    if (std::ranges::any_of(plot.panels,
+                            [](const Panel& panel) { return !panel.as<NetworkPanel>().graph->groups.empty(); })) {
+        plot.scope.emplace_back("Outlined layers are fused; one alone has an input or output that stays on chip.");
     }
     for (const Panel& panel : plot.panels) {
         if (const std::string& remark = panel.as<NetworkPanel>().graph->remark; !remark.empty()) {
