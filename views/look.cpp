@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QPainter>
 #include <QPixmapCache>
+#include <QPointer>
 #include <QStyle>
 #include <QSvgRenderer>
 #include <QToolButton>
@@ -159,7 +160,19 @@ void applyAppearance(Appearance appearance)
     }();
     QApplication::setPalette(
         paletteOf(appearance == Appearance::System ? isDesktopDark : appearance == Appearance::Dark));
+    // A style sheet gives each widget back the font that it was first shown with.
+    std::vector<std::pair<QPointer<QWidget>, QFont>> fonts;
+    for (QWidget* widget : QApplication::allWidgets()) {
+        if (widget->testAttribute(Qt::WA_SetFont)) {
+            fonts.emplace_back(widget, widget->font());
+        }
+    }
     qApp->setStyleSheet(themeStyleSheet());
+    for (const auto& [widget, font] : fonts) {
+        if (widget && widget->font() != font) {
+            widget->setFont(font);
+        }
+    }
 }
 
 QColor colourOf(Role role)

@@ -3,7 +3,9 @@
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/expectations.h"
+#include "views/answer/answer_line.h"
 #include "views/export/export_dialog.h"
+#include "views/look.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -81,6 +83,19 @@ private slots:
             user.trigger("undo");
             QCOMPARE(user.comparison().runs().size(), 4U);
         }
+    }
+
+    void aChangeOfThemeKeepsALongAnswersSmallerType()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("{simulator: systolic, parameters: {workload: alexnet}}");
+        Answer answer;
+        for (int word = 0; word < 60; ++word) {
+            answer.sentence += "lengthy ";
+        }
+        user.find<AnswerLine>("answerLine").setAnswer(answer, true);
+        applyAppearance(Appearance::Dark);
+        QCOMPARE(user.find<QLabel>("answer").font().pointSizeF(), fontOf(Type::Heading).pointSizeF());
     }
 
     void aLoneRunIsToldItsBound()
