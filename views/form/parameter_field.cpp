@@ -76,6 +76,7 @@ QHBoxLayout* makeFieldRow(std::initializer_list<QWidget*> widgets, QWidget* pare
 std::vector<std::string> exceptionLines(const Parameter& parameter, const std::vector<CaseValue>& exceptions)
 {
     constexpr std::size_t mostLines = 4;
+    constexpr std::size_t mostNames = 3;
     constexpr qsizetype longestValue = 100;
     std::vector<std::string> texts;
     for (const CaseValue& one : exceptions) {
@@ -91,8 +92,10 @@ std::vector<std::string> exceptionLines(const Parameter& parameter, const std::v
         }
         const QString value =
             toQt(texts[index].empty() ? "not set" : readableText(parameter, texts[index])).simplified();
-        lines.push_back((names.size() == 1 ? "In the case “" : "In the cases “") + joined(names, "”, “") +
-                        "”: " + value.left(longestValue).toStdString() + (value.size() > longestValue ? "…" : ""));
+        const std::string more = names.size() > mostNames ? " and " + std::to_string(names.size() - 1) + " more" : "";
+        const char* lead = names.size() == 1 ? "In the case “" : "In the cases “";
+        names.resize(more.empty() ? names.size() : 1);
+        lines.push_back(lead + joined(names, "”, “") + "”" + more + ": " + value.left(longestValue).toStdString() + (value.size() > longestValue ? "…" : ""));
     }
     if (texts.size() > mostLines) {
         lines.emplace_back("More cases have values of their own");
