@@ -10,12 +10,29 @@
 namespace accelscope {
 namespace {
 
+/// As in "net.onnx".
+bool hasFileEnding(std::string_view word)
+{
+    const std::size_t dot = word.substr(0, word.find_last_not_of(".,:;") + 1).rfind('.');
+    return dot != std::string_view::npos && word[dot + 1] >= 'a' && word[dot + 1] <= 'z';
+}
+
+/// Of a label whose last word ends in "s".
+std::string singularOf(std::string plural)
+{
+    if (plural.ends_with("ies")) {
+        return plural.substr(0, plural.size() - 3) + "y";
+    }
+    plural.resize(plural.size() - (plural.ends_with("tches") || plural.ends_with("shes") ? 2 : 1));
+    return plural;
+}
+
 /// "Weight stationary" is plain words, and loses its capital. "Simba" and "Adreno 640" may be names.
 std::string unlessAName(const std::string& label)
 {
     const std::size_t space = label.rfind(' ');
     const bool isPlain = space != std::string::npos && label[space + 1] >= 'a' && label[space + 1] <= 'z';
-    return isPlain ? midSentence(label) : label;
+    return isPlain && !hasFileEnding(label) ? midSentence(label) : label;
 }
 
 } // namespace
@@ -67,8 +84,9 @@ std::string spokenSetting(const Comparison& comparison, const std::string& field
     }
     const std::string head = label.substr(0, label.find(" in "));
     const bool isCount = label.find(' ') == std::string::npos || comparison.info(field, table).unit.empty();
-    if (head.ends_with('s') && isCount && value != 1) {
-        return comparison.valueLabel(field, value) + " " + label;
+    if (head.ends_with('s') && isCount) {
+        return comparison.valueLabel(field, value) + " " +
+               (value == 1 ? singularOf(head) + label.substr(head.size()) : label);
     }
     const std::string amount = spokenValue(comparison, field, value, table);
     if (comparison.info(field, table).unit.empty()) {
@@ -138,7 +156,7 @@ std::string midSentence(std::string label)
 
 std::string capitalised(std::string text)
 {
-    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') {
+    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z' && !hasFileEnding(text.substr(0, text.find(' ')))) {
         text[0] = static_cast<char>(text[0] - 'a' + 'A');
     }
     return text;

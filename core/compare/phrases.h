@@ -34,6 +34,7 @@ namespace accelscope {
 
 /// A label as it reads inside a sentence: "Mean latency" loses its capital, and "DRAM traffic" does not.
 [[nodiscard]] std::string midSentence(std::string label);
+/// A file's name at the start stays as it is.
 [[nodiscard]] std::string capitalised(std::string text);
 
 /// "a", "a and b", "a, b and c". Items that hold commas themselves are set apart by semicolons.

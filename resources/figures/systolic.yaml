@@ -13,7 +13,8 @@
   overlays:
     - {mark: line, label: Roof, table: roof, x: intensity, y: tops}
 - {name: energy, title: Energy by component, kind: stacked, table: energy, y: energy_pj, series: component,
-   rename: [array=Array, vector unit=Vector unit, dram=DRAM, leakage=Leakage, clock=Clock, wires=Wires]}
+   rename: [array=Array, vector unit=Vector unit, ifmap SRAM=Input SRAM, filter SRAM=Filter SRAM, ofmap SRAM=Output SRAM,
+            dram=DRAM, leakage=Leakage, clock=Clock, wires=Wires]}
 - {name: layer-strip, title: "Layers: click one to see it in the machine", tab: Machine, kind: network, top: 0}
 - {name: machine, title: The machine, tab: Machine, kind: machine}
 - {name: network, title: The network, tab: Network, kind: network}
@@ -28,4 +29,5 @@
 - {name: traffic, title: DRAM traffic per layer, tab: Memory and area, kind: stacked, table: layers, x: layer,
    y: [dram_ifmap_reads, dram_filter_reads, dram_ofmap_writes, dram_ofmap_reads], y_label: DRAM traffic, top: 60}
 - {name: area, title: Area by component, tab: Memory and area, kind: stacked, table: area, y: area_mm2,
-   series: component, rename: [array=Array, vector unit=Vector unit]}
+   series: component,
+   rename: [array=Array, vector unit=Vector unit, ifmap SRAM=Input SRAM, filter SRAM=Filter SRAM, ofmap SRAM=Output SRAM]}

@@ -66,7 +66,11 @@ void checkQuestion(const Comparison& comparison, const Question& question)
 Names rankedHeadlines(const Comparison& comparison)
 {
     Names metrics = comparison.headlineMetrics();
-    std::erase_if(metrics, [&](const std::string& name) { return comparison.info(name).better == Better::Neither; });
+    const bool hasLatency = contains(metrics, "latency_ms");
+    std::erase_if(metrics, [&](const std::string& name) {
+        return comparison.info(name).better == Better::Neither ||
+               (hasLatency && (name == "cycles" || name == "total_cycles"));
+    });
     return metrics;
 }
 

@@ -22,7 +22,7 @@ using Findings = std::vector<const Finding*>;
 /// Throws InputError if the question names a field, table or case that does not exist.
 void checkQuestion(const Comparison& comparison, const Question& question);
 
-/// The headline metrics that can be ranked.
+/// The headline metrics that can be ranked. Beside a latency that leaves out cycles, by which a slower clock would win.
 [[nodiscard]] Names rankedHeadlines(const Comparison& comparison);
 
 /// A condition such as `area_mm2<=20` in words: "area at most 20 mm²". With `boundOnly`, "20 mm²".

@@ -142,6 +142,28 @@ private slots:
                  "Of 2,200 runs, the highest speed with cost at most 100 pJ is 20, with Plain, size 10 and gain 2."s);
     }
 
+    void designsAreRankedByTheirTimeAndNotByTheirCycles()
+    {
+        // At the same GB/s, the slower clock stalls for fewer cycles.
+        const Comparison sweep =
+            runInMemory("{simulator: systolic, parameters: {workload: alexnet, bandwidth: 8GB/s}, cases: [{name: Slow, "
+                        "parameters: {clock_mhz: 200}}, {name: Fast, parameters: {clock_mhz: 1000}}]}",
+                        builtInCatalog());
+        QVERIFY(sweep.field(0, "total_cycles").number() < sweep.field(1, "total_cycles").number());
+        VERIFY_CONTAINS(answerOf(sweep, wholeResults).sentence, "Fast has the lowest latency");
+    }
+
+    void oneOfAThingIsSingularAndAFilesNameKeepsItsCase()
+    {
+        const Comparison run = runInMemory("{simulator: systolic, parameters: {workload: alexnet}}", builtInCatalog());
+        QCOMPARE(spokenSetting(run, "arrays", 1), "1 array"s);
+        QCOMPARE(spokenSetting(run, "arrays", 2), "2 arrays"s);
+        QCOMPARE(spokenSetting(run, "workload", "My net.onnx"), "My net.onnx"s);
+        QCOMPARE(capitalised("net.onnx, with 2 arrays"), "net.onnx, with 2 arrays"s);
+        QCOMPARE(capitalised("none. It is net.onnx"), "None. It is net.onnx"s);
+        QCOMPARE(capitalised("layer1.0 is slow"), "Layer1.0 is slow"s);
+    }
+
     void designsAreComparedWithinEachWorkload()
     {
         const Comparison sweep = runInMemory(
