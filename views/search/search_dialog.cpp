@@ -3,6 +3,7 @@
 #include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/compare/answer/evidence.h"
 #include "core/compare/designs.h"
 #include "core/compare/phrases.h"
 #include "core/study/file_parameters.h"
@@ -23,6 +24,8 @@
 #include <QScrollArea>
 #include <QSpinBox>
 #include <QToolButton>
+
+#include <cmath>
 
 namespace accelscope {
 namespace {
@@ -60,7 +63,7 @@ Comparison fieldsOfStudy(Study study, const Catalog& catalog)
 /// The metrics that can be ranked, the headline ones first.
 std::vector<std::string> metricsToOffer(const Comparison& fields)
 {
-    std::vector<std::string> names = fields.headlineMetrics();
+    std::vector<std::string> names = answering::rankedHeadlines(fields);
     for (const std::string& name : fields.metricNames()) {
         addUnique(names, name);
     }
@@ -69,6 +72,14 @@ std::vector<std::string> metricsToOffer(const Comparison& fields)
                findAssignment(fields.experiment().study.derived, name) == nullptr;
     });
     return names;
+}
+
+/// Three digits, rounded so that the value itself is within the bound.
+QString boundAround(double value, bool isUpper)
+{
+    const double step = value == 0 ? 1 : std::pow(10, std::floor(std::log10(std::abs(value))) - 2);
+    const double steps = isUpper ? std::ceil(value / step - 1e-9) : std::floor(value / step + 1e-9);
+    return QString::number(value == 0 ? 0 : steps * step, 'g', 3);
 }
 
 QWidget* sideBySide(std::initializer_list<QWidget*> widgets, QWidget* stretched)
@@ -117,7 +128,7 @@ SearchDialog::SearchDialog(const Study& study, const Catalog& catalog, const std
     } else if (const std::vector<std::string> metrics = metricsToOffer(m_fields); !metrics.empty()) {
         addAim(*goal, metrics.front(), m_fields.info(metrics.front()).better == Better::Higher);
         if (contains(std::span(metrics).subspan(1), "area_mm2")) {
-            addAim(*goal, "area_mm2", false); // or else the largest design wins
+            suggestArea(*goal);
         }
     }
     while (m_aims.size() < maxObjectives) {
@@ -175,6 +186,20 @@ void SearchDialog::addAim(QFormLayout& form, const std::string& text, bool isMax
     connect(aim.direction, &QComboBox::currentIndexChanged, this, &SearchDialog::check);
 }
 
+/// Without the area as an objective or as a limit, the largest design wins. A limit on it takes the objective's place,
+/// or else the design that is named would leave most of the allowed area unused.
+void SearchDialog::suggestArea(QFormLayout& form)
+{
+    addAim(form, "area_mm2", false);
+    QComboBox* field = m_aims.back().field;
+    const auto untilChanged = connect(m_limits, &QLineEdit::textChanged, field, [field](const QString& limits) {
+        if (limits.contains("area_mm2")) {
+            field->setCurrentIndex(0);
+        }
+    });
+    connect(field, &QComboBox::currentTextChanged, this, [untilChanged] { disconnect(untilChanged); });
+}
+
 QWidget* SearchDialog::makeLimits(const Comparison* shown)
 {
     m_limits->setObjectName("limits");
@@ -187,8 +212,9 @@ QWidget* SearchDialog::makeLimits(const Comparison* shown)
     add->setMenu(new QMenu(add));
     for (const std::string& name : metricsToOffer(m_fields)) {
         const Value value = shown != nullptr && !shown->runs().empty() ? shown->field(0, name) : Value();
-        const QString bound = value.isNumber() ? QString::number(value.number(), 'g', 3) : "";
-        const QString limit = toQt(name) + (m_fields.info(name).better == Better::Higher ? ">=" : "<=") + bound;
+        const bool isUpper = m_fields.info(name).better != Better::Higher;
+        const QString bound = value.isNumber() ? boundAround(value.number(), isUpper) : "";
+        const QString limit = toQt(name) + (isUpper ? "<=" : ">=") + bound;
         const auto append = [this, limit, length = bound.size()] {
             m_limits->setText(m_limits->text() + (m_limits->text().trimmed().isEmpty() ? "" : "; ") + limit);
             m_limits->setFocus();

@@ -35,6 +35,7 @@ private:
     };
 
     void addAim(QFormLayout& form, const std::string& text, bool isMaximised);
+    void suggestArea(QFormLayout& form);
     [[nodiscard]] QWidget* makeLimits(const Comparison* shown);
     [[nodiscard]] QWidget* makeBudget();
     [[nodiscard]] QWidget* makeButtons();

@@ -76,6 +76,25 @@ private slots:
         QCOMPARE(machineShown(), point.run);
     }
 
+    void aLimitOnAreaTakesThePlaceOfThatObjectiveAndAdmitsTheDesignShown()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("{simulator: systolic, parameters: {workload: alexnet, config: mobile, rows: 72}}");
+        const double area = user.comparison().field(0, "area_mm2").number();
+        user.trigger("findBest");
+        QCOMPARE(user.find<QComboBox>("objective1").currentText(), "Latency");
+        auto& second = user.find<QComboBox>("objective2");
+        QCOMPARE(second.currentText(), "Area");
+        user.trigger("limit:area_mm2");
+        QCOMPARE(second.currentText(), "");
+        const double bound = user.find<QLineEdit>("limits").text().section("<=", 1).toDouble();
+        QVERIFY(bound >= area && bound < 1.01 * area);
+
+        second.setCurrentIndex(second.findText("Area")); // One that the user chooses stays.
+        user.find<QLineEdit>("limits").setText("area_mm2<=2");
+        QCOMPARE(second.currentText(), "Area");
+    }
+
     void theDialogLeavesASearchAsItWas()
     {
         const WindowDriver user(toyCatalog());
