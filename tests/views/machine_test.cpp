@@ -232,6 +232,24 @@ private slots:
         QVERIFY(std::abs(busy / (whole.block("IPU 0").busy + whole.block("IPU 1").busy) - 1) < 1e-3);
     }
 
+    void inAColumnEachUprightFlowHasItsLabelClearOfFrames()
+    {
+        for (const auto& [simulator, parameters] :
+             {std::pair("batching", "requests: 300"), {"spatial", "workload: alexnet, scheduler: greedy, arch: eyeriss"}}) {
+            const Drawn drawn(simulator, parameters);
+            const machine::Picture picture = machine::pictureOf(drawn.panel(), {0, 0, 2460, 6000}, Theme::forPaper(80));
+            std::vector<std::size_t> seen; // Of a flow's copies, only the first has a label.
+            for (const machine::Route& route : picture.routes) {
+                if (route.bytes > 0 && route.points.boundingRect().width() < 1 && !contains(seen, route.flows[0])) {
+                    QVERIFY2(!route.label.isEmpty() && route.labelPlace != machine::LabelPlace::OnFrame,
+                             drawn.panel().block(drawn.panel().flows[route.flows[0]].from).name.c_str());
+                    seen.push_back(route.flows[0]);
+                }
+            }
+            QVERIFY(seen.size() >= 2);
+        }
+    }
+
     void theLimitIsNamed()
     {
         VERIFY_CONTAINS(Drawn("systolic", "workload: resnet18, bandwidth: 1").panel().verdict, "Limited by DRAM, busy");

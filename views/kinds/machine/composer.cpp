@@ -238,17 +238,20 @@ private:
         std::vector<Box> inner;
         if (parts.size() > 1) {
             inner.push_back(boxOf(parts.front(), m_isNarrow));
-            if (std::optional<Shape>& buffer = inner.back().shape) {
-                buffer->isCopy = true;
-            }
         }
         inner.push_back(grid(m_outline.chainFrom(m_enlarged), m_isNarrow ? 4.5 : 5.2));
+        for (Box& box : inner) {
+            if (box.shape) {
+                box.shape->isCopy = true;
+            }
+        }
+        const Box between = m_isNarrow ? gap(0, 2.6, {0, 0.25}) : drop(); // A narrow one has its label across its flow.
         std::vector<Box> units;
         for (std::int64_t copy = 1; copy <= std::min(count, mostCopies); ++copy) {
             const QString number =
                 copy == mostCopies && count > copy ? counted(copy) + "–" + counted(count) : counted(copy);
             units.push_back(frame(group, copy == mostCopies && count > copy ? Form::Stack : Form::Frame,
-                                  nameOf(group) + " " + number, column(inner, drop())));
+                                  nameOf(group) + " " + number, column(inner, between)));
         }
         return row(std::move(units), gap(0.3, 0, {0.2, 0}));
     }
@@ -289,7 +292,10 @@ private:
         });
         const double channels =
             1.25 * std::min(passing, 3) + (m_scope < 0 ? 3.5 : (isOverGroup ? 0.65 : 0.35 * (passing - 1)));
-        return passing == 0 ? box : row({box, gap(channels, 0)});
+        if (passing == 0) { // Under slim plates, each flow's label but the last has room before the next flow.
+            return m_scope >= 0 && rank.size() > 2 ? row({box, gap(1.5, 0)}) : box;
+        }
+        return row({box, gap(channels, 0)});
     }
 
     Box betweenBuffers(const Blocks& feeders, int array, const Blocks& receivers)

@@ -33,6 +33,15 @@ std::vector<int> leavesOf(const MachinePanel& panel, int group)
     return leaves;
 }
 
+/// The energy or area written in one of several copies is that of all of them, and says so.
+QString shareInWords(const MachinePanel& panel, const Shape& shape, double value)
+{
+    const QString brief = valueInWords(panel, value, true);
+    const bool isShared = shape.isCopy && !brief.isEmpty() &&
+                          (panel.colouring == Colouring::Energy || panel.colouring == Colouring::Area);
+    return isShared ? brief + " in all" : valueInWords(panel, value, false);
+}
+
 } // namespace
 
 MachinePainter::MachinePainter(QPainter& painter, const MachinePanel& panel, const Picture& picture, const Theme& theme,
@@ -137,7 +146,7 @@ void MachinePainter::paintRoute(const Route& route)
     m_painter.setPen(
         QPen(colour, route.width, std::isnan(route.bytes) ? Qt::DotLine : Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
     m_painter.drawPolyline(line);
-    if (route.isLabelOnFrame && !route.label.isEmpty()) {
+    if (route.labelPlace != LabelPlace::Beside && !route.label.isEmpty()) {
         m_painter.fillRect(route.labelRect, m_colours.grey(0.015));
     }
     m_painter.setPen(m_theme.quiet);
@@ -179,9 +188,7 @@ void MachinePainter::paintPlate(const Shape& shape, const QColor& fill)
     paintBox(shape, fill);
     const MachineBlock& block = m_panel.block(shape.block);
     const QString brief = valueInWords(m_panel, valueOf(shape), true);
-    const bool isShared = shape.isCopy && !brief.isEmpty() &&
-                          (m_panel.colouring == Colouring::Energy || m_panel.colouring == Colouring::Area);
-    const QString value = isShared ? brief + " in all" : valueInWords(m_panel, valueOf(shape), false);
+    const QString value = shareInWords(m_panel, shape, valueOf(shape));
     const QRectF inner = shape.rect.adjusted(0.25 * m_em, 0.2 * m_em, -0.25 * m_em, -0.2 * m_em);
     if (shape.form == Form::Pill) {
         m_lettering.write(m_painter, inner, (shape.title + " " + brief).trimmed(), Qt::AlignHCenter);
@@ -325,7 +332,7 @@ void MachinePainter::paintUnits(const Shape& shape, const MachineState& state)
         return;
     }
     const QString use = useInWords(shape, state, grid, working);
-    const QString value = valueInWords(m_panel, block.value, false);
+    const QString value = shareInWords(m_panel, shape, block.value);
     const QString size = block.hasSlots() ? factsOf(block) : QString();
     m_painter.setPen(m_theme.ink);
     const QRectF caption = lineIn(shape, false);

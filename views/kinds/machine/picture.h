@@ -32,6 +32,9 @@ struct Shape {
     [[nodiscard]] bool isFrame() const { return form == Form::Frame || form == Form::Stack; }
 };
 
+/// From the best to the worst. The last two hide a piece of a line.
+enum class LabelPlace { Beside, OnRoute, OnFrame };
+
 /// All the traffic between two shapes, in both directions.
 struct Route {
     std::vector<std::size_t> flows;
@@ -42,7 +45,7 @@ struct Route {
     double bytes = noNumber;
     QString label; ///< empty if there was no room
     QRectF labelRect;
-    bool isLabelOnFrame = false;
+    LabelPlace labelPlace = LabelPlace::Beside;
     bool isCopy = false; ///< its bytes are those of all the routes beside it
 };
 

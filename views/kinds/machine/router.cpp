@@ -129,12 +129,15 @@ public:
     void addLabels(const Lettering& lettering)
     {
         for (Route& route : m_picture.routes) {
-            const auto fits = [&](int digits, bool crossesFrame) {
+            const auto fitsWith = [&](int digits, LabelPlace place) {
                 route.label = bytesInWords(route.bytes, digits) + (route.isCopy ? " in all" : "");
-                route.isLabelOnFrame = crossesFrame;
-                return placeLabel(route, {lettering.emsOf(route.label), 0.95});
+                route.labelPlace = place;
+                const QSizeF size(lettering.emsOf(route.label), 0.95);
+                return place == LabelPlace::OnRoute ? placeLabelOn(route, size) : placeLabel(route, size);
             };
-            if (!route.label.isEmpty() && !fits(3, false) && !fits(2, false) && !fits(3, true) && !fits(2, true)) {
+            const auto fits = [&](LabelPlace place) { return fitsWith(3, place) || fitsWith(2, place); };
+            if (!route.label.isEmpty() && !fits(LabelPlace::Beside) && !fits(LabelPlace::OnRoute) &&
+                !fits(LabelPlace::OnFrame)) {
                 route.label.clear();
             }
         }
@@ -231,8 +234,10 @@ private:
                                                                 : shared.width() < box.width() - 0.01);
     }
 
-    [[nodiscard]] bool isFree(const QRectF& rect, bool crossesFrame) const
+    /// Whether the label of that route can stand there.
+    [[nodiscard]] bool isFree(const QRectF& rect, const Route& own) const
     {
+        const bool crossesFrame = own.labelPlace == LabelPlace::OnFrame;
         const auto touchesShape = [&](const Shape& shape) {
             return rect.intersects(shape.rect) && !(shape.isFrame() && (crossesFrame || shape.rect.contains(rect)));
         };
@@ -241,7 +246,7 @@ private:
             for (qsizetype part = 0; part + 1 < route.points.size(); ++part) {
                 touches = touches || rect.intersects(stretchOf(route, part, 0.15));
             }
-            return touches;
+            return touches && (&route != &own || own.labelPlace != LabelPlace::OnRoute);
         };
         return QRectF({}, m_picture.size).contains(rect) && std::ranges::none_of(m_shapes, touchesShape) &&
                std::ranges::none_of(m_picture.routes, touchesRoute);
@@ -260,7 +265,7 @@ private:
                     QRectF rect({}, size);
                     rect.moveCenter(isUpright ? QPointF(box.left() + side * (clearance + size.width() / 2), at)
                                               : QPointF(at, box.top() - side * (clearance + size.height() / 2)));
-                    if (isFree(rect, route.isLabelOnFrame)) {
+                    if (isFree(rect, route)) {
                         route.labelRect = rect;
                         return true;
                     }
@@ -268,6 +273,17 @@ private:
             }
         }
         return false;
+    }
+
+    /// Across a straight, upright route that is long enough to show both its ends.
+    bool placeLabelOn(Route& route, QSizeF size)
+    {
+        const QRectF box = route.points.boundingRect();
+        QRectF rect({}, size);
+        rect.moveCenter(box.center());
+        const bool fits = box.width() < 0.01 && box.height() > size.height() + 1.5 && isFree(rect, route);
+        route.labelRect = fits ? rect : QRectF();
+        return fits;
     }
 
     const MachinePanel& m_panel;
