@@ -15,6 +15,9 @@
 #include <QScrollArea>
 #include <QToolButton>
 
+#include <algorithm>
+#include <tuple>
+
 namespace accelscope {
 
 BlockEditor::BlockEditor(const Catalog& catalog, QWidget* parent) : QFrame(parent), m_model(catalog)
@@ -46,6 +49,9 @@ void BlockEditor::open(Target target, const InputFiles& known)
             m_design.emplace(m_model.catalog(), m_model.study(), m_target.caseIndex, m_target.run, known);
         }
     });
+    if (QWidget* focused = window()->focusWidget(); !isAncestorOf(focused)) {
+        m_opener = focused;
+    }
     show();
     raise();
     setFocus();
@@ -57,7 +63,7 @@ void BlockEditor::dismiss()
     if (!m_target.block.empty()) {
         m_target = {};
         if (isAncestorOf(QApplication::focusWidget())) {
-            parentWidget()->setFocus();
+            (m_opener && m_opener->isVisible() ? m_opener.data() : parentWidget())->setFocus();
         }
         hide();
         emit changed();
@@ -255,6 +261,31 @@ bool BlockEditor::eventFilter(QObject* watched, QEvent* event)
         fit();
     }
     return false;
+}
+
+/// Tab goes round the card in reading order. Its rows are made anew for each block, so Qt's own order would leave it.
+bool BlockEditor::focusNextPrevChild(bool isNext)
+{
+    QList<QWidget*> stops = findChildren<QWidget*>();
+    stops.removeIf([&](const QWidget* widget) {
+        return !widget->isVisible() || !widget->isEnabled() || (widget->focusPolicy() & Qt::TabFocus) == 0 ||
+               widget->focusProxy() != nullptr || widget == m_scroll || widget->window() != window();
+    });
+    if (stops.isEmpty()) {
+        return QFrame::focusNextPrevChild(isNext);
+    }
+    const auto placeOf = [&](const QWidget* widget) {
+        const bool isInList = m_scroll->isAncestorOf(widget);
+        const QPoint middle = widget->mapTo(this, widget->rect().center());
+        return std::tuple(isInList ? m_scroll->y() : middle.y(), middle.y(), middle.x());
+    };
+    std::ranges::stable_sort(stops, {}, placeOf);
+    if (!isNext) {
+        std::ranges::reverse(stops);
+    }
+    stops[(stops.indexOf(window()->focusWidget()) + 1) % stops.size()]->setFocus(isNext ? Qt::TabFocusReason
+                                                                                       : Qt::BacktabFocusReason);
+    return true;
 }
 
 void BlockEditor::keyPressEvent(QKeyEvent* event)

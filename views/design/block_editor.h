@@ -4,6 +4,7 @@
 #include "views/form/form_model.h"
 
 #include <QFrame>
+#include <QPointer>
 
 class QLabel;
 class QLineEdit;
@@ -54,6 +55,7 @@ private:
         QWidget* widget = nullptr;
     };
 
+    bool focusNextPrevChild(bool isNext) override;
     void keyPressEvent(QKeyEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
@@ -83,6 +85,7 @@ private:
     std::vector<Row> m_rows;
     std::optional<std::pair<DesignControl, std::string>> m_sweeping; ///< what the link does
     bool m_showsAll = false;
+    QPointer<QWidget> m_opener; ///< gets the focus back
     QLabel* m_title = nullptr;
     QLineEdit* m_name = nullptr;
     QLabel* m_fault = nullptr;

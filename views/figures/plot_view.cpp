@@ -36,7 +36,7 @@ PlotView::PlotView(QWidget* parent) : QWidget(parent)
 {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
-    setAccessibleDescription("Plus and minus zoom, the arrows pan, and Home shows all.");
+    setAccessibleDescription("Plus and minus zoom, the arrows pan, and Home shows all. Enter lists a machine's blocks.");
     setMinimumSize(160, 110);
     setAttribute(Qt::WA_OpaquePaintEvent);
     updateTheme();
@@ -317,6 +317,33 @@ void PlotView::offerEdits(const Hit& hit, QPoint where)
     menu->popup(where);
 }
 
+bool PlotView::offerBlocks()
+{
+    auto* menu = new QMenu(this);
+    menu->setObjectName("blocks");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const std::size_t panels = m_canvas.layout().panels.size();
+    for (std::size_t index = 0; index < panels; ++index) {
+        const PanelView view = m_canvas.view(index);
+        const std::vector<Hit> hits = renderer().blocks(view);
+        QMenu* own = panels > 1 && !hits.empty() ? menu->addMenu(buttonText(view.panel.title)) : menu;
+        for (const Hit& hit : hits) {
+            own->addAction(buttonText(hit.block), this, [this, hit, plot = m_canvas.scene().plot] {
+                if (plot == m_canvas.scene().plot) { // Other results may have come while the menu was open.
+                    emit blockClicked(hit, this);
+                }
+            });
+        }
+    }
+    if (menu->isEmpty()) {
+        menu->deleteLater();
+        return false;
+    }
+    menu->popup(mapToGlobal(QPoint()));
+    menu->setActiveAction(menu->actions().constFirst());
+    return true;
+}
+
 /// The layer is selected first, so that a figure which chose it stays on it.
 void PlotView::chooseEdit(const DiagramEdit& edit, std::size_t run)
 {
@@ -427,6 +454,9 @@ void PlotView::keyPressEvent(QKeyEvent* event)
     case Qt::Key_Home:
     case Qt::Key_0:
         return resetView();
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+        return event->setAccepted(offerBlocks());
     default:
         event->ignore();
     }

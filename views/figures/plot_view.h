@@ -70,6 +70,8 @@ private:
     void moveView(const ViewMove& move);
     void respond(const Response& response, Qt::KeyboardModifiers keys);
     void offerEdits(const Hit& hit, QPoint where);
+    /// Opens a menu of a machine's blocks, for the keyboard. Returns false if the figure has none.
+    bool offerBlocks();
     void chooseEdit(const DiagramEdit& edit, std::size_t run);
     void paintSubject(QPainter& painter, const QColor& tint) const;
     void paintMarkedBlock(QPainter& painter) const;

@@ -108,6 +108,8 @@ public:
     /// Gives the user's text that paint() writes, so that letters which no font has can be reported.
     [[nodiscard]] virtual std::string textOf(const Panel& /*panel*/) const { return {}; }
     [[nodiscard]] virtual std::optional<Hit> hit(const PanelView& view, QPointF at) const = 0;
+    /// Gives what a click on each block of a machine would hit, without its text.
+    [[nodiscard]] virtual std::vector<Hit> blocks(const PanelView& /*view*/) const { return {}; }
     /// Gives the outline of a machine's block, if the panel draws one of that name.
     [[nodiscard]] virtual std::optional<QRectF> placeOf(const PanelView& /*view*/, const std::string& /*block*/) const
     {

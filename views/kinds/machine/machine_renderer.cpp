@@ -291,14 +291,24 @@ public:
         return hit;
     }
 
-    [[nodiscard]] std::optional<QRectF> placeOf(const PanelView& view, const std::string& block) const override
+    [[nodiscard]] std::vector<Hit> blocks(const PanelView& view) const override
     {
+        std::vector<Hit> hits;
         for (const Shape& shape : sheetFor(view).picture.shapes) {
-            if (shape.form != Form::Title && view.panel.as<MachinePanel>().block(shape.block).name == block) {
-                return shape.rect;
+            const MachineBlock& block = view.panel.as<MachinePanel>().block(shape.block);
+            if (shape.form != Form::Title && findBy(hits, block.name, &Hit::block) == nullptr) {
+                hits.push_back(
+                    {.run = view.panel.run, .outline = shape.rect, .block = block.name, .parameters = block.parameters});
             }
         }
-        return std::nullopt;
+        return hits;
+    }
+
+    [[nodiscard]] std::optional<QRectF> placeOf(const PanelView& view, const std::string& block) const override
+    {
+        const std::vector<Hit> hits = blocks(view);
+        const Hit* found = findBy(hits, block, &Hit::block);
+        return found != nullptr ? std::optional(found->outline) : std::nullopt;
     }
 
 private:
