@@ -235,7 +235,8 @@ private slots:
     void inAColumnEachUprightFlowHasItsLabelClearOfFrames()
     {
         for (const auto& [simulator, parameters] :
-             {std::pair("batching", "requests: 300"), {"spatial", "workload: alexnet, scheduler: greedy, arch: eyeriss"}}) {
+             {std::pair("batching", "requests: 300"),
+              {"spatial", "workload: alexnet, scheduler: greedy, arch: eyeriss"}}) {
             const Drawn drawn(simulator, parameters);
             const machine::Picture picture = machine::pictureOf(drawn.panel(), {0, 0, 2460, 6000}, Theme::forPaper(80));
             std::vector<std::size_t> seen; // Of a flow's copies, only the first has a label.

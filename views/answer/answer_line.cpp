@@ -18,7 +18,9 @@ namespace accelscope {
 
 AnswerLine::AnswerLine(QWidget* parent)
     : QFrame(parent), m_body(new QWidget(this)), m_sentence(makeLabel({}, "title")), m_reason(makeLabel({})),
-      m_conditions(makeLabel({}, "quiet"))
+      m_conditions(makeLabel({}, "quiet")),
+      m_original(makeFlatButton("Compare with the original", "againstOriginal",
+                                "Sets this design beside the one that the study began with. Undo returns here."))
 {
     setRole(this, "card");
     setObjectName("answerLine");
@@ -34,8 +36,15 @@ AnswerLine::AnswerLine(QWidget* parent)
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         label->setWordWrap(true);
         label->setAlignment(Qt::AlignLeft | Qt::AlignTop);
-        text->addWidget(label);
     }
+    setRole(m_original, "link");
+    connect(m_original, &QToolButton::clicked, this, &AnswerLine::originalWanted);
+    auto* foot = new QHBoxLayout;
+    foot->addWidget(m_conditions, 1);
+    foot->addWidget(m_original, 0, Qt::AlignTop);
+    text->addWidget(m_sentence);
+    text->addWidget(m_reason);
+    text->addLayout(foot);
     text->addStretch(1);
 
     auto* copy = new QAction("Copy the answer", this);
@@ -80,8 +89,15 @@ void AnswerLine::setReason(const QString& sentence)
     fitText();
 }
 
+void AnswerLine::offerOriginal(bool isOffered)
+{
+    m_original->setVisible(isOffered);
+    fitText();
+}
+
 void AnswerLine::clear()
 {
+    m_original->hide();
     m_reason->clear();
     m_reason->setMinimumHeight(0);
     m_sentence->setText("Working out the answer…");
@@ -107,8 +123,9 @@ void AnswerLine::fitText()
     m_sentence->setFont(fontOf(lines > 1.85 ? Type::Heading : Type::Title));
     m_reason->setVisible(!m_reason->text().isEmpty() || m_reason->minimumHeight() > 0);
     m_conditions->setVisible(!m_conditions->text().isEmpty());
-    m_body->layout()->itemAt(0)->invalidate(); // While the card is out of view, its labels do not tell their layout.
-    m_body->layout()->invalidate();
+    for (QLayout* layout : m_body->findChildren<QLayout*>()) {
+        layout->invalidate(); // While the card is out of view, its labels do not tell their layout.
+    }
     setFixedHeight(std::clamp(m_body->layout()->totalHeightForWidth(width()), minimumHeight(),
                               std::max(mostHeight, minimumHeight())));
 }

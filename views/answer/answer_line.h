@@ -5,6 +5,7 @@
 #include <QFrame>
 
 class QLabel;
+class QToolButton;
 
 namespace accelscope {
 
@@ -19,11 +20,14 @@ public:
     void setAnswer(const Answer& answer, bool isFinal);
     /// Sets the sentence on why. An empty one keeps the room of the last, until clear().
     void setReason(const QString& sentence);
+    /// Shows or hides the link that gives originalWanted().
+    void offerOriginal(bool isOffered);
     /// For another study.
     void clear();
 
 signals:
     void explanationWanted();
+    void originalWanted();
 
 private:
     void resizeEvent(QResizeEvent* event) override;
@@ -34,6 +38,7 @@ private:
     QLabel* m_sentence;
     QLabel* m_reason;
     QLabel* m_conditions;
+    QToolButton* m_original;
     bool m_isFinal = true;
 };
 

@@ -284,7 +284,7 @@ bool BlockEditor::focusNextPrevChild(bool isNext)
         std::ranges::reverse(stops);
     }
     stops[(stops.indexOf(window()->focusWidget()) + 1) % stops.size()]->setFocus(isNext ? Qt::TabFocusReason
-                                                                                       : Qt::BacktabFocusReason);
+                                                                                        : Qt::BacktabFocusReason);
     return true;
 }
 

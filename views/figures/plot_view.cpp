@@ -36,7 +36,8 @@ PlotView::PlotView(QWidget* parent) : QWidget(parent)
 {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
-    setAccessibleDescription("Plus and minus zoom, the arrows pan, and Home shows all. Enter lists a machine's blocks.");
+    setAccessibleDescription(
+        "Plus and minus zoom, the arrows pan, and Home shows all. Enter lists a machine's blocks.");
     setMinimumSize(160, 110);
     setAttribute(Qt::WA_OpaquePaintEvent);
     updateTheme();

@@ -95,7 +95,8 @@ std::vector<std::string> exceptionLines(const Parameter& parameter, const std::v
         const std::string more = names.size() > mostNames ? " and " + std::to_string(names.size() - 1) + " more" : "";
         const char* lead = names.size() == 1 ? "In the case “" : "In the cases “";
         names.resize(more.empty() ? names.size() : 1);
-        lines.push_back(lead + joined(names, "”, “") + "”" + more + ": " + value.left(longestValue).toStdString() + (value.size() > longestValue ? "…" : ""));
+        lines.push_back(lead + joined(names, "”, “") + "”" + more + ": " + value.left(longestValue).toStdString() +
+                        (value.size() > longestValue ? "…" : ""));
     }
     if (texts.size() > mostLines) {
         lines.emplace_back("More cases have values of their own");

@@ -141,6 +141,11 @@ WhyFeed::WhyFeed(Session& session, const Catalog& catalog, const std::string& da
     connect(&page, &WhyPage::stepsWanted, this, &WhyFeed::trySteps);
     connect(&page, &WhyPage::effectsWanted, this, &WhyFeed::tryEffects);
     connect(&page, &WhyPage::survivalWanted, this, &WhyFeed::trySurvival);
+    connect(&answer, &AnswerLine::originalWanted, this, [this] {
+        startTrials({}, [original = m_session.origin()](const auto& maker, auto /*pair*/, std::size_t run) {
+            return maker.againstOriginal(run, original);
+        });
+    });
     connect(page.board(), &FigureBoard::figureEdited, this, &WhyFeed::takeFigure);
     connect(page.board(), &FigureBoard::editRequested, this, [this](const std::string& name) {
         if (const auto* plot = findBy(m_plots, name, [](const auto& one) { return one->figure.name; })) {
@@ -164,6 +169,9 @@ void WhyFeed::setComparison(std::shared_ptr<const Comparison> comparison, const 
     m_focus = focus;
     m_plots.clear();
     m_answer.setReason({});
+    if (isStored()) {
+        m_answer.offerOriginal(explaining::hasOriginal(*m_comparison, m_session.origin()));
+    }
     m_page.setWaiting(!isSameStudy);
     request();
 }

@@ -5,6 +5,7 @@
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
 #include "core/compare/alternatives.h"
+#include "core/compare/designs.h"
 #include "core/compare/phrases.h"
 #include "core/study/question.h"
 
@@ -89,6 +90,32 @@ bool isSetFor(const Comparison& comparison, const Run& run, const std::string& n
            (run.caseIndex < cases.size() && findAssignment(cases[run.caseIndex].parameters, name) != nullptr);
 }
 
+/// For a run that its settings would take too long to name: its place in a search, or else its number.
+std::string shortName(const Comparison& comparison, std::size_t run)
+{
+    const Designs* designs = comparison.designs();
+    const auto isOf = [&](const Design* design) {
+        return design != nullptr && run >= design->firstRun && run < design->firstRun + design->runCount &&
+               design->assessment.isWithinLimits();
+    };
+    if (designs != nullptr) {
+        const bool hasFront = designs->front().size() > 1;
+        const std::vector<const Design*> ranked = designs->ranked();
+        const auto place = static_cast<std::size_t>(std::ranges::find_if(ranked, isOf) - ranked.begin());
+        if (isOf(designs->chosen())) {
+            return hasFront ? "the best balanced design" : "the best design";
+        }
+        if (hasFront && place == 0) {
+            const FieldInfo first = comparison.info("objective_1");
+            return "the design with " + spokenSuperlative(first.label, first.better == Better::Higher);
+        }
+        if (!hasFront && place > 0 && place < std::min<std::size_t>(ranked.size(), 3)) {
+            return place == 1 ? "the second best" : "the third best";
+        }
+    }
+    return fmt::format("run {}", run + 1);
+}
+
 } // namespace
 
 std::optional<std::size_t> runToExplain(const Comparison& comparison, const Answer& answer,
@@ -170,9 +197,15 @@ RunNames namesOf(const Comparison& comparison, const std::vector<std::size_t>& r
     if (!isWholeCase && !answered.empty() && answered != itsCase.name && std::ranges::all_of(runs, isOfFirstCase)) {
         shared.insert(shared.begin(), "the case “" + itsCase.name + "”");
     }
-    RunNames named{.conditions = shared.size() <= mostSettings ? spokenList(shared) : ""};
+    // What two designs of a search happen to share is no condition.
+    const bool isByChance = areNumbered && runs.size() > 1 && comparison.designs() != nullptr &&
+                            comparison.designs()->aggregatedAxes().empty();
+    RunNames named{.conditions = shared.size() <= mostSettings && !isByChance ? spokenList(shared) : ""};
     for (std::size_t index = 0; index < runs.size(); ++index) {
-        named.names.push_back(areNumbered ? fmt::format("run {}", runs[index] + 1) : spokenList(own[index]));
+        named.names.push_back(areNumbered ? shortName(comparison, runs[index]) : spokenList(own[index]));
+        if (areNumbered && !own[index].empty()) {
+            named.key += fmt::format(" {} has {}.", capitalised(named.names.back()), spokenList(own[index]));
+        }
     }
     return named;
 }

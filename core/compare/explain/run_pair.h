@@ -28,8 +28,10 @@ struct RunPair {
 
 /// Words that can stand inside a sentence.
 struct RunNames {
-    std::vector<std::string> names; ///< by what tells the runs apart, as in "output stationary", or else "run 12"
-    std::string conditions;         ///< the swept values that they share, as in "ResNet-50"; may be empty
+    std::vector<std::string>
+        names;              ///< by what tells the runs apart, as in "output stationary", "the best design" or "run 12"
+    std::string conditions; ///< the swept values that they share, as in "ResNet-50"; may be empty
+    std::string key;        ///< if the names do not say how the runs differ, sentences that do, each after a space
 };
 
 [[nodiscard]] RunNames namesOf(const Comparison& comparison, const std::vector<std::size_t>& runs);

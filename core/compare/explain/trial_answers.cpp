@@ -84,12 +84,23 @@ Answer sayEffects(const Comparison& comparison, const std::string& metric, Bette
             .runs = {side.run, effects.run}};
 }
 
+/// The first few, and a count of the rest.
+std::vector<std::string> firstTrials(std::vector<std::string> trials, const std::string& leadOfRest)
+{
+    if (constexpr std::size_t mostNamed = 3; trials.size() > mostNamed) {
+        const std::size_t more = trials.size() - mostNamed;
+        trials.resize(mostNamed);
+        trials.push_back(leadOfRest + counted(more, "other trial"));
+    }
+    return trials;
+}
+
 Answer saySurvival(const Comparison& comparison, const std::string& metric)
 {
-    constexpr std::size_t mostNamed = 3;
     const Effects leads = leadsIn(comparison, metric);
     const std::string label = midSentence(comparison.info(metric).label);
     std::vector<std::string> defeats;
+    std::vector<std::string> unmet; // the trials that put every contender outside the limits
     std::optional<double> least = leads.amount;
     std::string atLeast;
     for (const Effect& effect : leads.all) {
@@ -98,10 +109,10 @@ Answer saySurvival(const Comparison& comparison, const std::string& metric)
                 continue;
             }
             const std::string trial = midSentence(comparison.info(effect.parameter).label) + " " + side->factor;
-            if (const std::optional<std::string>& usurper = side->usurper) {
-                defeats.push_back(
-                    fmt::format("with {} {}", trial,
-                                usurper->empty() ? "none is within the limits" : "it loses to “" + *usurper + "”"));
+            if (side->usurper == "") {
+                unmet.push_back(trial);
+            } else if (side->usurper) {
+                defeats.push_back(fmt::format("with {} it loses to “{}”", trial, side->usurper.value_or("")));
             } else if (side->amount && side->amount < least) {
                 least = side->amount;
                 atLeast = trial;
@@ -109,12 +120,14 @@ Answer saySurvival(const Comparison& comparison, const std::string& metric)
         }
     }
     Answer answer{.runs = {leads.run}};
-    if (!defeats.empty()) {
-        if (const std::size_t more = defeats.size() - std::min(defeats.size(), mostNamed); more > 0) {
-            defeats.resize(mostNamed);
-            defeats.push_back("and it fails " + counted(more, "other trial"));
+    if (!defeats.empty() || !unmet.empty()) {
+        const char* verdict = defeats.empty() ? "loses to no rival, but" : "does not survive:";
+        defeats = firstTrials(defeats, "it loses ");
+        if (!unmet.empty()) {
+            defeats.push_back(
+                fmt::format("with {} none is within the limits", joined(firstTrials(unmet, "in "), " or ")));
         }
-        answer.sentence = fmt::format("The winner, “{}”, does not survive: {}", leads.name, joined(defeats, "; "));
+        answer.sentence = fmt::format("The winner, “{}”, {} {}", leads.name, verdict, joined(defeats, "; "));
         return answer;
     }
     answer.sentence = fmt::format("The winner, “{}”, survives every change of {}", leads.name,

@@ -59,6 +59,26 @@ std::string factorInWords(double factor)
     return factor == 2 ? "halved and doubled" : "divided and multiplied by " + readableNumber(factor);
 }
 
+std::string caseNameFor(const std::string& name)
+{
+    return capitalised(name.starts_with("the ") ? name.substr(4) : name);
+}
+
+/// What a design is given to do, and how that is simulated. A precision belongs to the design.
+bool isOfTask(const Descriptor& descriptor, const std::string& name)
+{
+    const Parameter* parameter = descriptor.findParameter(name);
+    return parameter != nullptr &&
+           (steersTheSimulation(*parameter) || (parameter->topic == Topic::Workload && parameter->unit != "bits"));
+}
+
+Assignments designIn(Assignments settings, const Descriptor& descriptor)
+{
+    std::erase_if(settings, [&](const Assignment& one) { return isOfTask(descriptor, one.name); });
+    std::ranges::sort(settings, {}, &Assignment::name);
+    return settings;
+}
+
 std::string underConditions(const RunNames& named, const std::string& sentence)
 {
     return capitalised((named.conditions.empty() ? "" : "for " + named.conditions + ", ") + sentence);
@@ -126,7 +146,7 @@ public:
     /// Adds the case that it is, and then one with each number down, and one with it up. Returns how many it varied.
     std::size_t addTrials(Study& study, const std::string& name, double factor, bool isEstimatedOnly) const
     {
-        study.cases.push_back(asCase(capitalised(name)));
+        study.cases.push_back(asCase(caseNameFor(name)));
         const Record numbers = isEstimatedOnly ? estimatedConstants() : m_run.parameters;
         std::size_t count = 0;
         for (std::size_t index = 0; index < numbers.size(); ++index) {
@@ -270,7 +290,7 @@ TrialStudy TrialMaker::steps(RunPair pair) const
 
     const RunNames named = namesOf(m_comparison, {pair.from, pair.to});
     Study& study = made.study;
-    study.cases.push_back(from.asCase(capitalised(named.names[0])));
+    study.cases.push_back(from.asCase(caseNameFor(named.names[0])));
     Assignments settings = from.given();
     Record before = from.resolve(settings);
     const auto spoken = [&](const std::string& name, const Value& value) {
@@ -363,9 +383,56 @@ TrialStudy TrialMaker::survival() const
     study.title = "Does the winner survive: " + m_comparison.experiment().summary.shownName();
     study.question = "Does the winner depend on a constant that is only estimated?";
     study.description = underConditions(named, fmt::format("each estimated constant is {}, one at a time, in {}.",
-                                                           factorInWords(m_options.factor), spokenList(named.names)));
+                                                           factorInWords(m_options.factor), spokenList(named.names))) +
+                        named.key;
     study.figures.front().title = "The winner's lead under other estimates";
     return made;
+}
+
+TrialStudy TrialMaker::againstOriginal(std::size_t run, const Study& original) const
+{
+    if (!hasOriginal(m_comparison, original)) {
+        throw InputError("this study did not begin as one other design, so there is no original to compare with");
+    }
+    TrialStudy made{emptyStudy("best", run), m_inputs};
+    Study& study = made.study;
+    Point own(*this, run, made.inputs);
+    own.restoreReplicates();
+    Case before{"Original", own.descriptor().id, designIn(original.parameters, own.descriptor())};
+    for (const Assignment& design : original.designs) { // Editing a design that the study holds keeps its name.
+        if (auto* user = findBy(before.parameters, design.name, &Assignment::text);
+            user != nullptr && !contains(study.designs, design)) {
+            user->text += " (original)";
+            study.designs.push_back({user->text, design.text});
+        }
+    }
+    std::ranges::copy_if(own.given(), std::back_inserter(before.parameters),
+                         [&](const Assignment& one) { return isOfTask(own.descriptor(), one.name); });
+    study.cases = {before, own.asCase(m_comparison.designs() != nullptr ? "Found" : "Edited")};
+    gatherShared(study);
+    study.title = "Against the original: " + m_comparison.experiment().summary.shownName();
+    study.question = "Is this design better than the original?";
+    study.baseline = "case=Original";
+    study.answer.push_back({"opens_on", "Side by side"});
+    study.figures.clear();
+    return made;
+}
+
+bool hasOriginal(const Comparison& comparison, const Study& original)
+{
+    const Study& study = comparison.experiment().study;
+    if (comparison.descriptors().size() != 1 || original.simulator != study.simulator || original.search ||
+        !original.cases.empty() || !study.cases.empty() || !study.included.empty()) {
+        return false;
+    }
+    const Descriptor& descriptor = *comparison.descriptors().front();
+    const Assignments before = designIn(original.parameters, descriptor);
+    const auto isSwept = [](const Assignment& one) {
+        return splitSet(one.text).size() > 1 ||
+               (one.text.find("..") != std::string::npos && one.text.find("../") == std::string::npos);
+    };
+    return std::ranges::none_of(before, isSwept) &&
+           (before != designIn(study.parameters, descriptor) || original.designs != study.designs);
 }
 
 } // namespace accelscope::explaining

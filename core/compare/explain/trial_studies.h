@@ -29,6 +29,8 @@ public:
     [[nodiscard]] TrialStudy effects(std::size_t run) const;
     /// Varies each estimated constant down and up, for the answer's winner and its nearest rivals.
     [[nodiscard]] TrialStudy survival() const;
+    /// Sets the run beside the design that its study was edited from, and gives both the run's work to do.
+    [[nodiscard]] TrialStudy againstOriginal(std::size_t run, const Study& original) const;
 
 private:
     class Point;
@@ -42,5 +44,8 @@ private:
     InputFiles m_inputs;
     TrialOptions m_options;
 };
+
+/// Whether `original` is a single design, and the comparison's study has changed it, and not only its workload.
+[[nodiscard]] bool hasOriginal(const Comparison& comparison, const Study& original);
 
 } // namespace accelscope::explaining

@@ -43,7 +43,10 @@ std::string usualFactor(const Effects& effects, std::size_t side)
 std::string textOfSide(const Outcome& side, bool isOfLeads)
 {
     if (!side.amount) {
-        return isOfLeads ? (side.usurper ? "loses" : "no rival") : "infeasible";
+        if (side.usurper) {
+            return side.usurper->empty() ? "none within the limits" : "loses";
+        }
+        return isOfLeads ? "no rival" : "infeasible";
     }
     const double amount = *side.amount;
     const std::string percent = amount == 0 ? "0" : spokenPercent(1 + std::abs(amount));

@@ -18,7 +18,8 @@ struct TotalColumns {
     Column<Row> energy{{"energy_pj", "Energy", "pJ",
                         "Of the MACs, every access to a level, wires, leakage and the clock.", Better::Lower, true},
                        [](const Totals& row) { return row.energyPj; }};
-    Column<Row> edp{{"edp", "Energy-delay product", "pJ x cycles", "Energy times cycles. Divide by the clock for J·s.", Better::Lower},
+    Column<Row> edp{{"edp", "Energy-delay product", "pJ x cycles", "Energy times cycles. Divide by the clock for J·s.",
+                     Better::Lower},
                     [](const Totals& row) { return row.energyPj * static_cast<double>(row.cycles); }};
     Column<Row> utilization{{"utilization", "Utilisation", "share",
                              "MACs, other than skipped ones, over all MAC units times cycles.", Better::Higher, true},

@@ -103,6 +103,58 @@ class DesigningTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aBlockIsOpenedAndWalkedFromTheKeyboard()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("simulator: systolic\nparameters: {workload: alexnet}" + onMachine);
+        PlotView& view = user.figure("machine");
+        view.setFocus();
+        QTest::keyClick(&view, Qt::Key_Return);
+        auto& menu = user.find<QMenu>("blocks");
+        const QList<QAction*> blocks = menu.actions();
+        menu.setActiveAction(*std::ranges::find(blocks, "Array", &QAction::text));
+        QTest::keyClick(&menu, Qt::Key_Return);
+        user.settle();
+        QCOMPARE(card(user).block(), "Array");
+
+        const auto& rows = user.find<QWidget>("field:rows", &card(user));
+        bool reachesRows = false;
+        for (int step = 0; step < 40; ++step) {
+            QTest::keyClick(user.window().focusWidget(), Qt::Key_Tab);
+            QVERIFY(card(user).isAncestorOf(user.window().focusWidget()));
+            reachesRows = reachesRows || rows.isAncestorOf(user.window().focusWidget());
+        }
+        QVERIFY(reachesRows);
+        QTest::keyClick(&card(user), Qt::Key_Escape);
+        QCOMPARE(user.window().focusWidget(), &view);
+    }
+
+    void oneClickSetsAnEditedDesignBesideItsOriginal()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start(spatialStudy("arch: eyeriss"));
+        const auto compare = [&] {
+            const auto original = user.comparison().runs().at(0).metrics["energy_pj"];
+            QVERIFY(!user.find<QWidget>("againstOriginal").isVisible());
+            clickBlock(user,
+                       levelsOf(machineOf(user)).find("InputSpad") != std::string::npos ? "InputSpad" : "PsumSpad");
+            press(user, "remove");
+            const auto edited = user.comparison().runs().at(0).metrics["energy_pj"];
+            QVERIFY(edited != original);
+            user.click("againstOriginal");
+            QCOMPARE(user.comparison().runs().size(), 2U);
+            QCOMPARE(user.comparison().field(0, "energy_pj"), original);
+            QCOMPARE(user.comparison().field(1, "energy_pj"), edited);
+            QVERIFY(user.find<QWidget>("sideBySide").isVisible());
+            user.trigger("undo");
+        };
+        compare();
+        // A study may also begin with a design that it holds itself, whose name an edit keeps.
+        user.window().session().start(Study(studyOf(user)));
+        user.settle();
+        compare();
+    }
+
     void aFourLevelDesignIsBuiltSweptExportedAndReadBack()
     {
         const WindowDriver user(builtInCatalog());

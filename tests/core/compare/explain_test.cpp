@@ -381,7 +381,51 @@ private slots:
                         "speed - 1, subject_to: speed<=16, runs: 20}}");
         const Comparison trials = runTrials(search, toyCatalog(), [](const auto& maker) { return maker.survival(); });
         QCOMPARE(answerTo(trials).sentence,
-                 "The winner, “Size 8”, does not survive: with gain ×2 none is within the limits.");
+                 "The winner, “Size 8”, loses to no rival, but with gain ×2 none is within the limits.");
+        const Plot plot = buildPlot(trials, trials.figures().front(), results);
+        QCOMPARE(plot.panels.at(0).as<BarRows>().bars.back().text, "none within the limits");
+    }
+
+    void aSearchsDesignsAreNamedByTheirPlaces()
+    {
+        const auto search = [](const std::string& objectives) {
+            return runBuiltIn("{simulator: systolic, parameters: {workload: alexnet, rows: [8, 64], cols: [8, 64], "
+                              "ifmap_kib: [8, 512], filter_kib: [8, 512]}, search: {runs: 16, minimize: " +
+                              objectives + "}}");
+        };
+        const Comparison single = search("latency_ms");
+        std::vector<std::size_t> runs = answerTo(single).ranking;
+        const auto latencyOf = [&](std::size_t run) { return single.field(run, "latency_ms").number(); };
+        runs.push_back(0);
+        for (std::size_t run = 0; run < single.runs().size(); ++run) {
+            runs.back() = latencyOf(run) > latencyOf(runs.back()) ? run : runs.back();
+        }
+        const RunNames named = namesOf(single, runs);
+        QCOMPARE(named.names, (std::vector<std::string>{"the best design", "the second best", "the third best",
+                                                        fmt::format("run {}", runs.back() + 1)}));
+        VERIFY_CONTAINS(named.key, " The best design has 64 rows, 64 columns");
+    }
+
+    void theOriginalIsGivenTheEditedDesignsWork()
+    {
+        const Study original{.simulator = "systolic", .parameters = {{"config", "mobile"}}};
+        const auto edited = [](const std::string& more) {
+            return runBuiltIn("{simulator: systolic, parameters: {config: mobile, workload: alexnet" + more + "}");
+        };
+        const Comparison preset = edited("}");
+        QVERIFY(!hasOriginal(preset, original));
+        for (const char* more : {", rows: 128}", ", rows: [16, 128]}, search: {minimize: latency_ms}"}) {
+            const Comparison design = edited(more);
+            const std::size_t run = runToExplain(design, answerTo(design)).value();
+            QVERIFY(!hasOriginal(design, design.experiment().study));
+            const Comparison both = runTrials(design, builtInCatalog(),
+                                              [&](const auto& maker) { return maker.againstOriginal(run, original); });
+            QCOMPARE(both.runs().size(), 2U);
+            QCOMPARE(both.runs()[0].digest, preset.runs()[0].digest);
+            QCOMPARE(both.runs()[1].digest, design.runs()[run].digest);
+            QCOMPARE(both.baselineOf(1), 0U);
+            VERIFY_CONTAINS(answerTo(both).sentence, " has the lowest latency");
+        }
     }
 
     void theTechnologysEstimatesAreTriedThroughTheirFactors()

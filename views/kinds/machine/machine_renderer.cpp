@@ -297,8 +297,10 @@ public:
         for (const Shape& shape : sheetFor(view).picture.shapes) {
             const MachineBlock& block = view.panel.as<MachinePanel>().block(shape.block);
             if (shape.form != Form::Title && findBy(hits, block.name, &Hit::block) == nullptr) {
-                hits.push_back(
-                    {.run = view.panel.run, .outline = shape.rect, .block = block.name, .parameters = block.parameters});
+                hits.push_back({.run = view.panel.run,
+                                .outline = shape.rect,
+                                .block = block.name,
+                                .parameters = block.parameters});
             }
         }
         return hits;
