@@ -79,6 +79,15 @@ private slots:
         QVERIFY(portable::exp(709.9) == infinity);
     }
 
+    void log2IsExactAtPowersOfTwo()
+    {
+        for (int exponent = -1074; exponent <= 1023; ++exponent) {
+            QVERIFY(portable::log2(std::ldexp(1, exponent)) == exponent);
+        }
+        QCOMPARE(portable::log2(1000), std::log2(1000));
+        QVERIFY(portable::log2(0) == -infinity && std::isnan(portable::log2(-1)));
+    }
+
     void wholePowersAreExact()
     {
         QVERIFY(portable::pow(10, 15) == 1e15);
