@@ -1,5 +1,6 @@
 #include "views/tables/results_pane.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "views/flow_layout.h"
 #include "views/look.h"
@@ -201,6 +202,20 @@ void ResultsPane::updateChips()
     m_filter->clear();
 }
 
+void ResultsPane::setAbsentTables(std::vector<std::string> names)
+{
+    m_absentTables = std::move(names);
+    hideAbsentTables();
+}
+
+/// The chosen one stays, so that an edit does not take the user elsewhere.
+void ResultsPane::hideAbsentTables()
+{
+    for (QAbstractButton* chip : m_tables->buttons()) {
+        chip->setVisible(chip->isChecked() || !contains(m_absentTables, chip->objectName().section(':', 1).toStdString()));
+    }
+}
+
 void ResultsPane::choose(const QString& table)
 {
     const bool wasSheet = request().kind == TableRequest::Kind::Runs;
@@ -227,6 +242,7 @@ void ResultsPane::showChosen()
         m_column->setCurrentIndex(std::max(0, m_column->findData(toQt(wanted.column))));
     }
     m_chips->findChild<QAbstractButton*>(m_chosen)->setChecked(true);
+    hideAbsentTables();
     m_column->setVisible(declared != nullptr && m_comparison->runs().size() > 1);
     m_pages->setCurrentIndex(wanted.kind == TableRequest::Kind::Runs ? 0 : 1);
     emit sheetWanted();
@@ -302,6 +318,7 @@ void ResultsPane::fitSheet()
 void ResultsPane::showEvent(QShowEvent* /*event*/)
 {
     fitSheet();
+    emit shown();
 }
 
 void ResultsPane::resizeEvent(QResizeEvent* /*event*/)

@@ -37,6 +37,8 @@ public:
 
     /// Offers its tables.
     void setComparison(std::shared_ptr<const Comparison> comparison);
+    /// Stops offering the tables of these names, which no run holds. It lasts until the next call.
+    void setAbsentTables(std::vector<std::string> names);
     void setSelection(const std::vector<bool>& selected);
     /// Selects that layer's rows, in any table of layers.
     void setSubject(const std::string& subject);
@@ -54,6 +56,7 @@ signals:
     void subjectChosen(const std::string& subject);
     void sheetWanted();
     void requestChanged();
+    void shown();
 
 private:
     void showEvent(QShowEvent* event) override;
@@ -62,6 +65,7 @@ private:
     void layOutParts();
     [[nodiscard]] QWidget* makeOptionsButton();
     void updateChips();
+    void hideAbsentTables();
     void choose(const QString& table);
     void showChosen();
     void fitSheet();
@@ -78,6 +82,7 @@ private:
 
     std::shared_ptr<const Comparison> m_comparison;
     std::vector<bool> m_selected;
+    std::vector<std::string> m_absentTables;
     std::string m_subject;
     bool m_isUpdating = false;
     bool m_needsFitting = false;

@@ -13,6 +13,18 @@ Answer answerFrom(const Comparison& comparison, ResultSource& source)
     return answerOf(comparison, [&](const Run& run) { return source.withTables(run); });
 }
 
+/// Lists the declared tables that no run holds, or nothing if the runs are too many to look through.
+std::vector<std::string> absentTables(const Comparison& comparison, ResultSource& source)
+{
+    constexpr std::size_t mostRuns = 64;
+    std::vector<std::string> names = comparison.runs().size() <= mostRuns ? comparison.tableNames() : std::vector<std::string>();
+    for (std::size_t run = 0; run < comparison.runs().size() && !names.empty(); ++run) {
+        const std::shared_ptr<const Result> result = source.withTables(comparison.runs()[run]);
+        std::erase_if(names, [&](const std::string& name) { return result->findTable(name) != nullptr; });
+    }
+    return names;
+}
+
 std::shared_ptr<const StyledSheet> sheetFor(const std::shared_ptr<const Comparison>& comparison,
                                             const RunSheet::Options& options, const StyledSheet* last)
 {
@@ -29,10 +41,11 @@ std::shared_ptr<const StyledSheet> sheetFor(const std::shared_ptr<const Comparis
 ResultsFeed::ResultsFeed(const Catalog& catalog, const std::string& databasePath, AnswerLine& answer,
                          ResultsPane& tables, SideBySidePage& columns)
     : m_catalog(catalog), m_answer(answer), m_tables(tables), m_columns(columns), m_answerQueue(databasePath),
-      m_sheetQueue(databasePath), m_tableQueue(databasePath), m_columnQueue(databasePath)
+      m_sheetQueue(databasePath), m_tableQueue(databasePath), m_offerQueue(databasePath), m_columnQueue(databasePath)
 {
     connect(&tables, &ResultsPane::sheetWanted, this, &ResultsFeed::requestSheet);
     connect(&tables, &ResultsPane::requestChanged, this, &ResultsFeed::requestTable);
+    connect(&tables, &ResultsPane::shown, this, &ResultsFeed::requestOffers);
     connect(&columns, &SideBySidePage::contentWanted, this, &ResultsFeed::requestColumns);
 }
 
@@ -46,6 +59,7 @@ void ResultsFeed::setComparison(std::shared_ptr<const Comparison> comparison, co
     }
     requestAnswer();
     m_tables.setComparison(m_comparison);
+    requestOffers();
     requestColumns();
 }
 
@@ -93,6 +107,17 @@ void ResultsFeed::requestTable()
             task.post([this, table = tableFor(request, *comparison, runs, task.database(), m_catalog)] {
                 m_tables.setTable(table);
             });
+        }
+    });
+}
+
+/// Only while the page is in view, since it reads every run's tables.
+void ResultsFeed::requestOffers()
+{
+    m_offerQueue.supersede([this, comparison = m_tables.isVisible() ? m_comparison : nullptr](const WorkQueue::Task& task) {
+        if (comparison) {
+            StoredResults source(task.database(), m_catalog, comparison->experiment().summary.id);
+            task.post([this, names = absentTables(*comparison, source)] { m_tables.setAbsentTables(names); });
         }
     });
 }

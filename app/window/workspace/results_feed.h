@@ -26,13 +26,14 @@ public:
     void setSubject(const std::string& subject);
     [[nodiscard]] std::vector<WorkQueue*> queues()
     {
-        return {&m_answerQueue, &m_sheetQueue, &m_tableQueue, &m_columnQueue};
+        return {&m_answerQueue, &m_sheetQueue, &m_tableQueue, &m_offerQueue, &m_columnQueue};
     }
 
 private:
     void requestAnswer();
     void requestSheet();
     void requestTable();
+    void requestOffers();
     void requestColumns();
 
     const Catalog& m_catalog;
@@ -45,6 +46,7 @@ private:
     WorkQueue m_answerQueue;
     WorkQueue m_sheetQueue;
     WorkQueue m_tableQueue;
+    WorkQueue m_offerQueue;
     WorkQueue m_columnQueue;
 };
 

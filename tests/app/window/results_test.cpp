@@ -140,6 +140,17 @@ private slots:
         QCOMPARE(user.column("table", "Part"), "b|b");
     }
 
+    void onlyTablesThatSomeRunHoldsAreOffered()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start("simulator: toy\nparameters: {size: 13}");
+        user.showTab("figureTabs", "Table");
+        QTRY_VERIFY(!user.find<QToolButton>("table:parts").isVisible());
+        user.start("simulator: toy\nparameters: {size: [13, 12]}");
+        user.showTab("figureTabs", "Table");
+        QTRY_VERIFY(user.find<QToolButton>("table:parts").isVisible());
+    }
+
     void reasonsAreWrittenOutBesideAndBelowTheirRows()
     {
         const WindowDriver user(toyCatalog());
