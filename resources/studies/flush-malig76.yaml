@@ -3,7 +3,7 @@ question: How often should an engine flush to Mali G76?
 description: MobileNet V2 under TensorFlow Lite and ARM Compute Library of 2024, by flush period, with timelines and the causes of overhead.
 answer:
   form: each
-  metric: best_period
+  metric: [latency_ms, flushes]
   compare: engine
   case: engines
   lead: Flush

@@ -48,7 +48,8 @@ private:
                             .parameters = declareParameters(),
                             .metrics = declareMetrics(),
                             .tables = declareTables(),
-                            .figures = std::string(resource("figures/mobile-gpu.yaml"))};
+                            .figures = std::string(resource("figures/mobile-gpu.yaml")),
+.answerOfOneRun = "{latency_ms}, against {best_latency_ms} at the best flush period, {best_period}"};
 };
 
 } // namespace

@@ -204,6 +204,16 @@ Answer answerTo(Question question, const Comparison& comparison, const TableSour
     return answer;
 }
 
+Question usualQuestion(const Comparison& comparison)
+{
+    Question question;
+    if (comparison.runs().size() == 1 && comparison.descriptors().size() == 1) {
+        question.says = comparison.descriptors().front()->answerOfOneRun;
+        question.form = question.says.empty() ? Form::Default : Form::Each;
+    }
+    return question;
+}
+
 std::string withoutNumbers(const Comparison& comparison)
 {
     const std::vector<Run>& runs = comparison.runs();
@@ -237,7 +247,7 @@ Answer answerOf(const Comparison& comparison, const TableSource& tables)
         problem = fmt::format("the study's answer does not apply: {}", error.what());
     }
     if (answer.sentence.empty()) {
-        answer = answering::answerTo({}, comparison, tables);
+        answer = answering::answerTo(answering::usualQuestion(comparison), comparison, tables);
     }
     if (answer.sentence.empty()) {
         answer.sentence = answering::withoutNumbers(comparison);

@@ -35,26 +35,34 @@ std::optional<std::size_t> firstFeasible(const Comparison& comparison, std::opti
     return std::nullopt;
 }
 
-/// An answer may come from one case, and name another in which to look at its alternatives, such as at saturation.
-std::size_t asShownInColumns(const Comparison& comparison, std::size_t winner)
+/// An answer may come from one case, and name another to look at side by side, such as that of saturation. This lists
+/// the feasible runs that are shown so.
+std::vector<std::size_t> shownInOtherCases(const Comparison& comparison, const Question& question)
 {
-    const Question question = readQuestion(comparison.experiment().study.answer);
-    if (question.columns.empty() || question.caseName.empty() || question.compare.empty()) {
-        return winner;
+    if (question.columns.empty() || question.caseName.empty()) {
+        return {};
     }
     std::optional<Expression> filter;
     try {
         filter.emplace(question.columns, comparison.fieldNames());
     } catch (const InputError&) {
-        return winner; // An edit of the study may have taken away a field that it names.
+        return {}; // An edit of the study may have taken away a field that it names.
     }
-    const auto isShown = [&](std::size_t run) {
-        return comparison.runs()[run].status != Status::Infeasible &&
-               filter->holds([&](const std::string& name) { return comparison.field(run, name); }) &&
-               comparison.fields(run, question.compare) == comparison.fields(winner, question.compare);
-    };
+    std::vector<std::size_t> shown;
     for (std::size_t run = 0; run < comparison.runs().size(); ++run) {
-        if (comparison.runs()[run].caseIndex != comparison.runs()[winner].caseIndex && isShown(run)) {
+        if (comparison.experiment().cases[comparison.runs()[run].caseIndex].name != question.caseName &&
+            filter->holds([&](const std::string& name) { return comparison.field(run, name); })) {
+            shown.push_back(run);
+        }
+    }
+    return feasibleAmong(comparison, shown);
+}
+
+std::size_t asShownInColumns(const Comparison& comparison, std::size_t winner)
+{
+    const Question question = readQuestion(comparison.experiment().study.answer);
+    for (const std::size_t run : shownInOtherCases(comparison, question)) {
+        if (!question.compare.empty() && comparison.fields(run, question.compare) == comparison.fields(winner, question.compare)) {
             return run;
         }
     }
@@ -132,6 +140,12 @@ std::optional<RunPair> pairToExplain(const Comparison& comparison, const Answer&
     if (chosen.size() > 1) {
         const bool isReversed = comparison.baselineOf(chosen.front()) == chosen.back();
         return isReversed ? RunPair{chosen.back(), chosen.front()} : RunPair{chosen.front(), chosen.back()};
+    }
+    if (chosen.empty() && answer.ranking.empty() && answer.problem.empty()) {
+        const std::vector<std::size_t> shown = shownInOtherCases(comparison, readQuestion(comparison.experiment().study.answer));
+        if (shown.size() > 1) {
+            return RunPair{shown[0], shown[1]};
+        }
     }
     const std::optional<std::size_t> to = runToExplain(comparison, answer, chosen);
     if (!to) {

@@ -302,6 +302,16 @@ private slots:
         QCOMPARE(namesOf(comparison, {pair.from, pair.to}).conditions, "the case “large”");
     }
 
+    void anAnswerWithoutAWinnerIsExplainedByItsFirstTwoColumns()
+    {
+        const Comparison comparison =
+            runInMemory("{simulator: toy, cases: [{name: kinds, parameters: {kind: [plain, fancy]}}, {name: sizes, "
+                        "parameters: {size: [3, 5, 9]}}], "
+                        "answer: {form: each, metric: speed, compare: kind, case: kinds, columns: case=sizes size>3}}");
+        QVERIFY(pairToExplain(comparison, answerTo(comparison)).value() == RunPair({3, 4}));
+        QVERIFY(pairToExplain(comparison, answerTo(comparison), {0, 1}).value() == RunPair({0, 1}));
+    }
+
     void stepsGiveEachParameterItsShareAndSkipWhatIsInfeasible()
     {
         // The speed is size x gain, and the preset fancy has a gain of 2.
