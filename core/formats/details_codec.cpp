@@ -45,7 +45,8 @@ template <>
 constexpr auto storedMembers<TreeNode> = StoredMembers(6, &TreeNode::label, &TreeNode::note, &TreeNode::depth,
                                                        &TreeNode::category, &TreeNode::fill, &TreeNode::edits);
 template <>
-constexpr auto storedMembers<DiagramEdit> = StoredMembers(2, &DiagramEdit::label, &DiagramEdit::assignments);
+constexpr auto storedMembers<DiagramEdit> =
+    StoredMembers(2, &DiagramEdit::label, &DiagramEdit::assignments, &DiagramEdit::caseName);
 template <>
 constexpr auto storedMembers<EditAssignment> = StoredMembers(2, &EditAssignment::first, &EditAssignment::second);
 template <>
@@ -96,16 +97,21 @@ constexpr auto storedMembers<Wait> =
 template <>
 constexpr auto storedMembers<BlockNote> = StoredMembers(0, &BlockNote::block, &BlockNote::text);
 template <>
-constexpr auto storedMembers<ScheduleDetails> = StoredMembers(0, &ScheduleDetails::nests, &ScheduleDetails::layers,
-                                                              &ScheduleDetails::cycleNs, &ScheduleDetails::parameter);
+constexpr auto storedMembers<ScheduleDetails> =
+    StoredMembers(0, &ScheduleDetails::nests, &ScheduleDetails::layers, &ScheduleDetails::cycleNs,
+                  &ScheduleDetails::parameter, &ScheduleDetails::lacksEdits);
 template <>
 constexpr auto storedMembers<NestTurn> = StoredMembers(0, &NestTurn::layer, &NestTurn::nest, &NestTurn::passes);
 template <>
 constexpr auto storedMembers<LoopNest> =
     StoredMembers(0, &LoopNest::dimensions, &LoopNest::tensors, &LoopNest::levels, &LoopNest::unitName,
-                  &LoopNest::cycles, &LoopNest::energyPj, &LoopNest::limit, &LoopNest::remark, &LoopNest::phrases);
+                  &LoopNest::cycles, &LoopNest::energyPj, &LoopNest::limit, &LoopNest::remark, &LoopNest::phrases,
+                  &LoopNest::otherEnergies);
 template <>
-constexpr auto storedMembers<NestDimension> = StoredMembers(0, &NestDimension::name, &NestDimension::size);
+constexpr auto storedMembers<NestEnergy> = StoredMembers(0, &NestEnergy::name, &NestEnergy::pj);
+template <>
+constexpr auto storedMembers<NestDimension> =
+    StoredMembers(0, &NestDimension::name, &NestDimension::size, &NestDimension::meaning);
 template <>
 constexpr auto storedMembers<NestTensor> = StoredMembers(0, &NestTensor::name, &NestTensor::axes);
 template <>

@@ -146,8 +146,8 @@ struct Descriptor {
     /// The default figures, as a YAML list in the form of a study's `figures`. Those without data are not offered.
     std::string figures;
     std::vector<AdditiveMetric> additive;
-    /// Answers the question from one run, where a list of the headline metrics would not. It is as a study's `says`, and
-    /// follows the first headline's name and "is".
+    /// Answers the question from one run, where a list of the headline metrics would not. It is as a study's `says`,
+    /// and follows the first headline's name and "is".
     std::string answerOfOneRun;
 
     /// Finds a family's members too.

@@ -39,6 +39,7 @@ struct Timeline {
 struct DiagramEdit {
     std::string label;
     std::vector<std::pair<std::string, std::string>> assignments; ///< parameter and one plain value
+    std::string caseName; ///< for the design that it gives, if the label would not suit that
 };
 
 /// A line of a tree, which lies under the last line of smaller depth.

@@ -10,6 +10,7 @@ namespace accelscope {
 struct NestDimension {
     std::string name;
     std::int64_t size = 1;
+    std::string meaning; ///< such as "output channels"; empty if it is not known
 };
 
 struct AxisTerm {
@@ -77,6 +78,11 @@ struct NestLevel {
     double energyPj = 0; ///< of its accesses
 };
 
+struct NestEnergy {
+    std::string name;
+    double pj = 0;
+};
+
 /// Its cycles, energies and accesses are those of one pass through the loops.
 struct LoopNest {
     std::vector<NestDimension> dimensions;
@@ -88,6 +94,7 @@ struct LoopNest {
     int limit = -1;     ///< the level that sets the pace; -1 for the units
     std::string remark; ///< a sentence, such as what it is proved best among
     std::vector<std::string> phrases;
+    std::vector<NestEnergy> otherEnergies; ///< with those of the levels, they add up to energyPj
 };
 
 struct NestTurn {
@@ -100,7 +107,8 @@ struct ScheduleDetails {
     std::vector<LoopNest> nests; ///< layers of one shape share one
     std::vector<NestTurn> layers;
     double cycleNs = 1;
-    std::string parameter; ///< an edit sets this, followed by the layer's name
+    std::string parameter;   ///< an edit sets this, followed by the layer's name
+    bool lacksEdits = false; ///< because RunContext::wantsPictures was false; a picture then runs it again
 
     /// Says whether every index is in range, and every count and place fits in 64 bits. Pictures rely on it.
     [[nodiscard]] bool isSound() const;

@@ -13,7 +13,7 @@ public:
     [[nodiscard]] virtual std::shared_ptr<const Result> withTables(const Run& run) = 0;
     /// The details are null if they were not stored and cannot be computed.
     [[nodiscard]] virtual std::shared_ptr<const Details> details(const Run& run) = 0;
-    /// The same with all that pictures need, for a run whose machine is abridged. They may have to be computed.
+    /// The same with all that pictures need, for a run whose details are abridged. They may have to be computed.
     [[nodiscard]] virtual std::shared_ptr<const Details> unabridged(const Run& run) { return details(run); }
 };
 

@@ -49,7 +49,8 @@ private:
                             .metrics = declareMetrics(),
                             .tables = declareTables(),
                             .figures = std::string(resource("figures/mobile-gpu.yaml")),
-.answerOfOneRun = "{latency_ms}, against {best_latency_ms} at the best flush period, {best_period}"};
+                            .answerOfOneRun =
+                                "{latency_ms}, against {best_latency_ms} at the best flush period, {best_period}"};
 };
 
 } // namespace

@@ -1,10 +1,12 @@
 // Does the picture of a schedule show what the loops do, and does a dropped loop do what the picture promised?
 
+#include "app/workbench/stored_results.h"
 #include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/formats/result_codec.h"
 #include "core/plot/kinds/diagram.h"
 #include "core/plot/schedule/nest_words.h"
+#include "core/run/local_context.h"
 #include "simulators/simulators.h"
 #include "simulators/spatial/report/loop_nest.h"
 #include "tests/simulators/spatial/spatial_examples.h"
@@ -21,6 +23,7 @@
 #include <QPainter>
 #include <QTest>
 
+#include <cmath>
 #include <map>
 
 using namespace accelscope;
@@ -296,7 +299,8 @@ private slots:
                           "cases: [{name: a}, {name: b, parameters: {schedule: '" +
                               replacedAll(byHand, "C8 P2 K2", "P2 K2 C8") + "'}}]");
         QCOMPARE(drawn.plot.panels[0].run, 1U);
-        QCOMPARE(drawn.panel(1).energyTrends, (std::vector{-1, 0, 0, 0, 0}));
+        const std::vector<int>& trends = drawn.panel(1).energyTrends;
+        QCOMPARE(std::vector(trends.begin(), trends.begin() + 5), (std::vector{-1, 0, 0, 0, 0}));
         for (const std::size_t index : {0, 1}) {
             QCOMPARE(drawn.panel(index).differingLoops.size(), 1U);
             QCOMPARE(loopName(drawn.panel(index), drawn.panel(index).differingLoops[0]), "C 8");
@@ -313,11 +317,59 @@ private slots:
         QCOMPARE(topsOf(0), topsOf(1));
     }
 
+    void theEnergiesAddUpAndIdleUnitsCostLeakage()
+    {
+        const Drawn drawn(
+            "workload: resnet18, layer: layer4.0.conv2, arch: eyeriss, constraints: [none, row-stationary]");
+        for (const std::size_t index : {0, 1}) {
+            std::map<std::string, double> ofRows;
+            const Table& energy = *drawn.comparison.runs()[index].whole->findTable("energy");
+            for (std::size_t row = 0; row < energy.rowCount(); ++row) {
+                const std::string level = energy.at(row, "level").text();
+                const bool isStandby = level == "Clock" || energy.at(row, "tensor") == Value("Leakage");
+                ofRows[isStandby ? "Leakage and clock"
+                                 : (level == "MAC" || level == "Wires" ? "Arithmetic and wires" : level)] +=
+                    energy.at(row, "energy_pj").number();
+            }
+            QCOMPARE(drawn.panel(index).energies.size(), ofRows.size());
+            for (const NestEnergy& part : drawn.panel(index).energies) {
+                QVERIFY2(std::abs(part.pj / ofRows.at(part.name) - 1) < 1e-9, part.name.c_str());
+            }
+            VERIFY_CONTAINS(captionOf(drawn.panel(index), std::nullopt), " µJ");
+        }
+        VERIFY_CONTAINS(drawn.panel(1).comparison, "most of all in leakage and clock");
+        VERIFY_CONTAINS(drawn.plot.footnote(), "R is filter width, S filter height, P output width, Q output height, C "
+                                               "input channels and K output channels.");
+    }
+
+    void aRunWithoutPicturesLeavesItsEditsToThePicture()
+    {
+        struct Abridged final : ResultSource {
+            std::shared_ptr<const Result> withTables(const Run& run) override { return run.whole; }
+            std::shared_ptr<const Details> details(const Run& /*run*/) override { return stored; }
+            std::shared_ptr<const Details> unabridged(const Run& run) override
+            {
+                return {run.whole, &run.whole->details};
+            }
+            std::shared_ptr<const Details> stored;
+        } source;
+        const Drawn drawn = drawnWith(byHand);
+        LocalContext context({.details = true, .pictures = false});
+        const Job job = jobToRepeat(drawn.comparison.runs()[0], {}, builtInCatalog(), true);
+        source.stored = std::make_shared<const Details>(
+            decodeDetails(encodeDetails(job.simulator->run(job.spec, context).details)));
+        QVERIFY(source.stored->schedules->nests.at(0).phrases.empty());
+        const Plot plot = buildPlot(drawn.comparison, {.kind = FigureKind::Schedule}, source, {});
+        QVERIFY(!editsOfLoop(plot.panels.at(0).as<SchedulePanel>(), {1, 0}).empty());
+    }
+
     void aLayerThatSharesItsScheduleIsShownAndEditedByItsOwnName()
     {
         const Drawn drawn("workload: resnet18, scheduler: greedy", {.subject = "layer1.1.conv2"});
         QCOMPARE(drawn.plot.subject, "layer1.1.conv2");
         QCOMPARE(editsOfLevel(drawn.panel(), 1).at(0).assignments.at(0).first, "schedule.layer1.1.conv2");
+        QCOMPARE(editsOfLevel(drawn.panel(), 1).at(0).caseName.find("energy"), std::string::npos);
+        VERIFY_CONTAINS(editsOfLevel(drawn.panel(), 1).at(0).caseName, " (layer1.1.conv2)");
     }
 
     void itIsLegibleOnEveryPage()

@@ -212,7 +212,8 @@ void ResultsPane::setAbsentTables(std::vector<std::string> names)
 void ResultsPane::hideAbsentTables()
 {
     for (QAbstractButton* chip : m_tables->buttons()) {
-        chip->setVisible(chip->isChecked() || !contains(m_absentTables, chip->objectName().section(':', 1).toStdString()));
+        chip->setVisible(chip->isChecked() ||
+                         !contains(m_absentTables, chip->objectName().section(':', 1).toStdString()));
     }
 }
 

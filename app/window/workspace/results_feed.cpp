@@ -17,7 +17,8 @@ Answer answerFrom(const Comparison& comparison, ResultSource& source)
 std::vector<std::string> absentTables(const Comparison& comparison, ResultSource& source)
 {
     constexpr std::size_t mostRuns = 64;
-    std::vector<std::string> names = comparison.runs().size() <= mostRuns ? comparison.tableNames() : std::vector<std::string>();
+    std::vector<std::string> names =
+        comparison.runs().size() <= mostRuns ? comparison.tableNames() : std::vector<std::string>();
     for (std::size_t run = 0; run < comparison.runs().size() && !names.empty(); ++run) {
         const std::shared_ptr<const Result> result = source.withTables(comparison.runs()[run]);
         std::erase_if(names, [&](const std::string& name) { return result->findTable(name) != nullptr; });
@@ -114,12 +115,13 @@ void ResultsFeed::requestTable()
 /// Only while the page is in view, since it reads every run's tables.
 void ResultsFeed::requestOffers()
 {
-    m_offerQueue.supersede([this, comparison = m_tables.isVisible() ? m_comparison : nullptr](const WorkQueue::Task& task) {
-        if (comparison) {
-            StoredResults source(task.database(), m_catalog, comparison->experiment().summary.id);
-            task.post([this, names = absentTables(*comparison, source)] { m_tables.setAbsentTables(names); });
-        }
-    });
+    m_offerQueue.supersede(
+        [this, comparison = m_tables.isVisible() ? m_comparison : nullptr](const WorkQueue::Task& task) {
+            if (comparison) {
+                StoredResults source(task.database(), m_catalog, comparison->experiment().summary.id);
+                task.post([this, names = absentTables(*comparison, source)] { m_tables.setAbsentTables(names); });
+            }
+        });
 }
 
 /// Only while the page is in view, since a run's details may have to be computed.

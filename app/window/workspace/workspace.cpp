@@ -366,9 +366,10 @@ void Workspace::applyDiagramEdit(const DiagramEdit& edit, std::size_t run)
             study.cases.push_back({.name = "Original"});
         }
         Case edited = study.cases.at(caseIndex);
-        edited.name = edit.label;
+        const std::string& name = edit.caseName.empty() ? edit.label : edit.caseName;
+        edited.name = name;
         for (int number = 2; findBy(study.cases, edited.name, &Case::name) != nullptr; ++number) {
-            edited.name = edit.label + " (" + std::to_string(number) + ")";
+            edited.name = name + " (" + std::to_string(number) + ")";
         }
         for (const std::string& axis : origin.axes) {
             if (const Value value = m_shown->field(run, axis); !value.isMissing()) {

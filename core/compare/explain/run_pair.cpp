@@ -62,7 +62,8 @@ std::size_t asShownInColumns(const Comparison& comparison, std::size_t winner)
 {
     const Question question = readQuestion(comparison.experiment().study.answer);
     for (const std::size_t run : shownInOtherCases(comparison, question)) {
-        if (!question.compare.empty() && comparison.fields(run, question.compare) == comparison.fields(winner, question.compare)) {
+        if (!question.compare.empty() &&
+            comparison.fields(run, question.compare) == comparison.fields(winner, question.compare)) {
             return run;
         }
     }
@@ -142,7 +143,8 @@ std::optional<RunPair> pairToExplain(const Comparison& comparison, const Answer&
         return isReversed ? RunPair{chosen.back(), chosen.front()} : RunPair{chosen.front(), chosen.back()};
     }
     if (chosen.empty() && answer.ranking.empty() && answer.problem.empty()) {
-        const std::vector<std::size_t> shown = shownInOtherCases(comparison, readQuestion(comparison.experiment().study.answer));
+        const std::vector<std::size_t> shown =
+            shownInOtherCases(comparison, readQuestion(comparison.experiment().study.answer));
         if (shown.size() > 1) {
             return RunPair{shown[0], shown[1]};
         }

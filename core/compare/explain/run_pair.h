@@ -18,7 +18,8 @@ struct RunPair {
                                                       const std::vector<std::size_t>& selected = {});
 
 /// Two selected runs; or else runToExplain against its baseline, or against its nearest rival if it has none. An
-/// answer without a winner gives the first two of its columns, if they are of another case. Empty with fewer than two feasible runs.
+/// answer without a winner gives the first two of its columns, if they are of another case. Empty with fewer than two
+/// feasible runs.
 [[nodiscard]] std::optional<RunPair> pairToExplain(const Comparison& comparison, const Answer& answer,
                                                    const std::vector<std::size_t>& selected = {});
 

@@ -1,4 +1,5 @@
 #include "core/base/collections.h"
+#include "core/compare/phrases.h"
 #include "core/plot/kinds/diagram.h"
 #include "core/plot/kinds/run_panels.h"
 #include "core/plot/schedule/nest_words.h"
@@ -73,8 +74,6 @@ void compareSchedules(SchedulePanel& own, const SchedulePanel& other, const std:
 {
     const double before = other.overPasses(other.nest.energyPj);
     const double after = own.overPasses(own.nest.energyPj);
-    std::string cause;
-    double largest = 0.25; // A level is named only if it explains much of the change.
     for (std::size_t level = 0; level < own.nest.levels.size(); ++level) {
         const NestLevel& mine = own.nest.levels[level];
         const NestLevel* theirs = findBy(other.nest.levels, mine.name, &NestLevel::name);
@@ -85,13 +84,19 @@ void compareSchedules(SchedulePanel& own, const SchedulePanel& other, const std:
         if (!std::ranges::equal(mine.tiles, theirs->tiles, {}, &TileUse::isKept, &TileUse::isKept)) {
             own.differingLevels.push_back(level);
         }
-        const double change = own.overPasses(mine.energyPj) - other.overPasses(theirs->energyPj);
+    }
+    std::string cause;
+    double largest = 0.25; // A part is named only if it explains much of the change.
+    for (std::size_t index = 0; index < own.energies.size(); ++index) {
+        const NestEnergy& mine = own.energies[index];
+        const NestEnergy* theirs = findBy(other.energies, mine.name, &NestEnergy::name);
+        const double change = theirs != nullptr ? mine.pj - theirs->pj : 0;
         if (std::abs(change) > 0.02 * std::max(before, after)) {
-            own.energyTrends[level] = change < 0 ? -1 : 1;
+            own.energyTrends[index] = change < 0 ? -1 : 1;
         }
         if (after != before && change / (after - before) > largest) {
             largest = change / (after - before);
-            cause = ", most of all in " + mine.name;
+            cause = ", most of all in " + (index < own.nest.levels.size() ? mine.name : midSentence(mine.name));
         }
     }
     own.comparison =
@@ -110,9 +115,9 @@ void compareWithFirst(Plot& plot)
         auto& own = panel.as<SchedulePanel>();
         for (std::size_t level = 0; level < own.nest.levels.size(); ++level) {
             mostLoops = std::max(mostLoops, own.loopsOf(level, LoopWay::InTime).size());
-            double& most = mostEnergyPj[own.turn.layer];
-            most = std::max(most, own.overPasses(own.nest.levels[level].energyPj));
         }
+        double& most = mostEnergyPj[own.turn.layer];
+        most = std::max(most, std::ranges::max(own.energies, {}, &NestEnergy::pj).pj);
         if (&own != &first && own.turn.layer == first.turn.layer) {
             isCompared = true;
             compareSchedules(own, first, "the first");
@@ -187,7 +192,9 @@ void buildSchedules(const PlotInput& input, Plot& plot)
     std::map<std::size_t, Schedules> ofRuns;
     addRunPanels(input, plot, [&](Panel panel, const std::shared_ptr<const Details>& details) {
         if (details->schedules && !details->schedules->layers.empty()) {
-            ofRuns[panel.run] = details->schedules;
+            const std::shared_ptr<const Details> whole =
+                details->schedules->lacksEdits ? input.source.unabridged(input.comparison.runs()[panel.run]) : nullptr;
+            ofRuns[panel.run] = whole && whole->schedules ? whole->schedules : details->schedules;
             plot.panels.push_back(std::move(panel));
         }
     });
@@ -219,6 +226,9 @@ void buildSchedules(const PlotInput& input, Plot& plot)
     plot.legend.clear(); // The tensors are named where they are drawn.
     nameLayers(plot, [](const Panel& panel) { return panel.as<SchedulePanel>().turn.layer; }, reason);
     compareWithFirst(plot);
+    if (std::string letters = dimensionsInWords(plot.panels.front().as<SchedulePanel>().nest); !letters.empty()) {
+        plot.scope.push_back(std::move(letters));
+    }
     plot.scope.emplace_back("Outer loops are above and to the left. Darker tiles belong to inner levels. Units of one "
                             "shade add into the same outputs.");
 }

@@ -3,6 +3,7 @@
 #include "core/base/collections.h"
 #include "core/base/readable_units.h"
 #include "core/base/text.h"
+#include "core/compare/phrases.h"
 
 #include <fmt/core.h>
 
@@ -37,8 +38,10 @@ DiagramEdit editWith(const SchedulePanel& panel, const std::string& action, cons
     for (const int phrase : effect.value) {
         value += panel.nest.phrases[static_cast<std::size_t>(phrase)];
     }
+    // The effect is that on one layer, so it stays out of a name that stands beside the whole network's figures.
     return {fmt::format("{} ({})", action, effectInWords(panel.nest, effect)),
-            {{panel.details->parameter + panel.turn.layer, value}}};
+            {{panel.details->parameter + panel.turn.layer, value}},
+            action + " (" + panel.turn.layer + ")"};
 }
 
 bool staysInItsRow(const SchedulePanel& panel, LoopPlace from, const LoopMove& move)
@@ -83,23 +86,35 @@ std::string changeInWords(double before, double after)
     return (after > before ? "+" : "−") + readableNumber(percent, percent < 99 ? 2 : 4) + "%";
 }
 
-std::string energyOfLevel(const SchedulePanel& panel, std::size_t level)
+std::string energyInWords(const SchedulePanel& panel, std::size_t index)
 {
     const ScaledUnit scaled = readableUnit("pJ", panel.mostEnergyPj);
     const double most = panel.mostEnergyPj * scaled.factor;
-    const double own = panel.overPasses(panel.nest.levels[level].energyPj) * scaled.factor;
+    const double own = panel.energies[index].pj * scaled.factor;
     const int decimals = most < 10 ? 2 : (most < 100 ? 1 : 0);
     const double least = std::pow(0.1, decimals);
     return fmt::format("{}{:.{}f} {}", own > 0 && own < least ? "<" : "", own > 0 ? std::max(own, least) : 0, decimals,
                        scaled.unit);
 }
 
+std::string dimensionsInWords(const LoopNest& nest)
+{
+    std::vector<std::string> meanings;
+    for (const NestDimension& dimension : nest.dimensions) {
+        if (!dimension.meaning.empty()) {
+            meanings.push_back(dimension.name + (meanings.empty() ? " is " : " ") + dimension.meaning);
+        }
+    }
+    return meanings.empty() ? "" : spokenList(meanings) + ".";
+}
+
 std::string captionOf(const SchedulePanel& panel, std::optional<double> ns)
 {
     const LoopNest& nest = panel.nest;
     if (!ns) {
-        return fmt::format("{} cycles, {}", readableNumber(panel.overPasses(static_cast<double>(nest.cycles)), 12),
-                           readableQuantity(panel.overPasses(nest.energyPj), "pJ", 3));
+        const ScaledUnit scaled = readableUnit("pJ", panel.mostEnergyPj);
+        return fmt::format("{} cycles, {} {}", readableNumber(panel.overPasses(static_cast<double>(nest.cycles)), 12),
+                           readableNumber(panel.overPasses(nest.energyPj) * scaled.factor, 3), scaled.unit);
     }
     if (*ns >= panel.durationNs()) {
         return "Finished at " + readableQuantity(panel.durationNs(), "ns");

@@ -8,8 +8,11 @@ namespace accelscope {
 /// It reads as "K 4", or as "K 4,3" if the last tile is shorter.
 [[nodiscard]] std::string loopName(const SchedulePanel& panel, LoopPlace place);
 [[nodiscard]] std::string changeInWords(double before, double after);
-/// All levels of a layer's panels share the unit and the decimals, so that they can be read down a column.
-[[nodiscard]] std::string energyOfLevel(const SchedulePanel& panel, std::size_t level);
+/// Gives one of the panel's energies. A layer's panels share the unit and the decimals, so that they can be read down
+/// a column.
+[[nodiscard]] std::string energyInWords(const SchedulePanel& panel, std::size_t index);
+/// It reads as "C is input channels and K output channels.", and is empty if no dimension's meaning is known.
+[[nodiscard]] std::string dimensionsInWords(const LoopNest& nest);
 /// Gives the layer's cost, or how far it is at a moment.
 [[nodiscard]] std::string captionOf(const SchedulePanel& panel, std::optional<double> ns);
 /// It reads as "C 0–15 × K 4", and leaves out axes of length 1.

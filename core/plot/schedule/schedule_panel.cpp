@@ -8,9 +8,15 @@
 namespace accelscope {
 
 SchedulePanel::SchedulePanel(std::shared_ptr<const ScheduleDetails> schedules, const NestTurn& shown)
-    : details(std::move(schedules)), turn(shown), nest(details->nests[static_cast<std::size_t>(shown.nest)]),
-      walk(nest), energyTrends(nest.levels.size())
+    : details(std::move(schedules)), turn(shown), nest(details->nests[static_cast<std::size_t>(shown.nest)]), walk(nest)
 {
+    for (const NestLevel& level : nest.levels) {
+        energies.push_back({level.name, overPasses(level.energyPj)});
+    }
+    for (const NestEnergy& other : nest.otherEnergies) {
+        energies.push_back({other.name, overPasses(other.pj)});
+    }
+    energyTrends.resize(energies.size());
 }
 
 double SchedulePanel::durationNs() const

@@ -24,16 +24,17 @@ struct SchedulePanel {
     const NestTurn& turn;
     const LoopNest& nest;
     NestWalk walk;
+    std::vector<NestEnergy> energies; ///< of the whole layer: those of the levels, and then the others
     std::vector<Style> tensorStyles;
 
     // These compare it with the first panel, and the first of two with the second.
     std::vector<LoopPlace> differingLoops;
     std::vector<std::size_t> differingLevels; ///< they keep other tensors
-    std::vector<int> energyTrends;            ///< by level: -1 or 1 where it takes clearly less or more, or else 0
+    std::vector<int> energyTrends;            ///< by energy: -1 or 1 where it takes clearly less or more, or else 0
     std::string comparison;                   ///< in words
     bool isCompared = false;                  ///< some panel has such words
     std::size_t mostLoops = 0;                ///< in time, at one level of any panel
-    double mostEnergyPj = 0;                  ///< of one level of any panel of its layer
+    double mostEnergyPj = 0;                  ///< among the energies of all panels of its layer
 
     [[nodiscard]] const NestLoop& loop(LoopPlace place) const { return nest.levels[place.level].loops[place.loop]; }
     [[nodiscard]] double durationNs() const;

@@ -69,9 +69,37 @@ NestLevel nestLevelOf(const ScheduledProblem& subject, std::size_t index)
         const bool isKept = contains(subject.kept(index), tensor);
         result.tiles.push_back(
             {isKept, level.wordsOf(tensor, own.tile), (own.reads + own.fills + own.updates) * cost.instances});
-        result.energyPj += isKept ? accessEnergyPj(level, cost, tensor, level.ownPrices()) : 0;
+        result.energyPj += isKept ? accessEnergyPj(level, cost, tensor, level.ownPrices()) +
+                                        subject.cost.sparseAt(index, tensor).extraPj
+                                  : 0;
     }
     return result;
+}
+
+/// A file's own letters may stand for anything.
+NestDimension nestDimensionOf(const ScheduledProblem& subject, Dimension dimension)
+{
+    constexpr std::array<const char*, dimensionCount> meanings{"filter width",  "filter height",  "output width",
+                                                               "output height", "input channels", "output channels",
+                                                               "batch",         "groups"};
+    static const ProblemNames usual;
+    const std::int64_t size = subject.problem.sizes[dimension];
+    const bool isExplained = size > 1 && subject.names.dimensions == usual.dimensions;
+    return {subject.names.dimensions[dimension], size, isExplained ? meanings.at(dimension) : ""};
+}
+
+/// Parts what the levels' accesses leave into what grows with the cycles, and the rest.
+std::vector<NestEnergy> otherEnergiesOf(const ScheduledProblem& subject, double ofLevelsPj)
+{
+    double standbyPj = subject.architecture.standbyPj();
+    for (std::size_t level = 0; level < subject.schedule.size(); ++level) {
+        if ((subject.schedule[level].kept & subject.problem.tensors()) != 0) {
+            standbyPj += subject.architecture.levels[level].gatedLeakPj *
+                         static_cast<double>(subject.cost.levels[level].instances);
+        }
+    }
+    standbyPj *= static_cast<double>(subject.cost.cycles);
+    return {{"Arithmetic and wires", subject.cost.energyPj - ofLevelsPj - standbyPj}, {"Leakage and clock", standbyPj}};
 }
 
 class EditFinder {
@@ -295,7 +323,7 @@ LoopNest loopNestOf(const ScheduledProblem& subject)
                   .energyPj = subject.cost.energyPj,
                   .limit = limit ? static_cast<int>(top - *limit) : -1};
     for (const Dimension dimension : allDimensions) {
-        nest.dimensions.push_back({subject.names.dimensions[dimension], subject.problem.sizes[dimension]});
+        nest.dimensions.push_back(nestDimensionOf(subject, dimension));
     }
     for (const Tensor tensor : tensorsIn(subject.problem.tensors())) {
         nest.tensors.push_back(nestTensorOf(subject, tensor));
@@ -303,6 +331,8 @@ LoopNest loopNestOf(const ScheduledProblem& subject)
     for (std::size_t depth = 0; depth <= top; ++depth) {
         nest.levels.push_back(nestLevelOf(subject, top - depth));
     }
+    nest.otherEnergies =
+        otherEnergiesOf(subject, sumOf<double>(nest.levels, [](const NestLevel& level) { return level.energyPj; }));
     return nest;
 }
 

@@ -2,19 +2,15 @@
 
 #include "core/base/checked.h"
 #include "core/base/collections.h"
-#include "core/io/files.h"
 #include "simulators/spatial/model/cost_model.h"
-#include "simulators/spatial/model/uneven/remainders.h"
-#include "simulators/spatial/report/diagrams.h"
-#include "simulators/spatial/report/loop_nest.h"
+#include "simulators/spatial/model/diagnosis.h"
 #include "simulators/spatial/report/machine.h"
+#include "simulators/spatial/report/schedule_details.h"
 #include "simulators/spatial/report/sparse_report.h"
 #include "simulators/spatial/report/tables.h"
 #include "simulators/spatial/report/training_report.h"
 #include "simulators/spatial/sparsity/sparse_model.h"
 #include "simulators/spatial/timeloop/writer.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
@@ -22,11 +18,6 @@
 
 namespace accelscope::spatial {
 namespace {
-
-constexpr std::size_t maxDrawnTasks = 256; ///< in diagrams, and with edits
-constexpr std::size_t maxPicturedNests = 4096;
-constexpr std::size_t maxExportedLayers = 4096; ///< after them, only the first layer of each task is exported
-constexpr std::size_t maxExportedFiles = 10'000;
 
 std::int64_t outermostWords(const Cost& cost)
 {
@@ -165,10 +156,7 @@ public:
         }
         if (wantsDetails) {
             addMachineDetails(m_plan, m_costs, result);
-            addSchedules(result.details);
-            addDiagrams(result.details);
-            addFiles(result.details);
-            addTrace(result.details);
+            addScheduleDetails(m_plan, m_costs, m_mapspace.text(), result.details);
         }
         return result;
     }
@@ -178,8 +166,7 @@ private:
 
     [[nodiscard]] ScheduledProblem subject(std::size_t task) const
     {
-        return {m_architecture, m_plan.tasks[task].problem(), m_plan.tasks[task].names(), schedule(task),
-                m_costs[task]};
+        return m_plan.subjectOf(m_plan.tasks[task], m_costs[task]);
     }
 
     [[nodiscard]] double utilization(std::int64_t macs, std::int64_t cycles) const
@@ -203,7 +190,7 @@ private:
             timedMacs += task.timedMacs(m_costs[index]) * task.repeats;
             row.dramWords = checkedAdd(row.dramWords, checkedMultiply(outermostWords(m_costs[index]), task.repeats));
             row.evaluations += task.isGiven ? 1 : task.outcome.steps;
-            value += objectiveOf(task) * static_cast<double>(task.repeats);
+            value += m_plan.objectiveOf(task) * static_cast<double>(task.repeats);
             bound += task.outcome.bound * static_cast<double>(task.repeats);
         }
         row.latencyMs = static_cast<double>(row.cycles) / (m_plan.config.clockMhz * 1e3);
@@ -217,11 +204,6 @@ private:
             row.mapspace = m_mapspace;
         }
         return row;
-    }
-
-    [[nodiscard]] double objectiveOf(const Task& task) const
-    {
-        return valueOf(m_plan.config.search.objective, task.outcome.performance);
     }
 
     [[nodiscard]] Table layersTable() const
@@ -244,7 +226,7 @@ private:
                           .energyPj = cost.energyPj * static_cast<double>(layer.repeats),
                           .utilization = utilization(macs, cost.cycles)};
             if (!task.isGiven && macs > 0) {
-                totals.gap = gapOf(objectiveOf(task), task.outcome.bound);
+                totals.gap = gapOf(m_plan.objectiveOf(task), task.outcome.bound);
                 totals.mapspace = m_mapspace;
             }
             const auto words = static_cast<double>(outermostWords(cost));
@@ -315,118 +297,6 @@ private:
             points.push_back({intensity, bandwidth > 0 ? std::min(peak, intensity * bandwidth) : peak});
         }
         return resultSchema().roof.of(points);
-    }
-
-    /// A tile offers no edits, since a given schedule is that of a whole layer.
-    [[nodiscard]] LoopNest picturedNest(std::size_t index) const
-    {
-        const Task& task = m_plan.tasks[index];
-        if (task.isTile()) {
-            LoopNest nest = loopNestOf(subject(index));
-            nest.remark = "The loops of one fused tile, with the costs of all";
-            return nest;
-        }
-        CostModel model(m_architecture, task.problem(), m_plan.config.hasLinks());
-        const ScheduledProblem own{m_architecture, task.problem(), task.names(), schedule(index),
-                                   task.execution != nullptr ? model.evaluate(schedule(index)) : m_costs[index]};
-        LoopNest nest = loopNestOf(own);
-        if (index < maxDrawnTasks) {
-            offerEdits(nest, own, m_plan.spaceOf(task), {m_plan.config.hasLinks(), m_plan.config.wantsRemainders});
-        }
-        if (!task.isGiven && gapOf(objectiveOf(task), task.outcome.bound) == 0) {
-            nest.remark = "Proved best with " + m_mapspace.text();
-        }
-        return nest;
-    }
-
-    void addSchedules(Details& details) const
-    {
-        ScheduleDetails schedules{.cycleNs = 1e3 / m_plan.config.clockMhz, .parameter = "schedule."};
-        std::vector<int> nestOfTask(m_costs.size(), -1);
-        for (std::size_t index = 0; index < std::min(m_costs.size(), maxPicturedNests); ++index) {
-            if (m_plan.tasks[index].macs() > 0) {
-                nestOfTask[index] = static_cast<int>(schedules.nests.size());
-                schedules.nests.push_back(picturedNest(index));
-            }
-        }
-        for (std::size_t index = 0; index < m_layers.size(); ++index) {
-            if (const int nest = nestOfTask[m_plan.taskOfLayer[index]]; nest >= 0) {
-                schedules.layers.push_back({m_layers[index].name, nest, m_layers[index].repeats});
-            }
-        }
-        details.schedules = std::make_shared<const ScheduleDetails>(std::move(schedules));
-    }
-
-    void addDiagrams(Details& details) const
-    {
-        for (std::size_t task = 0; task < std::min(m_costs.size(), maxDrawnTasks); ++task) {
-            const std::string& name = m_plan.tasks[task].name();
-            if (m_plan.tasks[task].macs() == 0) {
-                continue;
-            }
-            details.diagrams.push_back(hierarchyDiagram(name, subject(task)));
-            details.diagrams.push_back(arrayDiagram(name, subject(task)));
-        }
-    }
-
-    void addFiles(Details& details) const
-    {
-        std::set<std::string> taken;
-        for (std::size_t index = 0; index < m_layers.size(); ++index) {
-            m_plan.checkpoint();
-            const NetworkLayer& layer = m_layers[index];
-            const std::size_t task = m_plan.taskOfLayer[index];
-            if (m_plan.tasks[task].macs() == 0 ||
-                (index >= maxExportedLayers && m_plan.tasks[task].layers.front() != &layer)) {
-                continue;
-            }
-            if (details.files.size() == maxExportedFiles) {
-                details.files.push_back(
-                    {"README.txt", fmt::format("Only the first {} different layers have a file. The column "
-                                               "loop_nest of the table layers has the schedules of all.\n",
-                                               maxExportedFiles)});
-                return;
-            }
-            std::vector<std::string> comments{fmt::format("Layer {}: {} cycles and {:.2f} pJ by accelscope.",
-                                                          layer.name, m_costs[task].cycles, m_costs[task].energyPj)};
-            if (!m_plan.config.hasLinks() || isUneven(schedule(task))) {
-                comments.emplace_back("That is with links off. Timeloop has them on, and so may count less traffic.");
-            }
-            if (m_architecture.dram) {
-                comments.emplace_back(
-                    "That is with a DRAM device. Timeloop takes its peak rate, and so may count fewer cycles.");
-            }
-            if (std::ranges::any_of(m_architecture.levels, &Level::packsValues)) {
-                comments.emplace_back(
-                    "That is with weight_bits or activation_bits. Timeloop gives each value one word.");
-            }
-            if (m_costs[task].sparse) {
-                comments.emplace_back("That is with sparsity. This file has the same schedule for the dense layer.");
-            } else if (m_plan.tasks[task].isTile()) {
-                comments.emplace_back("That is for all its tiles in a fused group. This nest is one of them.");
-            } else if (m_plan.vectorUnit) {
-                comments.emplace_back("That is with a vector unit, which Timeloop lacks.");
-            }
-            if (layer.repeats > 1) {
-                comments.push_back(fmt::format("The layer runs this nest {} times.", layer.repeats));
-            }
-            std::string name = safeFileName(layer.name);
-            while (!taken.insert(name).second) {
-                name += fmt::format("-{}", index);
-            }
-            details.files.push_back(
-                {name + ".yaml", timeloopInput(m_architecture, layer.shape.problem, schedule(task), comments)});
-            details.files.back().content.shrink_to_fit();
-        }
-    }
-
-    void addTrace(Details& details) const
-    {
-        if (const Dram& memory = m_plan.config.dram; memory.device) {
-            const std::size_t task = m_plan.taskOfLayer.at(memory.tracedLayer);
-            const DramTraffic traffic(m_architecture, m_plan.tasks[task].problem());
-            details.files.push_back(traceFile(memory, traffic.streams(schedule(task), m_costs[task])));
-        }
     }
 
     const NetworkPlan& m_plan;

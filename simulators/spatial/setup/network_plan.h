@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simulators/spatial/model/diagnosis.h"
 #include "simulators/spatial/setup/config.h"
 
 namespace accelscope::spatial {
@@ -50,6 +51,16 @@ struct NetworkPlan {
     [[nodiscard]] std::string prefix(const Task& task) const;
     /// The part that sets a task's cycles.
     [[nodiscard]] const Units& limitOf(const Task& task, const Cost& cost) const;
+    /// The task must have a schedule.
+    [[nodiscard]] ScheduledProblem subjectOf(const Task& task, const Cost& cost) const
+    {
+        return {config.hardware.architecture, task.problem(), task.names(), task.outcome.best.value(), cost};
+    }
+    [[nodiscard]] double objectiveOf(const Task& task) const
+    {
+        return valueOf(config.search.objective, task.outcome.performance);
+    }
+    [[nodiscard]] bool wantsPictures() const { return m_context.wantsPictures(); }
     /// Counts the layers without MACs, views aside, unless a vector unit runs them.
     [[nodiscard]] std::int64_t layersLeftOut() const;
     /// A cancelled run still reports its best schedules, unless it has so many layers that this would take long. Then

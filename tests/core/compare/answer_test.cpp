@@ -189,7 +189,8 @@ private slots:
         const Comparison one = runInMemory("simulator: mobile-gpu", builtInCatalog());
         const std::string sentence = answerOf(one, wholeResults).sentence;
         VERIFY_CONTAINS(sentence, "Latency is ");
-        VERIFY_CONTAINS(sentence, " ms at the best flush period, " + one.field(0, "best_period").toString() + " kernels.");
+        VERIFY_CONTAINS(sentence,
+                        " ms at the best flush period, " + one.field(0, "best_period").toString() + " kernels.");
     }
 
     void theCheckOfBundledAnswersMissesNoNumber()

@@ -150,6 +150,13 @@ void NestPainter::paintGrid(const TensorMap& map, const TensorMap::Strip& strip,
     }
 }
 
+void NestPainter::paintEnergy(const QRectF& rect, std::size_t index) const
+{
+    const int trend = m_panel.energyTrends[index];
+    write(rect, (trend == 0 ? "" : (trend < 0 ? "↓" : "↑")) + energyInWords(m_panel, index), m_theme.ink,
+          Qt::AlignRight, trend != 0);
+}
+
 void NestPainter::paintCard(const Card& card) const
 {
     if (card.rect.isEmpty()) {
@@ -159,9 +166,7 @@ void NestPainter::paintCard(const Card& card) const
     const bool limits = std::cmp_equal(m_nest.limit, card.level);
     paintPlate(card.rect, 0.35, grey(0.035), limits ? m_theme.ink : grey(0.16), limits ? 0.12 : 0.06);
     write(card.name, level.name, m_theme.ink, Qt::AlignLeft, true);
-    const int trend = m_panel.energyTrends[card.level];
-    write(card.energy, (trend == 0 ? "" : (trend < 0 ? "↓" : "↑")) + energyOfLevel(m_panel, card.level), m_theme.ink,
-          Qt::AlignRight, trend != 0);
+    paintEnergy(card.energy, card.level);
     if (contains(m_panel.differingLevels, card.level)) {
         const double margin = 0.17 * m_em;
         paintPlate(card.gauge.adjusted(-margin, -margin, margin, margin), 0.2, differenceFill(), differenceEdge(),
@@ -235,12 +240,19 @@ void NestPainter::paintFoot() const
         used *= static_cast<double>(m_panel.spread(level, LoopWay::AlongX) * m_panel.spread(level, LoopWay::AlongY));
         all *= static_cast<double>(m_nest.levels[level].columns * m_nest.levels[level].rows);
     }
-    QRectF line = m_sheet.foot.adjusted(0.45 * m_em, 0, 0, -m_sheet.foot.height() / 2);
+    QRectF line = m_sheet.foot.adjusted(0.45 * m_em, 0, 0, 0);
+    line.setHeight(m_sheet.caption.height());
     const QString name = toQt(m_nest.unitName);
     const double width = std::min(m_lettering.widthOf(name, true), line.width() / 2);
     write({line.topLeft(), QSizeF(width, line.height())}, m_nest.unitName, m_theme.ink, Qt::AlignLeft, true);
     write(line.adjusted(width + 0.5 * m_em, 0, 0, 0),
           readableNumber(used, 12) + " of " + readableNumber(all, 12) + " in use", m_theme.quiet);
+    for (std::size_t index = m_nest.levels.size(); index < m_panel.energies.size(); ++index) {
+        line.translate(0, line.height());
+        const QRectF energy = line.adjusted(line.width() - 6 * m_em, 0, -0.45 * m_em, 0);
+        write({line.topLeft(), energy.bottomLeft()}, m_panel.energies[index].name, m_theme.ink);
+        paintEnergy(energy, index);
+    }
     line.translate(0, line.height());
     write(line, m_nest.remark, m_theme.quiet);
 }

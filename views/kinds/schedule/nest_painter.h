@@ -33,6 +33,7 @@ private:
     void paintMap(const TensorMap& map) const;
     void paintGrid(const TensorMap& map, const TensorMap::Strip& strip, std::size_t level) const;
     void paintTiles(const TensorMap& map, const NestWalk::Indices& indices) const;
+    void paintEnergy(const QRectF& rect, std::size_t index) const;
     void paintCard(const Card& card) const;
     void paintMesh(const Card& card) const;
     void paintFoot() const;

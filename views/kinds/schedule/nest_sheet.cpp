@@ -124,7 +124,8 @@ private:
             top = placeMesh(card, {room.left(), top, room.width(), 0});
             m_sheet.cards.push_back(std::move(card));
         }
-        m_sheet.foot = {room.left(), top, room.width(), 2 * textLine * m_em};
+        m_sheet.foot = {room.left(), top, room.width(),
+                        static_cast<double>(m_nest.otherEnergies.size() + 2) * textLine * m_em};
         return m_sheet.foot.bottom();
     }
 

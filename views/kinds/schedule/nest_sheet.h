@@ -75,7 +75,7 @@ struct NestSheet {
     std::vector<TensorMap> maps;
     std::vector<Card> cards;
     std::vector<Lane> lanes;
-    QRectF foot; ///< for the units that do the arithmetic, and then the remark
+    QRectF foot; ///< a line for the units that do the arithmetic, one for each other energy, and one for the remark
 };
 
 /// With a room of height 0, it takes the height that suits it. Otherwise it shrinks to fit.

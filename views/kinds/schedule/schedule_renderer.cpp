@@ -59,7 +59,7 @@ public:
     {
         return {.hint =
                     "Drag a loop to reorder it, or to move it to another level. With Shift, only its smallest factor "
-                    "moves."};
+                    "moves. For Timeloop, use File > Export Files for Other Tools."};
     }
 
     [[nodiscard]] std::optional<double> leastWidth(const Plot& /*plot*/, const Theme& theme) const override
