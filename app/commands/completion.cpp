@@ -1,5 +1,5 @@
 #include "app/commands/command_line.h"
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/model/declarations.h"

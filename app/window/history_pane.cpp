@@ -1,6 +1,6 @@
 #include "app/window/history_pane.h"
 
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "app/workbench/paper/paper_sources.h"
 #include "app/workbench/replay.h"
 #include "core/base/collections.h"

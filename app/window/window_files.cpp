@@ -1,7 +1,7 @@
 // The part of MainWindow that takes files in and gives them out.
 
 #include "app/window/main_window.h"
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "app/workbench/file_offers.h"
 #include "app/workbench/importing.h"
 #include "app/workbench/merging.h"

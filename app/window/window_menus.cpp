@@ -1,7 +1,7 @@
 #include "app/window/main_window.h"
 #include "app/window/paper_feed.h"
 #include "app/window/workspace/workspace.h"
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "core/base/build_info.h"
 #include "core/base/error.h"
 #include "views/browse/history_list.h"

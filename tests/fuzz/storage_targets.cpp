@@ -1,6 +1,6 @@
 // What a database holds, and what goes into one: stored results, a stranger's bundle, searches and imported tables.
 
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "app/workbench/importing.h"
 #include "app/workbench/paper/paper_sources.h"
 #include "app/workbench/stored_results.h"

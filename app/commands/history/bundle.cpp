@@ -1,5 +1,5 @@
 #include "app/commands/command.h"
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "app/workbench/paper/paper_sources.h"
 #include "core/base/error.h"
 #include "database/transfer.h"

@@ -1,5 +1,5 @@
 #include "app/commands/command.h"
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "core/compare/run_tables.h"
 
 namespace accelscope {

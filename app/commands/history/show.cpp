@@ -1,5 +1,5 @@
 #include "app/commands/output/run_printer.h"
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "app/workbench/stored_results.h"
 #include "core/base/collections.h"
 #include "core/base/error.h"

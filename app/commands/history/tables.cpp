@@ -1,6 +1,6 @@
 #include "app/commands/command.h"
-#include "app/workbench/exporting.h"
-#include "app/workbench/plain_tables.h"
+#include "app/workbench/exports/exporting.h"
+#include "app/workbench/exports/plain_tables.h"
 #include "core/base/error.h"
 #include "database/experiment_reader.h"
 

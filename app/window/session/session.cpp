@@ -1,7 +1,7 @@
 #include "app/window/session/session.h"
 
 #include "app/workbench/execution.h"
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "app/workbench/stored_results.h"
 #include "app/workbench/word_widths.h"
 #include "core/run/shared_values.h"

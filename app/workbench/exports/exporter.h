@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "app/workbench/exports/file_guard.h"
 
 namespace accelscope {

@@ -1,6 +1,6 @@
 #include "app/workbench/exports/file_guard.h"
 
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "core/base/digest.h"
 #include "core/io/files.h"
 #include "core/plot/output/stamp.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 #include "core/figure/paper.h"
 #include "core/plot/paper/composition.h"
 #include "core/run/runner.h"

@@ -1,4 +1,4 @@
-#include "app/workbench/exporting.h"
+#include "app/workbench/exports/exporting.h"
 
 #include "app/gui.h"
 #include "core/base/error.h"

@@ -4,7 +4,7 @@
 #include "core/plot/plot_builder.h"
 #include "database/database.h"
 
-// What goes into exported files. exports/exporter.h writes and records them.
+// What goes into exported files. exporter.h writes and records them.
 namespace accelscope {
 
 using Warn = std::function<void(const std::string&)>;

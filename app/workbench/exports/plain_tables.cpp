@@ -1,4 +1,4 @@
-#include "app/workbench/plain_tables.h"
+#include "app/workbench/exports/plain_tables.h"
 
 #include "core/base/text.h"
 #include "core/io/draft.h"
