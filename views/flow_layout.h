@@ -5,7 +5,7 @@
 namespace accelscope {
 
 /// Sets widgets in a row, and wraps them like words.
-class FlowLayout final : public QLayout {
+class FlowLayout : public QLayout {
 public:
     explicit FlowLayout(int gap, QWidget* parent = nullptr) : QLayout(parent)
     {
@@ -39,9 +39,12 @@ public:
         flow(rect, true);
     }
 
+protected:
+    [[nodiscard]] const QList<QLayoutItem*>& items() const { return m_items; }
+
 private:
     /// Returns the height.
-    int flow(const QRect& rect, bool moves) const
+    virtual int flow(const QRect& rect, bool moves) const
     {
         QPoint at = rect.topLeft();
         int bottom = rect.top();

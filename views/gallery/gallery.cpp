@@ -1,6 +1,7 @@
 #include "views/gallery/gallery.h"
 
 #include "core/base/collections.h"
+#include "core/study/value_set.h"
 #include "views/browse/buttons.h"
 #include "views/browse/history_list.h"
 #include "views/editor/own_files.h"
@@ -20,7 +21,7 @@
 namespace accelscope {
 namespace {
 
-constexpr int allQuestionsRow = 0;
+constexpr int homeRow = 0;
 constexpr int myExperimentsRow = 1;
 constexpr int groupRole = Qt::UserRole;
 constexpr int headingRole = Qt::UserRole + 1;
@@ -30,17 +31,49 @@ int tileWidth()
     return 250 * QFontInfo(fontOf(Type::Body)).pixelSize() / 13; // four columns at both 1366 and 1600 pixels
 }
 
+/// A parameter's values as they are typed and as they are shown, as in "resnet50 ResNet-50".
+std::string wordsOfValues(const Parameter& parameter, const std::string& text)
+{
+    std::string words = ' ' + text;
+    for (const std::string& value : splitSet(text)) {
+        const Choice* choice = findBy(parameter.choices, value, &Choice::name);
+        words += choice != nullptr ? ' ' + choice->label : "";
+    }
+    return words;
+}
+
+/// What a study says of itself, the choices that it makes, and the workload that it leaves at its default.
+QString wordsOfStudy(const BundledStudy& bundled, const Catalog& catalog)
+{
+    const Study& study = bundled.study;
+    std::string words = bundled.name + ' ' + study.question + ' ' + study.title + ' ' + study.description;
+    for (const Case& one : effectiveCases(study, catalog)) {
+        const Descriptor& about = catalog.at(one.simulator).descriptor();
+        words += ' ' + about.title;
+        for (const Parameter& parameter : about.parameters) {
+            const Assignment* given = findAssignment(one.parameters, parameter.name);
+            if (given != nullptr && !parameter.choices.empty()) {
+                words += wordsOfValues(parameter, given->text);
+            } else if (parameter.name == "workload") {
+                words += wordsOfValues(parameter, given != nullptr ? given->text : parameter.fallback.toString());
+            }
+        }
+    }
+    return toQt(words);
+}
+
 } // namespace
 
 Gallery::Gallery(const Catalog& catalog, QWidget* parent)
     : QWidget(parent), m_studies(bundledStudies(catalog)), m_designs(new QMenu(this)), m_groups(new QListWidget),
-      m_search(new QLineEdit), m_heading(makeLabel({}, "display")), m_nothing(makeLabel({}, "quiet"))
+      m_search(new QLineEdit), m_heading(makeLabel({}, "display")), m_more(makeLabel({}, "quiet")), m_nothing(makeLabel({}, "quiet"))
 {
     m_designs->setObjectName("designs");
+    m_more->setObjectName("moreStudies");
     m_nothing->setObjectName("nothingFound");
     m_search->setObjectName("gallerySearch");
     m_search->setAccessibleName("Search the gallery");
-    m_search->setPlaceholderText("Search");
+    m_search->setPlaceholderText("Search, as in BERT or Eyeriss");
     m_search->setClearButtonEnabled(true);
     m_search->addAction(icon("search"), QLineEdit::LeadingPosition);
     m_search->setFixedWidth(tileWidth());
@@ -57,6 +90,7 @@ Gallery::Gallery(const Catalog& catalog, QWidget* parent)
     column->addWidget(m_waysIn = makeWaysIn(catalog));
     addSection(m_experiments, "Recent experiments", *column);
     addSection(m_questions, "Questions", *column);
+    column->addWidget(m_more);
     addSection(m_simulators, "Start from a simulator's defaults", *column);
     column->addWidget(m_nothing);
     column->addStretch();
@@ -76,7 +110,7 @@ Gallery::Gallery(const Catalog& catalog, QWidget* parent)
 
     connect(m_groups, &QListWidget::currentRowChanged, this, &Gallery::filter);
     connect(m_search, &QLineEdit::textChanged, this, &Gallery::filter);
-    m_groups->setCurrentRow(allQuestionsRow);
+    m_groups->setCurrentRow(homeRow);
 }
 
 QWidget* Gallery::makeSideBar(const Catalog& catalog)
@@ -91,14 +125,14 @@ QWidget* Gallery::makeSideBar(const Catalog& catalog)
         item->setData(headingRole, heading);
         return item;
     };
-    addGroup("All questions", "What do you want to find out?", {});
+    addGroup("Home", "What do you want to find out?", {});
     addGroup("My experiments", "My experiments", {});
     addGroup({}, {}, {})->setFlags(Qt::NoItemFlags);
     for (const auto& simulator : catalog.simulators()) {
         const Descriptor& about = simulator->descriptor();
         addGroup(toQt(about.title), toQt(about.title), about.id);
     }
-    if (!m_studies.empty() && m_studies.back().study.simulator.empty()) {
+    if (std::ranges::any_of(m_studies, [](const BundledStudy& one) { return one.study.simulator.empty(); })) {
         addGroup("Across simulators", "Across simulators", {});
     }
 
@@ -163,17 +197,23 @@ void Gallery::addSection(Section& section, const QString& caption, QVBoxLayout& 
 
 void Gallery::addStudies(const Catalog& catalog)
 {
-    for (const auto& [name, study] : m_studies) {
+    const std::vector<FrontStudy> front = frontStudies();
+    const auto placeOf = [&](const BundledStudy& one) {
+        return std::ranges::find(front, one.name, &FrontStudy::name) - front.begin();
+    };
+    std::ranges::stable_sort(m_studies, {}, placeOf);
+    for (const BundledStudy& bundled : m_studies) {
+        const auto& [name, study] = bundled;
         auto* tile =
             new Tile("study:" + toQt(name),
                      {.title = toQt(study.question), .detail = toQt(study.title), .thumbnail = bundledThumbnail(name)});
         tile->setToolTip(tooltipText(study.description + "\n\naccelscope run " + name));
-        connect(tile, &Tile::clicked, this, [this, &chosenStudy = study] { emit chosen(chosenStudy); });
-        const Simulator* simulator = catalog.find(study.simulator);
+        connect(tile, &Tile::clicked, this, [this, &bundled] { emit chosen(bundled.study); });
         m_questions.grid->addWidget(tile);
-        m_questions.entries.push_back({tile, toQt(study.simulator),
-                                       toQt(name + ' ' + study.question + ' ' + study.title + ' ' + study.description +
-                                            ' ' + (simulator != nullptr ? simulator->descriptor().title : ""))});
+        m_questions.entries.push_back({tile, toQt(study.simulator), wordsOfStudy(bundled, catalog), placeOf(bundled) < std::ssize(front)});
+    }
+    if (const auto more = std::ranges::count(m_questions.entries, false, &Entry::isOnFront); more > 0) {
+        m_more->setText(QString("%1 more are under their simulators, on the left. The search finds them too.").arg(more));
     }
     for (const auto& simulator : catalog.simulators()) {
         const Descriptor& about = simulator->descriptor();
@@ -238,12 +278,12 @@ void Gallery::filter()
     const int row = m_groups->currentRow();
     const QString group = m_groups->currentItem()->data(groupRole).toString();
     const QString search = m_search->text().trimmed();
-    const bool isFront = row == allQuestionsRow && search.isEmpty();
+    const bool isFront = row == homeRow && search.isEmpty();
     std::size_t found = 0;
     const auto show = [&](const Section& section, bool isWanted, std::size_t most) {
         std::size_t shown = 0;
         for (const Entry& entry : section.entries) {
-            const bool isShown = isWanted && shown < most && (row <= myExperimentsRow || entry.group == group) &&
+            const bool isShown = isWanted && shown < most && (isFront ? entry.isOnFront : row <= myExperimentsRow || entry.group == group) &&
                                  holdsEveryWord(entry.words, search);
             entry.tile->setVisible(isShown);
             shown += isShown ? 1 : 0;
@@ -255,9 +295,10 @@ void Gallery::filter()
     show(m_questions, row != myExperimentsRow, m_questions.entries.size());
     show(m_simulators, row != myExperimentsRow, m_simulators.entries.size());
     m_waysIn->setVisible(isFront);
+    m_more->setVisible(isFront && !m_more->text().isEmpty());
     m_heading->setText(m_groups->currentItem()->data(headingRole).toString());
     m_nothing->setText(search.isEmpty() ? "Whatever you run is kept here. Pick one of the questions to begin."
-                                        : "Nothing here matches. Try fewer words, or look under All questions.");
+                                        : "Nothing here matches. Try fewer words, or search from Home.");
     m_nothing->setVisible(found == 0);
 }
 

@@ -16,8 +16,8 @@ namespace accelscope {
 class Tile;
 class TileGrid;
 
-/// The first page: the ways in, the recent experiments, and the bundled studies, each titled with the question that
-/// it answers.
+/// The first page: the ways in, the recent experiments, and a few bundled studies, each titled with the question that
+/// it answers. The others are under their simulators, and in the search.
 class Gallery final : public QWidget {
     Q_OBJECT
 
@@ -48,6 +48,7 @@ private:
         Tile* tile = nullptr;
         QString group; ///< a simulator's id; empty for a study of several
         QString words; ///< what a search looks through
+        bool isOnFront = true;
     };
     struct Section {
         QLabel* caption = nullptr;
@@ -71,6 +72,7 @@ private:
     QListWidget* m_groups;
     QLineEdit* m_search;
     QLabel* m_heading;
+    QLabel* m_more;
     QLabel* m_nothing;
     QWidget* m_waysIn = nullptr;
     QVBoxLayout* m_sideBar = nullptr;

@@ -2,6 +2,7 @@
 
 #include "core/base/collections.h"
 #include "core/base/resources.h"
+#include "core/io/yaml.h"
 #include "core/plot/kinds/chart.h"
 #include "core/plot/kinds/timeline.h"
 #include "core/plot/styles.h"
@@ -117,36 +118,61 @@ std::string svgTimeline(const TimelinePanel& panel, const Frame& frame)
     return marks;
 }
 
-/// A machine or a schedule at a moment of its work, drawn by its own renderer, with its words taken out.
+/// Takes the words out of what QSvgGenerator wrote, and all that changes nothing at this size.
+std::string bareSvg(QString svg)
+{
+    svg = svg.mid(svg.indexOf("<g "));
+    for (const char* unwanted :
+         {R"((?s)<text.*?</text>)", R"(<g [^>]*>\s*</g>)", R"(\s(font-\w+|vector-effect|fill-rule)="[^"]*")",
+          R"re(\s(\w+-opacity="1"|stroke-line\w+="\w+"|transform="matrix\(1,0,0,1,0,0\)"))re", R"((?<=\d\d\.\d\d)\d+)",
+          "</svg>"}) {
+        svg.remove(QRegularExpression(unwanted));
+    }
+    return svg.simplified().replace("> <", "><").toStdString() + "\n";
+}
+
+/// A machine or a schedule at a moment of its work, drawn by its own renderer. Machines are about square, so the first
+/// and the last stand side by side.
 std::string svgMachine(const Plot& plot)
 {
     QBuffer buffer;
     QSvgGenerator generator;
     generator.setOutputDevice(&buffer);
-    {
-        QPainter painter(&generator);
-        const Frame frame{thumbnailRect};
-        const Theme theme = Theme::forPaper(20); // so large that the picture leaves no room for a key
+    QPainter painter(&generator);
+    const Theme theme = Theme::forPaper(20); // so large that the picture leaves no room for a key
+    const std::unique_ptr<PanelRenderer> renderer = makeRenderer(plot.figure.kind);
+    const auto draw = [&](const Panel& panel, const QRectF& room) {
+        const Frame frame{room};
         const std::vector<bool> selected;
         const QString search;
         const auto moment = plot.durationNs > 0 ? std::optional(plot.durationNs / 3) : std::nullopt;
-        const PanelView view{plot, plot.panels.back(), frame, theme, selected, search, moment};
-        const std::unique_ptr<PanelRenderer> renderer = makeRenderer(plot.figure.kind);
+        const PanelView view{plot, panel, frame, theme, selected, search, moment};
         renderer->paint(painter, view);
         if (moment) {
             renderer->paintMoment(painter, view, *moment);
         }
+    };
+    const Theme small = Theme::forPaper(8);
+    const double width = 30 * small.em();
+    if (plot.figure.kind == FigureKind::Machine && plot.panels.size() > 1 &&
+        renderer->height(plot, width, 1, small) > 0.7 * width) {
+        const double shift = thumbnailRect.width() / 2 + 4;
+        draw(plot.panels.front(), thumbnailRect.adjusted(0, 0, -shift, 0));
+        draw(plot.panels.back(), thumbnailRect.adjusted(shift, 0, 0, 0));
+    } else {
+        draw(plot.panels.back(), thumbnailRect);
     }
-    QString svg = QString::fromUtf8(buffer.data());
-    svg = svg.mid(svg.indexOf("<g "));
-    for (const char* unwanted :
-         {R"((?s)<text.*?</text>)", R"(<g [^>]*>\s*</g>)", R"(\s(font-\w+|vector-effect)="[^"]*")", "</svg>"}) {
-        svg.remove(QRegularExpression(unwanted));
-    }
-    return svg.simplified().toStdString() + "\n";
+    painter.end();
+    return bareSvg(QString::fromUtf8(buffer.data()));
 }
 
 } // namespace
+
+std::vector<FrontStudy> frontStudies()
+{
+    const YamlNode list = parseYaml("gallery.yaml", resource("gallery.yaml"));
+    return mapped<FrontStudy>(list.entries(), [](const YamlNode& one) { return FrontStudy{one.key, one.text()}; });
+}
 
 std::string thumbnailOf(const Plot& plot)
 {

@@ -9,7 +9,16 @@ class QRectF;
 // ahead of time into resources/thumbnails.
 namespace accelscope {
 
-/// The marks of a plot's first panel without any text, as SVG. Empty for a plot that has no such marks.
+/// A study of the gallery's first page.
+struct FrontStudy {
+    std::string name;
+    std::string pictured; ///< the kind of figure that its thumbnail shows
+};
+
+/// Reads resources/gallery.yaml.
+[[nodiscard]] std::vector<FrontStudy> frontStudies();
+
+/// The marks of a plot without any text, as SVG. Empty for a plot that has no such marks.
 [[nodiscard]] std::string thumbnailOf(const Plot& plot);
 
 /// Empty if that study has none.

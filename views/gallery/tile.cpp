@@ -128,10 +128,8 @@ void Tile::keyPressEvent(QKeyEvent* event)
     }
 }
 
-TileGrid::TileGrid(int leastWidth, bool fills) : m_leastWidth(leastWidth), m_fills(fills)
+TileGrid::TileGrid(int leastWidth, bool fills) : FlowLayout(space::large), m_leastWidth(leastWidth), m_fills(fills)
 {
-    setSpacing(space::large);
-    setContentsMargins({});
 }
 
 void TileGrid::clear()
@@ -144,15 +142,9 @@ void TileGrid::clear()
     }
 }
 
-void TileGrid::setGeometry(const QRect& rect)
+int TileGrid::flow(const QRect& rect, bool moves) const
 {
-    QLayout::setGeometry(rect);
-    place(rect, true);
-}
-
-int TileGrid::place(const QRect& rect, bool moves) const
-{
-    QList<QLayoutItem*> shown = m_items;
+    QList<QLayoutItem*> shown = items();
     shown.removeIf([](const QLayoutItem* item) { return item->isEmpty(); });
     const int count = static_cast<int>(shown.size());
     const int fitting = (rect.width() + spacing()) / (m_leastWidth + spacing());

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "views/flow_layout.h"
+
 #include <QAbstractButton>
-#include <QLayout>
 
 namespace accelscope {
 
@@ -40,32 +41,22 @@ private:
 };
 
 /// Sets widgets in columns of equal width, as many as fit. Those of one row are equally high.
-class TileGrid final : public QLayout {
+class TileGrid final : public FlowLayout {
 public:
     /// With `fills`, a few widgets share the whole width.
     explicit TileGrid(int leastWidth, bool fills = false);
-    ~TileGrid() override { qDeleteAll(m_items); }
 
     /// Deletes the widgets.
     void clear();
 
-    void addItem(QLayoutItem* item) override { m_items.push_back(item); }
-    [[nodiscard]] int count() const override { return static_cast<int>(m_items.size()); }
-    [[nodiscard]] QLayoutItem* itemAt(int index) const override { return m_items.value(index); }
-    QLayoutItem* takeAt(int index) override { return index >= 0 && index < count() ? m_items.takeAt(index) : nullptr; }
-    [[nodiscard]] Qt::Orientations expandingDirections() const override { return {}; }
-    [[nodiscard]] bool hasHeightForWidth() const override { return true; }
-    [[nodiscard]] int heightForWidth(int width) const override { return place({0, 0, width, 0}, false); }
     [[nodiscard]] QSize sizeHint() const override { return {m_leastWidth, 0}; }
-    void setGeometry(const QRect& rect) override;
+    [[nodiscard]] QSize minimumSize() const override { return {0, 0}; }
 
 private:
-    /// Returns the height.
-    int place(const QRect& rect, bool moves) const;
+    int flow(const QRect& rect, bool moves) const override;
 
     int m_leastWidth;
     bool m_fills;
-    QList<QLayoutItem*> m_items;
 };
 
 } // namespace accelscope

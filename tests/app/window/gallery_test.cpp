@@ -22,6 +22,8 @@
 #include <QTimer>
 #include <QWindow>
 
+#include <set>
+
 using namespace accelscope;
 using namespace accelscope::testing;
 
@@ -149,6 +151,43 @@ private slots:
         }
         QCOMPARE(heights.size(), 2U);
         QVERIFY(std::abs(heights[1] / heights[0] - 4) < 0.02);
+    }
+
+    void theFirstPageIsShortAndItsFirstRowsCoverTheSimulators()
+    {
+        const WindowDriver user(builtInCatalog());
+        const QStringList shown = tilesShown(user, "study:").split(' ');
+        const std::vector<FrontStudy> front = frontStudies();
+        QVERIFY(shown.size() <= 16);
+        QCOMPARE(shown.size(), std::ssize(front));
+        std::set<std::string> covered;
+        for (std::size_t place = 0; place < front.size(); ++place) {
+            QCOMPARE(shown[static_cast<qsizetype>(place)], toQt(front[place].name));
+            const Study study = findStudy(front[place].name, builtInCatalog());
+            QVERIFY2(std::ranges::any_of(study.figures, [&](const Figure& one) { return kindName(one.kind) == front[place].pictured; }), front[place].name.c_str());
+            if (place < builtInCatalog().ids().size()) {
+                covered.insert(study.simulator);
+            }
+        }
+        QCOMPARE(covered.size(), builtInCatalog().ids().size());
+
+        auto& groups = user.find<QListWidget>("groups");
+        QStringList grouped;
+        for (int row = 3; row < groups.count(); ++row) {
+            groups.setCurrentRow(row);
+            grouped << tilesShown(user, "study:").split(' ');
+        }
+        QCOMPARE(grouped.size(), std::ssize(bundledStudies(builtInCatalog())));
+    }
+
+    void theSearchFindsAStudyByItsWorkload()
+    {
+        const WindowDriver user(builtInCatalog());
+        for (const char* words : {"GNMT", "bert-base", "MobileNet V2"}) {
+            user.type("gallerySearch", words);
+            QVERIFY2(tilesShown(user, "study:").contains("systolic-dataflows"), words);
+            QVERIFY2(!tilesShown(user, "study:").contains("memory-sram"), words);
+        }
     }
 
     void groupsAndTheSearchNarrowTheStudies()

@@ -5,6 +5,7 @@
 
 #include "app/window/workspace/workspace.h"
 #include "app/workbench/stored_results.h"
+#include "core/base/collections.h"
 #include "core/io/files.h"
 #include "core/study/study_file.h"
 #include "simulators/simulators.h"
@@ -24,15 +25,21 @@ using namespace accelscope::testing;
 
 namespace {
 
-/// Of the first figure that has one, but if possible of a kind that its last neighbours in the gallery are not.
-std::string nextThumbnail(const WindowDriver& user, const QString& database, std::vector<FigureKind>& kinds)
+/// Of the kind that resources/gallery.yaml names. Otherwise it is of the first figure that has one, but if possible of a
+/// kind that its last neighbours in the gallery are not.
+std::string nextThumbnail(const WindowDriver& user, const QString& database, const std::string& study, std::vector<FigureKind>& kinds)
 {
+    const std::vector<FrontStudy> front = frontStudies();
+    const FrontStudy* named = findBy(front, study, &FrontStudy::name);
     Database stored(database.toStdString());
     StoredResults results(stored, builtInCatalog(), user.window().session().experiment());
     std::string best;
     std::ptrdiff_t bestDistance = -1;
     FigureKind bestKind = FigureKind::Line;
     for (const Figure& figure : user.comparison().figures()) {
+        if (named != nullptr && named->pictured != kindName(figure.kind)) {
+            continue;
+        }
         constexpr std::ptrdiff_t farEnough = 4;
         const auto last = std::find(kinds.rbegin(), kinds.rend(), figure.kind);
         const std::ptrdiff_t distance = last == kinds.rend() ? farEnough : std::min(farEnough, last - kinds.rbegin());
@@ -93,7 +100,7 @@ int main(int argc, char** argv)
         if (arguments[0] == "screenshots") {
             photograph(user, folder.filePath(toQt(name)), user.window().workspace().pages()->titles());
         } else {
-            writeFile(folder.filePath(toQt(name) + ".svg").toStdString(), nextThumbnail(user, database, kinds));
+            writeFile(folder.filePath(toQt(name) + ".svg").toStdString(), nextThumbnail(user, database, name, kinds));
         }
     }
 }
