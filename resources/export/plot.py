@@ -165,6 +165,16 @@ def draw_chart(axes: Any, panel: Json, document: Json) -> None:
                       ha="left" if vertical else "right", va="top" if vertical else "bottom")
 
 
+def draw_arrow(axes: Any, arrow: Json, sideways: bool) -> None:
+    """Puts the text towards the middle of the panel. To move it, change xytext."""
+    tip = (arrow["y"], arrow["x"]) if sideways else (arrow["x"], arrow["y"])
+    right, high = (axes.transScale + axes.transLimits).transform(tip) > 0.5
+    axes.annotate(fill(plain(arrow["text"]), 24), tip, xytext=(-14 if right else 14, -20 if high else 20),
+                  textcoords="offset points", ha="right" if right else "left", va="top" if high else "bottom",
+                  bbox={"facecolor": "white", "linewidth": 0, "pad": 1},
+                  arrowprops={"arrowstyle": "-|>", "color": "black", "linewidth": 0.5})
+
+
 def draw_axis(axis: Any, about: Json, inches: float) -> float:
     """Breaks, turns and thins category names to fit that length. Returns the inches that turned ones need."""
     axis.set_label_text(fill(plain(about["title"]), int(18 * inches) + 8))
@@ -236,7 +246,10 @@ def suitable_row_height(document: Json) -> float:
 
 
 def draw(document: Json, output: Path) -> None:
-    plt.rcParams.update({"font.size": 8, "font.family": "sans-serif", "pdf.fonttype": 42, "hatch.linewidth": 0.4,
+    plt.rcParams.update({"font.size": 8, "pdf.fonttype": 42, "hatch.linewidth": 0.4,
+                         "font.family": "serif" if document["serif"] else "sans-serif",
+                         "font.serif": ["Liberation Serif", "Times New Roman", "STIXGeneral"],
+                         "mathtext.fontset": "stix" if document["serif"] else "dejavusans",
                          "axes.spines.top": False, "axes.spines.right": False, "axes.axisbelow": True})
     document["sideways"] = lies_sideways(document)
     panels, columns, width = document["panels"], document["columns"], document["width_inches"]
@@ -258,6 +271,9 @@ def draw(document: Json, output: Path) -> None:
         axes.set_ylim(left["from"], left["to"])
         if left["reversed"] or document["sideways"]:
             axes.invert_yaxis()
+        for arrow in document["arrows"]:
+            if arrow["panel"] == number + 1:
+                draw_arrow(axes, arrow, document["sideways"])
         if left["categories"] and number % columns > 0:
             axes.tick_params(labelleft=False)
             axes.set_ylabel("")

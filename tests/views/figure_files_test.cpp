@@ -47,6 +47,18 @@ private slots:
         QVERIFY(pdf.find("Date") == std::string::npos);
     }
 
+    void theMatplotlibScriptKeepsNotesAndTheSerifFont()
+    {
+        const Plot plot = toyPlot("parameters: {size: [2, 4]}\n"
+                                  "figures: [{y: cost, serif: true, arrows: [{text: The knee, x: 4}]}]");
+        writeFile(m_folder.filePath("n.py").toStdString(), matplotlibScript(plot, 3.5, 0, digest));
+        const Finished drawn = runProgram("/usr/bin/python3", {"-W", "error::UserWarning", "n.py"}, m_folder.path());
+        QVERIFY2(drawn.status == 0, drawn.err.c_str());
+        VERIFY_CONTAINS(runProgram("pdftotext", {"n.pdf", "-"}, m_folder.path()).out, "The knee");
+        const std::string fonts = runProgram("pdffonts", {"n.pdf"}, m_folder.path()).out;
+        QVERIFY2(fonts.find("TrueType") != std::string::npos && fonts.find("Sans") == std::string::npos, fonts.c_str());
+    }
+
     void theMatplotlibScriptOfEachKindDrawsWithoutComplaint_data()
     {
         QTest::addColumn<QString>("figure");

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/formats/table_writers.h"
 #include "core/model/declarations.h"
+#include "core/plot/chart/arrows.h"
 #include "core/plot/kind_traits.h"
 #include "core/plot/kinds/timeline.h"
 #include "core/plot/styles.h"
@@ -120,7 +121,14 @@ std::string matplotlibScript(const Plot& plot, double widthInches, double height
                          {"colour_centre", plot.colourCentre.value_or(noNumber)},
                          {"colour", plot.colour ? scriptAxis(*plot.colour) : OrderedJson()},
                          {"footnote", figure.notes ? plot.footnote() : ""},
+                         {"serif", figure.serif},
+                         {"arrows", OrderedJson::array()},
                          {"legend", OrderedJson::array()}};
+    for (const Arrow& arrow : figure.arrows) {
+        if (const std::optional<PlotPoint> tip = plot::targetOf(plot, arrow)) {
+            document["arrows"].push_back({{"text", arrow.text}, {"panel", arrow.panel}, {"x", tip->x}, {"y", tip->base + tip->y}});
+        }
+    }
     if (figure.legend != LegendPlace::None) {
         std::ranges::transform(plot.legend, std::back_inserter(document["legend"]), scriptStyle);
     }
