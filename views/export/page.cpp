@@ -63,7 +63,8 @@ public:
         const double foot = share * m_theme.heightOf(footnote);
 
         // The panels take up any difference between the height that they want and the page's.
-        const double natural = area.top() + sumOf<double>(m_rows, [&](const Row& row) { return heightOf(row); }) + foot;
+        const double gap = m_theme.em() / 2; // so that a caption is nearer to its part than to the next
+        const double natural = area.top() + sumOf<double>(m_rows, [&](const Row& row) { return heightOf(row) + gap; }) - gap + foot;
         const int points = m_size.height > 0 ? m_size.height : std::min(tallestPoints, wholePoints(natural));
         const auto data = sumOf<double>(m_rows, &Row::data);
         const double stretch = (data + points * pixelsPerPoint - natural) / data;
@@ -73,7 +74,7 @@ public:
         for (Row& row : m_rows) {
             row.data *= stretch;
             place(row, top, page);
-            top += heightOf(row);
+            top += heightOf(row) + (&row == &m_rows.back() ? 0 : gap);
         }
         if (!footnote.isEmpty()) {
             m_frame.texts.push_back({{m_theme.unit, top, m_width - m_theme.unit, foot},

@@ -1,6 +1,7 @@
 #include "views/paper/page_view.h"
 
 #include "core/model/value.h"
+#include "core/plot/chart/arrows.h"
 #include "core/plot/kinds/chart.h"
 #include "views/export/figure_files.h"
 
@@ -9,9 +10,20 @@
 #include <QPainter>
 
 #include <algorithm>
+#include <cmath>
 
 namespace accelscope {
 namespace {
+
+/// A bar is near along all its length.
+double distanceToMark(const Frame& frame, const Series& series, const PlotPoint& point, QPointF from)
+{
+    const PlotPoint mark = plot::markOf(series, point);
+    const QPointF tip = frame.at(mark);
+    const QPointF foot = series.shape == Shape::Bars ? frame.at({.x = mark.x, .y = std::max(mark.base, frame.y.low)}) : tip;
+    const QRectF span = QRectF(foot, tip).normalized();
+    return std::hypot(std::max({span.left() - from.x(), from.x() - span.right(), 0.0}), std::max({span.top() - from.y(), from.y() - span.bottom(), 0.0}));
+}
 
 /// Gives an arrow to the chart's mark that is nearest to a place, such that it follows the data where it can.
 std::optional<Arrow> arrowNear(const PlacedPlot& part, QPointF at)
@@ -26,7 +38,7 @@ std::optional<Arrow> arrowNear(const PlacedPlot& part, QPointF at)
     double least = std::numeric_limits<double>::max();
     for (const Series& series : panel.as<Chart>().series) {
         for (const PlotPoint& point : series.points) {
-            if (const double away = QLineF(at, part.layout.panels[*index].frame.at(point)).length(); away < least) {
+            if (const double away = distanceToMark(part.layout.panels[*index].frame, series, point, at); !std::isnan(point.y) && away < least) {
                 least = away;
                 arrow = {.x = panel.x.categories.empty() ? Value(point.x / panel.x.factor).toString()
                                                          : panel.x.categoryAt(point.x),

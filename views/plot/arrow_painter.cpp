@@ -17,7 +17,7 @@ std::vector<QPointF> inkedPoints(const PanelView& view)
     std::vector<QPointF> inked;
     for (const Series& series : view.panel.as<Chart>().series) {
         for (std::size_t at = 0; at < series.points.size(); ++at) {
-            const PlotPoint& point = series.points[at];
+            const PlotPoint point = plot::markOf(series, series.points[at]);
             const QPointF to = view.frame.at(point);
             QPointF from = series.shape == Shape::Points || at == 0 ? to : view.frame.at(series.points[at - 1]);
             if (series.shape == Shape::Bars) {
@@ -79,17 +79,21 @@ void paintArrows(QPainter& painter, const PanelView& view, std::size_t panel)
         const QRectF box =
             clearestPlace(view, {theme.widthOf(text) + 2 * theme.unit, theme.heightOf(text)}, tip, taken);
         taken.push_back(box);
-        QLineF shaft(nearestIn(box, tip), tip);
+        // The shaft starts at the line that faces the tip, which may be shorter than the box.
+        const QString facing = tip.y() > box.center().y() ? text.section('\n', -1) : text.section('\n', 0, 0);
+        const bool isBeside = tip.y() > box.top() && tip.y() < box.bottom();
+        const double inset = isBeside ? 0 : (theme.widthOf(text) - theme.widthOf(facing)) / 2;
+        QLineF shaft(nearestIn(box.adjusted(inset, 0, -inset, 0), tip), tip);
         shaft.setLength(std::max(theme.unit, shaft.length() - 2 * theme.unit));
         const auto barb = [&](double turn) {
             return shaft.p2() + QLineF::fromPolar(3.5 * theme.unit, shaft.angle() + turn).p2();
         };
         painter.save();
+        painter.fillRect(box, theme.background);
         painter.setPen(plainPen(theme.ink, 0.5 * theme.unit));
         painter.setBrush(theme.ink);
         painter.drawLine(shaft);
         painter.drawPolygon(QPolygonF({shaft.p2(), barb(160), barb(200)}));
-        painter.fillRect(box, theme.background);
         painter.setFont(theme.font);
         painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
         painter.restore();

@@ -22,6 +22,12 @@ std::optional<double> placeOnAxis(const PlotAxis& axis, const std::string& text)
 
 } // namespace
 
+PlotPoint markOf(const Series& series, PlotPoint point)
+{
+    point.x += series.shape == Shape::Bars ? barGroupWidth * ((series.slot + 0.5) / series.slotCount - 0.5) : 0;
+    return point;
+}
+
 std::optional<PlotPoint> targetOf(const Plot& plot, const Arrow& arrow)
 {
     const auto index = static_cast<std::size_t>(arrow.panel - 1);
@@ -49,7 +55,7 @@ std::optional<PlotPoint> targetOf(const Plot& plot, const Arrow& arrow)
         }
         for (const PlotPoint& point : series.points) {
             if (!std::isnan(point.y) && (!nearest || rank(point) < rank(*nearest))) {
-                nearest = point;
+                nearest = markOf(series, point);
             }
         }
     }
