@@ -112,7 +112,26 @@ void FigureCard::setPlot(const std::shared_ptr<const Plot>& plot)
     m_report->setText(features.hint);
     m_report->setVisible(!features.hint.isEmpty());
     m_invitation->setText(features.invitation);
-    m_invitation->setVisible(!features.invitation.isEmpty());
+    fitInvitation();
+}
+
+/// It gives way to the title and the controls, and is left out rather than cut.
+void FigureCard::fitInvitation()
+{
+    const QString text = m_plot ? m_view->renderer().features().invitation : QString();
+    const int controls = m_choices->sizeHint().width() + (m_subjects->isHidden() ? 0 : m_subjects->sizeHint().width());
+    const int title = m_title->fontMetrics().horizontalAdvance(m_title->text());
+    const int own = m_invitation->fontMetrics().horizontalAdvance(text);
+    const int spare = width() - controls - 8 * fontInfo().pixelSize(); // for the buttons and the margins
+    m_invitation->setVisible(!text.isEmpty() && title + own < spare);
+    auto* header = static_cast<QBoxLayout*>(layout()->itemAt(0)->layout());
+    header->setStretchFactor(m_title, std::max(1, title));
+    header->setStretchFactor(m_invitation, std::max(1, spare - title));
+}
+
+void FigureCard::resizeEvent(QResizeEvent* /*event*/)
+{
+    fitInvitation();
 }
 
 void FigureCard::setCurrent(bool isCurrent)

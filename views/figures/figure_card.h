@@ -38,11 +38,13 @@ signals:
 
 private:
     bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
 
     /// The part's place is in the card's pixels.
     void openField(const FigurePart& part);
+    void fitInvitation();
     void editTitle();
     void takeField();
     void offerLegendPlaces(QPoint where);
