@@ -84,6 +84,8 @@ private:
 
     void saveStudy();
     void importTable(const QString& path);
+    /// Asks for its bundle, if the history lacks its experiment.
+    void openExport(const QString& path);
     void mergeBundle(const QString& path);
     bool giveToOpenStudy(const QString& path);
     void measureModels();

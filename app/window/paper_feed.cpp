@@ -1,5 +1,6 @@
 #include "app/window/paper_feed.h"
 
+#include "app/window/workspace/workspace.h"
 #include "app/workbench/paper/paper_writing.h"
 #include "core/base/collections.h"
 #include "core/io/files.h"
@@ -21,6 +22,19 @@ std::string paperOnDisk(const std::string& path)
     return QFileInfo::exists(toQt(path)) ? readFile(path, maxYamlBytes) : "";
 }
 
+/// Gives the number of `from`, if that is the open study with other settings or figures, and otherwise 0. A study that
+/// is started again from the gallery or from its file has a new lineage, but the same title.
+std::int64_t otherRevision(History& history, const std::string& from, const ExperimentSummary& open)
+{
+    try {
+        const ExperimentSummary used = history.summary(history.find(from));
+        const bool isSameStudy = used.lineage == open.lineage || (!open.title.empty() && used.title == open.title);
+        return isSameStudy && used.digest != open.digest ? used.id : 0;
+    } catch (const InputError&) {
+        return 0; // a study's name, or an experiment of another database
+    }
+}
+
 QString reportInWords(const PaperReport& report)
 {
     const auto cell = [&](std::size_t row, std::size_t column) {
@@ -36,18 +50,21 @@ QString reportInWords(const PaperReport& report)
 
 } // namespace
 
-PaperFeed::PaperFeed(Session& session, WorkQueue& queue, const Catalog& catalog, std::string databasePath,
+PaperFeed::PaperFeed(Session& session, Workspace& workspace, WorkQueue& queue, const Catalog& catalog, std::string databasePath,
                      QWidget* window)
     : QObject(window), m_session(session), m_queue(queue), m_catalog(catalog), m_databasePath(std::move(databasePath)),
       m_dialog(new PaperDialog([this] { return pinOpenExperiment(); }, window))
 {
-    const auto offer = [this] {
+    const auto offer = [this, &workspace] {
         if (m_session.comparison()) {
-            m_dialog->offer(*m_session.comparison());
+            m_dialog->offer(*m_session.comparison(), workspace.selectedRuns());
         }
     };
     offer();
     connect(&session, &Session::comparisonChanged, this, offer);
+    connect(&workspace, &Workspace::runsSelected, this, offer);
+    connect(&session, &Session::comparisonChanged, this, &PaperFeed::findUpdate);
+    connect(m_dialog, &PaperDialog::previewWanted, this, &PaperFeed::findUpdate);
     connect(m_dialog, &PaperDialog::pathChosen, this, &PaperFeed::open);
     connect(m_dialog, &PaperDialog::edited, this, &PaperFeed::save);
     connect(m_dialog, &PaperDialog::previewWanted, this, &PaperFeed::preview);
@@ -68,6 +85,37 @@ void PaperFeed::show()
     open(settings.value("paper/file", folder.filePath("paper.yaml")).toString());
     m_dialog->show();
     m_dialog->raise();
+    findUpdate();
+}
+
+void PaperFeed::add(const Plot& plot, const std::string& size)
+{
+    show();
+    m_dialog->add(offerOf(*m_session.comparison(), plot), size);
+}
+
+void PaperFeed::findUpdate()
+{
+    if (!m_dialog->isVisible() || m_session.experiment() == 0) {
+        return;
+    }
+    const std::vector<PaperExport>& exports = m_dialog->paper().exports;
+    std::vector<std::string> sources;
+    for (std::size_t step = 0; step < exports.size(); ++step) {
+        for (const std::string& from : exports[(m_dialog->current().value_or(0) + step) % exports.size()].sources()) {
+            addUnique(sources, from);
+        }
+    }
+    m_queue.append([this, sources, open = m_session.comparison()->experiment().summary](const WorkQueue::Task& task) {
+        History history(task.database());
+        for (const std::string& from : sources) {
+            if (const std::int64_t id = otherRevision(history, from, open); id != 0) {
+                task.post([this, from, id] { m_dialog->offerUpdate(from, id); });
+                return;
+            }
+        }
+        task.post([this] { m_dialog->offerUpdate({}, 0); });
+    });
 }
 
 std::string PaperFeed::pinOpenExperiment()
@@ -183,7 +231,9 @@ void PaperFeed::finishWriting(const std::vector<PreparedExport>& exports, const 
         if (!bundle.empty()) {
             m_queue.append([this, bundle, text, ids = report.experiments](const WorkQueue::Task& task) {
                 Transfer(task.database()).bundle(withSourcesOfExports(task.database(), ids), bundle);
-                task.post([this, bundle, text] { m_dialog->showReport("Wrote " + toQt(bundle) + ". " + text); });
+                task.post([this, file = toQt(bundle), text] {
+                    m_dialog->showReport(QString("Wrote %1. A reviewer opens it with Reproduce a figure, or checks every file with:\naccelscope replay --all --figures checked --db %2\n%3").arg(file, QFileInfo(file).fileName(), text));
+                });
             });
         }
     } catch (const FileInTheWay& file) {

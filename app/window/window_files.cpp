@@ -9,8 +9,10 @@
 #include "core/base/error.h"
 #include "core/io/files.h"
 #include "core/io/yaml_includes.h"
+#include "core/plot/output/stamp.h"
 #include "core/study/study_file.h"
 #include "core/study/value_set.h"
+#include "database/history.h"
 #include "views/form/study_form.h"
 #include "views/gallery/gallery.h"
 #include "views/text.h"
@@ -53,6 +55,16 @@ bool hasTaker(const Catalog& catalog, const QString& path)
     });
 }
 
+bool isInHistory(const std::string& databasePath, const std::string& digest)
+{
+    Database database(databasePath);
+    try {
+        return History(database).find(digest) != 0;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 } // namespace
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
@@ -72,7 +84,7 @@ void MainWindow::openFile(const QString& path)
         if (!QFileInfo::exists(path) || isStudyFile(path)) {
             m_session.start(findStudy(path.toStdString(), m_catalog));
         } else if (QStringList{"pdf", "svg", "png", "gif", "tex", "md", "py"}.contains(suffix)) {
-            m_session.open(path.toStdString());
+            openExport(path);
         } else if (suffix == "db" || suffix == "sqlite") {
             mergeBundle(path);
         } else if (!hasTaker(m_catalog, path)) {
@@ -83,6 +95,29 @@ void MainWindow::openFile(const QString& path)
     } catch (const std::runtime_error& error) {
         showError(error.what());
     }
+}
+
+void MainWindow::openExport(const QString& path)
+{
+    const std::string digest = digestInStamp(readFile(path.toStdString()));
+    if (digest.empty() || isInHistory(m_databasePath, digest)) {
+        m_session.open(path.toStdString());
+        return;
+    }
+    const QFileInfo file(path);
+    showError(file.fileName() + " comes from an experiment that is not in your history. Choose the bundle (.db) that "
+                                "came with it, or ask its author for one.");
+    auto* dialog = new QFileDialog(this, "The bundle of " + file.fileName(), file.path(), "Bundles (*.db *.sqlite)");
+    dialog->setObjectName("bundleOfExport");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, [this, path](const QString& bundle) {
+        m_session.queue().append([this, path, bundle](const WorkQueue::Task& task) {
+            mergeDatabases(task.database(), {bundle.toStdString()});
+            task.post([this, path] { openFile(path); });
+        });
+    });
+    dialog->open();
 }
 
 void MainWindow::mergeBundle(const QString& path)

@@ -19,7 +19,7 @@ constexpr std::size_t mostParts = 12;
 
 PaperFigure readPaperFigure(const YamlNode& node)
 {
-    node.allowOnly({"from", "figure", "title", "width", "arrows"});
+    node.allowOnly({"from", "figure", "title", "width", "arrows", "layer", "runs"});
     PaperFigure part{.from = node.at("from").text()};
     if (const YamlNode& figure = node.at("figure"); figure.isMap()) {
         part.own = readFigure(figure);
@@ -37,6 +37,12 @@ PaperFigure readPaperFigure(const YamlNode& node)
     }
     if (const YamlNode* arrows = node.find("arrows")) {
         part.arrows = mapped<Arrow>(arrows->items(), readArrow);
+    }
+    if (const YamlNode* layer = node.find("layer")) {
+        part.layer = layer->text();
+    }
+    if (const YamlNode* runs = node.find("runs")) {
+        part.runs = runs->texts();
     }
     return part;
 }
@@ -125,6 +131,8 @@ std::string partAsYaml(const PaperFigure& part)
     }
     text += part.title.empty() ? "" : "        title: " + yamlScalar(part.title) + "\n";
     text += part.width == 1 ? "" : "        width: " + Value(part.width).toString() + "\n";
+    text += part.layer.empty() ? "" : "        layer: " + yamlScalar(part.layer) + "\n";
+    text += part.runs.empty() ? "" : "        runs: [" + joined(mapped<std::string>(part.runs, yamlScalar), ", ") + "]\n";
     text += part.arrows.empty() ? "" : "        arrows:\n";
     for (const Arrow& arrow : part.arrows) {
         text += "          - " + writeArrow(arrow) + "\n";
@@ -144,6 +152,11 @@ std::string valueAsYaml(const NamedValue& named)
 }
 
 } // namespace
+
+std::vector<std::string> PaperExport::sources() const
+{
+    return concatenated({mapped<std::string>(figures, &PaperFigure::from), mapped<std::string>(values, &NamedValue::from)});
+}
 
 Paper parsePaper(std::string_view fileName, std::string_view bytes)
 {
@@ -184,6 +197,25 @@ std::string writePaper(const Paper& paper)
         text += one.values.empty() ? "" : "    values:\n" + joined(mapped<std::string>(one.values, valueAsYaml), "");
     }
     return text;
+}
+
+std::string latexToInclude(const PaperExport& one)
+{
+    if (!one.values.empty()) {
+        const auto macros = mapped<std::string>(one.values, [](const NamedValue& named) { return "\\" + named.name + "{}"; });
+        return fmt::format("\\input{{{}}} % defines {}\n", one.file, joined(macros, " "));
+    }
+    const std::filesystem::path path(one.file);
+    const std::string extension = lowerCase(path.extension().string());
+    if (extension != ".tex" && extension != ".pdf" && extension != ".png") {
+        return {};
+    }
+    constexpr int widestColumn = 300; // points
+    const std::string star = parsePageSize(one.size).width > widestColumn ? "*" : "";
+    if (extension == ".tex") {
+        return fmt::format("\\begin{{table{0}}}\n  \\caption{{}}\\label{{tab:{1}}}\n  \\input{{{2}}}\n\\end{{table{0}}}\n", star, path.stem().string(), one.file);
+    }
+    return fmt::format("\\begin{{figure{0}}}\n  \\centering\\includegraphics{{{2}}}\n  \\caption{{}}\\label{{fig:{1}}}\n\\end{{figure{0}}}\n", star, path.stem().string(), one.file);
 }
 
 } // namespace accelscope

@@ -14,6 +14,8 @@ struct PaperFigure {
     std::string title; ///< replaces the figure's
     double width = 1;  ///< against the others of its row
     std::vector<Arrow> arrows;
+    std::string layer;
+    std::vector<std::string> runs; ///< filters, for a figure that shows a few of many runs
 
     friend bool operator==(const PaperFigure&, const PaperFigure&) = default;
 };
@@ -51,6 +53,9 @@ struct PaperExport {
     std::vector<PaperFigure> figures;
     std::vector<NamedValue> values;
 
+    /// The `from` of each figure or value.
+    [[nodiscard]] std::vector<std::string> sources() const;
+
     friend bool operator==(const PaperExport&, const PaperExport&) = default;
 };
 
@@ -64,5 +69,9 @@ struct Paper {
 /// Throws InputError, with the line, for anything that no experiment could make right.
 [[nodiscard]] Paper parsePaper(std::string_view fileName, std::string_view bytes);
 [[nodiscard]] std::string writePaper(const Paper& paper);
+
+/// Gives the lines that put an export into a LaTeX document in the paper's folder. Empty for a form that LaTeX cannot
+/// take.
+[[nodiscard]] std::string latexToInclude(const PaperExport& one);
 
 } // namespace accelscope

@@ -25,8 +25,8 @@
 
 namespace accelscope {
 
-ExportDialog::ExportDialog(const std::vector<std::shared_ptr<const Plot>>& plots, Writer write, QWidget* parent)
-    : QDialog(parent), m_write(std::move(write)), m_size(new QComboBox), m_format(new QComboBox), m_path(new QLineEdit),
+ExportDialog::ExportDialog(const std::shared_ptr<const Plot>& plot, Writer write, QWidget* parent)
+    : QDialog(parent), m_write(std::move(write)), m_figures(new QComboBox), m_size(new QComboBox), m_format(new QComboBox), m_path(new QLineEdit),
       m_preview(new QLabel), m_caption(makeLabel({}))
 {
     setWindowTitle("Export figure");
@@ -40,11 +40,7 @@ ExportDialog::ExportDialog(const std::vector<std::shared_ptr<const Plot>>& plots
     }
     m_size->setCurrentText(settings.value("export/size", m_size->itemText(0)).toString());
     m_format->setObjectName("format");
-    auto* figures = new QComboBox;
-    figures->setObjectName("figure");
-    for (const auto& plot : plots) {
-        figures->addItem(toQt(plot->figure.title.empty() ? plot->figure.name : plot->figure.title));
-    }
+    m_figures->setObjectName("figure");
     m_path->setObjectName("path");
     m_path->setAccessibleName("File");
     m_path->setText(QDir(settings.value("export/folder", QDir::currentPath()).toString()).filePath("figure.pdf"));
@@ -53,7 +49,7 @@ ExportDialog::ExportDialog(const std::vector<std::shared_ptr<const Plot>>& plots
     pathRow->addWidget(m_path);
     pathRow->addWidget(browseButton);
     auto* form = new QFormLayout;
-    form->addRow("Fi&gure", figures);
+    form->addRow("Fi&gure", m_figures);
     form->addRow("&Size", m_size);
     form->addRow("&Format", m_format);
     form->addRow("File", pathRow);
@@ -69,6 +65,9 @@ ExportDialog::ExportDialog(const std::vector<std::shared_ptr<const Plot>>& plots
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
     QPushButton* copyButton = buttons->addButton("&Copy", QDialogButtonBox::ActionRole);
     copyButton->setObjectName("copy");
+    QPushButton* paperButton = buttons->addButton("Add to the &Paper", QDialogButtonBox::ResetRole);
+    paperButton->setObjectName("addToPaper");
+    paperButton->setToolTip("A paper composes figures, and writes them all again after a change");
     buttons->button(QDialogButtonBox::Save)->setObjectName("save");
     auto* column = new QVBoxLayout(this);
     column->addWidget(sheet, 1);
@@ -86,9 +85,24 @@ ExportDialog::ExportDialog(const std::vector<std::shared_ptr<const Plot>>& plots
     connect(copyButton, &QPushButton::clicked, this, &ExportDialog::copy);
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::save);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(figures, &QComboBox::currentIndexChanged, this,
-            [this, plots](int index) { choose(plots.at(static_cast<std::size_t>(index))); });
-    choose(plots.front());
+    connect(paperButton, &QPushButton::clicked, this, [this] {
+        if (pageSize()) {
+            accept();
+            emit paperWanted(*m_plot, m_size->currentText().toStdString());
+        }
+    });
+    connect(m_figures, &QComboBox::currentIndexChanged, this,
+            [this](int index) { choose(m_plots.at(static_cast<std::size_t>(index))); });
+    offer(plot);
+}
+
+void ExportDialog::offer(const std::shared_ptr<const Plot>& plot)
+{
+    const Figure& figure = plot->figure;
+    if (m_figures->findData(toQt(figure.name)) < 0) {
+        m_plots.push_back(plot);
+        m_figures->addItem(toQt(figure.title.empty() ? figure.name : figure.title), toQt(figure.name));
+    }
 }
 
 void ExportDialog::choose(std::shared_ptr<const Plot> plot)

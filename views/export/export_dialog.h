@@ -13,7 +13,7 @@ class QLineEdit;
 
 namespace accelscope {
 
-/// Shows a figure at its true printed size, and saves or copies it.
+/// Shows a figure at its true printed size, and saves it, copies it or hands it to the paper.
 class ExportDialog final : public QDialog {
     Q_OBJECT
 
@@ -21,8 +21,13 @@ public:
     /// Writes the file, or throws with a message for the user.
     using Writer = std::function<void(const Plot&, const PageSize&, const std::string& path)>;
 
-    /// The user can choose among the plots, and starts with the first.
-    ExportDialog(const std::vector<std::shared_ptr<const Plot>>& plots, Writer write, QWidget* parent);
+    ExportDialog(const std::shared_ptr<const Plot>& plot, Writer write, QWidget* parent);
+
+    /// Lets the user choose this plot too, unless one of its name is listed.
+    void offer(const std::shared_ptr<const Plot>& plot);
+
+signals:
+    void paperWanted(const accelscope::Plot& plot, const std::string& size);
 
 private:
     [[nodiscard]] std::optional<PageSize> pageSize();
@@ -32,8 +37,10 @@ private:
     void copy();
     void save();
 
+    std::vector<std::shared_ptr<const Plot>> m_plots;
     std::shared_ptr<const Plot> m_plot;
     Writer m_write;
+    QComboBox* m_figures;
     QComboBox* m_size;
     QComboBox* m_format;
     QLineEdit* m_path;

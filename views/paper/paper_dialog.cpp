@@ -4,10 +4,11 @@
 #include "core/base/error.h"
 #include "core/compare/comparison.h"
 #include "core/compare/phrases.h"
-#include "core/io/files.h"
 #include "views/paper/page_view.h"
+#include "views/paper/value_table.h"
 #include "views/text.h"
 
+#include <QAbstractItemView>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QInputDialog>
@@ -19,7 +20,6 @@
 #include <QRegularExpression>
 #include <QSpinBox>
 #include <QStackedWidget>
-#include <QTableWidget>
 
 #include <algorithm>
 
@@ -58,16 +58,55 @@ std::optional<std::size_t> PaperDialog::current() const
     return row < m_paper.exports.size() ? std::optional(row) : std::nullopt;
 }
 
-void PaperDialog::offer(const Comparison& comparison)
+void PaperDialog::offer(const Comparison& comparison, const std::vector<std::size_t>& selected)
 {
-    const QString chosen = m_figures->currentData().toString();
-    m_offered = comparison.figures();
+    m_offered = offersOf(comparison, selected);
     m_metric = comparison.headlineMetrics().empty() ? "run" : comparison.headlineMetrics().front();
+    m_values->offer(comparison);
+    showOffers(m_figures->currentText());
+}
+
+void PaperDialog::add(const PaperOffer& offer, const std::string& size)
+{
+    std::erase_if(m_offered, [&](const PaperOffer& one) { return one.title == offer.title; });
+    m_offered.insert(m_offered.begin(), offer);
+    showOffers(toQt(offer.title));
+    addFigure(false, size);
+}
+
+void PaperDialog::showOffers(const QString& chosen)
+{
     m_figures->clear();
-    for (const Figure& figure : m_offered) {
-        m_figures->addItem(toQt(figure.title.empty() ? figure.name : figure.title), toQt(figure.name));
+    for (const PaperOffer& one : m_offered) {
+        m_figures->addItem(toQt(one.title));
     }
-    m_figures->setCurrentIndex(std::max(0, m_figures->findData(chosen)));
+    m_figures->view()->setMinimumWidth(std::min(m_figures->view()->sizeHintForColumn(0) + 2 * space::large, width()));
+    m_figures->setCurrentIndex(std::max(0, m_figures->findText(chosen)));
+}
+
+void PaperDialog::offerUpdate(const std::string& from, std::int64_t experiment)
+{
+    m_outdated = from;
+    QStringList files;
+    for (const PaperExport& one : m_paper.exports) {
+        if (contains(one.sources(), from)) {
+            files << toQt(one.file);
+        }
+    }
+    m_update->setText(QString("Experiment %1 is another revision of the study that is open. It is used in %2.").arg(experiment).arg(files.join(", ")));
+    m_update->parentWidget()->setVisible(!files.empty());
+}
+
+void PaperDialog::takeFromOpenExperiment()
+{
+    change([this](Paper& paper) {
+        const std::string open = m_source();
+        const auto replace = [&](auto& item) { item.from = item.from == m_outdated ? open : item.from; };
+        for (PaperExport& one : paper.exports) {
+            std::ranges::for_each(one.figures, replace);
+            std::ranges::for_each(one.values, replace);
+        }
+    });
 }
 
 void PaperDialog::showFigure(std::shared_ptr<const Composition> figure)
@@ -83,10 +122,7 @@ void PaperDialog::showFigure(std::shared_ptr<const Composition> figure)
 
 void PaperDialog::showValues(const std::vector<std::string>& texts)
 {
-    const QSignalBlocker quiet(m_values);
-    for (int row = 0; row < m_values->rowCount(); ++row) {
-        m_values->item(row, 0)->setText(row < std::ssize(texts) ? toQt(texts[static_cast<std::size_t>(row)]) : "");
-    }
+    m_values->setResults(texts);
 }
 
 void PaperDialog::showFailure(const QString& message)
@@ -156,7 +192,7 @@ void PaperDialog::changePart(const std::function<void(PaperFigure&)>& edit)
     });
 }
 
-void PaperDialog::addFigure(bool isPart)
+void PaperDialog::addFigure(bool isPart, const std::string& size)
 {
     const std::optional<std::size_t> index = current();
     const bool joins = isPart && index && m_paper.exports[*index].values.empty();
@@ -165,12 +201,12 @@ void PaperDialog::addFigure(bool isPart)
         if (m_figures->currentIndex() < 0) {
             throw InputError("the open experiment has no figures");
         }
-        const Figure& figure = m_offered.at(static_cast<std::size_t>(m_figures->currentIndex()));
+        PaperOffer offer = m_offered.at(static_cast<std::size_t>(m_figures->currentIndex()));
+        offer.part.from = from;
         if (!joins) {
-            const char* extension = figure.kind == FigureKind::Table ? ".tex" : ".pdf";
-            paper.exports.push_back({.file = freeFileName(paper, safeFileName(figure.name), extension)});
+            paper.exports.push_back({.file = freeFileName(paper, offer.stem, offer.extension), .size = size});
         }
-        (joins ? paper.exports[*index] : paper.exports.back()).figures.push_back({.from = from, .name = figure.name});
+        (joins ? paper.exports[*index] : paper.exports.back()).figures.push_back(offer.part);
     };
     change(add, joins ? *index : m_paper.exports.size());
 }
@@ -271,9 +307,9 @@ void PaperDialog::showSettings()
     m_pages->setCurrentIndex(index ? page : 0);
     findChild<QWidget*>("addPart")->setEnabled(!one.figures.empty());
     findChild<QWidget*>("removeExport")->setEnabled(index.has_value());
+    findChild<QWidget*>("copyLatex")->setEnabled(!latexToInclude(one).empty());
     m_file->setEnabled(index.has_value());
     const QSignalBlocker quietColumns(m_columns);
-    const QSignalBlocker quietValues(m_values);
     m_serif->setChecked(m_paper.serif);
     m_file->setText(toQt(one.file));
     m_size->setCurrentText(toQt(one.size));
@@ -284,20 +320,7 @@ void PaperDialog::showSettings()
     for (QWidget* widget : std::initializer_list<QWidget*>{m_columns, m_legend, m_title}) {
         widget->setEnabled(one.figures.size() > 1);
     }
-    m_values->setRowCount(static_cast<int>(one.values.size()));
-    for (int row = 0; row < m_values->rowCount(); ++row) {
-        for (int column = 0; column < m_values->columnCount(); ++column) {
-            if (m_values->item(row, column) == nullptr) {
-                m_values->setItem(row, column, new QTableWidgetItem);
-            }
-            if (column > 0) {
-                const auto member = namedValueKeys.at(static_cast<std::size_t>(column - 1)).second;
-                m_values->item(row, column)->setText(toQt(one.values[static_cast<std::size_t>(row)].*member));
-            }
-        }
-        m_values->item(row, 0)->setFlags(Qt::ItemIsEnabled | Qt::ItemIsSelectable);
-        m_values->item(row, 0)->setFont(fontOf(Type::Strong));
-    }
+    m_values->setValues(one.values);
 }
 
 } // namespace accelscope

@@ -2,6 +2,7 @@
 
 #include "core/figure/paper.h"
 #include "core/plot/paper/composition.h"
+#include "views/paper/paper_offers.h"
 
 #include <QDialog>
 
@@ -15,12 +16,12 @@ class QListWidget;
 class QPlainTextEdit;
 class QSpinBox;
 class QStackedWidget;
-class QTableWidget;
 
 namespace accelscope {
 
 class Comparison;
 class PageView;
+class ValueTable;
 
 /// Lists a paper's exports, and edits them. It stays open beside the window, whose experiment it takes figures from.
 class PaperDialog final : public QDialog {
@@ -36,7 +37,11 @@ public:
     [[nodiscard]] const Paper& paper() const { return m_paper; }
     [[nodiscard]] std::optional<std::size_t> current() const;
     /// Offers the figures of the experiment that is open.
-    void offer(const Comparison& comparison);
+    void offer(const Comparison& comparison, const std::vector<std::size_t>& selected);
+    /// Adds a figure of that experiment as an export of its own, and keeps it on offer, to be composed.
+    void add(const PaperOffer& offer, const std::string& size);
+    /// Offers to put the open experiment in place of `from`, which has that number. An empty `from` ends the offer.
+    void offerUpdate(const std::string& from, std::int64_t experiment);
 
     // These show the current export.
     void showFigure(std::shared_ptr<const Composition> figure);
@@ -59,6 +64,7 @@ signals:
 private:
     // These are in paper_dialog_layout.cpp.
     [[nodiscard]] QLayout* makeHead();
+    [[nodiscard]] QWidget* makeUpdateBar();
     [[nodiscard]] QLayout* makeSide();
     [[nodiscard]] QWidget* makeFigurePage();
     [[nodiscard]] QWidget* makeValuePage();
@@ -68,7 +74,9 @@ private:
     void change(const std::function<void(Paper&)>& edit, std::optional<std::size_t> show = std::nullopt);
     void changeExport(const std::function<void(PaperExport&)>& edit);
     void changePart(const std::function<void(PaperFigure&)>& edit);
-    void addFigure(bool isPart);
+    void addFigure(bool isPart, const std::string& size = PaperExport().size);
+    void takeFromOpenExperiment();
+    void showOffers(const QString& chosen);
     void addValue();
     void removeItem();
     void movePart(std::size_t from, std::size_t to);
@@ -79,7 +87,8 @@ private:
 
     Source m_source;
     Paper m_paper;
-    std::vector<Figure> m_offered;
+    std::vector<PaperOffer> m_offered;
+    std::string m_outdated; ///< the `from` that the open experiment can replace
     std::string m_metric; ///< which a value starts with
     QWidget* m_body;
     QLineEdit* m_path;
@@ -88,13 +97,14 @@ private:
     QComboBox* m_figures;
     QStackedWidget* m_pages;
     PageView* m_page;
-    QTableWidget* m_values;
+    ValueTable* m_values;
     QLineEdit* m_file;
     QComboBox* m_size;
     QSpinBox* m_columns;
     QCheckBox* m_legend;
     QCheckBox* m_notes;
     QLineEdit* m_title;
+    QLabel* m_update;
     QLabel* m_problem;
     QPlainTextEdit* m_report;
 };

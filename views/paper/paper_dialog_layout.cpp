@@ -1,15 +1,16 @@
 // The part of PaperDialog that makes its widgets, and connects them.
 
-#include "core/compare/phrases.h"
 #include "views/paper/page_view.h"
 #include "views/paper/paper_dialog.h"
+#include "views/paper/value_table.h"
 #include "views/text.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QClipboard>
 #include <QComboBox>
 #include <QFileDialog>
-#include <QHeaderView>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
@@ -17,7 +18,6 @@
 #include <QPushButton>
 #include <QSpinBox>
 #include <QStackedWidget>
-#include <QTableWidget>
 
 namespace accelscope {
 namespace {
@@ -47,9 +47,9 @@ void addPaperField(QBoxLayout& to, const QString& label, const char* name, QWidg
 PaperDialog::PaperDialog(Source source, QWidget* parent)
     : QDialog(parent), m_source(std::move(source)), m_body(new QWidget), m_path(new QLineEdit),
       m_serif(new QCheckBox("Serif font")), m_exports(new QListWidget), m_figures(new QComboBox),
-      m_pages(new QStackedWidget), m_page(new PageView), m_values(new QTableWidget), m_file(new QLineEdit),
+      m_pages(new QStackedWidget), m_page(new PageView), m_values(new ValueTable), m_file(new QLineEdit),
       m_size(new QComboBox), m_columns(new QSpinBox), m_legend(new QCheckBox("Shared legend")),
-      m_notes(new QCheckBox("Footnote")), m_title(new QLineEdit), m_problem(makeLabel({}, "banner")),
+      m_notes(new QCheckBox("Footnote")), m_title(new QLineEdit), m_update(makeLabel({})), m_problem(makeLabel({}, "banner")),
       m_report(new QPlainTextEdit)
 {
     setObjectName("paper");
@@ -68,6 +68,7 @@ PaperDialog::PaperDialog(Source source, QWidget* parent)
     auto* body = new QVBoxLayout(m_body);
     body->setContentsMargins({});
     body->addLayout(makeHead());
+    body->addWidget(makeUpdateBar());
     body->addLayout(middle, 1);
     m_problem->setObjectName("paperProblem");
     m_report->setObjectName("paperReport");
@@ -79,7 +80,7 @@ PaperDialog::PaperDialog(Source source, QWidget* parent)
     column->addWidget(m_problem);
     column->addWidget(m_report);
     column->addLayout(makeFoot());
-    resize(1100, 620);
+    resize(1100, 660);
     setWriting(false);
     setPaper({}, {});
 }
@@ -105,12 +106,28 @@ QLayout* PaperDialog::makeHead()
     return row;
 }
 
+QWidget* PaperDialog::makeUpdateBar()
+{
+    auto* bar = new QFrame;
+    setRole(bar, "card");
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(space::medium, space::tight, space::tight, space::tight);
+    m_update->setObjectName("paperUpdate");
+    row->addWidget(m_update, 1);
+    addPaperButton(*row, "Use the Open One Instead", "updatePaper", [this] { takeFromOpenExperiment(); });
+    bar->hide();
+    return bar;
+}
+
 QLayout* PaperDialog::makeSide()
 {
     auto* side = new QVBoxLayout;
     side->setSpacing(space::tight);
     addPaperField(*side, "Exports", "paperExports", m_exports, 1);
     addPaperField(*side, "File name", "paperFile", m_file);
+    addPaperButton(*side, "Copy LaTeX That Includes It", "copyLatex", [this] {
+        QGuiApplication::clipboard()->setText(toQt(latexToInclude(m_paper.exports.at(current().value_or(0)))));
+    });
     addPaperButton(*side, "Remove the Export", "removeExport",
                    [this] { changeExport([](PaperExport& one) { one = {}; }); });
     side->addSpacing(space::medium);
@@ -189,34 +206,16 @@ QWidget* PaperDialog::makeFigurePage()
 
 QWidget* PaperDialog::makeValuePage()
 {
-    QStringList headings{"Is"};
-    for (const auto& key : namedValueKeys) {
-        headings << toQt(capitalised(key.first));
-    }
-    m_values->setObjectName("paperValues");
-    m_values->setAccessibleName("Numbers for the text");
-    m_values->setColumnCount(static_cast<int>(headings.size()));
-    m_values->setHorizontalHeaderLabels(headings);
-    m_values->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_values->horizontalHeader()->setMinimumSectionSize(6 * fontInfo().pixelSize());
-    m_values->verticalHeader()->hide();
     auto* foot = new QHBoxLayout;
-    foot->addWidget(makeLabel("Each is a LaTeX macro of that name. Normalize is true or speedup. Aggregate is mean, "
-                              "geomean, median, min, max or sum.",
-                              "quiet"),
-                    1);
+    foot->addWidget(makeLabel("Each row becomes a LaTeX macro. Click a cell to choose or to type.", "quiet"), 1);
     addPaperButton(*foot, "Remove the Number", "removeValue", [this] { removeItem(); });
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
     column->setContentsMargins({});
     column->addWidget(m_values, 1);
     column->addLayout(foot);
-    connect(m_values, &QTableWidget::cellChanged, this, [this](int row, int key) {
-        const std::string text = m_values->item(row, key)->text().trimmed().toStdString();
-        changeExport([&](PaperExport& one) {
-            one.values.at(static_cast<std::size_t>(row)).*namedValueKeys.at(static_cast<std::size_t>(key - 1)).second =
-                text;
-        });
+    connect(m_values, &ValueTable::valueEdited, this, [this](std::size_t row, const NamedValue& value) {
+        changeExport([&](PaperExport& one) { one.values.at(row) = value; });
     });
     return page;
 }

@@ -65,7 +65,7 @@ void FigureFeed::setTab(const std::string& tab)
     build();
 }
 
-void FigureFeed::build()
+void FigureFeed::build(bool wantsAll)
 {
     if (!m_comparison) {
         return;
@@ -75,7 +75,7 @@ void FigureFeed::build()
     std::vector<std::vector<std::size_t>> rounds(2);
     for (std::size_t index = 0; index < figures.size(); ++index) {
         const bool isInView = figures[index].tab == (hasTab ? m_tab : figures.front().tab);
-        if (!m_plots[index] && (isInView || !traitsOf(figures[index].kind).needsDetails)) {
+        if (!m_plots[index] && (isInView || wantsAll || !traitsOf(figures[index].kind).needsDetails)) {
             rounds[isInView ? 0 : 1].push_back(index);
         }
     }

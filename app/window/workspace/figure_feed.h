@@ -16,6 +16,8 @@ public:
     void setComparison(std::shared_ptr<const Comparison> comparison, const PlotFocus& focus, const std::string& tab);
     void setFocus(const PlotFocus& focus);
     void setTab(const std::string& tab);
+    /// Builds the figures of every tab, this once.
+    void buildAll() { build(true); }
 
     /// One for each figure; null if it is not built yet.
     [[nodiscard]] const std::vector<std::shared_ptr<const Plot>>& plots() const { return m_plots; }
@@ -25,7 +27,7 @@ signals:
     void plotsChanged();
 
 private:
-    void build();
+    void build(bool wantsAll = false);
 
     const Catalog& m_catalog;
     std::shared_ptr<const Comparison> m_comparison;

@@ -262,6 +262,7 @@ void Workspace::select(const std::vector<std::size_t>& runs, bool adds)
     updateSelectionBar();
     m_resultsFeed.setFocus(m_focus);
     m_whyFeed.setFocus(m_focus);
+    emit runsSelected();
 }
 
 std::vector<Figure> Workspace::figures() const
@@ -421,12 +422,6 @@ void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
                                                     : "There is no figure to export.");
         return;
     }
-    std::vector plots{m_whyFeed.holds(plot) ? plot : m_board->asZoomed(*plot)};
-    for (const std::shared_ptr<const Plot>& other : m_feed.plots()) {
-        if (other && other != plot && other->problem.empty()) {
-            plots.push_back(m_board->asZoomed(*other));
-        }
-    }
     const auto write = [this, experiment](const Plot& chosen, const PageSize& size, const std::string& path) {
         Database database(m_databasePath);
         QString remarks;
@@ -434,7 +429,19 @@ void Workspace::exportFigure(std::shared_ptr<const Plot> plot)
         Exporter(database, experiment, Replace::Anything, warn).figure(chosen, size, path); // the dialog has asked
         emit reported("Wrote " + toQt(path) + remarks);
     };
-    (new ExportDialog(plots, write, this))->open();
+    auto* dialog = new ExportDialog(m_whyFeed.holds(plot) ? plot : m_board->asZoomed(*plot), write, this);
+    const auto offerOthers = [this, dialog] {
+        for (const std::shared_ptr<const Plot>& other : m_feed.plots()) {
+            if (other && other->problem.empty()) {
+                dialog->offer(m_board->asZoomed(*other));
+            }
+        }
+    };
+    offerOthers();
+    connect(&m_feed, &FigureFeed::plotsChanged, dialog, offerOthers);
+    connect(dialog, &ExportDialog::paperWanted, this, &Workspace::paperWanted);
+    m_feed.buildAll();
+    dialog->open();
 }
 
 } // namespace accelscope

@@ -32,6 +32,7 @@ public:
     [[nodiscard]] FigureEditor* editor() const { return m_editor; }
     [[nodiscard]] FigureBoard* board() const { return m_board; }
     [[nodiscard]] PageStack* pages() const { return m_pages; }
+    [[nodiscard]] const std::vector<std::size_t>& selectedRuns() const { return m_focus.runs; }
     [[nodiscard]] WhyFeed& why() { return m_whyFeed; }
     [[nodiscard]] std::vector<WorkQueue*> queues();
 
@@ -55,6 +56,8 @@ signals:
     void editorWanted(bool isWanted);
     void galleryWanted();
     void plotsShown();
+    void runsSelected();
+    void paperWanted(const accelscope::Plot& plot, const std::string& size);
     void reported(const QString& message);
 
 private:

@@ -12,6 +12,7 @@
 #include "core/plot/output/stamp.h"
 #include "core/plot/paper/named_values.h"
 #include "core/plot/paper/table.h"
+#include "core/plot/selection.h"
 #include "core/study/study_file.h"
 #include "database/experiment_reader.h"
 #include "database/experiment_writer.h"
@@ -23,12 +24,6 @@
 
 namespace accelscope {
 namespace {
-
-std::vector<std::string> sourcesOf(const PaperExport& one)
-{
-    return concatenated(
-        {mapped<std::string>(one.figures, &PaperFigure::from), mapped<std::string>(one.values, &NamedValue::from)});
-}
 
 std::string describedNumber(std::vector<std::string> words)
 {
@@ -84,9 +79,18 @@ Plot plotOfPart(const Comparison& comparison, ResultSource& source, const PaperF
     figure.serif = figure.serif || paper.serif;
     figure.notes = figure.notes && paper.exports.front().notes;
     figure.arrows.insert(figure.arrows.end(), part.arrows.begin(), part.arrows.end());
-    Plot plot = buildPlot(comparison, figure, source);
+    PlotFocus focus{.subject = part.layer};
+    for (const std::string& filter : part.runs) {
+        for (const std::size_t run : plot::selectRuns(comparison, {.filter = filter})) {
+            addUnique(focus.runs, run);
+        }
+    }
+    Plot plot = buildPlot(comparison, figure, source, focus);
     if (!plot.problem.empty()) {
         throw InputError(plot.problem);
+    }
+    if (!part.layer.empty() && !contains(plot.subjects, part.layer)) {
+        throw InputError(unknownWord("layer", part.layer, plot.subjects));
     }
     return plot;
 }
@@ -95,7 +99,7 @@ Plot plotOfPart(const Comparison& comparison, ResultSource& source, const PaperF
 
 std::string PreparedExport::bytes(const Warn& warn) const
 {
-    const std::string digest = sourcesOf(what()).front();
+    const std::string digest = what().sources().front();
     const PageSize size = parsePageSize(what().size);
     if (composition.parts.size() == 1) {
         return figureBytes(composition.parts.front(), digest, size, what().file, warn);
@@ -230,7 +234,7 @@ std::vector<std::int64_t> withSourcesOfExports(Database& database, std::vector<s
                 continue;
             }
             const PreparedExport decoded = decodePaperRecord(record);
-            for (const std::string& from : sourcesOf(decoded.what())) {
+            for (const std::string& from : decoded.what().sources()) {
                 if (const ExperimentSummary* source = findBy(stored, from, &ExperimentSummary::digest)) {
                     addUnique(experiments, source->id);
                 }

@@ -1,6 +1,8 @@
 // Can a sweep become a paper's figure, table and numbers in the window alone?
 
+#include "app/window/workspace/workspace.h"
 #include "core/io/files.h"
+#include "core/plot/chart/arrows.h"
 #include "core/plot/paper/table.h"
 #include "simulators/simulators.h"
 #include "tests/app/window/window_driver.h"
@@ -8,11 +10,14 @@
 #include "tests/support/program.h"
 #include "tests/support/toy.h"
 #include "tests/views/text_recorder.h"
+#include "views/figures/figure_board.h"
 #include "views/paper/page_view.h"
 #include "views/paper/paper_dialog.h"
 
 #include <QAbstractItemView>
+#include <QClipboard>
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -165,6 +170,121 @@ private slots:
         user.trigger("openPaperDialog");
         user.click("writePaper");
         VERIFY_CONTAINS(readFile(user.path("numbers.tex").toStdString()), "\\newcommand{\\leastCost}{4~pJ}");
+    }
+
+    void aNumberIsChosenFromListsInWords()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start("{simulator: toy, parameters: {size: [2, 4, 8]}, baseline: size=2}");
+        openPaper(user);
+        user.click("addValue");
+        auto& values = user.find<QTableWidget>("paperValues");
+        const auto choose = [&](int column, const QString& word) {
+            QTest::mouseClick(values.viewport(), Qt::LeftButton, {}, values.visualItemRect(values.item(0, column)).center());
+            auto* box = qobject_cast<QComboBox*>(values.indexWidget(values.model()->index(0, column)));
+            QVERIFY(box != nullptr && box->findData(word) >= 0);
+            box->showPopup();
+            box->view()->setCurrentIndex(box->model()->index(box->findData(word), 0));
+            QTest::keyClick(box->view(), Qt::Key_Return);
+            user.settle();
+        };
+        choose(2, "cost");
+        choose(3, "size=4");
+        QCOMPARE(values.item(0, 0)->text(), "16 pJ");
+        choose(4, "true");
+        QCOMPARE(values.item(0, 0)->text(), "4.00×");
+        user.click("copyLatex");
+        QCOMPARE(QGuiApplication::clipboard()->text(), "\\input{numbers.tex} % defines \\resultA{}\n");
+    }
+
+    void aPaperFollowsAChangedSettingOnlyWhenAsked()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start("{title: Other, simulator: toy, parameters: {size: 7}}");
+        openPaper(user);
+        user.click("addValue");
+        user.start("{title: Mine, simulator: toy, parameters: {size: 2}}");
+        user.click("addValue");
+        for (const int row : {0, 1}) {
+            user.find<QTableWidget>("paperValues").item(row, 2)->setText("cost");
+        }
+        addToPaper(user, "A table of the results", "addExport");
+        user.click("copyLatex");
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text().toStdString(), "\\input{results.tex}\n\\end{table}");
+        QVERIFY(!user.find<QLabel>("paperUpdate").isVisible());
+
+        user.type("field:size", "3");
+        QVERIFY(user.find<QLabel>("paperUpdate").isVisible());
+        VERIFY_CONTAINS(user.find<QLabel>("paperUpdate").text().toStdString(), "numbers.tex, results.tex");
+        const auto written = [&] {
+            user.click("writePaper");
+            return readFile(user.path("numbers.tex").toStdString());
+        };
+        VERIFY_CONTAINS(written(), "{\\resultB}{4~pJ}");
+        user.click("updatePaper");
+        QVERIFY(!user.find<QLabel>("paperUpdate").isVisible());
+        VERIFY_CONTAINS(written(), "{\\resultA}{49~pJ}\n\\newcommand{\\resultB}{9~pJ}");
+        VERIFY_CONTAINS(user.find<QPlainTextEdit>("paperReport").toPlainText().toStdString(), "resultB was 4 pJ, and is 9 pJ");
+    }
+
+    void aMachineEntersThePaperAloneOrWithItsLayer()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("{simulator: systolic, parameters: {workload: alexnet, dataflow: [ws, os]}}");
+        openPaper(user);
+        emit user.window().workspace().board()->runsPicked({1}, false);
+        addToPaper(user, "One machine: Output stationary", "addExport");
+        const auto& view = user.find<PageView>("paperPage");
+        QCOMPARE(view.page().part(0).plot->panels.size(), 1U);
+        QCOMPARE(view.page().part(0).plot->panels[0].run, 1U);
+
+        const std::string layer = view.page().part(0).plot->subjects.at(2);
+        emit user.window().workspace().board()->subjectChosen(layer);
+        user.settle();
+        user.trigger("export");
+        pick(user, "figure", "The machine"); // Its tab has not been opened.
+        user.click("addToPaper");
+        QCOMPARE(view.page().part(0).plot->panels.size(), 2U);
+        QCOMPARE(view.page().part(0).plot->subject, layer);
+    }
+
+    void aNotePointsAtTheBarThatWasClicked()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start("{simulator: toy, parameters: {size: [2, 8], kind: [plain, fancy]}, figures: [{kind: bar, x: size, y: speed, series: kind}]}");
+        openPaper(user);
+        user.click("addExport");
+        auto& view = user.find<PageView>("paperPage");
+        const PlacedPlot& part = view.page().part(0);
+        const double middleOfSecondBar = 1 + barGroupWidth / 4;
+        // At this height, the first bar's tip is nearer than the second's.
+        const QPointF at = part.corner + part.layout.panels[0].frame.at({.x = middleOfSecondBar, .y = 7});
+        const QPointF inCell = (at - view.page().cells[0].topLeft()) * view.cell(0).width() / view.page().cells[0].width();
+        QTest::mouseDClick(&view, Qt::LeftButton, {}, (view.cell(0).topLeft() + inCell).toPoint());
+        user.type("paperNote", "Twice");
+        const Plot& noted = *view.page().part(0).plot;
+        const PlotPoint tip = plot::targetOf(noted, noted.figure.arrows.at(0)).value_or(PlotPoint());
+        QCOMPARE(tip.x, middleOfSecondBar);
+        QCOMPARE(tip.y, 16.0);
+    }
+
+    void aFigureFromElsewhereAsksForItsBundle()
+    {
+        const WindowDriver author(toyCatalog());
+        author.start("{simulator: toy, parameters: {size: [2, 4]}, figures: [{name: s, y: speed}]}");
+        openPaper(author);
+        author.click("addExport");
+        emit author.find<PaperDialog>("paper").writingWanted(author.path("review.db"));
+        author.settle();
+
+        const WindowDriver reviewer(toyCatalog());
+        reviewer.drop(author.path("s.pdf"));
+        auto& chooser = reviewer.find<QDialog>("bundleOfExport");
+        reviewer.find<QLineEdit>("fileNameEdit", &chooser).setText(author.path("review.db"));
+        chooser.accept();
+        reviewer.settle();
+        QVERIFY(reviewer.window().session().comparison() != nullptr);
+        QCOMPARE(reviewer.comparison().experiment().summary.digest, author.comparison().experiment().summary.digest);
     }
 
     void exportLetsTheUserChooseTheFigure()
