@@ -50,8 +50,8 @@ QString reportInWords(const PaperReport& report)
 
 } // namespace
 
-PaperFeed::PaperFeed(Session& session, Workspace& workspace, WorkQueue& queue, const Catalog& catalog, std::string databasePath,
-                     QWidget* window)
+PaperFeed::PaperFeed(Session& session, Workspace& workspace, WorkQueue& queue, const Catalog& catalog,
+                     std::string databasePath, QWidget* window)
     : QObject(window), m_session(session), m_queue(queue), m_catalog(catalog), m_databasePath(std::move(databasePath)),
       m_dialog(new PaperDialog([this] { return pinOpenExperiment(); }, window))
 {
@@ -232,7 +232,10 @@ void PaperFeed::finishWriting(const std::vector<PreparedExport>& exports, const 
             m_queue.append([this, bundle, text, ids = report.experiments](const WorkQueue::Task& task) {
                 Transfer(task.database()).bundle(withSourcesOfExports(task.database(), ids), bundle);
                 task.post([this, file = toQt(bundle), text] {
-                    m_dialog->showReport(QString("Wrote %1. A reviewer opens it with Reproduce a figure, or checks every file with:\naccelscope replay --all --figures checked --db %2\n%3").arg(file, QFileInfo(file).fileName(), text));
+                    m_dialog->showReport(
+                        QString("Wrote %1. A reviewer opens it with Reproduce a figure, or checks every file "
+                                "with:\naccelscope replay --all --figures checked --db %2\n%3")
+                            .arg(file, QFileInfo(file).fileName(), text));
                 });
             });
         }

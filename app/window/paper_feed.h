@@ -13,7 +13,8 @@ class PaperFeed final : public QObject {
     Q_OBJECT
 
 public:
-    PaperFeed(Session& session, Workspace& workspace, WorkQueue& queue, const Catalog& catalog, std::string databasePath, QWidget* window);
+    PaperFeed(Session& session, Workspace& workspace, WorkQueue& queue, const Catalog& catalog,
+              std::string databasePath, QWidget* window);
 
     /// Shows the dialog, at first with the paper that was open last.
     void show();

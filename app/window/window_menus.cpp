@@ -118,10 +118,12 @@ void MainWindow::makeFileMenu()
     });
     const auto paper = [this] {
         auto* feed = findChild<PaperFeed*>();
-        return feed != nullptr ? feed : new PaperFeed(m_session, *m_workspace, m_paper, m_catalog, m_databasePath, this);
+        return feed != nullptr ? feed
+                               : new PaperFeed(m_session, *m_workspace, m_paper, m_catalog, m_databasePath, this);
     };
     add(file, "&Paper…", "openPaperDialog", Qt::CTRL | Qt::SHIFT | Qt::Key_E, [paper] { paper()->show(); });
-    connect(m_workspace, &Workspace::paperWanted, this, [paper](const Plot& plot, const std::string& size) { paper()->add(plot, size); });
+    connect(m_workspace, &Workspace::paperWanted, this,
+            [paper](const Plot& plot, const std::string& size) { paper()->add(plot, size); });
     file.addSeparator();
     add(file, "&Quit", "quit", Qt::CTRL | Qt::Key_Q, [this] { close(); });
     for (const char* name : {"saveStudy", "export", "exportAll", "exportRuns", "exportFiles"}) {

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/figure/page_size.h"
 #include "core/io/yaml.h"
+#include "core/model/declarations.h"
 #include "core/model/value.h"
 
 #include <fmt/core.h>
@@ -132,7 +133,8 @@ std::string partAsYaml(const PaperFigure& part)
     text += part.title.empty() ? "" : "        title: " + yamlScalar(part.title) + "\n";
     text += part.width == 1 ? "" : "        width: " + Value(part.width).toString() + "\n";
     text += part.layer.empty() ? "" : "        layer: " + yamlScalar(part.layer) + "\n";
-    text += part.runs.empty() ? "" : "        runs: [" + joined(mapped<std::string>(part.runs, yamlScalar), ", ") + "]\n";
+    text +=
+        part.runs.empty() ? "" : "        runs: [" + joined(mapped<std::string>(part.runs, yamlScalar), ", ") + "]\n";
     text += part.arrows.empty() ? "" : "        arrows:\n";
     for (const Arrow& arrow : part.arrows) {
         text += "          - " + writeArrow(arrow) + "\n";
@@ -155,7 +157,8 @@ std::string valueAsYaml(const NamedValue& named)
 
 std::vector<std::string> PaperExport::sources() const
 {
-    return concatenated({mapped<std::string>(figures, &PaperFigure::from), mapped<std::string>(values, &NamedValue::from)});
+    return concatenated(
+        {mapped<std::string>(figures, &PaperFigure::from), mapped<std::string>(values, &NamedValue::from)});
 }
 
 Paper parsePaper(std::string_view fileName, std::string_view bytes)
@@ -202,7 +205,8 @@ std::string writePaper(const Paper& paper)
 std::string latexToInclude(const PaperExport& one)
 {
     if (!one.values.empty()) {
-        const auto macros = mapped<std::string>(one.values, [](const NamedValue& named) { return "\\" + named.name + "{}"; });
+        const auto macros =
+            mapped<std::string>(one.values, [](const NamedValue& named) { return "\\" + named.name + "{}"; });
         return fmt::format("\\input{{{}}} % defines {}\n", one.file, joined(macros, " "));
     }
     const std::filesystem::path path(one.file);
@@ -213,9 +217,13 @@ std::string latexToInclude(const PaperExport& one)
     constexpr int widestColumn = 300; // points
     const std::string star = parsePageSize(one.size).width > widestColumn ? "*" : "";
     if (extension == ".tex") {
-        return fmt::format("\\begin{{table{0}}}\n  \\caption{{}}\\label{{tab:{1}}}\n  \\input{{{2}}}\n\\end{{table{0}}}\n", star, path.stem().string(), one.file);
+        return fmt::format(
+            "\\begin{{table{0}}}\n  \\caption{{}}\\label{{tab:{1}}}\n  \\input{{{2}}}\n\\end{{table{0}}}\n", star,
+            path.stem().string(), one.file);
     }
-    return fmt::format("\\begin{{figure{0}}}\n  \\centering\\includegraphics{{{2}}}\n  \\caption{{}}\\label{{fig:{1}}}\n\\end{{figure{0}}}\n", star, path.stem().string(), one.file);
+    return fmt::format("\\begin{{figure{0}}}\n  \\centering\\includegraphics{{{2}}}\n  "
+                       "\\caption{{}}\\label{{fig:{1}}}\n\\end{{figure{0}}}\n",
+                       star, path.stem().string(), one.file);
 }
 
 } // namespace accelscope

@@ -26,8 +26,8 @@
 namespace accelscope {
 
 ExportDialog::ExportDialog(const std::shared_ptr<const Plot>& plot, Writer write, QWidget* parent)
-    : QDialog(parent), m_write(std::move(write)), m_figures(new QComboBox), m_size(new QComboBox), m_format(new QComboBox), m_path(new QLineEdit),
-      m_preview(new QLabel), m_caption(makeLabel({}))
+    : QDialog(parent), m_write(std::move(write)), m_figures(new QComboBox), m_size(new QComboBox),
+      m_format(new QComboBox), m_path(new QLineEdit), m_preview(new QLabel), m_caption(makeLabel({}))
 {
     setWindowTitle("Export figure");
     setAttribute(Qt::WA_DeleteOnClose);

@@ -64,7 +64,8 @@ public:
 
         // The panels take up any difference between the height that they want and the page's.
         const double gap = m_theme.em() / 2; // so that a caption is nearer to its part than to the next
-        const double natural = area.top() + sumOf<double>(m_rows, [&](const Row& row) { return heightOf(row) + gap; }) - gap + foot;
+        const double natural =
+            area.top() + sumOf<double>(m_rows, [&](const Row& row) { return heightOf(row) + gap; }) - gap + foot;
         const int points = m_size.height > 0 ? m_size.height : std::min(tallestPoints, wholePoints(natural));
         const auto data = sumOf<double>(m_rows, &Row::data);
         const double stretch = (data + points * pixelsPerPoint - natural) / data;

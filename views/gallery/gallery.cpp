@@ -66,7 +66,8 @@ QString wordsOfStudy(const BundledStudy& bundled, const Catalog& catalog)
 
 Gallery::Gallery(const Catalog& catalog, QWidget* parent)
     : QWidget(parent), m_studies(bundledStudies(catalog)), m_designs(new QMenu(this)), m_groups(new QListWidget),
-      m_search(new QLineEdit), m_heading(makeLabel({}, "display")), m_more(makeLabel({}, "quiet")), m_nothing(makeLabel({}, "quiet"))
+      m_search(new QLineEdit), m_heading(makeLabel({}, "display")), m_more(makeLabel({}, "quiet")),
+      m_nothing(makeLabel({}, "quiet"))
 {
     m_designs->setObjectName("designs");
     m_more->setObjectName("moreStudies");
@@ -210,10 +211,12 @@ void Gallery::addStudies(const Catalog& catalog)
         tile->setToolTip(tooltipText(study.description + "\n\naccelscope run " + name));
         connect(tile, &Tile::clicked, this, [this, &bundled] { emit chosen(bundled.study); });
         m_questions.grid->addWidget(tile);
-        m_questions.entries.push_back({tile, toQt(study.simulator), wordsOfStudy(bundled, catalog), placeOf(bundled) < std::ssize(front)});
+        m_questions.entries.push_back(
+            {tile, toQt(study.simulator), wordsOfStudy(bundled, catalog), placeOf(bundled) < std::ssize(front)});
     }
     if (const auto more = std::ranges::count(m_questions.entries, false, &Entry::isOnFront); more > 0) {
-        m_more->setText(QString("%1 more are under their simulators, on the left. The search finds them too.").arg(more));
+        m_more->setText(
+            QString("%1 more are under their simulators, on the left. The search finds them too.").arg(more));
     }
     for (const auto& simulator : catalog.simulators()) {
         const Descriptor& about = simulator->descriptor();
@@ -283,7 +286,8 @@ void Gallery::filter()
     const auto show = [&](const Section& section, bool isWanted, std::size_t most) {
         std::size_t shown = 0;
         for (const Entry& entry : section.entries) {
-            const bool isShown = isWanted && shown < most && (isFront ? entry.isOnFront : row <= myExperimentsRow || entry.group == group) &&
+            const bool isShown = isWanted && shown < most &&
+                                 (isFront ? entry.isOnFront : row <= myExperimentsRow || entry.group == group) &&
                                  holdsEveryWord(entry.words, search);
             entry.tile->setVisible(isShown);
             shown += isShown ? 1 : 0;

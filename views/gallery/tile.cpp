@@ -128,9 +128,7 @@ void Tile::keyPressEvent(QKeyEvent* event)
     }
 }
 
-TileGrid::TileGrid(int leastWidth, bool fills) : FlowLayout(space::large), m_leastWidth(leastWidth), m_fills(fills)
-{
-}
+TileGrid::TileGrid(int leastWidth, bool fills) : FlowLayout(space::large), m_leastWidth(leastWidth), m_fills(fills) {}
 
 void TileGrid::clear()
 {

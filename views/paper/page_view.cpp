@@ -20,9 +20,11 @@ double distanceToMark(const Frame& frame, const Series& series, const PlotPoint&
 {
     const PlotPoint mark = plot::markOf(series, point);
     const QPointF tip = frame.at(mark);
-    const QPointF foot = series.shape == Shape::Bars ? frame.at({.x = mark.x, .y = std::max(mark.base, frame.y.low)}) : tip;
+    const QPointF foot =
+        series.shape == Shape::Bars ? frame.at({.x = mark.x, .y = std::max(mark.base, frame.y.low)}) : tip;
     const QRectF span = QRectF(foot, tip).normalized();
-    return std::hypot(std::max({span.left() - from.x(), from.x() - span.right(), 0.0}), std::max({span.top() - from.y(), from.y() - span.bottom(), 0.0}));
+    return std::hypot(std::max({span.left() - from.x(), from.x() - span.right(), 0.0}),
+                      std::max({span.top() - from.y(), from.y() - span.bottom(), 0.0}));
 }
 
 /// Gives an arrow to the chart's mark that is nearest to a place, such that it follows the data where it can.
@@ -38,7 +40,8 @@ std::optional<Arrow> arrowNear(const PlacedPlot& part, QPointF at)
     double least = std::numeric_limits<double>::max();
     for (const Series& series : panel.as<Chart>().series) {
         for (const PlotPoint& point : series.points) {
-            if (const double away = distanceToMark(part.layout.panels[*index].frame, series, point, at); !std::isnan(point.y) && away < least) {
+            if (const double away = distanceToMark(part.layout.panels[*index].frame, series, point, at);
+                !std::isnan(point.y) && away < least) {
                 least = away;
                 arrow = {.x = panel.x.categories.empty() ? Value(point.x / panel.x.factor).toString()
                                                          : panel.x.categoryAt(point.x),

@@ -93,7 +93,9 @@ void PaperDialog::offerUpdate(const std::string& from, std::int64_t experiment)
             files << toQt(one.file);
         }
     }
-    m_update->setText(QString("Experiment %1 is another revision of the study that is open. It is used in %2.").arg(experiment).arg(files.join(", ")));
+    m_update->setText(QString("Experiment %1 is another revision of the study that is open. It is used in %2.")
+                          .arg(experiment)
+                          .arg(files.join(", ")));
     m_update->parentWidget()->setVisible(!files.empty());
 }
 

@@ -89,7 +89,7 @@ private:
     Paper m_paper;
     std::vector<PaperOffer> m_offered;
     std::string m_outdated; ///< the `from` that the open experiment can replace
-    std::string m_metric; ///< which a value starts with
+    std::string m_metric;   ///< which a value starts with
     QWidget* m_body;
     QLineEdit* m_path;
     QCheckBox* m_serif;

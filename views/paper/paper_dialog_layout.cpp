@@ -49,8 +49,8 @@ PaperDialog::PaperDialog(Source source, QWidget* parent)
       m_serif(new QCheckBox("Serif font")), m_exports(new QListWidget), m_figures(new QComboBox),
       m_pages(new QStackedWidget), m_page(new PageView), m_values(new ValueTable), m_file(new QLineEdit),
       m_size(new QComboBox), m_columns(new QSpinBox), m_legend(new QCheckBox("Shared legend")),
-      m_notes(new QCheckBox("Footnote")), m_title(new QLineEdit), m_update(makeLabel({})), m_problem(makeLabel({}, "banner")),
-      m_report(new QPlainTextEdit)
+      m_notes(new QCheckBox("Footnote")), m_title(new QLineEdit), m_update(makeLabel({})),
+      m_problem(makeLabel({}, "banner")), m_report(new QPlainTextEdit)
 {
     setObjectName("paper");
     setWindowTitle("Paper");

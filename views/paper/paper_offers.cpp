@@ -38,7 +38,8 @@ std::vector<PaperOffer> offersOf(const Comparison& comparison, const std::vector
         figures.push_back(tableOfResults(comparison));
     }
     const std::size_t run = selected.empty() ? 0 : selected.front();
-    const bool isThere = comparison.runs().size() == 1 && findBy(figures, FigureKind::Machine, &Figure::kind) != nullptr;
+    const bool isThere =
+        comparison.runs().size() == 1 && findBy(figures, FigureKind::Machine, &Figure::kind) != nullptr;
     if (comparison.findTable("blocks") != nullptr && run < comparison.runs().size() && !isThere) {
         figures.push_back({.name = "machine",
                            .title = "One machine: " + comparison.runLabel(run),
@@ -55,7 +56,8 @@ PaperOffer offerOf(const Comparison& comparison, const Plot& plot)
         offer.part.layer = plot.focus.subject;
     }
     if (plot.followsFocus) {
-        offer.part.runs = mapped<std::string>(plot.focus.runs, [&](std::size_t run) { return comparison.selectorOf(run); });
+        offer.part.runs =
+            mapped<std::string>(plot.focus.runs, [&](std::size_t run) { return comparison.selectorOf(run); });
     }
     return offer;
 }

@@ -2,8 +2,8 @@
 
 #include "core/base/collections.h"
 #include "core/compare/comparison.h"
-#include "core/model/declarations.h"
 #include "core/io/terms.h"
+#include "core/model/declarations.h"
 #include "views/look.h"
 #include "views/text.h"
 
@@ -21,7 +21,7 @@ namespace {
 using LabelledWords = std::vector<std::pair<std::string, std::string>>;
 
 /// The first column has the result, and the others follow namedValueKeys.
-std::string NamedValue::*memberInColumn(int column)
+std::string NamedValue::* memberInColumn(int column)
 {
     return namedValueKeys.at(static_cast<std::size_t>(column - 1)).second;
 }
@@ -110,7 +110,8 @@ ValueTable::ValueTable()
 {
     setObjectName("paperValues");
     setAccessibleName("Numbers for the text");
-    const QStringList headings{"Number", "Macro", "Metric", "Of", "Against baseline", "Combined as", "Digits", "Unit", "Rows from", "Case", "Experiment"};
+    const QStringList headings{"Number", "Macro", "Metric",    "Of",   "Against baseline", "Combined as",
+                               "Digits", "Unit",  "Rows from", "Case", "Experiment"};
     setColumnCount(static_cast<int>(namedValueKeys.size()) + 1);
     setHorizontalHeaderLabels(headings);
     horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -145,7 +146,7 @@ ValueTable::ValueTable()
     });
 }
 
-ValueTable::Choices& ValueTable::choicesOf(std::string NamedValue::*member) const
+ValueTable::Choices& ValueTable::choicesOf(std::string NamedValue::* member) const
 {
     int column = 1;
     while (memberInColumn(column) != member) {

@@ -27,7 +27,7 @@ signals:
 private:
     class Choices;
 
-    [[nodiscard]] Choices& choicesOf(std::string NamedValue::*member) const;
+    [[nodiscard]] Choices& choicesOf(std::string NamedValue::* member) const;
 
     std::vector<NamedValue> m_values;
 };

@@ -126,7 +126,8 @@ std::string matplotlibScript(const Plot& plot, double widthInches, double height
                          {"legend", OrderedJson::array()}};
     for (const Arrow& arrow : figure.arrows) {
         if (const std::optional<PlotPoint> tip = plot::targetOf(plot, arrow)) {
-            document["arrows"].push_back({{"text", arrow.text}, {"panel", arrow.panel}, {"x", tip->x}, {"y", tip->base + tip->y}});
+            document["arrows"].push_back(
+                {{"text", arrow.text}, {"panel", arrow.panel}, {"x", tip->x}, {"y", tip->base + tip->y}});
         }
     }
     if (figure.legend != LegendPlace::None) {

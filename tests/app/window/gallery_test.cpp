@@ -164,7 +164,9 @@ private slots:
         for (std::size_t place = 0; place < front.size(); ++place) {
             QCOMPARE(shown[static_cast<qsizetype>(place)], toQt(front[place].name));
             const Study study = findStudy(front[place].name, builtInCatalog());
-            QVERIFY2(std::ranges::any_of(study.figures, [&](const Figure& one) { return kindName(one.kind) == front[place].pictured; }), front[place].name.c_str());
+            QVERIFY2(std::ranges::any_of(
+                         study.figures, [&](const Figure& one) { return kindName(one.kind) == front[place].pictured; }),
+                     front[place].name.c_str());
             if (place < builtInCatalog().ids().size()) {
                 covered.insert(study.simulator);
             }

@@ -180,7 +180,8 @@ private slots:
         user.click("addValue");
         auto& values = user.find<QTableWidget>("paperValues");
         const auto choose = [&](int column, const QString& word) {
-            QTest::mouseClick(values.viewport(), Qt::LeftButton, {}, values.visualItemRect(values.item(0, column)).center());
+            QTest::mouseClick(values.viewport(), Qt::LeftButton, {},
+                              values.visualItemRect(values.item(0, column)).center());
             auto* box = qobject_cast<QComboBox*>(values.indexWidget(values.model()->index(0, column)));
             QVERIFY(box != nullptr && box->findData(word) >= 0);
             box->showPopup();
@@ -224,7 +225,8 @@ private slots:
         user.click("updatePaper");
         QVERIFY(!user.find<QLabel>("paperUpdate").isVisible());
         VERIFY_CONTAINS(written(), "{\\resultA}{49~pJ}\n\\newcommand{\\resultB}{9~pJ}");
-        VERIFY_CONTAINS(user.find<QPlainTextEdit>("paperReport").toPlainText().toStdString(), "resultB was 4 pJ, and is 9 pJ");
+        VERIFY_CONTAINS(user.find<QPlainTextEdit>("paperReport").toPlainText().toStdString(),
+                        "resultB was 4 pJ, and is 9 pJ");
     }
 
     void aMachineEntersThePaperAloneOrWithItsLayer()
@@ -251,7 +253,8 @@ private slots:
     void aNotePointsAtTheBarThatWasClicked()
     {
         const WindowDriver user(toyCatalog());
-        user.start("{simulator: toy, parameters: {size: [2, 8], kind: [plain, fancy]}, figures: [{kind: bar, x: size, y: speed, series: kind}]}");
+        user.start("{simulator: toy, parameters: {size: [2, 8], kind: [plain, fancy]}, figures: [{kind: bar, x: size, "
+                   "y: speed, series: kind}]}");
         openPaper(user);
         user.click("addExport");
         auto& view = user.find<PageView>("paperPage");
@@ -259,7 +262,8 @@ private slots:
         const double middleOfSecondBar = 1 + barGroupWidth / 4;
         // At this height, the first bar's tip is nearer than the second's.
         const QPointF at = part.corner + part.layout.panels[0].frame.at({.x = middleOfSecondBar, .y = 7});
-        const QPointF inCell = (at - view.page().cells[0].topLeft()) * view.cell(0).width() / view.page().cells[0].width();
+        const QPointF inCell =
+            (at - view.page().cells[0].topLeft()) * view.cell(0).width() / view.page().cells[0].width();
         QTest::mouseDClick(&view, Qt::LeftButton, {}, (view.cell(0).topLeft() + inCell).toPoint());
         user.type("paperNote", "Twice");
         const Plot& noted = *view.page().part(0).plot;

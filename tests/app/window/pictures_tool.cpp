@@ -25,9 +25,10 @@ using namespace accelscope::testing;
 
 namespace {
 
-/// Of the kind that resources/gallery.yaml names. Otherwise it is of the first figure that has one, but if possible of a
-/// kind that its last neighbours in the gallery are not.
-std::string nextThumbnail(const WindowDriver& user, const QString& database, const std::string& study, std::vector<FigureKind>& kinds)
+/// Of the kind that resources/gallery.yaml names. Otherwise it is of the first figure that has one, but if possible of
+/// a kind that its last neighbours in the gallery are not.
+std::string nextThumbnail(const WindowDriver& user, const QString& database, const std::string& study,
+                          std::vector<FigureKind>& kinds)
 {
     const std::vector<FrontStudy> front = frontStudies();
     const FrontStudy* named = findBy(front, study, &FrontStudy::name);
