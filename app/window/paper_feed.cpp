@@ -41,11 +41,14 @@ QString reportInWords(const PaperReport& report)
         const Value& value = report.moved.at(row, column);
         return value.isMissing() ? "absent" : toQt(value.toString());
     };
-    QString text = toQt(report.summary());
+    // The text's numbers and the tables come first: they are few, and the author has to read them again.
+    QString typeset;
+    QString drawn;
     for (std::size_t row = 0; row < report.moved.rowCount(); ++row) {
-        text += QString("\n%1: %2 was %3, and is %4").arg(cell(row, 0), cell(row, 1), cell(row, 2), cell(row, 3));
+        (cell(row, 0).endsWith(".tex") ? typeset : drawn) +=
+            QString("\n%1: %2 was %3, and is %4").arg(cell(row, 0), cell(row, 1), cell(row, 2), cell(row, 3));
     }
-    return text;
+    return toQt(report.summary()) + typeset + drawn;
 }
 
 } // namespace
