@@ -59,8 +59,8 @@ Model countWorkload(const RunSpec& spec, RunContext& context, Config& config)
         warnings.emplace_back("weight_bits and activation_bits change nothing here: each prediction is for the "
                               "precision that its series was measured in. Select one with only_precision");
     }
-    const auto ofSuite = std::ranges::find(suiteModels(), spec.text("workload"), &Model::name);
-    if (spec.file("workload") == nullptr && ofSuite != suiteModels().end()) {
+    const Model* ofSuite = findBy(suiteModels(), spec.text("workload"), &Model::name);
+    if (spec.file("workload") == nullptr && ofSuite != nullptr) {
         if (context.wantsDetails() && findBy(builtInNetworks(), ofSuite->name, &BuiltInNetwork::name) != nullptr) {
             config.graph = loadWorkload(spec, context);
         }

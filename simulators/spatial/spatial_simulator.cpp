@@ -36,8 +36,7 @@ public:
     [[nodiscard]] Result run(const RunSpec& spec, RunContext& context) const override
     {
         const Config config = configOf(spec, context);
-        const fusion::Settings settings = fusion::settingsOf(spec);
-        Result result = simulateNetwork(config, context, &settings);
+        Result result = simulateNetwork(config, context, fusion::settingsOf(spec));
         if (result.status == Status::Infeasible) {
             idleLedger(config).addIdleTablesTo(result);
         } else if (context.wantsDetails() && hasOwnDesign(spec)) {
@@ -61,7 +60,7 @@ private:
 
 } // namespace
 
-Result simulateNetwork(const Config& config, RunContext& context, const fusion::Settings* settings)
+Result simulateNetwork(const Config& config, RunContext& context, const fusion::Settings& settings)
 {
     if (!config.obstacle.empty()) {
         return Result::infeasible(config.obstacle);
@@ -70,7 +69,7 @@ Result simulateNetwork(const Config& config, RunContext& context, const fusion::
     if (!plan.obstacle.empty()) {
         return Result::infeasible(plan.obstacle);
     }
-    const bool wantsMore = settings != nullptr && (settings->fuses() || settings->vectorUnit);
+    const bool wantsMore = settings.fuses() || settings.vectorUnit;
     if (wantsMore &&
         std::ranges::any_of(plan.tasks, [&](const Task& task) { return plan.sparsityOf(task) != nullptr; })) {
         return Result::infeasible(
@@ -83,9 +82,9 @@ Result simulateNetwork(const Config& config, RunContext& context, const fusion::
     const bool goesOn = wantsMore && !wasCut;
     Result result = report(plan, context.wantsDetails() && !goesOn);
     if (goesOn && result.status == Status::Ok) {
-        result = fusion::runFused(plan, result, *settings, context);
+        result = fusion::runFused(plan, result, settings, context);
     }
-    if ((config.isSearched() || (settings != nullptr && settings->vectorUnit)) && result.status == Status::Ok) {
+    if ((config.isSearched() || settings.vectorUnit) && result.status == Status::Ok) {
         if (wasCut) {
             result.status = Status::Partial;
         } else if (config.isSearched() && config.search.scheduler->measureSpace) {

@@ -19,8 +19,7 @@ struct Settings;
 
 /// Schedules a network's layers on a spatial array, and costs them as Timeloop would. With settings that ask
 /// for them, it goes on to groups and the vector unit.
-[[nodiscard]] Result simulateNetwork(const Config& config, RunContext& context,
-                                     const fusion::Settings* settings = nullptr);
+[[nodiscard]] Result simulateNetwork(const Config& config, RunContext& context, const fusion::Settings& settings);
 
 [[nodiscard]] std::unique_ptr<Simulator> makeSimulator();
 

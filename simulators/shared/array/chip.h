@@ -46,7 +46,7 @@ public:
         double writePjPerByte = 0;
     };
 
-    /// It refers to the accelerator.
+    /// The accelerator must outlive it.
     Chip(const Accelerator& accelerator, const std::vector<ArrayJob>& jobs);
 
     [[nodiscard]] const Buffer& buffer(Component sram) const

@@ -12,6 +12,7 @@ using Cycle = std::int64_t;
 
 constexpr Cycle never = std::numeric_limits<Cycle>::max();
 constexpr std::size_t maxBanks = 32;
+constexpr std::size_t maxGroups = 8;
 constexpr std::int32_t noRow = -1;
 
 /// std::max gives a reference, which compilers turn into a branch that the processor cannot predict here.
@@ -59,8 +60,6 @@ private:
         std::array<Cycle, 32> lastActivations{}; ///< a ring
         std::size_t activations = 0;
     };
-
-    static constexpr std::size_t maxGroups = 8;
 
     void activate(std::size_t bank, Cycle now);
     void transfer(std::size_t bank, Command command, Cycle now);

@@ -1,5 +1,7 @@
 #include "simulators/shared/dram/device.h"
 
+#include "core/base/collections.h"
+
 #include <algorithm>
 #include <stdexcept>
 #include <string>
@@ -174,8 +176,8 @@ const std::vector<Device>& devices()
 
 const Device& deviceNamed(std::string_view name)
 {
-    const auto found = std::ranges::find(devices(), name, &Device::name);
-    if (found == devices().end()) {
+    const Device* found = findBy(devices(), name, &Device::name);
+    if (found == nullptr) {
         throw std::logic_error("no DRAM is named " + std::string(name));
     }
     return *found;

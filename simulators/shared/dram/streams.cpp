@@ -74,7 +74,7 @@ private:
 /// backlog, and a request is done when the last of them is. That stands for the reordering of the real controller.
 class ChannelBacklog {
 public:
-    ChannelBacklog() { m_openRow.fill(-1); }
+    ChannelBacklog() { m_openRow.fill(noRow); }
 
     /// When the queues have room for another request.
     [[nodiscard]] Cycle roomAt() const { return m_done[m_served % m_done.size()]; }
@@ -103,12 +103,12 @@ public:
     }
 
 private:
-    std::array<Cycle, 40> m_done{}; ///< of the requests that the channel's queue and one bank's hold
+    std::array<Cycle, WaitingQueue::capacity + BankQueue::capacity> m_done{}; ///< of the requests in the queues
     std::size_t m_served = 0;
     std::array<std::int32_t, maxBanks> m_openRow{};
     std::array<Cycle, maxBanks> m_opened{};
     std::array<Cycle, maxBanks> m_bankDone{};
-    std::array<Cycle, 8> m_groups{};
+    std::array<Cycle, maxGroups> m_groups{};
     Cycle m_activations = 0;
     Cycle m_bus = 0;
     Cycle m_end = 0;

@@ -28,6 +28,13 @@ class Ledger {
 public:
     using Id = std::size_t;
 
+    struct Flow {
+        Id from = 0;
+        Id to = 0;
+        std::optional<double> bytes;
+        std::optional<double> busy;
+    };
+
     /// A parent comes before its children.
     Id add(Block block);
     /// Adds to the block's energy: `actions` accesses, operations, cycles or milliseconds, at `pjEach`.
@@ -38,6 +45,7 @@ public:
 
     [[nodiscard]] const Block& operator[](Id block) const { return m_blocks[block]; }
     [[nodiscard]] std::size_t size() const { return m_blocks.size(); }
+    [[nodiscard]] const std::vector<Flow>& flows() const { return m_flows; }
     [[nodiscard]] double energyPj() const;
     [[nodiscard]] double areaMm2() const;
 
@@ -47,13 +55,6 @@ public:
     void addIdleTablesTo(Result& result) const;
 
 private:
-    struct Flow {
-        Id from = 0;
-        Id to = 0;
-        std::optional<double> bytes;
-        std::optional<double> busy;
-    };
-
     std::vector<Block> m_blocks;
     std::vector<Flow> m_flows;
 };

@@ -4,13 +4,14 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace accelscope {
 namespace {
 
-double numberOrUnknown(const Value& value)
+double numberOrUnknown(std::optional<double> number)
 {
-    return value.isNumber() ? value.number() : -1;
+    return number && std::isfinite(*number) ? *number : -1;
 }
 
 } // namespace
@@ -50,20 +51,16 @@ int MachineReport::indexOf(const std::string& block) const
 
 MachineWork MachineReport::workOf(const Ledger& layer) const
 {
-    Result tables;
-    layer.addTablesTo(tables);
-    const Table& blocks = *tables.findTable("blocks");
-    const Table& flows = *tables.findTable("flows");
     MachineWork work{.blocks = std::vector<BlockUse>(whole.blocks.size())};
-    for (std::size_t row = 0; row < blocks.rowCount(); ++row) {
-        if (const int index = indexOf(blocks.at(row, "block").text()); index >= 0) {
-            work.blocks[static_cast<std::size_t>(index)] = {numberOrUnknown(blocks.at(row, "busy")),
-                                                            numberOrUnknown(blocks.at(row, "energy_pj"))};
+    for (Ledger::Id block = 0; block < layer.size(); ++block) {
+        if (const int index = indexOf(layer[block].name); index >= 0) {
+            work.blocks[static_cast<std::size_t>(index)] = {numberOrUnknown(layer[block].busy),
+                                                            numberOrUnknown(layer[block].energyPj)};
         }
     }
-    for (std::size_t row = 0; row < flows.rowCount(); ++row) {
-        work.flows.push_back({indexOf(flows.at(row, "from").text()), indexOf(flows.at(row, "to").text()),
-                              numberOrUnknown(flows.at(row, "bytes")), numberOrUnknown(flows.at(row, "busy"))});
+    for (const Ledger::Flow& flow : layer.flows()) {
+        work.flows.push_back({indexOf(layer[flow.from].name), indexOf(layer[flow.to].name),
+                              std::ceil(numberOrUnknown(flow.bytes)), numberOrUnknown(flow.busy)});
     }
     return work;
 }

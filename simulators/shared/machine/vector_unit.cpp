@@ -41,4 +41,9 @@ std::int64_t vectorOperations(const Layer& layer)
     }
 }
 
+std::int64_t valuesRead(const Layer& layer, const Operand& operand)
+{
+    return layer.kind == LayerKind::Move ? std::min(operand.elements(), layer.outputElements()) : operand.elements();
+}
+
 } // namespace accelscope

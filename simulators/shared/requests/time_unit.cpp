@@ -1,5 +1,6 @@
 #include "simulators/shared/requests/time_unit.h"
 
+#include "core/base/collections.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
 
@@ -25,7 +26,7 @@ constexpr std::array<TimeUnit, 4> timeUnits{{{nsPerSecond, "seconds", {"s", "sec
 const TimeUnit* findTimeUnit(std::string_view word)
 {
     const auto* found = std::ranges::find_if(timeUnits, [lower = lowerCase(word)](const TimeUnit& unit) {
-        return lower == unit.name || std::ranges::count(unit.abbreviations, lower) > 0;
+        return lower == unit.name || contains(unit.abbreviations, lower);
     });
     return word.empty() || found == timeUnits.end() ? nullptr : found;
 }

@@ -113,7 +113,7 @@ RequestTrace readTrace(const InputFile& file, const TraceFormat& format)
     std::vector<std::int64_t> arrivals;
     if (format.arrivals) {
         const std::size_t timeColumn = chooseColumn(table, *format.arrivals, false);
-        if (std::ranges::count(columns, timeColumn) > 0) {
+        if (contains(columns, timeColumn)) {
             throw InputError::inFile(file.name, table.headerLine(),
                                      fmt::format("a trace needs one column of times and another of lengths; see {} "
                                                  "and {}",

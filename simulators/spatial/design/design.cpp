@@ -221,7 +221,7 @@ void Design::rename(DesignPart part, const std::string& name)
         throw InputError("another part is named " + inQuotes(name));
     }
     Architecture& architecture = m_hardware.architecture;
-    Units& units = part.part == 0 ? architecture.arithmetic : architecture.levels[part.level()];
+    Units& units = architecture.childOf(part.part);
     if (!part.isGroup) {
         retarget(std::exchange(units.name, name), name, false);
     } else if (isContainer(part.part)) {
@@ -246,8 +246,7 @@ void Design::setKind(std::size_t level, Construction::Kind kind)
 
 void Design::dropGivenCosts(std::size_t part)
 {
-    Architecture& architecture = m_hardware.architecture;
-    Units& units = part == 0 ? architecture.arithmetic : architecture.levels[part - 1];
+    Units& units = m_hardware.architecture.childOf(part);
     units.isEnergyEstimated = true;
     units.isAreaGiven = false;
 }

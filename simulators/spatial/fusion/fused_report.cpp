@@ -20,8 +20,9 @@ struct GroupRow {
     [[nodiscard]] const Group& group() const { return placed.run->stage().space->group; }
     [[nodiscard]] const Tiling& tiling() const { return *placed.run->tiling(); }
     [[nodiscard]] int first() const { return placed.move->firstStep; }
-    [[nodiscard]] int last() const { return first() + static_cast<int>(group().members.size()) - 1; }
+    [[nodiscard]] int last() const { return placed.move->lastStep(); }
     [[nodiscard]] std::string name() const { return groupName(graph, first(), last()); }
+    [[nodiscard]] double bufferWords() const { return placed.cost->footprint.buffer + placed.move->stayingWords; }
     [[nodiscard]] bool outputStays() const
     {
         return accelscope::contains(placed.run->stage().staying, group().members.back().result);
@@ -65,9 +66,10 @@ Value halosInWords(const GroupRow& row)
     if (!row.group().hasHalos() || tiling.sides == row.group().box().sides) {
         return {};
     }
-    return tiling.retainsHalos && row.placed.run->recomputes() ? "retained, except in slices"
-           : tiling.retainsHalos                               ? "retained"
-                                                               : "recomputed";
+    if (!tiling.retainsHalos) {
+        return "recomputed";
+    }
+    return row.placed.run->recomputes() ? "retained, except in slices" : "retained";
 }
 
 const TableOf<GroupRow>& groupsTable()
@@ -90,7 +92,7 @@ const TableOf<GroupRow>& groupsTable()
          {{"output_stays", "Output stays", "", "Its result lies whole in the buffer until its last reader is done."},
           [](auto& row) { return row.outputStays(); }},
          {{"buffer_words", "Buffer", "words", "Each tensor's peak, summed, with the outputs that stay meanwhile."},
-          [](auto& row) { return wholeCount(row.placed.cost->footprint.buffer + row.placed.move->stayingWords); }},
+          [](auto& row) { return wholeCount(row.bufferWords()); }},
          {{"dram_reads", "DRAM reads", "words", "From the outermost level.", lower},
           [](auto& row) { return wholeCount(row.placed.cost->footprint.reads); }},
          {{"dram_writes", "DRAM writes", "words", "To the outermost level.", lower},
@@ -131,8 +133,7 @@ std::string noteOf(const GroupRow& row, const Site& site)
     const Value halos = halosInWords(row);
     return fmt::format("Tile: {}{}\nIn {}: {}{}\nDRAM traffic: {}", tileInWords(row.group(), row.tiling()),
                        halos.isMissing() ? "" : "; halos " + halos.text(), site.buffer().name,
-                       bytes(row.placed.cost->footprint.buffer + row.placed.move->stayingWords, site.buffer()),
-                       row.outputStays() ? "; its output stays there" : "",
+                       bytes(row.bufferWords(), site.buffer()), row.outputStays() ? "; its output stays there" : "",
                        bytes(row.placed.cost->footprint.traffic(), site.architecture().levels.back()));
 }
 
@@ -244,7 +245,7 @@ Result reportFused(const FusedNetwork& fused, const RunContext& context, bool wa
         result.tables.push_back(*progress);
         result.timings = fused.unfused.timings;
     }
-    if (fused.cuts.rules().longestGroup == 0 && fused.cuts.rules().marks.empty()) {
+    if (!fused.cuts.rules().fuses()) {
         return result;
     }
     std::vector<GroupRow> rows;

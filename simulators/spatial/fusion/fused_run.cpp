@@ -96,8 +96,7 @@ std::string findMarkFault(const StepGraph& graph, const MarkedGroup& mark)
 
 std::string explainBlock(const Site& site, const StepGraph& graph, const Move& move)
 {
-    const int last = move.firstStep + static_cast<int>(move.stage->space->group.members.size()) - 1;
-    const std::string group = "the group " + groupName(graph, move.firstStep, last);
+    const std::string group = "the group " + groupName(graph, move.firstStep, move.lastStep());
     if (const double least = move.stage->fronts.leastBuffer(); least > site.capacity()) {
         return fmt::format(
             "{} does not fit {}: it needs at least {:.0f} words, and the capacity is {:.0f}. Enlarge the "
@@ -168,7 +167,7 @@ Result runFused(const NetworkPlan& plan, const Result& unfused, const Settings& 
     Result result = reportFused(fused, context, context.wantsDetails());
     if (wasCut) {
         result.status = Status::Partial;
-    } else if (cuts.rules().longestGroup > 0 || !cuts.rules().marks.empty()) {
+    } else if (cuts.rules().fuses()) {
         addLeastTraffic(fused, result);
     }
     return result;

@@ -65,10 +65,7 @@ FanOut Architecture::fanOut(std::size_t level) const
 
 double Architecture::standbyPj() const
 {
-    const auto of = [](const Units& units) {
-        return static_cast<double>(units.instances) * (units.leakPj + units.clockPj);
-    };
-    return of(arithmetic) + sumOf<double>(levels, of);
+    return arithmetic.standbyPj() + sumOf<double>(levels, &Units::standbyPj);
 }
 
 std::string findStructuralFault(const Architecture& architecture)

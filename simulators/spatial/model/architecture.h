@@ -51,6 +51,8 @@ struct Units {
     std::string groupParameters;
 
     [[nodiscard]] std::int64_t meshY() const { return instances / meshX; }
+    /// The leakage and clock of all instances in one cycle.
+    [[nodiscard]] double standbyPj() const { return static_cast<double>(instances) * (leakPj + clockPj); }
 };
 
 /// The energies of a level's three kinds of access.
@@ -161,6 +163,7 @@ struct Architecture {
 
     /// The next level down, or the MAC units.
     [[nodiscard]] const Units& childOf(std::size_t level) const { return level == 0 ? arithmetic : levels[level - 1]; }
+    [[nodiscard]] Units& childOf(std::size_t level) { return level == 0 ? arithmetic : levels[level - 1]; }
     [[nodiscard]] FanOut fanOut(std::size_t level) const;
     [[nodiscard]] std::size_t top() const { return levels.size() - 1; }
     /// The leakage and clock of the whole chip in one cycle, whatever runs on it.

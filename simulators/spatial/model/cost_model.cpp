@@ -55,13 +55,14 @@ CostModel::CostModel(const Architecture& architecture, const Problem& problem, b
       m_levels(architecture.levels.size())
 {
     for (std::size_t level = 0; level < m_levels.size(); ++level) {
-        const auto blockSize = static_cast<std::uint64_t>(architecture.levels[level].blockSize);
-        m_levels[level].capacity = architecture.levels[level].capacity();
-        m_levels[level].fanOut = architecture.fanOut(level);
-        m_levels[level].prices = architecture.levels[level].prices();
-        m_levels[level].clusters = architecture.levels[level].clusters();
-        m_packsValues = m_packsValues || architecture.levels[level].packsValues();
-        m_levels[level].blockShift = std::has_single_bit(blockSize) ? std::countr_zero(blockSize) : -1;
+        const Level& hardware = architecture.levels[level];
+        const auto blockSize = static_cast<std::uint64_t>(hardware.blockSize);
+        m_levels[level] = {.capacity = hardware.capacity(),
+                           .fanOut = architecture.fanOut(level),
+                           .prices = hardware.prices(),
+                           .clusters = hardware.clusters(),
+                           .blockShift = std::has_single_bit(blockSize) ? std::countr_zero(blockSize) : -1};
+        m_packsValues = m_packsValues || hardware.packsValues();
     }
     if (architecture.dram) {
         m_dram.emplace(architecture, problem);
@@ -348,12 +349,7 @@ double CostModel::deviceCycles(const Schedule& schedule)
 {
     double words = 0;
     for (const Tensor tensor : tensorsIn(m_problem.tensors())) {
-        const TensorCost& cost = m_cost.levels.back().tensors[tensor];
-        const Slowdown slowdown = isUneven(schedule)
-                                      ? m_dram->slowdownOfFetch(tensor, m_dram->fetchOf(schedule, tensor))
-                                      : m_dram->slowdown(tensor, loopsFrom(levelsBelowFetch(schedule, tensor)));
-        words +=
-            static_cast<double>(cost.reads) * slowdown.ofReads + static_cast<double>(cost.updates) * slowdown.ofWrites;
+        words += m_dram->slowdown(schedule, tensor).wordsFor(m_cost.levels.back().tensors[tensor]);
     }
     return words / m_architecture.levels.back().sharedBandwidth;
 }
@@ -365,6 +361,17 @@ double accessEnergyPj(const Level& level, const LevelCost& cost, Tensor tensor, 
     return static_cast<double>(std::min(cost.instances, level.clusters())) *
            (blocks(words.reads) * prices.readPj + blocks(words.fills) * prices.fillPj +
             blocks(words.updates) * prices.updatePj);
+}
+
+double standbyPjOf(const Architecture& architecture, const Problem& problem, const Schedule& schedule, const Cost& cost)
+{
+    double pj = architecture.standbyPj();
+    for (std::size_t level = 0; level < schedule.size(); ++level) {
+        if ((schedule[level].kept & problem.tensors()) != 0) {
+            pj += architecture.levels[level].gatedLeakPj * static_cast<double>(cost.levels[level].instances);
+        }
+    }
+    return pj;
 }
 
 } // namespace accelscope::spatial

@@ -74,4 +74,8 @@ private:
 [[nodiscard]] double accessEnergyPj(const Level& level, const LevelCost& cost, Tensor tensor,
                                     const AccessPrices& prices);
 
+/// The leakage and clock in one cycle of a schedule: the whole chip's, and the gated leakage of the buffers in use.
+[[nodiscard]] double standbyPjOf(const Architecture& architecture, const Problem& problem, const Schedule& schedule,
+                                 const Cost& cost);
+
 } // namespace accelscope::spatial

@@ -43,10 +43,10 @@ dram::Stream DramTraffic::streamOf(Tensor tensor, const Extents& fetched) const
         return static_cast<std::int64_t>(
             std::min(std::ceil(words * static_cast<double>(m_level.wordBits) / 8), mostBytes));
     };
-    dram::Stream stream{.matrixBytes = bytesOf(m_problem.tileWords(tensor, m_problem.sizes))};
     if (tensor == Weights && m_dram.packsWeights) {
         return {.runBytes = packedRunBytes, .strideBytes = packedRunBytes};
     }
+    dram::Stream stream{.matrixBytes = bytesOf(m_problem.tileWords(tensor, m_problem.sizes))};
     const auto whole = sidesInMemory(m_problem, tensor, m_problem.sizes, m_dram.isChannelsLast);
     const auto tile = sidesInMemory(m_problem, tensor, fetched, m_dram.isChannelsLast);
     // A run goes on through the axes that the tile covers whole, and ends in the first that it does not. The next axis
@@ -77,10 +77,11 @@ Slowdown DramTraffic::slowdown(Tensor tensor, Loops above)
 
 Extents DramTraffic::fetchOf(const Schedule& schedule, Tensor tensor) const
 {
+    const std::size_t below = levelsUpToChild(schedule, schedule.size() - 1, tensor);
     Extents fetched = unitExtents;
     for (std::size_t level = 0; level < schedule.size(); ++level) {
         multiplyBy(fetched, schedule[level].spatial);
-        multiplyBy(fetched, level < levelsBelowFetch(schedule, tensor) ? schedule[level].temporal : unitExtents);
+        multiplyBy(fetched, level < below ? schedule[level].temporal : unitExtents);
     }
     for (const Dimension dimension : allDimensions) {
         fetched[dimension] = std::min(fetched[dimension], m_problem.sizes[dimension]);

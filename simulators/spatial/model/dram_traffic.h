@@ -13,6 +13,12 @@ namespace accelscope::spatial {
 struct Slowdown {
     double ofReads = 1;
     double ofWrites = 1;
+
+    /// The words that would take as long at the peak rate as the outermost level's accesses do.
+    [[nodiscard]] double wordsFor(const TensorCost& cost) const
+    {
+        return static_cast<double>(cost.reads) * ofReads + static_cast<double>(cost.updates) * ofWrites;
+    }
 };
 
 /// Turns the tiles that a layer fetches into runs and strides on the architecture's DRAM device. A fetch is what all
@@ -24,15 +30,19 @@ public:
     DramTraffic(const Architecture& architecture, const Problem& problem);
 
     [[nodiscard]] Slowdown slowdown(Tensor tensor, Loops above);
-    [[nodiscard]] Slowdown slowdownOfFetch(Tensor tensor, const Extents& fetched);
-    /// Under uneven tiles, it is the full fetch.
-    [[nodiscard]] Extents fetchOf(const Schedule& schedule, Tensor tensor) const;
+    [[nodiscard]] Slowdown slowdown(const Schedule& schedule, Tensor tensor)
+    {
+        return slowdownOfFetch(tensor, fetchOf(schedule, tensor));
+    }
     /// No loops give less.
     [[nodiscard]] Slowdown leastSlowdown(Tensor tensor) const { return tensor == Weights ? m_ofWeights : Slowdown(); }
     /// The reads and writes of a valid schedule.
     [[nodiscard]] std::vector<dram::Stream> streams(const Schedule& schedule, const Cost& cost) const;
 
 private:
+    /// Under uneven tiles, it is the full fetch.
+    [[nodiscard]] Extents fetchOf(const Schedule& schedule, Tensor tensor) const;
+    [[nodiscard]] Slowdown slowdownOfFetch(Tensor tensor, const Extents& fetched);
     [[nodiscard]] dram::Stream streamOf(Tensor tensor, const Extents& fetched) const;
 
     const DramDevice& m_dram;
@@ -41,15 +51,5 @@ private:
     Slowdown m_ofWeights;
     std::map<std::array<std::int64_t, 4>, Slowdown> m_known;
 };
-
-/// The outermost buffer that keeps the tensor, counted from 1, or 0 if the MAC units take it straight from the top.
-[[nodiscard]] inline std::size_t levelsBelowFetch(const Schedule& schedule, Tensor tensor)
-{
-    std::size_t count = schedule.size() - 1;
-    while (count > 0 && !contains(schedule[count - 1].kept, tensor)) {
-        --count;
-    }
-    return count;
-}
 
 } // namespace accelscope::spatial

@@ -6,12 +6,6 @@
 namespace accelscope::spatial {
 namespace {
 
-/// The input's width goes under R and its height under S.
-Dimension coordinateOf(Tensor tensor, Dimension dimension)
-{
-    return tensor == Inputs && (dimension == P || dimension == Q) ? windowPartner(dimension) : dimension;
-}
-
 std::int64_t shiftOf(const Problem& problem, Tensor tensor, Dimension dimension, std::int64_t step)
 {
     if (!uses(tensor, dimension)) {
@@ -46,7 +40,7 @@ void LinkCounter::placeChildren(const Problem& problem, const ChildArray& array)
     const Extents& factors = array.parent.spatial;
     m_span = unitExtents;
     for (const Dimension dimension : allDimensions) {
-        m_span[coordinateOf(array.tensor, dimension)] +=
+        m_span[axisOf(array.tensor, dimension)] +=
             (factors[dimension] - 1) * shiftOf(problem, array.tensor, dimension, array.tile[dimension]);
     }
     // Each digit has room for a difference of either sign.
@@ -61,7 +55,7 @@ void LinkCounter::placeChildren(const Problem& problem, const ChildArray& array)
         const std::size_t inner = m_offsets.size();
         for (std::int64_t index = 1; index < factors[dimension]; ++index) {
             for (std::size_t child = 0; child < inner; ++child) {
-                m_offsets.push_back(m_offsets[child] + index * shift * m_radix[coordinateOf(array.tensor, dimension)]);
+                m_offsets.push_back(m_offsets[child] + index * shift * m_radix[axisOf(array.tensor, dimension)]);
             }
         }
     }
@@ -123,7 +117,7 @@ LinkTraffic LinkCounter::count(const Problem& problem, const ChildArray& array)
     Sharing firstSharing = none;
     for (std::size_t index = 0; index < array.loops.size(); ++index) {
         const Loop& loop = array.loops[index];
-        const Dimension coordinate = coordinateOf(array.tensor, loop.dimension);
+        const Dimension coordinate = axisOf(array.tensor, loop.dimension);
         const std::int64_t shift = shiftOf(problem, array.tensor, loop.dimension, loop.step);
         Extents move = rewind;
         move[coordinate] += shift;

@@ -93,6 +93,12 @@ constexpr std::array<Mask, tensorCount> unusedDimensions{bit(P) | bit(Q) | bit(N
     return static_cast<Dimension>(dimension ^ 2U);
 }
 
+/// The tensor's axis along which a dimension moves. The input's width goes under R and its height under S.
+[[nodiscard]] constexpr Dimension axisOf(Tensor tensor, Dimension dimension)
+{
+    return tensor == Inputs && (dimension == P || dimension == Q) ? windowPartner(dimension) : dimension;
+}
+
 /// A size or a trip count for each dimension.
 using Extents = std::array<std::int64_t, dimensionCount>;
 constexpr Extents unitExtents{1, 1, 1, 1, 1, 1, 1, 1};
@@ -109,6 +115,12 @@ constexpr Extents unitExtents{1, 1, 1, 1, 1, 1, 1, 1};
         return e[K];
     }
     return tensor == Weights ? e[P] * e[Q] * e[N] : e[R] * e[S] * e[C];
+}
+
+/// Whether both dimensions of the input's width, or both of its height, are above 1, so that windows can overlap.
+[[nodiscard]] constexpr bool hasWindows(const Extents& e)
+{
+    return (e[R] > 1 && e[P] > 1) || (e[S] > 1 && e[Q] > 1);
 }
 
 /// Returns the dimensions whose factor is above 1.

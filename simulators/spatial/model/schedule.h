@@ -40,6 +40,16 @@ struct LevelSchedule {
 /// Innermost level first.
 using Schedule = std::vector<LevelSchedule>;
 
+/// Counts the levels up to the nearest one below `level` that keeps the tensor. It is 0 if the MAC units take the
+/// tensor straight from `level`.
+[[nodiscard]] inline std::size_t levelsUpToChild(const Schedule& schedule, std::size_t level, Tensor tensor)
+{
+    while (level > 0 && !contains(schedule[level - 1].kept, tensor)) {
+        --level;
+    }
+    return level;
+}
+
 /// The order that starts with `innermost`, in which no dimension may repeat, and goes on as `rest` does.
 [[nodiscard]] inline LoopOrder orderStartingWith(const std::vector<Dimension>& innermost,
                                                  const LoopOrder& rest = allDimensions)

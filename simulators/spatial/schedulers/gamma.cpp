@@ -27,23 +27,19 @@ using Genome = std::vector<Gene>;
 class Breeder {
 public:
     Breeder(const SearchSpace& space, Random& random)
-        : m_space(space), m_random(random), m_unstrided(space.problem()), m_plain(space.levelCount())
+        : m_space(space), m_random(random), m_unstrided(space.problem()), m_plain(space.levelCount()),
+          m_bypasses(space.optionalBypasses())
     {
         m_unstrided.pitch = unitExtents;
         Draft draft(space);
         draft.keepAllThatFit();
         m_fixed = draft.schedule();
-        for (const Dimension dimension : allDimensions) {
-            m_plain.back().factors[dimension] = draft.left(dimension);
-            if (draft.left(dimension) > 1) {
-                factorsAt(m_fixed, space.freeSlots(dimension).back())[dimension] = 1;
-            }
+        m_plain.back().factors = space.freeSizes();
+        for (const Dimension dimension : dimensionsIn(loopsOf(space.freeSizes()))) {
+            factorsAt(m_fixed, space.home(dimension))[dimension] = 1;
         }
         for (std::size_t level = 0; level < m_plain.size(); ++level) {
             m_plain[level].kept = m_fixed[level].kept;
-            for (const Tensor tensor : tensorsIn(space.optionalTensors(level))) {
-                m_bypasses.emplace_back(level, tensor);
-            }
         }
         relieveFanOut(m_plain, m_plain.size() - 1);
     }
@@ -122,8 +118,7 @@ public:
                 const Slot slot{.level = level, .isSpatial = contains(spreadAt(genome, level), dimension)};
                 const bool isAllowed =
                     m_space.isFree(slot, dimension) && m_space.rule(slot).allows(dimension, gene.factors[dimension]);
-                factorsAt(schedule, isAllowed ? slot : m_space.freeSlots(dimension).back())[dimension] *=
-                    gene.factors[dimension];
+                factorsAt(schedule, isAllowed ? slot : m_space.home(dimension))[dimension] *= gene.factors[dimension];
             }
         }
         return schedule;

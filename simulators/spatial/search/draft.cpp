@@ -65,7 +65,7 @@ bool placeAnywhere(const SearchSpace& space, Draft& draft, Dimension dimension, 
         if (slot.isSpatial != isSpatial) {
             continue;
         }
-        if (slot == slots.back()) {
+        if (slot == space.home(dimension)) {
             return factorsAt(draft.schedule(), slot)[dimension] <= space.rule(slot).most[dimension];
         }
         if (draft.fits(slot, dimension, prime)) {
@@ -92,15 +92,12 @@ void Draft::reset()
         multiplyBy(tile, m_schedule[level].temporal);
         m_tiles[level] = tile;
     }
-    for (const Dimension dimension : allDimensions) {
-        const std::vector<Slot>& slots = m_space.freeSlots(dimension);
-        m_left[dimension] = slots.empty() ? 1 : factorsAt(m_schedule, slots.back())[dimension];
-    }
+    m_left = m_space.freeSizes();
 }
 
 bool Draft::isOpen(Slot slot, Dimension dimension) const
 {
-    return m_space.isFree(slot, dimension) && slot != m_space.freeSlots(dimension).back();
+    return m_space.isFree(slot, dimension) && slot != m_space.home(dimension);
 }
 
 bool Draft::fits(Slot slot, Dimension dimension, std::int64_t factor) const
@@ -115,7 +112,7 @@ bool Draft::fits(Slot slot, Dimension dimension, std::int64_t factor) const
             return false;
         }
     }
-    for (std::size_t level = slot.level; level < m_space.freeSlots(dimension).back().level; ++level) {
+    for (std::size_t level = slot.level; level < m_space.home(dimension).level; ++level) {
         Extents tile = m_tiles[level];
         tile[dimension] *= factor;
         if (m_space.keptWords(level, m_schedule[level].kept, tile) > m_space.capacity(level)) {
@@ -127,7 +124,7 @@ bool Draft::fits(Slot slot, Dimension dimension, std::int64_t factor) const
 
 void Draft::place(Slot slot, Dimension dimension, std::int64_t factor)
 {
-    const Slot home = m_space.freeSlots(dimension).back();
+    const Slot home = m_space.home(dimension);
     m_left[dimension] /= factor;
     factorsAt(m_schedule, home)[dimension] = m_left[dimension];
     factorsAt(m_schedule, slot)[dimension] *= factor;
@@ -185,7 +182,7 @@ const Schedule& Draft::finish()
         for (const Dimension dimension : allDimensions) {
             if (isOpen({level, false}, dimension)) {
                 moveFactor(m_schedule, dimension, m_schedule[level].temporal[dimension], {level, false},
-                           m_space.freeSlots(dimension).back());
+                           m_space.home(dimension));
             }
         }
     }

@@ -39,6 +39,15 @@ bool hasWarmStart(const RunSpec& spec)
     return spec.has("warm_start") && spec.boolean("warm_start");
 }
 
+std::size_t drawnIndex(std::span<const double> weights, double draw)
+{
+    std::size_t index = 0;
+    while (index + 1 < weights.size() && draw >= weights[index]) {
+        draw -= weights[index++];
+    }
+    return index;
+}
+
 ByBounds estimateLogCounts(const std::function<ByBounds(Bounds)>& sample)
 {
     // This is multiple importance sampling with the balance heuristic (Veach and Guibas, 1995). An episode adds the
@@ -47,7 +56,8 @@ ByBounds estimateLogCounts(const std::function<ByBounds(Bounds)>& sample)
     ByBounds counts{};
     for (int round = 0; round < samples; ++round) {
         for (const Bounds bounds : allBounds) {
-            const ByBounds chances = sample(bounds);
+            ByBounds chances = sample(bounds);
+            chances[2] = chances[1] > 0 ? chances[2] : 0;
             for (std::size_t index = 0; index < counts.size() && chances[index] > 0; ++index) {
                 counts[index] += 1 / (chances[0] + chances[1] + chances[2]);
             }

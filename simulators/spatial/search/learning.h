@@ -5,6 +5,7 @@
 
 #include <array>
 #include <functional>
+#include <span>
 
 // What the schedulers that learn within bounds have in common.
 namespace accelscope {
@@ -27,6 +28,9 @@ using ByBounds = std::array<double, allBounds.size()>;
 [[nodiscard]] std::vector<Parameter> learningParameters(bool startsWarm);
 [[nodiscard]] Bounds boundsOf(const RunSpec& spec);
 [[nodiscard]] bool hasWarmStart(const RunSpec& spec);
+
+/// Lays the weights end to end, and returns the index of the one in which `draw` falls. The last takes what is left.
+[[nodiscard]] std::size_t drawnIndex(std::span<const double> weights, double draw);
 
 /// Estimates the common logarithm of the number of episodes under each of the bounds. `sample` plays a random episode
 /// under one of them, and returns the chance that each would have played it. Each space lies within the one before,

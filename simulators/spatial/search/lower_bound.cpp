@@ -19,8 +19,7 @@ std::vector<std::int64_t> sideLengths(const SearchSpace& space, std::size_t leve
                                                    : primeFactors(space.start()[level].spatial[dimension]);
         primes.insert(primes.end(), more.begin(), more.end());
     }
-    std::sort(primes.begin(), primes.end());
-    return divisorsUpTo(primes, limit);
+    return divisorsUpTo(std::move(primes), limit);
 }
 
 std::vector<std::int64_t> productsDividing(const std::vector<std::int64_t>& left,
@@ -39,6 +38,58 @@ std::vector<std::int64_t> productsDividing(const std::vector<std::int64_t>& left
     return products;
 }
 
+/// Adds what a level moves if so many words of a tensor pass through it once.
+void addPassage(Traffic& traffic, Tensor tensor, double words, bool isTop)
+{
+    traffic.reads += tensor == Outputs ? 0 : words;
+    traffic.writes += tensor == Outputs || !isTop ? words : 0;
+}
+
+/// The least energy for one value of a tensor to pass through a level.
+double passagePj(const Level& level, Tensor tensor, bool isTop)
+{
+    const AccessPrices prices = level.leastPrices(tensor);
+    return tensor == Outputs ? prices.updatePj : prices.readPj + (isTop ? 0 : prices.fillPj);
+}
+
+/// No spatial factors of these dimensions multiply to more, whether they divide or not.
+std::int64_t mostUnitsAlong(const SearchSpace& space, std::size_t level, Mask dimensions, std::int64_t side)
+{
+    const FactorRule& rule = space.rules(level).spatial;
+    std::int64_t units = 1;
+    for (const Dimension dimension : dimensionsIn(dimensions)) {
+        const std::int64_t most = rule.fixed[dimension] > 0 ? rule.fixed[dimension] : rule.most[dimension];
+        units = std::min(side, units * std::min(most, space.problem().sizes[dimension]));
+    }
+    return units;
+}
+
+Performance boundWithUnits(const SearchSpace& space, std::size_t firstLevel, std::int64_t units)
+{
+    const Problem& problem = space.problem();
+    const Architecture& architecture = space.architecture();
+    const std::int64_t computeCycles = ceilDiv(problem.macs(), units);
+    Performance bound{.cycles = static_cast<double>(computeCycles),
+                      .energyPj = static_cast<double>(problem.macs()) * architecture.arithmetic.energyPj};
+    for (std::size_t index = 0; index < space.levelCount(); ++index) {
+        const Level& level = architecture.levels[index];
+        const Traffic traffic = compulsoryTraffic(space, index);
+        const double cycles =
+            level.transferCycles(traffic.reads, traffic.writes) / static_cast<double>(level.instances);
+        for (const Tensor tensor : tensorsIn(index >= firstLevel ? space.rules(index).mustKeep : 0)) {
+            bound.energyPj += static_cast<double>(compulsoryWords(problem, tensor)) *
+                              passagePj(level, tensor, index == architecture.top());
+        }
+        bound.cycles = std::max(bound.cycles, std::ceil(cycles * (1 - proofTolerance)));
+    }
+    return bound;
+}
+
+Performance withStandby(const SearchSpace& space, Performance bound)
+{
+    return {bound.cycles, bound.energyPj + StandbyBound(space).at(bound.cycles)};
+}
+
 /// As trafficBound, with each count cut to the least share that zeros can leave of it.
 Performance sparseBound(const SearchSpace& space, const Sparsity& sparsity)
 {
@@ -55,10 +106,8 @@ Performance sparseBound(const SearchSpace& space, const Sparsity& sparsity)
         for (const Tensor tensor : tensorsIn(space.rules(index).mustKeep)) {
             const double values = static_cast<double>(compulsoryWords(problem, tensor)) *
                                   sparsity.leastAccesses(index, tensor, keptBelow[tensor]);
-            const AccessPrices prices = level.leastPrices(tensor);
-            energyPj += values * (tensor == Outputs ? prices.updatePj : prices.readPj + (isTop ? 0 : prices.fillPj));
-            traffic.reads += tensor == Outputs ? 0 : values * level.wordsInValue(tensor);
-            traffic.writes += tensor == Outputs || !isTop ? values * level.wordsInValue(tensor) : 0;
+            energyPj += values * passagePj(level, tensor, isTop);
+            addPassage(traffic, tensor, values * level.wordsInValue(tensor), isTop);
             keptBelow[tensor] = index;
         }
         cycles = std::max(cycles,
@@ -93,50 +142,10 @@ Traffic compulsoryTraffic(const SearchSpace& space, std::size_t level)
     for (const Tensor tensor : tensorsIn(space.rules(level).mustKeep)) {
         const double words = static_cast<double>(compulsoryWords(space.problem(), tensor)) *
                              space.architecture().levels[level].wordsInValue(tensor);
-        traffic.reads += tensor == Outputs ? 0 : words;
-        traffic.writes += tensor == Outputs || level != space.architecture().top() ? words : 0;
+        addPassage(traffic, tensor, words, level == space.architecture().top());
     }
     return traffic;
 }
-
-namespace {
-
-/// No spatial factors of these dimensions multiply to more, whether they divide or not.
-std::int64_t mostUnitsAlong(const SearchSpace& space, std::size_t level, Mask dimensions, std::int64_t side)
-{
-    const FactorRule& rule = space.rules(level).spatial;
-    std::int64_t units = 1;
-    for (const Dimension dimension : dimensionsIn(dimensions)) {
-        const std::int64_t most = rule.fixed[dimension] > 0 ? rule.fixed[dimension] : rule.most[dimension];
-        units = std::min(side, units * std::min(most, space.problem().sizes[dimension]));
-    }
-    return units;
-}
-
-Performance boundWithUnits(const SearchSpace& space, std::size_t firstLevel, std::int64_t units)
-{
-    const Problem& problem = space.problem();
-    const Architecture& architecture = space.architecture();
-    const std::int64_t computeCycles = ceilDiv(problem.macs(), units);
-    Performance bound{.cycles = static_cast<double>(computeCycles),
-                      .energyPj = static_cast<double>(problem.macs()) * architecture.arithmetic.energyPj};
-    for (std::size_t index = 0; index < space.levelCount(); ++index) {
-        const Level& level = architecture.levels[index];
-        const Traffic traffic = compulsoryTraffic(space, index);
-        const double cycles =
-            level.transferCycles(traffic.reads, traffic.writes) / static_cast<double>(level.instances);
-        for (const Tensor tensor : tensorsIn(index >= firstLevel ? space.rules(index).mustKeep : 0)) {
-            const AccessPrices prices = level.leastPrices(tensor);
-            const double throughPj = prices.readPj + (index == architecture.top() ? 0 : prices.fillPj);
-            bound.energyPj += static_cast<double>(compulsoryWords(problem, tensor)) *
-                              (tensor == Outputs ? prices.updatePj : throughPj);
-        }
-        bound.cycles = std::max(bound.cycles, std::ceil(cycles * (1 - proofTolerance)));
-    }
-    return bound;
-}
-
-} // namespace
 
 Performance trafficBound(const SearchSpace& space, std::size_t firstLevel)
 {
@@ -163,12 +172,7 @@ StandbyBound::StandbyBound(const SearchSpace& space) : m_cyclePj(space.architect
 
 Performance simpleBound(const SearchSpace& space)
 {
-    if (space.sparsity()) {
-        return sparseBound(space, *space.sparsity());
-    }
-    Performance bound = trafficBound(space, 0);
-    bound.energyPj += StandbyBound(space).at(bound.cycles);
-    return bound;
+    return space.sparsity() ? sparseBound(space, *space.sparsity()) : withStandby(space, trafficBound(space, 0));
 }
 
 Performance unevenBound(const SearchSpace& space)
@@ -178,9 +182,7 @@ Performance unevenBound(const SearchSpace& space)
         units *= mostUnitsAlong(space, level, space.rules(level).mayLieAlongX, space.fanOut(level).x) *
                  mostUnitsAlong(space, level, space.rules(level).mayLieAlongY, space.fanOut(level).y);
     }
-    Performance bound = boundWithUnits(space, 0, units);
-    bound.energyPj += StandbyBound(space).at(bound.cycles);
-    return bound;
+    return withStandby(space, boundWithUnits(space, 0, units));
 }
 
 } // namespace accelscope::spatial

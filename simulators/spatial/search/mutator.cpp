@@ -9,7 +9,8 @@ constexpr int usualRepairs = 4;
 
 } // namespace
 
-Mutator::Mutator(const SearchSpace& space, Random& random) : m_space(space), m_random(random)
+Mutator::Mutator(const SearchSpace& space, Random& random)
+    : m_space(space), m_random(random), m_optional(space.optionalBypasses())
 {
     for (const Dimension dimension : allDimensions) {
         if (space.freeSlots(dimension).size() > 1) {
@@ -19,9 +20,6 @@ Mutator::Mutator(const SearchSpace& space, Random& random) : m_space(space), m_r
     for (std::size_t level = 0; level < space.levelCount(); ++level) {
         if (space.fanOut(level).total() > 1) {
             m_spreadLevels.push_back(level);
-        }
-        for (const Tensor tensor : tensorsIn(space.optionalTensors(level))) {
-            m_optional.emplace_back(level, tensor);
         }
     }
 }

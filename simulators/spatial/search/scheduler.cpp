@@ -1,6 +1,7 @@
 #include "simulators/spatial/search/scheduler.h"
 
-#include <algorithm>
+#include "core/base/collections.h"
+
 #include <stdexcept>
 
 // One line a scheduler: the function that describes it. The first is the default.
@@ -34,8 +35,8 @@ const std::vector<Scheduler>& allSchedulers()
 
 const Scheduler& schedulerNamed(std::string_view name)
 {
-    const auto found = std::ranges::find(allSchedulers(), name, &Scheduler::name);
-    if (found == allSchedulers().end()) {
+    const Scheduler* found = findBy(allSchedulers(), name, &Scheduler::name);
+    if (found == nullptr) {
         throw std::logic_error("no scheduler is named " + std::string(name));
     }
     return *found;

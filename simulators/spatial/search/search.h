@@ -93,7 +93,7 @@ public:
     [[nodiscard]] const SearchOutcome& outcome() const { return m_outcome; }
     [[nodiscard]] SearchOutcome finish();
 
-    /// This is the warm start: what the scheduler left here on an earlier layer, if anything. Later layers get it.
+    /// The warm start: what the scheduler left here on an earlier layer, if anything. Later layers get it.
     std::any lesson;
 
 private:

@@ -24,8 +24,9 @@ std::vector<std::int64_t> primeFactors(std::int64_t number)
     return primes;
 }
 
-std::vector<std::int64_t> divisorsUpTo(const std::vector<std::int64_t>& primes, std::int64_t limit)
+std::vector<std::int64_t> divisorsUpTo(std::vector<std::int64_t> primes, std::int64_t limit)
 {
+    std::ranges::sort(primes);
     std::vector<std::int64_t> divisors{1};
     std::size_t newest = 0; // a repeated prime multiplies only the divisors that it made last
     for (std::size_t index = 0; index < primes.size(); ++index) {
@@ -37,8 +38,13 @@ std::vector<std::int64_t> divisorsUpTo(const std::vector<std::int64_t>& primes, 
         }
         newest = end;
     }
-    std::sort(divisors.begin(), divisors.end());
+    std::ranges::sort(divisors);
     return divisors;
+}
+
+std::int64_t divisorCount(std::int64_t number)
+{
+    return std::ssize(divisorsUpTo(primeFactors(number), number));
 }
 
 SearchSpace::SearchSpace(const Architecture& architecture, const Problem& problem, Constraints constraints,
@@ -64,12 +70,21 @@ SearchSpace::SearchSpace(const Architecture& architecture, const Problem& proble
     if (!m_obstacle.empty()) {
         return;
     }
-    for (const Dimension dimension : allDimensions) {
-        for (const std::int64_t prime : m_freePrimes[dimension]) {
-            factorsAt(m_start, m_freeSlots[dimension].back())[dimension] *= prime;
-        }
+    for (const Dimension dimension : dimensionsIn(loopsOf(m_freeSizes))) {
+        factorsAt(m_start, home(dimension))[dimension] = m_freeSizes[dimension];
     }
     (void)findOverflow(m_start);
+}
+
+std::vector<std::pair<std::size_t, Tensor>> SearchSpace::optionalBypasses() const
+{
+    std::vector<std::pair<std::size_t, Tensor>> bypasses;
+    for (std::size_t level = 0; level < levelCount(); ++level) {
+        for (const Tensor tensor : tensorsIn(optionalTensors(level))) {
+            bypasses.emplace_back(level, tensor);
+        }
+    }
+    return bypasses;
 }
 
 Mask SearchSpace::spreadable(std::size_t level) const
@@ -105,6 +120,7 @@ void SearchSpace::placeFactors(Dimension dimension)
             factorsAt(m_start, slot)[dimension] = fixed;
         }
     }
+    m_freeSizes[dimension] = left;
     m_freePrimes[dimension] = primeFactors(left);
     if (left > 1 && m_freeSlots[dimension].empty()) {
         m_obstacle =
@@ -128,12 +144,8 @@ std::string SearchSpace::findObstacle() const
         }
         multiplyBy(tile, loops.spatial);
         multiplyBy(tile, loops.temporal);
-        for (const Dimension dimension : allDimensions) {
-            if (!m_freeSlots[dimension].empty() && m_freeSlots[dimension].back().level == level) {
-                for (const std::int64_t prime : m_freePrimes[dimension]) {
-                    tile[dimension] *= prime;
-                }
-            }
+        for (const Dimension dimension : dimensionsIn(loopsOf(m_freeSizes))) {
+            tile[dimension] *= home(dimension).level == level ? m_freeSizes[dimension] : 1;
         }
         if (const std::int64_t words = keptWords(level, loops.kept, tile); words > capacity(level)) {
             return fmt::format(
@@ -256,8 +268,7 @@ std::string SearchSpace::findBreach(const LevelSchedule& loops, std::size_t leve
 
 bool SearchSpace::hasFalseReuse(const Schedule& schedule) const
 {
-    const Extents& sizes = m_problem.sizes;
-    if ((sizes[R] == 1 || sizes[P] == 1) && (sizes[S] == 1 || sizes[Q] == 1)) {
+    if (!hasWindows(m_problem.sizes)) {
         return false;
     }
     // Counts of passes do not bear on it, so they stay 1.

@@ -37,10 +37,11 @@ inline void moveFactor(Schedule& schedule, Dimension dimension, std::int64_t fac
 
 /// The primes ascend, and each appears as often as it divides the number.
 [[nodiscard]] std::vector<std::int64_t> primeFactors(std::int64_t number);
-/// Returns the products of some of the sorted `primes`, up to `limit`, in ascending order.
-[[nodiscard]] std::vector<std::int64_t> divisorsUpTo(const std::vector<std::int64_t>& primes, std::int64_t limit);
+/// Returns the products of some of the `primes`, up to `limit`, in ascending order.
+[[nodiscard]] std::vector<std::int64_t> divisorsUpTo(std::vector<std::int64_t> primes, std::int64_t limit);
+[[nodiscard]] std::int64_t divisorCount(std::int64_t number);
 
-/// This is the mapspace: the schedules of one layer on one architecture that the constraints allow.
+/// The mapspace: the schedules of one layer on one architecture that the constraints allow.
 class SearchSpace {
 public:
     /// The architecture must outlive the space.
@@ -72,21 +73,27 @@ public:
     {
         return everyTensor & ~rules(level).mustKeep & ~rules(level).mustBypass;
     }
+    /// Lists each of those with its level, innermost first.
+    [[nodiscard]] std::vector<std::pair<std::size_t, Tensor>> optionalBypasses() const;
     /// The dimensions that may have a spatial loop at a level.
     [[nodiscard]] Mask spreadable(std::size_t level) const;
 
     /// Why no schedule can exist, if that is plain without a search. If there is a reason, nothing below may be used.
     [[nodiscard]] const std::string& obstacle() const { return m_obstacle; }
 
-    /// Lists the slots in which a dimension's factor is free, innermost first. The last is called its home.
+    /// Lists the slots in which a dimension's factor is free, innermost first.
     [[nodiscard]] const std::vector<Slot>& freeSlots(Dimension dimension) const { return m_freeSlots[dimension]; }
+    /// The outermost of them. The dimension must have one.
+    [[nodiscard]] Slot home(Dimension dimension) const { return m_freeSlots[dimension].back(); }
     [[nodiscard]] bool isFree(Slot slot, Dimension dimension) const;
-    /// The prime factors of what the fixed factors leave of a dimension.
+    /// What the fixed factors leave of each dimension.
+    [[nodiscard]] const Extents& freeSizes() const { return m_freeSizes; }
+    /// The prime factors of a dimension's free size.
     [[nodiscard]] const std::vector<std::int64_t>& freePrimes(Dimension dimension) const
     {
         return m_freePrimes[dimension];
     }
-    /// This schedule has the smallest tiles: all free factors are at home, and levels keep only what they must.
+    /// The schedule with the smallest tiles: all free factors are at home, and levels keep only what they must.
     [[nodiscard]] const Schedule& start() const { return m_start; }
 
     /// Puts a loop innermost, or as far in as the constraints allow.
@@ -115,6 +122,7 @@ private:
     std::vector<std::int64_t> m_capacities;
     std::vector<FanOut> m_fanOuts;
     std::array<std::vector<Slot>, dimensionCount> m_freeSlots;
+    Extents m_freeSizes = unitExtents;
     std::array<std::vector<std::int64_t>, dimensionCount> m_freePrimes;
     bool m_hasLimits = false; ///< some free factor has a largest value
     Schedule m_start;

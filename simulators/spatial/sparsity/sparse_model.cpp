@@ -123,10 +123,7 @@ Density SparseModel::densityAt(std::size_t level, Tensor tensor) const
 /// they hold it. A MAC unit holds nothing.
 Extents SparseModel::matchingTile(const Schedule& schedule, std::size_t level, Tensor target) const
 {
-    std::size_t above = level; // the first level above the child
-    while (above > 0 && !contains(schedule[above - 1].kept, target)) {
-        --above;
-    }
+    const std::size_t above = levelsUpToChild(schedule, level, target); // the first level above the child
     Extents tile = above > 0 ? m_tiles[above - 1] : unitExtents;
     for (std::size_t between = above; between <= level; ++between) {
         for (const Dimension dimension : dimensionsIn(unusedDimensions[target])) {
@@ -304,18 +301,15 @@ void SparseModel::priceTensor(const Schedule& schedule, std::size_t level, Tenso
 
 void SparseModel::addUp(const Schedule& schedule, const Cost& dense)
 {
-    double standbyPj = m_architecture.standbyPj();
     m_cost.cycles = m_cost.computeCycles;
     m_cost.limitingLevel.reset();
     m_cost.energyPj = m_sparse.macEnergyPj;
     for (std::size_t level = 0; level < schedule.size(); ++level) {
         const Level& hardware = m_architecture.levels[level];
         LevelCost& cost = m_cost.levels[level];
-        const Mask kept = schedule[level].kept & m_problem.tensors();
-        standbyPj += kept != 0 ? hardware.gatedLeakPj * static_cast<double>(cost.instances) : 0;
         PortWords port;
         double denseWords = 0;
-        for (const Tensor tensor : tensorsIn(kept)) {
+        for (const Tensor tensor : tensorsIn(schedule[level].kept & m_problem.tensors())) {
             SparseTensorCost& sparse = m_sparse.levels[level][tensor];
             priceTensor(schedule, level, tensor, dense, sparse);
             m_cost.energyPj +=
@@ -336,7 +330,7 @@ void SparseModel::addUp(const Schedule& schedule, const Cost& dense)
             m_cost.limitingLevel = level;
         }
     }
-    m_cost.energyPj += standbyPj * static_cast<double>(m_cost.cycles);
+    m_cost.energyPj += standbyPjOf(m_architecture, m_problem, schedule, m_cost) * static_cast<double>(m_cost.cycles);
 }
 
 } // namespace accelscope::spatial

@@ -22,7 +22,7 @@ void widenBelow(Architecture& architecture, std::size_t level, double density)
     const std::int64_t most = side * (maxInstances / architecture.arithmetic.instances);
     const std::int64_t wider = std::min(most, countBelow(static_cast<double>(side) / std::max(density, 1e-6)));
     for (std::size_t part = 0; part <= level; ++part) {
-        Units& units = part == 0 ? architecture.arithmetic : architecture.levels[part - 1];
+        Units& units = architecture.childOf(part);
         units.instances = units.instances / side * wider;
         units.meshX = isAlongX ? units.meshX / side * wider : units.meshX;
     }

@@ -111,7 +111,7 @@ private slots:
                             .network = std::make_shared<Network>(Network{{{"layer", readProblem(file.at("problem"))}}}),
                             .search = {.scheduler = &schedulerNamed("exact"), .steps = 10'000}};
         LocalContext context;
-        QCOMPARE(simulateNetwork(config, context).metrics["cycles"].integer(), 8 * 2 * 4 / 4);
+        QCOMPARE(simulateNetwork(config, context, {}).metrics["cycles"].integer(), 8 * 2 * 4 / 4);
     }
 
     void messagesSayWhatToChange()
@@ -501,4 +501,5 @@ mapspace:
 };
 
 QTEST_APPLESS_MAIN(SpatialSimulatorTest)
+#include "simulators/spatial/fusion/settings.h"
 #include "spatial_simulator_test.moc"

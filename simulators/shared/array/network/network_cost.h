@@ -37,7 +37,7 @@ struct NetworkCost {
     Cost total;
 };
 
-/// Layers run one after another, and no transfer overlaps another layer's work. The cost refers to the accelerator.
+/// Layers run one after another, and no transfer overlaps another layer's work. The accelerator must outlive the cost.
 [[nodiscard]] NetworkCost costNetwork(const NetworkPlan& plan, const Accelerator& accelerator,
                                       const RunContext& context);
 

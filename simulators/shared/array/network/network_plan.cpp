@@ -108,8 +108,8 @@ private:
         for (Buffer& buffer : m_buffers) {
             endingAt[buffer.lastLayer].push_back(&buffer);
         }
-        // The layers so far whose need no later one reaches, with that need: the peak since any layer is the first
-        // after it.
+        // Each entry is a layer that needs more than all later ones so far, with its need. So the peak since any layer
+        // is the first entry from that layer on.
         std::vector<std::pair<std::size_t, std::int64_t>> peaks;
         std::int64_t liveBits = 0;
         for (std::size_t index = 0; index < count; ++index) {
@@ -146,11 +146,8 @@ private:
 void addTransfers(VectorStep& step, const Layer& layer, std::size_t index, const ActivationBuffers& buffers)
 {
     for (const Operand& operand : layer.inputs) {
-        // A slice or a look-up reads only what it delivers.
-        const std::int64_t words =
-            layer.kind == LayerKind::Move ? std::min(operand.elements(), layer.outputElements()) : operand.elements();
         const std::int64_t bits =
-            checkedMultiply(words, operand.isConstant() ? layer.weightBits : layer.activationBits);
+            checkedMultiply(valuesRead(layer, operand), operand.isConstant() ? layer.weightBits : layer.activationBits);
         if (buffers.isFusedTo(index, operand)) {
             step.fusedBits = checkedAdd(step.fusedBits, bits);
         } else {

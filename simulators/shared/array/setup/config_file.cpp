@@ -1,5 +1,6 @@
 #include "simulators/shared/array/setup/config_file.h"
 
+#include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/text_decoding.h"
@@ -63,7 +64,7 @@ public:
     [[nodiscard]] std::string word(const std::string& key, const std::vector<std::string>& allowed) const
     {
         std::string given = lowerCase(at(key).value);
-        if (std::ranges::count(allowed, given) == 0) {
+        if (!contains(allowed, given)) {
             throw InputError::inFile(m_fileName, at(key).line, unknownWord(key, at(key).value, allowed));
         }
         return given;

@@ -265,11 +265,8 @@ private:
         form.box = own.value_or(matrixBox(layer.output));
         for (const Operand& operand : layer.inputs) {
             const std::optional<Box> box = own ? framed(operand.shape) : std::nullopt;
-            // A slice or a look-up reads only what it delivers.
-            const std::int64_t values = layer.kind == LayerKind::Move
-                                            ? std::min(operand.elements(), layer.outputElements())
-                                            : operand.elements();
-            form.readings.push_back({.box = box.value_or(flatBox(values)), .isLocal = box.has_value()});
+            form.readings.push_back(
+                {.box = box.value_or(flatBox(valuesRead(layer, operand))), .isLocal = box.has_value()});
         }
         form.worksInPlace = own && layer.kind != LayerKind::Move;
         if (form.worksInPlace && (!mixesDepth || layer.kind == LayerKind::Softmax)) {

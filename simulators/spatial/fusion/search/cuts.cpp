@@ -68,7 +68,7 @@ void Cuts::addMoves(int first, int last)
     const auto [known, isNew] = m_spaceIndexes.try_emplace({group, wishes}, m_spaces.size());
     if (isNew) {
         m_spaces.push_back({group, slicingsOf(group), wishes.value_or(TilingWishes()), m_rules.isCausal});
-        m_stages[&m_spaces.back()];
+        m_stages.try_emplace(&m_spaces.back());
     }
     const int result = m_graph.steps[last].result;
     const int lastReader = m_graph.maps[result].lastReader;

@@ -25,6 +25,8 @@ struct CutRules {
     bool isCausal = false;
     bool countsVectorWork = false; ///< or else a step without MACs is free when it runs alone
     Store store;
+
+    [[nodiscard]] bool fuses() const { return longestGroup > 0 || !marks.empty(); }
 };
 
 /// A group with the slots that lie whole on chip. A step that runs alone, from DRAM to DRAM, is no group: the scheduler
@@ -44,6 +46,8 @@ struct Move {
     int firstStep = 0;
     const Stage* stage = nullptr;
     double stayingWords = 0; ///< that the stage cannot use
+
+    [[nodiscard]] int lastStep() const { return firstStep + static_cast<int>(stage->space->group.members.size()) - 1; }
 };
 
 using Price = std::array<double, 2>; ///< the second breaks ties

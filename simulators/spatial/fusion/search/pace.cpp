@@ -19,9 +19,7 @@ double deviceCycles(const Architecture& architecture, const Problem& whole, cons
     for (const Tensor tensor : allTensors) {
         if (const TensorCost& cost = member.execution.cost.levels.back().tensors[tensor];
             cost.reads + cost.updates > 0) {
-            const Slowdown slowdown = traffic.slowdown(tensor, above);
-            words += static_cast<double>(cost.reads) * slowdown.ofReads +
-                     static_cast<double>(cost.updates) * slowdown.ofWrites;
+            words += traffic.slowdown(tensor, above).wordsFor(cost);
         }
     }
     return words / architecture.levels.back().sharedBandwidth;
@@ -59,18 +57,6 @@ std::int64_t cyclesOnChip(const Site& site, Execution& execution)
     return cycles;
 }
 
-double arrayStandbyPj(const Architecture& architecture, const MemberCost& member)
-{
-    double pj = architecture.standbyPj();
-    for (std::size_t level = 0; level < architecture.levels.size(); ++level) {
-        if ((member.outcome.best.value()[level].kept & member.problem.tensors()) != 0) {
-            pj += architecture.levels[level].gatedLeakPj *
-                  static_cast<double>(member.execution.cost.levels[level].instances);
-        }
-    }
-    return pj;
-}
-
 } // namespace
 
 std::int64_t wholeCount(double count)
@@ -83,8 +69,7 @@ std::int64_t wholeCount(double count)
 
 double vectorStandbyPj(const Site& site)
 {
-    const std::optional<Units>& unit = site.vectorUnit;
-    return unit ? (unit->leakPj + unit->clockPj) * static_cast<double>(unit->instances) : 0;
+    return site.vectorUnit ? site.vectorUnit->standbyPj() : 0;
 }
 
 void priceCounts(const Site& site, const Problem& whole, MemberCost& member)
@@ -118,8 +103,9 @@ void setPace(const Site& site, StageCost& stage)
         cycles.push_back(cyclesOnChip(site, member.execution));
         waits.push_back(static_cast<double>(std::max<std::int64_t>(top.transferCycles - cycles.back(), 0)));
         ownDramCycles += static_cast<double>(top.transferCycles);
-        reads += readsAndWrites(top)[0];
-        writes += readsAndWrites(top)[1];
+        const auto [ownReads, ownWrites] = readsAndWrites(top);
+        reads += ownReads;
+        writes += ownWrites;
     }
     // Where reads and writes have their own channels, one member's writes go beside another's reads.
     const bool isSummed = architecture.dram || stage.members.size() == 1;
@@ -139,7 +125,8 @@ void setPace(const Site& site, StageCost& stage)
             cost.limitingLevel = architecture.top();
             member.execution.isVectorLimited = false;
         }
-        cost.energyPj += arrayStandbyPj(architecture, member) * static_cast<double>(cycles[index] - cost.cycles) +
+        const double arrayStandbyPj = standbyPjOf(architecture, member.problem, member.outcome.best.value(), cost);
+        cost.energyPj += arrayStandbyPj * static_cast<double>(cycles[index] - cost.cycles) +
                          vectorStandbyPj(site) * static_cast<double>(cycles[index]) +
                          (site.vectorUnit ? site.vectorUnit->energyPj * member.execution.vectorOperations : 0);
         cost.cycles = cycles[index];

@@ -158,7 +158,7 @@ void NestBook::schedule(std::vector<Nest> nests)
 
 std::int64_t NestBook::parallelism(const Nest& nest)
 {
-    const auto [entry, isNew] = m_parallelisms.try_emplace(nest.problem);
+    const auto [entry, isNew] = m_parallelisms.try_emplace(nest);
     if (isNew) {
         const Architecture architecture = architectureFor(nest);
         const SearchSpace space = spaceOf(nest, architecture);

@@ -72,7 +72,7 @@ private:
     const Site& m_site;
     RunContext& m_context;
     std::map<Nest, ScheduledNest> m_scheduled;
-    std::map<Problem, std::int64_t> m_parallelisms;
+    std::map<Nest, std::int64_t> m_parallelisms;
     std::size_t m_searches = 0;
     std::int64_t m_steps = 0;
 };

@@ -60,8 +60,7 @@ Nest StageRun::tileOf(std::size_t index, const Places& places) const
 
 double StageRun::leastTraffic() const
 {
-    return m_tiling != nullptr ? footprintOf(group(), m_counts, m_site.store, m_stage.staying).traffic()
-                               : m_stage.leastTraffic;
+    return m_tiling != nullptr ? footprint().traffic() : m_stage.leastTraffic;
 }
 
 std::vector<Nest> StageRun::nests() const
@@ -117,10 +116,10 @@ std::optional<Performance> StageRun::estimate(NestBook& book) const
             sum.energyPj += operationsOf(index) * m_site.vectorUnit->energyPj;
         }
     }
-    const Footprint footprint = footprintOf(group(), m_counts, m_site.store, m_stage.staying);
+    const Footprint moved = footprint();
     const Level& top = architecture.levels.back();
-    sum.cycles = std::max(sum.cycles, top.transferCycles(footprint.reads, footprint.writes));
-    sum.energyPj += (footprint.reads * top.prices().readPj + footprint.writes * top.prices().updatePj) /
+    sum.cycles = std::max(sum.cycles, top.transferCycles(moved.reads, moved.writes));
+    sum.energyPj += (moved.reads * top.prices().readPj + moved.writes * top.prices().updatePj) /
                         static_cast<double>(top.blockSize) +
                     (standbyPj + vectorStandbyPj(m_site)) * sum.cycles;
     return sum;
@@ -163,11 +162,11 @@ MemberCost StageRun::tileCost(std::size_t index, const ScheduledNest& scheduled)
     MemberCost own{nest.problem, scheduled.outcome, {.cost = scheduled.cost, .isTile = true}};
     own.execution.macs = timesOver(group().members[index].form->macs, m_counts.work[index]);
     const double times = static_cast<double>(own.execution.macs) / static_cast<double>(nest.problem.macs());
-    const double weight = m_site.plan.config.search.objective == Objective::Edp ? times * times : times;
-    own.outcome.bound *= weight;
+    const Objective objective = m_site.plan.config.search.objective;
+    own.outcome.bound *= objective == Objective::Edp ? times * times : times;
     own.outcome.performance = {own.outcome.performance.cycles * times, own.outcome.performance.energyPj * times};
-    if (scheduled.outcome.bound >= valueOf(m_site.plan.config.search.objective, scheduled.outcome.performance)) {
-        own.outcome.bound = valueOf(m_site.plan.config.search.objective, own.outcome.performance);
+    if (scheduled.outcome.bound >= valueOf(objective, scheduled.outcome.performance)) { // a proof survives the rounding
+        own.outcome.bound = valueOf(objective, own.outcome.performance);
     }
     Cost& cost = own.execution.cost;
     cost.computeCycles = wholeCount(std::ceil(static_cast<double>(cost.computeCycles) * times));
@@ -197,7 +196,7 @@ MemberCost StageRun::tileCost(std::size_t index, const ScheduledNest& scheduled)
 void StageRun::bringWeights(std::size_t index, const Cost& once, MemberCost& member) const
 {
     const Schedule& schedule = member.outcome.best.value();
-    const std::size_t home = levelsBelowFetch(schedule, Weights);
+    const std::size_t home = levelsUpToChild(schedule, schedule.size() - 1, Weights);
     if (home == 0) {
         return;
     }
@@ -290,8 +289,7 @@ std::optional<StageCost> StageRun::cost(const NestBook& book) const
         return std::nullopt;
     }
     setPace(m_site, stage);
-    stage.footprint.buffer =
-        m_tiling != nullptr ? footprintOf(group(), m_counts, m_site.store, m_stage.staying).buffer : 0;
+    stage.footprint.buffer = m_tiling != nullptr ? footprint().buffer : 0;
     return stage;
 }
 

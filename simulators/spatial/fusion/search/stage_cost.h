@@ -44,6 +44,8 @@ public:
 
 private:
     [[nodiscard]] const Group& group() const { return m_stage.space->group; }
+    /// Under a tiling, if no schedule reads an operand again.
+    [[nodiscard]] Footprint footprint() const { return footprintOf(group(), m_counts, m_site.store, m_stage.staying); }
     [[nodiscard]] Nest tileOf(std::size_t index, const Places& places) const;
     [[nodiscard]] double operationsOf(std::size_t index) const;
     [[nodiscard]] MemberCost vectorCost(std::size_t index) const;

@@ -100,6 +100,13 @@ std::vector<bool> keepingsOf(const TilingSpace& space, const Store& store)
     return inner <= store.innerWeights ? std::vector{false, true} : std::vector{false};
 }
 
+/// Whether weights stay from tile to tile in a level below the group's.
+bool keepsInnerWeights(const Group& group, const Store& store, const Tiling& tiling)
+{
+    return tiling.keepsWeights &&
+           std::ranges::any_of(group.maps, [&](const GroupMap& slot) { return store.isPassedBy(slot); });
+}
+
 } // namespace
 
 void TilingSpace::forEach(const Store& store, const std::function<void(const Tiling&, const Counts&)>& visit) const
@@ -141,20 +148,15 @@ void TilingSpace::forEach(const Store& store, const std::function<void(const Til
     }
 }
 
-bool keepsInnerWeights(const Group& group, const Store& store, const Tiling& tiling)
-{
-    return tiling.keepsWeights &&
-           std::ranges::any_of(group.maps, [&](const GroupMap& slot) { return store.isPassedBy(slot); });
-}
-
 void TilingFronts::add(const Group& group, const Store& store, const Tiling& tiling, const Counts& counts,
                        const Footprint& footprint)
 {
     // The smallest tiles leave out the most under a mask, but cannot fill the array. So MACs count in sixteenths.
-    const double roughMacs = std::ceil(16 * counts.macs / std::max(ownMacs(group), 1.0));
+    const double macs = ownMacs(group);
+    const double roughMacs = std::ceil(16 * counts.macs / std::max(macs, 1.0));
     const TilingOption option{tiling, footprint.buffer, {footprint.traffic(), roughMacs, counts.turns}};
     std::vector<TilingOption>& front =
-        m_fronts.at((counts.macs > ownMacs(group) ? 1 : 0) + (keepsInnerWeights(group, store, tiling) ? 2 : 0));
+        m_fronts.at((counts.macs > macs ? 1 : 0) + (keepsInnerWeights(group, store, tiling) ? 2 : 0));
     const auto larger = std::ranges::upper_bound(front, option.buffer, {}, &TilingOption::buffer);
     if (larger != front.begin() && std::prev(larger)->rank <= option.rank) {
         return;

@@ -54,7 +54,4 @@ private:
     std::array<std::vector<TilingOption>, 4> m_fronts;
 };
 
-/// Whether weights stay from tile to tile in a level below the group's.
-[[nodiscard]] bool keepsInnerWeights(const Group& group, const Store& store, const Tiling& tiling);
-
 } // namespace accelscope::spatial::fusion

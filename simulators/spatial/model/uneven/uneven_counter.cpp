@@ -1,6 +1,7 @@
 #include "simulators/spatial/model/uneven/uneven_counter.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 
 #include <algorithm>
 #include <numeric>
@@ -11,12 +12,6 @@ namespace {
 bool isWindowOf(Tensor tensor, Dimension dimension)
 {
     return tensor == Inputs && isWindowDimension(dimension);
-}
-
-/// The input's width goes under R and its height under S.
-Dimension axisOf(Tensor tensor, Dimension dimension)
-{
-    return isWindowOf(tensor, dimension) ? std::min(dimension, windowPartner(dimension)) : dimension;
 }
 
 /// Follows the loops from the innermost, and says how far each one's advance slides the input's window. As in Timeloop,
@@ -299,20 +294,15 @@ std::int64_t UnevenCounter::instancesBelow(std::size_t level)
     for (const Dimension dimension : dimensionsIn(loopsOf(m_problem->sizes))) {
         setRanges(dimension, {.cut = level});
         findCohorts(dimension, level, m_cohorts);
-        instances *= std::transform_reduce(m_cohorts.begin(), m_cohorts.end(), std::int64_t{0}, std::plus(),
-                                           [](const Cohort& cohort) { return cohort.instances; });
+        instances *= sumOf<std::int64_t>(m_cohorts, &Cohort::instances);
     }
     return instances;
 }
 
 TensorCost UnevenCounter::count(std::size_t level, Tensor tensor, Among among)
 {
-    std::size_t childCut = level;
-    while (childCut > 0 && !contains((*m_schedule)[childCut - 1].kept, tensor)) {
-        --childCut;
-    }
     const Scope own{tensor, level + 1, level + 1, among};
-    const std::int64_t demand = wordsBrought({tensor, childCut, level + 1, among});
+    const std::int64_t demand = wordsBrought({tensor, levelsUpToChild(*m_schedule, level, tensor), level + 1, among});
     const std::int64_t firstUses = tensor == Outputs ? outputsHeld(own) : 0;
     return {.tile = m_problem->tileWords(tensor, m_tiles[level + 1]),
             .reads = demand - firstUses,

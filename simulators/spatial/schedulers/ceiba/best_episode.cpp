@@ -1,3 +1,4 @@
+#include "core/base/collections.h"
 #include "core/base/portable_math.h"
 #include "simulators/spatial/schedulers/ceiba/episode.h"
 #include "simulators/spatial/search/scheduler.h"
@@ -109,8 +110,7 @@ private:
 
     [[nodiscard]] static const Place* placeAt(const Pile& pile, Slot slot)
     {
-        const auto found = std::ranges::find(pile.places, slot, &Place::slot);
-        return found == pile.places.end() ? nullptr : &*found;
+        return findBy(pile.places, slot, &Place::slot);
     }
 
     void move(const Place* from, const Place* to)

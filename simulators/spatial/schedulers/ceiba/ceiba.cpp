@@ -30,8 +30,8 @@ std::vector<Training::Pick> picksOf(const Rollout& rollout)
                             .taken = exponent - episode.base()};
         if (draw != rollout.draws().end() && draw->step == episode.step() && draw->entry == episode.entry()) {
             pick.lowest = draw->allowed.lowest - episode.base();
-            pick.probabilities.assign(draw->probabilities.begin() + draw->allowed.lowest,
-                                      draw->probabilities.begin() + draw->allowed.highest + 1);
+            const std::span probabilities = draw->allowed.of(draw->probabilities);
+            pick.probabilities.assign(probabilities.begin(), probabilities.end());
             picks.push_back(std::move(pick));
             ++draw;
         } else if (pick.taken > 0) {

@@ -8,6 +8,7 @@
 namespace accelscope::spatial::ceiba {
 
 constexpr int mostExponent = 14;
+using ByExponent = std::array<double, mostExponent + 1>;
 
 /// The entries of a step's action: the spatial exponent of 2, and then the whole exponent of each prime.
 constexpr std::size_t spatialEntry = 0;
@@ -17,6 +18,12 @@ constexpr std::size_t twosEntry = 1;
 struct Range {
     int lowest = 0;
     int highest = 0;
+
+    /// Its part of a list that has a number for each exponent.
+    [[nodiscard]] std::span<const double> of(const ByExponent& all) const
+    {
+        return {all.begin() + lowest, all.begin() + highest + 1};
+    }
 };
 
 /// A step gives one dimension its factor at one level.

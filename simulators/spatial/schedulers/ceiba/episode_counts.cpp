@@ -1,6 +1,5 @@
+#include "core/base/collections.h"
 #include "simulators/spatial/schedulers/ceiba/episode.h"
-
-#include <numeric>
 
 namespace accelscope::spatial::ceiba {
 namespace {
@@ -31,11 +30,8 @@ public:
             }
             weigh(widest);
             const Range own = m_episode.allowed(played);
-            double draw = m_random.uniform() * weightOf(own);
-            int exponent = own.lowest;
-            for (; exponent < own.highest && draw >= m_weights[exponent]; ++exponent) {
-                draw -= m_weights[exponent];
-            }
+            const int exponent =
+                own.lowest + static_cast<int>(drawnIndex(own.of(m_weights), m_random.uniform() * weightOf(own)));
             for (std::size_t index = 0; index < chances.size() && chances[index] > 0; ++index) {
                 const Range range = allBounds[index] == played ? own : m_episode.allowed(allBounds[index]);
                 const bool isAllowed = range.lowest <= exponent && exponent <= range.highest;
@@ -43,7 +39,7 @@ public:
             }
             m_episode.take(exponent);
         }
-        return {chances[0], chances[1], chances[1] > 0 ? chances[2] : 0};
+        return chances;
     }
 
 private:
@@ -69,14 +65,11 @@ private:
         }
     }
 
-    [[nodiscard]] double weightOf(Range range) const
-    {
-        return std::accumulate(m_weights.begin() + range.lowest, m_weights.begin() + range.highest + 1, 0.0);
-    }
+    [[nodiscard]] double weightOf(Range range) const { return sumOf<double>(range.of(m_weights)); }
 
     Episode m_episode;
     std::vector<LaterSlots> m_laterSlots; ///< by step: those open to its dimension afterwards
-    std::array<double, mostExponent + 1> m_weights{};
+    ByExponent m_weights{};
     Random m_random{1};
 };
 

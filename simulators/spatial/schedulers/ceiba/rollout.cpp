@@ -30,8 +30,8 @@ bool Rollout::reachChoice(std::size_t step)
 void Rollout::draw(const ByExponent& logits)
 {
     const auto [lowest, highest] = m_allowed;
-    Draw draw{.step = m_episode.step(), .entry = m_episode.entry(), .allowed = m_allowed, .taken = lowest};
-    const double largest = *std::max_element(logits.begin() + lowest, logits.begin() + highest + 1);
+    Draw draw{.step = m_episode.step(), .entry = m_episode.entry(), .allowed = m_allowed};
+    const double largest = std::ranges::max(m_allowed.of(logits));
     double sum = 0;
     for (int exponent = lowest; exponent <= highest; ++exponent) {
         draw.probabilities[exponent] = portable::exp(logits[exponent] - largest);
@@ -40,9 +40,7 @@ void Rollout::draw(const ByExponent& logits)
     for (double& probability : draw.probabilities) {
         probability /= sum;
     }
-    for (double rest = m_random.uniform(); draw.taken < highest && rest >= draw.probabilities[draw.taken];) {
-        rest -= draw.probabilities[draw.taken++];
-    }
+    draw.taken = lowest + static_cast<int>(drawnIndex(m_allowed.of(draw.probabilities), m_random.uniform()));
     m_episode.take(draw.taken);
     m_draws.push_back(draw);
 }

@@ -4,8 +4,6 @@
 
 namespace accelscope::spatial::ceiba {
 
-using ByExponent = std::array<double, mostExponent + 1>;
-
 /// An entry that had more than one exponent on offer.
 struct Draw {
     std::size_t step = 0;

@@ -28,8 +28,7 @@ std::vector<std::int64_t> occupancies(const Problem& problem, const Stage& stage
             primes.push_back(prime);
         }
     }
-    std::ranges::sort(primes);
-    return divisorsUpTo(primes, stage.children);
+    return divisorsUpTo(std::move(primes), stage.children);
 }
 
 /// The part of the layer that the solver places: all of it, unless it has too many tiles. Then the largest primes of
@@ -39,8 +38,7 @@ Problem tractablePart(const Program& program)
     constexpr double mostScores = 1 << 25;
     for (Problem part = program.space().problem();;) {
         Extents divisors{};
-        std::ranges::transform(part.sizes, divisors.begin(),
-                               [](std::int64_t size) { return std::ssize(divisorsUpTo(primeFactors(size), size)); });
+        std::ranges::transform(part.sizes, divisors.begin(), divisorCount);
         std::int64_t widest = 0;
         for (const Stage& stage : program.stages()) {
             widest = std::max<std::int64_t>(widest, std::ssize(occupancies(part, stage)));

@@ -1,8 +1,9 @@
 #include "simulators/spatial/schedulers/ppo/episode.h"
 
+#include "core/base/collections.h"
+
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <utility>
 
 namespace accelscope::spatial::ppo {
@@ -38,12 +39,9 @@ Episode::Episode(const SearchSpace& space, Bounds bounds, Objective objective)
         m_divisors[dimension] = divisorsUpTo(space.freePrimes(dimension), maxDimensionSize);
         primes.insert(primes.end(), space.freePrimes(dimension).begin(), space.freePrimes(dimension).end());
     }
-    std::ranges::sort(primes);
-    m_spreads = divisorsUpTo(primes, space.architecture().arithmetic.instances);
-    for (std::size_t level = 0; level < space.levelCount(); ++level) {
-        for (const Tensor tensor : tensorsIn(space.optionalTensors(level))) {
-            m_questions.push_back({Kind::Keep, level, tensor});
-        }
+    m_spreads = divisorsUpTo(std::move(primes), space.architecture().arithmetic.instances);
+    for (const auto& [level, tensor] : space.optionalBypasses()) {
+        m_questions.push_back({Kind::Keep, level, tensor});
     }
     addFactorQuestions(Kind::Spread);
     addFactorQuestions(Kind::Loop);
@@ -132,8 +130,8 @@ void Episode::listActions(const Question& question)
 std::int64_t Episode::reachableSpread(const Question& question, std::int64_t factor) const
 {
     std::int64_t later = 1;
-    for (const Dimension dimension : allDimensions) {
-        later *= contains(question.later, dimension) ? m_draft.left(dimension) : 1;
+    for (const Dimension dimension : dimensionsIn(question.later)) {
+        later *= m_draft.left(dimension);
     }
     const std::int64_t used = volume(m_draft.schedule()[question.level].spatial) * factor;
     auto more = std::ranges::upper_bound(m_spreads, m_space.fanOut(question.level).total() / used);
@@ -146,8 +144,8 @@ std::int64_t Episode::reachableWords(const Question& question, std::int64_t fact
 {
     Extents tile = m_draft.tile(question.level);
     tile[question.dimension()] *= factor;
-    for (const Dimension dimension : allDimensions) {
-        tile[dimension] *= contains(question.later, dimension) ? m_draft.left(dimension) : 1;
+    for (const Dimension dimension : dimensionsIn(question.later)) {
+        tile[dimension] *= m_draft.left(dimension);
     }
     return std::min(m_space.capacity(question.level),
                     m_space.keptWords(question.level, m_draft.schedule()[question.level].kept, tile));
@@ -259,25 +257,16 @@ ByBounds Episode::sample(Bounds bounds, Random& random)
         m_bounds = bounds;
         listActions(m_questions[m_next]);
         std::vector<double> weights = samplingWeights();
-        double draw = random.uniform() * std::accumulate(weights.begin(), weights.end(), 0.0);
-        std::size_t action = 0;
-        for (; action + 1 < weights.size() && draw >= weights[action]; ++action) {
-            draw -= weights[action];
-        }
-        const std::int64_t value = m_actions[action];
+        const std::int64_t value = m_actions[drawnIndex(weights, random.uniform() * sumOf<double>(weights))];
         for (std::size_t index = 0; index < chances.size() && chances[index] > 0; ++index) {
-            m_bounds = static_cast<Bounds>(index);
+            m_bounds = allBounds[index];
             listActions(m_questions[m_next]);
             weights = samplingWeights();
             const auto at = static_cast<std::size_t>(std::ranges::find(m_actions, value) - m_actions.begin());
-            chances[index] *=
-                at < weights.size() ? weights[at] / std::accumulate(weights.begin(), weights.end(), 0.0) : 0;
+            chances[index] *= at < weights.size() ? weights[at] / sumOf<double>(weights) : 0;
         }
         m_actions.assign(1, value);
         take(0);
-    }
-    if (chances[1] == 0) {
-        chances[2] = 0;
     }
     return chances;
 }

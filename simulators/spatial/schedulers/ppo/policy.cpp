@@ -1,6 +1,7 @@
 #include "simulators/spatial/schedulers/ppo/policy.h"
 
 #include "core/base/portable_math.h"
+#include "simulators/spatial/search/learning.h"
 
 #include <Eigen/Core>
 
@@ -136,11 +137,7 @@ void Policy::choose(Decision& decision, Random& random)
 {
     Activations activations;
     forward(decision, activations);
-    double draw = random.uniform();
-    decision.action = 0;
-    while (decision.action + 1 < m_probabilities.size() && (draw -= m_probabilities[decision.action]) >= 0) {
-        ++decision.action;
-    }
+    decision.action = drawnIndex(m_probabilities, random.uniform());
     decision.probability = std::max(m_probabilities[decision.action], 1e-300);
 }
 

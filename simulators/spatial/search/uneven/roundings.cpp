@@ -1,6 +1,7 @@
 #include "simulators/spatial/search/uneven/roundings.h"
 
 #include "core/base/checked.h"
+#include "core/base/collections.h"
 
 #include <algorithm>
 #include <tuple>
@@ -57,11 +58,8 @@ class ArrayFiller {
 public:
     explicit ArrayFiller(const SearchSpace& space) : m_space(space)
     {
-        Filling start;
+        Filling start{.left = space.freeSizes()};
         for (const Dimension dimension : allDimensions) {
-            for (const std::int64_t prime : space.freePrimes(dimension)) {
-                start.left[dimension] *= prime;
-            }
             start.spread[dimension] = space.problem().sizes[dimension] / start.left[dimension];
         }
         start.turns = volume(start.left);
@@ -129,7 +127,7 @@ std::vector<Problem> roundedUpProblems(const SearchSpace& space, std::size_t mos
         // With a quarter more at most, its counts fit in 64 bits as the layer's own do.
         const bool isNear =
             problem.macs() - own.macs() <= own.macs() / 4 && std::ranges::max(problem.sizes) <= maxDimensionSize;
-        if (isNear && problem != own && problems.size() < most && std::ranges::count(problems, problem) == 0) {
+        if (isNear && problem != own && problems.size() < most && !accelscope::contains(problems, problem)) {
             problems.push_back(problem);
         }
     };
