@@ -24,7 +24,7 @@ public:
     }
 
     /// Looking at a choice without bounding it takes a sixteenth of a step. This returns false once the search is over.
-    [[nodiscard]] bool chargeSkip()
+    [[nodiscard, gnu::always_inline]] bool chargeSkip()
     {
         constexpr std::uint32_t skipsForAStep = 16;
         if (++m_skips % skipsForAStep == 0) {

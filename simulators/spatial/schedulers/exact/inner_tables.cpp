@@ -14,12 +14,7 @@ constexpr std::size_t boundsInPartial = 8; ///< a growing list of so many takes 
 /// Gives tiles in ascending order, each once. A tile that joins must come after the last that left.
 class TileQueue {
 public:
-    TileQueue(TileLattice::Index size, const InnerTable& first) : m_words(size / 64 + 1)
-    {
-        for (const InnerTable::Entry& tile : first.tiles()) {
-            push(tile.index);
-        }
-    }
+    explicit TileQueue(TileLattice::Index size) : m_words(size / 64 + 1) {}
 
     void push(TileLattice::Index tile) { m_words[tile / 64] |= std::uint64_t{1} << tile % 64; }
     [[nodiscard]] bool pop(TileLattice::Index& tile)
@@ -76,7 +71,6 @@ bool InnerTables::build(const PruneThreshold& threshold, double ceiling)
     m_leftOut.clear();
     m_stored = 0;
     m_isTooLarge = false;
-    m_leastValue = std::numeric_limits<double>::infinity();
     m_afterSpatial = std::vector<InnerTable>(m_space.levelCount());
     m_afterTemporal = std::vector<InnerTable>(m_space.levelCount());
 
@@ -165,7 +159,8 @@ void InnerTables::offer(InnerPartial& partial, const OuterLowerBound& outerBound
 class InnerTables::TileFronts {
 public:
     TileFronts(const TileLattice& lattice, const OuterLowerBound& outerBound)
-        : m_lattice(lattice), m_outerBound(outerBound), m_frontOfTile(lattice.size(), unseen), m_fronts(2)
+        : m_lattice(lattice), m_outerBound(outerBound), m_frontOfTile(lattice.size(), unseen), m_fronts(2),
+          m_tiles(lattice.size())
     {
     }
 
@@ -179,7 +174,7 @@ public:
             if (m_outerBound.holds(tile.extents)) {
                 target = static_cast<std::uint32_t>(m_fronts.size());
                 m_fronts.push_back({tile, m_outerBound.limitsOf(tile)});
-                m_tiles.push_back(index);
+                m_tiles.push(index);
                 weight += 2;
             }
         }
@@ -189,8 +184,7 @@ public:
     InnerTable finish()
     {
         InnerTable table(m_lattice.size());
-        std::ranges::sort(m_tiles);
-        for (const TileLattice::Index index : m_tiles) {
+        for (TileLattice::Index index = 0; m_tiles.pop(index);) {
             TileFront& target = m_fronts[m_frontOfTile[index]];
             table.set({index, target.tile.bits}, std::exchange(target.front, {}));
         }
@@ -200,7 +194,7 @@ public:
     std::size_t weight = 0; ///< their memory, counted in partials
 
 private:
-    // These two fronts stay empty.
+    // The first two fronts stay empty, so that their indices can mark a tile without one.
     static constexpr std::uint32_t unseen = 0;
     static constexpr std::uint32_t tooLarge = 1;
 
@@ -208,7 +202,7 @@ private:
     const OuterLowerBound& m_outerBound;
     std::vector<std::uint32_t> m_frontOfTile;
     std::vector<TileFront> m_fronts;
-    std::vector<TileLattice::Index> m_tiles;
+    TileQueue m_tiles;
 };
 
 void InnerTables::addUnrolling(const std::vector<Candidate>& candidates, const Extents& child,
@@ -244,7 +238,7 @@ InnerTable InnerTables::addSpatialLoops(const InnerTable& children, std::size_t 
         }
         const TileLattice::Tile child = m_lattice.tileAt(index);
         const OuterLowerBound::TileLimits limits = before.limitsOf(child);
-        const double leastTimeShare = outerBound.limitsOf(child).leastTimeShare;
+        const double leastTimeShare = 1 / static_cast<double>(outerBound.mostParallelism(child));
         candidates.clear();
         for (const InnerPartial& partial : children.at(index)) {
             candidates.push_back({&partial, before.bound(partial, limits).energyPj});
@@ -324,7 +318,10 @@ InnerTable InnerTables::addTemporalLoops(const InnerTable& inner, std::size_t le
     }
     InnerTable growing(m_lattice.size());
     InnerTable table(m_lattice.size());
-    TileQueue reached(m_lattice.size(), inner);
+    TileQueue reached(m_lattice.size());
+    for (const InnerTable::Entry& tile : inner.tiles()) {
+        reached.push(tile.index);
+    }
     TileFront target;
     std::vector<InnerPartial> ended;
     for (TileLattice::Index index = 0; reached.pop(index) && proceed(growing.size() + table.size());) {
@@ -399,8 +396,9 @@ InnerTable InnerTables::addBuffer(const InnerTable& inner, std::size_t level)
 {
     const OuterLowerBound& outerBound = m_belowSpatial[level + 1];
     const Mask optional = m_space.optionalTensors(level);
-    for (const Tensor tensor : tensorsIn(m_threshold->needsEnergy() ? everyTensor : 0)) {
-        m_prices[tensor] = m_space.architecture().levels[level].leastPrices(tensor);
+    for (const Tensor tensor : allTensors) {
+        m_prices[tensor] =
+            m_threshold->needsEnergy() ? m_space.architecture().levels[level].leastPrices(tensor) : AccessPrices();
     }
     InnerTable table(m_lattice.size());
     TileFront target;

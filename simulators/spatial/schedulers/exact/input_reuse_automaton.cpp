@@ -15,8 +15,7 @@ double inverse(std::int64_t value)
 /// That inner loop still fetches on at least half of all advances.
 double leastStationaryShare(const Extents& rest)
 {
-    const bool mayUndo = (rest[R] > 1 && rest[P] > 1) || (rest[S] > 1 && rest[Q] > 1);
-    return inverse(rest[K]) * (mayUndo ? 0.5 : 1);
+    return inverse(rest[K]) * (hasWindows(rest) ? 0.5 : 1);
 }
 
 } // namespace
@@ -26,7 +25,7 @@ InputReuseAutomaton::InputReuseAutomaton(const Problem& problem, const Extents& 
 {
 }
 
-ReuseSplit InputReuseAutomaton::close()
+[[gnu::always_inline]] inline ReuseSplit InputReuseAutomaton::close()
 {
     *this = {};
     return {.committed = 1, .avoidable = 0};

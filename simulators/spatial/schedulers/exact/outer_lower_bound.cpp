@@ -9,17 +9,15 @@ namespace accelscope::spatial {
 
 OuterLowerBound::OuterLowerBound(const SearchSpace& space, std::size_t firstBuffer, std::size_t firstSpatial)
     : m_space(space), m_firstBuffer(firstBuffer), m_parallelisms(possibleParallelisms(space, firstSpatial)),
-      m_simpleBound(trafficBound(space, firstBuffer))
+      m_maySlide(hasWindows(space.problem().sizes)), m_simpleBound(trafficBound(space, firstBuffer))
 {
     for (const Tensor tensor : allTensors) {
         addParent(tensor, firstSpatial);
     }
-    const Extents& sizes = space.problem().sizes;
-    m_maySlide = (sizes[R] > 1 && sizes[P] > 1) || (sizes[S] > 1 && sizes[Q] > 1);
     const Architecture& architecture = space.architecture();
     for (std::size_t level = firstBuffer; level < space.levelCount(); ++level) {
         const Mask kept = space.rules(level).mustKeep;
-        if (space.keptWords(level, kept, sizes) > space.capacity(level)) {
+        if (space.keptWords(level, kept, space.problem().sizes) > space.capacity(level)) {
             m_limitedLevels.push_back(level);
         }
         if (contains(kept, Inputs)) {
@@ -83,18 +81,24 @@ bool OuterLowerBound::holds(const Extents& tile) const
     });
 }
 
+std::int64_t OuterLowerBound::mostParallelism(const TileLattice::Tile& tile) const
+{
+    const std::int64_t rest = volume(tile.rest);
+    auto parallelism = std::ranges::upper_bound(m_parallelisms, rest);
+    while (rest % *--parallelism != 0) {
+    }
+    return *parallelism;
+}
+
 OuterLowerBound::TileLimits OuterLowerBound::limitsOf(const TileLattice::Tile& tile) const
 {
     const Extents& rest = tile.rest;
-    const std::int64_t restVolume = volume(rest);
-    auto parallelism = std::ranges::upper_bound(m_parallelisms, restVolume);
-    while (restVolume % *--parallelism != 0) {
-    }
+    const std::int64_t parallelism = mostParallelism(tile);
     TileLimits limits{
         .range = {.leastWeightShare = 1 / static_cast<double>(unusedVolume(Weights, rest)),
                   .leastOutputShare = 1 / static_cast<double>(unusedVolume(Outputs, rest)),
-                  .mostReduction = static_cast<double>(std::min(*parallelism, unusedVolume(Outputs, rest)))},
-        .leastTimeShare = 1 / static_cast<double>(*parallelism)};
+                  .mostReduction = static_cast<double>(std::min(parallelism, unusedVolume(Outputs, rest)))},
+        .leastTimeShare = 1 / static_cast<double>(parallelism)};
     for (const Tensor tensor : allTensors) {
         const std::int64_t diagonal = tensor == Inputs ? std::min(rest[R], rest[P]) * std::min(rest[S], rest[Q]) : 1;
         limits.leastMulticastShare[tensor] =

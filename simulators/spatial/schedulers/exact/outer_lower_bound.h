@@ -22,6 +22,8 @@ public:
 
     /// Returns whether the tile fits every buffer outside the cut.
     [[nodiscard]] bool holds(const Extents& tile) const;
+    /// The most instances over which the loops outside a tile can spread it.
+    [[nodiscard]] std::int64_t mostParallelism(const TileLattice::Tile& tile) const;
     [[nodiscard]] TileLimits limitsOf(const TileLattice::Tile& tile) const;
     /// No schedule that contains the inner partial costs less than this.
     [[nodiscard]] Performance bound(const InnerPartial& partial, const TileLimits& limits) const;
@@ -67,7 +69,7 @@ private:
     std::vector<Port> m_ports;
     std::vector<std::size_t> m_limitedLevels; ///< those outside the cut that the whole layer would overfill
     double m_gapPj = 0;                       ///< of carrying a skipped input through the buffers outside the cut
-    bool m_maySlide = false;
+    bool m_maySlide;
     Performance m_simpleBound;
 };
 

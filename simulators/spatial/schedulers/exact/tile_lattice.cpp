@@ -38,12 +38,12 @@ double TileLattice::sizeFor(const Problem& problem)
 {
     double size = 1;
     for (const std::int64_t extent : problem.sizes) {
-        size *= static_cast<double>(divisorsUpTo(primeFactors(extent), extent).size());
+        size *= static_cast<double>(divisorCount(extent));
     }
     return size;
 }
 
-TileLattice::TileLattice(const Problem& problem)
+TileLattice::TileLattice(const Problem& problem) : m_longDimensions(loopsOf(problem.sizes))
 {
     unsigned nextBit = 0; // a layer has fewer than 64 prime factors
     for (const Dimension dimension : allDimensions) {
@@ -74,7 +74,7 @@ TileLattice::Tile TileLattice::tileAt(Index index) const
 {
     Tile tile;
     Index rest = index;
-    for (const Dimension dimension : allDimensions) {
+    for (const Dimension dimension : dimensionsIn(m_longDimensions)) {
         const std::vector<Divisor>& divisors = m_divisors[dimension];
         const auto count = static_cast<Index>(divisors.size());
         const auto higher = static_cast<Index>(index * m_reciprocals[dimension] >> reciprocalBits);

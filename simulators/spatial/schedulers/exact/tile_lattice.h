@@ -39,6 +39,7 @@ public:
 private:
     std::array<std::vector<Divisor>, dimensionCount> m_divisors;
     std::array<std::uint64_t, dimensionCount> m_reciprocals{}; ///< of the number of tiles up to each dimension
+    Mask m_longDimensions;                                     ///< those of a size above 1
     Index m_size = 1;
 };
 
