@@ -3,9 +3,12 @@
 #include "core/base/text.h"
 #include "core/plot/schedule/nest_words.h"
 #include "core/run/local_context.h"
+#include "simulators/spatial/fusion/settings.h"
 #include "simulators/spatial/setup/config.h"
 #include "simulators/spatial/spatial_simulator.h"
 #include "tests/simulators/spatial/spatial_examples.h"
+#include "tests/simulators/spatial/tiny_design.h"
+#include "tests/support/expectations.h"
 #include "tests/support/reference.h"
 #include "tests/support/result_tables.h"
 
@@ -16,43 +19,7 @@
 using namespace accelscope;
 using namespace accelscope::testing;
 
-#define VERIFY_SAYS(text, part) QCOMPARE(excerpt(text, part).c_str(), part)
-
 namespace {
-
-const std::string tiny = R"(arch:
-  arithmetic: {name: MAC, instances: 4, energy: 1}
-  storage:
-    - {name: Buffer, entries: 64, vector-access-energy: 2}
-    - {name: DRAM, technology: DRAM, vector-access-energy: 100}
-problem: {P: 8, C: 2, K: 4}
-mapping:
-  - {target: Buffer, type: spatial, factors: K4}
-  - {target: Buffer, type: temporal, factors: C2}
-  - {target: DRAM, type: temporal, factors: P8}
-)";
-
-/// The part, if the text has it, or else the whole text to show in its place.
-std::string excerpt(const std::string& text, const std::string& part)
-{
-    return text.find(part) != std::string::npos ? part : text;
-}
-
-Result runText(const std::string& text, Arguments arguments = {"mapping=t.yaml"})
-{
-    arguments.insert(arguments.begin(), {"arch=t.yaml", "workload=t.yaml"});
-    return runSpatial(arguments, {InputFile::fromBytes("t.yaml", text)});
-}
-
-std::string errorOf(const std::string& text, const Arguments& arguments = {"mapping=t.yaml"})
-{
-    return inputErrorOf([&] { (void)runText(text, arguments); });
-}
-
-std::string withProblem(const std::string& problem)
-{
-    return tiny.substr(0, tiny.find("problem:")) + problem;
-}
 
 /// Lists all that the first layer's picture allows: each move, and each change of what a level keeps.
 std::vector<DiagramEdit> editsOf(const Result& result)
@@ -75,15 +42,6 @@ std::vector<DiagramEdit> editsOf(const Result& result)
 const Diagram& diagramOf(const Result& result, std::string_view name)
 {
     return *std::ranges::find(result.details.diagrams, name, &Diagram::name);
-}
-
-InputFile folderOf(const Result& result)
-{
-    std::vector<InputFile> members;
-    for (const OutputFile& file : result.details.files) {
-        members.push_back(InputFile::fromBytes(file.name, file.content));
-    }
-    return InputFile::fromMembers("maps", members);
 }
 
 } // namespace
@@ -116,59 +74,27 @@ private slots:
 
     void messagesSayWhatToChange()
     {
-        VERIFY_SAYS(errorOf(replacedAll(tiny, "target: DRAM", "target: DRMA")),
-                    "t.yaml:10: unknown level 'DRMA'. Did you mean 'DRAM'?");
-        VERIFY_SAYS(runText(replacedAll(tiny, "factors: P8", "factors: P4")).reason,
-                    "the factors of P (4 at DRAM) multiply to 4, but the layer has P = 8. Multiply one of them by 2");
-        VERIFY_SAYS(runText(replacedAll(tiny, "entries: 64", "entries: 13")).reason,
-                    "Buffer needs a capacity of 14 words (Weights 8, Inputs 2, Outputs 4), but has 13. Move a factor");
+        VERIFY_CONTAINS(errorOf(replacedAll(tiny, "target: DRAM", "target: DRMA")),
+                        "t.yaml:10: unknown level 'DRMA'. Did you mean 'DRAM'?");
+        VERIFY_CONTAINS(
+            runText(replacedAll(tiny, "factors: P8", "factors: P4")).reason,
+            "the factors of P (4 at DRAM) multiply to 4, but the layer has P = 8. Multiply one of them by 2");
+        VERIFY_CONTAINS(
+            runText(replacedAll(tiny, "entries: 64", "entries: 13")).reason,
+            "Buffer needs a capacity of 14 words (Weights 8, Inputs 2, Outputs 4), but has 13. Move a factor");
         const std::string cramped = replacedAll(tiny, "entries: 64", "entries: 2");
-        VERIFY_SAYS(runText(cramped).reason, "too small for any tile");
-        VERIFY_SAYS(
+        VERIFY_CONTAINS(runText(cramped).reason, "too small for any tile");
+        VERIFY_CONTAINS(
             runText(cramped + "constraints: [{target: Buffer, type: bypass, keep: [Weights, Inputs, Outputs]}]", {})
                 .reason,
             "Buffer is too small for any tile: it must keep Weights, Inputs, Outputs, which takes at least 3 words");
-        VERIFY_SAYS(errorOf(replacedAll(tiny, "entries", "entires")),
-                    "t.yaml:4: unknown key 'entires'. Did you mean 'entries'?");
-        VERIFY_SAYS(errorOf(replacedAll(tiny, "K4", "Z4")), "unknown dimension 'Z'");
-        VERIFY_SAYS(errorOf(replacedAll(tiny, "entries: 64", "entries: 64, instances: 3")), "do not divide evenly");
-        VERIFY_SAYS(errorOf(replacedAll(tiny, "P: 8, C: 2", "P: 2000000000, C: 2000000000")), "too large");
-        VERIFY_SAYS(inputErrorOf([] { (void)runSpatial({"scheduler=given"}); }), "Set mapping");
-        VERIFY_SAYS(inputErrorOf([] { (void)runSpatial({"schedule.conv_1={}"}); }), "Did you mean 'conv1'?");
-    }
-
-    void whatIsNotModelledIsRefusedByName()
-    {
-        VERIFY_SAYS(errorOf(replacedAll(tiny, "entries: 64", "entries: 64, addr-gen-energy: 0.1")),
-                    "'addr-gen-energy' other than 0");
-        VERIFY_SAYS(errorOf(replacedAll(tiny, "K4}", "K4, no_link_transfer: [Inputs]}")),
-                    "'no_link_transfer' is not modelled");
-        VERIFY_SAYS(errorOf(replacedAll(tiny, "type: spatial", "type: skew")), "'skew' is not modelled");
-    }
-
-    void aMatrixProductKeepsItsOwnNames()
-    {
-        const std::string product = withProblem(R"(problem:
-  shape:
-    dimensions: [M, N, K]
-    data_spaces:
-      - {name: B, projection: [[[N]], [[K]]]}
-      - {name: A, projection: [[[M]], [[K]]]}
-      - {name: Z, projection: [[[M]], [[N]]], read_write: true}
-  instance: {M: 8, N: 4, K: 2}
-)");
-        const Result result =
-            runText(product, {"schedule={DRAM: {temporal: M8}, Buffer: {keep: [A, B, Z], temporal: K2, x: N4}}"});
-        QCOMPARE(result.metrics["energy_pj"], runText(tiny).metrics["energy_pj"]);
-        VERIFY_SAYS(result.findTable("layers")->at(0, "loop_nest").text(), "temporal: M8");
-        VERIFY_SAYS(errorOf(replacedAll(product, "[[[M]], [[N]]]", "[[[M], [N]]]"), {}), "a shape other than");
-    }
-
-    void batchSetsATimeloopProblemsN()
-    {
-        const std::string three = replacedAll(tiny, "K: 4}", "K: 4, N: 3}");
-        QCOMPARE(runText(three, {"scheduler=greedy"}).metrics["macs"].integer(), 64 * 3);
-        QCOMPARE(runText(three, {"scheduler=greedy", "batch=5"}).metrics["macs"].integer(), 64 * 5);
+        VERIFY_CONTAINS(errorOf(replacedAll(tiny, "entries", "entires")),
+                        "t.yaml:4: unknown key 'entires'. Did you mean 'entries'?");
+        VERIFY_CONTAINS(errorOf(replacedAll(tiny, "K4", "Z4")), "unknown dimension 'Z'");
+        VERIFY_CONTAINS(errorOf(replacedAll(tiny, "entries: 64", "entries: 64, instances: 3")), "do not divide evenly");
+        VERIFY_CONTAINS(errorOf(replacedAll(tiny, "P: 8, C: 2", "P: 2000000000, C: 2000000000")), "too large");
+        VERIFY_CONTAINS(inputErrorOf([] { (void)runSpatial({"scheduler=given"}); }), "Set mapping");
+        VERIFY_CONTAINS(inputErrorOf([] { (void)runSpatial({"schedule.conv_1={}"}); }), "Did you mean 'conv1'?");
     }
 
     void presetsAreTheReferenceArchitectures()
@@ -197,32 +123,14 @@ private slots:
         }
     }
 
-    void publishedConstraintsShapeTheSchedule()
-    {
-        REQUIRE_REFERENCE_DATA();
-        const std::string folder = referencePath("timeloop/public/");
-        const Result eyeriss =
-            runSpatial({"arch=" + folder + "v0.3/eyeriss.arch.yaml", "workload=" + folder + "v0.3/eyeriss.prob.yaml",
-                        "constraints=" + folder + "v0.3/eyeriss.constraints.yaml", "scheduler=greedy"});
-        const std::string nest = eyeriss.findTable("layers")->at(0, "loop_nest").text();
-        VERIFY_SAYS(nest, "DummyBuffer: {keep: [], y: S3");
-        VERIFY_SAYS(nest, "ifmap_spad: {keep: [Inputs]}");
-        const Result later =
-            runSpatial({"arch=" + folder + "v0.4/eyeriss.arch.yaml", "workload=alexnet", "scheduler=greedy"});
-        QCOMPARE(countsOf(later, "ifmap_spad", "Weights").c_str(), "bypassed");
-        const Result simba = runSpatial({"arch=" + folder + "cosa/simba.arch.yaml",
-                                         "constraints=" + folder + "cosa/simba.mapspace.yaml", "scheduler=greedy"});
-        QCOMPARE(countsOf(simba, "GlobalBuffer", "Weights").c_str(), "bypassed");
-    }
-
     void rowStationaryKeepsAFilterRowInEachElement()
     {
         const Result result =
             runSpatial({"arch=eyeriss", "workload=alexnet", "constraints=row-stationary", "scheduler=greedy"});
         const std::string nest = result.findTable("layers")->at(0, "loop_nest").text();
-        VERIFY_SAYS(nest, "y: S11");
-        VERIFY_SAYS(nest, "WeightSpad: {keep: [Weights], temporal: R11}");
-        VERIFY_SAYS(runSpatial({"constraints=row-stationary"}).reason, "arch=eyeriss");
+        VERIFY_CONTAINS(nest, "y: S11");
+        VERIFY_CONTAINS(nest, "WeightSpad: {keep: [Weights], temporal: R11}");
+        VERIFY_CONTAINS(runSpatial({"constraints=row-stationary"}).reason, "arch=eyeriss");
     }
 
     void layersOfOneShapeAreCostedOnce()
@@ -238,72 +146,6 @@ private slots:
         QCOMPARE(cycles, result.metrics["cycles"].integer());
     }
 
-    void exportedFilesCostTheSameWhenReadBack()
-    {
-        const Result first = runSpatial({"arch=eyeriss", "workload=mobilenetv2", "scheduler=greedy"});
-        const InputFile folder = folderOf(first);
-        QCOMPARE(runSpatial({"arch=eyeriss", "workload=mobilenetv2", "mapping=maps"}, {folder}).metrics["edp"],
-                 first.metrics["edp"]);
-
-        const OutputFile& depthwise = first.details.files[1];
-        VERIFY_SAYS(depthwise.content, "G: 32");
-        QCOMPARE(runText(depthwise.content, {"mapping=t.yaml", "links=false"}).metrics["energy_pj"].number(),
-                 first.findTable("layers")->at(1, "energy_pj").number());
-    }
-
-    /// Timeloop v3.0.3 stops at a MAC's energy with a decimal point, and at more than 32 bits of entries.
-    void exportedNumbersAreOfTheKindsThatTimeloopReads()
-    {
-        const auto exported = [](const std::string& setting) {
-            return runSpatial({"workload=alexnet", "scheduler=greedy", setting});
-        };
-        const std::string whole = exported("mac_pj=2").details.files[0].content;
-        VERIFY_SAYS(whole, "word-bits: 8, energy: 2}");
-        QVERIFY(whole.find("name: compute") == std::string::npos);
-
-        const Result fractional = exported("mac_pj=0.37");
-        const std::string file = fractional.details.files[0].content;
-        VERIFY_SAYS(file, "word-bits: 8}");
-        VERIFY_SAYS(file, "- {name: MAC, actions: [{name: compute, energy: 0.37}]}");
-        QCOMPARE(runText(file, {"mapping=t.yaml", "links=false"}).metrics["energy_pj"].number(),
-                 fractional.findTable("layers")->at(0, "energy_pj").number());
-
-        QVERIFY(exported("global_buffer_words=9000000000").details.files[0].content.find("entries: 9000000000") ==
-                std::string::npos);
-    }
-
-    void aTreeMayCountItsInstancesAndListItsMacUnitsAnywhere()
-    {
-        const std::string tree = R"(
-architecture:
-  version: 0.2
-  subtree:
-    - name: chip
-      local:
-        - {name: DRAM, class: DRAM}
-        - {name: MAC, class: intmac, attributes: {instances: 8}}
-        - {name: "Buffer[0..3]", class: SRAM, attributes: {entries: 64, instances: 2}}
-problem: {shape: cnn-layer, R: 1, S: 1, P: 8, Q: 1, C: 2, K: 4, N: 1}
-)";
-        const Result result = runText(tree, {});
-        QCOMPARE(result.metrics["cycles"].integer(), 64 / 8);
-        QCOMPARE(result.findTable("levels")->at(0, "instances").integer(), 2);
-        VERIFY_SAYS(errorOf(replacedAll(tree, "class: DRAM", "class: fpmac"), {}), "a second kind of MAC unit ('MAC')");
-    }
-
-    void aRowsWidthGivesItsWordsAsInTimeloop()
-    {
-        const auto written = [](const std::string& attributes) {
-            return runText(replacedAll(tiny, "entries: 64", "depth: 32, " + attributes)).details.files[0].content;
-        };
-        VERIFY_SAYS(written("width: 512, datawidth: 8, cluster_size: 16"),
-                    "entries: 128\n      word-bits: 8\n      block-size: 4");
-        VERIFY_SAYS(written("width: 64"), "entries: 128\n      word-bits: 16\n      block-size: 4");
-        VERIFY_SAYS(written("word_width: 4, n_words: 3"), "entries: 96\n      word-bits: 4\n      block-size: 3");
-        VERIFY_SAYS(inputErrorOf([&] { written("width: 64, datawidth: 8, cluster_size: 3"); }),
-                    "for each of a cluster of 3");
-    }
-
     void aClusterPaysOnceForAnAccess()
     {
         const auto bufferPj = [](const std::string& attributes) {
@@ -312,117 +154,6 @@ problem: {shape: cnn-layer, R: 1, S: 1, P: 8, Q: 1, C: 2, K: 4, N: 1}
             return ofBlock(result, "Buffer", "energy_pj").number();
         };
         QCOMPARE(bufferPj(", cluster-size: 2"), bufferPj("") / 2);
-    }
-
-    void whatTimeloopsFrontEndWritesIsRead()
-    {
-        const Result result = runText(R"(
-dumped_by_timeloop_front_end: true
-architecture:
-  version: '0.4'
-  subtree:
-    - name: top
-      attributes: {version: '0.4', power_gated_at: null}
-      local:
-        - {name: "DRAM[1..1]", class: DRAM, enabled: true, attributes: {power_gated_at: DRAM}}
-        - {name: "Spare[1..1]", class: SRAM, enabled: false}
-        - {name: "mac[1..4]", class: intmac, enabled: true}
-problem: {instance: {P: 8, C: 2, K: 4, densities: {}}}
-mapping: []
-)",
-                                      {});
-        QCOMPARE(result.metrics["cycles"].integer(), 16);
-        QCOMPARE(result.findTable("levels")->rowCount(), 3U);
-    }
-
-    void aLevelsConstraintsMayStandTogether()
-    {
-        const Result result = runText(tiny.substr(0, tiny.find("mapping:")) + R"(
-mapspace:
-  targets:
-    - name: Buffer
-      constraints:
-        - {type: spatial, attributes: {factors: P=1 C=2 K=1}}
-        - {type: bypassing, bypass: [Weights]}
-)",
-                                      {});
-        QCOMPARE(result.metrics["cycles"].integer(), 32);
-        VERIFY_SAYS(result.details.files[0].content, "bypass: [Weights");
-    }
-
-    void whatAnEmptyBranchKeepsPassesTheOthersBy()
-    {
-        const Result result = runText(R"(
-architecture:
-  nodes:
-    - !Component {name: DRAM, class: DRAM}
-    - !Parallel
-      nodes:
-        - !Component {name: Buffer, class: SRAM, attributes: {entries: 64}}
-        - !Nothing {constraints: {dataspace: {keep: [Inputs]}}}
-    - !Component {name: mac, class: intmac}
-problem: {P: 8, C: 2, K: 4}
-)",
-                                      {"objective=energy"});
-        VERIFY_SAYS(result.details.files[0].content,
-                    "{target: Buffer, type: datatype, keep: [Weights, Outputs], bypass: [Inputs]}");
-    }
-
-    void aNameChoosesOneListOfConstraints()
-    {
-        const auto cycles = [](const std::string& name) {
-            return runText(tiny.substr(0, tiny.find("mapping:")) + R"(
-mapspace:
-  constraints_serial: [{target: Buffer, type: spatial, factors: P1 C1 K1}]
-  constraints_free: []
-  constraints: )" + name,
-                           {})
-                .metrics["cycles"]
-                .integer();
-        };
-        QCOMPARE(cycles("serial"), 4 * cycles("free"));
-        VERIFY_SAYS(inputErrorOf([&] { cycles("other"); }), "constraints_other");
-    }
-
-    void theLibconfigFormIsNamed()
-    {
-        VERIFY_SAYS(errorOf("# A chip\narch = { arithmetic = { instances = 4; }; };"), "libconfig");
-    }
-
-    void anEnergyTableIsReadAsTimeloopReadsIt()
-    {
-        const auto macEnergy = [&](const std::string& name, const std::string& actions) {
-            const std::string table =
-                "ERT: {version: 0.4, tables: [{name: '" + name + "', actions: [" + actions + "]}]}\n";
-            const Result result = runText(tiny + table, {"mapping=t.yaml"});
-            return result.findTable("energy")->at(0, "energy_pj").number() / result.metrics["macs"].number();
-        };
-        QCOMPARE(
-            macEnergy("chip.PE[0..15].MAC[1..64]",
-                      "{name: compute, energy: 9}, {name: mac_random, energy: 0.5}, {name: mac_random, energy: 0.25}"),
-            0.5);
-        VERIFY_SAYS(inputErrorOf([&] { macEnergy("MAC", "{name: leak, energy: 1}"); }), "no action 'compute'");
-        VERIFY_SAYS(inputErrorOf([&] { macEnergy("chip.DRAM", "{name: read, energy: 1}"); }), "no action 'write'");
-
-        const InputFile apart = InputFile::fromBytes("c.yaml", "ERT: {version: 0.3, tables: []}");
-        VERIFY_SAYS(inputErrorOf([&] { static_cast<void>(runSpatial({"constraints=c.yaml"}, {apart})); }),
-                    "only in the architecture's file");
-    }
-
-    void aFolderIsMatchedBySizesWhenNamesDoNotHelp()
-    {
-        const Result first = runSpatial({"workload=alexnet", "scheduler=greedy"});
-        std::vector<InputFile> members{InputFile::fromBytes("notes.txt", "from another tool")};
-        for (const OutputFile& file : first.details.files) {
-            members.push_back(InputFile::fromBytes(std::to_string(members.size()) + "/map_16.yaml",
-                                                   file.content.substr(file.content.find("mapping:"))));
-        }
-        const auto run = [&] {
-            return runSpatial({"workload=alexnet", "mapping=maps"}, {InputFile::fromMembers("maps", members)});
-        };
-        QCOMPARE(run().metrics["edp"], first.metrics["edp"]);
-        members.pop_back();
-        VERIFY_SAYS(inputErrorOf(run), "none of the folder's 7 mappings is for layer");
     }
 
     void everyEditDoesWhatItsLabelSays()
@@ -442,7 +173,7 @@ mapspace:
                 return changeInWords(first.metrics[metric].number(), edited.metrics[metric].number());
             };
             const std::string effect = "(cycles " + change("cycles") + ", energy " + change("energy_pj");
-            VERIFY_SAYS(edit.label, effect.c_str());
+            VERIFY_CONTAINS(edit.label, effect);
             QCOMPARE(edited.findTable("layers")->at(0, "loop_nest").text(), edit.assignments[0].second);
             ++edits;
         }
@@ -456,13 +187,13 @@ mapspace:
         const Result proved = runSpatial(base, {layer});
         QCOMPARE(proved.metrics["optimality_gap"].number(), 0.0);
         QCOMPARE(proved.metrics["proof_space"].text().c_str(), "fixed bypasses");
-        VERIFY_SAYS(proved.details.schedules->nests.front().remark, "Proved best with fixed bypasses");
+        VERIFY_CONTAINS(proved.details.schedules->nests.front().remark, "Proved best with fixed bypasses");
         int gains = 0;
         for (const DiagramEdit& edit : editsOf(proved)) {
             if (edit.label.find("energy −") == std::string::npos) {
                 continue;
             }
-            VERIFY_SAYS(edit.label, "breaks the constraints");
+            VERIFY_CONTAINS(edit.label, "breaks the constraints");
             const Result edited = runSpatial({base[0], base[1], "schedule.t=" + edit.assignments[0].second}, {layer});
             QVERIFY(hasWarning(edited, "may beat their proved optimum") && edited.metrics["proof_space"].isMissing());
             ++gains;
@@ -501,5 +232,4 @@ mapspace:
 };
 
 QTEST_APPLESS_MAIN(SpatialSimulatorTest)
-#include "simulators/spatial/fusion/settings.h"
 #include "spatial_simulator_test.moc"

@@ -4,6 +4,7 @@
 #include "core/model/declarations.h"
 #include "simulators/shared/technology/logic.h"
 #include "simulators/simulators.h"
+#include "tests/simulators/systolic/systolic_runs.h"
 #include "tests/support/expectations.h"
 #include "tests/support/result_tables.h"
 
@@ -16,16 +17,9 @@ using namespace accelscope::testing;
 
 namespace {
 
-Result run(const Arguments& arguments)
+Result runProduct(const std::string& sizes, const Arguments& arguments)
 {
-    return simulate(builtInCatalog().at("systolic"), arguments);
-}
-
-Result runProduct(const std::string& sizes, Arguments arguments)
-{
-    arguments.emplace_back("workload=net.yaml");
-    return simulate(builtInCatalog().at("systolic"), arguments,
-                    {InputFile::fromBytes("net.yaml", "layers: [{type: gemm, " + sizes + "}]")});
+    return runYaml("layers: [{type: gemm, " + sizes + "}]", arguments);
 }
 
 double metric(const Arguments& arguments, std::string_view name)

@@ -3,7 +3,7 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/run/local_context.h"
-#include "simulators/systolic/systolic_simulator.h"
+#include "tests/simulators/systolic/systolic_runs.h"
 #include "tests/support/expectations.h"
 
 #include <QTest>
@@ -16,12 +16,6 @@ using namespace accelscope::testing;
 namespace {
 
 using Design = std::map<std::string, std::string>;
-
-const Simulator& systolicSimulator()
-{
-    static const auto simulator = systolic::makeSimulator();
-    return *simulator;
-}
 
 /// Runs share a context, as those of a sweep do.
 Result evaluate(const Design& design, Design changes = {})

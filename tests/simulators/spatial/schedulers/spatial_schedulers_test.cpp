@@ -9,6 +9,7 @@
 #include "simulators/spatial/schedulers/ppo/policy.h"
 #include "simulators/spatial/search/scheduler.h"
 #include "simulators/spatial/spatial_simulator.h"
+#include "tests/simulators/spatial/schedulers/cases.h"
 #include "tests/simulators/spatial/spatial_enumeration.h"
 #include "tests/simulators/spatial/spatial_examples.h"
 #include "tests/support/reference.h"
@@ -26,7 +27,6 @@ using namespace accelscope::testing;
 namespace {
 
 constexpr std::array objectives{Objective::Latency, Objective::Energy, Objective::Edp};
-const InputFile convolution = InputFile::fromBytes("layer.yaml", "problem: {R: 3, S: 3, P: 28, Q: 28, C: 96, K: 128}");
 
 bool isClose(double a, double b)
 {

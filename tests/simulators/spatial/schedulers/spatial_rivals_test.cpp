@@ -1,12 +1,10 @@
-// Is the set-up of Ceiba's paper the authors' own, does `cosa` solve CoSA's program, and does `gamma` evolve?
+// Does `cosa` solve CoSA's program, and does `gamma` evolve?
 
-#include "core/io/table_reader.h"
 #include "core/run/local_context.h"
 #include "simulators/spatial/schedulers/cosa/solver.h"
 #include "simulators/spatial/setup/network_plan.h"
-#include "simulators/spatial/spatial_simulator.h"
+#include "tests/simulators/spatial/schedulers/cases.h"
 #include "tests/simulators/spatial/spatial_examples.h"
-#include "tests/support/reference.h"
 
 #include <QTest>
 
@@ -23,31 +21,9 @@ using namespace accelscope::testing;
 
 namespace {
 
-Config configWith(const Arguments& arguments, const std::vector<InputFile>& files = {})
-{
-    LocalContext context;
-    return configOf(makeSpec(*makeSimulator(), arguments, files), context);
-}
-
-SearchSpace spaceOf(const Config& config, const Problem& problem)
-{
-    const LocalContext context;
-    const NetworkPlan plan(config, context);
-    return {config.hardware.architecture, problem, plan.spaceOf(plan.tasks.front()).constraints()};
-}
-
 std::optional<cosa::Solution> solveOnce(const SearchSpace& space)
 {
     return cosa::solve(cosa::Program(space), [] { return true; });
-}
-
-std::vector<std::string> layerNames(const Config& config)
-{
-    std::vector<std::string> names;
-    for (const NetworkLayer& layer : config.network->layers) {
-        names.push_back(layer.name);
-    }
-    return names;
 }
 
 // CoSA's program for Simba's six levels, written out again as its authors state it. Levels count from 0.
@@ -317,111 +293,6 @@ class SpatialRivalsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    // The paper's set-up
-
-    void thePresetsAreTheAuthorsArchitecturesAtEveryScale()
-    {
-        REQUIRE_REFERENCE_DATA();
-        const TextTable table = referenceTable("ceiba/architectures.csv");
-        int compared = 0;
-        for (std::size_t first = 0; first < table.rowCount(); first += 7) {
-            const auto text = [&](std::size_t level, const char* column) {
-                return std::string(table.cell(first + level, table.column(column)));
-            };
-            const auto number = [&](std::size_t level, const char* column, std::int64_t blank = 0) -> std::int64_t {
-                return text(level, column).empty() ? blank : std::stoll(text(level, column));
-            };
-            if (number(0, "swept") == 0) {
-                continue;
-            }
-            const bool isEyeriss = text(0, "arch").starts_with("eyeriss");
-            const Config config =
-                configWith({isEyeriss ? "arch=ceiba-eyeriss" : "arch=ceiba-simba", "workload=deepbench",
-                            fmt::format("scale={}", number(0, "instances") / (isEyeriss ? 256 : 1024))});
-            const SearchSpace space = spaceOf(config, {});
-            QCOMPARE(space.levelCount(), 6U);
-            for (std::size_t at = 1; at <= 6; ++at) {
-                const Level& level = space.architecture().levels[at - 1];
-                QCOMPARE(level.name, text(at, "name"));
-                QCOMPARE(level.instances, number(at, "instances"));
-                QCOMPARE(std::max(space.fanOut(at - 1).x, space.fanOut(at - 1).y), number(at, "fan_out"));
-                QCOMPARE(level.entries, number(at, "words", unlimitedWords));
-                QCOMPARE(level.blockSize, number(at, "block_size", 1));
-                QCOMPARE(level.wordBits, number(at, "word_bits"));
-                QCOMPARE(level.readBandwidth, static_cast<double>(number(at, "read_bandwidth")));
-                QCOMPARE(level.writeBandwidth, static_cast<double>(number(at, "write_bandwidth")));
-                QCOMPARE(space.optionalTensors(at - 1), 0U);
-                for (const Tensor tensor : allTensors) {
-                    QCOMPARE(contains(space.rules(at - 1).mustKeep, tensor),
-                             text(at, "keeps").find(tensorNames.at(tensor)) != std::string::npos);
-                }
-            }
-            ++compared;
-        }
-        QCOMPARE(compared, 11);
-    }
-
-    void theWorkloadsAreTheAuthorsLayers()
-    {
-        REQUIRE_REFERENCE_DATA();
-        const TextTable table = referenceTable("ceiba/layers.csv");
-        const std::map<std::string, std::string> ours{{"resnet50", "resnet50"},
-                                                      {"resnext50_32x4d", "resnext50-folded"},
-                                                      {"vgg16", "vgg16"},
-                                                      {"deepbench", "deepbench"}};
-        for (const auto& [network, workload] : ours) {
-            std::map<Problem, std::int64_t> listed;
-            for (std::size_t row = 0; row < table.rowCount(); ++row) {
-                const auto at = [&](const char* name) { return std::llround(table.number(row, table.column(name))); };
-                if (table.cell(row, table.column("network")) == network) {
-                    listed[{{at("R"), at("S"), at("P"), at("Q"), at("C"), at("K"), at("N"), 1},
-                            {1, 1, at("Wstride"), at("Hstride"), 1, 1, 1, 1}}] = at("count");
-                }
-            }
-            std::map<Problem, std::int64_t> built;
-            const Config config = configWith({"workload=" + workload});
-            for (const NetworkLayer& layer : config.network->layers) {
-                ++built[layer.shape.problem];
-            }
-            QVERIFY2(built == listed, workload.c_str());
-        }
-    }
-
-    void theAuthorsFolderOfProblemsIsAWorkload()
-    {
-        REQUIRE_REFERENCE_DATA();
-        const std::string folder = referencePath("ceiba/original/deepbench_problems");
-        const auto cycles = [](const std::string& workload) {
-            return runSpatial({"arch=ceiba-eyeriss", "scheduler=greedy", "batch=2", "workload=" + workload})
-                .metrics["cycles"];
-        };
-        QCOMPARE(cycles(folder), cycles("deepbench"));
-        QCOMPARE(cycles(folder + "/layers.yaml"), cycles("deepbench"));
-    }
-
-    void aListOfLayersSetsTheirOrderAndRepeats()
-    {
-        const auto withList = [](const std::string& list) {
-            return configWith({"workload=net"}, {InputFile::fromMembers(
-                                                    "net", {InputFile::fromBytes("layers.yaml", list),
-                                                            InputFile::fromBytes("conv.2.yaml", "problem: {C: 2}"),
-                                                            InputFile::fromBytes("conv.11.yml", "problem: {C: 11}"),
-                                                            InputFile::fromBytes("notes.yaml", "variables: {A: 1}")})});
-        };
-        const Config config = withList("- conv.2\n- conv.11\n- conv.2.yaml\n");
-        QCOMPARE(layerNames(config), (std::vector<std::string>{"conv.2", "conv.11", "conv.2#2"}));
-        QCOMPARE(config.network->layers[1].shape.problem.sizes[C], 11);
-        QCOMPARE(layerNames(withList("[conv.11]")), std::vector<std::string>{"conv.11"});
-        for (const auto& [list, message] : std::map<std::string, std::string>{
-                 {"- conv.2\n- conv.12", "layers.yaml:2: the layer 'conv.12' has no file"},
-                 {"- notes", "notes.yaml:1: there is no 'problem' section"},
-                 {"conv.2: 3", "layers.yaml:1: it must list the files"},
-                 {"[]", "layers.yaml:1: it must list the files"}}) {
-            const std::string error = inputErrorOf([&, &list = list] { withList(list); });
-            QVERIFY2(error.find(message) != std::string::npos, error.c_str());
-        }
-    }
-
     // `cosa`
 
     void cosaEqualsEnumerationOfItsObjective()
