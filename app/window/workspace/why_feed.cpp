@@ -3,6 +3,7 @@
 #include "app/workbench/stored_results.h"
 #include "core/base/collections.h"
 #include "core/base/error.h"
+#include "core/compare/explain/original_design.h"
 #include "core/plot/explain/bounds.h"
 #include "core/plot/explain/contrast.h"
 #include "core/study/question.h"
@@ -43,7 +44,7 @@ public:
         if (m_contrast && !m_metric.empty()) {
             const bool hasLayer = isForPage && contains(m_contrast->layers(m_metric), m_focus.subject);
             const std::optional<explaining::Difference> usual = m_contrast->split(m_metric, SplitBy::Auto);
-            const bool isTelling = isForPage || (usual && usual->split != SplitBy::Auto);
+            const bool isTelling = isForPage || (usual && usual->split != SplitBy::Auto && standsForAnswer(*usual));
             return isTelling ? m_contrast->sentence(m_metric, hasLayer ? m_focus.subject : "") : "";
         }
         if (!m_run || m_pair) {
@@ -80,6 +81,21 @@ public:
     }
 
 private:
+    /// A metric that is split in place of the answer's explains nothing if it ranks the two runs the other way.
+    [[nodiscard]] bool standsForAnswer(const explaining::Difference& difference) const
+    {
+        const std::string asked = m_answer.metrics.empty() ? m_metric : m_answer.metrics.front();
+        const explaining::RunPair pair = m_pair.value_or(explaining::RunPair());
+        const Value from = m_comparison.field(pair.from, asked);
+        const Value to = m_comparison.field(pair.to, asked);
+        const Better better = m_comparison.info(asked).better;
+        if (!from.isNumber() || !to.isNumber() || better == Better::Neither) {
+            return true;
+        }
+        const double sign = better == m_comparison.info(m_metric).better ? 1 : -1;
+        return sign * (to.number() - from.number()) * (difference.to - difference.from) >= 0;
+    }
+
     /// Of a large sweep, the first runs and those that the answer names. Others are chosen by selecting them.
     void listRuns(explaining::RunPair pair, WhyPage::Content& content) const
     {

@@ -132,16 +132,28 @@ std::string sharedSettings(const Evidence& evidence, const Findings& findings)
     return settings.empty() ? "" : joined(settings, ". ") + ".";
 }
 
+/// Their number, and the first sentence of the first one's reason.
+std::string infeasibleInWords(const Evidence& evidence)
+{
+    const std::vector<std::size_t>& runs = evidence.infeasibleRuns();
+    if (runs.empty()) {
+        return {};
+    }
+    const std::string reason = evidence.comparison().runs()[runs.front()].reason + ". ";
+    const std::string first = reason.substr(0, std::min(reason.find(". "), reason.find(".. ")));
+    const char* lead = runs.size() == 1 ? ": " : ". The first: ";
+    return fmt::format("{} {} infeasible{}{}.", counted(runs.size(), "run"), runs.size() == 1 ? "is" : "are",
+                       first.empty() ? "" : lead, first);
+}
+
 std::string conditionsOf(const Evidence& evidence, const Findings& findings, const std::string& ofForm)
 {
     const std::size_t seeds = std::ranges::max(mapped<std::size_t>(findings, &Finding::size));
-    const std::size_t infeasible = evidence.infeasibleRuns();
     const Question& question = evidence.question();
     const bool isFilterUnsaid = !question.filter.empty() && question.table.empty() && question.lead.empty();
     Names parts{ofForm, isFilterUnsaid ? fmt::format("It counts only the runs with {}.", question.filter) : "",
                 question.table.empty() ? sharedSettings(evidence, findings) : "",
-                seeds > 1 ? fmt::format("Means of {} seeds.", seeds) : "",
-                infeasible > 0 ? counted(infeasible, "run") + (infeasible == 1 ? " is" : " are") + " infeasible." : ""};
+                seeds > 1 ? fmt::format("Means of {} seeds.", seeds) : "", infeasibleInWords(evidence)};
     std::erase(parts, "");
     return joined(parts, " ");
 }

@@ -117,7 +117,7 @@ Evidence::Evidence(const Comparison& comparison, const Question& question, const
         Finding finding;
         for (const std::size_t run : alternatives.runsOf(index)) {
             if (comparison.runs()[run].status == Status::Infeasible) {
-                ++m_infeasible;
+                m_infeasible.push_back(run);
             } else if (question.table.empty() && passes({run})) {
                 finding.push_back({run});
             }

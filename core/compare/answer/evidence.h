@@ -45,7 +45,7 @@ public:
 
     /// Those of the question's case that pass its filter, and in which the field is a number.
     [[nodiscard]] Findings having(const std::string& field) const;
-    [[nodiscard]] std::size_t infeasibleRuns() const { return m_infeasible; }
+    [[nodiscard]] const std::vector<std::size_t>& infeasibleRuns() const { return m_infeasible; }
     /// The axes and the table's key columns on which these differ, less those given.
     [[nodiscard]] Names varying(const Findings& findings, const Names& less = {}) const;
     /// In the order in which the groups first appear.
@@ -89,7 +89,7 @@ private:
     std::string m_baselineLabel;
     std::vector<std::shared_ptr<const Result>> m_results;
     std::vector<Finding> m_findings;
-    std::size_t m_infeasible = 0;
+    std::vector<std::size_t> m_infeasible;
 };
 
 } // namespace accelscope::answering

@@ -6,6 +6,7 @@
 #include "core/compare/alternatives.h"
 #include "core/compare/answer/evidence.h"
 #include "core/compare/designs.h"
+#include "core/compare/explain/original_design.h"
 #include "core/compare/explain/trials.h"
 #include "core/compare/phrases.h"
 #include "core/model/declarations.h"
@@ -20,12 +21,6 @@
 
 namespace accelscope::explaining {
 namespace {
-
-/// Sections of the form whose numbers say how to simulate, and not what.
-bool steersTheSimulation(const Parameter& parameter)
-{
-    return parameter.isReplicate || parameter.group == "Simulation" || parameter.group == "Search";
-}
 
 /// Empty if the parameter's range leaves no room on that side.
 std::optional<double> variedNumber(const Parameter& parameter, double value, double factor)
@@ -62,21 +57,6 @@ std::string factorInWords(double factor)
 std::string caseNameFor(const std::string& name)
 {
     return capitalised(name.starts_with("the ") ? name.substr(4) : name);
-}
-
-/// What a design is given to do, and how that is simulated. A precision belongs to the design.
-bool isOfTask(const Descriptor& descriptor, const std::string& name)
-{
-    const Parameter* parameter = descriptor.findParameter(name);
-    return parameter != nullptr &&
-           (steersTheSimulation(*parameter) || (parameter->topic == Topic::Workload && parameter->unit != "bits"));
-}
-
-Assignments designIn(Assignments settings, const Descriptor& descriptor)
-{
-    std::erase_if(settings, [&](const Assignment& one) { return isOfTask(descriptor, one.name); });
-    std::ranges::sort(settings, {}, &Assignment::name);
-    return settings;
 }
 
 std::string underConditions(const RunNames& named, const std::string& sentence)
@@ -398,17 +378,8 @@ TrialStudy TrialMaker::againstOriginal(std::size_t run, const Study& original) c
     Study& study = made.study;
     Point own(*this, run, made.inputs);
     own.restoreReplicates();
-    Case before{"Original", own.descriptor().id, designIn(original.parameters, own.descriptor())};
-    for (const Assignment& design : original.designs) { // Editing a design that the study holds keeps its name.
-        if (auto* user = findBy(before.parameters, design.name, &Assignment::text);
-            user != nullptr && !contains(study.designs, design)) {
-            user->text += " (original)";
-            study.designs.push_back({user->text, design.text});
-        }
-    }
-    std::ranges::copy_if(own.given(), std::back_inserter(before.parameters),
-                         [&](const Assignment& one) { return isOfTask(own.descriptor(), one.name); });
-    study.cases = {before, own.asCase(m_comparison.designs() != nullptr ? "Found" : "Edited")};
+    study.cases = {originalCase(original, own.descriptor(), own.given(), study.designs),
+                   own.asCase(m_comparison.designs() != nullptr ? "Found" : "Edited")};
     gatherShared(study);
     study.title = "Against the original: " + m_comparison.experiment().summary.shownName();
     study.question = "Is this design better than the original?";
@@ -416,23 +387,6 @@ TrialStudy TrialMaker::againstOriginal(std::size_t run, const Study& original) c
     study.answer.push_back({"opens_on", "Side by side"});
     study.figures.clear();
     return made;
-}
-
-bool hasOriginal(const Comparison& comparison, const Study& original)
-{
-    const Study& study = comparison.experiment().study;
-    if (comparison.descriptors().size() != 1 || original.simulator != study.simulator || original.search ||
-        !original.cases.empty() || !study.cases.empty() || !study.included.empty()) {
-        return false;
-    }
-    const Descriptor& descriptor = *comparison.descriptors().front();
-    const Assignments before = designIn(original.parameters, descriptor);
-    const auto isSwept = [](const Assignment& one) {
-        return splitSet(one.text).size() > 1 ||
-               (one.text.find("..") != std::string::npos && one.text.find("../") == std::string::npos);
-    };
-    return std::ranges::none_of(before, isSwept) &&
-           (before != designIn(study.parameters, descriptor) || original.designs != study.designs);
 }
 
 } // namespace accelscope::explaining

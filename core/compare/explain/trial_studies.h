@@ -45,7 +45,4 @@ private:
     TrialOptions m_options;
 };
 
-/// Whether `original` is a single design, and the comparison's study has changed it, and not only its workload.
-[[nodiscard]] bool hasOriginal(const Comparison& comparison, const Study& original);
-
 } // namespace accelscope::explaining

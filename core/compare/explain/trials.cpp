@@ -213,6 +213,11 @@ private:
 
 } // namespace
 
+bool steersTheSimulation(const Parameter& parameter)
+{
+    return parameter.isReplicate || parameter.group == "Simulation" || parameter.group == "Search";
+}
+
 std::string trialName(const std::string& parameter, double ratio, const std::string& whose)
 {
     return parameter + " " + spokenFactor(ratio) + (whose.empty() ? "" : ": " + whose);

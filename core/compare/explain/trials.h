@@ -8,6 +8,9 @@
 // What the runs of a study of trials say. trial_studies.h makes such studies.
 namespace accelscope::explaining {
 
+/// Whether it is a seed, or in a section of the form whose numbers say how to simulate, and not what.
+[[nodiscard]] bool steersTheSimulation(const Parameter& parameter);
+
 /// The name of a case that multiplies one parameter, which is its last: "rows ×2", or "rows ÷2: Simba". It varies the
 /// last case before it that has no such name.
 [[nodiscard]] std::string trialName(const std::string& parameter, double ratio, const std::string& whose);

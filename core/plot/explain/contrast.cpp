@@ -232,9 +232,12 @@ std::string Contrast::sentence(const std::string& metric, const std::string& lay
                        (layer.empty() ? "" : "in layer " + layer + ", ") +
                        spokenDifference(info, usual->from, usual->to, named.names[0], named.names[1]);
     const std::optional<Difference> byBlock = byAccounts(metric, SplitBy::Block, layer);
-    const Difference& chief = byBlock && byBlock->parts.front().difference != 0 ? *byBlock : *usual;
+    // A block has no rate of its own, so a cause says more.
+    const bool isCauseEnough = m_to.isRate(metric) && usual->split == SplitBy::Cause;
+    const Difference& chief = !isCauseEnough && byBlock && byBlock->parts.front().difference != 0 ? *byBlock : *usual;
     if (chief.split != SplitBy::Auto && chief.parts.front().difference != 0) {
-        text += "; the largest part is " + spokenLargest(chief, info.unit);
+        text +=
+            (isCauseEnough ? "; the largest cause is " : "; the largest part is ") + spokenLargest(chief, info.unit);
         const std::optional<Difference> byCause =
             chief.split == SplitBy::Cause ? std::nullopt : byAccounts(metric, SplitBy::Cause, layer);
         if (byCause && !equalIgnoringCase(byCause->parts.front().name, chief.parts.front().name)) {

@@ -98,6 +98,18 @@ private slots:
         QCOMPARE(user.find<QLabel>("answer").font().pointSizeF(), fontOf(Type::Heading).pointSizeF());
     }
 
+    void noReasonIsGivenByAMetricInWhichTheWinnerLoses()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("{simulator: systolic, parameters: {workload: alexnet, rows: [128, 16]}, "
+                   "answer: {form: best, metric: utilization}}");
+        QVERIFY(user.comparison().field(1, "utilization").number() >
+                user.comparison().field(0, "utilization").number());
+        QCOMPARE(textOf(user, "answerReason"), "");
+        user.click("explainAnswer");
+        VERIFY_CONTAINS(textOf(user, "answerReason"), "higher with 16 rows");
+    }
+
     void aLoneRunIsToldItsBound()
     {
         const WindowDriver user(builtInCatalog());

@@ -106,7 +106,7 @@ private slots:
     void theConditionsNameSharedSettingsSeedsAndInfeasibleRuns()
     {
         QCOMPARE(toyAnswer("parameters: {kind: fancy, size: 12..14, seed: 1..2}").conditions,
-                 "Kind: Fancy. Means of 2 seeds. 2 runs are infeasible."s);
+                 "Kind: Fancy. Means of 2 seeds. 2 runs are infeasible. The first: unlucky."s);
     }
 
     void aQuestionThatNoLongerFitsGivesWayToTheDefault()

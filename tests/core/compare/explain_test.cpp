@@ -1,6 +1,7 @@
 #include "core/base/collections.h"
 #include "core/base/error.h"
 #include "core/base/random.h"
+#include "core/compare/explain/original_design.h"
 #include "core/compare/explain/trial_studies.h"
 #include "core/compare/explain/trials.h"
 #include "core/plot/explain/bar_rows.h"
@@ -260,6 +261,7 @@ private slots:
         QCOMPARE(partOf(contrast.split("throughput_rps", SplitBy::Cause), "Filler") / gain,
                  partOf(contrast.split("duration_s", SplitBy::Cause), "Filler") / duration);
         QCOMPARE(contrast.split("throughput_rps", SplitBy::Cause).value().parts.front().name, "Filler");
+        VERIFY_CONTAINS(contrast.sentence("throughput_rps"), "; the largest cause is filler (+");
     }
 
     void anyTableThatAddsUpToAMetricSplitsIt()
