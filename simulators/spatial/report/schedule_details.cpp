@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 namespace accelscope::spatial {
@@ -71,7 +72,8 @@ private:
             offerEdits(nest, own, m_plan.spaceOf(task), {m_plan.config.hasLinks(), m_plan.config.wantsRemainders});
         }
         if (!task.isGiven && m_plan.objectiveOf(task) <= task.outcome.bound) {
-            nest.remark = "Proved best with " + m_mapspace;
+            constexpr std::array objectives{"latency", "energy", "EDP"};
+            nest.remark = fmt::format("Proved best for {} with {}", objectives.at(static_cast<std::size_t>(m_plan.config.search.objective)), m_mapspace);
         }
         return nest;
     }

@@ -187,7 +187,7 @@ private slots:
         const Result proved = runSpatial(base, {layer});
         QCOMPARE(proved.metrics["optimality_gap"].number(), 0.0);
         QCOMPARE(proved.metrics["proof_space"].text().c_str(), "fixed bypasses");
-        VERIFY_CONTAINS(proved.details.schedules->nests.front().remark, "Proved best with fixed bypasses");
+        VERIFY_CONTAINS(proved.details.schedules->nests.front().remark, "Proved best for energy with fixed bypasses");
         int gains = 0;
         for (const DiagramEdit& edit : editsOf(proved)) {
             if (edit.label.find("energy −") == std::string::npos) {
