@@ -49,6 +49,9 @@ private:
         QPoint at = rect.topLeft();
         int bottom = rect.top();
         for (QLayoutItem* item : m_items) {
+            if (item->isEmpty()) {
+                continue;
+            }
             const QSize size = item->sizeHint();
             if (at.x() > rect.left() && at.x() + size.width() > rect.right() + 1) {
                 at = {rect.left(), bottom + spacing()};

@@ -35,6 +35,30 @@ Plot plotFor(const Comparison& comparison, const Figure& figure, ResultSource& s
     return plot;
 }
 
+/// A figure of details is built only once its tab is opened. A default one that goes with a table, such as a diagram of
+/// training, is as empty as that table's chart. So its tab need not be offered, only to vanish when it is clicked.
+void markEmptyDetails(const Comparison& comparison, std::vector<std::shared_ptr<const Plot>>& plots)
+{
+    const std::vector<Figure>& figures = comparison.figures();
+    for (std::size_t index = 0; index < figures.size() && comparison.experiment().study.figures.empty(); ++index) {
+        const Figure& figure = figures[index];
+        if (plots[index] || !traitsOf(figure.kind).needsDetails || comparison.findTable(figure.table) == nullptr) {
+            continue;
+        }
+        std::string problem;
+        bool isTabEmpty = true;
+        for (const std::shared_ptr<const Plot>& plot : plots) {
+            if (plot && plot->figure.tab == figure.tab) {
+                isTabEmpty = isTabEmpty && !plot->problem.empty();
+                problem = plot->figure.table == figure.table ? plot->problem : problem;
+            }
+        }
+        if (isTabEmpty && !problem.empty()) {
+            plots[index] = std::make_shared<const Plot>(Plot{.figure = figure, .problem = problem});
+        }
+    }
+}
+
 } // namespace
 
 FigureFeed::FigureFeed(const Catalog& catalog, const std::string& databasePath)
@@ -91,6 +115,7 @@ void FigureFeed::build(bool wantsAll)
                 plots[round[at]] = std::make_shared<const Plot>(
                     plotFor(*comparison, comparison->figures()[round[at]], results, focus));
             }
+            markEmptyDetails(*comparison, plots);
             task.post([this, plots] {
                 m_plots = plots;
                 emit plotsChanged();

@@ -12,6 +12,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QTabBar>
 #include <QTableView>
 #include <QTest>
 #include <QToolButton>
@@ -149,6 +150,18 @@ private slots:
         user.start("simulator: toy\nparameters: {size: [13, 12]}");
         user.showTab("figureTabs", "Table");
         QTRY_VERIFY(user.find<QToolButton>("table:parts").isVisible());
+    }
+
+    void aSchedulerThatLearnsNothingHasNoTabOfLearning()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("simulator: spatial\nparameters: {workload: alexnet, scheduler: greedy}");
+        const QTabBar& bar = user.find<QTabBar>("figureTabs");
+        QStringList tabs;
+        for (int tab = 0; tab < bar.count(); ++tab) {
+            tabs << bar.tabText(tab);
+        }
+        QVERIFY2(tabs.contains("Schedule") && tabs.contains("Network") && !tabs.contains("Learning"), qPrintable(tabs.join(' ')));
     }
 
     void reasonsAreWrittenOutBesideAndBelowTheirRows()
