@@ -73,7 +73,9 @@ private:
         }
         if (!task.isGiven && m_plan.objectiveOf(task) <= task.outcome.bound) {
             constexpr std::array objectives{"latency", "energy", "EDP"};
-            nest.remark = fmt::format("Proved best for {} with {}", objectives.at(static_cast<std::size_t>(m_plan.config.search.objective)), m_mapspace);
+            nest.remark =
+                fmt::format("Proved best for {} with {}",
+                            objectives.at(static_cast<std::size_t>(m_plan.config.search.objective)), m_mapspace);
         }
         return nest;
     }

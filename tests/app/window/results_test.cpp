@@ -161,7 +161,8 @@ private slots:
         for (int tab = 0; tab < bar.count(); ++tab) {
             tabs << bar.tabText(tab);
         }
-        QVERIFY2(tabs.contains("Schedule") && tabs.contains("Network") && !tabs.contains("Learning"), qPrintable(tabs.join(' ')));
+        QVERIFY2(tabs.contains("Schedule") && tabs.contains("Network") && !tabs.contains("Learning"),
+                 qPrintable(tabs.join(' ')));
     }
 
     void reasonsAreWrittenOutBesideAndBelowTheirRows()
