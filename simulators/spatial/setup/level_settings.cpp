@@ -34,11 +34,6 @@ struct LevelSetting {
     }
 };
 
-Units& partAt(Architecture& architecture, std::size_t part)
-{
-    return part == 0 ? architecture.arithmetic : architecture.levels[part - 1];
-}
-
 /// A container's name stands for what it holds, so that its instances are those of the container.
 std::optional<std::size_t> findPart(const Architecture& architecture, std::string_view name, LevelField field)
 {
@@ -161,7 +156,7 @@ void setMesh(const LevelSetting& setting, std::size_t part, FanOut now, Architec
 {
     const FanOut old = meshOf(architecture, part);
     for (std::size_t below = 0; below <= part; ++below) {
-        Units& units = partAt(architecture, below);
+        Units& units = architecture.childOf(below);
         units.instances = checkedMultiply(units.instances / old.total(), now.total());
         units.meshX = units.meshX / old.x * now.x;
     }
@@ -175,14 +170,14 @@ void setMesh(const LevelSetting& setting, std::size_t part, FanOut now, Architec
 void setInstances(const LevelSetting& setting, const std::set<std::size_t>& fixed, Architecture& architecture)
 {
     const std::int64_t wanted = wholeNumberOf(setting, maxInstances);
-    const std::int64_t before = partAt(architecture, setting.part).instances;
+    const std::int64_t before = architecture.childOf(setting.part).instances;
     const std::size_t outermost = architecture.levels.size();
     std::size_t part = setting.part;
     while (before > 1 && part < outermost && !fixed.contains(part + 1) &&
-           partAt(architecture, part + 1).instances == before) {
+           architecture.childOf(part + 1).instances == before) {
         ++part;
     }
-    const Units parent = part < outermost ? partAt(architecture, part + 1) : Units();
+    const Units parent = part < outermost ? architecture.childOf(part + 1) : Units();
     if (wanted % parent.instances != 0) {
         throw setting.error(fmt::format("{} instances do not divide evenly among the {} of {} above them. Give a "
                                         "multiple of {}",
@@ -217,7 +212,7 @@ void applyLevelSettings(const Record& settings, double clockMhz, Hardware& hardw
     });
     std::set<std::size_t> counted;
     for (const LevelSetting& setting : all) {
-        Units& units = partAt(architecture, setting.part);
+        Units& units = architecture.childOf(setting.part);
         switch (setting.field) {
         case LevelField::WordBits:
             units.wordBits = wholeNumberOf(setting, 4096);
