@@ -13,6 +13,16 @@
 namespace accelscope {
 namespace {
 
+/// A ratio as people read it, as in "1.85×"; empty if it is missing.
+std::string ratioText(const Value& ratio)
+{
+    if (!ratio.isNumber()) {
+        return {};
+    }
+    const double size = std::abs(ratio.number());
+    return (size >= 0.1 && size < 10 ? fmt::format("{:.2f}", ratio.number()) : readableNumber(ratio.number(), 3)) + "×";
+}
+
 /// For a paper, a column is rescaled to the unit that suits its largest number.
 ScaledUnit unitOf(const Comparison& comparison, const std::string& name)
 {
@@ -113,15 +123,6 @@ Record about(const Run& run)
 }
 
 } // namespace
-
-std::string ratioText(const Value& ratio)
-{
-    if (!ratio.isNumber()) {
-        return {};
-    }
-    const double size = std::abs(ratio.number());
-    return (size >= 0.1 && size < 10 ? fmt::format("{:.2f}", ratio.number()) : readableNumber(ratio.number(), 3)) + "×";
-}
 
 Table summaryTable(const Comparison& comparison, const std::vector<std::string>& metrics, Headings headings)
 {

@@ -7,9 +7,6 @@
 // Tables that set runs beside one another, for the terminal, the window and LaTeX alike.
 namespace accelscope {
 
-/// A ratio as people read it, as in "1.85×"; empty if it is missing.
-[[nodiscard]] std::string ratioText(const Value& ratio);
-
 enum class Headings { Names, Labels };
 
 /// One row a run: its axes, then each metric with its ratio to the baseline, if there is one.

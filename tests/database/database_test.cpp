@@ -288,8 +288,7 @@ private slots:
         writeFile(at("ours.csv"), "Kind;Size;Speed\r\nOurs;4;10,5\r\n");
         importRuns(*m_database, toyCatalog(), at("ours.csv"));
         const std::int64_t id = store("parameters: {kind: [plain, fancy]}\ninclude: 1\nbaseline: kind=ours").experiment;
-        const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(*m_database).load(id)),
-                                    toyCatalog());
+        const Comparison comparison = loadComparison(*m_database, toyCatalog(), id);
         QCOMPARE(comparison.runs().at(2).simulator, "external"s);
         QCOMPARE(comparison.ratio(1, "speed").number(), 8 / 10.5);
         QCOMPARE(comparison.figures().at(0).name, "all-speed"s);
@@ -298,7 +297,7 @@ private slots:
         const std::int64_t mixed = store("include: 2", revisedToyCatalog()).experiment;
         StoredResults source(*m_database, toyCatalog(), mixed);
         const Plot plot =
-            buildPlot({std::make_shared<const Experiment>(ExperimentReader(*m_database).load(mixed)), toyCatalog()},
+            buildPlot(loadComparison(*m_database, toyCatalog(), mixed),
                       {.kind = FigureKind::Bar, .y = {"speed"}}, source);
         VERIFY_CONTAINS(plot.notes.at(0), "Mixes model versions 1 and 2");
     }

@@ -66,8 +66,7 @@ std::string openBundle(const ScratchFolder& folder, const std::string& path)
         orRefused([&] { return std::to_string(History(bundle).list({.search = "toy size=4 cost<99"}).size()); });
     for (const ExperimentSummary& summary : History(bundle).list({.limit = 2})) {
         const std::string shown = orRefused([&] {
-            const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(bundle).load(summary.id)),
-                                        catalog);
+            const Comparison comparison = loadComparison(bundle, catalog, summary.id);
             StoredResults results(bundle, catalog, summary.id, StoredResults::Mode::ReadOnly);
             forEachToolFile(comparison, results, [&](const std::string& name, const std::string& /*bytes*/) {
                 const std::filesystem::path files = std::filesystem::weakly_canonical(folder.at("files"));

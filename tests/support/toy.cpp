@@ -144,4 +144,9 @@ Comparison runInMemory(const Study& study, const Catalog& catalog)
     return {experiment, catalog};
 }
 
+Answer answerTo(const Comparison& comparison)
+{
+    return answerOf(comparison, [](const Run& run) { return run.whole; });
+}
+
 } // namespace accelscope::testing

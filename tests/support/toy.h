@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compare/answer/answer.h"
 #include "core/compare/comparison.h"
 #include "core/plot/plot_builder.h"
 
@@ -20,6 +21,9 @@ namespace accelscope::testing {
 /// Runs a study, given as YAML, without storing it.
 [[nodiscard]] Comparison runInMemory(const std::string& yaml, const Catalog& catalog = toyCatalog());
 [[nodiscard]] Comparison runInMemory(const Study& study, const Catalog& catalog);
+
+/// Of runs that still hold their whole result.
+[[nodiscard]] Answer answerTo(const Comparison& comparison);
 
 /// For runs that still hold their whole result.
 class WholeResults final : public ResultSource {

@@ -322,8 +322,7 @@ private slots:
         const Study study =
             parseStudy("s", "{simulator: systolic, parameters: {workload: resnet18}}", &builtInCatalog());
         const std::int64_t id = execute(database, builtInCatalog(), {.study = study}).experiment;
-        const Comparison comparison(std::make_shared<const Experiment>(ExperimentReader(database).load(id)),
-                                    builtInCatalog());
+        const Comparison comparison = loadComparison(database, builtInCatalog(), id);
         const auto storedLayers = [&] {
             return ExperimentReader(database).loadDetails(comparison.runs()[0]).value().machine->layers.size();
         };

@@ -17,6 +17,17 @@
 namespace accelscope {
 namespace {
 
+/// Escapes text so that Markdown shows it as typed.
+std::string markdownText(std::string_view text)
+{
+    std::string escaped;
+    for (const char letter : text) {
+        escaped += std::string_view("\\`*_[]<>|~&$#!@").find(letter) != std::string_view::npos ? "\\" : "";
+        escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
+    return escaped;
+}
+
 /// Gives a width in ems, rounded up from Computer Modern's, which is wider than Times and Libertine.
 double typesetWidth(std::string_view text)
 {
@@ -155,16 +166,6 @@ std::string tableAsLatex(const Plot& plot, const PageSize& size)
         text += "\\smallskip{}" + latexText(plot.footnote()) + "\\par\n";
     }
     return text + "\\endgroup\n";
-}
-
-std::string markdownText(std::string_view text)
-{
-    std::string escaped;
-    for (const char letter : text) {
-        escaped += std::string_view("\\`*_[]<>|~&$#!@").find(letter) != std::string_view::npos ? "\\" : "";
-        escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-    }
-    return escaped;
 }
 
 std::string plotAsMarkdown(const Plot& plot)

@@ -12,7 +12,4 @@ namespace accelscope {
 /// Writes a table, or the numbers of any other plot, as a table of GitHub's Markdown.
 [[nodiscard]] std::string plotAsMarkdown(const Plot& plot);
 
-/// Escapes text so that Markdown shows it as typed.
-[[nodiscard]] std::string markdownText(std::string_view text);
-
 } // namespace accelscope

@@ -18,7 +18,7 @@ const TableSource wholeResults = [](const Run& run) { return run.whole; };
 
 Answer toyAnswer(const std::string& yaml)
 {
-    return answerOf(runInMemory("simulator: toy\n" + yaml), wholeResults);
+    return answerTo(runInMemory("simulator: toy\n" + yaml));
 }
 
 /// As the command line does it, in parts of a few runs.
@@ -135,7 +135,7 @@ private slots:
     {
         const Comparison small =
             runInMemory("simulator: toy\nparameters: {seed: 1..3, kind: [plain, fancy], size: 1..9}");
-        QCOMPARE(inParts(small, 7).sentence, answerOf(small, wholeResults).sentence);
+        QCOMPARE(inParts(small, 7).sentence, answerTo(small).sentence);
         const Comparison large = runInMemory("simulator: toy\nparameters: {kind: [plain, fancy], size: 1..550, gain: "
                                              "[1, 2]}\nanswer: {limit: cost<=100}");
         QCOMPARE(inParts(large, 300).sentence,
@@ -150,7 +150,7 @@ private slots:
                         "parameters: {clock_mhz: 200}}, {name: Fast, parameters: {clock_mhz: 1000}}]}",
                         builtInCatalog());
         QVERIFY(sweep.field(0, "total_cycles").number() < sweep.field(1, "total_cycles").number());
-        VERIFY_CONTAINS(answerOf(sweep, wholeResults).sentence, "Fast has the lowest latency");
+        VERIFY_CONTAINS(answerTo(sweep).sentence, "Fast has the lowest latency");
     }
 
     void oneOfAThingIsSingularAndAFilesNameKeepsItsCase()
@@ -173,7 +173,7 @@ private slots:
         for (std::size_t run = 0; run < sweep.runs().size(); ++run) {
             QCOMPARE(sweep.baselineOf(run), run / 4 * 4);
         }
-        VERIFY_CONTAINS(answerOf(sweep, wholeResults).sentence, "for both workloads");
+        VERIFY_CONTAINS(answerTo(sweep).sentence, "for both workloads");
         QCOMPARE(runInMemory("simulator: systolic\nparameters: {workload: [mobilenetv2, resnet18]}", builtInCatalog())
                      .baselineSelector(),
                  ""s);
@@ -187,7 +187,7 @@ private slots:
     void oneRunAnswersItsSimulatorsQuestion()
     {
         const Comparison one = runInMemory("simulator: mobile-gpu", builtInCatalog());
-        const std::string sentence = answerOf(one, wholeResults).sentence;
+        const std::string sentence = answerTo(one).sentence;
         VERIFY_CONTAINS(sentence, "Latency is ");
         VERIFY_CONTAINS(sentence,
                         " ms at the best flush period, " + one.field(0, "best_period").toString() + " kernels.");

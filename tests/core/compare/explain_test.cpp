@@ -29,11 +29,6 @@ namespace {
 
 WholeResults results;
 
-Answer answerTo(const Comparison& comparison)
-{
-    return answerOf(comparison, [](const Run& run) { return run.whole; });
-}
-
 Comparison runBuiltIn(const std::string& yaml)
 {
     return runInMemory(yaml, builtInCatalog());

@@ -27,11 +27,6 @@ Value ofChosen(const Comparison& comparison, const std::string& field)
     return comparison.field(comparison.designs()->chosen()->firstRun, field);
 }
 
-std::string sentenceOf(const Comparison& comparison)
-{
-    return answerOf(comparison, [](const Run& run) { return run.whole; }).sentence;
-}
-
 } // namespace
 
 class SearchTest : public QObject {
@@ -79,7 +74,7 @@ private slots:
             return found.field(design->firstRun, "speed").number();
         });
         QCOMPARE(front, std::vector<double>({2, 4, 6, 8, 10}));
-        VERIFY_CONTAINS(sentenceOf(found), "Of the 5 designs on the front, the best balanced has size 2 and gain 2");
+        VERIFY_CONTAINS(answerTo(found).sentence, "Of the 5 designs on the front, the best balanced has size 2 and gain 2");
     }
 
     void objectivesAggregateAndLimitsHoldForEveryRun()
@@ -110,7 +105,7 @@ private slots:
         QCOMPARE(
             std::ranges::count(found.runs(), Value("plain"), [](const Run& run) { return run.parameters["kind"]; }),
             40);
-        QCOMPARE(sentenceOf(found), "The best design is Fancy with size 100: speed 200 and cost 10 nJ; at its best, "
+        QCOMPARE(answerTo(found).sentence, "The best design is Fancy with size 100: speed 200 and cost 10 nJ; at its best, "
                                     "Plain reaches 100 (50% less).");
     }
 
@@ -119,21 +114,21 @@ private slots:
         const Comparison found = searchToy("", "minimize: cost, runs: 30",
                                            ", cases: [{name: ours, parameters: {size: 2..600}}, {name: theirs}]");
         QCOMPARE(std::ranges::count(found.runs(), 0U, &Run::caseIndex), 29);
-        VERIFY_CONTAINS(sentenceOf(found), "theirs reaches 16 pJ");
+        VERIFY_CONTAINS(answerTo(found).sentence, "theirs reaches 16 pJ");
     }
 
     void aLimitThatNothingMeetsIsNamedWithTheNearestDesigns()
     {
         const Comparison found =
             searchToy("size: 20..600", "maximize: speed, subject_to: [speed>=1, cost<=100], runs: 40");
-        QCOMPARE(sentenceOf(found),
+        QCOMPARE(answerTo(found).sentence,
                  "No design that was tried meets the limit cost<=100; the nearest has size 20: cost 400 pJ.");
         const Table nearest = bestDesignsTable(found);
         QCOMPARE(nearest.rowCount(), 5U);
         QCOMPARE(nearest.at(0, "cost"), Value(400));
-        VERIFY_CONTAINS(sentenceOf(searchToy("size: 1..9", "maximize: speed, subject_to: [speed>=8, cost<=9]")),
+        VERIFY_CONTAINS(answerTo(searchToy("size: 1..9", "maximize: speed, subject_to: [speed>=8, cost<=9]")).sentence,
                         "has speed at least 8 and cost at most 9 pJ at once");
-        VERIFY_CONTAINS(sentenceOf(searchToy("size: 1..9", "minimize: bytes")), "No design has a value of bytes");
+        VERIFY_CONTAINS(answerTo(searchToy("size: 1..9", "minimize: bytes")).sentence, "No design has a value of bytes");
     }
 
     void mistakesAreRefusedByName()
