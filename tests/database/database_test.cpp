@@ -296,9 +296,8 @@ private slots:
 
         const std::int64_t mixed = store("include: 2", revisedToyCatalog()).experiment;
         StoredResults source(*m_database, toyCatalog(), mixed);
-        const Plot plot =
-            buildPlot(loadComparison(*m_database, toyCatalog(), mixed),
-                      {.kind = FigureKind::Bar, .y = {"speed"}}, source);
+        const Plot plot = buildPlot(loadComparison(*m_database, toyCatalog(), mixed),
+                                    {.kind = FigureKind::Bar, .y = {"speed"}}, source);
         VERIFY_CONTAINS(plot.notes.at(0), "Mixes model versions 1 and 2");
     }
 

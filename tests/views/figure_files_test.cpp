@@ -9,6 +9,7 @@
 #include "tests/support/toy.h"
 #include "tests/views/printed_page.h"
 #include "views/export/figure_files.h"
+#include "views/export/page.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -39,8 +40,8 @@ class FigureFilesTest : public QObject {
 private slots:
     void aPdfIsSoundAndItsTextHasItsTrueSize()
     {
-        const std::string pdf =
-            figureAsPdf(toyPlot("parameters: {size: 1..3}\nfigures: [{y: speed}]"), parsePageSize("3.5x2in"), digest);
+        const std::string pdf = pageAsPdf(
+            pageOf(toyPlot("parameters: {size: 1..3}\nfigures: [{y: speed}]"), parsePageSize("3.5x2in")), digest);
         QCOMPARE(inspect(pdf, "qpdf", {"--check", "f.pdf"}).status, 0);
         VERIFY_CONTAINS(inspect(pdf, "pdfinfo", {"f.pdf"}).out, "252 x 144 pts");
         VERIFY_CONTAINS(inspect(pdf, "pdftohtml", {"-xml", "-stdout", "-zoom", "3", "f.pdf"}).out, "size=\"24\"");
@@ -93,10 +94,10 @@ private slots:
     void theSamePlotGivesTheSameBytes()
     {
         const Plot plot = toyPlot("parameters: {size: 1..3, kind: [plain, fancy]}\nfigures: [{kind: bar, y: speed}]");
-        for (const auto form : {figureAsPdf, figureAsSvg, figureAsPng}) {
-            QVERIFY(form(plot, {}, digest) == form(plot, {}, digest));
+        for (const auto form : {pageAsPdf, pageAsSvg, pageAsPng}) {
+            QVERIFY(form(pageOf(plot, {}), digest) == form(pageOf(plot, {}), digest));
         }
-        QCOMPARE(QImage::fromData(QByteArray::fromStdString(figureAsPng(plot, {}, digest))).width(), 1050);
+        QCOMPARE(QImage::fromData(QByteArray::fromStdString(pageAsPng(pageOf(plot, {}), digest))).width(), 1050);
     }
 
     void lettersThatNoFontHasAreNamed()
@@ -118,7 +119,8 @@ private slots:
             inSvg << (svg.readNext() == QXmlStreamReader::Characters ? svg.text().toString() : QString());
         }
         QVERIFY2(!svg.hasError(), qPrintable(svg.errorString()));
-        const std::string inPdf = inspect(figureAsPdf(plot, {}, digest), "pdftotext", {"-layout", "f.pdf", "-"}).out;
+        const std::string inPdf =
+            inspect(pageAsPdf(pageOf(plot, {}), digest), "pdftotext", {"-layout", "f.pdf", "-"}).out;
         for (const QString& name : names) {
             QVERIFY2(inSvg.contains(name), qPrintable(name));
             VERIFY_CONTAINS(inPdf, name.toStdString());
@@ -135,7 +137,7 @@ private slots:
         WholeResults source;
         const auto textOf = [&](const Figure& figure) {
             const Plot plot = buildPlot(comparison, figure, source, {{1, 5}, "layer2.0.conv2"});
-            const std::string text = inspect(figureAsPdf(plot, {516}, digest), "pdftotext", {"f.pdf", "-"}).out;
+            const std::string text = inspect(pageAsPdf(pageOf(plot, {516}), digest), "pdftotext", {"f.pdf", "-"}).out;
             return QString::fromStdString(text).simplified().toStdString();
         };
         VERIFY_CONTAINS(textOf(comparison.figures()[0]), "Batch 2. Layer layer2.0.conv2, one of 21.");

@@ -12,6 +12,7 @@
 #include "tests/views/printed_page.h"
 #include "tests/views/text_recorder.h"
 #include "views/export/figure_files.h"
+#include "views/export/page.h"
 
 #include <QRegularExpression>
 #include <QTemporaryDir>
@@ -92,7 +93,8 @@ private slots:
             QCOMPARE(plot.problem, "");
             for (const std::string& preset : pageSizeNames()) {
                 const PageSize size = parsePageSize(preset);
-                const QString pdf = QString::fromLatin1(QByteArray::fromStdString(figureAsPdf(plot, size, digest)));
+                const QString pdf =
+                    QString::fromLatin1(QByteArray::fromStdString(pageAsPdf(pageOf(plot, size), digest)));
                 QString fault = preset == "ieee-column" ? blemish(plot) : textFault(plot, size);
                 if (!pdf.contains(QString("/MediaBox [0 0 %1.000000 %2.000000]")
                                       .arg(size.width)

@@ -151,19 +151,9 @@ std::string pageAsPng(const Page& page, const std::string& digest)
     return buffer.data().toStdString();
 }
 
-std::string figureAsPdf(const Plot& plot, const PageSize& size, const std::string& digest)
-{
-    return pageAsPdf(pageOf(plot, size), digest);
-}
-
 std::string figureAsSvg(const Plot& plot, const PageSize& size, const std::string& digest)
 {
     return pageAsSvg(pageOf(plot, size), digest);
-}
-
-std::string figureAsPng(const Plot& plot, const PageSize& size, const std::string& digest)
-{
-    return pageAsPng(pageOf(plot, size), digest);
 }
 
 QImage figureAsImage(const Plot& plot, const PageSize& size, double dotsPerInch)

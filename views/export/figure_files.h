@@ -9,16 +9,14 @@
 // these throw InputError if the figure does not fit the size.
 namespace accelscope {
 
-[[nodiscard]] std::string figureAsPdf(const Plot& plot, const PageSize& size, const std::string& digest);
 [[nodiscard]] std::string figureAsSvg(const Plot& plot, const PageSize& size, const std::string& digest);
-/// The image has 300 dots an inch.
-[[nodiscard]] std::string figureAsPng(const Plot& plot, const PageSize& size, const std::string& digest);
 [[nodiscard]] QImage figureAsImage(const Plot& plot, const PageSize& size, double dotsPerInch);
 
 /// The same for a figure that is laid out already, such as a composed one.
 struct Page;
 [[nodiscard]] std::string pageAsPdf(const Page& page, const std::string& digest);
 [[nodiscard]] std::string pageAsSvg(const Page& page, const std::string& digest);
+/// The image has 300 dots an inch.
 [[nodiscard]] std::string pageAsPng(const Page& page, const std::string& digest);
 [[nodiscard]] QImage pageAsImage(const Page& page, double dotsPerInch);
 

@@ -3,6 +3,7 @@
 #include "app/workbench/exports/exporter.h"
 #include "core/base/collections.h"
 #include "core/base/digest.h"
+#include "core/compare/phrases.h"
 #include "core/io/files.h"
 
 #include <fmt/core.h>
@@ -36,8 +37,8 @@ void listMoved(const std::string& file, const ShownNumbers& before, const ShownN
 std::string PaperReport::summary() const
 {
     const std::size_t count = moved.rowCount();
-    return fmt::format("Wrote {} file{}. {} number{} moved.", files.rowCount(), files.rowCount() == 1 ? "" : "s",
-                       count == 0 ? "No" : std::to_string(count), count > 1 ? "s" : "");
+    return fmt::format("Wrote {}. {} moved.", counted(files.rowCount(), "file"),
+                       count == 0 ? "No number" : counted(count, "number"));
 }
 
 std::string folderOfPaper(const std::string& path)

@@ -1,5 +1,6 @@
 #include "core/base/collections.h"
 #include "core/base/text.h"
+#include "core/compare/phrases.h"
 #include "core/plot/chart/chart_draft.h"
 #include "core/plot/notes.h"
 #include "core/plot/wording.h"
@@ -143,8 +144,8 @@ void ChartDraft::addNotes(const Cells& cells) const
         return (panel.x.isLogarithmic && point.x <= 0) || (panel.y.isLogarithmic && point.base + point.y <= 0);
     });
     if (unplaced > 0) {
-        m_plot.notes.push_back(fmt::format("The logarithmic scale cannot show {} value{} of 0 or less.", unplaced,
-                                           unplaced == 1 ? "" : "s"));
+        m_plot.notes.push_back(fmt::format("The logarithmic scale cannot show {} of 0 or less.",
+                                           counted(static_cast<std::size_t>(unplaced), "value")));
     }
 }
 

@@ -74,7 +74,8 @@ private slots:
             return found.field(design->firstRun, "speed").number();
         });
         QCOMPARE(front, std::vector<double>({2, 4, 6, 8, 10}));
-        VERIFY_CONTAINS(answerTo(found).sentence, "Of the 5 designs on the front, the best balanced has size 2 and gain 2");
+        VERIFY_CONTAINS(answerTo(found).sentence,
+                        "Of the 5 designs on the front, the best balanced has size 2 and gain 2");
     }
 
     void objectivesAggregateAndLimitsHoldForEveryRun()
@@ -105,8 +106,9 @@ private slots:
         QCOMPARE(
             std::ranges::count(found.runs(), Value("plain"), [](const Run& run) { return run.parameters["kind"]; }),
             40);
-        QCOMPARE(answerTo(found).sentence, "The best design is Fancy with size 100: speed 200 and cost 10 nJ; at its best, "
-                                    "Plain reaches 100 (50% less).");
+        QCOMPARE(answerTo(found).sentence,
+                 "The best design is Fancy with size 100: speed 200 and cost 10 nJ; at its best, "
+                 "Plain reaches 100 (50% less).");
     }
 
     void aCaseWithFewPointsLeavesItsRunsToTheOthers()
@@ -128,7 +130,8 @@ private slots:
         QCOMPARE(nearest.at(0, "cost"), Value(400));
         VERIFY_CONTAINS(answerTo(searchToy("size: 1..9", "maximize: speed, subject_to: [speed>=8, cost<=9]")).sentence,
                         "has speed at least 8 and cost at most 9 pJ at once");
-        VERIFY_CONTAINS(answerTo(searchToy("size: 1..9", "minimize: bytes")).sentence, "No design has a value of bytes");
+        VERIFY_CONTAINS(answerTo(searchToy("size: 1..9", "minimize: bytes")).sentence,
+                        "No design has a value of bytes");
     }
 
     void mistakesAreRefusedByName()
