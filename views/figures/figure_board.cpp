@@ -167,7 +167,10 @@ FigureCard* FigureBoard::cardFor(const std::string& name)
         connect(card, &FigureCard::editRequested, this, [this, name] { emit editRequested(name); });
         connect(card, &FigureCard::exportRequested, this,
                 [this, name] { emit exportRequested(m_cards[name]->plot()); });
-        connect(card, &FigureCard::edited, this, &FigureBoard::figureEdited);
+        connect(card, &FigureCard::edited, this, [this, card](const Figure& changed) {
+            const std::shared_ptr<const Plot> shown = card->plot();
+            emit figureEdited(changed, shown->figure);
+        });
         connect(card, &FigureCard::subjectChosen, this, &FigureBoard::subjectChosen);
         connect(card->view(), &PlotView::subjectChosen, this, &FigureBoard::subjectChosen);
         connect(card->view(), &PlotView::runsPicked, this, &FigureBoard::runsPicked);

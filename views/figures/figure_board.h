@@ -36,8 +36,9 @@ signals:
     void tabShown();
     void tabsChanged();
     void editRequested(const std::string& figure);
-    /// The user changed a figure by clicking on it. Its name is the same.
-    void figureEdited(const accelscope::Figure& figure);
+    /// The user changed a figure by clicking on it. `shown` is the figure as its card drew it, which may lag behind
+    /// the study.
+    void figureEdited(const accelscope::Figure& figure, const accelscope::Figure& shown);
     void exportRequested(const std::shared_ptr<const accelscope::Plot>& plot);
     void subjectChosen(const std::string& subject);
     void runsPicked(const std::vector<std::size_t>& runs, bool adds);

@@ -293,7 +293,9 @@ void FigureEditor::setFigure(const Figure& figure, const Comparison& comparison)
     for (const ReferenceLine& line : figure.lines) {
         lines.emplace_back(trimmed(equalityTerm(line.isVertical ? "x" : "y", line.value) + " " + line.label));
     }
-    m_lines->setText(toQt(joined(lines, "; ")));
+    if (!isSame || !m_lines->hasFocus()) {
+        m_lines->setText(toQt(joined(lines, "; ")));
+    }
 }
 
 void FigureEditor::setProblem(const std::string& problem)

@@ -79,14 +79,15 @@ private:
     void showOpening(bool isFirst);
     void turnToOpeningTab();
     void select(const std::vector<std::size_t>& runs, bool adds);
-    void applyDiagramEdit(const DiagramEdit& edit, std::size_t run);
 
-    // These turn the figure editor's changes into edits of the study.
+    // These are in workspace_edits.cpp.
     void updateEditor();
     [[nodiscard]] std::vector<Figure> figures() const;
     void setFigures(std::vector<Figure> figures, const std::string& edited, const QString& what);
     void changeFigure(const Figure& figure);
+    void changeInPlace(const Figure& changed, const Figure& shown);
     void removeFigure();
+    void applyDiagramEdit(const DiagramEdit& edit, std::size_t run);
 
     Session& m_session;
     const Catalog& m_catalog;

@@ -68,6 +68,38 @@ private slots:
         QVERIFY(user.find<QLineEdit>("partField").isHidden() && shownPlot(user).figure.rename.empty());
     }
 
+    void editsOfACardThatLagsBehindAreAllKept()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start(costs);
+        user.type("field:size", "666"); // it fails, so the card keeps its plot
+        for (const auto& [old, text] : {std::pair("Cost", "Energy"), {"Fancy", "Ours"}, {"Plain", "Theirs"}}) {
+            clickText(user, old);
+            user.type("partField", text);
+        }
+        const Figure& figure = user.window().session().study().figures.at(0);
+        QCOMPARE(figure.yLabel, "Energy"s);
+        QVERIFY(figure.rename == (std::vector{"Fancy=Ours"s, "Plain=Theirs"s}));
+    }
+
+    void theEditorFollowsAnUndoAtOnceAndClosesForAnotherStudy()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start(costs);
+        user.click("addFigure");
+        const auto& title = user.find<QLineEdit>("key:title");
+        const QString before = title.text();
+        user.type("key:title", "Mine");
+        Session& session = user.window().session();
+        session.undoStack().undo();
+        QCOMPARE(title.text(), before);
+
+        session.start({.simulator = "toy"});
+        QVERIFY(!title.isVisible());
+        user.trigger("newFigure"); // before its first results, when those in hand are another study's
+        QVERIFY(session.study().figures.empty());
+    }
+
     void aLimitIsTypedInTheUnitOfItsAxis()
     {
         const WindowDriver user(toyCatalog());
