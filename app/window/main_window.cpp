@@ -2,11 +2,9 @@
 
 #include "app/window/workspace/session_widgets.h"
 #include "app/window/workspace/workspace.h"
-#include "database/history.h"
 #include "views/browse/deck.h"
 #include "views/browse/drawer.h"
 #include "views/browse/history_list.h"
-#include "views/browse/page_stack.h"
 #include "views/browse/title_bar.h"
 #include "views/editor/file_editor.h"
 #include "views/figures/figure_board.h"
@@ -19,7 +17,6 @@
 #include "views/text.h"
 
 #include <QBoxLayout>
-#include <QCloseEvent>
 #include <QLabel>
 #include <QMessageBox>
 #include <QProgressBar>
@@ -304,36 +301,6 @@ void MainWindow::showError(const QString& message, const QString& parameter)
 void MainWindow::report(const QString& message)
 {
     m_status->setText(message);
-}
-
-void MainWindow::resume()
-{
-    const QSettings settings;
-    const std::string digest = settings.value("window/experiment").toString().toStdString();
-    if (Database database(m_databasePath);
-        !digest.empty() && !History(database).list({.search = digest, .limit = 1}).empty()) {
-        m_workspace->returnTo(settings.value("window/tab").toString());
-        m_session.open(digest);
-    }
-}
-
-void MainWindow::closeEvent(QCloseEvent* event)
-{
-    if (!m_fileEditor->mayClose(m_session.experiment() != 0 ? m_session.comparison()->experiment().study : Study())) {
-        event->ignore();
-        return;
-    }
-    for (WorkQueue* queue : m_queues) {
-        queue->cancel();
-    }
-    QSettings settings;
-    settings.setValue("window/geometry", saveGeometry());
-    settings.setValue("window/panes", m_panes->saveState());
-    settings.setValue("window/tab", m_workspace->pages()->currentTitle());
-    if (!isStudyShown() || m_session.experiment() != 0) {
-        settings.setValue("window/experiment",
-                          !isStudyShown() ? "" : toQt(m_session.comparison()->experiment().summary.digest));
-    }
 }
 
 } // namespace accelscope

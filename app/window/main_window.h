@@ -31,7 +31,8 @@ public:
     /// Opens the database, making it if need be. If it cannot be used, a dialog says why, and then this throws.
     static void requireDatabase(const std::string& path);
 
-    /// Returns to the experiment that was open last, if this database has it.
+    /// Returns to the experiment that was open last, if this database has it, and to any edits of it that had not been
+    /// stored.
     void resume();
     /// Opens a study or an exported figure, merges a database, gives a file to a parameter that takes it, or imports a
     /// table, as its kind suggests.

@@ -5,12 +5,14 @@
 #include "app/workbench/stored_results.h"
 #include "app/workbench/word_widths.h"
 #include "core/run/shared_values.h"
+#include "core/study/study_file.h"
 #include "database/experiment_reader.h"
 #include "database/experiment_writer.h"
 #include "database/history.h"
 #include "views/text.h"
 
 #include <QElapsedTimer>
+#include <QScopedValueRollback>
 
 #include <filesystem>
 #include <utility>
@@ -86,11 +88,17 @@ Session::Session(const Catalog& catalog, const std::string& databasePath)
     : m_catalog(catalog), m_shared(std::make_shared<SharedValues>()), m_queue(databasePath)
 {
     connect(&m_queue, &WorkQueue::busyChanged, this, &Session::dropAbandonedDraft);
+    connect(&m_queue, &WorkQueue::stopped, this, [this] { emit finished("Stopped."); });
 }
 
 std::int64_t Session::experiment() const
 {
     return m_stored && !m_isDraft ? m_stored->experiment().summary.id : 0;
+}
+
+std::int64_t Session::lastRevision() const
+{
+    return m_state.experiment == 0 && m_lineageInView == m_state.lineage ? m_lastRevision : m_state.experiment;
 }
 
 void Session::startWith(const Study& study, InputFiles storedInputs)
@@ -99,9 +107,9 @@ void Session::startWith(const Study& study, InputFiles storedInputs)
          "open " + toQt(study.title.empty() ? study.simulator : study.title));
 }
 
-void Session::open(const std::string& reference, bool asFork)
+void Session::openWith(const std::string& reference, bool asFork, const std::optional<Study>& edited)
 {
-    m_queue.supersede([this, reference, asFork](const WorkQueue::Task& task) {
+    m_queue.supersede([this, reference, asFork, edited](const WorkQueue::Task& task) {
         Database& database = task.database();
         const std::int64_t id = findExperimentOrFigure(database, reference);
         const auto read = std::make_shared<Experiment>(asFork ? ExperimentReader(database).loadHeader(id)
@@ -116,15 +124,21 @@ void Session::open(const std::string& reference, bool asFork)
             state.experiment = id;
         }
         state.origin = state.study;
-        task.post([this, state, read, asFork] {
+        task.post([this, state, read, asFork, edited] {
             m_justRead = asFork ? nullptr : read;
             push(state, "open " + toQt(read->summary.shownName()));
+            if (edited) {
+                edit(*edited, "the last changes");
+            }
         });
     });
 }
 
 void Session::edit(const Study& study, const QString& what)
 {
+    if (m_isChanging) {
+        return;
+    }
     if (study != m_state.study) {
         push({study, m_state.storedInputs, m_state.lineage, 0, m_state.origin}, what);
     } else if (m_drafter) {
@@ -142,6 +156,7 @@ void Session::runAgain(bool isFresh)
     if (m_comparison) {
         m_state.study = studyToRepeat({.summary = m_comparison->experiment().summary, .study = m_state.study});
     }
+    endDrafts();
     execute(isFresh);
 }
 
@@ -158,7 +173,10 @@ void Session::apply(State state)
 {
     m_state = std::move(state);
     endDrafts();
-    emit studyChanged();
+    {
+        const QScopedValueRollback changing(m_isChanging, true);
+        emit studyChanged();
+    }
     if (m_stored && m_lineageInView == m_state.lineage && haveSameRuns(m_state.study, m_stored->experiment().study)) {
         updatePresentation();
     } else if (m_state.experiment != 0) {
@@ -188,6 +206,9 @@ void Session::show(const WorkQueue::Task& task, Experiment experiment, std::opti
         }
         m_comparison = comparison;
         m_stored = summary ? comparison : nullptr;
+        if (summary || m_lineageInView != m_state.lineage) {
+            m_lastRevision = summary ? comparison->experiment().summary.id : 0;
+        }
         m_lineageInView = m_state.lineage;
         m_isDraft = false;
         noteDraft({});
@@ -260,8 +281,12 @@ void Session::load()
 /// Shows a stored experiment with the state's study, whose figures or baseline an edit or an undo may have changed.
 void Session::present(const WorkQueue::Task& task, const State& state, Experiment experiment, bool isOpened)
 {
-    if (std::exchange(experiment.study, state.study) != state.study) {
-        const std::int64_t id = ExperimentWriter(task.database()).replaceStudy(experiment.summary.id, state.study);
+    // The database may hold an edit that was stored, and then superseded before it was shown.
+    const Experiment stored = ExperimentReader(task.database()).loadHeader(experiment.summary.id);
+    experiment.study = state.study;
+    experiment.summary = stored.summary;
+    if (writeStudy(stored.study) != writeStudy(state.study)) {
+        const std::int64_t id = ExperimentWriter(task.database()).replaceStudy(stored.summary.id, state.study);
         experiment.summary = History(task.database()).summary(id);
     }
     const std::string number = std::to_string(experiment.summary.id);

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] const std::shared_ptr<const Comparison>& comparison() const { return m_comparison; }
     /// The stored experiment that comparison() shows; 0 while a study runs, and for a draft.
     [[nodiscard]] std::int64_t experiment() const;
+    /// The last revision of this study that was stored, which may lack its latest edits; 0 if there is none.
+    [[nodiscard]] std::int64_t lastRevision() const;
     /// Whether comparison() is of a preview, and not of the study.
     [[nodiscard]] bool isDraft() const { return m_isDraft; }
     /// Stays the same through the edits of one study.
@@ -41,7 +43,11 @@ public:
     void startWith(const Study& study, InputFiles storedInputs);
     /// Opens an experiment by its number or digest, or an exported figure. Edits continue its entry, or with `asFork`
     /// start a new one.
-    void open(const std::string& reference, bool asFork = false);
+    void open(const std::string& reference, bool asFork = false) { openWith(reference, asFork, std::nullopt); }
+    /// Opens an experiment, and at once makes an edit of it.
+    void openEdited(std::int64_t experiment, const Study& study) { openWith(std::to_string(experiment), false, study); }
+    /// Does nothing while studyChanged is being sent. A field that loses the focus then offers an edit of a study that
+    /// has gone, and the undo stack is in the middle of a step.
     void edit(const Study& study, const QString& what);
     /// The same, but a slow study shows a draft until its results are there.
     void editWithDraft(const Study& study, const QString& what);
@@ -82,6 +88,7 @@ private:
     class Change;
     class Progress;
 
+    void openWith(const std::string& reference, bool asFork, const std::optional<Study>& edited);
     void push(State state, const QString& what);
     void apply(State state);
     void execute(bool isFresh);
@@ -113,6 +120,8 @@ private:
     std::shared_ptr<Drafter> m_drafter; ///< from the first preview until the next edit
     std::optional<Study> m_nextDraft;
     DraftStage m_draftStage = DraftStage::None;
+    std::int64_t m_lastRevision = 0; ///< of the lineage in view
+    bool m_isChanging = false;
     bool m_isDraft = false;
     bool m_wantsDraftFirst = false;
     QString m_draftNote;

@@ -66,15 +66,13 @@ void WorkQueue::start(Work work, const std::shared_ptr<Ticket>& ticket)
     emit busyChanged();
     m_thread.start([this, work = std::move(work), task = Task(*this, ticket)] {
         try {
-            if (!*task.cancel()) {
-                work(task);
-            }
+            *task.cancel() ? task.post([this] { emit stopped(); }) : work(task);
         } catch (const InputError& error) {
             task.post([this, error] { emit failed(error.what(), QString::fromStdString(error.parameter())); });
         } catch (const std::exception& error) {
-            if (!*task.cancel()) {
-                task.post([this, message = QString(error.what())] { emit failed(message, {}); });
-            }
+            task.post([this, isStopped = task.cancel()->load(), message = QString(error.what())] {
+                isStopped ? emit stopped() : emit failed(message, {});
+            });
         }
         const auto finish = [this] {
             --m_pending;

@@ -55,6 +55,8 @@ public:
 signals:
     /// `parameter` is the one at fault, or empty.
     void failed(const QString& message, const QString& parameter);
+    /// Cancelling ended the work before it had anything to say.
+    void stopped();
     void busyChanged();
 
 private:

@@ -25,7 +25,8 @@ void repeatChange(Figure& figure, const Figure& before, const Figure& after)
             std::visit([&](auto member) { figure.*member = after.*member; }, key.member);
         }
     }
-    std::erase_if(names, [&](const std::string& one) { return contains(before.rename, one) && !contains(after.rename, one); });
+    std::erase_if(names,
+                  [&](const std::string& one) { return contains(before.rename, one) && !contains(after.rename, one); });
     for (const std::string& one : after.rename) {
         if (!contains(before.rename, one)) {
             addUnique(names, one);

@@ -11,14 +11,17 @@
 #include "tests/support/expectations.h"
 #include "tests/support/hardships.h"
 #include "tests/support/program.h"
+#include "tests/support/toy.h"
 
 #include <QAbstractButton>
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QSemaphore>
 #include <QTableView>
 #include <QTest>
 #include <QTimer>
@@ -283,6 +286,56 @@ private slots:
             ExperimentReader(*std::make_unique<Database>(user.path("window.db").toStdString())).load(1);
         QCOMPARE(stored.summary.state, ExperimentState::Interrupted);
         QCOMPARE(stored.runs.at(0).status, Status::Partial);
+    }
+
+    void closingKeepsAnEditThatIsNotStored()
+    {
+        WindowDriver user(toyCatalog());
+        user.start("simulator: toy\nparameters: {size: 2}");
+        Study study = user.window().session().study();
+        study.parameters = {{"size", "3"}};
+        // The edit waits behind this, and so closing stops it before it starts.
+        QSemaphore isClosed;
+        user.window().session().queue().append([&](const WorkQueue::Task& /*task*/) { isClosed.acquire(); });
+        user.window().session().edit(study, "grow");
+        user.window().close();
+        isClosed.release();
+        user.restart();
+        QCOMPARE(user.comparison().field(0, "size").integer(), 3);
+        QCOMPARE(user.comparison().experiment().summary.lineage, 1);
+
+        user.type("field:size", "666");
+        user.restart();
+        VERIFY_CONTAINS(banner(user), "is cursed");
+        user.trigger("undo");
+        QCOMPARE(user.comparison().field(0, "size").integer(), 3);
+    }
+
+    void anEditThatIsUndoneBeforeItIsShownLeavesTheDatabase()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start("simulator: toy\ntitle: First");
+        Session& session = user.window().session();
+        Study study = session.study();
+        study.title = "Second";
+        session.edit(study, "retitle");
+        session.queue().append([](const WorkQueue::Task& /*task*/) {});
+        session.queue().finishAppended();
+        user.trigger("undo");
+        Database database(user.path("window.db").toStdString());
+        QCOMPARE(ExperimentReader(database).loadHeader(session.experiment()).study.title, "First"s);
+    }
+
+    void stoppingWorkThatHasNotBegunSaysSo()
+    {
+        const WindowDriver user(toyCatalog());
+        QSemaphore isStopped;
+        user.window().session().queue().append([&](const WorkQueue::Task& /*task*/) { isStopped.acquire(); });
+        user.window().session().start({.simulator = "toy"});
+        user.find<QAction>("stop").trigger();
+        isStopped.release();
+        user.settle();
+        QCOMPARE(user.find<QLabel>("status").text(), "Stopped.");
     }
 
     void closingFinishesAnImport()

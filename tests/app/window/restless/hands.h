@@ -14,8 +14,8 @@ namespace accelscope::testing {
 /// Seeded choices, and the mouse and keys that carry them out. Events enter through the window system, so popups,
 /// modal dialogs, shortcuts and the focus take them as they would a user's. Nothing here waits for work to end.
 ///
-/// While it lives, the working directory is a scratch folder with a file of each kind. It answers every menu and dialog that
-/// blocks, and file dialogs with paths in that folder.
+/// While it lives, the working directory is a scratch folder with a file of each kind. It answers every menu and dialog
+/// that blocks, and file dialogs with paths in that folder.
 class Hands {
 public:
     /// A point of a widget. It is null if there was no such widget in view.

@@ -57,7 +57,7 @@ void KeptEdits::addScriptText(const std::string& text)
          }});
 }
 
-void KeptEdits::addFigureText(const std::string& figure, std::string Figure::*key, const std::string& text)
+void KeptEdits::addFigureText(const std::string& figure, std::string Figure::* key, const std::string& text)
 {
     add({"figure", figure + (key == &Figure::title ? "'s title" : "'s label"), text,
          [=](const Study& study) {

@@ -13,7 +13,7 @@ public:
     /// Each of these replaces an earlier edit of the same thing. The study must have no cases.
     void addSetting(const std::string& name, const std::string& text);
     void addScriptText(const std::string& text);
-    void addFigureText(const std::string& figure, std::string Figure::*key, const std::string& text);
+    void addFigureText(const std::string& figure, std::string Figure::* key, const std::string& text);
     void clear() { m_edits.clear(); }
 
     /// For a window that has settled: what is missing from its study, from the database, or from the stored runs.

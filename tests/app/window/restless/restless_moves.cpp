@@ -80,7 +80,8 @@ void RestlessUser::clickMachine()
         const Hands::Spot spot = m_hands.spot(isOneOf<PlotView>);
         const auto* view = static_cast<const PlotView*>(spot.widget.data());
         const std::optional<std::size_t> panel = spot ? view->canvas().layout().panelAt(spot.at) : std::nullopt;
-        const std::optional<Hit> hit = panel ? view->renderer().hit(view->canvas().view(*panel), spot.at) : std::nullopt;
+        const std::optional<Hit> hit =
+            panel ? view->renderer().hit(view->canvas().view(*panel), spot.at) : std::nullopt;
         if (hit && (!hit->block.empty() || !hit->edits.empty())) {
             clickAt(spot);
             return;

@@ -2,12 +2,13 @@
 
 #include <QLoggingCategory>
 
+#include <unistd.h>
+
 #include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
-#include <unistd.h>
 #include <utility>
 
 #ifdef __SANITIZE_ADDRESS__
