@@ -101,6 +101,22 @@ private slots:
         VERIFY_REFUSED(targetNamed("onnx").read(model(graph).content), "two inputs are named 'x'");
     }
 
+    /// The name is too long to lie within its string, so destroying it twice would be seen.
+    void aBadCellOfAWideTableIsRefused()
+    {
+        VERIFY_REFUSED(targetNamed("edge-table").read("model,phone|1large|float|mean\na_model_with_a_long_name,0\n"),
+                       "runs.csv:2: column");
+    }
+
+    void aScriptPastedFromADocumentIsToldWhatToType()
+    {
+        const std::string form = "\nfunction form() batch.add(1, queue.pop()) end";
+        for (const char* line : {"\nlocal a = \u201Cx\u201D", "\nlocal\u00A0a = 1"}) {
+            VERIFY_REFUSED(targetNamed("policy-script").read(line + form), "s.lua:2: outside strings and comments");
+        }
+        QVERIFY(targetNamed("policy-script").read("local a = '\u00B5s' -- \u201Cx\u201D" + form).starts_with("ok"));
+    }
+
     void damageIsReadOrRefused_data()
     {
         addTargets([](const Target&) { return true; });

@@ -56,12 +56,18 @@ std::string portableSource(const InputFile& script)
     }
     const std::string text = decodeText(script.name, script.content);
     std::string source = fmt::format("local {}, {} = ...; ", powerName, lengthName);
+    const auto errorHere = [&](std::string_view message) {
+        return InputError::inFile(script.name, 1 + static_cast<std::size_t>(std::ranges::count(source, '\n')), message);
+    };
     for (std::string_view rest = text; !rest.empty();) {
         const std::string_view token = rest.substr(0, luaTokenLength(rest));
         rest.remove_prefix(token.size());
         if (token == powerName || token == lengthName || token == "_ENV") {
-            throw InputError::inFile(script.name, 1 + static_cast<std::size_t>(std::ranges::count(source, '\n')),
-                                     fmt::format("the name {} is reserved", token));
+            throw errorHere(fmt::format("the name {} is reserved", token));
+        }
+        if (static_cast<unsigned char>(token.front()) > 0x7F) {
+            throw errorHere("outside strings and comments, Lua takes only ASCII. Pasted text may have curly quotes, "
+                            "dashes or no-break spaces: type plain ones");
         }
         if (token == "^") {
             source += fmt::format("^{}^", powerName);

@@ -308,8 +308,9 @@ void collectWideTable(const TextTable& table, Collector& collector)
             }
             setup->engine = engine;
             collectRow(collector, [&] {
+                // Model is named, or GCC 12 would destroy it twice when latencyMs throws.
                 return Reading{.setup = *setup,
-                               .model = {.name = std::string(table.cell(row, model)), .kind = kind},
+                               .model = Model{.name = std::string(table.cell(row, model)), .kind = kind},
                                .latencyMs = latencyMs(table, row, column, 1000),
                                .line = table.line(row)};
             });
