@@ -44,9 +44,12 @@ bool tellsApart(const Evidence& evidence, const std::string& metric)
 Names defaultMetrics(const Evidence& evidence)
 {
     constexpr std::size_t most = 3;
+    constexpr std::size_t mostWeighed = 64; // an imported table may have thousands, and a run's are found by a scan
     std::vector<std::pair<std::size_t, std::string>> counts;
     const Names ranked = rankedHeadlines(evidence.comparison());
-    for (const std::string& metric : ranked.empty() ? evidence.comparison().headlineMetrics() : ranked) {
+    Names weighed = ranked.empty() ? evidence.comparison().headlineMetrics() : ranked;
+    weighed.resize(std::min(weighed.size(), mostWeighed));
+    for (const std::string& metric : weighed) {
         counts.emplace_back(evidence.having(metric).size(), metric);
     }
     std::ranges::stable_sort(counts, std::greater(), [](const auto& one) { return one.first; });
