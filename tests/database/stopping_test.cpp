@@ -36,15 +36,19 @@ using Clock = std::chrono::steady_clock;
 constexpr std::int64_t sweepSize = 1200;
 constexpr int killCount = isUnderTsan ? 20 : 100;
 
-/// One call of the same sweep, in a folder.
+QStringList sweepArguments()
+{
+    return {"batching", "requests=20", QString("seed=1..%1").arg(sweepSize)};
+}
+
+/// One call of `run`, in a folder.
 class Sweeper {
 public:
-    explicit Sweeper(const QTemporaryDir& folder) : m_folder(folder.path().toStdString())
+    explicit Sweeper(const QTemporaryDir& folder, const QStringList& arguments = sweepArguments()) : m_folder(folder.path().toStdString())
     {
         m_process.setWorkingDirectory(folder.path());
         m_process.setStandardOutputFile(folder.filePath("out.csv"));
-        m_process.start(builtProgram(), {"run", "batching", "requests=20", QString("seed=1..%1").arg(sweepSize),
-                                         "--jobs", "2", "--format", "csv", "--db", "a.db"});
+        m_process.start(builtProgram(), QStringList{"run", "--jobs", "2", "--format", "csv", "--db", "a.db"} + arguments);
         m_process.waitForStarted(-1);
     }
 
@@ -58,10 +62,12 @@ public:
     }
 
     /// False if it ended first.
-    bool killAfter(Clock::duration delay)
+    bool killAfter(Clock::duration delay, int signal = SIGKILL)
     {
         std::this_thread::sleep_for(delay);
-        m_process.kill();
+        if (m_process.state() == QProcess::Running) { // otherwise its id is 0, which stands for our whole group
+            kill(static_cast<pid_t>(m_process.processId()), signal);
+        }
         m_process.waitForFinished(-1);
         return m_process.exitStatus() == QProcess::CrashExit;
     }
@@ -146,10 +152,10 @@ struct Stages {
     std::string digest;
 };
 
-Stages measureStages()
+Stages measureStages(const QStringList& arguments = sweepArguments())
 {
     const QTemporaryDir folder;
-    Sweeper sweeper(folder);
+    Sweeper sweeper(folder, arguments);
     Clock::time_point last = Clock::now();
     const auto lap = [&] { return -(std::exchange(last, Clock::now()) - Clock::now()); };
     Stages stages;
@@ -239,6 +245,48 @@ private slots:
             qInfo("%d kills %s", count, stage.c_str());
         }
         QVERIFY(hits["before the file"] + hits["while making it"] > 0 && hits["midway"] > 0);
+    }
+
+    /// The search's next designs depend on its earlier runs, and the script draws random numbers.
+    void aSearchOverAScriptGoesOnToTheSameResult()
+    {
+        const ScratchFolder files;
+        files.write("s.lua", R"(
+local slice = parameter{name = "slice", default = 16, min = 1, max = 64}
+function form()
+  for lane = 1, math.min(machine.lanes, queue.size()) do
+    local request = queue.pop()
+    batch.add(lane, request, math.min(math.random(slice), requests.remaining(request)))
+  end
+end)");
+        const QStringList study{QString::fromStdString(files.write("study.yaml", R"(
+simulator: batching
+parameters: {policy: script, script: s.lua, script.slice: 1..64, lanes: 1..64, network: gnmt, requests: 40, seed: 1..2}
+search: {minimize: [latency_p99_ms, energy_per_request_mj], over: seed, runs: 80})"))};
+        const Stages stages = measureStages(study);
+        Random random(1);
+        int stopsMidway = 0;
+        for (int trial = 0; trial < 8; ++trial) {
+            const QTemporaryDir folder;
+            for (const int signal : {SIGKILL, SIGINT}) {
+                Sweeper sweeper(folder, study);
+                sweeper.awaitDatabase();
+                const auto delay = (stages.creation + stages.runs) * random.uniform();
+                sweeper.killAfter(std::chrono::round<Clock::duration>(delay), signal);
+                const Remains remains = remainsIn(folder);
+                QCOMPARE(remains.integrity, "ok"s);
+                QVERIFY(remains.isConsistent);
+                QVERIFY(std::ranges::includes(remains.digests, sweeper.reportedDigests()));
+                stopsMidway += remains.results > 0 && remains.results < 80 ? 1 : 0;
+            }
+            const std::int64_t stored = remainsIn(folder).results;
+            VERIFY_CONTAINS(Sweeper(folder, study).finish(), ": " + std::to_string(80 - stored) + " computed");
+            for (const ExperimentSummary& one :
+                 History(*std::make_unique<Database>(folder.filePath("a.db").toStdString())).list()) {
+                QCOMPARE(one.digest, stages.digest);
+            }
+        }
+        QVERIFY(stopsMidway > 0);
     }
 
     void ctrlCEndsACommandThatIsStuckReading()
