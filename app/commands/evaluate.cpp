@@ -11,7 +11,7 @@
 
 #include <fmt/core.h>
 
-#include <iostream>
+#include <cstdio>
 #include <utility>
 
 namespace accelscope {
@@ -89,6 +89,21 @@ private:
     WorkerPool m_pool{0};
 };
 
+/// False at the end of the input. Of a line that is too long, it keeps only enough to be refused.
+bool readInputLine(std::string& line)
+{
+    line.clear();
+    for (int letter = std::getchar(); letter != '\n'; letter = std::getchar()) {
+        if (letter == EOF) {
+            return !line.empty();
+        }
+        if (line.size() < 2 * maxYamlBytes) {
+            line += static_cast<char>(letter);
+        }
+    }
+    return true;
+}
+
 /// Every line gets one answer at once, even a bad line, so that the program at the other end never waits in vain.
 int evaluate(const Invocation& invocation)
 {
@@ -98,7 +113,7 @@ int evaluate(const Invocation& invocation)
     Evaluator evaluator(invocation);
     int status = 0;
     std::int64_t number = 0;
-    for (std::string line; std::getline(std::cin, line);) {
+    for (std::string line; readInputLine(line);) {
         ++number;
         if (line.starts_with("\xEF\xBB\xBF")) {
             line.erase(0, 3);

@@ -274,6 +274,9 @@ std::string likelyCause(std::string_view text)
         return fmt::format(". Line {} has a no-break space; type a plain one in its place",
                            std::ranges::count(text.substr(0, at), '\n') + 1);
     }
+    if (trimmed(text).starts_with("//") || text.find(" // ") != std::string_view::npos) {
+        return ". Remove the comments that start with //";
+    }
     return text.find("```") != std::string_view::npos ? ". Remove Markdown's ``` lines" : "";
 }
 
@@ -287,7 +290,9 @@ YamlNode parseSource(const YamlSource& source, std::size_t lenientDepth)
         while (parser.HandleNextDocument(builder)) {
         }
     } catch (const YAML::Exception& problem) {
-        throw nodeAt(source, problem.mark).error("is not valid YAML: " + problem.msg + likelyCause(source.text));
+        const YamlNode place = nodeAt(source, problem.mark);
+        throw place.error(fmt::format("is not valid {}: {}{}", place.file.ends_with(".json") ? "JSON" : "YAML",
+                                      problem.msg, likelyCause(source.text)));
     }
     return builder.takeRoot();
 }

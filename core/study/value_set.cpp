@@ -42,11 +42,15 @@ bool takesRates(const Parameter& parameter)
     return leavesUnitsOpen(parameter) || parameter.unit == "words/cycle";
 }
 
-/// What to say about the unit of a value that is refused. Empty if it has none.
-std::string unitAdvice(const Parameter& parameter, std::string_view text)
+/// What to say about the size or the unit of a number that is refused, if anything.
+std::string numberAdvice(const Parameter& parameter, std::string_view text)
 {
-    if (unitIn(text).empty() || !isNumeric(parameter)) {
+    if (!isNumeric(parameter)) {
         return {};
+    }
+    if (unitIn(text).empty()) { // limitsInWords leaves out the bound that all numbers have
+        const bool isHuge = parameter.maximum >= Parameter().maximum && parseNumber(text) > parameter.maximum;
+        return isHuge ? fmt::format(" The largest is {}.", readableNumber(parameter.maximum)) : "";
     }
     if (const std::optional<double> number = parseQuantity(text, parameter.unit)) {
         return fmt::format(" That is {} {}.", readableNumber(*number, 9), parameter.unit);
@@ -59,7 +63,7 @@ InputError notAllowed(const Parameter& parameter, std::string_view name, std::st
 {
     const std::string hint = didYouMean(text, declaredNames(parameter.choices));
     return InputError::inParameter(name, fmt::format("{} is not allowed.{} Give {}", inQuotes(text),
-                                                     hint.empty() ? unitAdvice(parameter, text) : hint,
+                                                     hint.empty() ? numberAdvice(parameter, text) : hint,
                                                      allowedValues(parameter)));
 }
 

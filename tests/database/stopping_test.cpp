@@ -44,11 +44,13 @@ QStringList sweepArguments()
 /// One call of `run`, in a folder.
 class Sweeper {
 public:
-    explicit Sweeper(const QTemporaryDir& folder, const QStringList& arguments = sweepArguments()) : m_folder(folder.path().toStdString())
+    explicit Sweeper(const QTemporaryDir& folder, const QStringList& arguments = sweepArguments())
+        : m_folder(folder.path().toStdString())
     {
         m_process.setWorkingDirectory(folder.path());
         m_process.setStandardOutputFile(folder.filePath("out.csv"));
-        m_process.start(builtProgram(), QStringList{"run", "--jobs", "2", "--format", "csv", "--db", "a.db"} + arguments);
+        m_process.start(builtProgram(),
+                        QStringList{"run", "--jobs", "2", "--format", "csv", "--db", "a.db"} + arguments);
         m_process.waitForStarted(-1);
     }
 

@@ -10,6 +10,7 @@
 #include "tests/fuzz/bundles.h"
 #include "tests/support/expectations.h"
 #include "tests/support/measured_program.h"
+#include "tests/support/program.h"
 
 #include <QTest>
 
@@ -78,6 +79,14 @@ std::string finelySplitOnnx()
     return model(scalar("zero", 0) + scalar("one", 1) + scalar("many", 1'000'000'000'000) +
                  node("Range", {"zero", "many", "one"}, {"r"}) + node("SplitToSequence", {"r"}, {"pieces"}))
         .content;
+}
+
+std::string modelConfig(int blocks, int denseBlocks)
+{
+    return fmt::format(R"({{"model_type": "mixtral", "hidden_size": 64, "num_attention_heads": 4, "vocab_size": 9,
+        "intermediate_size": 96, "num_local_experts": 256, "num_experts_per_tok": 8, "num_hidden_layers": {},
+        "mlp_only_layers": [{}0]}})",
+                       blocks, numbered("0,", denseBlocks));
 }
 
 /// A zstd frame that claims `size` bytes, and has `blocks` of 128 KiB of zeros.
@@ -166,6 +175,38 @@ private slots:
             "at most 32 levels");
         add("kernels", "run mobile-gpu profile= f.csv", "name,time_us\n" + numbered("k,1\n", 50'001),
             "limit of 50,000 kernels");
+
+        const std::string search = study + "parameters: {rows: 1..2000, cols: 1..4}\nsearch: {minimize: ";
+        add("a search's runs", run, search + "macs, runs: 100001}", "from 1 to 100,000 runs");
+        add("objectives", run, search + "[macs, tops, latency_ms, energy_pj]}", "at most 3 objectives");
+        add("a search's limits", run, search + "macs, subject_to: [" + numbered("tops>{0},", 21) + "]}",
+            "at most 20 limits");
+        add("alternatives", run, search + "macs, for_each: rows}", "the limit is 1,000");
+        add("a number", run, study + "parameters: {max_stream: 18446744073709551615}", "The largest is 1e18");
+        add("composed figures", "paper f.yaml",
+            "exports: [{file: a.pdf, figures: [" + numbered("{{from: 1, figure: a}},", 13) + "]}]",
+            "at most 12 figures");
+        add("a model's blocks", "workload f.json", modelConfig(2049, 0), "at most 2048");
+        add("its dense blocks", "workload f.json", modelConfig(2048, 400'000), "at most 2048 layers");
+        add("recurrent layers", "run batching network= f.yaml", "{cell: gru, width: 8, depth: 1025}", "from 1 to 1024");
+        add("a script", "run batching policy=script script= f.lua", std::string((100 << 10) + 1, ' '),
+            "limit of 100 KiB");
+        add("addresses", "run memory kind=dram trace= f.trace", millions(11, '\n'), "at most 10000000 lines");
+        const char* calibrate = "run serving requests=1 calibration= f.csv";
+        add("measured runs", calibrate, "ttft_ms\n" + numbered("5\n", 5001), "f.csv:5002: a calibration takes at most");
+        add("measured requests", calibrate, "clients,tokens,ttft_ms\n" + numbered("100000,2,5\n", 300),
+            "f.csv:7: a calibration takes at most");
+        const std::string sparse = "arch: {arithmetic: {}, storage: [{name: B, entries: 64}, {name: DRAM}]}\n"
+                                   "sparse_optimizations:\n targets:\n - name: B\n   ";
+        const char* design = "run spatial workload=alexnet scheduler=greedy arch= f.yaml";
+        add("ranks", design,
+            sparse + "representation-format: {data-spaces: [{name: Inputs, ranks: [" + numbered("{{format: B}},", 65) +
+                "]}]}",
+            "at most 64 ranks");
+        add("optimisations", design,
+            sparse + "action-optimization: [" +
+                numbered("{{type: gating, target: Inputs, condition-on: Weights}},", 257) + "]",
+            "at most 256 optimisations");
     }
     void eachExcessIsRefused()
     {
@@ -244,6 +285,20 @@ private slots:
         folder.write("set.yaml", "simulator: systolic\nsample: 1\nparameters:\n  rows: 1" + numbered(",{0}", 500'001));
         VERIFY_ENDS(run(folder, "run set.yaml -j1"), 0, "Stored");
         VERIFY_ENDS(run(folder, "show 2"), 0, "");
+        folder.write("config.json", modelConfig(2048, 0));
+        VERIFY_ENDS(run(folder, "run serving workload=config.json requests=2 output_tokens=2 -j1"), 0, "Stored");
+        folder.write("net.yaml", "{cell: lstm, depth: 1024, width: 65536, decoder: attention, decoder_depth: 1024}");
+        VERIFY_ENDS(run(folder, "run batching network=net.yaml requests=2 -j1"), 0, "Stored");
+    }
+
+    void evaluateRefusesALongLineAndAnswersTheNext()
+    {
+        const ScratchFolder folder;
+        const Finished ended = callIn(QString::fromStdString(folder.at("")), "evaluate memory",
+                                      QByteArray::fromStdString(millions(40, 'x') + "\n{}"));
+        VERIFY_CONTAINS(ended.err, "is over the limit of 16 MiB");
+        VERIFY_CONTAINS(ended.out, R"("status":"ok")");
+        QCOMPARE(ended.status, 2);
     }
 
     void theCapBites()

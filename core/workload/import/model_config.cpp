@@ -17,6 +17,8 @@ using networks::LanguageModel;
 using networks::TransformerBlock;
 using KeyNames = std::initializer_list<std::string_view>;
 
+constexpr std::int64_t mostBlocks = 2048;
+
 const YamlNode& familyOf(const YamlNode& type)
 {
     static const YamlNode families = parseYaml("families.yaml", resource("presets/families.yaml"));
@@ -118,6 +120,9 @@ networks::Experts expertsOf(const ModelKeys& keys, std::int64_t index)
     const std::int64_t count = keys.count({"num_local_experts", "num_experts", "n_routed_experts"});
     const auto every = [&](std::string_view name) { return std::max<std::int64_t>(keys.count({name}), 1); };
     const YamlNode* dense = keys.find({"mlp_only_layers"});
+    if (dense != nullptr && std::ssize(dense->items()) > mostBlocks) {
+        throw dense->error(fmt::format("mlp_only_layers may name at most {} layers", mostBlocks));
+    }
     if (count == 0 || index < keys.count({"first_k_dense_replace"}) || index % every("moe_layer_freq") != 0 ||
         (index + 1) % every("decoder_sparse_step") != 0 ||
         (dense != nullptr && std::ranges::count(dense->items(), index, &YamlNode::integer) > 0)) {
@@ -162,7 +167,6 @@ bool isModelConfig(std::string_view text)
 
 LanguageModel readModelConfig(const InputFile& file)
 {
-    constexpr std::int64_t mostBlocks = 2048;
     const YamlNode root = parseYaml(file.name, file.content);
     const ModelKeys keys(root);
     const TransformerBlock common = commonBlockOf(keys);

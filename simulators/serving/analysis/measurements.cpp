@@ -12,6 +12,10 @@
 namespace accelscope::serving {
 namespace {
 
+// The fit simulates every run many times.
+constexpr std::size_t mostMeasuredRuns = 5000;
+constexpr std::size_t mostMeasuredRequests = 5'000'000;
+
 using ColumnNames = std::initializer_list<std::string_view>;
 
 class MeasuredRow {
@@ -129,10 +133,9 @@ Measurement runOfItsOwn(const MeasuredRow& row, const Placement& own, RunContext
     Limits limits;
     limits.tokenBudget = row.count({"token_budget"}, limits.tokenBudget, anyTokens);
     limits.maxSequences = row.count({"max_sequences"}, std::max(limits.maxSequences, atOnce));
-    return {
-        .deployment = {placement,
-                       {.limits = limits, .policy = usualVllm(), .isSteady = true, .window = placement.model->window}},
-        .requests = requestsOf(load, context)};
+    const Cluster cluster{.limits = limits, .policy = usualVllm(), .isSteady = true, .window = placement.model->window};
+    // Deployment is named, or GCC 12 would destroy it twice when requestsOf throws.
+    return {.deployment = Deployment{placement, cluster}, .requests = requestsOf(load, context)};
 }
 
 } // namespace
@@ -147,6 +150,7 @@ Measurements readMeasurements(const RunSpec& spec, const Deployment& deployment,
     const double chipBytes = gpuSheetOf(spec).memoryBytes;
     Measurements all;
     std::vector<std::string> tooLarge;
+    std::size_t requestCount = 0;
     for (std::size_t index = 0; index < table.rowCount(); ++index) {
         const MeasuredRow row(table, index);
         if (row.word("device", spec.text("device")) != spec.text("device") || row.word("engine", engine) != engine ||
@@ -156,6 +160,12 @@ Measurements readMeasurements(const RunSpec& spec, const Deployment& deployment,
         const bool hasLoad = row.find({"clients", "concurrency", "batch", "input_tokens", "tokens"}).has_value();
         Measurement run = hasLoad ? runOfItsOwn(row, deployment.placement, context)
                                   : Measurement{.deployment = deployment, .requests = requests, .isThisRun = true};
+        requestCount += run.requests.size();
+        if (all.runs.size() + tooLarge.size() == mostMeasuredRuns || requestCount > mostMeasuredRequests) {
+            throw table.error(index,
+                              fmt::format("a calibration takes at most {} runs, with {} requests in all",
+                                          readableNumber(mostMeasuredRuns), readableNumber(mostMeasuredRequests)));
+        }
         run.line = table.line(index);
         run.measured = row.times();
         if (hasLoad && fitIntoMemory(run.deployment, chipBytes, run.requests)) {

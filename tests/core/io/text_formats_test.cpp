@@ -135,6 +135,8 @@ private slots:
     {
         VERIFY_REFUSED(parseYaml("s.yaml", "a: 1\nb:\u00A02\nc: 3\n"), "Line 2 has a no-break space");
         VERIFY_REFUSED(parseYaml("s.yaml", "```yaml\na: 1\n```\n"), "Remove Markdown's");
+        VERIFY_REFUSED(parseYaml("c.json", "// mine\n{\"a\": 1}\n"),
+                       "is not valid JSON: illegal map value. Remove the comments that start with //");
         VERIFY_REFUSED(parseYaml("s.yaml", "{a: 1},\n"), "s.yaml:1: is not valid YAML: a comma");
     }
 
