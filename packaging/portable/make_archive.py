@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Makes the archive that runs anywhere: an installation with every library but glibc, and their licences.
 
-    packaging/portable/make_archive.py BUILD_FOLDER
+    packaging/portable/make_archive.py BUILD_FOLDER OUTPUT_FOLDER
 
 It takes the libraries from this system's Debian packages, so the archive needs a glibc no older than this system's.
 """
@@ -28,9 +28,10 @@ def output(*command: str | Path) -> str:
     return subprocess.run(command, text=True, stdout=subprocess.PIPE, check=True).stdout
 
 
-def package_of(file: Path) -> str:
-    """Debian 12 records some files under /lib and others under /usr/lib, so this asks by the end of the path."""
-    return output("dpkg-query", "--search", f"*/{file.parent.name}/{file.name}").split(":")[0]
+def packages_of(files: list[Path]) -> set[str]:
+    """Debian 12 records some files under /lib and others under /usr/lib, so this asks for either."""
+    patterns = ["*" + str(file).removeprefix("/usr") for file in files]
+    return {line.split(":")[0] for line in output("dpkg-query", "--search", *patterns).splitlines()}
 
 
 def libraries_of(binaries: list[Path]) -> dict[str, Path]:
@@ -50,15 +51,13 @@ def add_libraries(root: Path) -> set[str]:
     plugins = Path(output("qtpaths6", "--query", "QT_INSTALL_PLUGINS").strip())
     binaries = [*root.glob("bin/*"), private / "accelscope-gui.so"]
     binaries += [copy(plugins / name, private / "plugins" / name) for name in PLUGINS]
-    packages = {package_of(plugins / name) for name in PLUGINS}
-    for name, file in libraries_of(binaries).items():
-        if (package := package_of(file)) != "libc6":
-            packages.add(package)
-            binaries.append(copy(file, private / name))
+    glibc = {Path(path).name for path in output("dpkg-query", "--listfiles", "libc6").splitlines()}
+    libraries = {name: file for name, file in libraries_of(binaries).items() if name not in glibc}
+    binaries += [copy(file, private / name) for name, file in libraries.items()]
     for binary in binaries:
         output("patchelf", "--set-rpath", "$ORIGIN/" + os.path.relpath(private, binary.parent), binary)
     (root / "bin/qt.conf").write_text(f"[Paths]\nPlugins = ../{private.relative_to(root)}/plugins\n", "utf-8")
-    return packages
+    return packages_of([*libraries.values(), *(plugins / name for name in PLUGINS)])
 
 
 def add_fonts(root: Path) -> set[str]:
@@ -66,7 +65,7 @@ def add_fonts(root: Path) -> set[str]:
     for file in files:
         copy(file, root / "share/accelscope/fonts" / file.name)
     copy(HERE / "fonts.conf", root / "share/accelscope/fonts.conf")
-    return {package_of(file) for file in files}
+    return packages_of(files)
 
 
 def add_licences(root: Path, packages: set[str]) -> None:
@@ -80,10 +79,10 @@ def add_licences(root: Path, packages: set[str]) -> None:
                                     + sources, "utf-8")
 
 
-def main(build: Path) -> None:
+def main(build: Path, folder: Path) -> None:
     version = output(build / "accelscope", "--version").split()[1]
     name = f"accelscope-{version}-linux-{platform.machine()}"
-    archive = build / f"{name}.tar.xz"
+    archive = folder / f"{name}.tar.xz"
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch) / name
         output("cmake", "--install", build, "--prefix", root, "--strip")
@@ -96,4 +95,4 @@ def main(build: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve())
