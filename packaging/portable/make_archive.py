@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Makes the archive that runs anywhere: an installation with every library but glibc, and their licences.
+"""Makes the archive that runs anywhere: an installation with every library, and their licences.
 
     packaging/portable/make_archive.py BUILD_FOLDER OUTPUT_FOLDER
 
-It takes the libraries from this system's Debian packages, so the archive needs a glibc no older than this system's.
+It takes the libraries from this system's Debian packages, and keeps glibc apart, for systems whose own is older.
 """
 
 import os
@@ -19,7 +19,7 @@ HERE: Path = Path(__file__).resolve().parent
 PLUGINS: tuple[str, ...] = (
     "platforms/libqxcb.so", "platforms/libqwayland-generic.so", "platforms/libqoffscreen.so",
     "platforminputcontexts/libcomposeplatforminputcontextplugin.so", "iconengines/libqsvgicon.so",
-    "imageformats/libqsvg.so", "wayland-shell-integration/libxdg-shell.so", "wayland-decoration-client/libbradient.so")
+    "imageformats/libqsvg.so", "wayland-shell-integration/libxdg-shell.so")
 FONTS: tuple[str, ...] = ("Inter-Regular", "Inter-Medium", "Inter-SemiBold", "Inter-Bold", "LiberationMono-Regular")
 COMPILED_IN: str = r'set\(CPACK_ACCELSCOPE_COMPILED_IN "(.*)"\)'
 
@@ -52,8 +52,13 @@ def add_libraries(root: Path) -> set[str]:
     binaries = [*root.glob("bin/*"), private / "accelscope-gui.so"]
     binaries += [copy(plugins / name, private / "plugins" / name) for name in PLUGINS]
     glibc = {Path(path).name for path in output("dpkg-query", "--listfiles", "libc6").splitlines()}
-    libraries = {name: file for name, file in libraries_of(binaries).items() if name not in glibc}
-    binaries += [copy(file, private / name) for name, file in libraries.items()]
+    libraries = libraries_of(binaries)
+    for name, file in libraries.items():
+        if name in glibc:
+            copy(file, root / "lib/glibc" / name)
+        else:
+            binaries.append(copy(file, private / name))
+    copy(Path(output("patchelf", "--print-interpreter", root / "bin/accelscope").strip()), root / "bin/ld.so")
     for binary in binaries:
         output("patchelf", "--set-rpath", "$ORIGIN/" + os.path.relpath(private, binary.parent), binary)
     (root / "bin/qt.conf").write_text(f"[Paths]\nPlugins = ../{private.relative_to(root)}/plugins\n", "utf-8")
@@ -88,7 +93,9 @@ def main(build: Path, folder: Path) -> None:
         output("cmake", "--install", build, "--prefix", root, "--strip")
         compiled_in = re.findall(COMPILED_IN, (build / "CPackConfig.cmake").read_text("utf-8"))[0].split(";")
         add_licences(root, add_libraries(root) | add_fonts(root) | set(compiled_in))
-        copy(HERE / "accelscope", root / "accelscope")
+        launcher = copy(HERE / "accelscope", root / "accelscope")
+        launcher.write_text(launcher.read_text("utf-8").replace("@GLIBC_MINOR@", platform.libc_ver()[1].split(".")[1]),
+                            "utf-8")
         output("tar", "--create", "--use-compress-program=xz -T0 -3", "--owner=0", "--group=0", "--sort=name",
                "--file", archive, "--directory", scratch, name)
     print(archive)

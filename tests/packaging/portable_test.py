@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes the portable archive, unpacks it elsewhere, and checks that it needs only glibc of this system.
+"""Makes the portable archive, unpacks it elsewhere, and checks that it needs no library of this system.
 
     tests/packaging/portable_test.py BUILD_FOLDER
 """
@@ -21,8 +21,9 @@ GLIBC = r"lib(c|m|dl|pthread|rt|resolv|util)\.so"
 class Portable(unittest.TestCase):
     @classmethod
     def run_there(cls, *command):
-        return subprocess.run(command, cwd=cls.home, env={"HOME": str(cls.home), "PATH": os.environ["PATH"]}, text=True,
-                              stdout=subprocess.PIPE, check=True).stdout
+        environment = {"HOME": str(cls.home), "PATH": os.environ["PATH"]}
+        return subprocess.run(command, cwd=cls.home, env=environment, text=True, stdout=subprocess.PIPE,
+                              check=True).stdout
 
     @classmethod
     def setUpClass(cls):
@@ -37,8 +38,10 @@ class Portable(unittest.TestCase):
 
     def test_every_library_but_glibc_is_its_own(self):
         modules = [*self.root.glob("lib*/**/accelscope-gui.so"), *self.root.glob("lib*/**/plugins/*/*.so")]
-        self.assertLessEqual({"libqxcb.so", "libqwayland-generic.so", "libqoffscreen.so"}, {one.name for one in modules})
-        found = set(re.findall(r"(\S+) => (.*?)(?: \(0x|\n)", self.run_there("ldd", *self.root.glob("bin/acc*"), *modules)))
+        platforms = {"libqxcb.so", "libqwayland-generic.so", "libqoffscreen.so"}
+        self.assertLessEqual(platforms, {one.name for one in modules})
+        listed = self.run_there("ldd", *self.root.glob("bin/acc*"), *modules)
+        found = set(re.findall(r"(\S+) => (.*?)(?: \(0x|\n)", listed))
         self.assertIn("libQt6Widgets.so.6", dict(found))
         foreign = {name for name, path in found if not path.startswith(str(self.root)) and not re.match(GLIBC, name)}
         self.assertEqual(foreign, set())
@@ -54,6 +57,17 @@ class Portable(unittest.TestCase):
         self.run_there(program, "run", "systolic-dataflows")
         self.run_there(program, "export", "1", "--figure", "speedup", "-o", "figure.pdf")
         self.assertIn("ResNet-50", self.run_there("pdftotext", "figure.pdf", "-"))
+
+    def test_it_brings_glibc_to_an_older_system(self):
+        old = self.home / "old"
+        old.mkdir()
+        (old / "getconf").write_text("#!/bin/sh\necho glibc 2.28\n")
+        (old / "getconf").chmod(0o755)
+        self.run_there("env", f"PATH={old}:{os.environ['PATH']}", "LD_DEBUG=libs", f"LD_DEBUG_OUTPUT={old}/log",
+                       self.root / "accelscope", "run", "systolic-dataflows", "--figures", old)
+        self.assertTrue(list(old.glob("*speedup.pdf")))
+        logs = "".join(path.read_text() for path in old.glob("log.*"))
+        self.assertIn(f"calling init: {self.root}/lib/glibc/libc.so.6", logs)
 
 
 if __name__ == "__main__":
