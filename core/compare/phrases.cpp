@@ -18,13 +18,12 @@ bool hasFileEnding(std::string_view word)
 }
 
 /// Of a label whose last word ends in "s".
-std::string singularOf(std::string plural)
+std::string singularOf(const std::string& plural)
 {
     if (plural.ends_with("ies")) {
         return plural.substr(0, plural.size() - 3) + "y";
     }
-    plural.resize(plural.size() - (plural.ends_with("tches") || plural.ends_with("shes") ? 2 : 1));
-    return plural;
+    return plural.substr(0, plural.size() - (plural.ends_with("tches") || plural.ends_with("shes") ? 2 : 1));
 }
 
 /// "Weight stationary" is plain words, and loses its capital. "Simba" and "Adreno 640" may be names.
