@@ -63,6 +63,7 @@ endif()
 set(environment QT_QPA_PLATFORM=offscreen QT_LOGGING_RULES=default.warning=false RC_PARAMS=seed=1
                 QTEST_FUNCTION_TIMEOUT=${most_seconds}000)
 
+# Each program has -fPIC, as the precompiled headers do.
 add_custom_target(benchmarks)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
@@ -71,7 +72,7 @@ foreach(source IN LISTS sources)
         qt_generate_moc(${source} moc/${name}.moc)
         add_executable(${name} ${source} "${CMAKE_CURRENT_BINARY_DIR}/moc/${name}.moc")
         target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/moc")
-        target_compile_options(${name} PRIVATE -O0)
+        target_compile_options(${name} PRIVATE -O0 -fPIC)
         # <QTest> changes when Qt Widgets is linked, as it is through the app.
         set(precompiled tests)
         if(ACCELSCOPE_GUI AND source MATCHES "${needs_gui}|${needs_app}")
@@ -83,13 +84,13 @@ foreach(source IN LISTS sources)
     elseif(name MATCHES "_benchmark$")
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE benchmark::benchmark)
-        target_compile_options(${name} PRIVATE -fPIC) # as the precompiled headers are
+        target_compile_options(${name} PRIVATE -fPIC)
         add_dependencies(${name} accelscope) # several of them run it
         add_dependencies(benchmarks ${name})
         set(precompiled standard)
     elseif(name MATCHES "_tool$")
         add_executable(${name} ${source})
-        target_compile_options(${name} PRIVATE -O0)
+        target_compile_options(${name} PRIVATE -O0 -fPIC)
         set(precompiled gui_tests)
     else()
         continue()
