@@ -6,9 +6,9 @@ answer:
   metric: chips_needed
   compare: gpus
   for: device
-  lead: To serve {load_rps} within both targets, it takes
-  says: "{chips_needed} of the {device} ({gpus} to a replica)"
-  given: [workload, weight_bits, trace, ttft_target_ms, tpot_target_ms]
+  lead: The fewest chips that meet both targets are
+  says: "{chips_needed} with the {device} ({gpus} to a replica)"
+  given: [workload, load_rps, clients, trace, ttft_target_ms, tpot_target_ms]
 simulator: serving
 parameters:
   workload: llama-3.1-70b
