@@ -41,6 +41,7 @@ AnswerLine::AnswerLine(QWidget* parent)
     connect(m_original, &QToolButton::clicked, this, &AnswerLine::originalWanted);
     auto* foot = new QHBoxLayout;
     foot->addWidget(m_conditions, 1);
+    foot->addStretch(); // A row of hidden widgets alone would leave the whole column no width.
     foot->addWidget(m_original, 0, Qt::AlignTop);
     text->addWidget(m_sentence);
     text->addWidget(m_reason);

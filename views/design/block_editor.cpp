@@ -8,7 +8,6 @@
 #include "views/look.h"
 #include "views/text.h"
 
-#include <QApplication>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
@@ -62,7 +61,7 @@ void BlockEditor::dismiss()
 {
     if (!m_target.block.empty()) {
         m_target = {};
-        if (isAncestorOf(QApplication::focusWidget())) {
+        if (isAncestorOf(window()->focusWidget())) {
             (m_opener && m_opener->isVisible() ? m_opener.data() : parentWidget())->setFocus();
         }
         hide();

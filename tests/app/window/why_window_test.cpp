@@ -115,6 +115,8 @@ private slots:
         const WindowDriver user(builtInCatalog());
         user.start("{simulator: systolic, parameters: {workload: alexnet, bandwidth: 4}}");
         VERIFY_CONTAINS(textOf(user, "answerReason"), "The bound is DRAM bandwidth");
+        QVERIFY(user.find<QWidget>("answerLine").height() <
+                7 * user.find<QLabel>("answerReason").fontMetrics().height());
         user.click("explainAnswer");
         QVERIFY(user.find<QPushButton>("tryEffects").isEnabled() && !user.find<QPushButton>("trySteps").isEnabled());
         // Editing one of the page's figures makes it the study's.
