@@ -6,10 +6,10 @@
 
 namespace accelscope::testing {
 
-/// Whether the value differs from the expected one by less than that share of it.
+/// Whether the value differs from the expected one by at most that share of it.
 inline bool isNear(double value, double expected, double share)
 {
-    return std::abs(value / expected - 1) < share;
+    return std::abs(value - expected) <= share * std::abs(expected);
 }
 
 inline std::string asText(std::string_view text)
