@@ -11,6 +11,7 @@
 #include <QRegularExpression>
 #include <QScopeGuard>
 #include <QSvgGenerator>
+#include <QUuid>
 
 #include <set>
 
@@ -24,12 +25,12 @@ void printPage(QPaintDevice& device, const Page& page, double dotsPerInch)
     PlotCanvas::paintOn(device, page.plots, page.theme, dotsPerInch / layoutDpi);
 }
 
-/// Cuts the date out of the document's first object, and mends the offsets of all that follows.
-QByteArray withoutDate(QByteArray pdf)
+/// Cuts a date out of the document's first object, if it is there, and mends the offsets of all that follows.
+QByteArray withoutDate(QByteArray pdf, QByteArrayView key)
 {
     constexpr int offsetDigits = 10;
     constexpr qsizetype entrySize = 20;
-    const qsizetype start = pdf.indexOf("/CreationDate");
+    const qsizetype start = pdf.indexOf(key);
     const qsizetype length = pdf.indexOf(')', start) + 1 - start;
     const qsizetype pointer = pdf.lastIndexOf("startxref\n") + 10;
     const qsizetype pointerLength = pdf.indexOf('\n', pointer) - pointer;
@@ -100,9 +101,13 @@ std::string pageAsPdf(const Page& page, const std::string& digest)
         writer.setPageMargins({});
         writer.setCreator(toQt(stampFor(digest)));
         writer.setTitle(toQt(page.title));
+#if QT_VERSION >= QT_VERSION_CHECK(6, 8, 0) // which would write a random number, and the time
+        writer.setDocumentId(QUuid::createUuidV5(QUuid(), toQt(digest + page.title)));
+        writer.setDocumentXmpMetadata(R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"/>)");
+#endif
         printPage(writer, page, layoutDpi);
     }
-    return withoutDate(buffer.data()).toStdString();
+    return withoutDate(withoutDate(buffer.data(), "/CreationDate"), "/ModDate").toStdString();
 }
 
 std::string pageAsSvg(const Page& page, const std::string& digest)
