@@ -89,7 +89,8 @@ Connection::Connection(std::string path, Mode mode) : m_path(std::move(path)), m
                            : SQLITE_OPEN_READWRITE | (mode == Mode::Existing ? 0 : SQLITE_OPEN_CREATE);
     const std::string uri =
         mode == Mode::Scratch ? "" : fileUri(m_path) + (mode == Mode::Immutable ? "?immutable=1" : "");
-    const int code = sqlite3_open_v2(uri.c_str(), &m_handle, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+    const int code = sqlite3_open_v2(uri.c_str(), &m_handle,
+                                     access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, nullptr);
     if (code != SQLITE_OK) {
         sqlite3_close(m_handle);
         m_handle = nullptr;
@@ -203,7 +204,7 @@ bool Connection::isMarkedForLog() const
 void Connection::fail(int code) const
 {
     const std::string cause = m_handle != nullptr ? sqlite3_errmsg(m_handle) : sqlite3_errstr(code);
-    switch (code & 0xFF) {
+    switch (code == SQLITE_IOERR_SHORT_READ ? SQLITE_CORRUPT : code & 0xFF) {
     case SQLITE_NOTADB:
         throw InputError::inFile(m_path, 0, "is not an accelscope database. Choose another file with --db");
     case SQLITE_CORRUPT:
