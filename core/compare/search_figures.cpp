@@ -26,14 +26,13 @@ std::vector<Figure> searchFigures(const Comparison& comparison, std::vector<Figu
     }
     std::vector<Figure> figures{front};
     for (Figure& figure : own) {
-        // The machine stands beside the front, where it shows the point that is clicked.
-        const bool isMachine = figure.kind == FigureKind::Machine;
-        figure.tab = isMachine ? front.tab : (figure.tab == front.tab ? "Chosen design" : figure.tab);
-        if (isMachine) {
-            figures.push_back(figure);
-        } else {
-            figure.filter = figure.filter.empty() ? "chosen" : "chosen and (" + figure.filter + ")";
+        // The machine also stands beside the front, where it shows the point that is clicked.
+        if (figure.kind == FigureKind::Machine) {
+            figures.emplace_back(figure).tab = front.tab;
+            figure.name = "chosen-" + figure.name;
         }
+        figure.tab = figure.tab == front.tab ? "Chosen design" : figure.tab;
+        figure.filter = figure.filter.empty() ? "chosen" : "chosen and (" + figure.filter + ")";
     }
     figures.push_back({.name = "parallel", .title = "Every setting and result", .kind = FigureKind::Parallel});
     if (front.x != course.x) {

@@ -74,6 +74,9 @@ private slots:
         QTest::mouseClick(&front, Qt::LeftButton, {}, user.pointOf("front", point.x, point.y));
         user.settle();
         QCOMPARE(machineShown(), point.run);
+        user.showTab("figureTabs", "Machine");
+        QCOMPARE(user.figure("chosen-machine").canvas().scene().plot->panels.at(0).run,
+                 user.comparison().designs()->chosen()->firstRun);
     }
 
     void aLimitOnAreaTakesThePlaceOfThatObjectiveAndAdmitsTheDesignShown()
