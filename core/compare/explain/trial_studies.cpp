@@ -379,7 +379,7 @@ TrialStudy TrialMaker::againstOriginal(std::size_t run, const Study& original) c
     Point own(*this, run, made.inputs);
     own.restoreReplicates();
     study.cases = {originalCase(original, own.descriptor(), own.given(), study.designs),
-                   own.asCase(m_comparison.designs() != nullptr ? "Found" : "Edited")};
+                   own.asCase(m_comparison.designs() != nullptr ? "Optimised" : "Edited")};
     gatherShared(study);
     study.title = "Against the original: " + m_comparison.experiment().summary.shownName();
     study.question = "Is this design better than the original?";
