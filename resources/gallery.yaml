@@ -1,7 +1,7 @@
 # The studies on the gallery's first page, in their order, each with the kind of figure that its thumbnail shows.
 # The first eight cover the simulators. A study that is added here should take another's place.
 systolic-dataflows: machine
-serving-policies: timeline
+serving-policies: machine
 ebatch-epur: machine
 eyeriss-dataflow: schedule
 ipu-schedules: timeline

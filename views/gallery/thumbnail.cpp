@@ -18,6 +18,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace accelscope {
 namespace {
 
@@ -128,12 +130,21 @@ std::string bareSvg(QString svg)
           "</svg>"}) {
         svg.remove(QRegularExpression(unwanted));
     }
-    return svg.simplified().replace("> <", "><").toStdString() + "\n";
+    // Each cell of an array comes in a group of its own, mostly with the style of the one before.
+    QStringList groups = svg.simplified().replace("> <", "><").split("</g><g ");
+    QString merged = groups.takeFirst();
+    QString style;
+    for (const QString& group : groups) {
+        const QString own = group.left(group.indexOf('>') + 1);
+        merged += own == style ? group.mid(own.size()) : QString("</g><g " + group);
+        style = group.contains("<g ") || group.contains("</g>") ? QString() : own;
+    }
+    return merged.toStdString() + "\n";
 }
 
 /// A machine or a schedule at a moment of its work, drawn by its own renderer. Machines are about square, so the first
 /// and the last stand side by side.
-std::string svgMachine(const Plot& plot)
+std::string svgMachine(const Plot& plot, std::optional<double> moment)
 {
     QBuffer buffer;
     QSvgGenerator generator;
@@ -145,7 +156,6 @@ std::string svgMachine(const Plot& plot)
         const Frame frame{room};
         const std::vector<bool> selected;
         const QString search;
-        const auto moment = plot.durationNs > 0 ? std::optional(plot.durationNs / 3) : std::nullopt;
         const PanelView view{plot, panel, frame, theme, selected, search, moment};
         renderer->paint(painter, view);
         if (moment) {
@@ -164,6 +174,30 @@ std::string svgMachine(const Plot& plot)
     }
     painter.end();
     return bareSvg(QString::fromUtf8(buffer.data()));
+}
+
+/// A machine may be idle at any one moment, so of several this takes the one with the most colours.
+std::string svgBusyMachine(const Plot& plot)
+{
+    if (plot.durationNs == 0) {
+        return svgMachine(plot, std::nullopt);
+    }
+    constexpr int moments = 24;
+    const QRegularExpression colour("#[0-9a-f]{6}");
+    std::string best;
+    std::size_t most = 0;
+    for (int moment = 1; moment < moments; ++moment) {
+        std::string svg = svgMachine(plot, plot.durationNs * moment / moments);
+        std::set<QString> colours;
+        for (const QRegularExpressionMatch& match : colour.globalMatch(QString::fromStdString(svg))) {
+            colours.insert(match.captured());
+        }
+        if (colours.size() > most) {
+            most = colours.size();
+            best = std::move(svg);
+        }
+    }
+    return best;
 }
 
 } // namespace
@@ -187,7 +221,7 @@ std::string thumbnailOf(const Plot& plot)
     } else if (std::holds_alternative<std::shared_ptr<TimelinePanel>>(panel.content)) {
         marks = svgTimeline(panel.as<TimelinePanel>(), frame);
     } else if (plot.figure.kind == FigureKind::Machine || plot.figure.kind == FigureKind::Schedule) {
-        marks = svgMachine(plot);
+        marks = svgBusyMachine(plot);
     }
     if (marks.empty() || std::cmp_greater(std::ranges::count(marks, '\n'), mostThumbnailMarks)) {
         return {}; // too many would not read at that size
