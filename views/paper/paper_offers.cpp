@@ -23,8 +23,13 @@ Figure tableOfResults(const Comparison& comparison)
     Figure table{.name = "results", .title = "A table of the results", .kind = FigureKind::Table};
     table.y = comparison.headlineMetrics();
     table.y.resize(std::min<std::size_t>(table.y.size(), comparison.axes().size() > 2 ? 2 : 3));
-    if (comparison.runs().size() > mostRuns) {
-        table.top = 10;
+    // The best is that of one workload: it says nothing that a small network is faster than a large one.
+    if (contains(comparison.axes(), "workload")) {
+        table.bold = comparison.axes().size() > 1;
+        table.panels = table.bold ? "workload" : "";
+    }
+    if (comparison.runs().size() > mostRuns && table.bold) {
+        table.top = table.panels.empty() ? 10 : 4;
     }
     return table;
 }

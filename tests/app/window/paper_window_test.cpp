@@ -250,6 +250,20 @@ private slots:
         QCOMPARE(view.page().part(0).plot->subject, layer);
     }
 
+    void theTableOfResultsMarksTheBestOfEachWorkload()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("{simulator: systolic, parameters: {workload: [alexnet, resnet18], bandwidth: [4, 64]}}");
+        openPaper(user);
+        addToPaper(user, "A table of the results", "addExport");
+        const auto& table = user.find<PageView>("paperPage").page().part(0).plot->panels.at(0).as<TablePanel>();
+        QCOMPARE(table.rows.size(), 4U);
+        for (const TableRow& row : table.rows) {
+            QCOMPARE(row.cells.at(table.nameColumns).isBest,
+                     user.comparison().field(row.run, "bandwidth").number() == 64);
+        }
+    }
+
     void aNotePointsAtTheBarThatWasClicked()
     {
         const WindowDriver user(toyCatalog());
