@@ -1,8 +1,10 @@
 // Can a figure be changed where it stands, with the result in view?
 
+#include "app/window/workspace/workspace.h"
 #include "core/base/collections.h"
 #include "tests/app/window/window_driver.h"
 #include "tests/support/toy.h"
+#include "views/figures/figure_board.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -98,6 +100,33 @@ private slots:
         QVERIFY(!title.isVisible());
         user.trigger("newFigure"); // before its first results, when those in hand are another study's
         QVERIFY(session.study().figures.empty());
+    }
+
+    void anEditOfferedInTheMiddleOfARedoIsIgnored()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start(costs);
+        user.type("field:size", "3");
+        Session& session = user.window().session();
+        const Study edited = session.study();
+        user.trigger("undo");
+        connect(
+            &session, &Session::studyChanged, &session, [&] { session.edit({.simulator = "toy"}, "leave a field"); },
+            Qt::SingleShotConnection);
+        user.trigger("redo");
+        QVERIFY(session.study() == edited);
+    }
+
+    void aDiagramOfACaseThatHasGoneTakesNoEdit()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start("simulator: toy\nparameters: {size: [2, 4]}\ncases: [{name: a}, {name: b}]");
+        Session& session = user.window().session();
+        Study study = session.study();
+        study.cases.pop_back();
+        session.edit(study, "remove a case");
+        emit user.window().workspace().board()->editChosen({.label = "Grow"}, 3);
+        QVERIFY(session.study() == study);
     }
 
     void aLimitIsTypedInTheUnitOfItsAxis()
