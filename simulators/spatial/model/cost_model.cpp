@@ -349,7 +349,12 @@ double CostModel::deviceCycles(const Schedule& schedule)
 {
     double words = 0;
     for (const Tensor tensor : tensorsIn(m_problem.tensors())) {
-        words += m_dram->slowdown(schedule, tensor).wordsFor(m_cost.levels.back().tensors[tensor]);
+        // The listed loops give the same fetch sooner, but an uneven schedule has none.
+        const Slowdown slowdown =
+            isUneven(schedule)
+                ? m_dram->slowdown(schedule, tensor)
+                : m_dram->slowdown(tensor, loopsFrom(levelsUpToChild(schedule, m_levels.size() - 1, tensor)));
+        words += slowdown.wordsFor(m_cost.levels.back().tensors[tensor]);
     }
     return words / m_architecture.levels.back().sharedBandwidth;
 }
