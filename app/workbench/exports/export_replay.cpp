@@ -49,7 +49,8 @@ public:
             if (writeAgain(record, again.path) == record.digest) {
                 again.verdict = ReplayedExport::Verdict::Same;
             } else {
-                again.problem = "it is not the same as what accelscope " + record.programVersion + " exported";
+                again.problem = "it is not the same as what accelscope " + record.programVersion + " exported" +
+                                (isPicture(record.file) ? ". Another version of Qt also draws other bytes" : "");
             }
         } catch (const std::runtime_error& error) {
             again.problem = std::string("it cannot be written again: ") + error.what();
