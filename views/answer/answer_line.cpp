@@ -83,9 +83,19 @@ void AnswerLine::setAnswer(const Answer& answer, bool isFinal)
     fitText();
 }
 
+void AnswerLine::awaitReason()
+{
+    m_reason->setMinimumHeight(m_reason->isHidden() ? 0 : m_reason->height());
+    m_reason->clear();
+    fitText();
+}
+
 void AnswerLine::setReason(const QString& sentence)
 {
-    m_reason->setMinimumHeight(sentence.isEmpty() && !m_reason->isHidden() ? m_reason->height() : 0);
+    if (sentence.isEmpty() && !m_reason->isHidden()) {
+        setMinimumHeight(0);
+    }
+    m_reason->setMinimumHeight(0);
     m_reason->setText(sentence);
     fitText();
 }

@@ -18,7 +18,9 @@ public:
 
     /// It does not shrink for a shorter answer, so that the figures hold still while a slider moves.
     void setAnswer(const Answer& answer, bool isFinal);
-    /// Sets the sentence on why. An empty one keeps the room of the last, until clear().
+    /// Empties the sentence on why, but keeps its room for the next, so that the figures below stay still.
+    void awaitReason();
+    /// An empty sentence gives the room back.
     void setReason(const QString& sentence);
     /// Shows or hides the link that gives originalWanted().
     void offerOriginal(bool isOffered);

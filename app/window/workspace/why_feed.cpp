@@ -184,7 +184,7 @@ void WhyFeed::setComparison(std::shared_ptr<const Comparison> comparison, const 
     }
     m_focus = focus;
     m_plots.clear();
-    m_answer.setReason({});
+    m_answer.awaitReason();
     if (isStored()) {
         m_answer.offerOriginal(explaining::hasOriginal(*m_comparison, m_session.origin()));
     }
@@ -220,7 +220,11 @@ void WhyFeed::request()
     m_queue.supersede([this, isForPage, comparison = isStored() ? m_comparison : nullptr,
                        choices = isForPage ? m_choices : Choices(),
                        focus = isForPage ? m_focus : PlotFocus()](const WorkQueue::Task& task) {
-        if (!comparison || (!isForPage && readQuestion(comparison->experiment().study.answer).isOfTrials())) {
+        if (!comparison) {
+            task.post([this] { m_answer.awaitReason(); });
+            return;
+        }
+        if (!isForPage && readQuestion(comparison->experiment().study.answer).isOfTrials()) {
             task.post([this] { m_answer.setReason({}); });
             return;
         }

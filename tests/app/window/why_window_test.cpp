@@ -110,6 +110,18 @@ private slots:
         VERIFY_CONTAINS(textOf(user, "answerReason"), "higher with 16 rows");
     }
 
+    void anAnswerWithoutAReasonKeepsNoRoomForOne()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("{simulator: systolic, parameters: {workload: alexnet, dataflow: [ws, os]}}");
+        const QLabel& reason = user.find<QLabel>("answerReason");
+        QVERIFY(reason.isVisible());
+        user.click("explainAnswer");
+        user.click("tryEffects");
+        QCOMPARE(reason.text(), "");
+        QVERIFY(reason.isHidden());
+    }
+
     void aLoneRunIsToldItsBound()
     {
         const WindowDriver user(builtInCatalog());
