@@ -35,12 +35,15 @@ Calibration calibrate(const std::vector<Measurement>& runs, GpuSheet sheet, RunC
             })};
 }
 
-/// Only a load that is meant to last can be cut short.
-bool isTooShortToSize(const Arrivals& arrivals, const Requests& requests, double meanLatencyMs)
+/// Only such a load can be cut short, or be too much.
+bool isMeantToLast(const Arrivals& arrivals)
 {
-    const bool lasts = arrivals.process == ArrivalProcess::Poisson || arrivals.process == ArrivalProcess::Bursty;
-    return lasts &&
-           static_cast<double>(requests.arrivalNs.back() - requests.arrivalNs.front()) < 10 * meanLatencyMs * nsPerMs;
+    return arrivals.process == ArrivalProcess::Poisson || arrivals.process == ArrivalProcess::Bursty;
+}
+
+bool isTooShortToSize(const Requests& requests, double meanLatencyMs)
+{
+    return static_cast<double>(requests.arrivalNs.back() - requests.arrivalNs.front()) < 10 * meanLatencyMs * nsPerMs;
 }
 
 class ServingSimulator final : public Simulator {
@@ -125,7 +128,12 @@ private:
             findings.highest = highestLoad(deployment.cluster, requests, costs, findings.targets, arrivals, context);
         }
         Result result = report(findings, device);
-        if (isSized && isTooShortToSize(arrivals, requests, result.metrics["latency_mean_ms"].number())) {
+        if (isMeantToLast(arrivals) && !result.metrics["meets_targets"].boolean() && queueKeepsGrowing(outcome)) {
+            result.warnings.emplace_back("overload: the queue grows throughout the run, so the time to the first token "
+                                         "depends on the number of requests. Lower the load, or try replicas=fewest");
+        }
+        if (isSized && isMeantToLast(arrivals) &&
+            isTooShortToSize(requests, result.metrics["latency_mean_ms"].number())) {
             result.warnings.emplace_back(
                 "the requests arrive within less than ten mean latencies, so the servers may "
                 "not have filled, and a lasting load may need more replicas. Give more requests");

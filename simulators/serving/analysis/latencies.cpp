@@ -40,4 +40,22 @@ double meanUsers(const Latencies& latencies, const Outcome& outcome)
     return meanMs(latencies.wholeNs) * nsPerMs * static_cast<double>(latencies.wholeNs.size()) / outcome.durationNs();
 }
 
+bool queueKeepsGrowing(const Outcome& outcome)
+{
+    const std::size_t quarter = outcome.requests.size() / 4;
+    bool grows = quarter >= 25;
+    for (std::size_t first = quarter; grows && first < 4 * quarter; first += quarter) {
+        double sentLaterNs = 0;
+        double answeredLaterNs = 0;
+        for (std::size_t request = first; request < first + quarter; ++request) {
+            const Served& own = outcome.requests[request];
+            const Served& earlier = outcome.requests[request - quarter];
+            sentLaterNs += static_cast<double>(own.sentNs - earlier.sentNs);
+            answeredLaterNs += static_cast<double>(own.firstTokenNs - earlier.firstTokenNs);
+        }
+        grows = answeredLaterNs > 1.02 * sentLaterNs;
+    }
+    return grows;
+}
+
 } // namespace accelscope::serving

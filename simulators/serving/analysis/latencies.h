@@ -18,5 +18,8 @@ struct Latencies {
 [[nodiscard]] double percentileMs(const std::vector<std::int64_t>& timesNs, int thousandths);
 /// The mean number of requests between their sending and their end.
 [[nodiscard]] double meanUsers(const Latencies& latencies, const Outcome& outcome);
+/// Whether each quarter of the requests waits longer for its first token than the one before, by more than a fiftieth
+/// of the time between the two. Fewer than 100 requests are too few to tell.
+[[nodiscard]] bool queueKeepsGrowing(const Outcome& outcome);
 
 } // namespace accelscope::serving

@@ -251,6 +251,19 @@ private slots:
         VERIFY_CONTAINS(fewest.warnings.at(0), "Give more requests");
     }
 
+    void aLoadAboveTheCapacityIsCalledAnOverload()
+    {
+        // One request at a time, for ten steps of 1 ms: the capacity is 100 requests a second.
+        const auto warningsAt = [](const std::string& load) {
+            return served({"step_ms=1", "max_sequences=1", "input_tokens=1", "output_tokens=10", "shortest_share=1",
+                           "ttft_target_ms=2", "requests=20000", load})
+                .warnings;
+        };
+        VERIFY_CONTAINS(warningsAt("load_rps=110").at(0), "overload: the queue grows");
+        QVERIFY(warningsAt("load_rps=95").empty());
+        QVERIFY(warningsAt("arrivals=saturated").empty());
+    }
+
     void theTimelineShowsEachRequestAboveTheCache()
     {
         const Result result = played(twoRequests, {"policy=static", "block_size=1", "kv_blocks=8"});
