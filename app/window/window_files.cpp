@@ -101,7 +101,8 @@ void MainWindow::openExport(const QString& path)
 {
     const std::string digest = digestInStamp(readFile(path.toStdString()));
     if (digest.empty() || isInHistory(m_databasePath, digest)) {
-        m_session.open(path.toStdString());
+        Database database(m_databasePath); // Looked up here, so that a foreign file cancels no running work.
+        m_session.open(std::to_string(findExperimentOrFigure(database, path.toStdString())));
         return;
     }
     const QFileInfo file(path);

@@ -311,6 +311,24 @@ private slots:
         QCOMPARE(user.comparison().field(0, "size").integer(), 3);
     }
 
+    void aForeignFigureCancelsNoEdit()
+    {
+        const WindowDriver user(toyCatalog());
+        user.start("simulator: toy\nparameters: {size: 2}");
+        writeFile(user.path("foreign.svg").toStdString(), "<svg/>");
+        Study study = user.window().session().study();
+        study.parameters = {{"size", "3"}};
+        QSemaphore isRefused;
+        user.window().session().queue().append([&](const WorkQueue::Task& /*task*/) { isRefused.acquire(); });
+        user.window().session().edit(study, "grow");
+        user.window().openFile(user.path("foreign.svg"));
+        const std::string said = banner(user);
+        isRefused.release();
+        user.settle();
+        VERIFY_CONTAINS(said, "was not exported by accelscope");
+        QCOMPARE(user.comparison().field(0, "size").integer(), 3);
+    }
+
     void anEditThatIsUndoneBeforeItIsShownLeavesTheDatabase()
     {
         const WindowDriver user(toyCatalog());
