@@ -181,6 +181,21 @@ private slots:
         VERIFY_REFUSED(write(toyCatalog()), "is not an earlier export");
     }
 
+    void aPartShowsTheRunsThatItsFiltersSelect()
+    {
+        writeFile(at("toys.yaml"), "{simulator: toy, parameters: {kind: [plain, fancy], size: 1..12}}");
+        const Paper paper = parsePaper("paper.yaml", R"(exports:
+  - {file: t.pdf, figures: [{from: toys.yaml, figure: time, runs: [kind=fancy size=8, kind=plain size=4]}]})");
+        Database database(at("a.db"));
+        const std::vector<PreparedExport> prepared = preparePaper(database, toyCatalog(), paper, at("."), {});
+        std::vector<std::size_t> shown;
+        for (const Panel& panel : prepared.at(0).composition.parts.at(0).panels) {
+            shown.push_back(panel.run);
+        }
+        std::ranges::sort(shown);
+        QCOMPARE(shown, (std::vector<std::size_t>{3, 19}));
+    }
+
     void usersTextStaysText()
     {
         const Plot plot = plotOf(

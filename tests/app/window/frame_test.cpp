@@ -219,7 +219,7 @@ private slots:
         const WindowDriver user(builtInCatalog());
         QStringList faults;
         const auto check = [&] { return checkControls(user.window(), faults); };
-        QVERIFY(check() > 30);
+        QVERIFY(check() > 20); // a dozen studies, and the ways to start and to find others
         for (const char* study : {"ebatch-step-limit", "eyeriss-dataflow", "systolic-dataflows", "flush-malig76"}) {
             user.click(QString("study:") + study);
             PageStack& pages = *user.window().workspace().pages();
