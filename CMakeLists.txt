@@ -16,11 +16,11 @@ include(Layers)
 
 add_subdirectory(core)
 add_subdirectory(simulators)
-add_subdirectory(database)
 if(ACCELSCOPE_GUI)
     add_subdirectory(views)
 endif()
 add_subdirectory(app)
+add_subdirectory(database) # last, since its small unit keeps a core busy at the end of the build
 add_subdirectory(packaging)
 
 if(ACCELSCOPE_TESTS)

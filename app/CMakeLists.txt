@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 include(GNUInstallDirs)
 
 accelscope_layer(app USES core simulators database EXCLUDE "main.cpp|measure/|window/"
-                 COLD "cluster|commands/(command|completion|describe|slurm)" JOIN ".")
+                 COLD "cluster|commands" JOIN ".")
 target_link_libraries(accelscope_app PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
 
 add_executable(accelscope main.cpp)

@@ -4,7 +4,7 @@
 # include path shows only that folder and the layers that it uses, so an include that points outward does not compile.
 # PRECOMPILED, JOIN, COLD and APART are as in accelscope_compile_quickly.
 function(accelscope_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;EXCLUDE;PRECOMPILED;COLD;APART" "USES;JOIN")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;EXCLUDE;PRECOMPILED;APART" "USES;JOIN;COLD")
     if(NOT arg_FOLDER)
         set(arg_FOLDER "${CMAKE_CURRENT_SOURCE_DIR}")
     endif()
@@ -15,7 +15,7 @@ function(accelscope_layer name)
     add_library(accelscope_${name} STATIC ${sources})
     accelscope_show_folder(accelscope_${name} "${arg_FOLDER}")
     accelscope_compile_quickly(accelscope_${name} FOLDER "${arg_FOLDER}" PRECOMPILED "${arg_PRECOMPILED}"
-                               JOIN ${arg_JOIN} COLD "${arg_COLD}" APART "${arg_APART}")
+                               JOIN ${arg_JOIN} COLD ${arg_COLD} APART "${arg_APART}")
 
     target_compile_options(accelscope_${name} PRIVATE ${ACCELSCOPE_WARNINGS})
     list(TRANSFORM arg_USES PREPEND accelscope_)

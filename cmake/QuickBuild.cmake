@@ -10,7 +10,7 @@ set(ACCELSCOPE_STANDARD_HEADERS
 # Should another GCC refuse the header, it only compiles more slowly.
 include(CheckCompilerFlag)
 check_compiler_flag(CXX -munroll-only-small-loops ACCELSCOPE_UNROLLS_SMALL_LOOPS)
-set(ACCELSCOPE_COLD_OPTIONS -O1 -Wno-error=invalid-pch)
+set(ACCELSCOPE_COLD_OPTIONS -O1 -Wno-error=invalid-pch -Wno-maybe-uninitialized) # -O1 misjudges std::optional
 if(ACCELSCOPE_UNROLLS_SMALL_LOOPS)
     list(APPEND ACCELSCOPE_COLD_OPTIONS -munroll-only-small-loops -mvzeroupper)
 endif()
@@ -29,14 +29,14 @@ function(accelscope_precompile set)
     endif()
 endfunction()
 
-# accelscope_compile_quickly(TARGET [FOLDER folder] [PRECOMPILED set] [JOIN regex...] [COLD regex] [APART regex])
+# accelscope_compile_quickly(TARGET [FOLDER folder] [PRECOMPILED set] [JOIN regex...] [COLD regex...] [APART regex])
 #
 # The target uses the precompiled set, `standard` by default. The files whose paths from FOLDER start with one regex
 # are compiled as one unit, so the names in their anonymous namespaces must differ. A file belongs to the first regex
 # that it matches. One that matches none, or matches APART, is compiled alone.
-# COLD comes before them all: its unit is for code on which no benchmark depends, and is optimised less.
+# COLD comes before JOIN: its units are for code that takes little of any benchmark's time, and are optimised less.
 function(accelscope_compile_quickly target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;PRECOMPILED;COLD;APART" "JOIN")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;PRECOMPILED;APART" "JOIN;COLD")
     if(NOT ACCELSCOPE_QUICK_BUILD)
         return()
     endif()
@@ -56,7 +56,7 @@ function(accelscope_compile_quickly target)
         list(FILTER sources EXCLUDE REGEX "^${arg_FOLDER}/(${regex})")
         string(REGEX REPLACE "[^a-z]+" "_" unit "${regex}")
         set_source_files_properties(${members} PROPERTIES UNITY_GROUP "${unit}")
-        if(regex STREQUAL arg_COLD AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        if(regex IN_LIST arg_COLD AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
             set(joined "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${unit}_cxx.cxx")
             file(APPEND "${joined}" "") # CMake 3.31's AUTOMOC fails on a file that has properties, but is yet to be written
             set_source_files_properties("${joined}" PROPERTIES COMPILE_OPTIONS "${ACCELSCOPE_COLD_OPTIONS}")

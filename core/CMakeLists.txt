@@ -23,8 +23,9 @@ endif()
 accelscope_precompile(standard)
 
 accelscope_layer(core USES basics
-    COLD "plot/(output|kinds|figure_request)"
-    JOIN "base|model" "io" "formats|figure" "workload/import/onnx" "workload" "study|run" "compare|plot" "search")
+    COLD "compare/explain|plot/(columns|explain|figure_request|kinds|machine|network|output|paper|schedule)"
+         "workload/import/onnx"
+    JOIN "base|model" "io" "formats|figure" "workload" "study|run" "compare|plot" "search")
 target_link_libraries(accelscope_core
     PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> PkgConfig::XXHASH ICU::i18n ICU::uc
             $<IF:$<TARGET_EXISTS:ONNX::onnx_proto>,ONNX::onnx_proto,onnx_proto> protobuf::libprotobuf)

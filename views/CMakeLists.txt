@@ -10,7 +10,8 @@ find_package(GIF 5.1 REQUIRED)
 accelscope_precompile(widgets LIBRARIES Qt6::Widgets
     HEADERS <QAbstractTableModel> <QApplication> <QBoxLayout> <QComboBox> <QFileDialog> <QLabel> <QLineEdit> <QMenu>
             <QMouseEvent> <QPainter> <QScrollArea> <QSettings> <QTableView> <QToolButton>)
-accelscope_layer(views USES core PRECOMPILED widgets COLD "browse|design|editor|export|figures|form|gallery|look|paper|search" JOIN ".")
+accelscope_layer(views USES core PRECOMPILED widgets
+                 COLD "answer|browse|design|editor|export|figures|form|gallery|look|paper|search" JOIN ".")
 set_target_properties(accelscope_views PROPERTIES AUTOMOC ON)
 target_link_libraries(accelscope_views PUBLIC Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport
                       QCustomPlotQt6::QCustomPlotQt6 GIF::GIF)
