@@ -42,7 +42,7 @@ foreach(name
     set_source_files_properties("${ACCELSCOPE_ICONS}/${name}.svg" PROPERTIES QT_RESOURCE_ALIAS icons/${name}.svg)
     list(APPEND look "${ACCELSCOPE_ICONS}/${name}.svg")
 endforeach()
-foreach(name check-lg chevron-down chevron-up)
+foreach(name check-lg chevron-down chevron-up x)
     set(mark "${CMAKE_CURRENT_BINARY_DIR}/marks/${name}.svg")
     file(READ "${ACCELSCOPE_ICONS}/${name}.svg" svg)
     string(REPLACE "fill=\"currentColor\"" "fill=\"#7C8698\" stroke=\"#7C8698\"" svg "${svg}")
