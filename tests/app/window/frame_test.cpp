@@ -214,6 +214,12 @@ private slots:
         QVERIFY(colourOf(Role::Page).lightness() < 128);
     }
 
+    void theThemesMarksCanBeDrawn()
+    {
+        const WindowDriver user(toyCatalog());
+        QVERIFY2(!QPixmap(":/accelscope/marks/check-lg.svg").isNull(), "Qt's SVG plugins are not installed");
+    }
+
     void everyControlHasANameAndTakesTheFocus()
     {
         const WindowDriver user(builtInCatalog());
