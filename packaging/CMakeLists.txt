@@ -57,12 +57,12 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${CMAKE_CURRENT_SOURCE_DIR}/prerm")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
-# What is loaded at run time. Qt's plugins for X11, for drawing without a display and for SVG icons come with its
-# libraries, which dpkg-shlibdeps finds. Debian 12 has no ONNX Runtime.
+# What is loaded at run time. Qt's plugins for X11 and for drawing without a display come with its libraries, which
+# dpkg-shlibdeps finds; those for SVG do so only in Debian 12. That has no ONNX Runtime.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3-pandas)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, sqlite3")
 if(ACCELSCOPE_GUI)
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, hicolor-icon-theme")
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter, hicolor-icon-theme, qt6-svg-plugins | libqt6svg6 (<< 6.5)")
     string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", qt6-wayland")
     set(CPACK_ACCELSCOPE_COMPILED_IN bootstrap-icons fonts-liberation2)
 endif()
