@@ -231,8 +231,15 @@ FieldState StudyForm::stateOf(const Entry& entry) const
 
 void StudyForm::refresh()
 {
-    const std::string members = signatureOf(m_model.members());
-    if (std::exchange(m_builtMembers, members) != members || m_model.descriptors() != m_built) {
+    const auto isOutdated = [this] {
+        return signatureOf(m_model.members()) != m_builtMembers || m_model.descriptors() != m_built;
+    };
+    // A field that loses the focus ends its edit, which comes back here. That must not happen halfway through rebuild.
+    if (QWidget* focused = QApplication::focusWidget(); m_scroll->isAncestorOf(focused) && isOutdated()) {
+        focused->clearFocus();
+    }
+    if (isOutdated()) {
+        m_builtMembers = signatureOf(m_model.members());
         rebuild();
     }
     const QStringList words = m_search->text().split(' ', Qt::SkipEmptyParts);

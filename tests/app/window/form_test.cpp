@@ -243,6 +243,24 @@ private slots:
         QVERIFY(partOf<QLabel>(user, "global_buffer_words", "error").isHidden());
     }
 
+    void aDragIsKeptWhenAScriptsParametersArrive()
+    {
+        const WindowDriver user(builtInCatalog());
+        user.start("{simulator: batching, parameters: {policy: padding, requests: 100, lanes: 8}}");
+        Study study = user.window().session().study();
+        study.parameters.front() = {"policy", "script"};
+        user.window().session().edit(study, "use a script");
+        auto& slider = partOf<ValueSlider>(user, "lanes", "slider");
+        slider.setFocus();
+        QTest::keyPress(&slider, Qt::Key_Right);
+        const double dragged = slider.values().at(0);
+        user.settle();
+        QVERIFY(dragged > 8);
+        QVERIFY(user.window().session().experiment() != 0);
+        QCOMPARE(user.comparison().field(0, "lanes").number(), dragged);
+        QCOMPARE(user.comparison().field(0, "policy").toString(), std::string("script"));
+    }
+
     void everyStopOfEverySliderIsAValueThatItsParameterTakes()
     {
         for (const auto& simulator : builtInCatalog().simulators()) {
