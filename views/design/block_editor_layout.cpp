@@ -176,11 +176,12 @@ void BlockEditor::rebuild(const std::vector<DesignControl>& controls)
     column->addWidget(links);
     column->addWidget(actions);
     actions->setVisible(actions->layout()->count() > 0);
-    if (QWidget* old = m_scroll->takeWidget()) {
+    if (QWidget* old = m_scroll->widget()) {
+        // First, since a control that loses the focus would report an edit of a row that is gone.
         for (QObject* child : old->findChildren<QObject*>()) {
             child->disconnect(this);
         }
-        old->hide();
+        m_scroll->takeWidget()->hide();
         setFocus();
         old->deleteLater(); // one of its widgets may be the caller
     }
